@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := -m pip install --quiet --disable-pip-version-check
+
+.PHONY: all test lint bench docs lock clean
+
+all: .venv/runtime.stamp
+	$(BIN)/oddsdb build
+	$(BIN)/oddsdb export --out data/sheets
+
+test: .venv/dev.stamp
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint --processes 0 sql dbt_like_models/models
+
+bench: .venv/dev.stamp
+	$(BIN)/python -m benchmarks $(ONLY)
+
+docs: all
+	$(BIN)/python -m oddsdb.delivery.dictionary_page > docs/data-dictionary.md
+
+lock: .venv/dev.stamp
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra dev -o requirements/dev.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml -c requirements/dev.txt -o requirements/runtime.txt
+
+clean:
+	rm -rf .venv .venv-* data/sheets
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "oddsdb needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/%.stamp: requirements/%.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python $(PIP) -r $<
+	$(BIN)/python $(PIP) --no-deps -e .
+	touch $@
+
+# Tools that the tests run against and that cannot share our environment.
+.venv-%/stamp: requirements/%.txt
+	$(PYTHON) -m venv .venv-$*
+	.venv-$*/bin/python $(PIP) -r $<
+	touch $@

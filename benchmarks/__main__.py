@@ -1,0 +1,37 @@
+"""Prints the table of docs/performance.md. Arguments choose groups; exit 1 means a budget is missed."""
+
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.measuring import Bench
+
+GROUPS = ("builds", "queries", "deliveries")
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def main(groups: list[str]) -> int:
+    if strangers := set(groups) - set(GROUPS):
+        sys.exit(f"Unknown group {min(strangers)}. Choose from: {', '.join(GROUPS)}.")
+    missed = 0
+    print("| Work | Measured | Against | Ratio | Budget |\n|---|--:|---|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        for group in groups or GROUPS:
+            for m in import_module(f"benchmarks.{group}").measure(bench):
+                missed += not m.holds
+                value, baseline = (f"{_figure(x)} {m.unit}".strip() for x in (m.value, m.baseline))
+                ratio = _figure(m.ratio) + "× faster" * m.faster
+                budget = f"{'≥' if m.faster else '≤'} {m.budget:g}{'' if m.holds else ' **missed**'}"
+                print(
+                    f"| {m.work} | {value} | {m.baseline_name}, {baseline} | {ratio} | {budget} |", flush=True
+                )
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

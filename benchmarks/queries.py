@@ -1,0 +1,24 @@
+"""The budget of looking up one bet."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.measuring import Bench, Measurement, seconds
+from oddsdb.warehouse.reading import reading
+
+BETS = ("limbo/0.99/2.50", "limbo/0.99/7777.77", "hilo/per_call/0.99/7/higher_or_same")
+
+
+def measure(bench: Bench) -> Iterator[Measurement]:
+    with reading(bench.database) as connection:
+
+        def run(sql: str) -> object:
+            return connection.execute(sql).fetchall()
+
+        scan = seconds(partial(run, "select max(columns(*)) from bet_metrics"), 5)
+        views = connection.sql(
+            "select object_name from data_dictionary where column_name = 'bet_id' and object_type = 'view' order by 1"
+        ).fetchall()
+        for (view,) in views:
+            slowest = max(seconds(partial(run, f"from {view} where bet_id = '{bet}'"), 9) for bet in BETS)
+            yield Measurement(f"One `bet_id` in `{view}`", slowest, "scan of `bet_metrics`", scan, 0.1)

@@ -1,0 +1,1 @@
+target: The multiplier that the player aims for, stake included.

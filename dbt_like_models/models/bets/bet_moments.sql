@@ -1,0 +1,24 @@
+-- Filters on the grouping columns reach the scan, which keeps a lookup fast.
+-- Multiplying the probability in first keeps the cube of a huge prize inside a double.
+with sums as (
+    select
+        bet_id,
+        game,
+        is_featured,
+        bet_order,
+        fsum(case when net_units > -1 then probability else 0 end) as hit_probability,
+        fsum(case when net_units > 0 then probability else 0 end) as win_probability,
+        fsum(probability * net_units) as mean,
+        fsum(probability * net_units * net_units) as mean_square,
+        fsum(probability * net_units * net_units * net_units) as mean_cube
+    from {{ ref('bet_outcomes') }}
+    group by bet_id, game, is_featured, bet_order
+)
+
+select
+    *,
+    -- What is left of a certain result after the subtraction is noise.
+    case
+        when mean_square - mean * mean > 1e-14 * mean_square then mean_square - mean * mean else 0
+    end as variance
+from sums

@@ -1,0 +1,37 @@
+sources:
+  - name: games
+    schema: raw
+    tables: [{name: bets}, {name: outcomes}]
+
+models:
+  - name: bets
+    description: >
+      One row per bet of every game. A bet is one stake played one way, so the setting, the rounding rule
+      and the strategy are part of it. Filter on is_featured for the few hundred that fit on a chart.
+    config:
+      meta: {key: [bet_id], order_by: "game, bet_order", featured_only: true}
+    columns:
+      - name: bet_id
+        data_tests: [unique, not_null]
+      - name: method
+        data_tests:
+          - not_null
+          - accepted_values: {arguments: {values: [exact, bounded, approximate, simulated]}}
+
+  - name: bet_outcomes
+    description: >
+      One row per bet and outcome: its chance and its net result. The probabilities of a bet sum to 1,
+      and every other figure about the bet derives from these rows.
+    config:
+      meta: {key: [bet_id, outcome], order_by: "game, bet_order, net_units desc, outcome", featured_only: true}
+
+  - name: bet_moments
+    description: The unrounded moments of each bet.
+    config: {schema: raw}
+
+  - name: bet_metrics
+    description: >
+      One row per bet: its chances, return, edge and spread for one round at a stake of one unit,
+      derived from bet_outcomes.
+    config:
+      meta: {key: [bet_id], order_by: "game, bet_order", featured_only: true}

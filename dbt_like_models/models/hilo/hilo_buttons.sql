@@ -1,0 +1,18 @@
+select
+    bet_id,
+    buttons.rounding,
+    buttons.rtp,
+    buttons.card_rank::integer as card_rank,
+    buttons.card,
+    buttons.button,
+    buttons.winning_ranks::integer as winning_ranks,
+    buttons.step_multiplier,
+    buttons.payout_multiplier,
+    metrics.hit_probability,
+    metrics.win_probability,
+    metrics.house_edge,
+    metrics.std_dev
+from {{ source('hilo', 'hilo_buttons') }} as buttons
+inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
+where metrics.game = 'hilo'
+order by metrics.bet_order

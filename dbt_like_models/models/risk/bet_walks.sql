@@ -1,0 +1,82 @@
+-- A push only delays a walk, so the chances here are those of a round that moves the balance.
+with moves as (
+    select
+        bet_id,
+        game,
+        is_featured,
+        bet_order,
+        fsum(probability) filter (where net_units > 0) as up,
+        fsum(probability) filter (where net_units < 0) as down,
+        min(net_units) filter (where net_units > 0) as least_win,
+        max(net_units) as most_win,
+        -max(net_units) filter (where net_units < 0) as least_loss,
+        -min(net_units) as most_loss,
+        fsum(probability * greatest(net_units, 0)) as gains,
+        fsum(probability * greatest(-net_units, 0)) as losses,
+        fsum(probability * greatest(net_units, 0) * net_units) as squared_gains,
+        fsum(probability * least(net_units, 0) * net_units) as squared_losses,
+        bool_and(net_units = floor(net_units)) as is_whole,
+        list({ 'p': probability, 'x': net_units }) filter (where net_units != 0) as steps
+    from {{ ref('bet_outcomes') }}
+    where probability > 0
+    group by bet_id, game, is_featured, bet_order
+),
+
+shapes as (
+    select
+        *,
+        down / (up + down) as loss_share,
+        least_loss = most_win and most_loss = least_win and least_win = most_win as is_even_money,
+        raw.settled(losses - gains) as edge,
+        squared_gains + squared_losses as mean_square,
+        squared_gains / gains as typical_win,
+        squared_losses / losses as typical_loss
+    from moves
+),
+
+scenarios as (
+    select max(goal_units) as highest_goal from {{ source('scenarios', 'scenarios') }}
+),
+
+-- Most long shots reach every goal with one win, and are spared the search for a root. A bet that favours
+-- the player is mirrored, so that the root sought is always positive.
+searches as (
+    select
+        shapes.* exclude (steps),
+        case
+            when
+                shapes.edge != 0 and shapes.up > 0 and shapes.down > 0 and not shapes.is_even_money
+                and (shapes.least_loss < shapes.most_loss or 1 + shapes.least_win < scenarios.highest_goal)
+                then list_transform(shapes.steps, lambda s: { 'p': s.p, 'x': sign(shapes.edge) * s.x })
+        end as steps
+    from shapes
+    cross join scenarios
+),
+
+-- No single win may contribute more than the whole of E[exp(theta * net)] = 1.
+caps as (
+    select
+        *,
+        list_min(list_transform(steps, lambda s: case when s.x > 0 then (1e-15 - ln(s.p)) / s.x end)) as cap
+    from searches
+),
+
+roots as (
+    select
+        *,
+        case when cap > 0 then raw.exponent_root(steps, 2 * abs(edge) / mean_square, cap) end as root
+    from caps
+),
+
+brackets as (
+    select
+        *,
+        case when cap > 0 then raw.exponent_bracket(steps, root, cap) end as bracket
+    from roots
+)
+
+select
+    * exclude (steps, cap, root, bracket),
+    case when edge > 0 then bracket[1] when edge < 0 then -bracket[2] else 0 end as theta_low,
+    case when edge > 0 then bracket[2] when edge < 0 then -bracket[1] else 0 end as theta_high
+from brackets

@@ -1,0 +1,78 @@
+-- exp(theta * balance) is a martingale, so the chance of ruin follows from where the walk ends on either
+-- side. It rises with both end points and with theta, and their extremes bound it. See docs/methods.md.
+with walks as (
+    select
+        walks.*,
+        scenarios.bankroll_units,
+        scenarios.goal_units,
+        -- Distances from the start. Whole-number payouts end at least one unit beyond what they must pass.
+        scenarios.bankroll_units - 1 as to_ruin,
+        scenarios.goal_units - scenarios.bankroll_units as to_goal,
+        walks.is_whole::integer as grain,
+        -- The margin keeps a quotient such as 9 / 0.1 from landing just under a whole number.
+        floor(to_ruin / walks.least_loss + 1e-9) + 1 as losses_to_ruin
+    from {{ ref('bet_walks') }} as walks
+    cross join {{ source('scenarios', 'scenarios') }} as scenarios
+),
+
+closed_forms as (
+    select
+        *,
+        case
+            when down is null then 0
+            when up is null then 1
+            when least_loss = most_loss and least_win - (losses_to_ruin - 1) * least_loss >= to_goal - 1e-9
+                then pow(loss_share, losses_to_ruin)
+        end as closed_form
+    from walks
+),
+
+-- Exponent, distance down and distance up: for the lower bound, the estimate and the upper bound.
+-- Even money never overshoots, so there the three are one and exact. The estimate takes the mean overshoot
+-- as half a step, or down to a third of one that is much longer than the steps the other way.
+ends as (
+    select
+        *,
+        case
+            when closed_form is not null then null
+            when is_even_money then [[ln(down / up), losses_to_ruin, ceil(to_goal / most_win - 1e-9)]]
+            else [
+                [theta_low, to_ruin + most_loss, to_goal],
+                [
+                    theta_high,
+                    to_ruin + grain + (typical_loss - grain) * (2 + least(typical_win / typical_loss, 1)) / 6,
+                    to_goal + (typical_win - grain) * (2 + least(typical_loss / typical_win, 1)) / 6
+                ],
+                [theta_high, to_ruin + grain, to_goal + most_win - grain]
+            ]
+        end as ends
+    from closed_forms
+),
+
+chances as (
+    select
+        *,
+        list_transform(ends, lambda e: raw.exit_below(e[1], e[2], e[3])) as chances
+    from ends
+),
+
+labelled as (
+    select
+        *,
+        coalesce(closed_form, case when is_even_money then chances[1] end) as exact
+    from chances
+)
+
+-- Bounds move outwards by more than the arithmetic and the rounding for display can err.
+select
+    bet_id,
+    game,
+    is_featured,
+    bet_order,
+    bankroll_units,
+    goal_units,
+    coalesce(exact, greatest(chances[1], pow(loss_share, losses_to_ruin)) * (1 - 1e-11)) as ruin_lower,
+    coalesce(exact, least(chances[3] * (1 + 1e-11), 1)) as ruin_upper,
+    least(greatest(chances[2], ruin_lower), ruin_upper) as ruin_probability,
+    case when exact is null then 'bounded' else 'exact' end as method
+from labelled

@@ -1,0 +1,50 @@
+"""Exact odds of games of chance, in one DuckDB database.
+
+The names in `__all__` are the public API. Every submodule is internal and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from oddsdb.errors import CheckError, OddsError
+
+if TYPE_CHECKING:
+    from oddsdb.delivery.export import export
+    from oddsdb.warehouse.building import build
+    from oddsdb.warehouse.inspection import check, describe, stages
+    from oddsdb.warehouse.reading import engine, query
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CheckError",
+    "OddsError",
+    "build",
+    "check",
+    "describe",
+    "engine",
+    "export",
+    "query",
+    "stages",
+]
+
+# Resolved on first use, so that `oddsdb --help` loads no database or array library.
+_HOMES = {
+    "build": "warehouse.building",
+    "check": "warehouse.inspection",
+    "describe": "warehouse.inspection",
+    "engine": "warehouse.reading",
+    "export": "delivery.export",
+    "query": "warehouse.reading",
+    "stages": "warehouse.inspection",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'oddsdb' has no attribute {name!r}")
+    return getattr(import_module(f"oddsdb.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,6 @@
+"""`python -m oddsdb`."""
+
+from oddsdb.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""A bet is an exact distribution of outcomes. This is all that shared code knows of any game."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Method = Literal["exact", "bounded", "approximate", "simulated"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One way a round can end. `net_units` excludes the stake: a lost stake is -1, a push 0."""
+
+    name: str
+    probability: Fraction
+    net_units: Fraction
+
+
+@dataclass(frozen=True)
+class Bet:
+    """One stake, played one way. The id's first segment names the game."""
+
+    bet_id: str
+    name: str
+    outcomes: tuple[Outcome, ...]
+    is_featured: bool = True
+    method: Method = "exact"
+
+    @property
+    def game(self) -> str:
+        return self.bet_id.partition("/")[0]
+
+    @property
+    def house_edge(self) -> Fraction:
+        """For rules that choose between bets. Published edges come from the `bet_metrics` view."""
+        return -sum((o.probability * o.net_units for o in self.outcomes), Fraction(0))
+
+
+@dataclass(frozen=True)
+class BetFrames:
+    """Many exact bets of one game, as frames of integers instead of objects.
+
+    `bets` has `bet_id`, `bet_name` and `is_featured`. `outcomes` has `bet` (the row number in `bets`),
+    `outcome`, `probability_numerator`, `probability_denominator`, `net_numerator` and `net_denominator`.
+    Fractions need not be reduced; their terms must stay below 2**53.
+    """
+
+    game: str
+    bets: pl.DataFrame
+    outcomes: pl.DataFrame
+
+
+def win_or_lose(
+    chance: Fraction, payout: Fraction, win: str = "win", lose: str = "lose"
+) -> tuple[Outcome, ...]:
+    """The outcomes of a bet that pays `payout` (stake included) or nothing."""
+    outcomes = (Outcome(win, chance, payout - 1), Outcome(lose, 1 - chance, Fraction(-1)))
+    return tuple(outcome for outcome in outcomes if outcome.probability)

@@ -1,0 +1,69 @@
+"""The `oddsdb` command. Each subcommand parses, calls one function of the package, and prints."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import oddsdb
+from oddsdb.cli import database, delivery
+from oddsdb.cli.terminal import say
+
+app = typer.Typer(
+    name="oddsdb",
+    help="Exact odds of games of chance, in one DuckDB database. Start with: oddsdb build",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for module in (database, delivery):
+    app.add_typer(module.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"oddsdb {oddsdb.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def run(arguments: list[str]) -> int:
+    """Runs a command and returns its exit code. A user's mistake is one line on stderr."""
+    try:
+        code = app(arguments or ["--help"], prog_name="oddsdb", standalone_mode=False)
+        sys.stdout.flush()
+    except oddsdb.OddsError as error:
+        say(f"Error: {error}")
+        return error.exit_code
+    except typer.TyperException as error:
+        command = (
+            f"oddsdb {arguments[0]}" if getattr(getattr(error, "ctx", None), "parent", None) else "oddsdb"
+        )
+        say(f"Error: {' '.join(error.format_message().split())} See `{command} --help`.")
+        return 2
+    except (typer.Abort, KeyboardInterrupt):
+        say("Interrupted.")
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return code if isinstance(code, int) else 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

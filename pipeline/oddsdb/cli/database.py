@@ -1,0 +1,131 @@
+"""Commands that build the database and ask it questions."""
+
+import sys
+import textwrap
+import time
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+import typer
+
+import oddsdb
+from oddsdb.cli.options import Database, Format, Output
+from oddsdb.cli.printing import print_frame, print_rows
+from oddsdb.cli.terminal import TerminalProgress, say
+
+app = typer.Typer()
+
+
+@app.command()
+def build(
+    stages: Annotated[
+        list[str] | None, typer.Argument(metavar="[STAGE]...", help="Default: all. See `oddsdb stages`.")
+    ] = None,
+    rtp: Annotated[
+        list[str] | None,
+        typer.Option(metavar="R", help="A hi-lo setting, such as 0.985 or 98.5%. Repeatable."),
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The settings. Default: oddsdb.toml, if there is one.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Run the stages even if nothing changed.")] = False,
+    db: Database = None,
+) -> None:
+    """Build the database, keeping whatever you added to it.
+
+    Example: oddsdb build hilo --rtp 0.97 --rtp 98.5%
+    """
+    started = time.perf_counter()
+    result = oddsdb.build(
+        stages or (), db=db, rtp=rtp or (), config=config, force=force, progress=TerminalProgress()
+    )
+    if result.changed:
+        size = result.path.stat().st_size / 1e6
+        kept = f" Unchanged: {', '.join(result.kept)}." if result.kept else ""
+        say(f"Built {result.path} ({size:,.0f} MB) in {time.perf_counter() - started:.1f} s.{kept}")
+    else:
+        say(f"{result.path} is up to date. --force builds it again.")
+    where = f" --db {quote(str(db))}" if db else ""
+    has_bets = "scenarios" in result.built + result.kept
+    sample = (
+        "select bet_id, house_edge from bet_metrics where is_featured limit 10"
+        if has_bets
+        else "from build_info"
+    )
+    say("Try next:" + "".join(f"\n  oddsdb {c}{where}" for c in ("describe", f'query "{sample}"', "export")))
+
+
+@app.command()
+def stages(db: Database = None, output: Output = Format.TABLE) -> None:
+    """List the stages, and the settings of those that are built.
+
+    Example: oddsdb stages
+    """
+    print_frame(oddsdb.stages(db), output)
+
+
+@app.command()
+def describe(
+    name: Annotated[
+        str | None, typer.Argument(help="A table, view, macro or column. Default: list all.")
+    ] = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+) -> None:
+    """Explain the tables, columns and macros.
+
+    Example: oddsdb describe risk_of_ruin
+    """
+    entries = oddsdb.describe(name, db)
+    if output is not Format.TABLE:
+        print_frame(entries, output)
+    elif name is None:
+        rows = [
+            (signature or object_name, kind, f"{description} Example: {example}" if example else description)
+            for object_name, kind, description, signature, example in entries.iter_rows()
+        ]
+        print_rows(["name", "type", "description"], rows, output)
+    elif entries["object_name"].n_unique() > 1:
+        print_frame(entries.select("object_name", "column_name", "data_type", "description"), output)
+    else:
+        first = entries.row(0, named=True)
+        print(f"{first['signature'] or first['object_name']} ({first['object_type'].replace('_', ' ')})\n")
+        print(textwrap.fill(first["object_description"], 100), end="\n\n")
+        if first["example"]:
+            print(f"Example: {first['example']}\nGives:   {first['example_result']}")
+        else:
+            print_frame(entries.select("column_name", "data_type", "is_key", "description"), output)
+
+
+@app.command()
+def check(db: Database = None, output: Output = Format.TABLE) -> None:
+    """Run the data checks. Exits with 1 if any fails.
+
+    Example: oddsdb check
+    """
+    results = oddsdb.check(db)
+    print_frame(results, output)
+    if failed := results.height - int(results["passed"].sum()):
+        raise oddsdb.CheckError(
+            f"{failed} of {results.height} checks failed. `oddsdb build --force` restores our data."
+        )
+    say(f"All {results.height} checks passed.")
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def query(
+    sql: Annotated[str, typer.Argument(help="The query, or - to read it from standard input.")],
+    db: Database = None,
+    output: Output = Format.TABLE,
+) -> None:
+    """Run a read-only SQL query.
+
+    Example: oddsdb query "select * from limbo_targets where target = 2"
+    """
+    from oddsdb.intake.text import decode
+    from oddsdb.warehouse.reading import streamed_query
+
+    text = decode(sys.stdin.buffer.read(), "Standard input") if sql == "-" else sql
+    with streamed_query(text, db) as (columns, rows):
+        print_rows(columns, rows, output)

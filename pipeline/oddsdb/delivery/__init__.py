@@ -1,0 +1,1 @@
+"""Getting the odds out of the database."""

@@ -1,0 +1,89 @@
+"""The rule card of hi-lo.
+
+Every card is uniform over 13 ranks, ace low, and suits never matter. The player calls the next card,
+and may cash out after any right call. A wrong call loses the stake.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+
+from oddsdb.decimals import decimal_text, floor_to, percent_text
+
+CARDS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+ACE, KING = 1, 13
+RANKS = range(ACE, KING + 1)
+# A call is known by its number of winning ranks. No button wins on all 13.
+CALLS = range(1, 13)
+ROUNDINGS = ("per_call", "once")
+
+
+@dataclass(frozen=True)
+class Button:
+    rank: int
+    name: str
+    wins_on: range
+
+    @property
+    def card(self) -> str:
+        return CARDS[self.rank - 1]
+
+    @property
+    def winning_ranks(self) -> int:
+        return len(self.wins_on)
+
+
+def buttons_on(rank: int) -> tuple[Button, Button]:
+    """The two buttons of a card, the upper one first."""
+    same = Button(rank, "same", range(rank, rank + 1))
+    if rank == ACE:
+        return Button(rank, "higher_or_same", range(ACE + 1, KING + 1)), same
+    if rank == KING:
+        return same, Button(rank, "lower_or_same", range(ACE, KING))
+    return (
+        Button(rank, "higher_or_same", range(rank, KING + 1)),
+        Button(rank, "lower_or_same", range(ACE, rank + 1)),
+    )
+
+
+BUTTONS = tuple(button for rank in RANKS for button in buttons_on(rank))
+
+
+def chance(calls: Sequence[int]) -> Fraction:
+    """The chance that all these calls are right."""
+    return Fraction(prod(calls), len(RANKS) ** len(calls))
+
+
+@dataclass(frozen=True)
+class Pricing:
+    """A rounding rule and a configured return: all that decides what a run pays.
+
+    >>> Pricing("per_call", Fraction("0.99")).payout([12]), Pricing("once", Fraction("0.99")).payout([12])
+    (Fraction(53, 50), Fraction(429, 400))
+    """
+
+    rounding: str
+    rtp: Fraction
+
+    @property
+    def decimals(self) -> int:
+        return 2 if self.rounding == "per_call" else 4
+
+    def step(self, winning_ranks: int) -> Fraction:
+        """What a right call multiplies the run by."""
+        fair = Fraction(len(RANKS), winning_ranks)
+        return floor_to(fair, 2) if self.rounding == "per_call" else fair
+
+    def cash_out(self, product: Fraction) -> Fraction:
+        """What a run pays whose steps have this product. The rtp is charged once a run."""
+        return floor_to(product * self.rtp, self.decimals)
+
+    def payout(self, calls: Sequence[int]) -> Fraction:
+        return self.cash_out(prod(map(self.step, calls), start=Fraction(1)))
+
+    def bet_id(self, *parts: object) -> str:
+        return "/".join(["hilo", self.rounding, decimal_text(self.rtp), *map(str, parts)])
+
+    def bet_name(self, what: str) -> str:
+        return f"Hi-lo {what} ({percent_text(self.rtp)}, {self.rounding.replace('_', ' ')})"

@@ -1,0 +1,1 @@
+"""Users' files and typed values, turned into typed records."""

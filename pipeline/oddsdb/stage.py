@@ -1,0 +1,50 @@
+"""A stage: one unit of the build, which turns settings into bets and raw tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from oddsdb.bets import Bet, BetFrames
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows for `raw.<name>`. Fractions are stored as the nearest double. A repeated name appends."""
+
+    name: str
+    rows: pl.DataFrame | Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a stage may read besides its settings, so that it never opens a database itself."""
+
+    settings: Settings
+    table: Callable[[str], pl.DataFrame]
+    featured_bets: Callable[[], list[Bet]]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Declares a stage. A module in `oddsdb.games` joins the build by listing it in `STAGES`."""
+
+    name: str
+    summary: str
+    # Lists the game's bets, and any tables that fall out of the same work.
+    bets: Callable[[Settings], Iterable[Bet | BetFrames | Table]] | None = None
+    tables: Callable[[Inputs], Iterable[Table]] | None = None
+    # Settings keys and their parsers. A parser raises OddsError, and accepts its own result as JSON.
+    options: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    # The section of the settings file, where it is not the stage's name.
+    section: str | None = None
+    # Stages whose tables this one reads.
+    needs: tuple[str, ...] = ()
+    # Whether it reads the featured bets of every game in the file.
+    reads_bets: bool = False

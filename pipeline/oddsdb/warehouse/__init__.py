@@ -1,0 +1,1 @@
+"""Stages, loading, the model runner, checks and the safe swap."""

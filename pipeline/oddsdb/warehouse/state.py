@@ -1,0 +1,171 @@
+"""What a database file remembers of its build: its stages, and which objects in it are ours."""
+
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, field
+
+from duckdb import DuckDBPyConnection
+
+from oddsdb.errors import OddsError
+from oddsdb.warehouse.sqltext import identifier, literal
+
+# Raised when an older release could no longer rebuild a file safely.
+FORMAT_VERSION = 1
+PRIVATE = "Private to oddsdb; may change in any release."
+
+_SQL_KINDS = {"table": "table", "view": "view", "macro": "macro", "table_macro": "macro table"}
+
+
+@dataclass(frozen=True)
+class Name:
+    """Tables and views share one namespace and macros another. Letter case never matters."""
+
+    schema: str
+    name: str
+    is_macro: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.schema}.{self.name}"
+
+
+@dataclass(frozen=True)
+class Owned:
+    """An object that a build made. The comment tells it from a user's replacement of the same name."""
+
+    schema: str
+    name: str
+    kind: str
+    comment: str = PRIVATE
+    # For a raw table, the stage that wrote it.
+    stage: str | None = None
+    # For a model that is a table, the stages behind it and a digest of them and its SQL.
+    inputs: str = ""
+    fingerprint: str | None = None
+
+    def outlives(self, kept_stages: set[str]) -> bool:
+        """Whether it is a table whose rows come from these stages alone."""
+        stages = {self.stage} if self.stage else set(self.inputs.split())
+        return bool(stages) and stages <= kept_stages
+
+    @property
+    def key(self) -> Name:
+        return Name(self.schema, self.name, self.kind.endswith("macro"))
+
+    @property
+    def sql_name(self) -> str:
+        return f"{_SQL_KINDS[self.kind]} {identifier(self.schema, self.name)}"
+
+
+@dataclass(frozen=True)
+class StoredStage:
+    stage: str
+    summary: str
+    settings: str
+    fingerprint: str
+    format_version: int
+    oddsdb_version: str
+    duckdb_version: str
+    project_fingerprint: str
+
+
+@dataclass(frozen=True)
+class State:
+    stages: dict[str, StoredStage] = field(default_factory=dict)
+    ours: dict[Name, Owned] = field(default_factory=dict)
+    # Ours by the record, but dropped or replaced since.
+    lost: list[Owned] = field(default_factory=list)
+    # The kind of every object that a user made.
+    theirs: dict[Name, str] = field(default_factory=dict)
+
+
+OBJECTS = Owned("raw", "oddsdb_objects", "table")
+STAGES = Owned("raw", "oddsdb_stages", "table")
+
+_CATALOG = """
+    select lower(schema_name), lower(name), kind, comment from (
+        select database_name, schema_name, table_name as name, 'table' as kind, comment from duckdb_tables()
+        union all
+        select database_name, schema_name, view_name, 'view', comment from duckdb_views() where not internal
+        union all
+        select database_name, schema_name, function_name, function_type, comment
+        from duckdb_functions() where not internal
+    ) where database_name = current_database()
+"""
+
+
+def read_state(connection: DuckDBPyConnection) -> State:
+    present = {found.key: found for found in (Owned(*row) for row in connection.sql(_CATALOG).fetchall())}
+    stages, recorded = {}, []
+    if STAGES.key in present:
+        (version,) = connection.sql("select max(format_version) from raw.oddsdb_stages").fetchall()[0]
+        if (version or 0) > FORMAT_VERSION:
+            raise OddsError(
+                f"The database has format version {version} and this oddsdb knows {FORMAT_VERSION}. Upgrade oddsdb."
+            )
+        stages = {row[0]: StoredStage(*row) for row in connection.sql("from raw.oddsdb_stages").fetchall()}
+    if OBJECTS.key in present:
+        recorded = [Owned(*row) for row in connection.sql("from raw.oddsdb_objects").fetchall()]
+    ours = {
+        owned.key: owned
+        for owned in recorded
+        if (found := present.get(owned.key)) and (found.kind, found.comment) == (owned.kind, owned.comment)
+    }
+    return State(
+        stages,
+        ours,
+        lost=[owned for owned in recorded if owned.key not in ours],
+        theirs={key: found.kind for key, found in present.items() if key not in ours},
+    )
+
+
+class Catalog:
+    """Creates and drops our objects in the new file, and never touches anyone else's."""
+
+    def __init__(self, connection: DuckDBPyConnection, state: State) -> None:
+        self.connection = connection
+        self.ours = dict(state.ours)
+        self._theirs = state.theirs
+        connection.execute("create schema if not exists raw")
+
+    def has(self, schema: str, name: str) -> bool:
+        return Name(schema, name) in self.ours
+
+    def create(self, owned: Owned, definition: str) -> None:
+        """Runs `create <kind> <name> <definition>`."""
+        if theirs := self._theirs.get(owned.key):
+            raise OddsError(
+                f"Your {theirs.replace('_', ' ')} {owned.key} has a name that oddsdb needs. "
+                "Rename or drop it, then build again. Nothing was changed."
+            )
+        kind = "macro" if owned.key.is_macro else owned.kind
+        self.connection.execute(f"create {kind} {identifier(owned.schema, owned.name)} {definition}")
+        self.connection.execute(f"comment on {owned.sql_name} is {literal(owned.comment)}")
+        self.ours[owned.key] = owned
+
+    def drop(self, objects: Iterable[Owned]) -> None:
+        for owned in list(objects):
+            self.connection.execute(f"drop {owned.sql_name}")
+            del self.ours[owned.key]
+
+    def insert(self, table: Owned, rows: Iterable[tuple[object, ...]]) -> None:
+        """For the few rows of bookkeeping."""
+        values = ", ".join(
+            "(" + ", ".join("null" if cell is None else literal(cell) for cell in row) + ")" for row in rows
+        )
+        if values:
+            self.connection.execute(f"insert into {identifier(table.schema, table.name)} values {values}")
+
+    def record_stages(self, stages: Iterable[StoredStage]) -> None:
+        self.create(
+            STAGES,
+            """(stage varchar, summary varchar, settings varchar, fingerprint varchar, format_version integer,
+                oddsdb_version varchar, duckdb_version varchar, project_fingerprint varchar)""",
+        )
+        self.insert(STAGES, map(astuple, stages))
+
+    def record_objects(self) -> None:
+        self.create(
+            OBJECTS,
+            """(schema_name varchar, object_name varchar, kind varchar, comment varchar, stage varchar,
+                inputs varchar, fingerprint varchar)""",
+        )
+        self.insert(OBJECTS, sorted(map(astuple, self.ours.values()), key=lambda row: row[:3]))

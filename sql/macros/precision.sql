@@ -1,0 +1,21 @@
+-- Rounds to 13 significant digits, which hides the noise of doubles and keeps tiny values.
+-- round() scales by a power of ten, which is exact only up to 1e22, so extremes go through text.
+create macro raw.significant(x) as (
+    case
+        when x = 0 then 0::double
+        when abs(x) between 1e-9 and 1e12 then round(x::double, 12 - floor(log10(abs(x)))::integer)
+        else printf('%.12e', x::double)::double
+    end
+);
+
+-- Rounds a difference of terms near 1 to 13 decimals. Adding zero turns -0 into 0.
+create macro raw.settled(x) as round(x::double, 13) + 0;
+
+-- 1 - exp(-y) for y >= 0, to full precision however small y is.
+create macro raw.decay(y) as 2 * tanh(y / 2) / (1 + tanh(y / 2));
+
+-- The text of a fraction of whole numbers, in lowest terms.
+create macro raw.fraction_text(top, bottom) as concat(
+    top::hugeint // gcd(top::hugeint, bottom::hugeint),
+    '/' || nullif(bottom::hugeint // gcd(top::hugeint, bottom::hugeint), 1)
+);

@@ -1,0 +1,136 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+
+import filelock
+import pytest
+from hypothesis import HealthCheck, settings
+
+import oddsdb
+from oddsdb.cli import run
+from oddsdb.paths import ASSETS
+from oddsdb.warehouse.reading import attach
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def empty_working_folder(tmp_path, monkeypatch):
+    """No test sees the checkout's oddsdb.toml or database."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ODDSDB_DB", raising=False)
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    """Builds a database once for all test processes."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+
+    def build(name, stages):
+        path, config = folder / name / "odds.duckdb", folder / f"{name}.toml"
+        with filelock.FileLock(folder / f"{name}.lock"):
+            if not path.exists():
+                config.write_text("")
+                oddsdb.build(stages, db=path, config=config)
+        return path
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def full(built_once):
+    """The default database at full size. Read it only."""
+    return built_once("full", [])
+
+
+@pytest.fixture
+def small(built_once, tmp_path):
+    """This test's own database of hi-lo and poker, at the default path."""
+    (tmp_path / "data").mkdir()
+    return shutil.copy(built_once("small", ["hilo", "poker"]), tmp_path / "data" / "odds.duckdb")
+
+
+@pytest.fixture(scope="session")
+def connection(full):
+    with attach(full) as connection:
+        yield connection
+
+
+@pytest.fixture(scope="session")
+def rows(connection):
+    """Runs a query on the full database, and returns its rows as dictionaries."""
+
+    def fetch(sql):
+        result = connection.execute(sql)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    return fetch
+
+
+@pytest.fixture(scope="session")
+def row(rows):
+    def fetch(sql):
+        (only,) = rows(sql)
+        return only
+
+    return fetch
+
+
+@pytest.fixture(scope="session")
+def value(row):
+    def fetch(sql):
+        (only,) = row(sql).values()
+        return only
+
+    return fetch
+
+
+@dataclass
+class Finished:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    def refused(self, *words):
+        """Exit 2, with one line that has these words and no results."""
+        assert (self.code, self.out) == (2, ""), self.err
+        assert self.err.splitlines()[-1].startswith("Error: "), self.err
+        assert all(word in self.err.splitlines()[-1] for word in words), self.err
+        return True
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command line in this process."""
+
+    def invoke(*arguments):
+        capsys.readouterr()
+        code = run([str(argument) for argument in arguments])
+        return Finished(code, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A copy of the models, macros and checks for a test to change."""
+    for folder in ("sql", "dbt_like_models"):
+        shutil.copytree(ASSETS / folder, tmp_path / "project" / folder)
+    monkeypatch.setattr("oddsdb.warehouse.project.ASSETS", tmp_path / "project")
+    return tmp_path / "project"

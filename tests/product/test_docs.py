@@ -1,0 +1,144 @@
+"""Runs the examples in the docs, and keeps the docs in step with the product."""
+
+import csv
+import re
+import shlex
+import shutil
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+import typer
+
+import oddsdb
+from oddsdb.cli import app
+from oddsdb.delivery.dictionary_page import dictionary_page
+from oddsdb.intake.settings import load_configuration
+from oddsdb.warehouse.project import load_project
+from oddsdb.warehouse.registry import all_stages
+from support.tools import ROOT
+from support.toys import game_module
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MACROS = [macro for macro in load_project().macros.values() if macro.example]
+
+
+def blocks(page, language):
+    """(code, the Markdown table right below it) for each fenced block."""
+    return re.findall(
+        rf"^```{language}\n(.*?)^```\n(?:\n((?:\|[^\n]*\n)+))?", page.read_text("utf-8"), re.M | re.S
+    )
+
+
+def examples(language):
+    return [
+        pytest.param(*block, id=f"{page.stem}-{n}")
+        for page in PAGES
+        for n, block in enumerate(blocks(page, language))
+    ]
+
+
+def agrees(printed, actual):
+    """A printed number may be rounded."""
+    if isinstance(actual, float | Decimal):
+        return abs(Decimal(printed) - Decimal(actual)) <= Decimal("0.500001").scaleb(
+            Decimal(printed).as_tuple().exponent
+        )
+    return printed.lower() == str("" if actual is None else actual).lower()
+
+
+@pytest.mark.parametrize(("sql", "table"), examples("sql"))
+def test_queries_give_the_rows_shown(rows, sql, table):
+    found = rows(sql)
+    assert found
+    if table:
+        header, _, *shown = (
+            [cell.strip() for cell in line.strip("|").split("|")] for line in table.splitlines()
+        )
+        assert header == list(found[0])
+        for printed, actual in zip(shown, found, strict=True):
+            assert all(map(agrees, printed, actual.values())), actual
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "sql" / "examples").rglob("*.sql")), ids=lambda path: path.stem
+)
+def test_example_queries_give_rows(rows, path):
+    assert rows(path.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("macro", MACROS, ids=lambda macro: macro.name) if MACROS else lambda test: None
+def test_macro_examples_give_what_they_say(rows, macro):
+    assert agrees(macro.example_result, next(iter(rows(macro.example)[0].values())))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if blocks(page, "console") or blocks(page, "python")],
+    ids=lambda page: page.stem,
+)
+def test_commands_and_python_run(cli, full, page):
+    """Commands stand in `console` blocks. Each line of output shown below one must be in its output."""
+    shutil.copytree(ROOT / "data", "data", ignore=shutil.ignore_patterns("*.duckdb*", "sheets", "*.html"))
+    shutil.copy(full, "data/odds.duckdb")
+    for code, _ in blocks(page, "python"):
+        exec(code, {})
+    for session, _ in blocks(page, "console"):
+        for command, shown in re.findall(
+            r"^\$ oddsdb (.*)\n((?:[^$].*\n)*)", session.replace("\\\n", ""), re.M
+        ):
+            result = cli(*shlex.split(command, comments=True))
+            assert result.code == 0, (command, result.err)
+            printed = " ".join((result.out + result.err).split())
+            assert all(" ".join(line.split()) in printed for line in shown.splitlines()), (command, printed)
+
+
+@pytest.mark.parametrize(("text", "_"), examples("toml"))
+def test_settings_are_accepted(text, _):
+    shutil.copytree(ROOT / "data", "data", ignore=shutil.ignore_patterns("*.duckdb*", "sheets", "*.html"))
+    Path("oddsdb.toml").write_text(text, "utf-8")
+    assert load_configuration(all_stages(), None).customised
+
+
+def test_the_toy_game_needs_no_other_change():
+    """A seven comes in 6 of 36 rolls and pays 4 to 1: an edge of 1/6."""
+    with game_module("sevens", blocks(ROOT / "docs" / "adding-a-game.md", "python")[0][0]):
+        oddsdb.build("sevens")
+    assert oddsdb.query("select bet_id, house_edge from bet_metrics").rows() == [
+        ("sevens/seven", round(1 / 6, 13))
+    ]
+    assert oddsdb.query("from risk_of_ruin where game = 'sevens'").height == 4
+    oddsdb.export(out="sheets")
+    for sheet in ("bets", "bet_outcomes", "bet_metrics", "risk_of_ruin"):
+        with Path("sheets", f"{sheet}.csv").open() as file:
+            assert {bet["bet_id"] for bet in csv.DictReader(file)} == {"sevens/seven"}
+
+
+def test_the_data_dictionary_is_fresh(full):
+    assert (ROOT / "docs" / "data-dictionary.md").read_text("utf-8") == dictionary_page(full), (
+        "Run `make docs`."
+    )
+
+
+def test_the_glossary_has_no_unused_term(value):
+    assert set(load_project().glossary) == set(
+        value("select list(column_name) from data_dictionary where column_name is not null")
+    )
+
+
+def test_every_command_option_and_function_is_documented():
+    text = "\n".join(page.read_text("utf-8") for page in PAGES)
+    for name, command in typer.main.get_command(app).commands.items():
+        assert f"oddsdb {name}" in text
+        assert f"Example: oddsdb {name}" in command.help or command.commands
+        for part in [command, *getattr(command, "commands", {}).values()]:
+            assert not [
+                o for parameter in part.params for o in parameter.opts if o.startswith("--") and o not in text
+            ]
+    assert not [name for name in oddsdb.__all__ if f"`{name}" not in text]
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)

@@ -1,0 +1,28 @@
+"""A slow evaluator that follows the rule book. Cards are numbers: 4 * rank + suit."""
+
+from collections import Counter
+from itertools import combinations
+
+SHAPES = {(4, 1): 7, (3, 2): 6, (3, 1, 1): 3, (2, 2, 1): 2, (2, 1, 1, 1): 1}
+
+
+def cards(text):
+    return ["23456789TJQKA".index(text[i]) * 4 + "cdhs".index(text[i + 1]) for i in range(0, len(text), 2)]
+
+
+def five_card_value(hand):
+    """(category from 0 for high card to 9 for a royal flush, the ranks that break ties)."""
+    groups = sorted(((n, rank) for rank, n in Counter(card // 4 for card in hand).items()), reverse=True)
+    shape, ranks = zip(*groups, strict=True)
+    if shape in SHAPES:
+        return SHAPES[shape], ranks
+    if ranks == (12, 3, 2, 1, 0):
+        ranks = (3, 2, 1, 0, -1)
+    straight, flush = ranks[0] - ranks[4] == 4, len({card % 4 for card in hand}) == 1
+    if straight and flush:
+        return (9 if ranks[0] == 12 else 8), ranks
+    return (5 if flush else 4 if straight else 0), ranks
+
+
+def best_value(hand):
+    return max(map(five_card_value, combinations(hand, 5)))

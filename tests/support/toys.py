@@ -1,0 +1,58 @@
+"""Games that exist for one test, added the way a real one is: as a module in `oddsdb.games`."""
+
+import importlib
+import pickle
+import sys
+import tempfile
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+import oddsdb.games
+from oddsdb.bets import Bet, Outcome
+
+
+@contextmanager
+def game_module(name, source):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, f"{name}.py").write_text(source, "utf-8")
+        oddsdb.games.__path__.append(folder)
+        importlib.invalidate_caches()
+        try:
+            yield
+        finally:
+            oddsdb.games.__path__.remove(folder)
+            sys.modules.pop(f"oddsdb.games.{name}", None)
+
+
+def toy_game(bets):
+    """A stage named `toy` with these bets."""
+    source = f"""
+import pickle
+from oddsdb.stage import Stage
+STAGES = [Stage("toy", "A toy", bets=lambda settings: pickle.loads({pickle.dumps(list(bets))!r}))]
+"""
+    return game_module("toy", source)
+
+
+def toy_bet(name, chances, **fields):
+    """A bet from {net_units: probability}."""
+    outcomes = tuple(Outcome(f"net {net}", Fraction(p), Fraction(net)) for net, p in chances.items())
+    return Bet(f"toy/{name}", str(name), outcomes, **fields)
+
+
+@st.composite
+def distributions(draw, denominators=(1, 1, 2, 3, 4)):
+    """{net_units: probability}, with pushes, several losses, and any edge or none."""
+    grain = draw(st.sampled_from(denominators))
+    nets = draw(st.lists(st.integers(-2 * grain, 5 * grain), min_size=1, max_size=5, unique=True))
+    weights = {Fraction(net, grain): Fraction(draw(st.integers(1, 12))) for net in nets}
+    gains = sum(net * weight for net, weight in weights.items() if net > 0)
+    losses = -sum(net * weight for net, weight in weights.items() if net < 0)
+    if gains and losses:
+        tilt = draw(st.sampled_from([None, Fraction(1), Fraction(97, 100), Fraction(21, 20)]))
+        if tilt:
+            weights = {net: w * (tilt * losses / gains if net > 0 else 1) for net, w in weights.items()}
+    return {net: weight / sum(weights.values()) for net, weight in weights.items()}

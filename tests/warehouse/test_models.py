@@ -1,0 +1,149 @@
+"""The model runner, and that each kind of check can fail and stop the swap."""
+
+from dataclasses import replace
+from fractions import Fraction as F
+from pathlib import Path
+
+import duckdb
+import pytest
+import yaml
+
+import oddsdb
+from support.toys import toy_bet, toy_game
+
+
+def add_model(project, name, sql, **entry):
+    folder = project / "dbt_like_models" / "models"
+    (folder / f"{name}.sql").write_text(sql)
+    (folder / f"{name}.yml").write_text(
+        yaml.dump({"models": [{"name": name, "description": "It's a toy.", **entry}]})
+    )
+
+
+def test_models_run_in_ref_order_as_views_or_tables_with_comments(small, project):
+    add_model(
+        project,
+        "a_last",
+        "select hand from {{ ref('z_first') }}",
+        columns=[{"name": "hand", "description": "Only aces."}],
+    )
+    add_model(
+        project,
+        "z_first",
+        "select hand from {{ ref('poker_starting_hands') }} where hand = 'AA'",
+        config={"materialized": "table"},
+    )
+    assert oddsdb.build("poker").built == ()
+    assert oddsdb.query("from a_last").item() == "AA"
+    assert (
+        oddsdb.query("select comment from duckdb_tables() where table_name = 'z_first'").item()
+        == "It's a toy."
+    )
+    assert (
+        oddsdb.query("select comment from duckdb_views() where view_name = 'a_last'").item() == "It's a toy."
+    )
+    comment = oddsdb.query("select comment from duckdb_columns() where table_name = 'a_last'").item()
+    assert comment.startswith("A class of starting hand")
+    assert comment.endswith("Only aces.")
+
+    add_model(project, "z_first", "select 'KK' as hand", config={"materialized": "table"})
+    oddsdb.build("poker")
+    assert oddsdb.query("from a_last").item() == "KK"
+
+
+def hand_test(test):
+    return {"columns": [{"name": "hand", "data_tests": [test]}]}
+
+
+@pytest.mark.parametrize(
+    ("values", "entry", "message"),
+    [
+        ("'AA', 'AA'", hand_test("unique"), "unique: toy.hand"),
+        ("'AA', null", hand_test("not_null"), "not_null: toy.hand"),
+        (
+            "'AA', 'KK'",
+            hand_test({"accepted_values": {"arguments": {"values": ["AA"]}}}),
+            "accepted_values: toy.hand",
+        ),
+        (
+            "'AA', 'XX'",
+            hand_test({"relationships": {"to": "ref('poker_starting_hands')", "field": "hand"}}),
+            "XX",
+        ),
+        ("'AA', 'AA'", {"config": {"meta": {"key": ["hand"]}}}, "key: toy"),
+    ],
+)
+def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project, values, entry, message):
+    before = small.read_bytes()
+    add_model(project, "toy", f"select unnest([{values}]) as hand", **entry)
+    result = cli("build", "poker")
+    assert (result.code, message in result.err) == (1, True)
+    assert small.read_bytes() == before
+    add_model(project, "toy", "select 'AA' as hand", **entry)
+    assert cli("build", "poker").code == 0
+
+
+@pytest.mark.parametrize(
+    ("sql", "entry", "message"),
+    [
+        ("select 1 as mystery", {}, "toy.mystery is undescribed"),
+        ("select sum(1) as combos", {}, "HUGEINT"),
+        ("select 1 as combos", {"description": ""}, "no description"),
+        ("from {{ ref('nothing') }}", {}, "names no model"),
+        ("from {{ source('poker', 'nothing') }}", {}, "not declared"),
+        ("from {{ ref('toy') }}", {}, "circle"),
+        ("select 'AA' as hand", hand_test("uniqe"), "unknown test"),
+    ],
+)
+def test_a_faulty_model_fails_the_build(small, project, sql, entry, message):
+    add_model(project, "toy", sql, **entry)
+    with pytest.raises(oddsdb.CheckError, match=message):
+        oddsdb.build("poker")
+
+
+FAIR = toy_bet("fair", {1: F(1, 2), -1: F(1, 2)})
+
+
+@pytest.mark.parametrize(
+    ("bets", "check"),
+    [
+        ([toy_bet("short", {1: F(1, 2), -1: F(1, 3)})], "probabilities_sum_to_one"),
+        ([FAIR, toy_bet("empty", {})], "probabilities_sum_to_one"),
+        ([toy_bet("negative", {1: F(3, 2), -1: F(-1, 2)})], "outcomes_are_numbers"),
+        ([FAIR, FAIR], "unique: bets.bet_id"),
+        ([replace(FAIR, method="guessed")], "accepted_values: bets.method"),
+    ],
+)
+def test_a_faulty_game_fails_the_build(bets, check):
+    with toy_game(bets), pytest.raises(oddsdb.CheckError, match=check):
+        oddsdb.build("toy")
+    assert not Path("data/odds.duckdb").exists()
+
+
+@pytest.mark.parametrize(
+    ("damage", "check"),
+    [
+        (
+            "update poker_hand_frequencies set combinations = 5 where combinations = 4",
+            "poker_counts_every_hand",
+        ),
+        ("create or replace macro raw.exit_below(a, b, c) as 2", "ruin_lies_within_its_bounds"),
+    ],
+)
+def test_check_finds_damage(small, damage, check):
+    with duckdb.connect(small) as connection:
+        connection.execute(damage)
+    assert check in oddsdb.check().filter(passed=False)["check_name"]
+
+
+def test_a_macro_is_published_with_its_example(cli, small, project):
+    (project / "sql" / "macros" / "toy.sql").write_text(
+        "-- Counts combos.\n-- Example: select n from combos_of('AA')\n-- Gives: 6\n"
+        "create macro combos_of(name) as table\n"
+        "select combos as n from {{ ref('poker_starting_hands') }} where hand = name;\n"
+    )
+    oddsdb.build("poker")
+    (entry,) = oddsdb.describe("combos_of").to_dicts()
+    assert (entry["object_type"], entry["signature"]) == ("table_macro", "combos_of(name)")
+    assert oddsdb.query(entry["example"]).item() == 6
+    assert "Counts combos." in cli("describe", "combos_of").out

@@ -1,0 +1,220 @@
+"""A build never damages anything."""
+
+import os
+import resource
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import oddsdb
+from oddsdb.progress import Progress
+from support.tools import run_oddsdb
+
+ANALYSTS_WORK = """
+    create type mood as enum ('up', 'down');
+    create sequence ids start 7;
+    create table "My notes" (id integer primary key default nextval('ids'), note varchar, feeling mood);
+    insert into "My notes" (note, feeling) values ('it''s mine', 'up');
+    create index by_note on "My notes" (note);
+    comment on table "My notes" is 'kept';
+    create schema team;
+    create table team.bets as select 1 as x;
+    create schema if not exists raw;
+    create table raw.my_import as select 2 as x;
+    create macro twice(x) as 2 * x;
+    create macro noted() as table from "My notes";
+"""
+
+
+def execute(path, sql):
+    with duckdb.connect(path) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def assert_work_survives(path):
+    execute(path, """insert into "My notes" (note) values ('next')""")
+    assert execute(path, "from noted() order by id") == [(7, "it's mine", "up"), (8, "next", None)]
+    assert execute(path, "select twice(a.x + b.x) from team.bets as a, raw.my_import as b") == [(6,)]
+    assert execute(path, "select comment from duckdb_tables() where table_name = 'My notes'") == [("kept",)]
+    assert execute(path, "select index_name from duckdb_indexes()") == [("by_note",)]
+
+
+@contextmanager
+def other_process(code):
+    """Runs Python code, and holds whatever it opened until the block ends. Then it is killed."""
+    script = (
+        f"import duckdb\n{code}\nprint('ready', flush=True)\nwhile True: print(eval(input()), flush=True)"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+    ) as process:
+        try:
+            assert process.stdout.readline() == "ready\n"
+            yield process
+        finally:
+            process.kill()
+
+
+def leftovers(path):
+    return {file.name for file in path.parent.iterdir()} - {path.name, f"{path.name}.lock"}
+
+
+def test_an_analysts_objects_survive_and_stay_unpublished(small):
+    execute(small, ANALYSTS_WORK + "create view settings_used as select distinct rtp from hilo_buttons")
+    small.chmod(0o640)
+    oddsdb.build("hilo", rtp=0.9)
+    assert_work_survives(small)
+    assert execute(small, "from settings_used") == [(0.9,)]
+    assert not {"My notes", "twice"} & set(oddsdb.describe()["object_name"])
+    assert small.stat().st_mode & 0o777 == 0o640
+
+
+def test_an_analysts_own_database_is_kept_and_made_readable_for_old_clients():
+    execute("mine.duckdb", ANALYSTS_WORK)
+    oddsdb.build("poker", db="mine.duckdb")
+    assert_work_survives("mine.duckdb")
+    assert execute(
+        "mine.duckdb", "select tags['storage_version'] from duckdb_databases() where path is not null"
+    ) == [("v1.0.0+",)]
+
+
+def test_a_database_that_needs_a_newer_format_keeps_it(cli):
+    execute("mine.duckdb", "create table v as select 5::variant as x")
+    assert "keeps its storage format" in cli("build", "poker", "--db", "mine.duckdb").err
+    assert execute(
+        "mine.duckdb", "select x::integer, (select count(*) from poker_starting_hands) from v"
+    ) == [(5, 169)]
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        'create table "Hilo_Buttons" as select 42 as x',
+        "create view hilo_buttons as select 42 as x",
+        "create or replace table poker_starting_hands as select 42 as x",
+    ],
+)
+def test_a_clash_with_our_names_is_refused(cli, theirs):
+    oddsdb.build("poker")
+    path = Path("data/odds.duckdb")
+    execute(path, theirs)
+    before = path.read_bytes()
+    assert cli("build", "hilo").refused(theirs.split(" as ")[0].split()[-1].strip('"').lower(), "Rename")
+    assert path.read_bytes() == before
+    assert not leftovers(path)
+
+
+@pytest.mark.parametrize("content", [b"", b"rtp,edge\n0.99,0.01\n", b"SQLite format 3\0" + bytes(5000)])
+@pytest.mark.parametrize("name", ["odds.duckdb", "odds.csv"])
+def test_a_file_that_is_no_database_is_never_replaced(cli, content, name):
+    Path(name).write_bytes(content)
+    assert cli("build", "poker", "--db", name).refused(name, "not a DuckDB database")
+    assert Path(name).read_bytes() == content
+
+
+def test_paths(cli):
+    Path("folder").mkdir()
+    assert cli("build", "poker", "--db", "folder").refused("folder")
+    assert cli("build", "poker", "--db", "raw.duckdb").refused("raw")
+    for name in ["it's ü/my odds.v2.db", "memory.duckdb", "main.duckdb"]:
+        oddsdb.build("poker", db=name)
+        oddsdb.build("poker", db=name, force=True)
+        assert oddsdb.check(name)["passed"].all()
+    Path("link.duckdb").symlink_to("main.duckdb")
+    oddsdb.build("poker", db="link.duckdb", force=True)
+    assert Path("link.duckdb").is_symlink()
+
+
+def test_an_open_reader_blocks_nothing_and_keeps_its_view(small):
+    count = "select count(*) from hilo_buttons"
+    with (
+        other_process(f"c = duckdb.connect({str(small)!r}, read_only=True)") as reader,
+        oddsdb.engine(small).connect(),
+    ):
+        oddsdb.build("hilo", rtp=0.9)
+        reader.stdin.write(f"c.sql({count!r}).fetchall()\n")
+        assert reader.stdout.readline() == "[(312,)]\n"
+        assert oddsdb.query(count).item() == 52
+
+
+@pytest.mark.parametrize("work", ["select 1", "create table mine as select 1"])
+def test_a_live_writer_is_refused(cli, small, work):
+    with other_process(f"c = duckdb.connect({str(small)!r}); c.execute({work!r})"):
+        assert cli("build", "poker", "--force").refused("open for writing")
+    with duckdb.connect(small):
+        assert cli("build", "poker", "--force").refused("open for writing")
+
+
+def test_neither_a_writer_nor_a_second_build_can_start_during_a_build(small):
+    attempts = []
+
+    class Intruder(Progress):
+        @contextmanager
+        def step(self, label):
+            yield
+            if label == "checks":
+                writer = [sys.executable, "-c", f"import duckdb; duckdb.connect({str(small)!r})"]
+                attempts.extend(
+                    [subprocess.run(writer, capture_output=True, text=True), run_oddsdb("build", "poker")]
+                )
+
+    oddsdb.build("poker", force=True, progress=Intruder())
+    assert "Could not set lock" in attempts[0].stderr
+    assert (attempts[1].returncode, "Another build" in attempts[1].stderr) == (2, True)
+
+
+def crash_a_writer(path):
+    with other_process(f"c = duckdb.connect({str(path)!r}); c.execute('create table mine as select 1 as x')"):
+        pass
+    assert Path(f"{path}.wal").exists()
+
+
+def test_work_in_a_crashed_writers_log_is_kept_once(small):
+    crash_a_writer(small)
+    oddsdb.build("poker", force=True)
+    assert not leftovers(small)
+    assert execute(small, "from mine") == [(1,)]
+
+
+def test_the_log_of_a_deleted_database_is_not_replayed(small):
+    crash_a_writer(small)
+    small.unlink()
+    oddsdb.build("poker")
+    assert execute(small, "from duckdb_tables() where table_name = 'mine'") == []
+    assert leftovers(small) == {"odds.duckdb.wal.orphan"}
+
+
+@pytest.mark.parametrize("moment", ["loading.run_stage", "building.run_checks", "swap._sync"])
+def test_after_a_kill_the_old_file_is_whole_and_the_next_build_cleans_up(small, moment):
+    before = small.read_bytes()
+    module = f"oddsdb.warehouse.{moment.partition('.')[0]}"
+    kill = f"oddsdb.warehouse.{moment} = lambda *_: os.kill(os.getpid(), 9)"
+    script = f"import os, {module}; {kill}; oddsdb.build('poker', force=True)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -9
+    assert small.read_bytes() == before
+    assert leftovers(small)
+    oddsdb.build("poker")
+    assert not leftovers(small)
+
+
+@pytest.mark.parametrize("room", [0.5, 1.0])
+def test_a_full_disk_leaves_the_old_file_whole(small, room):
+    before = small.read_bytes()
+    limit = int(len(before) * room)
+    result = run_oddsdb(
+        "build",
+        "limbo",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+    )
+    assert (result.returncode, "free space" in result.stderr, "Traceback" in result.stderr) == (
+        2,
+        True,
+        False,
+    )
+    assert small.read_bytes() == before
+    assert not leftovers(small)
