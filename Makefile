@@ -15,7 +15,7 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint --processes 0 sql dbt_like_models/models
+	$(BIN)/sqlfluff lint sql dbt_like_models/models
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m benchmarks $(ONLY)

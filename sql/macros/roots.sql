@@ -1,4 +1,4 @@
--- sqlfluff cannot parse DuckDB's lambdas of two parameters.
+-- The linter cannot parse DuckDB's lambdas of two parameters.
 -- noqa: disable=PRS
 
 -- The macros below find the root theta > 0 of E[exp(theta * x)] = 1 for steps {p, x} that drift down.
