@@ -27,3 +27,5 @@ volatility_index_90: >
   around the return.
 payout_multiplier: What a win pays per unit staked, the stake included.
 fair_multiplier: The payout, stake included, at which the bet would have no edge.
+rounds: The number of rounds played, at one unit each.
+payout_multiplier_fraction: The exact payout_multiplier as decimal text, with every digit that a double would lose.

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from oddsdb.errors import CheckError, OddsError
 
 if TYPE_CHECKING:
+    from oddsdb.analysis.simulation import simulate
     from oddsdb.delivery.export import export
+    from oddsdb.games.limbo.verifying import verify_limbo
     from oddsdb.warehouse.building import build
     from oddsdb.warehouse.inspection import check, describe, stages
     from oddsdb.warehouse.reading import engine, query
@@ -25,11 +27,15 @@ __all__ = [
     "engine",
     "export",
     "query",
+    "simulate",
     "stages",
+    "verify_limbo",
 ]
 
 # Resolved on first use, so that `oddsdb --help` loads no database or array library.
 _HOMES = {
+    "verify_limbo": "games.limbo.verifying",
+    "simulate": "analysis.simulation",
     "build": "warehouse.building",
     "check": "warehouse.inspection",
     "describe": "warehouse.inspection",

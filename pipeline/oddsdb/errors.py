@@ -17,7 +17,7 @@ class CheckError(OddsError):
     exit_code = 1
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> OddsError:
+def unknown(what: str, name: str, known: Iterable[str], listed: bool = True) -> OddsError:
     """An error for a name that does not exist, with the names that may have been meant.
 
     >>> print(unknown("stage", "limob", ["hilo", "limbo"]))
@@ -27,7 +27,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> OddsError:
     message = f"Unknown {what} {name[:80]!r}."
     if close := get_close_matches(name[:80].lower(), names, n=3):
         message += f" Did you mean {' or '.join(close)}?"
-    if names and (len(names) <= 20 or not close):
+    if listed and names and (len(names) <= 20 or not close):
         message += f" Known: {', '.join(names[:60])}{', ...' if len(names) > 60 else ''}."
     return OddsError(message)
 

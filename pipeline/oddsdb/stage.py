@@ -9,9 +9,13 @@ from typing import TYPE_CHECKING, Any
 from oddsdb.bets import Bet, BetFrames
 
 if TYPE_CHECKING:
+    import numpy as np
     import polars as pl
+    from numpy.typing import NDArray
 
 Settings = Mapping[str, Any]
+# Plays a number of rounds by a game's rules, and returns the net units of each. Several threads call it at once.
+Player = Callable[["np.random.Generator", int], "NDArray[np.float64]"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,12 @@ class Stage:
     # Lists the game's bets, and any tables that fall out of the same work.
     bets: Callable[[Settings], Iterable[Bet | BetFrames | Table]] | None = None
     tables: Callable[[Inputs], Iterable[Table]] | None = None
+    # Prices one id, built or not; None if there is no such bet. Without it, an id is looked up among `bets`.
+    price: Callable[[str, Settings], Bet | None] | None = None
+    # Gives the player of a bet id, for `oddsdb simulate`.
+    play: Callable[[str, Settings], Player | None] | None = None
+    # Whether its ids may start with other names than the stage's own.
+    names_games: bool = False
     # Settings keys and their parsers. A parser raises OddsError, and accepts its own result as JSON.
     options: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
     # The section of the settings file, where it is not the stage's name.

@@ -19,3 +19,9 @@ create macro raw.fraction_text(top, bottom) as concat(
     top::hugeint // gcd(top::hugeint, bottom::hugeint),
     '/' || nullif(bottom::hugeint // gcd(top::hugeint, bottom::hugeint), 1)
 );
+
+-- ln(1 + x) for x > -1, to full precision however small x is.
+create macro raw.log1p(x) as case when abs(x) < 0.5 then 2 * atanh(x / (2 + x)) else ln(1 + x) end;
+
+-- Rounds a macro's result to 15 significant digits: all that a double holds, less its noise.
+create macro raw.tidy(x) as printf('%.14e', x::double)::double + 0;

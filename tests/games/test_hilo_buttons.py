@@ -24,7 +24,10 @@ def test_every_button_is_priced_as_a_decimal_back_end_would(rows):
         else:
             step, payout = Decimal(13) / k, (13 * rtp / k).quantize(Decimal("0.0001"), ROUND_DOWN)
         assert button["winning_ranks"] == k
-        assert (button["step_multiplier"], button["payout_multiplier"]) == (float(step), float(payout))
+        assert (button["step_multiplier"], button["payout_multiplier"]) == (
+            float(f"{step:.13g}"),
+            float(payout),
+        )
         assert button["hit_probability"] == approx(k / 13, abs=1e-13)
         assert button["win_probability"] == approx(k / 13 * (payout > 1), abs=1e-13)
         assert button["house_edge"] == float(round(1 - payout * k / 13, 13))

@@ -67,7 +67,7 @@ def test_example_queries_give_rows(rows, path):
     assert rows(path.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("macro", MACROS, ids=lambda macro: macro.name) if MACROS else lambda test: None
+@pytest.mark.parametrize("macro", MACROS, ids=lambda macro: macro.name)
 def test_macro_examples_give_what_they_say(rows, macro):
     assert agrees(macro.example_result, next(iter(rows(macro.example)[0].values())))
 

@@ -1,5 +1,6 @@
 """The model runner, and that each kind of check can fail and stop the swap."""
 
+import shutil
 from dataclasses import replace
 from fractions import Fraction as F
 from pathlib import Path
@@ -127,13 +128,19 @@ def test_a_faulty_game_fails_the_build(bets, check):
             "update poker_hand_frequencies set combinations = 5 where combinations = 4",
             "poker_counts_every_hand",
         ),
+        ("update limbo_outcome_bands set probability = 0", "limbo_bands_sum_to_one"),
+        (
+            "update raw.hilo_outcomes set net_units = 13 where net_units = 11.87",
+            "hilo_never_pays_above_its_setting",
+        ),
         ("create or replace macro raw.exit_below(a, b, c) as 2", "ruin_lies_within_its_bounds"),
     ],
 )
-def test_check_finds_damage(small, damage, check):
-    with duckdb.connect(small) as connection:
+def test_check_finds_damage(full, damage, check):
+    copy = shutil.copy(full, "copy.duckdb")
+    with duckdb.connect(copy) as connection:
         connection.execute(damage)
-    assert check in oddsdb.check().filter(passed=False)["check_name"]
+    assert check in oddsdb.check(copy).filter(passed=False)["check_name"]
 
 
 def test_a_macro_is_published_with_its_example(cli, small, project):

@@ -6,7 +6,7 @@ select
     buttons.card,
     buttons.button,
     buttons.winning_ranks::integer as winning_ranks,
-    buttons.step_multiplier,
+    raw.significant(buttons.step_multiplier) as step_multiplier,
     buttons.payout_multiplier,
     metrics.hit_probability,
     metrics.win_probability,

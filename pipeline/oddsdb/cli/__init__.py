@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import oddsdb
-from oddsdb.cli import database, delivery
+from oddsdb.cli import database, delivery, play
 from oddsdb.cli.terminal import say
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (database, delivery):
+for module in (database, delivery, play):
     app.add_typer(module.app)
 
 
@@ -47,9 +47,7 @@ def run(arguments: list[str]) -> int:
         say(f"Error: {error}")
         return error.exit_code
     except typer.TyperException as error:
-        command = (
-            f"oddsdb {arguments[0]}" if getattr(getattr(error, "ctx", None), "parent", None) else "oddsdb"
-        )
+        command = getattr(getattr(error, "ctx", None), "command_path", "oddsdb")
         say(f"Error: {' '.join(error.format_message().split())} See `{command} --help`.")
         return 2
     except (typer.Abort, KeyboardInterrupt):

@@ -19,3 +19,4 @@ Database = Annotated[
 ]
 Output = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")]
 AllBets = Annotated[bool, typer.Option("--all", help="Take every bet, not only the featured ones.")]
+BetId = Annotated[str, typer.Argument(help="A bet's id, built or not, such as limbo/0.99/2.00.")]

@@ -41,8 +41,17 @@ def parse_number(value: Any, what: str = "value") -> Fraction:
 
 
 def parse_whole(value: Any, what: str, lowest: int, highest: int) -> int:
-    number = parse_number(value, what)
-    if number.denominator != 1 or not lowest <= number <= highest:
+    """Thousands may be grouped, as in 30,000,000. `1.000` could be one or a thousand, and is refused."""
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", value.strip()):
+        raise OddsError(f"The {what} {shown(value)} is ambiguous. Write it without a dot.")
+    is_grouped = isinstance(value, str) and re.fullmatch(
+        r"[1-9]\d{0,2}([,._' ])\d{3}(\1\d{3})*", value.strip()
+    )
+    try:
+        number = parse_number(re.sub(r"\D", "", value) if is_grouped else value, what)
+    except OddsError:
+        number = None
+    if number is None or number.denominator != 1 or not lowest <= number <= highest:
         raise OddsError(f"The {what} {shown(value)} must be a whole number from {lowest:,} to {highest:,}.")
     return int(number)
 

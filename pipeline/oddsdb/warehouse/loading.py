@@ -147,7 +147,7 @@ def run_stage(catalog: Catalog, stage: Stage, settings: Settings) -> None:
         inputs = Inputs(
             settings,
             table=lambda name: pl.DataFrame(catalog.connection.sql(f"from {identifier('raw', name)}")),
-            featured_bets=lambda: read_bets(catalog.connection, "is_featured"),
+            featured_bets=lambda: read_bets(catalog.connection),
         )
         writer.write(stage.tables(inputs))
 
@@ -162,12 +162,13 @@ def join_games(catalog: Catalog, stages: Sequence[str]) -> None:
             catalog.create(Owned("raw", suffix, "view"), f"as {query}")
 
 
-def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
-    """The stored bets that meet a condition on `bet_id`, `game` or `is_featured`, as exact fractions."""
+def read_bets(connection: DuckDBPyConnection, stage: str | None = None) -> list[Bet]:
+    """All stored bets of one stage, or else the featured bets of every stage, as exact fractions."""
+    prefix, condition = (f"{stage}_", "true") if stage else ("", "is_featured")
     rows = connection.sql(f"""
         select bet_id, bet_name, b.is_featured, method, outcome, probability_fraction, net_units_fraction
-        from (from raw.bets where {condition}) as b
-        join (from raw.outcomes where {condition}) using (bet_id)
+        from (from raw.{prefix}bets where {condition}) as b
+        join (from raw.{prefix}outcomes where {condition}) using (bet_id)
         order by b.game, b.bet_order, net_units desc, outcome
     """).fetchall()
     return [

@@ -33,6 +33,6 @@ def code_digest() -> str:
     digest = hashlib.sha256()
     for root in dict.fromkeys([PACKAGE, *map(Path, games.__path__)]):
         for path in sorted(root.rglob("*.py")):
-            if path.relative_to(root).parts[0] not in ("cli", "delivery"):
+            if path.relative_to(root).parts[0] not in ("analysis", "cli", "delivery"):
                 digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

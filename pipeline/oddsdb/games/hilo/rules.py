@@ -7,6 +7,7 @@ and may cash out after any right call. A wrong call loses the stake.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import prod
 
 from oddsdb.decimals import decimal_text, floor_to, percent_text
@@ -17,6 +18,8 @@ RANKS = range(ACE, KING + 1)
 # A call is known by its number of winning ranks. No button wins on all 13.
 CALLS = range(1, 13)
 ROUNDINGS = ("per_call", "once")
+# The skips that the `once` engine allows in a run.
+SKIP_ALLOWANCE = 52
 
 
 @dataclass(frozen=True)
@@ -75,15 +78,27 @@ class Pricing:
         fair = Fraction(len(RANKS), winning_ranks)
         return floor_to(fair, 2) if self.rounding == "per_call" else fair
 
+    def ticks(self, top: int, bottom: int) -> int:
+        """What a run with steps of product top / bottom pays, in last decimals. The rtp is charged once a run."""
+        scale: int = 10**self.decimals
+        return top * self.rtp.numerator * scale // (bottom * self.rtp.denominator)
+
     def cash_out(self, product: Fraction) -> Fraction:
-        """What a run pays whose steps have this product. The rtp is charged once a run."""
-        return floor_to(product * self.rtp, self.decimals)
+        return Fraction(self.ticks(product.numerator, product.denominator), 10**self.decimals)
 
     def payout(self, calls: Sequence[int]) -> Fraction:
         return self.cash_out(prod(map(self.step, calls), start=Fraction(1)))
 
     def bet_id(self, *parts: object) -> str:
-        return "/".join(["hilo", self.rounding, decimal_text(self.rtp), *map(str, parts)])
+        return "/".join([self._id_prefix, *map(str, parts)])
 
     def bet_name(self, what: str) -> str:
-        return f"Hi-lo {what} ({percent_text(self.rtp)}, {self.rounding.replace('_', ' ')})"
+        return f"Hi-lo {what} ({self._label})"
+
+    @cached_property
+    def _id_prefix(self) -> str:
+        return f"hilo/{self.rounding}/{decimal_text(self.rtp)}"
+
+    @cached_property
+    def _label(self) -> str:
+        return f"{percent_text(self.rtp)}, {self.rounding.replace('_', ' ')}"

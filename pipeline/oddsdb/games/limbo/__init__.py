@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from oddsdb.bets import BetFrames
+from oddsdb.bets import Bet, BetFrames
+from oddsdb.games.limbo.rules import read_id, target_bet
 from oddsdb.intake.values import list_of, parse_rtp
-from oddsdb.stage import Settings, Stage, Table
+from oddsdb.stage import Player, Settings, Stage, Table
 
 MAX_SETTINGS = 12
 
@@ -16,11 +17,25 @@ def bets(settings: Settings) -> Iterator[BetFrames | Table]:
         yield from all_targets(rtp)
 
 
+def price(bet_id: str, settings: Settings) -> Bet | None:
+    found = read_id(bet_id)
+    return target_bet(*found) if found else None
+
+
+def play(bet_id: str, settings: Settings) -> Player | None:
+    from oddsdb.games.limbo.drawing import player
+
+    found = read_id(bet_id)
+    return player(*found) if found else None
+
+
 STAGES = (
     Stage(
         name="limbo",
         summary="Limbo: all 999,900 targets from 1.01 to 10000.00",
         bets=bets,
+        price=price,
+        play=play,
         options={"rtp": list_of(parse_rtp, MAX_SETTINGS)},
     ),
 )

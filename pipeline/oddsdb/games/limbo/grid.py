@@ -36,4 +36,6 @@ def all_targets(rtp: Fraction) -> Iterator[BetFrames | Table]:
         net_denominator=pl.when(wins).then(100).otherwise(1),
     )
     yield BetFrames("limbo", targets.select("bet_id", "bet_name", "is_featured"), outcomes)
-    yield Table("limbo_settings", [{"rtp": rtp, "id_prefix": id_pattern(rtp).format("")}])
+    yield Table(
+        "limbo_settings", [{"rtp": rtp, "rtp_numerator": rtp.numerator, "rtp_denominator": rtp.denominator}]
+    )

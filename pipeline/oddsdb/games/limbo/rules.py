@@ -5,8 +5,12 @@ bet then pays the target. Targets and drawn numbers are whole hundredths.
 """
 
 from fractions import Fraction
+from math import ceil, floor
 
+from oddsdb.bets import Bet, win_or_lose
 from oddsdb.decimals import decimal_text, percent_text
+from oddsdb.errors import OddsError
+from oddsdb.intake.values import parse_number, parse_rtp
 
 LOWEST_TARGET, HIGHEST_TARGET = 101, 1_000_000
 FEATURED_TARGETS = (101, 110, 150, 198, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 100_000, 1_000_000)
@@ -19,3 +23,28 @@ def id_pattern(rtp: Fraction) -> str:
 
 def name_pattern(rtp: Fraction) -> str:
     return f"Limbo ×{{}} ({percent_text(rtp)})"
+
+
+def target_bet(rtp: Fraction, hundredths: int) -> Bet:
+    target = Fraction(hundredths, 100)
+    text = decimal_text(target, 2)
+    outcomes = win_or_lose(rtp / target, target)
+    return Bet(
+        id_pattern(rtp).format(text), name_pattern(rtp).format(text), outcomes, hundredths in FEATURED_TARGETS
+    )
+
+
+def read_id(bet_id: str) -> tuple[Fraction, int] | None:
+    """The setting and the target in hundredths, or None if the id has no limbo shape."""
+    parts = bet_id.split("/")
+    if len(parts) != 3:
+        return None
+    rtp, hundredths = parse_rtp(parts[1]), 100 * parse_number(parts[2].lstrip("xX×"), "target")
+    if not LOWEST_TARGET <= hundredths <= HIGHEST_TARGET:
+        raise OddsError(f"The target {parts[2]} is out of range. Limbo targets run from 1.01 to 10000.00.")
+    if hundredths.denominator != 1:
+        below, above = (target_bet(rtp, near(hundredths)).bet_id for near in (floor, ceil))
+        raise OddsError(
+            f"The target {parts[2]} is off the grid of hundredths. The nearest are {below} and {above}."
+        )
+    return rtp, int(hundredths)

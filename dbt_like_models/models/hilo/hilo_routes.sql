@@ -1,0 +1,30 @@
+with safe_ladders as (
+    select
+        rounding,
+        rtp,
+        routes.target,
+        min(ladders.calls) as calls,
+        max(ladders.win_probability) as win_probability
+    from {{ source('hilo', 'hilo_routes') }} as routes
+    inner join {{ ref('hilo_ladders') }} as ladders using (rounding, rtp)
+    where ladders.winning_ranks = 12 and ladders.payout_multiplier >= routes.target
+    group by rounding, rtp, routes.target
+)
+
+select
+    bet_id,
+    rounding,
+    rtp,
+    target,
+    split_part(bet_id, '/', 5) as route,
+    routes.calls::integer as calls,
+    routes.payout_multiplier,
+    metrics.win_probability,
+    metrics.house_edge,
+    safe_ladders.calls as safe_ladder_calls,
+    safe_ladders.win_probability as safe_ladder_win_probability
+from {{ source('hilo', 'hilo_routes') }} as routes
+inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
+left join safe_ladders using (rounding, rtp, target)
+where metrics.game = 'hilo'
+order by rounding desc, rtp asc, target asc

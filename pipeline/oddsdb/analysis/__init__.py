@@ -1,0 +1,1 @@
+"""Questions answered on demand, for any bet id or file, outside the build."""

@@ -1,0 +1,98 @@
+"""Plays a bet by its game's own rules, and sets what happened beside the exact figures."""
+
+from math import sqrt
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from oddsdb.bets import Bet
+from oddsdb.errors import OddsError
+from oddsdb.intake.values import parse_whole
+from oddsdb.paths import StrPath
+from oddsdb.progress import SILENT, Progress
+from oddsdb.stage import Player
+from oddsdb.threads import in_parallel
+from oddsdb.warehouse.finding import bet_finder
+from oddsdb.warehouse.scratch import bet_metrics
+
+MAX_ROUNDS = 2_000_000_000
+# Each batch has its own stream of the seed, so results do not depend on the number of cores.
+BATCH = 2**17
+
+
+def _totals(play: Player, rounds: int, seed: int) -> NDArray[np.float64]:
+    """Hits, wins, and the sums of the net results and of their squares."""
+
+    def batch(start: int) -> NDArray[np.float64]:
+        nets = play(np.random.default_rng([seed, start // BATCH]), min(BATCH, rounds - start))
+        return np.array(
+            [np.count_nonzero(nets > -1), np.count_nonzero(nets > 0), nets.sum(), np.square(nets).sum()]
+        )
+
+    totals: NDArray[np.float64] = np.sum(in_parallel(batch, range(0, rounds, BATCH)), axis=0)
+    return totals
+
+
+def _spread_of_deviation(bet: Bet, mean: float, std_dev: float) -> float:
+    """The standard error of an observed deviation, times the square root of the rounds."""
+    if not std_dev:
+        return 0.0
+    kurtosis = sum(float(o.probability) * ((float(o.net_units) - mean) / std_dev) ** 4 for o in bet.outcomes)
+    return std_dev * sqrt(max(kurtosis - 1, 0)) / 2
+
+
+def simulate(
+    bet_id: str,
+    *,
+    rounds: int | str = 1_000_000,
+    seed: int | str = 0,
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+) -> pl.DataFrame:
+    """One row per statistic: `observed`, `exact`, and the `standard_error` that the exact odds imply."""
+    count, stream = (
+        parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS),
+        parse_whole(seed, "seed", 0, 2**63 - 1),
+    )
+    with bet_finder(db) as finder:
+        bet = finder.find(bet_id)
+        play = finder.player(bet)
+    if play is None:
+        raise OddsError(
+            f"{bet.bet_id} is only a list of outcomes, with no rules to play. `bet_metrics` has its figures."
+        )
+    exact = bet_metrics([bet]).row(0, named=True)
+    with progress.step("playing"):
+        hits, wins, mean, mean_square = (_totals(play, count, stream) / count).tolist()
+
+    hit, win, std_dev = exact["hit_probability"], exact["win_probability"], exact["std_dev"]
+    if 0 < win * count < 10:
+        progress.note(f"Only {win * count:.2g} wins are expected, too few for standard errors to mean much.")
+    figures = {
+        "hit_probability": (hits, sqrt(hit * (1 - hit))),
+        "win_probability": (wins, sqrt(win * (1 - win))),
+        "return_to_player": (1 + mean, std_dev),
+        "house_edge": (-mean, std_dev),
+        "std_dev": (
+            sqrt(max(mean_square - mean**2, 0)),
+            _spread_of_deviation(bet, -exact["house_edge"], std_dev),
+        ),
+    }
+    rows = [
+        {
+            "bet_id": bet.bet_id,
+            "statistic": name,
+            "observed": round(observed, 10) + 0.0,
+            "exact": exact[name],
+            "standard_error": float(f"{spread / sqrt(count):.6g}"),
+            "z_score": round((observed - exact[name]) * sqrt(count) / spread, 2) + 0.0
+            if spread > 1e-6
+            else None,
+            "rounds": count,
+            "seed": stream,
+            "method": "simulated",
+        }
+        for name, (observed, spread) in figures.items()
+    ]
+    return pl.DataFrame(rows, schema_overrides={"z_score": pl.Float64})

@@ -1,0 +1,44 @@
+"""Bets whose calls are fixed in advance: a button, a ladder of one call, or any mixed run."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from oddsdb.bets import Bet, win_or_lose
+from oddsdb.games.hilo.rules import RANKS, Button, Pricing, chance
+
+MAX_CALLS = 100
+
+
+def button_bet(pricing: Pricing, button: Button) -> Bet:
+    calls = [button.winning_ranks]
+    return Bet(
+        pricing.bet_id(button.card, button.name),
+        pricing.bet_name(f"{button.name.replace('_', ' ')} on {button.card}"),
+        win_or_lose(chance(calls), pricing.payout(calls), "right", "wrong"),
+    )
+
+
+def ladder(pricing: Pricing, winning_ranks: int) -> Iterator[tuple[Bet, Fraction]]:
+    """The bet and its payout, after 1, 2, ... right calls of one kind."""
+    step, right = pricing.step(winning_ranks), Fraction(winning_ranks, len(RANKS))
+    product = all_right = Fraction(1)
+    for calls in range(1, MAX_CALLS + 1):
+        product, all_right = product * step, all_right * right
+        payout = pricing.cash_out(product)
+        bet = Bet(
+            pricing.bet_id("ladder", f"{winning_ranks}x{calls}"),
+            pricing.bet_name(f"ladder of {calls} × {winning_ranks} in 13"),
+            win_or_lose(all_right, payout, "right", "wrong"),
+            is_featured=False,
+        )
+        yield bet, payout
+
+
+def run_bet(pricing: Pricing, calls: Sequence[int]) -> Bet:
+    route = "-".join(map(str, calls))
+    return Bet(
+        pricing.bet_id("run", route),
+        pricing.bet_name(f"run {route}"),
+        win_or_lose(chance(calls), pricing.payout(calls), "right", "wrong"),
+        is_featured=False,
+    )

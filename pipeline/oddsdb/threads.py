@@ -1,0 +1,27 @@
+"""Spreads work that releases the interpreter lock over the cores."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Each thread has its own working arrays, so more than this would only cost memory.
+_MOST = 8
+
+
+def cores() -> int:
+    return min(
+        _MOST, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Results in the order of the items. An error or Ctrl-C drops the items not yet begun."""
+    pool = ThreadPoolExecutor(cores())
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,105 @@
+"""Finds the bet behind an id: in the database if it is there, else from its game's rules."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from itertools import islice
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from oddsdb.bets import Bet, BetFrames
+from oddsdb.errors import OddsError, unknown
+from oddsdb.intake.settings import load_configuration, parse_settings
+from oddsdb.paths import StrPath, database_path
+from oddsdb.stage import Player, Settings, Stage
+from oddsdb.warehouse.loading import read_bets
+from oddsdb.warehouse.reading import reading
+from oddsdb.warehouse.registry import all_stages
+from oddsdb.warehouse.state import read_state
+
+
+class BetFinder:
+    """A built game has its stored settings here, and any other those that a build would give it."""
+
+    def __init__(self, connection: DuckDBPyConnection | None) -> None:
+        self._connection = connection
+        self._stored = read_state(connection).stages if connection else {}
+        self._games = {name: stage for name, stage in all_stages().items() if stage.bets}
+        self._settings: dict[str, Settings] = {}
+        self._listed: dict[str, dict[str, Bet]] = {}
+
+    def settings(self, stage: Stage) -> Settings:
+        if stage.name not in self._settings:
+            self._settings[stage.name] = (
+                parse_settings(stage, json.loads(self._stored[stage.name].settings), "Stored settings")
+                if stage.name in self._stored
+                else load_configuration(all_stages(), None).settings[stage.name]
+            )
+        return self._settings[stage.name]
+
+    def _stages_for(self, bet_id: str) -> list[Stage]:
+        game = bet_id.partition("/")[0].lower()
+        return (
+            [self._games[game]] if game in self._games else [s for s in self._games.values() if s.names_games]
+        )
+
+    def _listing(self, stage: Stage) -> dict[str, Bet]:
+        """The bets of a game that cannot price a single id, by their id in lower case."""
+        if stage.name not in self._listed:
+            items: Iterable[object]
+            if self._connection and stage.name in self._stored:
+                items = read_bets(self._connection, stage=stage.name)
+            else:
+                items = stage.bets(self.settings(stage)) if stage.bets else ()
+            self._listed[stage.name] = {bet.bet_id.lower(): bet for bet in items if isinstance(bet, Bet)}
+        return self._listed[stage.name]
+
+    def find(self, bet_id: str) -> Bet:
+        """Raises OddsError, with the nearest ids, if there is no such bet."""
+        wanted = bet_id.strip().strip("/")
+        for stage in self._stages_for(wanted):
+            try:
+                bet = (
+                    stage.price(wanted, self.settings(stage))
+                    if stage.price
+                    else self._listing(stage).get(wanted.lower())
+                )
+            except OddsError as error:
+                raise OddsError(str(error) if wanted in str(error) else f"{wanted[:80]}: {error}") from error
+            if bet:
+                return bet
+        raise OddsError(
+            f"{unknown('bet id', wanted, self._suggestions(wanted), listed=False)} `bets` lists the built ones."
+        )
+
+    def _suggestions(self, bet_id: str) -> list[str]:
+        ids = []
+        if self._connection and self._stored:
+            sample = "select bet_id from raw.bets where is_featured or bet_order <= 1300"
+            ids = [row[0] for row in self._connection.sql(sample).fetchall()]
+        game = bet_id.partition("/")[0].lower()
+        for name in get_close_matches(game, self._games.keys() - self._stored.keys(), n=1):
+            stage = self._games[name]
+            for item in islice(stage.bets(self.settings(stage)) if stage.bets else (), 1300):
+                if isinstance(item, BetFrames):
+                    ids += item.bets.filter(pl.col("is_featured"))["bet_id"].to_list()
+                elif isinstance(item, Bet):
+                    ids.append(item.bet_id)
+        return ids
+
+    def player(self, bet: Bet) -> Player | None:
+        """Plays the bet by its game's rules, if the game has any beyond its list of outcomes."""
+        players = (s.play(bet.bet_id, self.settings(s)) for s in self._stages_for(bet.bet_id) if s.play)
+        return next(filter(None, players), None)
+
+
+@contextmanager
+def bet_finder(db: StrPath | None) -> Iterator[BetFinder]:
+    """No database is needed, unless one was named."""
+    if db or database_path(db).exists():
+        with reading(db) as connection:
+            yield BetFinder(connection)
+    else:
+        yield BetFinder(None)
