@@ -48,6 +48,8 @@ class Stage:
     price: Callable[[str, Settings], Bet | None] | None = None
     # Gives the player of a bet id, for `oddsdb simulate`.
     play: Callable[[str, Settings], Player | None] | None = None
+    # Whether it has millions of rows. It then runs early, and they are stored while other stages compute.
+    is_large: bool = False
     # Whether its ids may start with other names than the stage's own.
     names_games: bool = False
     # Settings keys and their parsers. A parser raises OddsError, and accepts its own result as JSON.

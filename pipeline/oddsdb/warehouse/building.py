@@ -89,7 +89,7 @@ def _with_rtp(configuration: Configuration, hilo: Stage, rtp: Rtp | Sequence[Rtp
 
 
 def _fill(catalog: Catalog, plan: list[PlannedStage], project: Project, progress: Progress) -> None:
-    from oddsdb.warehouse.loading import join_games, run_stage
+    from oddsdb.warehouse.loading import Loader, join_games, run_stage
 
     kept = {step.stage.name for step in plan if not step.must_run}
     catalog.drop(owned for owned in catalog.ours.values() if not owned.outlives(kept))
@@ -97,12 +97,15 @@ def _fill(catalog: Catalog, plan: list[PlannedStage], project: Project, progress
     catalog.connection.execute("checkpoint")
 
     games = [step.stage.name for step in plan if step.stage.bets]
-    for step in plan:
-        if step.must_run:
-            if step.stage.reads_bets:
-                join_games(catalog, games)
+    with Loader(catalog) as loader:
+        for step in (step for step in plan if step.must_run):
             with progress.step(step.stage.name):
-                run_stage(catalog, step.stage, step.settings)
+                if step.stage.reads_bets:
+                    loader.wait()
+                    join_games(catalog, games)
+                run_stage(loader, step.stage, step.settings)
+        with progress.step("storing"):
+            loader.wait()
 
     with progress.step("models"):
         catalog.connection.begin()

@@ -1,9 +1,12 @@
 """Runs a stage and writes what it yields into the `raw` schema."""
 
+import gc
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
+from typing import Any, Self
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -67,16 +70,62 @@ def _fraction_columns(prefix: str) -> str:
         concat({top} // {divisor}, '/' || nullif({bottom} // {divisor}, 1))"""
 
 
+class Loader:
+    """Writes frames in the background and in order, so that Python enumerates while DuckDB compresses.
+
+    Nobody else may use the connection until `wait` has returned, or the block has ended.
+    """
+
+    # The frames that may wait in memory.
+    _BACKLOG = 4
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self._thread = ThreadPoolExecutor(1)
+        self._writes: deque[Future[None]] = deque()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        try:
+            if kind is None:
+                self.wait()
+        finally:
+            self._thread.shutdown(cancel_futures=True)
+
+    def wait(self, backlog: int = 0) -> None:
+        while len(self._writes) > backlog:
+            self._writes.popleft().result()
+
+    def create(self, table: Owned, definition: str) -> None:
+        self._writes.append(self._thread.submit(self.catalog.create, table, definition))
+
+    def append(self, table: Owned, frame: pl.DataFrame, select: str) -> None:
+        if frame.height > 100_000:
+            self.wait(self._BACKLOG)
+        self._writes.append(self._thread.submit(self._write, table, frame, f"select {select} from incoming"))
+
+    def _write(self, table: Owned, frame: pl.DataFrame, query: str) -> None:
+        connection = self.catalog.connection
+        register(connection, "incoming", frame)
+        if table.key in self.catalog.ours:
+            connection.execute(f"insert into {identifier(table.schema, table.name)} {query}")
+        else:
+            self.catalog.create(table, f"as {query}")
+        connection.unregister("incoming")
+
+
 class StageWriter:
     """Writes one stage's tables. Its bets go to `raw.<stage>_bets` and `raw.<stage>_outcomes`."""
 
-    def __init__(self, catalog: Catalog, stage: str, has_bets: bool) -> None:
-        self._catalog, self._stage = catalog, stage
+    def __init__(self, loader: Loader, stage: str, has_bets: bool) -> None:
+        self._loader, self._stage = loader, stage
         self._pending: list[Bet] = []
         self._bets_written = 0
         for suffix, columns in _SHARED.items() if has_bets else ():
             definition = ", ".join(f"{name} {kind}" for name, kind in columns.items())
-            catalog.create(Owned("raw", f"{stage}_{suffix}", "table", stage=stage), f"({definition})")
+            loader.create(Owned("raw", f"{stage}_{suffix}", "table", stage=stage), f"({definition})")
 
     def write(self, items: Iterable[Bet | BetFrames | Table]) -> None:
         for item in items:
@@ -90,15 +139,9 @@ class StageWriter:
                 if len(self._pending) == 50_000:
                     self._flush()
         self._flush()
-        self._catalog.connection.unregister("incoming")
 
     def _append(self, table: str, frame: pl.DataFrame, select: str = "*") -> None:
-        register(self._catalog.connection, "incoming", frame)
-        query = f"select {select} from incoming"
-        if self._catalog.has("raw", table):
-            self._catalog.connection.execute(f"insert into {identifier('raw', table)} {query}")
-        else:
-            self._catalog.create(Owned("raw", table, "table", stage=self._stage), f"as {query}")
+        self._loader.append(Owned("raw", table, "table", stage=self._stage), frame, select)
 
     def _write_table(self, table: Table) -> None:
         self._append(table.name, table.rows if isinstance(table.rows, pl.DataFrame) else frame_of(table.rows))
@@ -139,17 +182,28 @@ def _both(value: Fraction) -> tuple[float, str]:
     return float(value), str(value)
 
 
-def run_stage(catalog: Catalog, stage: Stage, settings: Settings) -> None:
-    writer = StageWriter(catalog, stage.name, has_bets=stage.bets is not None)
-    if stage.bets:
-        writer.write(stage.bets(settings))
-    if stage.tables:
-        inputs = Inputs(
-            settings,
-            table=lambda name: pl.DataFrame(catalog.connection.sql(f"from {identifier('raw', name)}")),
-            featured_bets=lambda: read_bets(catalog.connection),
-        )
-        writer.write(stage.tables(inputs))
+def run_stage(loader: Loader, stage: Stage, settings: Settings) -> None:
+    def connection() -> DuckDBPyConnection:
+        loader.wait()
+        return loader.catalog.connection
+
+    writer = StageWriter(loader, stage.name, has_bets=stage.bets is not None)
+    # Stages make many small objects and no cycles. Looking for cycles among them costs a third of their time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        if stage.bets:
+            writer.write(stage.bets(settings))
+        if stage.tables:
+            inputs = Inputs(
+                settings,
+                table=lambda name: pl.DataFrame(connection().sql(f"from {identifier('raw', name)}")),
+                featured_bets=lambda: read_bets(connection()),
+            )
+            writer.write(stage.tables(inputs))
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def join_games(catalog: Catalog, stages: Sequence[str]) -> None:

@@ -19,6 +19,7 @@ def all_stages() -> dict[str, Stage]:
         for stage in module.STAGES:
             if stages.setdefault(stage.name, stage) is not stage:
                 raise ValueError(f"{module.__name__} declares a second stage named {stage.name!r}")
+    stages = dict(sorted(stages.items(), key=lambda item: not item[1].is_large))
     graph = {name: read_by(stage, stages) for name, stage in stages.items()}
     return {name: stages[name] for name in TopologicalSorter(graph).static_order()}
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from oddsdb.bets import Bet
-from oddsdb.warehouse.loading import StageWriter, join_games
+from oddsdb.warehouse.loading import Loader, StageWriter, join_games
 from oddsdb.warehouse.project import load_project
 from oddsdb.warehouse.reading import in_memory
 from oddsdb.warehouse.runner import run_models
@@ -25,7 +25,8 @@ def bet_metrics(bets: Iterable[Bet]) -> pl.DataFrame:
     )
     with in_memory() as connection:
         catalog = Catalog(connection, State())
-        StageWriter(catalog, "scratch", has_bets=True).write(bets)
+        with Loader(catalog) as loader:
+            StageWriter(loader, "scratch", has_bets=True).write(bets)
         join_games(catalog, ["scratch"])
         run_models(catalog, project, {}, set())
         return pl.DataFrame(connection.sql("from bet_metrics order by bet_order"))

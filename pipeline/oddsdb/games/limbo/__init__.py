@@ -36,6 +36,7 @@ STAGES = (
         bets=bets,
         price=price,
         play=play,
+        is_large=True,
         options={"rtp": list_of(parse_rtp, MAX_SETTINGS)},
     ),
 )
