@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from oddsdb.errors import CheckError, OddsError
 
 if TYPE_CHECKING:
+    from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
     from oddsdb.delivery.export import export
     from oddsdb.games.limbo.verifying import verify_limbo
@@ -27,6 +28,7 @@ __all__ = [
     "engine",
     "export",
     "query",
+    "ruin",
     "simulate",
     "stages",
     "verify_limbo",
@@ -34,6 +36,7 @@ __all__ = [
 
 # Resolved on first use, so that `oddsdb --help` loads no database or array library.
 _HOMES = {
+    "ruin": "analysis.ruin",
     "verify_limbo": "games.limbo.verifying",
     "simulate": "analysis.simulation",
     "build": "warehouse.building",

@@ -13,6 +13,11 @@ DEFAULT_DATABASE = Path("data/odds.duckdb")
 DEFAULT_SHEETS = Path("data/sheets")
 
 
+def user_path(path: StrPath) -> Path:
+    """With `~` expanded. Unlike `Path.expanduser`, it leaves `~name` alone if there is no such user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def database_path(db: StrPath | None) -> Path:
     """The given path, else `ODDSDB_DB`, else the default."""
-    return Path(db or os.environ.get("ODDSDB_DB") or DEFAULT_DATABASE).expanduser()
+    return user_path(db or os.environ.get("ODDSDB_DB") or DEFAULT_DATABASE)

@@ -34,3 +34,18 @@ create macro raw.exponent_bracket(steps, root, cap) as list_transform(
         else (side - 1) * cap
     end
 );
+
+-- The stake, as a share of the bank, that maximises the bank's expected log wealth. Bisection on the slope.
+create macro raw.bank_kelly(steps, most_win) as list_avg(
+    list_reduce(
+        list_resize([[0, 1 / most_win]], 80),
+        lambda ends, unused: case
+            when list_sum(list_transform(steps, lambda s: s.p * s.x / greatest(1 - list_avg(ends) * s.x, 1e-300))) < 0
+                then [list_avg(ends), ends[2]]
+            else [ends[1], list_avg(ends)]
+        end
+    )
+);
+
+-- The least common multiple of a list of whole numbers.
+create macro raw.common_multiple(numbers) as list_reduce(numbers, lambda a, b: lcm(a, b));

@@ -1,6 +1,8 @@
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -39,7 +41,7 @@ def test_formats(cli, small):
 
 
 def test_a_table_cuts_no_figure_and_says_when_it_stops(cli, small):
-    assert "0.0215384615385" in cli("query", "from bet_metrics").out
+    assert "0.0215384615385" in cli("query", "from bet_metrics where is_featured").out
     result = cli("query", "from range(2000)")
     assert "first 1,000 rows" in result.err
     assert len(cli("query", "from range(25000)", "--format", "json").json) == 25_000
@@ -115,3 +117,27 @@ def test_describe_a_relation_or_a_column(cli, small):
     }
     (entry,) = cli("describe", "bets.game", "--format", "json").json
     assert entry["data_type"] == "VARCHAR"
+
+
+def test_ctrl_c_in_a_query_is_no_traceback(small):
+    process = subprocess.Popen(
+        [sys.executable, "-m", "oddsdb", "query", "-"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A background job inherits a shell that ignores Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        # More than a pipe holds, so the write returns only once the command is reading.
+        process.stdin.write(" " * 200_000 + "select sum(hash(range)) from range(1_000_000_000_000)")
+        process.stdin.close()
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(20), process.stderr.read().strip()) == (130, "Interrupted.")
+    finally:
+        process.kill()
+
+
+def test_a_relation_of_an_unbuilt_stage(cli, small):
+    assert cli("query", "from limbo_targets").refused("not built", "oddsdb build")

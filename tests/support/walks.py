@@ -29,3 +29,31 @@ def solve_to_goal(chances, bankroll, goal):
                 for term, weight in form.items():
                     other[term] = other.get(term, 0) + share * weight
     return form.get("ruin", Fraction(0)), form["rounds"]
+
+
+def solve_within(chances, bankroll, rounds, goal=None):
+    """The chance of ruin and the expected rounds, by carrying every balance forward."""
+    balances, ruin, played = {Fraction(bankroll): Fraction(1)}, Fraction(0), Fraction(0)
+    for _ in range(rounds):
+        played += sum(balances.values())
+        after = {}
+        for balance, mass in balances.items():
+            for net, p in chances.items():
+                if balance + net < 1:
+                    ruin += mass * p
+                elif goal is None or balance + net < goal:
+                    after[balance + net] = after.get(balance + net, 0) + mass * p
+        balances = after
+    return ruin, played
+
+
+def total_of(chances, rounds):
+    """{total: probability} after these rounds."""
+    totals = {Fraction(0): Fraction(1)}
+    for _ in range(rounds):
+        after = {}
+        for total, mass in totals.items():
+            for net, p in chances.items():
+                after[total + net] = after.get(total + net, 0) + mass * p
+        totals = after
+    return totals

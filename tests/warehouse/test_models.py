@@ -102,6 +102,9 @@ def test_a_faulty_model_fails_the_build(small, project, sql, entry, message):
         oddsdb.build("poker")
 
 
+RISING = (
+    "update raw.risk_to_goal set goal_units = 200, ruin_lower = bankroll_units, ruin_upper = bankroll_units"
+)
 FAIR = toy_bet("fair", {1: F(1, 2), -1: F(1, 2)})
 
 
@@ -132,6 +135,15 @@ def test_a_faulty_game_fails_the_build(bets, check):
         (
             "update raw.hilo_outcomes set net_units = 13 where net_units = 11.87",
             "hilo_never_pays_above_its_setting",
+        ),
+        (
+            "update raw.risk_to_goal set ruin_lower = 0, ruin_upper = 0",
+            "solved_ruin_lies_within_the_sql_bounds",
+        ),
+        ("update raw.scenarios set goal_units = 200; " + RISING, "ruin_never_rises_with_the_bankroll"),
+        (
+            "update session_risk set bankroll_units = -bankroll_units",
+            "session_ruin_never_rises_with_the_bankroll",
         ),
         ("create or replace macro raw.exit_below(a, b, c) as 2", "ruin_lies_within_its_bounds"),
     ],

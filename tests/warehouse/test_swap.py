@@ -82,6 +82,22 @@ def test_an_analysts_own_database_is_kept_and_made_readable_for_old_clients():
     ) == [("v1.0.0+",)]
 
 
+def test_typed_macros_keep_their_types(cli):
+    execute("mine.duckdb", "create macro cubed(x bigint) as x * x * x")
+    assert "cubed" in cli("build", "poker", "--db", "mine.duckdb").err
+    assert execute("mine.duckdb", "select cubed(5000)") == [(5000**3,)]
+
+
+def test_a_column_added_to_our_table_is_not_dropped(cli, small):
+    execute(small, "alter table hilo_buttons add column note varchar default 'mine'")
+    assert cli("build", "hilo", "--rtp", 0.9).refused("hilo_buttons", "altered")
+    execute(small, "alter table hilo_buttons rename to noted_buttons")
+    oddsdb.build("poker")
+    assert execute(small, "select distinct note from noted_buttons join hilo_buttons using (bet_id)") == [
+        ("mine",)
+    ]
+
+
 def test_a_database_that_needs_a_newer_format_keeps_it(cli):
     execute("mine.duckdb", "create table v as select 5::variant as x")
     assert "keeps its storage format" in cli("build", "poker", "--db", "mine.duckdb").err
@@ -139,6 +155,8 @@ def test_an_open_reader_blocks_nothing_and_keeps_its_view(small):
         reader.stdin.write(f"c.sql({count!r}).fetchall()\n")
         assert reader.stdout.readline() == "[(312,)]\n"
         assert oddsdb.query(count).item() == 52
+        with oddsdb.engine(small).connect() as fresh:
+            assert fresh.exec_driver_sql(count).scalar() == 52
 
 
 @pytest.mark.parametrize("work", ["select 1", "create table mine as select 1"])

@@ -16,6 +16,7 @@ with moves as (
         fsum(probability * greatest(net_units, 0) * net_units) as squared_gains,
         fsum(probability * least(net_units, 0) * net_units) as squared_losses,
         bool_and(net_units = floor(net_units)) as is_whole,
+        min(net_units) < max(net_units) as is_uncertain,
         list({ 'p': probability, 'x': net_units }) filter (where net_units != 0) as steps
     from {{ ref('bet_outcomes') }}
     where probability > 0
@@ -45,8 +46,11 @@ searches as (
         shapes.* exclude (steps),
         case
             when
-                shapes.edge != 0 and shapes.up > 0 and shapes.down > 0 and not shapes.is_even_money
-                and (shapes.least_loss < shapes.most_loss or 1 + shapes.least_win < scenarios.highest_goal)
+                shapes.edge != 0 and shapes.up > 0 and shapes.down > 0
+                and (
+                    shapes.is_featured or shapes.least_loss < shapes.most_loss
+                    or 1 + shapes.least_win < scenarios.highest_goal
+                )
                 then list_transform(shapes.steps, lambda s: { 'p': s.p, 'x': sign(shapes.edge) * s.x })
         end as steps
     from shapes
@@ -76,7 +80,8 @@ brackets as (
 )
 
 select
-    * exclude (steps, cap, root, bracket),
+    * exclude (cap, root, bracket),
+    sign(edge) * root as theta,
     case when edge > 0 then bracket[1] when edge < 0 then -bracket[2] else 0 end as theta_low,
     case when edge > 0 then bracket[2] when edge < 0 then -bracket[1] else 0 end as theta_high
 from brackets

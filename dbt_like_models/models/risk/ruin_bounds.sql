@@ -1,5 +1,5 @@
 -- exp(theta * balance) is a martingale, so the chance of ruin follows from where the walk ends on either
--- side. It rises with both end points and with theta, and their extremes bound it. See docs/methods.md.
+-- side. It rises with both end points and with theta, and their extremes bound it. See docs/risk.md.
 with walks as (
     select
         walks.*,
@@ -9,6 +9,9 @@ with walks as (
         scenarios.bankroll_units - 1 as to_ruin,
         scenarios.goal_units - scenarios.bankroll_units as to_goal,
         walks.is_whole::integer as grain,
+        case
+            when walks.is_uncertain then 2 * walks.edge / greatest(walks.mean_square - walks.edge * walks.edge, 1e-300)
+        end as normal_theta,
         -- The margin keeps a quotient such as 9 / 0.1 from landing just under a whole number.
         floor(to_ruin / walks.least_loss + 1e-9) + 1 as losses_to_ruin
     from {{ ref('bet_walks') }} as walks
@@ -74,5 +77,7 @@ select
     coalesce(exact, greatest(chances[1], pow(loss_share, losses_to_ruin)) * (1 - 1e-11)) as ruin_lower,
     coalesce(exact, least(chances[3] * (1 + 1e-11), 1)) as ruin_upper,
     least(greatest(chances[2], ruin_lower), ruin_upper) as ruin_probability,
-    case when exact is null then 'bounded' else 'exact' end as method
+    case when exact is null then 'bounded' else 'exact' end as method,
+    -- The textbook takes the walk for a Brownian motion with the bet's mean and variance.
+    raw.exit_below(normal_theta, bankroll_units, to_goal) as ruin_normal_approx
 from labelled

@@ -7,8 +7,11 @@ from typing import Annotated
 import typer
 
 import oddsdb
-from oddsdb.cli import database, delivery, play
+from oddsdb.cli import database, delivery, play, risk
 from oddsdb.cli.terminal import say
+from oddsdb.errors import first_line
+
+_INTERRUPTED = 130
 
 app = typer.Typer(
     name="oddsdb",
@@ -19,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (database, delivery, play):
+for module in (database, delivery, play, risk):
     app.add_typer(module.app)
 
 
@@ -38,6 +41,12 @@ def _options(
     pass
 
 
+def _discard_output() -> None:
+    """Python would fail again when it flushes at exit."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
 def run(arguments: list[str]) -> int:
     """Runs a command and returns its exit code. A user's mistake is one line on stderr."""
     try:
@@ -51,12 +60,24 @@ def run(arguments: list[str]) -> int:
         say(f"Error: {' '.join(error.format_message().split())} See `{command} --help`.")
         return 2
     except (typer.Abort, KeyboardInterrupt):
-        say("Interrupted.")
-        return 130
+        code = _INTERRUPTED
+    except RuntimeError as error:
+        # This is how DuckDB reports Ctrl-C.
+        if str(error) != "Query interrupted":
+            raise
+        code = _INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, has seen enough.
+        _discard_output()
         return 0
+    except OSError as error:
+        say(
+            f"Error: {first_line(error)}: {error.filename or 'the output'}. Check free space and permissions."
+        )
+        _discard_output()
+        return 2
+    if code == _INTERRUPTED:
+        say("Interrupted.")
     return code if isinstance(code, int) else 0
 
 

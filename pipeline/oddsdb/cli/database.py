@@ -1,5 +1,6 @@
 """Commands that build the database and ask it questions."""
 
+import os
 import sys
 import textwrap
 import time
@@ -108,7 +109,8 @@ def check(db: Database = None, output: Output = Format.TABLE) -> None:
     print_frame(results, output)
     if failed := results.height - int(results["passed"].sum()):
         raise oddsdb.CheckError(
-            f"{failed} of {results.height} checks failed. `oddsdb build --force` restores our data."
+            f"{failed} of {results.height} checks failed. Rename or drop any object of ours that you altered, "
+            "then run `oddsdb build --force`."
         )
     say(f"All {results.height} checks passed.")
 
@@ -126,6 +128,10 @@ def query(
     from oddsdb.intake.text import decode
     from oddsdb.warehouse.reading import streamed_query
 
-    text = decode(sys.stdin.buffer.read(), "Standard input") if sql == "-" else sql
+    text = (
+        decode(sys.stdin.buffer.read(), "Standard input")
+        if sql == "-"
+        else decode(os.fsencode(sql), "The query")
+    )
     with streamed_query(text, db) as (columns, rows):
         print_rows(columns, rows, output)

@@ -36,6 +36,8 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], output: Format) -> N
 def _text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, Decimal):
+        return format(value, "f")
     return "" if value is None else str(value)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from oddsdb.delivery.files import writing_into
-from oddsdb.paths import DEFAULT_SHEETS, StrPath
+from oddsdb.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.progress import SILENT, Progress
 from oddsdb.warehouse.published import published_relations
 from oddsdb.warehouse.reading import reading
@@ -20,7 +20,7 @@ def export(
     progress: Progress = SILENT,
 ) -> list[Path]:
     """Writes all published relations, or the named ones, into the folder `out`, and returns the files."""
-    folder = Path(out).expanduser()
+    folder = user_path(out)
     with reading(db) as connection:
         relations = published_relations(connection, names, all_bets)
         with writing_into(folder) as scratch, progress.step("sheets"):

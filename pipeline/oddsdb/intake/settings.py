@@ -14,7 +14,7 @@ from typing import Any
 from oddsdb.decimals import decimal_text
 from oddsdb.errors import OddsError, unknown
 from oddsdb.intake.text import read_text
-from oddsdb.paths import ASSETS, StrPath
+from oddsdb.paths import ASSETS, StrPath, user_path
 from oddsdb.stage import Settings, Stage
 
 LOCAL_FILE = Path("oddsdb.toml")
@@ -103,7 +103,7 @@ def parse_settings(stage: Stage, given: Mapping[str, Any], origin: str) -> Setti
 
 def load_configuration(stages: Mapping[str, Stage], config: StrPath | None) -> Configuration:
     """Reads `config`, or `oddsdb.toml` in the working folder if there is one."""
-    path = Path(config).expanduser() if config else LOCAL_FILE
+    path = user_path(config) if config else LOCAL_FILE
     sections = _read_sections(path, stages.values()) if config or path.exists() else {}
     settings, customised = {}, set()
     for stage in stages.values():

@@ -11,6 +11,8 @@ from oddsdb.errors import OddsError
 
 T = TypeVar("T")
 
+Number = str | int | float | Decimal | Fraction
+
 RTP_DECIMALS = 6
 
 _NUMBER = re.compile(r"([+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,2})?)\s*(%?)", re.ASCII)
@@ -38,6 +40,14 @@ def parse_number(value: Any, what: str = "value") -> Fraction:
         if match := _FRACTION.fullmatch(text):
             return Fraction(int(match[1]), int(match[2]))
     raise OddsError(f"The {what} {shown(value)} is not a number. Write it like 0.985, 98.5% or 197/200.")
+
+
+def parse_positive(value: Any, what: str) -> Fraction:
+    """An amount, such as a stake. A percentage is no amount."""
+    number = parse_number(value, what)
+    if number <= 0 or "%" in str(value):
+        raise OddsError(f"The {what} {shown(value)} must be an amount above 0.")
+    return number
 
 
 def parse_whole(value: Any, what: str, lowest: int, highest: int) -> int:

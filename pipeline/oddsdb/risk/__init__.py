@@ -1,5 +1,35 @@
 """Walks of a bankroll over any outcome distribution. Nothing here knows a game."""
 
-from oddsdb.risk.scenarios import SCENARIOS
+from collections.abc import Callable, Iterator
+from typing import Any
 
-STAGES = (SCENARIOS,)
+from oddsdb.intake.values import list_of, parse_whole
+from oddsdb.risk.scenarios import MAX_UNITS, SCENARIOS
+from oddsdb.stage import Inputs, Stage, Table
+
+
+def _whole_numbers(what: str, highest: int) -> Callable[[Any], tuple[int, ...]]:
+    return list_of(lambda value: parse_whole(value, what, 1, highest), 30)
+
+
+def _tables(inputs: Inputs) -> Iterator[Table]:
+    from oddsdb.risk.featured import tables
+
+    return tables(inputs)
+
+
+STAGES = (
+    SCENARIOS,
+    Stage(
+        name="risk",
+        summary="Exact ruin and session results of the featured bets",
+        tables=_tables,
+        options={
+            "session_bankrolls": _whole_numbers("bankroll", MAX_UNITS),
+            "session_rounds": _whole_numbers("number of rounds", 10_000),
+            "result_rounds": _whole_numbers("number of rounds", 10_000_000),
+        },
+        needs=("scenarios",),
+        reads_bets=True,
+    ),
+)

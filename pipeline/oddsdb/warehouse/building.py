@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from fractions import Fraction
 from pathlib import Path
 
 import duckdb
@@ -11,6 +9,7 @@ import duckdb
 from oddsdb import __version__
 from oddsdb.errors import OddsError
 from oddsdb.intake.settings import Configuration, load_configuration, settings_json
+from oddsdb.intake.values import Number
 from oddsdb.paths import StrPath, database_path
 from oddsdb.progress import SILENT, Progress
 from oddsdb.stage import Stage
@@ -22,8 +21,6 @@ from oddsdb.warehouse.registry import all_stages
 from oddsdb.warehouse.runner import run_models
 from oddsdb.warehouse.state import FORMAT_VERSION, Catalog, State, StoredStage, read_state
 from oddsdb.warehouse.swap import replacing
-
-Rtp = str | float | Decimal | Fraction
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,7 @@ def build(
     stages: str | Sequence[str] = (),
     *,
     db: StrPath | None = None,
-    rtp: Rtp | Sequence[Rtp] = (),
+    rtp: Number | Sequence[Number] = (),
     config: StrPath | None = None,
     force: bool = False,
     progress: Progress = SILENT,
@@ -77,7 +74,7 @@ def build(
     return BuildResult(path, built, kept, changed=True)
 
 
-def _with_rtp(configuration: Configuration, hilo: Stage, rtp: Rtp | Sequence[Rtp]) -> Configuration:
+def _with_rtp(configuration: Configuration, hilo: Stage, rtp: Number | Sequence[Number]) -> Configuration:
     values = [rtp] if isinstance(rtp, str) or not isinstance(rtp, Sequence) else list(rtp)
     if not values:
         return configuration

@@ -8,7 +8,7 @@ from oddsdb.errors import OddsError, unknown
 from oddsdb.paths import StrPath, database_path
 from oddsdb.warehouse.checks import CheckResult, run_checks
 from oddsdb.warehouse.project import load_project
-from oddsdb.warehouse.reading import reading
+from oddsdb.warehouse.reading import not_built, reading
 from oddsdb.warehouse.registry import all_stages
 from oddsdb.warehouse.sqltext import literal
 from oddsdb.warehouse.state import read_state
@@ -34,7 +34,7 @@ def not_published(name: str, known: list[str], what: str) -> OddsError:
     if found and found.schema == "main" and name not in known:
         if what == "relation" and name in project.macros:
             return OddsError(f"{name} is a macro, and has no rows of its own. Call it in a query.")
-        return OddsError(f"{name} is not in this database, as its stage is not built. Run `oddsdb build`.")
+        return not_built(name)
     return unknown(what, name, known)
 
 
@@ -69,7 +69,7 @@ def check(db: StrPath | None = None) -> pl.DataFrame:
     with reading(db) as connection:
         state = read_state(connection)
         lost = ", ".join(str(owned.key) for owned in state.lost)
-        results = [CheckResult("no object is dropped or replaced", not lost, len(state.lost), lost or None)]
+        results = [CheckResult("no object is dropped or altered", not lost, len(state.lost), lost or None)]
         present = state.ours.keys() | {owned.key for owned in state.lost}
         results += run_checks(connection, load_project(), present.__contains__)
     types = {"offending_rows": pl.Int64, "example": pl.String}

@@ -49,23 +49,29 @@ def refusal_to_open(path: Path, error: duckdb.Error) -> OddsError:
     return OddsError(f"Cannot open {path}: {first_line(error)}")
 
 
-def attach(path: Path) -> duckdb.DuckDBPyConnection:
-    """A private connection that uses the file read-only, and keeps writers out while it is open.
+def _use(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
+    """Attaching, unlike `duckdb.connect(path)`, never shares a cached instance of a file since replaced."""
+    alias = "as memory_db" if path.name.lower().split(".")[0] == "memory" else ""
+    connection.execute(f"attach {literal(path)} {alias} (type duckdb, read_only)")
+    (name,) = connection.execute(
+        "select database_name from duckdb_databases() where path is not null"
+    ).fetchall()[0]
+    connection.execute(f"use {identifier(name)}")
 
-    Attaching, unlike `duckdb.connect(path)`, never shares a cached instance of a file since replaced.
-    """
+
+def attach(path: Path) -> duckdb.DuckDBPyConnection:
+    """A private connection that uses the file read-only, and keeps writers out while it is open."""
     connection = in_memory()
     try:
-        alias = "as memory_db" if path.name.lower().split(".")[0] == "memory" else ""
-        connection.execute(f"attach {literal(path.resolve())} {alias} (type duckdb, read_only)")
-        (name,) = connection.sql(
-            "select database_name from duckdb_databases() where path is not null"
-        ).fetchall()[0]
-        connection.execute(f"use {identifier(name)}")
+        _use(connection, path.resolve())
     except duckdb.Error as error:
         connection.close()
         raise refusal_to_open(path, error) from error
     return connection
+
+
+def not_built(name: str) -> OddsError:
+    return OddsError(f"{name} is not in this database, as its stage is not built. Run `oddsdb build`.")
 
 
 def existing(db: StrPath | None) -> Path:
@@ -85,10 +91,11 @@ def reading(db: StrPath | None, *, built: bool = True) -> Iterator[duckdb.DuckDB
             raise OddsError(f"{path} holds no odds yet. Run `oddsdb build`, or name another file with --db.")
         try:
             yield connection
-        except duckdb.InterruptException as error:
-            raise KeyboardInterrupt from error
         except duckdb.Error as error:
             raise OddsError(first_line(error)) from error
+        finally:
+            # After Ctrl-C the query runs on, and closing would wait for it.
+            connection.interrupt()
 
 
 def _refuse_writing(statement: duckdb.Statement) -> None:
@@ -121,6 +128,11 @@ def user_sql(connection: duckdb.DuckDBPyConnection, sql: str) -> Iterator[str]:
             connection.execute(statement.query)
         yield statements[-1].query
     except duckdb.CatalogException as error:
+        from oddsdb.warehouse.project import load_project
+
+        missing = re.search(r"with name \W?(\w+)\W? does not exist", str(error))
+        if missing and missing[1].lower() in load_project().models:
+            raise not_built(missing[1]) from error
         raise OddsError(f"{first_line(error)} `oddsdb describe` lists what is built.") from error
     except duckdb.Error as error:
         if "read-only" not in str(error):
@@ -147,13 +159,11 @@ def streamed_query(sql: str, db: StrPath | None) -> Iterator[tuple[list[str], It
 
 
 def engine(path: StrPath | None = None) -> Engine:
-    """A read-only SQLAlchemy engine. It pools no connections, so it sees each rebuild."""
+    """A read-only SQLAlchemy engine. It pools no connections, so each new one sees the latest build."""
     import sqlalchemy
 
-    file = existing(path)
+    file = existing(path).resolve()
     attach(file).close()
-    return sqlalchemy.create_engine(
-        sqlalchemy.URL.create("duckdb", database=str(file.resolve())),
-        connect_args={"read_only": True},
-        poolclass=sqlalchemy.NullPool,
-    )
+    created = sqlalchemy.create_engine("duckdb:///:memory:", poolclass=sqlalchemy.NullPool)
+    sqlalchemy.event.listen(created, "connect", lambda connection, _: _use(connection, file), insert=True)
+    return created

@@ -73,7 +73,7 @@ def run_models(catalog: Catalog, project: Project, fingerprints: Mapping[str, st
             owned = replace(owned, inputs=" ".join(stages), fingerprint=fingerprint)
         if key in left_over:
             left_over.remove(key)
-            if catalog.ours[key] == owned:
+            if replace(catalog.ours[key], column_names=None) == owned:
                 continue
             catalog.drop([catalog.ours[key]])
         catalog.create(owned, f"as {rendered.sql}")

@@ -1,7 +1,7 @@
 """What a database file remembers of its build: its stages, and which objects in it are ours."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 
 from duckdb import DuckDBPyConnection
 
@@ -40,6 +40,8 @@ class Owned:
     # For a model that is a table, the stages behind it and a digest of them and its SQL.
     inputs: str = ""
     fingerprint: str | None = None
+    # For a table, its column names. With a column added, it holds a user's data.
+    column_names: str | None = None
 
     def outlives(self, kept_stages: set[str]) -> bool:
         """Whether it is a table whose rows come from these stages alone."""
@@ -49,6 +51,10 @@ class Owned:
     @property
     def key(self) -> Name:
         return Name(self.schema, self.name, self.kind.endswith("macro"))
+
+    @property
+    def marks(self) -> tuple[str, str, str | None]:
+        return self.kind, self.comment, self.column_names
 
     @property
     def sql_name(self) -> str:
@@ -81,19 +87,29 @@ OBJECTS = Owned("raw", "oddsdb_objects", "table")
 STAGES = Owned("raw", "oddsdb_stages", "table")
 
 _CATALOG = """
-    select lower(schema_name), lower(name), kind, comment from (
-        select database_name, schema_name, table_name as name, 'table' as kind, comment from duckdb_tables()
+    select lower(schema_name), lower(name), kind, comment, column_names from (
+        select database_name, schema_name, table_name as name, 'table' as kind, comment, column_names
+        from duckdb_tables() left join (
+            select database_name, schema_name, table_name, string_agg(column_name, ' ' order by column_index)
+            from duckdb_columns() where not internal group by all
+        ) as columns (database_name, schema_name, table_name, column_names)
+        using (database_name, schema_name, table_name)
         union all
-        select database_name, schema_name, view_name, 'view', comment from duckdb_views() where not internal
+        select database_name, schema_name, view_name, 'view', comment, null from duckdb_views() where not internal
         union all
-        select database_name, schema_name, function_name, function_type, comment
+        select database_name, schema_name, function_name, function_type, comment, null
         from duckdb_functions() where not internal
     ) where database_name = current_database()
 """
 
 
+def _present(connection: DuckDBPyConnection) -> dict[Name, Owned]:
+    found = (replace(Owned(*row[:4]), column_names=row[4]) for row in connection.sql(_CATALOG).fetchall())
+    return {owned.key: owned for owned in found}
+
+
 def read_state(connection: DuckDBPyConnection) -> State:
-    present = {found.key: found for found in (Owned(*row) for row in connection.sql(_CATALOG).fetchall())}
+    present = _present(connection)
     stages, recorded = {}, []
     if STAGES.key in present:
         (version,) = connection.sql("select max(format_version) from raw.oddsdb_stages").fetchall()[0]
@@ -107,7 +123,7 @@ def read_state(connection: DuckDBPyConnection) -> State:
     ours = {
         owned.key: owned
         for owned in recorded
-        if (found := present.get(owned.key)) and (found.kind, found.comment) == (owned.kind, owned.comment)
+        if (found := present.get(owned.key)) and found.marks == owned.marks
     }
     return State(
         stages,
@@ -133,7 +149,8 @@ class Catalog:
         """Runs `create <kind> <name> <definition>`."""
         if theirs := self._theirs.get(owned.key):
             raise OddsError(
-                f"Your {theirs.replace('_', ' ')} {owned.key} has a name that oddsdb needs. "
+                f"Your {theirs.replace('_', ' ')} {owned.key} has a name that oddsdb needs "
+                "(one of ours that you altered counts as yours). "
                 "Rename or drop it, then build again. Nothing was changed."
             )
         kind = "macro" if owned.key.is_macro else owned.kind
@@ -166,6 +183,8 @@ class Catalog:
         self.create(
             OBJECTS,
             """(schema_name varchar, object_name varchar, kind varchar, comment varchar, stage varchar,
-                inputs varchar, fingerprint varchar)""",
+                inputs varchar, fingerprint varchar, column_names varchar)""",
         )
+        present = _present(self.connection)
+        self.ours = {key: replace(o, column_names=present[key].column_names) for key, o in self.ours.items()}
         self.insert(OBJECTS, sorted(map(astuple, self.ours.values()), key=lambda row: row[:3]))

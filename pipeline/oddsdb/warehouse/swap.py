@@ -101,15 +101,18 @@ class Replacement:
         name, version = old.sql(about).fetchall()[0]
         if version.startswith(STORAGE_VERSION):
             return False
+        kept = f"{self._path} keeps its storage format {version}, which older clients cannot read, since"
+        # The old format would drop the types of their parameters, and say nothing.
+        typed = "from duckdb_functions() where not internal and list_count(parameter_types) > 0"
+        if macros := old.sql(f"select function_name {typed}").fetchall():
+            self._progress.note(f"{kept} your macro {macros[0][0]} has typed parameters.")
+            return False
         old.execute(f"attach {literal(self._staged)} as oddsdb_copy (storage_version '{STORAGE_VERSION}')")
         try:
             old.execute(f"copy from database {identifier(name)} to oddsdb_copy")
             old.execute("checkpoint oddsdb_copy")
         except duckdb.Error as error:
-            self._progress.note(
-                f"{self._path} keeps its storage format {version}, which older clients cannot read, "
-                f"since one of your objects needs it: {first_line(error)}"
-            )
+            self._progress.note(f"{kept} one of your objects needs it: {first_line(error)}")
             return False
         finally:
             old.execute("detach oddsdb_copy")
@@ -152,8 +155,6 @@ def replacing(path: Path, progress: Progress) -> Iterator[Replacement]:
             yield Replacement(path, resources, progress)
     except filelock.Timeout as error:
         raise OddsError(f"Another build of {path} is running. Wait for it to finish.") from error
-    except duckdb.InterruptException as error:
-        raise KeyboardInterrupt from error
     except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
         raise OddsError(
             f"Cannot write {path}: {first_line(error)}. Check free space and permissions. Nothing was changed."

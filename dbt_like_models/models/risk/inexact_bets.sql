@@ -1,0 +1,5 @@
+select
+    bet_id,
+    method
+from {{ ref('bets') }}
+where method != 'exact'

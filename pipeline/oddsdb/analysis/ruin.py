@@ -1,0 +1,125 @@
+"""The risk of any bet, for any numbers."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from math import ceil
+
+import polars as pl
+
+from oddsdb.decimals import decimal_text
+from oddsdb.errors import OddsError
+from oddsdb.intake.values import Number, parse_number, parse_positive, parse_whole, shown
+from oddsdb.paths import StrPath
+from oddsdb.progress import SILENT, Progress
+from oddsdb.risk.steps import Ruin, Steps
+from oddsdb.risk.to_goal import lifetime_ruin, ruin_before_goal
+from oddsdb.risk.within import MAX_ROUNDS, ruin_within
+from oddsdb.warehouse.finding import bet_finder
+
+MAX_UNITS = 10**9
+
+_SCHEMA = {
+    "bet_id": str,
+    "stake": float,
+    "bankroll": float,
+    "bankroll_units": float,
+    "goal_units": float,
+    "rounds": int,
+    **dict.fromkeys(("ruin_probability", "ruin_lower", "ruin_upper", "expected_rounds"), float),
+    "method": str,
+}
+
+
+def _units(amount: Number, what: str, stake: Fraction) -> Fraction:
+    units = parse_positive(amount, what) / stake
+    if units < 1:
+        raise OddsError(
+            f"The {what} {shown(amount)} is less than one stake of {decimal_text(stake)}. Raise it."
+        )
+    if units > MAX_UNITS:
+        raise OddsError(f"The {what} {shown(amount)} is past the limit of {MAX_UNITS:,} stakes.")
+    return units
+
+
+def _least_bankroll(solve: Callable[[Fraction], Ruin], risk: Fraction, goal: Fraction | None) -> Fraction:
+    """The smallest whole bankroll whose ruin is surely no more than `risk`. Ruin falls as the bankroll rises."""
+
+    def suffices(units: int) -> bool:
+        return solve(Fraction(units)).upper <= risk * (1 + 1e-11)
+
+    most = MAX_UNITS if goal is None else ceil(goal) - 1
+    low, high = 1, 1
+    while not suffices(high):
+        if high >= most:
+            raise OddsError(
+                f"No bankroll of up to {most:,} units meets that risk: at {most:,} ruin has the chance "
+                f"{solve(Fraction(most)).upper:.6g}. Accept more risk, or limit the --rounds."
+            )
+        low, high = high + 1, min(4 * high, most)
+    return Fraction(low + bisect_left(range(low, high), True, key=suffices))
+
+
+def ruin(
+    bet_id: str,
+    *,
+    bankroll: Number | None = None,
+    goal: Number | None = None,
+    rounds: int | str | None = None,
+    stake: Number = 1,
+    risk: Number | None = None,
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+) -> pl.DataFrame:
+    """One row with `ruin_probability` and `expected_rounds`. `bankroll`, `goal` and `stake` share a currency.
+
+    With `risk` in place of `bankroll`, the row is that of the smallest whole `bankroll_units` that meets it.
+    """
+    if (bankroll is None) == (risk is None):
+        raise OddsError("Give either --bankroll, or --risk to find the bankroll.")
+    unit = parse_positive(stake, "stake")
+    units = None if bankroll is None else _units(bankroll, "bankroll", unit)
+    target = None if goal is None else _units(goal, "goal", unit)
+    horizon = None if rounds is None else parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
+    if target is not None and target <= (units or 1):
+        raise OddsError(f"The goal {shown(goal)} must be above the bankroll: it is a balance, not a profit.")
+    with bet_finder(db) as finder:
+        bet = finder.find(bet_id)
+    steps = Steps.of(bet)
+
+    @cache
+    def solve(units: Fraction) -> Ruin:
+        if horizon is not None:
+            return ruin_within(steps, [units], [horizon], target)[0][0]
+        return lifetime_ruin(steps, units) if target is None else ruin_before_goal(steps, units, target)
+
+    is_certain = horizon is None and target is None and steps.mean <= 0 and steps.nets[0] < 0
+    why = "against a house edge" if steps.mean else "even in a fair game"
+    certainty = f"With neither --goal nor --rounds, ruin is certain {why}, whatever the bankroll."
+    if units is None:
+        accepted = parse_number(risk, "risk")
+        if not 0 < accepted < 1:
+            raise OddsError(f"The risk {shown(risk)} must lie between 0 and 1. Write it like 0.01 or 1%.")
+        if is_certain:
+            raise OddsError(f"{certainty} Give one of them.")
+        units = _least_bankroll(solve, accepted, target)
+    elif is_certain:
+        progress.note(certainty)
+
+    row = {
+        "bet_id": bet.bet_id,
+        "stake": float(unit),
+        "bankroll": float(units * unit),
+        "bankroll_units": float(units),
+        "goal_units": None if target is None else float(target),
+        "rounds": horizon,
+        **solve(units).columns(),
+    }
+    if row["method"] == "bounded":
+        progress.note(
+            "The exact walk is past the limit on work. The truth lies between ruin_lower and ruin_upper."
+        )
+    if bet.method != "exact":
+        row["method"] = bet.method
+    return pl.DataFrame([row], schema=_SCHEMA)

@@ -1,0 +1,123 @@
+"""A bet as the steps of a bankroll's walk, and what solving a walk gives."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import ceil, floor, gcd, lcm
+from typing import Self
+
+from oddsdb.bets import Bet, Method
+from oddsdb.errors import OddsError
+
+# Bounds this close together count as exact.
+EXACT = 1e-9
+
+
+class TooLargeError(OddsError):
+    """Solving the walk would pass the limit on work."""
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Distinct net results in rising order, each with a chance above zero. Equal bets give equal steps."""
+
+    nets: tuple[Fraction, ...]
+    chances: tuple[Fraction, ...]
+
+    @classmethod
+    def merged(cls, pairs: Iterable[tuple[Fraction, Fraction]]) -> Self:
+        """From (net, weight) pairs. The weights are scaled to sum to 1."""
+        weights: dict[Fraction, Fraction] = defaultdict(Fraction)
+        for net, weight in pairs:
+            if weight:
+                weights[net] += weight
+        total, nets = sum(weights.values()), tuple(sorted(weights))
+        return cls(nets, tuple(weights[net] / total for net in nets))
+
+    @classmethod
+    def of(cls, bet: Bet) -> Self:
+        return cls.merged((outcome.net_units, outcome.probability) for outcome in bet.outcomes)
+
+    def pairs(self) -> Iterable[tuple[Fraction, Fraction]]:
+        return zip(self.nets, self.chances, strict=True)
+
+    @cached_property
+    def mean(self) -> Fraction:
+        return sum((net * chance for net, chance in self.pairs()), Fraction(0))
+
+    @cached_property
+    def variance(self) -> Fraction:
+        return sum((net * net * chance for net, chance in self.pairs()), Fraction(0)) - self.mean**2
+
+    @cached_property
+    def moving(self) -> Fraction:
+        """The chance that a round is no push."""
+        return sum((chance for net, chance in self.pairs() if net), Fraction(0))
+
+    @cached_property
+    def moves(self) -> "Steps":
+        """The steps given that the round is no push. A push only delays a walk."""
+        return Steps.merged((net, chance) for net, chance in self.pairs() if net)
+
+    def rounded(self, per_unit: int, direction: Callable[[Fraction], int]) -> "Steps":
+        return Steps.merged(
+            (Fraction(direction(net * per_unit), per_unit), chance) for net, chance in self.pairs()
+        )
+
+    def enclosed(self, per_unit: int) -> tuple["Steps", "Steps"]:
+        """A better and a worse bet on a coarser grid. In every sequence of rounds this one lies between them."""
+        return self.rounded(per_unit, ceil), self.rounded(per_unit, floor)
+
+
+def grain(values: Iterable[Fraction]) -> Fraction:
+    """The largest number of which all values are multiples; 1 if there is none but zero.
+
+    >>> grain([Fraction(-1), Fraction("0.06")])
+    Fraction(1, 50)
+    """
+    ratios = [value.as_integer_ratio() for value in values]
+    return Fraction(gcd(*(top for top, _ in ratios)) or 1, lcm(*(bottom for _, bottom in ratios)))
+
+
+def round_grid(most: float) -> int:
+    """The finest grid of 1, 2 or 5 times a power of ten per unit, up to `most`, so most payouts stay on it."""
+    grids = [first * 10**power for power in range(9) for first in (1, 2, 5) if first * 10**power <= most]
+    return grids[-1] if grids else 0
+
+
+@dataclass(frozen=True)
+class Ruin:
+    """The true chance lies between `lower` and `upper`. `expected_rounds` is None if infinite or unknown."""
+
+    lower: float
+    upper: float
+    expected_rounds: float | None
+
+    @classmethod
+    def exactly(cls, probability: float, expected_rounds: float | None) -> Self:
+        probability = min(max(probability, 0.0), 1.0)
+        return cls(probability, probability, expected_rounds)
+
+    @classmethod
+    def between(cls, better: "Ruin", worse: "Ruin") -> Self:
+        return cls(min(better.lower, worse.lower), max(better.upper, worse.upper), None)
+
+    @property
+    def method(self) -> Method:
+        return "exact" if self.upper - self.lower <= EXACT else "bounded"
+
+    def columns(self) -> dict[str, float | str | None]:
+        """Twelve digits: sums over a million rounds leave noise in the thirteenth."""
+        middle = (self.lower + self.upper) / 2
+        lower, upper = (middle, middle) if self.method == "exact" else (self.lower, self.upper)
+        figures = {
+            "ruin_probability": middle,
+            "ruin_lower": lower,
+            "ruin_upper": upper,
+            "expected_rounds": self.expected_rounds,
+        }
+        return {name: None if x is None else float(f"{x:.12g}") for name, x in figures.items()} | {
+            "method": self.method
+        }

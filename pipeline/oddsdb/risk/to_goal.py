@@ -1,0 +1,126 @@
+"""Ruin before a goal, with no limit on the rounds. docs/risk.md explains the three methods."""
+
+from fractions import Fraction
+from math import ceil, expm1, floor, inf, log, pi
+
+from oddsdb.risk import kernels
+from oddsdb.risk.lattice import Lattice
+from oddsdb.risk.steps import EXACT, Ruin, Steps, TooLargeError, grain, round_grid
+
+# Work is estimated in nanoseconds on one core, to choose a method and to refuse before starting.
+MAX_WORK = 3e10
+MAX_POSITIONS = 2_100_000
+
+
+def _elimination_work(lattice: Lattice) -> float:
+    if lattice.size > 10 * MAX_POSITIONS or lattice.down * (lattice.down + lattice.up) > 2e7:
+        return inf
+    return lattice.size * (20 + lattice.up + (lattice.down + 1) * (10 + 0.2 * lattice.up))
+
+
+def _work_by_wins(lattice: Lattice) -> float:
+    """The walkers die out at a rate set by the drift, the diffusion between the barriers, and the escapes."""
+    if not lattice.is_win_or_lose or max(lattice.size, -lattice.jumps[0]) > 2**60:
+        return inf
+    drift, variance = lattice.drift_and_variance()
+    reach = lattice.size + lattice.up
+    rate = drift**2 / (2 * variance) + pi**2 * variance / (2 * reach**2) + lattice.escape if variance else 1
+    moves = 30 / rate + reach / max(abs(drift), variance / reach)
+    return 2 * (30 + moves * lattice.chances[1]) * (lattice.size / lattice.down + 10)
+
+
+def _spectral_work(lattice: Lattice) -> float:
+    return 2e7 + 5000 * lattice.size if lattice.size <= MAX_POSITIONS else inf
+
+
+def _solve(steps: Steps, bankroll: Fraction, goal: Fraction) -> Ruin | None:
+    """None if no method fits the limit."""
+    if not steps.moving:
+        return Ruin.exactly(0, None)
+    moves, pace = steps.moves, float(1 / steps.moving)
+    if moves.nets[0] > 0:
+        # Never ruined. It takes as long as its mirror image, in which the goal is ruin, takes to be ruined.
+        unit = grain(moves.nets)
+        room = (ceil((goal - bankroll) / unit) - 1) * unit
+        mirrored = _solve(
+            Steps.merged((-net, chance) for net, chance in steps.pairs()), 1 + room, 1 + room + unit
+        )
+        return Ruin.exactly(0, mirrored.expected_rounds if mirrored else None)
+
+    lattice = Lattice.of(moves, bankroll, goal)
+    eliminating, by_wins, spectral = (
+        _elimination_work(lattice),
+        _work_by_wins(lattice),
+        _spectral_work(lattice),
+    )
+    least = min(eliminating, by_wins, spectral)
+    if least > MAX_WORK:
+        return None
+    if least == eliminating:
+        ruin, count = kernels.eliminate(lattice.band(), lattice.down, *lattice.exits(), lattice.start)
+        return Ruin.exactly(ruin, count * pace)
+    if least == by_wins:
+        (loss, win), (q, p) = lattice.jumps, lattice.chances
+        most = int(MAX_WORK / (lattice.size / lattice.down + 10))
+        ruin, count, walking = kernels.by_wins(win, -loss, p, q, lattice.size, lattice.start, most)
+        return (
+            Ruin.exactly(ruin, count * pace)
+            if walking < EXACT / 10
+            else Ruin(ruin, min(ruin + walking, 1), None)
+        )
+
+    from oddsdb.risk.spectral import solve
+
+    ruin, count, error = solve(lattice)
+    if error < EXACT / 2:
+        return Ruin.exactly(round(ruin, 10), float(f"{count * pace:.10g}"))
+    return Ruin(min(max(ruin - error, 0), 1), max(min(ruin + error, 1), 0), None)
+
+
+def ruin_before_goal(steps: Steps, bankroll: Fraction, goal: Fraction) -> Ruin:
+    """Exact if any method fits the limit, else bounded by payouts rounded up and down."""
+    if solved := _solve(steps, bankroll, goal):
+        return solved
+    if grid := round_grid(MAX_POSITIONS / float(goal)):
+        better, worse = (_solve(rounded, bankroll, goal) for rounded in steps.enclosed(grid))
+        if better and worse:
+            return Ruin.between(better, worse)
+    raise TooLargeError(
+        f"A goal of {float(goal):,.0f} units is past the limit for this bet: its walk has over "
+        f"{MAX_POSITIONS:,} balances. Choose a nearer goal or a larger stake."
+    )
+
+
+def _distance_never_covered(moves: Steps) -> Fraction:
+    """A distance that the walk covers against its drift with a chance below 1e-15, by Lundberg's inequality."""
+    against = [(float(net if moves.mean < 0 else -net), float(chance)) for net, chance in moves.pairs()]
+    longest = max(net for net, _ in against)
+    if longest <= 0:
+        return Fraction(1)
+    # Any exponent with E[exp(t * net)] <= 1 gives a valid bound.
+    t = min(min(-log(chance) / net for net, chance in against if net > 0), 700 / longest)
+    while t > 1e-15 and sum(chance * expm1(t * net) for net, chance in against) > 0:
+        t *= 0.9
+    return Fraction(ceil(35 / max(t, 1e-15)))
+
+
+def lifetime_ruin(steps: Steps, bankroll: Fraction) -> Ruin:
+    """With neither goal nor limit on the rounds. Ruin is certain unless the bet favours the player."""
+    if steps.nets[0] >= 0:
+        return Ruin.exactly(0, None)
+    if steps.mean == 0:
+        return Ruin.exactly(1, None)
+    far_goal = bankroll + _distance_never_covered(steps.moves)
+    if steps.mean > 0:
+        try:
+            found = ruin_before_goal(steps, bankroll, far_goal)
+        except TooLargeError as error:
+            raise TooLargeError(
+                "This bet's lifetime walk is past the limit. Give --goal or --rounds."
+            ) from error
+        return Ruin(found.lower, found.upper, None)
+    if (unit := grain(steps.nets)) == -steps.nets[0]:
+        # The walk cannot jump past a balance, so what it loses in all is known, and Wald's identity applies.
+        return Ruin.exactly(1, float((floor((bankroll - 1) / unit) + 1) * unit / -steps.mean))
+    solved = _solve(steps, bankroll, far_goal)
+    return Ruin.exactly(1, solved.expected_rounds if solved else None)
