@@ -7,6 +7,7 @@ PIP := -m pip install --quiet --disable-pip-version-check
 all: .venv/runtime.stamp
 	$(BIN)/oddsdb build
 	$(BIN)/oddsdb export --out data/sheets
+	$(BIN)/oddsdb report --out data/odds-book.html
 
 test: .venv/dev.stamp
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
     from oddsdb.delivery.export import export
+    from oddsdb.delivery.report.book import report
     from oddsdb.games.limbo.verifying import verify_limbo
     from oddsdb.warehouse.building import build
     from oddsdb.warehouse.inspection import check, describe, stages
@@ -28,6 +29,7 @@ __all__ = [
     "engine",
     "export",
     "query",
+    "report",
     "ruin",
     "simulate",
     "stages",
@@ -36,6 +38,7 @@ __all__ = [
 
 # Resolved on first use, so that `oddsdb --help` loads no database or array library.
 _HOMES = {
+    "report": "delivery.report.book",
     "ruin": "analysis.ruin",
     "verify_limbo": "games.limbo.verifying",
     "simulate": "analysis.simulation",

@@ -10,6 +10,7 @@ PACKAGE = Path(__file__).parent
 ASSETS = PACKAGE / "_assets" if (PACKAGE / "_assets").is_dir() else PACKAGE.parents[1]
 
 DEFAULT_DATABASE = Path("data/odds.duckdb")
+DEFAULT_BOOK = Path("data/odds-book.html")
 DEFAULT_SHEETS = Path("data/sheets")
 
 

@@ -1,0 +1,1 @@
+"""The odds book: one offline HTML file of charts."""

@@ -1,0 +1,143 @@
+"""Reads each chart's rows from the database, and binds the book."""
+
+import json
+import pkgutil
+import textwrap
+from dataclasses import asdict
+from decimal import Decimal
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import altair as alt
+import duckdb
+import jinja2
+import vl_convert
+
+from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.report import pages
+from oddsdb.delivery.report.chart import THEME, Chart
+from oddsdb.errors import OddsError
+from oddsdb.paths import DEFAULT_BOOK, StrPath, user_path
+from oddsdb.progress import SILENT, Progress
+from oddsdb.warehouse.reading import existing, reading
+
+MAX_BYTES = 4_900_000
+TEMPLATE = Path(__file__).parent / "template"
+
+_EXPOSE = "window.vegaEmbed = vegaEmbed;"
+
+Rows = list[tuple[Any, ...]]
+
+
+def _charts() -> list[Chart]:
+    modules = (
+        import_module(f"{pages.__name__}.{found.name}") for found in pkgutil.iter_modules(pages.__path__)
+    )
+    return sorted(
+        (chart for module in modules for chart in module.CHARTS), key=lambda chart: chart.page.position
+    )
+
+
+def _read(connection: duckdb.DuckDBPyConnection, chart: Chart) -> tuple[list[str], Rows]:
+    try:
+        result = connection.execute(chart.sql)
+    except duckdb.CatalogException:
+        return [], []
+    return [column[0] for column in result.description or ()], result.fetchall()
+
+
+def _packed(values: tuple[Any, ...]) -> dict[str, list[Any]]:
+    """A column as its distinct values and their places, if that is shorter. No chart shows more than 9 digits."""
+    cells = [float(f"{value:.9g}") if isinstance(value, float | Decimal) else value for value in values]
+    places = {value: place for place, value in enumerate(dict.fromkeys(cells))}
+    if len(places) > 0.7 * len(cells):
+        return {"values": cells}
+    return {"values": list(places), "places": [places[cell] for cell in cells]}
+
+
+def _first_rows(chart: Chart, columns: list[str], rows: Rows, most: int) -> Rows:
+    """At most about `most` rows: those of the default choices first, and no choice in part."""
+    if len(rows) <= most:
+        return rows
+    chosen = [(columns.index(s.column), s.default) for s in chart.selectors if not s.everything]
+    groups: dict[tuple[Any, ...], int] = {}
+    for row in rows:
+        key = tuple(row[place] for place, _ in chosen)
+        groups[key] = groups.get(key, 0) + 1
+    kept, room = set(), most
+    for key in sorted(
+        groups, key=lambda key: [value != default for value, (_, default) in zip(key, chosen, strict=True)]
+    ):
+        if room > 0:
+            kept.add(key)
+            room -= groups[key]
+    return [row for row in rows if tuple(row[place] for place, _ in chosen) in kept][: 2 * most]
+
+
+def _figure(chart: Chart, spec: dict[str, Any], columns: list[str], rows: Rows, most: int) -> dict[str, Any]:
+    shown = _first_rows(chart, columns, rows, most)
+    return {
+        "chart": chart,
+        "sql": textwrap.dedent(chart.sql).strip(),
+        "left_out": len(rows) - len(shown),
+        "script": {
+            "spec": spec,
+            "height": chart.height,
+            "selectors": [asdict(selector) for selector in chart.selectors],
+            "columns": dict(zip(columns, map(_packed, zip(*shown, strict=True)), strict=True)),
+        },
+    }
+
+
+def _spec(chart: Chart) -> dict[str, Any]:
+    spec: dict[str, Any] = chart.draw(alt.Chart(alt.NamedData("rows"))).to_dict(validate=False)
+    return spec | {"config": THEME, "autosize": {"type": "fit", "contains": "padding"}}
+
+
+def _as_script(value: Any) -> str:
+    """JSON in which no user's text can end the script element."""
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
+
+
+def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
+    read = [(chart, *_read(connection, chart)) for chart in _charts()]
+    drawn = [(chart, _spec(chart), columns, rows) for chart, columns, rows in read if rows]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATE), autoescape=True, trim_blocks=True
+    )
+    environment.filters["as_script"] = _as_script
+    fixed = {
+        "libraries": vl_convert.javascript_bundle(_EXPOSE, alt.SCHEMA_VERSION.rpartition(".")[0]),
+        "style": (TEMPLATE / "book.css").read_text("utf-8"),
+        "script": (TEMPLATE / "book.js").read_text("utf-8"),
+        "pages": list(dict.fromkeys(chart.page for chart, *_ in drawn)),
+        "stages": connection.sql(
+            "select stage, settings, oddsdb_version from build_info order by stage"
+        ).fetchall(),
+        "counts": connection.sql("""
+            select count(distinct game), count(*), count(*) filter (is_featured),
+                (select count(distinct object_name) from data_dictionary where column_name is not null)
+            from bets""").fetchall()[0],
+    }
+    most = 50_000
+    while True:
+        figures = [_figure(*parts, most) for parts in drawn]
+        html = environment.get_template("book.html").render(figures=figures, **fixed).encode()
+        if len(html) <= MAX_BYTES or most < 100:
+            return html
+        most //= 2
+
+
+def report(out: StrPath = DEFAULT_BOOK, *, db: StrPath | None = None, progress: Progress = SILENT) -> Path:
+    """Writes the odds book, one HTML file that works offline, and returns its path."""
+    path = user_path(out)
+    if path.suffix.lower() not in (".html", ".htm") or path.resolve() == existing(db).resolve():
+        raise OddsError(
+            f"The odds book is an HTML file, and {path} is not. Give --out a name that ends in .html."
+        )
+    with reading(db) as connection, progress.step("odds book"):
+        html = _html(connection)
+    with writing_into(path.parent) as scratch:
+        (scratch / path.name).write_bytes(html)
+    return path

@@ -1,0 +1,1 @@
+"""The charts of the odds book. Each module lists its own in `CHARTS`, and is found by itself."""

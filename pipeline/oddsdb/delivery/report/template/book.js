@@ -1,0 +1,86 @@
+// Shows one page at a time, and draws each chart from the rows that its selectors leave.
+// Data reaches the page as text nodes only.
+
+function unpack(columns) {
+  const cells = Object.entries(columns).map(([name, { values, places }]) => [
+    name,
+    places ? places.map((place) => values[place]) : values,
+  ]);
+  return cells[0][1].map((_, row) => Object.fromEntries(cells.map(([name, values]) => [name, values[row]])));
+}
+
+function caption(selector, value) {
+  if (value === undefined) return selector.everything;
+  return selector.is_percent ? `${+(100 * value).toFixed(4)}%` : String(value).replaceAll("_", " ");
+}
+
+class Figure {
+  constructor(element) {
+    Object.assign(this, JSON.parse(element.querySelector("script").textContent));
+    this.element = element;
+    this.plot = element.querySelector(".plot");
+    this.rows = unpack(this.columns);
+    this.controls = this.selectors.map((selector) => this.control(selector));
+    this.drawing = Promise.resolve();
+    // This also fires when the figure's page is first shown.
+    new ResizeObserver(() => this.plot.clientWidth && this.plot.clientWidth !== this.width && this.update()).observe(this.plot);
+  }
+
+  control(selector) {
+    const label = document.createElement("label");
+    const input = document.createElement(selector.is_slider ? "input" : "select");
+    const output = document.createElement("output");
+    if (selector.is_slider) input.type = "range";
+    label.append(selector.label, input, ...(selector.is_slider ? [output] : []));
+    this.element.querySelector(".selectors").append(label);
+    const control = { selector, input, output, chosen: selector.default ?? undefined };
+    input.addEventListener("input", () => {
+      control.chosen = control.options[input.value];
+      this.update();
+    });
+    return control;
+  }
+
+  selectedRows() {
+    let rows = this.rows;
+    for (const control of this.controls) {
+      const { selector, input, output } = control;
+      const values = [...new Set(rows.map((row) => row[selector.column]))];
+      control.options = selector.everything ? [undefined, ...values] : values;
+      const place = Math.max(control.options.indexOf(control.chosen), 0);
+      const value = control.options[place];
+      if (selector.is_slider) input.max = values.length - 1;
+      else input.replaceChildren(...control.options.map((option, n) => new Option(caption(selector, option), n)));
+      input.value = place;
+      output.textContent = caption(selector, value);
+      if (value !== undefined) rows = rows.filter((row) => row[selector.column] === value);
+    }
+    return rows;
+  }
+
+  update() {
+    const width = (this.width = this.plot.clientWidth);
+    const spec = { ...this.spec, width, height: this.height ?? width + 30, datasets: { rows: this.selectedRows() } };
+    this.element.ariaBusy = "true";
+    const drawing = (this.drawing = this.drawing.then(async () => {
+      // A slider can outrun the drawing. Only the last request matters.
+      if (drawing !== this.drawing) return;
+      this.drawn?.finalize();
+      this.drawn = await vegaEmbed(this.plot, spec, { actions: false, renderer: "svg" });
+      this.plot.style.minHeight = `${spec.height}px`;
+      if (drawing === this.drawing) this.element.ariaBusy = "false";
+    }));
+  }
+}
+
+function showPage() {
+  const links = [...document.querySelectorAll("nav a")];
+  const current = links.find((link) => link.hash === location.hash) ?? links[0];
+  for (const link of links) link.ariaCurrent = link === current ? "page" : null;
+  for (const section of document.querySelectorAll("section")) section.hidden = `#${section.dataset.page}` !== current.hash;
+  scrollTo(0, 0);
+}
+
+addEventListener("hashchange", showPage);
+showPage();
+for (const element of document.querySelectorAll("figure")) new Figure(element);
