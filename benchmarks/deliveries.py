@@ -23,3 +23,12 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     baseline = seconds(lambda: subprocess.run(bare, check=True, capture_output=True), 5)
     took = seconds(lambda: oddsdb("export", "--out", bench.folder / "sheets", "--db", bench.database), 5)
     yield Measurement("`export` as CSV", took, "DuckDB's COPY", baseline, 1.5)
+
+    # The guard's worst case: two million rows, of which half have text that starts with a minus.
+    with reading(bench.database) as connection:
+        (outcomes,) = published_relations(connection, ["bet_outcomes"], all_bets=True)
+    copy = f"copy ({outcomes.select()}) to {literal(bench.folder / 'bet_outcomes.csv')}"
+    baseline = seconds(lambda: subprocess.run([*bare[:-1], copy], check=True, capture_output=True), 3)
+    arguments = ("export", "bet_outcomes", "--all", "--out", bench.folder / "all", "--db", bench.database)
+    took = seconds(lambda: oddsdb(*arguments), 3)
+    yield Measurement("`export bet_outcomes --all`", took, "DuckDB's COPY", baseline, 1.5)

@@ -2,6 +2,9 @@ import csv
 import resource
 from pathlib import Path
 
+import polars as pl
+import pytest
+
 import oddsdb
 from support.tools import run_oddsdb
 from support.toys import toy_bet, toy_game
@@ -69,3 +72,69 @@ def test_refusals(cli, small):
     assert cli("export", "bet_metric").refused("bet_metric", "bet_metrics")
     assert cli("export", "--out", small).refused("is a file")
     assert not Path("data/sheets").exists()
+    assert cli("export", "--to", "pdf").refused("pdf", "xlsx")
+    assert cli("export", "--locale", "fr").refused("fr", "de")
+    assert cli("export", "--locale", "de", "--to", "xlsx").refused("for CSV")
+    assert cli("export", "--out", "odds.xlsx").refused("--to xlsx")
+    assert cli("export", "bets", "--query", "select 1").refused("--query")
+    assert cli("export", "--query", "").refused("no query")
+    assert cli("export", "--query", "drop view bets").refused("read-only")
+    assert cli("export", "--query", "set threads = 1").refused("SELECT")
+    assert cli("export", "--query", "from nowhere").refused("nowhere")
+    assert not Path("data/sheets").exists()
+
+
+def test_a_file_that_cannot_be_replaced_brings_the_others_back(cli, small, monkeypatch):
+    """As on Windows, while Excel has the file open."""
+    before = {file: file.read_bytes() for file in oddsdb.export(["bets", "hilo_cards"], out="out")}
+    replace = Path.replace
+
+    def unless_open(file, target):
+        if target.name == "hilo_cards.csv":
+            raise PermissionError(13, "Permission denied")
+        return replace(file, target)
+
+    monkeypatch.setattr(Path, "replace", unless_open)
+    result = cli("export", "bets", "hilo_calls", "hilo_cards", "--locale", "de", "--out", "out")
+    assert result.refused("close the files")
+    assert {file: file.read_bytes() for file in Path("out").iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("sql", "text"),
+    [
+        ("set variable n = 2; select getvariable('n') as n; -- two", "n\n2\n"),
+        ("select 1 as a, 2 as a", "a,a_1\n1,2\n"),
+        ("select 1 as a where false", "a\n"),
+        ("pivot (select 'x' as k, 3 as v) on k using max(v)", "x\n3\n"),
+        ("select '=1+1'::enum('=1+1') as e", "e\n'=1+1\n"),
+    ],
+)
+def test_a_query_is_exported(small, sql, text):
+    assert oddsdb.export(query=sql)[0].read_text() == text
+
+
+def test_a_long_query_keeps_its_order(small):
+    file, _ = oddsdb.export(query="select n, 'x' || n as t from range(500000) as r(n) order by n desc")
+    assert pl.read_csv(file)["n"].to_list() == list(reversed(range(500_000)))
+
+
+def test_a_german_sheet_is_sorted_by_value(small):
+    file, _ = oddsdb.export(["hilo_routes"], locale="de")
+    rows = list(csv.DictReader(file.read_text("utf-8-sig").splitlines(), delimiter=";"))
+    assert [float(row["target"].replace(",", ".")) for row in rows] == oddsdb.query(
+        "select target from hilo_routes order by rounding desc, rtp, target"
+    )["target"].to_list()
+
+
+def test_parquet_has_the_rows_types_and_descriptions(small):
+    (file,) = oddsdb.export(["poker_starting_hands"], to="parquet")
+    assert pl.read_parquet(file).equals(oddsdb.query("from poker_starting_hands order by hand_order"))
+    assert "combos" in pl.read_parquet_metadata(file)["columns"]
+
+
+@pytest.mark.parametrize("to", ["csv", "parquet", "xlsx"])
+def test_the_same_database_gives_the_same_bytes(small, to):
+    names = ["bet_metrics", "data_dictionary", "wall_starting_hand_grid"]
+    first, second = ([file.read_bytes() for file in oddsdb.export(names, to=to, out=out)] for out in "ab")
+    assert first == second

@@ -1,5 +1,7 @@
 """Commands that get the odds out of the database."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -16,17 +18,38 @@ app = typer.Typer()
 @app.command()
 def export(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Tables and views. Default: all.")
+        list[str] | None,
+        typer.Argument(metavar="[NAME]...", help="Tables, views and wall sheets. Default: all."),
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")] = DEFAULT_SHEETS,
+    to: Annotated[str, typer.Option(metavar="csv|parquet|xlsx", help="The kind of file.")] = "csv",
+    query: Annotated[
+        str | None, typer.Option(metavar="SQL", help="Export this query's result; - reads standard input.")
+    ] = None,
+    locale: Annotated[
+        str | None, typer.Option(metavar="de", help="Write CSV for that language's Excel.")
+    ] = None,
     all_bets: AllBets = False,
     db: Database = None,
 ) -> None:
-    """Write odds sheets.
+    """Write odds sheets as CSV, Parquet or one workbook.
 
     Example: oddsdb export hilo_buttons bet_metrics --out sheets
     """
-    files = oddsdb.export(names or (), out=out, db=db, all_bets=all_bets, progress=TerminalProgress())
-    say(f"Wrote {len(files)} file{'s' * (len(files) != 1)} to {out}.")
-    if not all_bets:
-        say("Sheets that span all games hold the featured bets. --all takes every bet.")
+    from oddsdb.intake.text import decode
+
+    if query == "-":
+        query = decode(sys.stdin.buffer.read(), "Standard input")
+    elif query is not None:
+        query = decode(os.fsencode(query), "The query")
+    files = oddsdb.export(
+        names or (),
+        out=out,
+        to=to,
+        query=query,
+        locale=locale,
+        db=db,
+        all_bets=all_bets,
+        progress=TerminalProgress(),
+    )
+    say(f"Wrote {files[0]}." if len(files) == 1 else f"Wrote {len(files)} files to {out}.")

@@ -24,6 +24,27 @@ def _remove_abandoned(folder: Path) -> None:
         shutil.rmtree(lock.parent, ignore_errors=True)
 
 
+def _move_all(files: list[Path], folder: Path, earlier: Path) -> None:
+    """If one file cannot be replaced, as when Excel holds it open, the others are put back."""
+    earlier.mkdir()
+    for file in files:
+        if (target := folder / file.name).exists():
+            try:
+                (earlier / file.name).hardlink_to(target)
+            except OSError:
+                shutil.copy2(target, earlier / file.name)
+    try:
+        for file in files:
+            file.replace(folder / file.name)
+    except BaseException:
+        for name in (file.name for file in files if not file.exists()):
+            if (earlier / name).exists():
+                (earlier / name).replace(folder / name)
+            else:
+                (folder / name).unlink()
+        raise
+
+
 @contextmanager
 def writing_into(folder: Path) -> Iterator[Path]:
     """Yields a scratch folder, whose files are moved into `folder` once all are written."""
@@ -45,8 +66,7 @@ def writing_into(folder: Path) -> Iterator[Path]:
                     raise OddsError(
                         f"{folder / file.name} is a folder. Move it away, or choose another --out."
                     )
-            for file in files:
-                file.replace(folder / file.name)
+            _move_all(files, folder, Path(name, "earlier"))
     except (OSError, duckdb.IOException) as error:
         raise OddsError(
             f"Cannot write to {folder}: {first_line(error)}. Check free space and permissions, "

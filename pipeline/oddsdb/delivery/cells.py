@@ -1,0 +1,89 @@
+"""Values in worksheet cells: text stays text, and no digit or character is lost without a word."""
+
+import math
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from itertools import chain
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.wall_sheets import first_match
+from oddsdb.errors import OddsError
+from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.sqltext import identifier
+
+_LONGEST_TEXT = 32_767
+_KEPT_DIGITS = 15
+
+# Published names follow conventions, so a new column finds its format by its name.
+_CHANCE = "[=0]0%;[<0.0001]0.000E+00;0.0000%"
+_LARGE = "[>=1000000000000]0.000E+00;#,##0.00##"
+_FORMATS_BY_NAME = {
+    "*probability": _CHANCE,
+    "ruin_lower": _CHANCE,
+    "ruin_upper": _CHANCE,
+    "ruin_normal_approx": _CHANCE,
+    "*_edge": "0.0000%",
+    "*equity": "0.0000%",
+    "return_to_player": "0.0000%",
+    "rtp": "0.0###%",
+    "*multiplier": _LARGE,
+    "one_in": _LARGE,
+    "target": _LARGE,
+    "*_units": "#,##0.00##",
+    "*_rounds": "#,##0.0",
+    "std_dev": "#,##0.0000",
+    "variance": "#,##0.0000",
+}
+_FORMATS_BY_KIND = {
+    "integer": "#,##0",
+    "date": "yyyy-mm-dd",
+    "datetime": "yyyy-mm-dd hh:mm:ss",
+    "string": "@",
+}
+
+
+def number_format(column: Column) -> str:
+    kind = kind_of(column)
+    by_name = first_match(_FORMATS_BY_NAME, column.name) if kind == "number" else None
+    return by_name or _FORMATS_BY_KIND.get(kind, "General")
+
+
+def rows_of(connection: DuckDBPyConnection, relation: Relation) -> Iterator[tuple[Any, ...]]:
+    """Rows as they come. Finish them before the connection's next query."""
+    values = ", ".join(
+        identifier(column.name) + "::varchar" * (kind_of(column) == "string") for column in relation.columns
+    )
+    connection.execute(relation.select(values))
+    return chain.from_iterable(iter(lambda: connection.fetchmany(10_000), []))
+
+
+def _fits_a_number(value: float | Decimal) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return len(str(value).replace(".", "").strip("-0")) <= _KEPT_DIGITS
+
+
+def write_cell(worksheet: Any, row: int, column: int, value: Any, style: Any) -> None:
+    """Never XlsxWriter's `write`, which would take text for a formula or a link."""
+    if value is None:
+        worksheet.write_blank(row, column, None, style)
+    elif isinstance(value, bool):
+        worksheet.write_boolean(row, column, value, style)
+    elif isinstance(value, float | int | Decimal) and _fits_a_number(value):
+        worksheet.write_number(row, column, value, style)
+    elif isinstance(value, date) and value.year > 1900:
+        worksheet.write_datetime(row, column, value, style)
+    elif len(text := str(value)) > _LONGEST_TEXT:
+        raise OddsError(
+            f"Row {row + 1} of {worksheet.name} has {len(text):,} characters in one cell, and a workbook "
+            f"holds {_LONGEST_TEXT:,}. Use --to csv or --to parquet."
+        )
+    elif text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy this into the file as its own markup. In pieces, it is escaped.
+        worksheet.write_rich_string(row, column, text[0], text[1], text[2:], *[style] * bool(style))
+    else:
+        worksheet.write_string(row, column, text, style)

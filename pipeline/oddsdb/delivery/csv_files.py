@@ -1,0 +1,119 @@
+"""CSV files: verbatim for programs, or in a locale's form for its spreadsheets. DuckDB writes every row."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.sqltext import identifier, literal
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str = ","
+    decimal_mark: str = "."
+    true: str = "true"
+    false: str = "false"
+    # Starts with a byte order mark, and keeps text from being read as a number, a date or a time.
+    for_spreadsheets: bool = False
+
+
+PLAIN = Dialect()
+LOCALES = {"de": Dialect(";", ",", "WAHR", "FALSCH", for_spreadsheets=True)}
+
+
+@dataclass(frozen=True)
+class CsvSheet:
+    """`formats` gives a wall sheet's columns their spreadsheet number formats."""
+
+    relation: Relation
+    formats: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.relation.name}.csv"
+
+
+_FORMULA = r"^\s*[=+@-]"
+_SIGNED_NUMBER = r"[+-]?\d+(/\d+|(\.\d+)?([eE][+-]?\d+)?)|-"
+_MONTHS = "j[aä]n|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]"
+_DAYS = r"(mon|tues?|wed|wednes|thu|thurs|fri|sat|satur|sun)(day)?|mo|di|mi|do|fr|sa|so|\pL+tag|mittwoch"
+# Errs on the wide side, since text that is wrapped without need still shows as it was.
+_CONVERTIBLE = (
+    rf"(?i)\s*([\s(+.,:%\p{{Sc}}-]*\d.*|(({_MONTHS})\pL*|{_DAYS}|eur)[\s.,/-]*\d.*|({_DAYS})[\s.,].*\d.*"
+    r"|(true|false|wahr|falsch)\s*|#[A-Z/0]+[!?]?)"
+)
+# Excel's limit on a string inside a formula. Longer text can be mistaken only for a number.
+_LONGEST_QUOTED = 255
+
+
+def _guarded(text: str) -> str:
+    """SQL that puts an apostrophe before a formula.
+
+    The first test spares letters and digits the patterns. An IN list would become a join, which reorders rows.
+    """
+    return f"""case
+        when {text} >= 'A' or ({text} >= '0' and {text} < ':') then {text}
+        when regexp_full_match({text}, '{_SIGNED_NUMBER}') then {text}
+        when regexp_matches({text}, '{_FORMULA}') then '''' || {text}
+        else {text} end"""
+
+
+def _text(text: str, dialect: Dialect) -> str:
+    if not dialect.for_spreadsheets:
+        return _guarded(text)
+    return f"""case
+        when length({text}) <= {_LONGEST_QUOTED} and regexp_full_match({text}, '{_CONVERTIBLE}')
+            then '="' || replace({text}, '"', '""') || '"'
+        when length({text}) > {_LONGEST_QUOTED} and regexp_full_match({text}, '[+-]?[0-9.,]+|[+-][0-9/]+')
+            then '''' || {text}
+        else {_guarded(text)} end"""
+
+
+def _rounded(number: str, number_format: str) -> str:
+    """SQL for the decimals and the per cent sign of a format. Thousands marks would confuse a reader of CSV."""
+    decimals = re.search(r"\.(0*)(#*)", number_format)
+    fixed, optional = map(len, decimals.groups()) if decimals else (0, 0)
+    scale, sign = (100, "%") if "%" in number_format else (1, "")
+    digits = f"printf('%.{fixed + optional}f', round({number}::double * {scale}, {fixed + optional}))"
+    return f"rtrim(regexp_replace({digits}, '0{{0,{optional}}}$', ''), '.') || '{sign}'"
+
+
+def _cell(column: Column, dialect: Dialect, number_format: str | None) -> str:
+    value, kind = identifier(column.name), kind_of(column)
+    if kind == "string":
+        return _text(f"{value}::varchar", dialect)
+    if kind == "boolean" and dialect != PLAIN:
+        return f"case {value} when true then '{dialect.true}' when false then '{dialect.false}' end"
+    if number_format:
+        value = _rounded(value, number_format)
+    if dialect != PLAIN and (kind == "number" or number_format):
+        return f"replace(({value})::varchar, '.', '{dialect.decimal_mark}')"
+    return value
+
+
+def write_csv(connection: DuckDBPyConnection, sheet: CsvSheet, folder: Path, dialect: Dialect) -> list[str]:
+    """Writes the file and returns its headings, which are guarded like any other text."""
+    columns = sheet.relation.columns
+    names = ", ".join(literal(column.name) for column in columns)
+    guard = f"select {_text('name', dialect)} from unnest([{names}]) as names(name)"
+    headings = [name for (name,) in connection.execute(guard).fetchall()]
+    header = io.StringIO()
+    header.write("\ufeff" * dialect.for_spreadsheets)
+    csv.writer(header, delimiter=dialect.delimiter, lineterminator="\n").writerow(headings)
+    # The cells have no aliases, so that rows are sorted by their values and not by how they are written.
+    cells = ", ".join(_cell(column, dialect, sheet.formats.get(column.name)) for column in columns)
+    path = folder / sheet.file_name
+    (count,) = connection.execute(
+        f"copy ({sheet.relation.select(cells)}) to {literal(path)} (format csv, header false, preserve_order, "
+        f"delimiter {literal(dialect.delimiter)}, prefix {literal(header.getvalue())}, suffix '\n')"
+    ).fetchall()[0]
+    if not count:  # The suffix would be a blank row.
+        path.write_bytes(header.getvalue().encode())
+    return headings

@@ -1,0 +1,118 @@
+"""The Frictionless `datapackage.json` that describes a folder of CSV files."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.csv_files import CsvSheet, Dialect
+from oddsdb.errors import OddsError
+from oddsdb.warehouse.published import Column
+
+Json = dict[str, Any]
+
+USUAL_NAME = "datapackage.json"
+_OTHER_NAME = "oddsdb.datapackage.json"
+_GENERATOR = "oddsdb"
+
+
+def _ours(path: Path) -> Json | None:
+    try:
+        package = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return package if isinstance(package, dict) and package.get("generator") == _GENERATOR else None
+
+
+def package_name(folder: Path) -> str:
+    """The usual name, unless someone else's file has it or had it at an earlier export."""
+    for name in (_OTHER_NAME, USUAL_NAME):
+        if _ours(folder / name):
+            return name
+    for name in (USUAL_NAME, _OTHER_NAME):
+        if not (folder / name).exists():
+            return name
+    raise OddsError(f"oddsdb did not write {folder / _OTHER_NAME}. Move it away, or choose another --out.")
+
+
+def stored_settings(connection: DuckDBPyConnection) -> Json:
+    rows = connection.execute("select stage, settings from main.build_info order by stage").fetchall()
+    return {stage: json.loads(settings) for stage, settings in rows}
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _field(column: Column, heading: str, dialect: Dialect, number_format: str) -> Json:
+    field: Json = {"name": heading, "type": "number" if number_format else kind_of(column)}
+    if column.description:
+        field["description"] = column.description
+    if field["type"] == "number":
+        field["decimalChar"] = dialect.decimal_mark
+    if "%" in number_format:
+        field |= {"bareNumber": False, "description": "In per cent."}
+    if field["type"] == "boolean":
+        field |= {"trueValues": [dialect.true], "falseValues": [dialect.false]}
+    if field["type"] == "datetime":
+        field["format"] = "any"
+    return field
+
+
+def describe_file(sheet: CsvSheet, headings: list[str], folder: Path, dialect: Dialect) -> Json:
+    """The resource for a file that has been written."""
+    relation, path = sheet.relation, folder / sheet.file_name
+    columns = list(zip(relation.columns, headings, strict=True))
+    schema: Json = {
+        "fields": [_field(c, heading, dialect, sheet.formats.get(c.name, "")) for c, heading in columns]
+    }
+    if key := [heading for column, heading in columns if column.is_key]:
+        schema["primaryKey"] = key
+    return {
+        "name": relation.name,
+        "path": path.name,
+        "profile": "tabular-data-resource",
+        "description": relation.description + " Featured bets only." * relation.featured_only,
+        "format": "csv",
+        "mediatype": "text/csv",
+        "encoding": "utf-8",
+        "bytes": path.stat().st_size,
+        "hash": _hash(path),
+        "dialect": {"delimiter": dialect.delimiter, "doubleQuote": True, "skipInitialSpace": False},
+        "schema": schema,
+    }
+
+
+def _still_true(earlier: Json, folder: Path, replaced: set[str]) -> Iterator[Json]:
+    """Earlier resources whose files are as they were written, each with the settings of its own export."""
+    resources = earlier.get("resources")
+    for resource in resources if isinstance(resources, list) else []:
+        name = resource.get("path") if isinstance(resource, dict) else None
+        if not isinstance(name, str) or name in replaced or not (folder / name).is_file():
+            continue
+        if resource.get("hash") == _hash(folder / name):
+            yield resource | {"settings": resource.get("settings", earlier.get("settings"))}
+
+
+def write_package(target: Path, scratch: Path, resources: list[Json], settings: Json) -> None:
+    """Writes into `scratch` what is to replace `target`. Properties that the user added to it are kept."""
+    earlier = _ours(target) or {}
+    kept = list(_still_true(earlier, target.parent, {resource["path"] for resource in resources}))
+    for resource in kept:
+        if resource["settings"] == settings:
+            del resource["settings"]
+    package = {
+        "name": "oddsdb",
+        "title": "Exact odds of games of chance",
+        "profile": "tabular-data-package",
+        "generator": _GENERATOR,
+        **earlier,
+        "settings": settings,
+        "resources": sorted([*kept, *resources], key=lambda resource: resource["path"]),
+    }
+    (scratch / target.name).write_bytes(json.dumps(package, indent=2, ensure_ascii=False).encode() + b"\n")

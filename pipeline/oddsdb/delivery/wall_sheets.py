@@ -1,0 +1,116 @@
+"""Sheets laid out for people. Each is one file in `sql/sheets`, whose opening comment says how to show it."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+
+from duckdb import DuckDBPyConnection
+
+from oddsdb.delivery.column_kinds import columns_of, kind_of
+from oddsdb.delivery.csv_files import CsvSheet
+from oddsdb.errors import CheckError, unknown
+from oddsdb.paths import ASSETS
+from oddsdb.warehouse.project import load_project
+from oddsdb.warehouse.published import Relation
+from oddsdb.warehouse.reading import not_built
+from oddsdb.warehouse.rendering import render
+from oddsdb.warehouse.sqltext import identifier, literal
+from oddsdb.warehouse.state import read_state
+
+PREFIX = "wall_"
+_KEYS = ("title", "description", "split", "format", "colour")
+
+
+@dataclass(frozen=True)
+class WallSheet:
+    """`cards` are by their labels. A sheet that is not split has one, with the label ''."""
+
+    name: str
+    title: str
+    description: str
+    cards: Mapping[str, Relation]
+    # Number formats by heading, and background colours by a pattern of the cell's text.
+    formats: Mapping[str, str]
+    colours: Mapping[str, str]
+
+    def as_csv(self) -> list[CsvSheet]:
+        return [CsvSheet(card, self.formats) for card in self.cards.values()]
+
+
+def first_match(patterns: Mapping[str, str], text: str) -> str | None:
+    return next((value for pattern, value in patterns.items() if fnmatchcase(text, pattern)), None)
+
+
+def _header(name: str, text: str) -> dict[str, list[str]]:
+    """`-- key: value` lines. An indented line continues the one above."""
+    header: dict[str, list[str]] = {key: [] for key in _KEYS}
+    for line in re.sub(r"\n--  +", " ", text).splitlines():
+        if not line.startswith("--"):
+            break
+        key, _, value = line.removeprefix("--").strip().partition(":")
+        if key not in header:
+            raise CheckError(f"The header of {name} has the key {key!r}. Use {', '.join(_KEYS)}.")
+        header[key].append(value.strip())
+    if not (header["title"] and header["description"]):
+        raise CheckError(f"The header of {name} needs a title and a description.")
+    return header
+
+
+def _by_pattern(lines: list[str]) -> dict[str, str]:
+    """
+    >>> _by_pattern(["*_edge, chance = 0.00%"])
+    {'*_edge': '0.00%', 'chance': '0.00%'}
+    """
+    pairs = (line.partition("=") for line in lines)
+    return {pattern.strip(): value.strip() for patterns, _, value in pairs for pattern in patterns.split(",")}
+
+
+def _heading(column: str) -> str:
+    return column[0].upper() + column[1:].replace("_", " ")
+
+
+def _lay_out(connection: DuckDBPyConnection, name: str, header: dict[str, list[str]], sql: str) -> WallSheet:
+    table = identifier("temp", name)
+    connection.execute(f"create temp table {identifier(name)} as\n{sql}")
+    split = identifier(header["split"][0]) + "::varchar" if header["split"] else "''"
+    columns = [column for column in columns_of(connection, table) if column.name not in header["split"]]
+    shown = ", ".join(f"{identifier(c.name)} as {identifier(_heading(c.name))}" for c in columns)
+    headed = tuple(replace(column, name=_heading(column.name)) for column in columns)
+    title, description = header["title"][0], " ".join(header["description"])
+
+    cards: dict[str, Relation] = {}
+    for (label,) in connection.execute(
+        f"select {split} from {table} group by 1 order by min(rowid)"
+    ).fetchall():
+        file = "_".join([name, *re.findall(r"[a-z0-9]+", label.lower())])
+        if any(card.name == file for card in cards.values()):
+            file += f"_{len(cards) + 1}"
+        rows = f"(select {shown} from {table} where {split} = {literal(label)})"
+        cards[label] = Relation(file, f"{title}{': ' if label else ''}{label}. {description}", headed, rows)
+
+    patterns = _by_pattern(header["format"])
+    formats = {
+        _heading(column.name): number_format
+        for column in columns
+        if kind_of(column) in ("integer", "number") and (number_format := first_match(patterns, column.name))
+    }
+    return WallSheet(name, title, description, cards, formats, _by_pattern(header["colour"]))
+
+
+def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> list[WallSheet]:
+    """The named sheets, or all whose stages are built."""
+    files = {PREFIX + file.stem: file for file in sorted((ASSETS / "sql" / "sheets").glob("*.sql"))}
+    models, built = load_project(), read_state(connection).ours
+    sheets = []
+    for name in names or files:
+        if name not in files:
+            raise unknown("wall sheet", name, files)
+        text = files[name].read_text("utf-8")
+        rendered = render(text, models, built.__contains__)
+        sheet = rendered and _lay_out(connection, name, _header(files[name].name, text), rendered.sql)
+        if sheet and sheet.cards:
+            sheets.append(sheet)
+        elif names:
+            raise not_built(name)
+    return sheets
