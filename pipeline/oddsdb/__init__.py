@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
     from oddsdb.delivery.export import export
+    from oddsdb.delivery.publish import publish
     from oddsdb.delivery.report.book import report
     from oddsdb.games.limbo.verifying import verify_limbo
     from oddsdb.warehouse.building import build
@@ -28,6 +29,7 @@ __all__ = [
     "describe",
     "engine",
     "export",
+    "publish",
     "query",
     "report",
     "ruin",
@@ -47,6 +49,7 @@ _HOMES = {
     "describe": "warehouse.inspection",
     "engine": "warehouse.reading",
     "export": "delivery.export",
+    "publish": "delivery.publish",
     "query": "warehouse.reading",
     "stages": "warehouse.inspection",
 }

@@ -1,0 +1,110 @@
+"""Copies the published relations to PostgreSQL or SQLite, in one transaction."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+
+from sqlalchemy import URL, Engine
+from sqlalchemy.exc import SQLAlchemyError
+
+from oddsdb.delivery.publish_address import may_hold_password, parse_url, without_passwords
+from oddsdb.delivery.publish_postgres import postgres_engine, postgres_target
+from oddsdb.delivery.publish_sqlite import sqlite_engine, sqlite_target
+from oddsdb.delivery.publish_target import Target, new_columns
+from oddsdb.errors import OddsError, first_line
+from oddsdb.paths import StrPath
+from oddsdb.progress import SILENT, Progress
+from oddsdb.warehouse.published import Relation, published_relations
+from oddsdb.warehouse.reading import reading
+
+_DEFAULT_SCHEMA = "odds"
+_BUSY = "Another publish or a long query holds a lock: try again when it ends."
+_RIGHTS = "Publish as the user who owns the tables and may create more in the schema."
+# By PostgreSQL's SQLSTATE, or the name of SQLite's error.
+_CURES = {
+    "55P03": _BUSY,
+    "40P01": _BUSY,
+    "SQLITE_BUSY": _BUSY,
+    "42501": _RIGHTS,
+    "SQLITE_NOTADB": "Name an SQLite file, or a new one.",
+}
+
+
+@contextmanager
+def _explained(engine: Engine, url: URL, what: str, cure: str) -> Iterator[None]:
+    """Turns a driver's error into one line. The original is left out, as a traceback could show a password."""
+    try:
+        yield
+    except (SQLAlchemyError, engine.dialect.loaded_dbapi.Error, UnicodeError) as error:
+        cause = getattr(error, "orig", None) or error
+        code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", "")
+        gist = first_line(Exception(without_passwords(str(cause), url).strip().partition("\n")[0]))
+        raise OddsError(f"{what}: {gist.rstrip('.')}. {_CURES.get(str(code), cure)}") from None
+
+
+def _copy(target: Target, relations: Sequence[Relation], progress: Progress) -> dict[str, int]:
+    ours = target.ours()
+    if taken := [r.name for r in relations if r.name not in ours and target.exists(r.name)]:
+        raise OddsError(
+            f"oddsdb did not create {', '.join(taken)} there, and overwrites nothing of yours. "
+            "Rename yours, publish elsewhere, or name the other relations."
+        )
+    additions = {r.name: new_columns(target, r) for r in relations if r.name in ours}
+    counts = {}
+    for relation in relations:
+        with progress.step(relation.name):
+            if relation.name in ours:
+                target.empty(relation, additions[relation.name])
+            else:
+                target.create(relation)
+            counts[relation.name] = target.fill(relation)
+    return counts
+
+
+def publish(
+    url: str,
+    names: Sequence[str] = (),
+    *,
+    schema: str = _DEFAULT_SCHEMA,
+    db: StrPath | None = None,
+    all_bets: bool = False,
+    progress: Progress = SILENT,
+) -> dict[str, int]:
+    """Copies all published relations, or the named ones, to a server, and returns each table's number of rows.
+
+    It is all or nothing, and changes no table that it did not create.
+    """
+    address = parse_url(url)
+    if any(map(may_hold_password, [schema, *([names] if isinstance(names, str) else names)])):
+        raise OddsError("A name looks like a URL or a password. Give one URL, and then names of relations.")
+    is_file = address.get_backend_name() == "sqlite"
+    if is_file and schema not in (_DEFAULT_SCHEMA, "main"):
+        raise OddsError("SQLite has no schemas. Leave out --schema, and name another file instead.")
+    try:
+        engine = sqlite_engine(address) if is_file else postgres_engine(address, schema)
+    except (SQLAlchemyError, ValueError):
+        raise OddsError("The URL's hosts and ports cannot be read. Write them as HOST:PORT.") from None
+    check = "Check free space and permissions." if is_file else "Check the server, and publish again."
+
+    with reading(db) as source:
+        relations = published_relations(source, names, all_bets)
+        with _explained(
+            engine, address, "Cannot connect", check if is_file else "Check the URL and the server."
+        ):
+            connection = engine.connect()
+        opening: AbstractContextManager[Target] = (
+            sqlite_target(connection, source)
+            if is_file
+            else postgres_target(connection, schema, source, relations, progress)
+        )
+        # Closing the connection before the commit undoes everything.
+        with _explained(engine, address, "Nothing was published", check), connection:
+            with opening as target:
+                counts = _copy(target, relations, progress)
+                left = sorted(target.ours() - counts.keys())
+            with _explained(
+                engine, address, "The commit was not confirmed", f"The tables are all old or all new. {check}"
+            ):
+                connection.commit()
+    if left and not names:
+        progress.note(f"Not in this database, and left as published before: {', '.join(left)}.")
+    return counts

@@ -1,0 +1,210 @@
+"""Publishing to PostgreSQL, by COPY.
+
+Tables are refilled by DELETE. Swapping in a new table would leave users' views and grants on the old one, and
+TRUNCATE would lock dashboards out and then show an empty table to any whose snapshot is older than the commit.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zlib import crc32
+
+from duckdb import DuckDBPyConnection
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
+
+from oddsdb.delivery.publish_target import LOCK_WAIT_SECONDS, key_of, run
+from oddsdb.errors import OddsError
+from oddsdb.progress import Progress
+from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.sqltext import identifier, literal
+
+# A regclass tells our table from a later one of the same name, and survives a dump and restore.
+_LEDGER = "oddsdb_published"
+_LEDGER_COMMENT = "The tables that oddsdb publish created, and may refill."
+_LONGEST_NAME = 63
+_TYPES = {"DOUBLE": "double precision", "VARCHAR": "text", "TIMESTAMP": "timestamp without time zone"}
+_CHUNK_BYTES = 1 << 17
+
+
+def postgres_engine(url: URL, schema: str) -> Engine:
+    if not 0 < len(schema.encode(errors="replace")) <= _LONGEST_NAME or not schema.isprintable():
+        raise OddsError(
+            f"A schema's name is 1 to {_LONGEST_NAME} bytes of text. Choose another with --schema."
+        )
+    defaults = {
+        "connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", "15"),
+        "fallback_application_name": "oddsdb",
+        "keepalives_idle": "30",
+    }
+    return create_engine(
+        url.update_query_dict({k: v for k, v in defaults.items() if k not in url.query}),
+        poolclass=NullPool,
+        client_encoding="utf8",
+        # A publish that has waited for another must see what that one committed.
+        isolation_level="READ COMMITTED",
+    )
+
+
+@contextmanager
+def _csv_files(
+    source: DuckDBPyConnection, relations: Sequence[Relation]
+) -> Iterator[Callable[[Relation], Path]]:
+    """DuckDB writes the next files while the server reads the last. The function waits for one."""
+    with TemporaryDirectory(prefix="oddsdb-publish-") as folder:
+
+        def write(relation: Relation) -> Path:
+            path = Path(folder, f"{relation.name}.csv")
+            source.execute(f"copy ({relation.select()}) to {literal(path)} (header false)")
+            return path
+
+        writer = ThreadPoolExecutor(1)
+        try:
+            files = {relation.name: writer.submit(write, relation) for relation in relations}
+            yield lambda relation: files[relation.name].result()
+        finally:
+            writer.shutdown(wait=False, cancel_futures=True)
+            source.interrupt()
+            writer.shutdown()
+
+
+class _Postgres:
+    def __init__(self, connection: Connection, schema: str, csv_file: Callable[[Relation], Path]) -> None:
+        self._connection = connection
+        self._schema = schema
+        self._csv_file = csv_file
+        self._ledger = identifier(schema, _LEDGER)
+        self._created: set[str] = set()
+
+    def _run(self, statement: str) -> None:
+        run(self._connection, statement)
+
+    def _value(self, query: str) -> object:
+        return run(self._connection, query).scalar()
+
+    def _table(self, name: str) -> str:
+        return identifier(self._schema, name)
+
+    def _oid(self, name: str) -> str:
+        return f"to_regclass({literal(self._table(name))})"
+
+    def enter(self, progress: Progress) -> None:
+        """Takes the schema's lock, and makes the schema and the ledger if they are missing."""
+        self._run("set local standard_conforming_strings = on")
+        if self._value("show lock_timeout") == "0":
+            self._run(f"set local lock_timeout = '{LOCK_WAIT_SECONDS}s'")
+        lock = crc32(b"oddsdb") << 31 | crc32(self._schema.encode()) >> 1
+        if not self._value(f"select pg_try_advisory_xact_lock({lock})"):
+            progress.note("Waiting for another publish to this schema.")
+            self._run(f"select pg_advisory_xact_lock({lock})")
+        # IF NOT EXISTS would need the right to create schemas even where this one exists.
+        if not self._value(f"select true from pg_namespace where nspname = {literal(self._schema)}"):
+            self._run(f"create schema {identifier(self._schema)}")
+        if not self.exists(_LEDGER):
+            self._run(
+                f"create table {self._ledger} (table_name text primary key, table_id regclass not null)"
+            )
+            self._run(f"comment on table {self._ledger} is {literal(_LEDGER_COMMENT)}")
+        elif self.columns(_LEDGER) != {"table_name": "text", "table_id": "regclass"}:
+            raise OddsError(f"oddsdb did not create {_LEDGER}. Rename it, or choose another --schema.")
+        # Nobody can now replace a table between the look at its owner and the DELETE. Readers are not held up.
+        if ours := sorted(self.ours()):
+            self._run(f"lock table {', '.join(map(self._table, ours))} in row exclusive mode")
+
+    def ours(self) -> set[str]:
+        query = f"""
+            select table_name from {self._ledger}
+            join pg_class on pg_class.oid = table_id and relname = table_name
+            join pg_namespace on pg_namespace.oid = relnamespace and nspname = {literal(self._schema)}"""
+        return set(run(self._connection, query).scalars())
+
+    def exists(self, name: str) -> bool:
+        return bool(
+            self._value(f"""
+                select true from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+                where nspname = {literal(self._schema)} and relname = {literal(name)}""")
+        )
+
+    def columns(self, name: str) -> dict[str, str]:
+        query = f"""
+            select attname, format_type(atttypid, atttypmod) from pg_attribute
+            where attrelid = {self._oid(name)} and attnum > 0 and not attisdropped and attgenerated = ''"""
+        return {row[0]: row[1] for row in run(self._connection, query)}
+
+    def type_of(self, column: Column) -> str:
+        return _TYPES.get(column.data_type, column.data_type.lower().replace("decimal", "numeric"))
+
+    def _definition(self, column: Column) -> str:
+        return f"{identifier(column.name)} {self.type_of(column)}"
+
+    def create(self, relation: Relation) -> None:
+        self._run(f"""
+            create table {self._table(relation.name)} ({", ".join(map(self._definition, relation.columns))});
+            insert into {self._ledger} values ({literal(relation.name)}, {self._oid(relation.name)})
+            on conflict (table_name) do update set table_id = excluded.table_id""")
+        self._created.add(relation.name)
+
+    def empty(self, relation: Relation, new_columns: list[Column]) -> None:
+        table = self._table(relation.name)
+        if dependant := self._value(f"""
+            select conrelid::regclass::text from pg_constraint
+            where confrelid = {self._oid(relation.name)} and confdeltype not in ('a', 'r')"""):
+            raise OddsError(
+                f"Refilling {relation.name} would change rows of {dependant}, through a foreign key. "
+                "Drop the key, or make it ON DELETE NO ACTION DEFERRABLE INITIALLY DEFERRED."
+            )
+        for column in new_columns:
+            self._run(f"alter table {table} add column {self._definition(column)}")
+        self._run(f"delete from only {table}")
+
+    def _copy(self, relation: Relation) -> int:
+        columns = ", ".join(identifier(column.name) for column in relation.columns)
+        # Frozen rows show in every snapshot, so a new table is never seen empty either.
+        options = f"format csv, encoding 'UTF8', freeze {relation.name in self._created}"
+        path = self._csv_file(relation)
+        driver = self._connection.connection.driver_connection
+        assert driver is not None
+        with driver.cursor() as cursor, path.open("rb") as file:
+            with cursor.copy(f"copy {self._table(relation.name)} ({columns}) from stdin ({options})") as copy:
+                while chunk := file.read(_CHUNK_BYTES):
+                    copy.write(chunk)
+            count: int = cursor.rowcount
+        path.unlink()
+        return count
+
+    def _is_indexed(self, name: str, key: list[str]) -> bool:
+        query = f"""
+            select array(
+                select attname::text from unnest(indkey) with ordinality as k (attnum, place)
+                join pg_attribute using (attnum) where attrelid = indrelid order by place
+            )
+            from pg_index where indrelid = {self._oid(name)}"""
+        return key in list(run(self._connection, query).scalars())
+
+    def fill(self, relation: Relation) -> int:
+        count, table, key = self._copy(relation), self._table(relation.name), key_of(relation)
+        statements = [f"comment on table {table} is {literal(relation.description)}"]
+        statements += [
+            f"comment on column {table}.{identifier(column.name)} is {literal(column.description)}"
+            for column in relation.columns
+        ]
+        if key and not self._is_indexed(relation.name, key):
+            statements.append(f"create index on {table} ({', '.join(map(identifier, key))})")
+        self._run("; ".join([*statements, f"analyze {table}"]))
+        return count
+
+
+@contextmanager
+def postgres_target(
+    connection: Connection,
+    schema: str,
+    source: DuckDBPyConnection,
+    relations: Sequence[Relation],
+    progress: Progress,
+) -> Iterator[_Postgres]:
+    with _csv_files(source, relations) as csv_file:
+        target = _Postgres(connection, schema, csv_file)
+        target.enter(progress)
+        yield target

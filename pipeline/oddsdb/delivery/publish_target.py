@@ -1,0 +1,63 @@
+"""What publishing needs of a server, and the rules that hold on every one."""
+
+from typing import Any, Protocol
+
+from sqlalchemy import Connection, CursorResult
+
+from oddsdb.errors import OddsError
+from oddsdb.warehouse.published import Column, Relation
+
+# How long to wait for another publish, or for a reader that holds a lock.
+LOCK_WAIT_SECONDS = 60
+
+
+class Target(Protocol):
+    """One open transaction on a server, which no other publish can enter."""
+
+    def ours(self) -> set[str]:
+        """The tables that an earlier publish created, and that still stand under their names."""
+
+    def exists(self, name: str) -> bool:
+        """Whether anything has this name."""
+
+    def columns(self, name: str) -> dict[str, str]:
+        """The columns that hold data in a table of ours, with their types."""
+
+    def type_of(self, column: Column) -> str:
+        """The column's type, spelled as `columns` spells it."""
+
+    def create(self, relation: Relation) -> None:
+        """Makes an empty table, marked as ours."""
+
+    def empty(self, relation: Relation, new_columns: list[Column]) -> None:
+        """Readies a table of ours for its new rows. The table itself stays, with all that depends on it."""
+
+    def fill(self, relation: Relation) -> int:
+        """Copies the rows and indexes their key. Returns their number."""
+
+
+def run(connection: Connection, statement: str) -> CursorResult[*tuple[Any, ...]]:
+    """Runs SQL as it stands: a % or a colon in a name or a description is no placeholder."""
+    return connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
+
+
+def key_of(relation: Relation) -> list[str]:
+    return [column.name for column in relation.columns if column.is_key]
+
+
+def new_columns(target: Target, relation: Relation) -> list[Column]:
+    """The columns that a table of ours lacks. Refuses one in which new rows would lose or distort something."""
+    found = target.columns(relation.name)
+    wanted = {column.name: target.type_of(column) for column in relation.columns}
+    for name, data_type in found.items():
+        if name not in wanted:
+            raise OddsError(
+                f"The table {relation.name} has a column {name!r} that this database lacks, and publishing "
+                "would empty it. Move it to a table of your own, or publish a newer build."
+            )
+        if data_type != wanted[name]:
+            raise OddsError(
+                f"The column {relation.name}.{name} is {data_type} on the server, and must be {wanted[name]}. "
+                "Change its type, or drop the table."
+            )
+    return [column for column in relation.columns if column.name not in found]
