@@ -56,10 +56,11 @@ _LONGEST_QUOTED = 255
 def _guarded(text: str) -> str:
     """SQL that puts an apostrophe before a formula.
 
-    The first test spares letters and digits the patterns. An IN list would become a join, which reorders rows.
+    The first test spares the patterns to letters, digits and a lost stake, the commonest signed text.
+    An IN list there would become a join, which reorders rows.
     """
     return f"""case
-        when {text} >= 'A' or ({text} >= '0' and {text} < ':') then {text}
+        when {text} >= '0' and ({text} >= 'A' or {text} < ':') or {text} = '-1' then {text}
         when regexp_full_match({text}, '{_SIGNED_NUMBER}') then {text}
         when regexp_matches({text}, '{_FORMULA}') then '''' || {text}
         else {text} end"""
