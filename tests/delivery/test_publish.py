@@ -273,3 +273,9 @@ def test_bad_input_is_refused(cli, cluster):
         assert cli("publish", *arguments, "--db", db).refused(word)
     assert Path(db).read_bytes() == before
     assert not Path("x.sqlite").exists()
+
+
+def test_a_long_table_arrives_whole_while_it_is_still_being_written(postgres):
+    n = 300_000
+    assert postgres.publish(tiny(a=f"select range as id from range({n})")) == {"a": n}
+    assert postgres("select count(distinct id), sum(id) from a") == [(n, n * (n - 1) // 2)]

@@ -6,8 +6,9 @@ TRUNCATE would lock dashboards out and then show an empty table to any whose sna
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zlib import crc32
@@ -27,6 +28,9 @@ _LEDGER_COMMENT = "The tables that oddsdb publish created, and may refill."
 _LONGEST_NAME = 63
 _TYPES = {"DOUBLE": "double precision", "VARCHAR": "text", "TIMESTAMP": "timestamp without time zone"}
 _CHUNK_BYTES = 1 << 17
+_POLL_SECONDS = 0.01
+
+_Csv = Callable[[Relation], Iterator[bytes]]
 
 
 def postgres_engine(url: URL, schema: str) -> Engine:
@@ -49,21 +53,35 @@ def postgres_engine(url: URL, schema: str) -> Engine:
 
 
 @contextmanager
-def _csv_files(
-    source: DuckDBPyConnection, relations: Sequence[Relation]
-) -> Iterator[Callable[[Relation], Path]]:
-    """DuckDB writes the next files while the server reads the last. The function waits for one."""
+def _csv_streams(source: DuckDBPyConnection, relations: Sequence[Relation]) -> Iterator[_Csv]:
+    """DuckDB writes files in the background, and the server gets each one while it still grows."""
     with TemporaryDirectory(prefix="oddsdb-publish-") as folder:
 
-        def write(relation: Relation) -> Path:
-            path = Path(folder, f"{relation.name}.csv")
-            source.execute(f"copy ({relation.select()}) to {literal(path)} (header false)")
-            return path
+        def write(relation: Relation) -> None:
+            # Unsorted: a server keeps no order, and the first row would wait for the last.
+            path = literal(Path(folder, relation.name))
+            source.execute(
+                f"copy (from {relation.source}) to {path} (format csv, header false, use_tmp_file false)"
+            )
+
+        def chunks(relation: Relation) -> Iterator[bytes]:
+            path, writing = Path(folder, relation.name), files[relation.name]
+            while not path.exists() and not writing.done():
+                wait([writing], _POLL_SECONDS)
+            if writing.done():
+                writing.result()
+            with path.open("rb", buffering=0) as file:
+                while not writing.done():
+                    yield from iter(partial(file.read, _CHUNK_BYTES), b"")
+                    wait([writing], _POLL_SECONDS)
+                writing.result()
+                yield from iter(partial(file.read, _CHUNK_BYTES), b"")
+            path.unlink()
 
         writer = ThreadPoolExecutor(1)
         try:
             files = {relation.name: writer.submit(write, relation) for relation in relations}
-            yield lambda relation: files[relation.name].result()
+            yield chunks
         finally:
             writer.shutdown(wait=False, cancel_futures=True)
             source.interrupt()
@@ -71,10 +89,10 @@ def _csv_files(
 
 
 class _Postgres:
-    def __init__(self, connection: Connection, schema: str, csv_file: Callable[[Relation], Path]) -> None:
+    def __init__(self, connection: Connection, schema: str, csv: _Csv) -> None:
         self._connection = connection
         self._schema = schema
-        self._csv_file = csv_file
+        self._csv = csv
         self._ledger = identifier(schema, _LEDGER)
         self._created: set[str] = set()
 
@@ -163,15 +181,13 @@ class _Postgres:
         columns = ", ".join(identifier(column.name) for column in relation.columns)
         # Frozen rows show in every snapshot, so a new table is never seen empty either.
         options = f"format csv, encoding 'UTF8', freeze {relation.name in self._created}"
-        path = self._csv_file(relation)
         driver = self._connection.connection.driver_connection
         assert driver is not None
-        with driver.cursor() as cursor, path.open("rb") as file:
+        with driver.cursor() as cursor:
             with cursor.copy(f"copy {self._table(relation.name)} ({columns}) from stdin ({options})") as copy:
-                while chunk := file.read(_CHUNK_BYTES):
+                for chunk in self._csv(relation):
                     copy.write(chunk)
             count: int = cursor.rowcount
-        path.unlink()
         return count
 
     def _is_indexed(self, name: str, key: list[str]) -> bool:
@@ -204,7 +220,7 @@ def postgres_target(
     relations: Sequence[Relation],
     progress: Progress,
 ) -> Iterator[_Postgres]:
-    with _csv_files(source, relations) as csv_file:
-        target = _Postgres(connection, schema, csv_file)
+    with _csv_streams(source, relations) as csv:
+        target = _Postgres(connection, schema, csv)
         target.enter(progress)
         yield target
