@@ -19,6 +19,7 @@ lint: .venv/dev.stamp
 	$(BIN)/sqlfluff lint sql dbt_like_models/models
 
 bench: .venv/dev.stamp
+	$(BIN)/python $(PIP) -r requirements/bench.txt
 	$(BIN)/python -m benchmarks $(ONLY)
 
 docs: all

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from oddsdb.errors import CheckError, OddsError
 
 if TYPE_CHECKING:
+    from oddsdb.analysis.equity import equity, outs
     from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
     from oddsdb.delivery.export import export
@@ -28,7 +29,9 @@ __all__ = [
     "check",
     "describe",
     "engine",
+    "equity",
     "export",
+    "outs",
     "publish",
     "query",
     "report",
@@ -40,6 +43,8 @@ __all__ = [
 
 # Resolved on first use, so that `oddsdb --help` loads no database or array library.
 _HOMES = {
+    "outs": "analysis.equity",
+    "equity": "analysis.equity",
     "report": "delivery.report.book",
     "ruin": "analysis.ruin",
     "verify_limbo": "games.limbo.verifying",

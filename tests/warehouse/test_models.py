@@ -145,6 +145,7 @@ def test_a_faulty_game_fails_the_build(bets, check):
             "update session_risk set bankroll_units = -bankroll_units",
             "session_ruin_never_rises_with_the_bankroll",
         ),
+        ("update poker_matchups set wins = wins + 1 where hero = 'AA'", "poker_matchups_count_every_board"),
         ("create or replace macro raw.exit_below(a, b, c) as 2", "ruin_lies_within_its_bounds"),
     ],
 )

@@ -34,4 +34,35 @@ def _tables(inputs: Inputs) -> Iterator[Table]:
     )
 
 
-STAGES = (Stage(name="poker", summary="Poker: hand frequencies and starting hands", tables=_tables),)
+def _matchups(inputs: Inputs) -> Iterator[Table]:
+    from oddsdb.games.poker.matchups import matchup_rows
+    from oddsdb.games.poker.terms import spellings, terms
+
+    yield Table("poker_showdowns", matchup_rows())
+    yield Table(
+        "poker_terms", [{"term": term, "combo_order": n + 1} for term, _, combos in terms() for n in combos]
+    )
+    yield Table(
+        "poker_spellings", [{"spelling": text, "term": term[0]} for text, term in spellings().items()]
+    )
+
+
+def _flops(inputs: Inputs) -> Iterator[Table]:
+    from oddsdb.games.poker.flops import flop_events, river_categories, textures
+
+    yield Table("poker_flop_events", list(flop_events()))
+    yield Table("poker_river_categories", list(river_categories()))
+    yield Table("poker_flop_shapes", list(textures()))
+    yield Table("poker_out_counts", [{"outs": outs} for outs in range(1, 22)])
+
+
+STAGES = (
+    Stage(name="poker", summary="Poker: hand frequencies and starting hands", tables=_tables),
+    Stage(
+        name="matchups",
+        summary="Poker: every heads-up matchup, and ranges",
+        tables=_matchups,
+        needs=("poker",),
+    ),
+    Stage(name="flops", summary="Poker: flops, rivers and outs", tables=_flops, needs=("poker",)),
+)

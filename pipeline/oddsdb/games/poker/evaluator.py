@@ -8,6 +8,8 @@ With at most seven cards a flush excludes quads and a full house. A hand's stren
 greater of `rank_strength`, which ignores suits, and `FLUSH_STRENGTH` of its longest suit.
 """
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -100,6 +102,7 @@ def strength(cards: Ints) -> Ints:
     return best
 
 
+@cache
 def rank_multisets(size: int) -> Ints:
     """Every way to hold `size` cards when suits are ignored, as rows of 13 counts."""
     counts = np.zeros((1, 0), dtype=np.int8)

@@ -41,7 +41,7 @@ def count_categories(cards: int, held: Sequence[int] = ()) -> dict[str, int]:
         masks = MASKS[(MASKS & held_mask == held_mask) & (BIT_COUNT >= 5)]
         others_left = len(DECK) - 13 - (len(held) - suited)
         others_drawn = cards - (len(held) - suited) - BIT_COUNT[masks]
-        ways = np.array([comb(others_left, n) if n >= 0 else 0 for n in others_drawn])
+        ways = np.array([0, *(comb(others_left, n) for n in range(cards))])[others_drawn.clip(-1) + 1]
         np.add.at(totals, FLUSH_STRENGTH[masks] >> CATEGORY_SHIFT, ways)
 
     np.add.at(totals, rank_strength(drawn + held_counts) >> CATEGORY_SHIFT, without_flush)

@@ -1,0 +1,95 @@
+"""The two inner loops of the matchups. Strengths are 16-bit, so that a loop compares 16 boards at a time."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsdb.jit import kernel
+
+Ints = NDArray[np.int64]
+Shorts = NDArray[np.int16]
+
+
+@kernel
+def count_by_ranks(
+    strengths: Shorts, ways: Shorts, held: Ints, heroes: Ints, villains: Ints, wins: Ints
+) -> None:
+    """Fills `wins[hero, villain]` for rank pairs, as if flushes did not exist.
+
+    `strengths[pair, board]` is over the rank boards, `held[pair, rank]` counts a pair's cards, and
+    `ways[rank, n, board]` the suitings of the board's cards of that rank once n of its cards are held.
+    """
+    suitings = np.empty(strengths.shape[1], dtype=np.int16)
+    for hero in heroes:
+        mine = strengths[hero]
+        for villain in villains:
+            theirs = strengths[villain]
+            for board in range(len(suitings)):
+                suitings[board] = mine[board] > theirs[board]
+            for rank in range(13):
+                factors = ways[rank, held[hero, rank] + held[villain, rank]]
+                for board in range(len(suitings)):
+                    suitings[board] *= factors[board]
+            total = np.int32(0)
+            for board in range(len(suitings)):
+                total = np.int32(total + suitings[board])
+            wins[hero, villain] = total
+
+
+@kernel
+def _strengths(
+    by_ranks: Shorts, flushes: Shorts, kinds: Ints, masks: Ints, rank_boards: Ints, blocked: np.int64
+) -> tuple[Shorts, Shorts]:
+    """Each kind's strength without and with flushes; `blocked` where a card is in both hand and board."""
+    plain = np.empty((len(kinds), (len(masks) + 63) // 64 * 64), dtype=np.int16)
+    true = np.empty(plain.shape, dtype=np.int16)
+    for k in range(len(kinds)):
+        pair, mask = by_ranks[kinds[k, 0]], kinds[k, 1]
+        for board in range(plain.shape[1]):
+            if board >= len(masks) or masks[board] & mask:
+                plain[k, board] = true[k, board] = blocked
+            else:
+                plain[k, board] = pair[rank_boards[board]]
+                true[k, board] = max(plain[k, board], flushes[masks[board] | mask])
+    return plain, true
+
+
+@kernel
+def add_flush_wins(
+    by_ranks: Shorts,
+    flushes: Shorts,
+    heroes: Ints,
+    villains: Ints,
+    masks: Ints,
+    rank_boards: Ints,
+    off_suit: Ints,
+    left: Ints,
+    change: Ints,
+) -> None:
+    """Adds to `change[hero, villain]` the wins that flushes make or undo, over boards with the same off-suit ranks.
+
+    A kind of hand is (rank pair, mask in the suit, cards in the suit, off-suit rank or -1, the other or -1).
+    The boards have `masks` in the suit and the ranks `off_suit` outside it, of which `left[rank]` cards exist.
+    """
+    # A blocked hero is weakest and a blocked villain strongest, so an impossible board never counts as a win.
+    hero_plain, hero_true = _strengths(by_ranks, flushes, heroes, masks, rank_boards, np.int64(-1))
+    villain_plain, villain_true = _strengths(by_ranks, flushes, villains, masks, rank_boards, np.int64(32767))
+    for h in range(len(heroes)):
+        my_plain, my_true = hero_plain[h], hero_true[h]
+        for v in range(len(villains)):
+            if heroes[h, 1] & villains[v, 1] or max(heroes[h, 2], villains[v, 2]) < len(off_suit):
+                continue
+            suitings = 1
+            for n in range(len(off_suit)):
+                rank = off_suit[n]
+                free = left[rank] - (heroes[h, 3] == rank) - (heroes[h, 4] == rank)
+                free -= (villains[v, 3] == rank) + (villains[v, 4] == rank)
+                suitings = (
+                    suitings * max(free - 1, 0) // 2 if n and off_suit[0] == rank else suitings * max(free, 0)
+                )
+            if suitings:
+                their_plain, their_true = villain_plain[v], villain_true[v]
+                total = np.int16(0)
+                for board in range(len(my_plain)):
+                    gained = np.int16(my_true[board] > their_true[board])
+                    total = np.int16(total + gained - np.int16(my_plain[board] > their_plain[board]))
+                change[h, v] += suitings * total

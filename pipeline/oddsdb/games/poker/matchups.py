@@ -1,0 +1,141 @@
+"""Heads-up wins before the flop, over every board, without dealing one. docs/poker-matchups.md explains how."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+import polars as pl
+
+from oddsdb.games.poker.cards import COMBOS, hand_name
+from oddsdb.games.poker.evaluator import BIT_COUNT, MASKS, RANK_BITS, Ints
+from oddsdb.games.poker.matchup_kernels import add_flush_wins, count_by_ranks
+from oddsdb.games.poker.tables import CARD_BITS, CARDS, COMBO_BITS, MASK_KEYS, RANK_KEYS, tables
+from oddsdb.threads import cores, in_parallel
+
+_CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)], dtype=np.int16)
+
+
+@cache
+def suited_boards() -> list[tuple[Ints, Ints, Ints]]:
+    """For each choice of up to two off-suit ranks: those, the masks that fill the board, and its rank boards."""
+    found = []
+    for count in range(3):
+        masks = MASKS[5 - count == BIT_COUNT]
+        for ranks in combinations_with_replacement(range(13), count):
+            off_suit = np.array(ranks, dtype=np.int64)
+            keys = MASK_KEYS[masks] + RANK_KEYS[off_suit].sum()
+            found.append((off_suit, masks, np.searchsorted(tables().board_keys, keys)))
+    return found
+
+
+def _kinds(combos: Ints) -> tuple[Ints, Ints]:
+    """The combos' distinct kinds relative to a suit (338 at most), and each combo's kind by suit."""
+    ranks = CARDS[combos] // 4
+    in_suit = CARDS[combos] % 4 == np.arange(4)[:, None, None]
+    pairs = np.broadcast_to(tables().pair_of_combo[combos], in_suit.shape[:2])
+    masks = (RANK_BITS[ranks] * in_suit).sum(axis=2)
+    described = np.dstack([pairs, masks, in_suit.sum(axis=2), np.where(in_suit, -1, ranks)]).reshape(-1, 5)
+    _, first, kind_of = np.unique(pairs << 13 | masks, return_index=True, return_inverse=True)
+    return described[first], kind_of.reshape(4, -1)
+
+
+def _wins_by_ranks(heroes: Ints, villains: Ints, left: Ints) -> Ints:
+    lookup = tables()
+    mine, theirs = lookup.pair_of_combo[heroes], lookup.pair_of_combo[villains]
+    free = (left[:, None] - np.arange(5)).clip(0)
+    ways = np.ascontiguousarray(_CHOOSE[free[:, :, None], lookup.boards.T[:, None, :]])
+    wins = np.zeros((len(lookup.pairs),) * 2, dtype=np.int64)
+    in_parallel(
+        lambda share: count_by_ranks(lookup.by_ranks, ways, lookup.pairs, share, np.unique(theirs), wins),
+        np.array_split(np.unique(mine), cores()),
+    )
+    return wins.take(mine, axis=0).take(theirs, axis=1)
+
+
+def _flush_wins(heroes: Ints, villains: Ints, dead_mask: int, left: Ints) -> Ints:
+    """By kinds: what one suit's flushes change. `left` counts the cards of each rank outside that suit."""
+    lookup, boards = tables(), suited_boards()
+
+    def share(first: int) -> Ints:
+        change = np.zeros((len(heroes), len(villains)), dtype=np.int64)
+        for off_suit, masks, rank_boards in boards[first :: cores()]:
+            live = masks & dead_mask == 0
+            add_flush_wins(
+                lookup.by_ranks,
+                lookup.flushes,
+                heroes,
+                villains,
+                masks[live],
+                rank_boards[live],
+                off_suit,
+                left,
+                change,
+            )
+        return change
+
+    total: Ints = np.sum(in_parallel(share, range(cores())), axis=0)
+    return total
+
+
+def board_count(dead: Collection[int] = ()) -> int:
+    return comb(48 - len(dead), 5)
+
+
+def can_meet(
+    heroes: Sequence[int] | Ints, villains: Sequence[int] | Ints, dead: Collection[int] = ()
+) -> Ints:
+    """1 for each pair of combos (indices into COMBOS) that share no card and hold no dead one, else 0."""
+    mine, theirs = COMBO_BITS[heroes][:, None], COMBO_BITS[villains]
+    gone = CARD_BITS[list(dead)].sum()
+    meeting: Ints = ((mine & theirs == 0) & (mine & gone == 0) & (theirs & gone == 0)).astype(np.int8)
+    return meeting
+
+
+def preflop_wins(
+    heroes: Sequence[int] | Ints, villains: Sequence[int] | Ints, dead: Collection[int] = ()
+) -> Ints:
+    """On how many boards each hero combo (rows) beats each villain combo (columns); 0 where they cannot meet.
+
+    Swap the two for the losses. The rest of `board_count` are ties. The work grows with the combos asked for.
+    """
+    mine, theirs = np.asarray(heroes), np.asarray(villains)
+    live = np.ones((13, 4), dtype=np.int64)
+    live.flat[list(dead)] = 0
+    wins = _wins_by_ranks(mine, theirs, live.sum(axis=1))
+
+    (my_kinds, my_kind_of), (their_kinds, their_kind_of) = _kinds(mine), _kinds(theirs)
+    changes: dict[int, Ints] = {}
+    for suit in range(4):
+        # Suits with the same dead cards share one table, so without dead cards there is one in all.
+        dead_mask = int(RANK_BITS @ (1 - live[:, suit]))
+        if dead_mask not in changes:
+            changes[dead_mask] = _flush_wins(
+                my_kinds, their_kinds, dead_mask, live.sum(axis=1) - live[:, suit]
+            )
+        wins += changes[dead_mask].take(their_kind_of[suit], axis=1).take(my_kind_of[suit], axis=0)
+    return wins * can_meet(mine, theirs, dead)
+
+
+@cache
+def all_wins() -> Ints:
+    """`preflop_wins` of every combo against every other. Its transpose holds the losses."""
+    everyone = np.arange(len(COMBOS))
+    return preflop_wins(everyone, everyone)
+
+
+def matchup_rows() -> pl.DataFrame:
+    """One row per ordered pair of combos that can meet, numbered from 1 in the order of COMBOS."""
+    everyone, wins = np.arange(len(COMBOS)), all_wins()
+    heroes, villains = np.nonzero(can_meet(everyone, everyone))
+    counts = {"wins": wins[heroes, villains], "losses": wins[villains, heroes]}
+    frame = pl.DataFrame({"hero_order": heroes + 1, "villain_order": villains + 1, **counts})
+    return frame.with_columns(ties=board_count() - pl.col("wins") - pl.col("losses"))
+
+
+def hand_ranking() -> list[str]:
+    """The 169 classes by equity against a random hand, which orders them as wins less losses does."""
+    wins = all_wins()
+    lead = dict(zip(map(hand_name, COMBOS), (wins.sum(axis=1) - wins.sum(axis=0)).tolist(), strict=True))
+    return sorted(lead, key=lambda hand: -lead[hand])

@@ -1,0 +1,107 @@
+from collections import Counter
+from itertools import combinations
+from math import comb
+
+import pytest
+from pytest import approx
+
+from oddsdb.games.poker.evaluator import CATEGORIES
+from support.plain_poker import cards, five_card_value
+
+STRAIGHTS = [{rank % 13 for rank in range(low, low + 5)} for low in range(-1, 9)]
+
+
+def plain_events(hole, flop):
+    category = five_card_value([*hole, *flop])[0]
+    mine, board = [card // 4 for card in hole], [card // 4 for card in flop]
+    ranks = {*mine, *board}
+    suited = max(sum(card % 4 == own % 4 for card in [*hole, *flop]) for own in hole)
+    needed = {(s - ranks).pop() for s in STRAIGHTS if len(s - ranks) == 1} if category < 4 else set()
+    is_open = any(
+        {low, low + 1, low + 2, low + 3} <= ranks and {(low - 1) % 13, low + 4} <= needed for low in range(13)
+    )
+    is_pair = mine[0] == mine[1]
+    events = {
+        CATEGORIES[category]: True,
+        "flush_draw": suited == 4,
+        "backdoor_flush_draw": suited == 3,
+        "open_ender": is_open,
+        "double_gutshot": len(needed) == 2 and not is_open,
+        "gutshot": len(needed) == 1,
+        "flush_and_straight_draw": suited == 4 and needed,
+        "hole_card_paired": not is_pair and set(mine) & set(board),
+        "top_pair": not is_pair and category == 1 and max(board) in mine,
+        "pocket_pair_hit": is_pair and mine[0] in board,
+        "overpair": is_pair and max(board) < mine[0],
+        "overcard_to_pair": is_pair and max(board) > mine[0],
+    }
+    return [event for event, happens in events.items() if happens]
+
+
+@pytest.mark.parametrize(("hand", "combo"), [("JTs", "JhTh"), ("88", "8s8c"), ("A4o", "Ad4c")])
+def test_flop_events_match_dealing_every_flop(rows, hand, combo):
+    hole = cards(combo)
+    expected = Counter(
+        e for flop in combinations(set(range(52)) - set(hole), 3) for e in plain_events(hole, flop)
+    )
+    assert {
+        r["event"]: r["flops"] for r in rows(f"from poker_flop_odds where hand = '{hand}' and flops > 0")
+    } == expected
+
+
+def test_published_flop_odds(row, value):
+    made = [
+        row(f"from poker_flop_odds where hand = 'JTs' and event = '{e}'")["flops"]
+        for e in ("straight", "flush")
+    ]
+    assert made == [252, 161]
+    hit = row("from poker_flop_odds where hand = '55' and event = 'pocket_pair_hit'")
+    assert (hit["flops"], hit["probability"]) == (2304, approx(0.1176, abs=5e-5))
+    assert (
+        value("select distinct sum(flops) from poker_flop_odds where is_made_category group by hand")
+        == 19_600
+    )
+
+
+def test_river_odds_add_up_to_the_seven_card_frequencies(rows, value):
+    weighted = """
+        select category, sum(boards::bigint * combos) as n
+        from poker_river_odds join poker_starting_hands using (hand) group by all"""
+    sevens = {
+        r["category"]: comb(7, 2) * r["combinations"]
+        for r in rows("from poker_hand_frequencies where cards = 7")
+    }
+    assert {r["category"]: r["n"] for r in rows(weighted)} == sevens
+    # Q, J and T of the suit with any two others, or a royal flush of another suit on the board.
+    assert (
+        value("select boards from poker_river_odds where hand = 'AKs' and category = 'royal_flush'")
+        == comb(47, 2) + 3
+    )
+
+
+def test_flop_textures(row):
+    assert row("""
+        select count(*) as n, sum(flops) as flops, sum(flops) filter (suit_pattern = 'rainbow') as rainbow,
+            sum(flops) filter (suit_pattern = 'monotone') as monotone, sum(flops) filter (pairing = 'paired') as paired,
+            sum(flops) filter (is_straight_possible) as straights
+        from poker_flop_textures
+    """) == {
+        "n": 1755,
+        "flops": 22_100,
+        "rainbow": 8788,
+        "monotone": 1144,
+        "paired": 3744,
+        "straights": 4**3 * len({frozenset(three) for s in STRAIGHTS for three in combinations(s, 3)}),
+    }
+
+
+def test_outs(rows):
+    table = rows("from poker_outs order by outs")
+    for outs, found in zip(range(1, 22), table, strict=True):
+        two_cards = 1 - comb(47 - outs, 2) / comb(47, 2)
+        figures = [
+            found[f"{name}_probability"] for name in ("flop_to_turn", "turn_to_river", "flop_to_river")
+        ]
+        assert figures == approx([outs / 47, outs / 46, two_cards], rel=1e-12)
+        assert found["rule_of_4_error"] == approx(0.04 * outs - two_cards, abs=1e-12)
+    assert table[8]["flop_to_river_probability"] == approx(0.349676, abs=5e-7)
