@@ -68,7 +68,7 @@ def oddsdb(*arguments: object, **environment: str) -> Run:
         )
         _, status, usage = os.wait4(process.pid, 0)
         elapsed = time.perf_counter() - started
-        if os.waitstatus_to_exitcode(status) not in (0, 1):
+        if os.waitstatus_to_exitcode(status):
             messages.seek(0)
             raise RuntimeError(messages.read())
     return Run(elapsed, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))

@@ -43,7 +43,8 @@ create macro raw.range_weights(range_text) as table
             raw.typed_share(trim(word, '[/]') || '%') as bracket_share,
             count(*) filter (where is_bracket) over (order by n) % 2 = 1 as is_open,
             count(*) filter (where is_bracket) over () % 2 = 1 as is_left_open,
-            last(bracket_share) filter (where is_bracket and word not like '[/%') over (order by n) as group_share,
+            arg_max(bracket_share, n) filter (where is_bracket and word not like '[/%') over (order by n)
+                as group_share,
             split_part(word, ':', 1) as spelling,
             case when word like '%:%' then raw.typed_share(regexp_replace(word, '^[^:]*:', '')) else 1 end as own_share
         from placed

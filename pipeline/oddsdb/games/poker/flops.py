@@ -23,7 +23,7 @@ _ONE_OF_EACH = {hand_name(combo): combo for combo in COMBOS}
 
 # By mask of ranks: how many ranks would complete a straight, and whether it has four in a row open at both ends.
 _STRAIGHT_RANKS = (ev.STRAIGHT_TOP[ev.MASKS[:, None] | ev.RANK_BITS] > 0).sum(axis=1)
-_OPEN_ENDED = (ev.MASKS[:, None] >> np.arange(9) & 15 == 15).sum(axis=1) > 0
+_OPEN_ENDED: NDArray[np.bool_] = (ev.MASKS[:, None] >> np.arange(9) & 15 == 15).sum(axis=1) > 0
 
 
 def _events(combo: Combo) -> dict[str, NDArray[np.bool_]]:
@@ -35,15 +35,15 @@ def _events(combo: Combo) -> dict[str, NDArray[np.bool_]]:
     by_ranks = ev.rank_strength(_RANK_FLOPS + np.bincount(ranks, minlength=13))[kinds]
     category = np.maximum(by_ranks, ev.FLUSH_STRENGTH[suits].max(axis=0)) >> ev.CATEGORY_SHIFT
 
-    held, top = np.bitwise_or.reduce(suits), _FLOPS[possible, 2] // 4
+    held, top = np.bitwise_or.reduce(suits, axis=0), _FLOPS[possible, 2] // 4
     suited = (ev.BIT_COUNT[suits] * (hole_masks > 0)).max(axis=0)
     straight_ranks = _STRAIGHT_RANKS[held] * (category < ev.STRAIGHT)
-    is_pair, hit = ranks[0] == ranks[1], _RANK_FLOPS[:, ranks].any(axis=1)[kinds]
+    is_pair, hit = ranks[0] == ranks[1], _RANK_FLOPS[:, ranks].sum(axis=1)[kinds] > 0
     return {name: category == number for number, name in reversed(list(enumerate(ev.CATEGORIES)))} | {
         "flush_draw": suited == 4,
         "backdoor_flush_draw": suited == 3,
-        "open_ender": (straight_ranks > 1) & _OPEN_ENDED[held],
-        "double_gutshot": (straight_ranks > 1) & ~_OPEN_ENDED[held],
+        "open_ender": (straight_ranks > 1) & _OPEN_ENDED.take(held),
+        "double_gutshot": (straight_ranks > 1) & ~_OPEN_ENDED.take(held),
         "gutshot": straight_ranks == 1,
         "flush_and_straight_draw": (suited == 4) & (straight_ranks > 0),
         "hole_card_paired": hit & ~is_pair,
