@@ -81,9 +81,9 @@ create macro raw.range_weights(range_text) as table
         select * from percentiles
     ),
 
+    -- The error stands in for the combo, so that no filter or join on the combo can skip it.
     checked as (
         select
-            named.combo_order,
             n,
             case
                 when
@@ -98,9 +98,9 @@ create macro raw.range_weights(range_text) as table
                     end
                     then
                         error('Cannot read ''' || token || ''' at position ' || place || ' of the range ' || range_text)
-                when is_open then own_share * group_share
-                else own_share
-            end as weight
+                else named.combo_order
+            end as combo_order,
+            own_share * case when is_open then group_share else 1 end as weight
         from grouped
         left join named using (n)
     )
@@ -110,4 +110,4 @@ create macro raw.range_weights(range_text) as table
         arg_max(weight, n) as weight
     from checked
     group by combo_order
-    having arg_max(weight, n) > 0;
+    having combo_order is not null and arg_max(weight, n) > 0;
