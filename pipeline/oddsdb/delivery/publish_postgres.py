@@ -58,11 +58,10 @@ def _csv_streams(source: DuckDBPyConnection, relations: Sequence[Relation]) -> I
     with TemporaryDirectory(prefix="oddsdb-publish-") as folder:
 
         def write(relation: Relation) -> None:
-            # Unsorted: a server keeps no order, and the first row would wait for the last.
-            path = literal(Path(folder, relation.name))
-            source.execute(
-                f"copy (from {relation.source}) to {path} (format csv, header false, use_tmp_file false)"
-            )
+            # An index builds several times faster over rows that arrive in its order.
+            path, key = literal(Path(folder, relation.name)), ", ".join(map(identifier, key_of(relation)))
+            rows = f"from {relation.source}" + f" order by {key}" * bool(key)
+            source.execute(f"copy ({rows}) to {path} (format csv, header false, use_tmp_file false)")
 
         def chunks(relation: Relation) -> Iterator[bytes]:
             path, writing = Path(folder, relation.name), files[relation.name]
@@ -111,6 +110,10 @@ class _Postgres:
     def enter(self, progress: Progress) -> None:
         """Takes the schema's lock, and makes the schema and the ledger if they are missing."""
         self._run("set local standard_conforming_strings = on")
+        # One sort in memory, which sees that the rows are in order. A small sample suffices for first statistics.
+        self._run("""
+            set local maintenance_work_mem = '256MB'; set local max_parallel_maintenance_workers = 0;
+            set local default_statistics_target = 20""")
         if self._value("show lock_timeout") == "0":
             self._run(f"set local lock_timeout = '{LOCK_WAIT_SECONDS}s'")
         lock = crc32(b"oddsdb") << 31 | crc32(self._schema.encode()) >> 1
