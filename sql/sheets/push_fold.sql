@@ -1,0 +1,58 @@
+-- title: Heads-up push or fold
+-- description: The stacks, from 1.5 to 20 big blinds before posting, at which each hand is played at least half
+--     the time at equilibrium. Suited hands lie above the pairs and offsuit hands below.
+-- split: seat
+-- colour: *: always = #DCEEDC
+-- colour: *: never = #EEEEEE
+-- colour: *: *;* = #FBE7B2
+-- colour: *: * = #E4ECF7
+with choices as (
+    select
+        ante_bb,
+        hand,
+        stack_bb,
+        unnest(['Small blind pushes', 'Big blind calls']) as choice,
+        unnest([push_frequency, call_frequency]) >= 0.5 as plays
+    from {{ ref('poker_push_fold') }}
+),
+
+-- The stacks of one unbroken run have the same number of folds below them.
+numbered as (
+    select
+        *,
+        sum((not plays)::integer) over (partition by ante_bb, choice, hand order by stack_bb) as run,
+        bool_and(plays) over (partition by ante_bb, choice, hand) as is_always
+    from choices
+),
+
+runs as (
+    select
+        ante_bb,
+        choice,
+        hand,
+        run,
+        min(stack_bb) filter (where plays) as shortest,
+        max(stack_bb) filter (where plays) as deepest,
+        case
+            when bool_and(is_always) then 'always'
+            when shortest = deepest then printf('%g', shortest)
+            when shortest < deepest then printf('%g-%g', shortest, deepest)
+        end as stacks
+    from numbered
+    group by ante_bb, choice, hand, run
+),
+
+cells as (
+    select
+        choice || if(ante_bb = 0, ', no ante', printf(', ante %g', ante_bb)) as seat,
+        if(hand like '%o', hand[2], hand[1]) as rank,
+        if(hand like '%o', hand[1], hand[2]) as across,
+        hand || ': ' || coalesce(string_agg(stacks, '; ' order by run), 'never') as cell
+    from runs
+    group by ante_bb, choice, hand
+)
+
+select *
+from cells
+pivot (max(cell) for across in ('A', 'K', 'Q', 'J', 'T', '9', '8', '7', '6', '5', '4', '3', '2'))
+order by seat desc, strpos('AKQJT98765432', rank) asc
