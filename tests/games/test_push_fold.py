@@ -1,9 +1,11 @@
 import csv
 import re
+from itertools import groupby
 from pathlib import Path
 
 import duckdb
 import numpy as np
+import polars as pl
 import pytest
 
 import oddsdb
@@ -15,10 +17,17 @@ from oddsdb.paths import ASSETS
 CHECK = "push_fold_cannot_be_exploited"
 
 
+def frame_of(connection, sql):
+    columns = connection.sql(sql).fetchnumpy()
+    return pl.DataFrame(
+        {name: list(cells) if cells.dtype == object else cells for name, cells in columns.items()}
+    )
+
+
 @pytest.fixture(scope="module")
 def games(connection):
     """Each game's published columns as arrays, by stack and ante."""
-    frame = connection.sql("from poker_push_fold order by hand_order").pl()
+    frame = frame_of(connection, "from poker_push_fold order by hand_order")
     return {
         key: {name: game[name].to_numpy() for name in game.columns}
         for key, game in frame.partition_by("stack_bb", "ante_bb", as_dict=True).items()
@@ -74,14 +83,16 @@ def test_a_hand_mixes_only_where_it_is_indifferent(games, action):
 
 
 def test_63s_pushes_folds_and_pushes_again(games):
-    """One of the hands with a gap in Chen and Ankenman's table, in The Mathematics of Poker, chapter 12."""
-    pushes = [games[stack, 0]["push_frequency"][HANDS.index("63s")] for stack in (2, 3.5, 6, 10)]
-    assert pushes == [1, 0, 1, 0]
+    """The manual's example of a hand with no single threshold."""
+    pushes = [
+        game["push_frequency"][HANDS.index("63s")] for (_, ante), game in sorted(games.items()) if not ante
+    ]
+    assert [frequency for frequency, _ in groupby(pushes)] == [1, 0, 1, 0]
 
 
 @pytest.mark.parametrize(("stack", "ante"), [(1.5, 0.125), (10, 0), (17.5, 0.125)])
 def test_a_useless_guess_leads_to_the_same_equilibrium(games, connection, stack, ante):
-    game = Game(deals_of(connection.sql("from raw.poker_showdowns").pl()), stack, ante)
+    game = Game(deals_of(frame_of(connection, "from raw.poker_showdowns")), stack, ante)
     push, call = refine(game, np.ones(169), np.zeros(169))
     assert push == pytest.approx(games[stack, ante]["push_frequency"], abs=1e-8)
     assert call == pytest.approx(games[stack, ante]["call_frequency"], abs=1e-8)
@@ -97,12 +108,13 @@ def test_a_useless_guess_leads_to_the_same_equilibrium(games, connection, stack,
         "delete from poker_push_fold where stack_bb = 10",
     ],
 )
-def test_the_data_check_finds_damage(connection, damage):
+def test_the_data_check_finds_damage(connection, damage, tmp_path):
     sql = re.sub(r"{{ ref\('(\w+)'\) }}", r"\1", (ASSETS / "sql/checks" / f"{CHECK}.sql").read_text("utf-8"))
     with duckdb.connect() as copy:
         for name in ("poker_matchups", "poker_push_fold", "poker_push_fold_summary"):
-            copy.register("published", connection.sql(f"from {name}").pl())
-            copy.execute(f"create table {name} as from published")
+            file = str(tmp_path / f"{name}.parquet")
+            frame_of(connection, f"from {name}").write_parquet(file)
+            copy.read_parquet(file).create(name)
         assert copy.sql(sql).fetchall() == []
         copy.execute(damage)
         assert sorted(found[:2] for found in copy.sql(sql).fetchall()) == [(10, 0), (10, 0.125)]

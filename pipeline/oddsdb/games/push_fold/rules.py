@@ -68,5 +68,5 @@ class Game:
 
     def exploitability(self, push: Floats, call: Floats) -> float:
         """What the two players would gain, in sum, if each alone changed to a best response."""
-        best_push, best_call = 1.0 * (self.push_gains(call) > 0), 1.0 * (self.call_gains(push) > 0)
+        best_push, best_call = (np.array([self.push_gains(call), self.call_gains(push)]) > 0).astype(float)
         return max(0.0, self.value(best_push, call) - self.value(push, best_call))

@@ -23,7 +23,7 @@ _SCALE = 1326 * 1225
 
 def _rough(games: Sequence[Game]) -> tuple[Floats, Floats]:
     """Regret matching (Tammelin's CFR+) on all games at once, a row for each. They share their deals."""
-    deals = games[0].deals
+    by_deal = np.array([games[0].deals.lead, games[0].deals.chance], dtype=np.float32)
     stacks = np.array([[game.stack] for game in games])
     posts = np.array([[BIG_BLIND + game.ante] for game in games])
     steals = np.array([game.steal for game in games])
@@ -31,9 +31,9 @@ def _rough(games: Sequence[Game]) -> tuple[Floats, Floats]:
     to_play, to_fold = np.zeros_like(now), np.zeros_like(now)
     for weight in range(1, _ROUNDS + 1):
         for seat, base in enumerate((steals, 0.0)):
-            other = now[1 - seat]
-            sign = 1 if seat else -1
-            gain = base - stacks * (other @ deals.lead) + sign * posts * (other @ deals.chance)
+            # Not `@`: BLAS would share each small product among threads, which stalls on a busy machine.
+            behind, met = np.einsum("gh,mhk->mgk", now[1 - seat].astype(np.float32), by_deal)
+            gain = base - stacks * behind + (posts if seat else -posts) * met
             to_play[seat] = (to_play[seat] + (1 - now[seat]) * gain).clip(0)
             to_fold[seat] = (to_fold[seat] - now[seat] * gain).clip(0)
             regret = to_play[seat] + to_fold[seat]
@@ -71,7 +71,7 @@ def _program(game: Game, fixed: Floats, is_free: NDArray[np.bool_]) -> Floats:
 def refine(game: Game, push: Floats, call: Floats) -> tuple[Floats, Floats]:
     """The equilibrium, from any guess that pushes some hand. Frequencies have ten decimals."""
     gains = np.array([game.push_gains(call), game.call_gains(push)])
-    strategies = 1.0 * (gains > 0)
+    strategies = (gains > 0).astype(float)
     # The closest hand of each seat is always free, so that the program is never empty.
     is_free = abs(gains) <= abs(gains).min(axis=1, keepdims=True).clip(_DOUBT)
     while True:
