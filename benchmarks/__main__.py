@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.measuring import Bench
 
-GROUPS = ("builds", "queries", "deliveries", "publishing", "simulation", "risk", "matchups")
+GROUPS = ("builds", "queries", "deliveries", "publishing", "simulation", "risk", "matchups", "icm")
 
 
 def _figure(value: float) -> str:

@@ -10,6 +10,7 @@ from oddsdb.errors import CheckError, OddsError
 
 if TYPE_CHECKING:
     from oddsdb.analysis.equity import equity, outs
+    from oddsdb.analysis.icm import icm
     from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
     from oddsdb.delivery.export import export
@@ -31,6 +32,7 @@ __all__ = [
     "engine",
     "equity",
     "export",
+    "icm",
     "outs",
     "publish",
     "query",
@@ -45,6 +47,7 @@ __all__ = [
 _HOMES = {
     "outs": "analysis.equity",
     "equity": "analysis.equity",
+    "icm": "analysis.icm",
     "report": "delivery.report.book",
     "ruin": "analysis.ruin",
     "verify_limbo": "games.limbo.verifying",
