@@ -65,8 +65,8 @@ create macro icm(stacks, prizes) as table
                 from walk
                 where place < paid
                 group by place, waiting, held, paid
-            )
-        )
+            ) as merged
+        ) as takers
     ),
 
     finishes as (

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsdb.jit import kernel
+from oddsdb.threads import in_parallel
 
 Floats = NDArray[np.float64]
 
@@ -85,12 +86,17 @@ def required_equities(stacks: Floats, prizes: Floats) -> Floats:
     live, paid = stacks[seats], prizes[: len(seats)]
     if len(paid) == len(live):
         paid = paid - paid[-1]
-    won, lost = np.zeros((2, len(live), len(live)))
-    for winner, loser in permutations(range(len(live)), 2):
+
+    def after_all_in(pair: tuple[int, int]) -> Floats:
+        winner, loser = pair
         after, bet = live.copy(), min(live[winner], live[loser])
         after[winner] += bet
         after[loser] -= bet
-        equities = paid @ place_probabilities(after, len(paid))
+        return paid @ place_probabilities(after, len(paid))
+
+    pairs = list(permutations(range(len(live)), 2))
+    won, lost = np.zeros((2, len(live), len(live)))
+    for (winner, loser), equities in zip(pairs, in_parallel(after_all_in, pairs), strict=True):
         won[winner, loser], lost[loser, winner] = equities[winner], equities[loser]
     folded = (paid @ place_probabilities(live, len(paid)))[:, None]
     at_stake = np.where(won - lost > 1e-7 * won, won - lost, np.nan)
