@@ -10,7 +10,7 @@ all: .venv/runtime.stamp
 	$(BIN)/oddsdb report --out data/odds-book.html
 
 test: .venv/dev.stamp
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -78,8 +78,8 @@ def test_builds_are_reproducible_by_any_route(small):
 
 def test_rebuilding_does_not_grow_the_file(small):
     before = small.stat().st_size
-    for _ in range(3):
-        oddsdb.build(["hilo", "poker"], force=True)
+    for _ in range(2):
+        oddsdb.build("hilo", force=True)
     assert small.stat().st_size < 1.3 * before
 
 

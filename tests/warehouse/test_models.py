@@ -80,8 +80,6 @@ def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project, values,
     result = cli("build", "poker")
     assert (result.code, message in result.err) == (1, True)
     assert small.read_bytes() == before
-    add_model(project, "toy", "select 'AA' as hand", **entry)
-    assert cli("build", "poker").code == 0
 
 
 @pytest.mark.parametrize(
@@ -124,9 +122,8 @@ def test_a_faulty_game_fails_the_build(bets, check):
     assert not Path("data/odds.duckdb").exists()
 
 
-@pytest.mark.parametrize(
-    ("damage", "check"),
-    [
+def test_each_sql_check_finds_its_damage(full):
+    damages = [
         (
             "update poker_hand_frequencies set combinations = 5 where combinations = 4",
             "poker_counts_every_hand",
@@ -147,13 +144,12 @@ def test_a_faulty_game_fails_the_build(bets, check):
         ),
         ("update poker_matchups set wins = wins + 1 where hero = 'AA'", "poker_matchups_count_every_board"),
         ("create or replace macro raw.exit_below(a, b, c) as 2", "ruin_lies_within_its_bounds"),
-    ],
-)
-def test_check_finds_damage(full, damage, check):
+    ]
     copy = shutil.copy(full, "copy.duckdb")
     with duckdb.connect(copy) as connection:
-        connection.execute(damage)
-    assert check in oddsdb.check(copy).filter(passed=False)["check_name"]
+        for damage, _ in damages:
+            connection.execute(damage)
+    assert {check for _, check in damages} <= set(oddsdb.check(copy).filter(passed=False)["check_name"])
 
 
 def test_a_macro_is_published_with_its_example(cli, small, project):

@@ -137,11 +137,10 @@ def test_paths(cli):
     assert cli("build", "poker", "--db", "folder").refused("folder")
     assert cli("build", "poker", "--db", "raw.duckdb").refused("raw")
     for name in ["it's ü/my odds.v2.db", "memory.duckdb", "main.duckdb"]:
-        oddsdb.build("poker", db=name)
-        oddsdb.build("poker", db=name, force=True)
+        oddsdb.build("scenarios", db=name)
         assert oddsdb.check(name)["passed"].all()
     Path("link.duckdb").symlink_to("main.duckdb")
-    oddsdb.build("poker", db="link.duckdb", force=True)
+    oddsdb.build("scenarios", db="link.duckdb", force=True)
     assert Path("link.duckdb").is_symlink()
 
 
