@@ -130,7 +130,9 @@ def test_ctrl_c_in_a_query_is_no_traceback(small):
     )
     try:
         # More than a pipe holds, so the write returns only once the command is reading.
-        process.stdin.write(" " * 200_000 + "select sum(hash(range)) from range(1_000_000_000_000)")
+        process.stdin.write(
+            " " * 200_000 + "set threads = 1; select sum(hash(range)) from range(1_000_000_000_000)"
+        )
         process.stdin.close()
         time.sleep(1)
         process.send_signal(signal.SIGINT)

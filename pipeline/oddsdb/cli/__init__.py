@@ -10,6 +10,7 @@ import oddsdb
 from oddsdb.cli import book, database, delivery, equity, icm, play, publishing, risk
 from oddsdb.cli.terminal import say
 from oddsdb.errors import first_line
+from oddsdb.interrupts import watch_for_ctrl_c
 
 _INTERRUPTED = 130
 
@@ -85,4 +86,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    watch_for_ctrl_c()
     sys.exit(run(sys.argv[1:]))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from oddsdb.errors import OddsError, first_line
+from oddsdb.interrupts import CONNECTIONS
 from oddsdb.paths import StrPath, database_path
 from oddsdb.warehouse.sqltext import identifier, literal
 
@@ -28,6 +29,7 @@ _READING = {"SELECT", "MULTI", "EXPLAIN", "PRAGMA", "CALL", "SET", "VARIABLE_SET
 
 def in_memory() -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(config=NO_DOWNLOADS)
+    CONNECTIONS.add(connection)
     connection.execute("set enable_progress_bar = false")
     return connection
 

@@ -15,6 +15,7 @@ import duckdb
 import filelock
 
 from oddsdb.errors import OddsError, first_line
+from oddsdb.interrupts import CONNECTIONS
 from oddsdb.progress import Progress
 from oddsdb.warehouse.reading import NO_DOWNLOADS, attach, in_memory, refusal_to_open
 from oddsdb.warehouse.sqltext import identifier, literal
@@ -92,6 +93,7 @@ class Replacement:
         self._new = self._resources.enter_context(
             duckdb.connect(self._staged, config=NO_DOWNLOADS | settings)
         )
+        CONNECTIONS.add(self._new)
         self._new.execute("set enable_progress_bar = false")
         return self._new
 
