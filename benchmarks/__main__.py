@@ -7,7 +7,8 @@ from pathlib import Path
 
 from benchmarks.measuring import Bench
 
-GROUPS = ("builds", "queries", "deliveries", "publishing", "simulation", "risk", "matchups", "icm")
+# Peak memory is measured first: a child process starts out with the peak of this one.
+GROUPS = ("simulation", "builds", "queries", "deliveries", "publishing", "risk", "matchups", "icm")
 
 
 def _figure(value: float) -> str:

@@ -50,8 +50,6 @@ class Stage:
     play: Callable[[str, Settings], Player | None] | None = None
     # Whether it has millions of rows. It then runs early, and they are stored while other stages compute.
     is_large: bool = False
-    # Whether its ids may start with other names than the stage's own.
-    names_games: bool = False
     # Settings keys and their parsers. A parser raises OddsError, and accepts its own result as JSON.
     options: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
     # The section of the settings file, where it is not the stage's name.

@@ -1,5 +1,6 @@
 """The `oddsdb` command. Each subcommand parses, calls one function of the package, and prints."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -87,4 +88,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     watch_for_ctrl_c()
-    sys.exit(run(sys.argv[1:]))
+    # Imports make most of a command's objects. Searching them for cycles, now and at exit, only costs time.
+    gc.set_threshold(100_000)
+    code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)

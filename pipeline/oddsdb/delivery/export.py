@@ -1,10 +1,14 @@
 """Odds sheets: the published relations, the wall sheets or a query, as CSV, Parquet or a workbook."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+import duckdb
 from duckdb import DuckDBPyConnection, ParserException
 
 from oddsdb.delivery.column_kinds import columns_of
@@ -23,7 +27,7 @@ from oddsdb.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.progress import SILENT, Progress
 from oddsdb.warehouse.published import Relation, published_relations
 from oddsdb.warehouse.reading import reading, user_sql
-from oddsdb.warehouse.sqltext import literal
+from oddsdb.warehouse.sqltext import identifier, literal
 
 _FORMATS = ("csv", "parquet", "xlsx")
 
@@ -57,34 +61,57 @@ def _query_result(connection: DuckDBPyConnection, sql: str) -> Relation:
 
 def _chosen(
     connection: DuckDBPyConnection, names: list[str], all_bets: bool, to: str
-) -> tuple[list[Relation], list[WallSheet]]:
+) -> tuple[list[Relation], Callable[[], list[WallSheet]]]:
+    """The relations, and a function for the wall sheets. Named ones are laid out at once, as a name may be wrong."""
     if not names:
-        return published_relations(connection, (), all_bets), [] if to == "parquet" else wall_sheets(
-            connection
-        )
-    walls = [name for name in names if name.startswith(PREFIX)]
-    tables = [name for name in names if name not in walls]
-    return (
-        published_relations(connection, tables, all_bets) if tables else [],
-        wall_sheets(connection, walls) if walls else [],
-    )
+        walls = list if to == "parquet" else partial(wall_sheets, connection)
+        return published_relations(connection, (), all_bets), walls
+    wall_names = [name for name in names if name.startswith(PREFIX)]
+    tables = [name for name in names if name not in wall_names]
+    relations = published_relations(connection, tables, all_bets) if tables else []
+    return relations, (wall_sheets(connection, wall_names) if wall_names else []).copy
 
 
 def _write_csv_folder(
-    connection: DuckDBPyConnection, sheets: list[CsvSheet], scratch: Path, package: Path, dialect: Dialect
+    connection: DuckDBPyConnection,
+    relations: list[Relation],
+    walls: Callable[[], list[WallSheet]],
+    scratch: Path,
+    package: Path,
+    dialect: Dialect,
 ) -> list[str]:
-    # Each file is hashed while the next is written.
-    with ThreadPoolExecutor(1) as pool:
-        resources = [
-            pool.submit(
-                describe_file, sheet, write_csv(connection, sheet, scratch, dialect), scratch, dialect
-            )
-            for sheet in sheets
+    """Small sheets keep only one core busy, so published relations go on two sessions beside the wall sheets."""
+    sessions: list[DuckDBPyConnection] = []
+    (database,) = connection.execute("select current_database()").fetchall()[0]
+
+    def write(session: DuckDBPyConnection, sheet: CsvSheet) -> dict[str, Any]:
+        return describe_file(sheet, write_csv(session, sheet, scratch, dialect), scratch, dialect)
+
+    def write_apart(relation: Relation) -> dict[str, Any]:
+        with connection.cursor() as session:
+            sessions.append(session)
+            session.execute(f"set enable_progress_bar = false; use {identifier(database)}")
+            return write(session, CsvSheet(relation))
+
+    # A query's result is a temporary table, which only its own session sees.
+    apart = [relation for relation in relations if not relation.source.startswith("temp.")]
+    pool = ThreadPoolExecutor(2)
+    try:
+        published = pool.map(write_apart, apart)
+        sheets = [CsvSheet(relation) for relation in relations if relation not in apart]
+        own = [
+            write(connection, sheet)
+            for sheet in sheets + [card for wall in walls() for card in wall.as_csv()]
         ]
-    write_package(
-        package, scratch, [resource.result() for resource in resources], stored_settings(connection)
-    )
-    return [*(sheet.file_name for sheet in sheets), package.name]
+        resources = [*published, *own]
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        for session in sessions:
+            with suppress(duckdb.Error):
+                session.interrupt()
+        pool.shutdown()
+    write_package(package, scratch, resources, stored_settings(connection))
+    return [*(resource["path"] for resource in resources), package.name]
 
 
 def _write_parquet(connection: DuckDBPyConnection, relation: Relation, scratch: Path) -> str:
@@ -132,17 +159,17 @@ def export(
         relations, walls = (
             _chosen(connection, wanted, all_bets, to)
             if query is None
-            else ([_query_result(connection, query)], [])
+            else ([_query_result(connection, query)], list)
         )
-        sheets = [*map(CsvSheet, relations), *(card for wall in walls for card in wall.as_csv())]
         with writing_into(folder) as scratch, progress.step("sheets"):
             if to == "csv":
                 package = folder / package_name(folder)
-                files = _write_csv_folder(connection, sheets, scratch, package, dialect)
+                files = _write_csv_folder(connection, relations, walls, scratch, package, dialect)
                 if package.name != USUAL_NAME:
                     progress.note(f"{folder / USUAL_NAME} is left to its owner. Ours is {package.name}.")
             elif to == "parquet":
-                files = [_write_parquet(connection, sheet.relation, scratch) for sheet in sheets]
+                cards = [card.relation for wall in walls() for card in wall.as_csv()]
+                files = [_write_parquet(connection, relation, scratch) for relation in relations + cards]
             else:
                 from oddsdb.delivery.workbook import write_workbook
 
@@ -150,7 +177,7 @@ def export(
                 write_workbook(
                     connection,
                     scratch / workbook,
-                    walls=walls,
+                    walls=walls(),
                     relations=relations,
                     named=bool(wanted) or query is not None,
                     settings=stored_settings(connection),

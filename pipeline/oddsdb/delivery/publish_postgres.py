@@ -77,6 +77,8 @@ def _csv_streams(source: DuckDBPyConnection, relations: Sequence[Relation]) -> I
                 yield from iter(partial(file.read, _CHUNK_BYTES), b"")
             path.unlink()
 
+        # One thread keeps ahead of the server, and more would take the core from one on this machine.
+        source.execute("set threads = 1")
         writer = ThreadPoolExecutor(1)
         try:
             files = {relation.name: writer.submit(write, relation) for relation in relations}

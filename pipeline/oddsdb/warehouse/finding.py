@@ -41,9 +41,7 @@ class BetFinder:
 
     def _stages_for(self, bet_id: str) -> list[Stage]:
         game = bet_id.partition("/")[0].lower()
-        return (
-            [self._games[game]] if game in self._games else [s for s in self._games.values() if s.names_games]
-        )
+        return [self._games[game]] if game in self._games else []
 
     def _listing(self, stage: Stage) -> dict[str, Bet]:
         """The bets of a game that cannot price a single id, by their id in lower case."""
