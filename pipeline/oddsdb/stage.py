@@ -58,3 +58,5 @@ class Stage:
     needs: tuple[str, ...] = ()
     # Whether it reads the featured bets of every game in the file.
     reads_bets: bool = False
+    # Raises OddsError if the parsed settings do not fit together.
+    check: Callable[[Settings], None] | None = None

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -88,16 +89,26 @@ def _read_sections(path: Path, stages: Iterable[Stage]) -> dict[str, dict[str, A
     return sections
 
 
+@cache
+def _defaults() -> dict[str, Any]:
+    return read_toml(ASSETS / "data" / "defaults.toml")
+
+
 def parse_settings(stage: Stage, given: Mapping[str, Any], origin: str) -> Settings:
     """A stage's typed settings: `given` over the packaged defaults."""
     section = stage.section or stage.name
-    values = {**read_toml(ASSETS / "data" / "defaults.toml").get(section, {}), **given}
+    values = {**_defaults().get(section, {}), **given}
     settings = {}
     for key, parse in stage.options.items():
         try:
             settings[key] = parse(values.get(key))
         except OddsError as error:
             raise OddsError(f"{origin}: [{section}] {key}: {error}") from error
+    try:
+        if stage.check:
+            stage.check(settings)
+    except OddsError as error:
+        raise OddsError(f"{origin}: [{section}]: {error}") from error
     return settings
 
 

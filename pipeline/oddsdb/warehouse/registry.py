@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from oddsdb import games, risk
-from oddsdb.paths import PACKAGE
+from oddsdb.paths import ASSETS, PACKAGE
 from oddsdb.stage import Stage
 
 
@@ -36,4 +36,6 @@ def code_digest() -> str:
         for path in sorted(root.rglob("*.py")):
             if path.relative_to(root).parts[0] not in ("analysis", "cli", "delivery"):
                 digest.update(path.read_bytes())
+    for path in sorted((ASSETS / "data" / "paytables").glob("*.toml")):
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -1,0 +1,17 @@
+"""A coin toss, the smallest example of a house edge: the same chance at a fair and at a short price."""
+
+from collections.abc import Iterator
+
+from oddsdb.stage import Settings
+from oddsdb.wagers import Wager, equally_likely, table_game, wins_if
+
+TOSS = equally_likely(("heads", "tails"))
+NAMES = {"fair": "Coin toss: fair price", "toss": "Coin toss: house price"}
+
+
+def wagers(settings: Settings) -> Iterator[Wager[str]]:
+    for path, name in NAMES.items():
+        yield Wager(path, name, TOSS, wins_if(lambda side: side == "heads", path))
+
+
+STAGES = (table_game("coin", "A coin toss at a fair and at a short price", wagers),)
