@@ -101,8 +101,12 @@ def table_game(
     wagers: Callable[[Settings], Iterable[Wager[Any]]],
     tables: Callable[[Settings], Iterable[Table]] = lambda settings: (),
     options: Mapping[str, Callable[[Any], Any]] | None = None,
+    read_path: Callable[[str], Wager[Any] | None] = lambda path: None,
 ) -> Stage:
-    """The stage of a game whose payouts stand in `data/paytables/<name>.toml`."""
+    """The stage of a game whose payouts stand in `data/paytables/<name>.toml`.
+
+    `read_path` makes the wagers that an id describes fully, whether or not the settings list them.
+    """
 
     def bets(settings: Settings) -> Iterator[Bet | Table]:
         paytable, listed = Paytable(name, settings["payouts"]), list(wagers(settings))
@@ -111,13 +115,21 @@ def table_game(
             yield Table(f"{name}_wagers", facts)
         yield from tables(settings)
 
+    def find(bet_id: str, settings: Settings) -> Wager[Any] | None:
+        path = bet_id.partition("/")[2].lower()
+        return read_path(path) or next((wager for wager in wagers(settings) if wager.path == path), None)
+
+    def price(bet_id: str, settings: Settings) -> Bet | None:
+        wager = find(bet_id, settings)
+        return wager and bet_of(name, wager, Paytable(name, settings["payouts"]).of(wager.path))
+
     def play(bet_id: str, settings: Settings) -> Player | None:
-        found = (wager for wager in wagers(settings) if bet_id == f"{name}/{wager.path}")
-        return next((player_of(w, Paytable(name, settings["payouts"]).of(w.path)) for w in found), None)
+        wager = find(bet_id, settings)
+        return wager and player_of(wager, Paytable(name, settings["payouts"]).of(wager.path))
 
     def check(settings: Settings) -> None:
         if settings["payouts"]:
             require_real(settings["payouts"], {wager.path: _lines(wager) for wager in wagers(settings)})
 
     options = {"payouts": partial(parse_overrides, name), **(options or {})}
-    return Stage(name, summary, bets=bets, play=play, options=options, check=check)
+    return Stage(name, summary, bets=bets, price=price, play=play, options=options, check=check)

@@ -1,0 +1,50 @@
+"""Sic bo on the Atlantic City table: one throw of three dice.
+
+Bets on a face have the same odds whichever face is chosen, so each kind is listed once.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+
+from oddsdb.paytable import Pays
+from oddsdb.stage import Settings
+from oddsdb.wagers import LOSE, Result, Wager, equally_likely, table_game, wins_if
+
+Throw = tuple[int, ...]
+THROW = equally_likely(product(range(1, 7), repeat=3))
+
+
+def _is_triple(dice: Throw) -> bool:
+    return len(set(dice)) == 1
+
+
+def _has_total(total: int, dice: Throw) -> bool:
+    return sum(dice) == total
+
+
+WINS: dict[str, Callable[[Throw], bool]] = {
+    "small": lambda dice: sum(dice) <= 10 and not _is_triple(dice),
+    "big": lambda dice: sum(dice) >= 11 and not _is_triple(dice),
+    **{f"total_{total}": partial(_has_total, total) for total in range(4, 18)},
+    "any_triple": _is_triple,
+    "triple": lambda dice: dice.count(6) == 3,
+    "double": lambda dice: dice.count(6) >= 2,
+    "two_faces": lambda dice: 5 in dice and 6 in dice,
+}
+
+
+def _single(dice: Throw, pays: Pays) -> Result:
+    if 6 not in dice:
+        return LOSE
+    line = ("single_once", "single_twice", "single_thrice")[dice.count(6) - 1]
+    return line, pays(line)
+
+
+def wagers(settings: Settings) -> Iterator[Wager[Throw]]:
+    for path, wins in WINS.items():
+        yield Wager(path, f"Sic bo: {path.replace('_', ' ')}", THROW, wins_if(wins, path))
+    yield Wager("single", "Sic bo: single face", THROW, _single)
+
+
+STAGES = (table_game("sic_bo", "Sic bo: the Atlantic City table", wagers),)
