@@ -121,11 +121,11 @@ def table_game(
 
     def price(bet_id: str, settings: Settings) -> Bet | None:
         wager = find(bet_id, settings)
-        return wager and bet_of(name, wager, Paytable(name, settings["payouts"]).of(wager.path))
+        return bet_of(name, wager, Paytable(name, settings["payouts"]).of(wager.path)) if wager else None
 
     def play(bet_id: str, settings: Settings) -> Player | None:
         wager = find(bet_id, settings)
-        return wager and player_of(wager, Paytable(name, settings["payouts"]).of(wager.path))
+        return player_of(wager, Paytable(name, settings["payouts"]).of(wager.path)) if wager else None
 
     def check(settings: Settings) -> None:
         if settings["payouts"]:

@@ -95,7 +95,7 @@ def test_users_text_stays_text(browser):
         oddsdb.build(["toy", "risk"])
     with opened(browser, oddsdb.report("book.html")) as page:
         assert page.locator("nav a").all_inner_texts() == ["Overview", "Risk"]
-        assert name in tooltip_of(page, show(page, "Overview").locator("svg .role-mark path"))
+        assert name in tooltip_of(page, show(page, "Overview").first.locator("svg .role-mark path"))
         assert name in show(page, "Risk").last.locator("option").all_inner_texts()
         assert page.locator("img").count() == 0
 

@@ -58,7 +58,8 @@ def _roll_until(rng: np.random.Generator, numbers: NDArray[Any]) -> NDArray[Any]
     """Rolls for each number until it or a seven comes, and gives the place in ROLLS of that last roll."""
     import numpy as np
 
-    totals, last, rolling = np.sum(ROLLS, axis=1), np.zeros_like(numbers), np.arange(len(numbers))
+    totals, rolling = np.sum(ROLLS, axis=1), np.arange(len(numbers))
+    last: NDArray[Any] = np.zeros_like(numbers)
     while len(rolling):
         last[rolling] = rolled = rng.integers(36, size=len(rolling))
         rolling = rolling[(totals[rolled] != 7) & (totals[rolled] != numbers[rolling])]
@@ -72,7 +73,8 @@ def _deal_line(rng: np.random.Generator, rounds: int) -> NDArray[Any]:
     come_out = totals[rng.integers(36, size=rounds)]
     is_made, has_point = np.zeros(rounds, dtype=bool), np.isin(come_out, POINTS)
     is_made[has_point] = totals[_roll_until(rng, come_out[has_point])] != 7
-    return np.where(is_made, len(WAYS) + np.searchsorted(POINTS, come_out), come_out - 2)
+    places: NDArray[Any] = np.where(is_made, len(WAYS) + np.searchsorted(POINTS, come_out), come_out - 2)
+    return places
 
 
 LINE = Draw(LINES, lambda: [_line_chance(*line) for line in LINES], _deal_line)

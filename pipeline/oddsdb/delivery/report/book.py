@@ -84,6 +84,7 @@ def _figure(chart: Chart, spec: dict[str, Any], columns: list[str], rows: Rows, 
         "script": {
             "spec": spec,
             "height": chart.height,
+            "rowHeight": chart.row_height,
             "selectors": [asdict(selector) for selector in chart.selectors],
             "columns": dict(zip(columns, map(_packed, zip(*shown, strict=True)), strict=True)),
         },

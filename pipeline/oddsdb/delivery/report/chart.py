@@ -87,6 +87,8 @@ class Chart:
     selectors: tuple[Selector, ...] = ()
     # None makes it square.
     height: int | None = 340
+    # Added to the height for each selected row, where every row is a bar.
+    row_height: int = 0
 
 
 SETTING = Selector("rtp", "Setting", 0.99, is_percent=True)

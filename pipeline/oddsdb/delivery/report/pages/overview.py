@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.delivery.report.chart import Chart, Page, Selector, tip
+from oddsdb.delivery.report.chart import MUTED, Chart, Page, Selector, tip
 
 OVERVIEW = Page(
     0, "Overview", "What each bet costs, and how wildly it swings. Every figure is read from the database."
@@ -30,6 +30,26 @@ def _edge_and_spread(base: alt.Chart) -> Any:
     )
 
 
+def _edges(base: alt.Chart) -> Any:
+    bars = base.encode(
+        x=alt.X("house_edge:Q", title="House edge").axis(format="~%", orient="top", tickCount=6),
+        y=alt.Y("bet_id:N", title=None, sort=None).axis(
+            labelExpr="slice(datum.value, indexof(datum.value, '/') + 1)", labelLimit=220, labelOverlap=False
+        ),
+        tooltip=[
+            tip("bet_name", "Bet"),
+            tip("house_edge", "House edge", ".4%"),
+            tip("std_dev", "Deviation", ",.4f"),
+            tip("win_probability", "Win chance", ".4~p"),
+            tip("method", "Method"),
+        ],
+    )
+    labels = bars.mark_text(align="left", dx=4, color=MUTED).encode(
+        text=alt.Text("house_edge:Q", format=".2%")
+    )
+    return bars.mark_bar() + labels
+
+
 CHARTS = (
     Chart(
         OVERVIEW,
@@ -44,5 +64,21 @@ CHARTS = (
         _edge_and_spread,
         (Selector("game", "Game", everything="All games"),),
         height=440,
+    ),
+    Chart(
+        OVERVIEW,
+        "The price list",
+        "Each bar is what a bet costs per stake, from the cheapest down. A game shows its first 80 featured bets.",
+        """
+        select game, bet_id, bet_name, house_edge, std_dev, win_probability, method
+        from bet_metrics
+        where is_featured
+        qualify row_number() over (partition by game order by bet_order) <= 80
+        order by game, house_edge, bet_order
+        """,
+        _edges,
+        (Selector("game", "Game", "sic_bo"),),
+        height=60,
+        row_height=18,
     ),
 )

@@ -60,7 +60,9 @@ class Figure {
 
   update() {
     const width = (this.width = this.plot.clientWidth);
-    const spec = { ...this.spec, width, height: this.height ?? width + 30, datasets: { rows: this.selectedRows() } };
+    const rows = this.selectedRows();
+    const height = (this.height ?? width + 30) + this.rowHeight * rows.length;
+    const spec = { ...this.spec, width, height, datasets: { rows } };
     this.element.ariaBusy = "true";
     const drawing = (this.drawing = this.drawing.then(async () => {
       // A slider can outrun the drawing. Only the last request matters.

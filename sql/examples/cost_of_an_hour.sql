@@ -1,0 +1,34 @@
+-- What an hour's play costs on average, and how far a single hour strays from that.
+-- The stakes and paces are assumptions: put in your own. Craps is paced in rolls, and a bet lasts several.
+with plays (bet_id, stake, pace) as (
+    values
+    ('baccarat/8d/banker', 10, 72),
+    ('craps/pass', 10, 100),
+    ('craps/pass/3_4_5x_odds', 10, 100),
+    ('craps/any_seven', 10, 100),
+    ('roulette/french/red', 10, 38),
+    ('roulette/american/red', 10, 38),
+    ('sic_bo/small', 10, 45),
+    ('limbo/0.99/2.00', 10, 600)
+),
+
+hours as (
+    select
+        metrics.*,
+        plays.stake,
+        plays.pace / coalesce(craps.expected_rolls, 1) as rounds_per_hour
+    from plays
+    inner join bet_metrics as metrics using (bet_id)
+    left join craps_bets as craps using (bet_id)
+    where metrics.is_featured
+)
+
+select
+    bet_name,
+    stake,
+    round(rounds_per_hour, 1) as rounds,
+    house_edge,
+    round(stake * rounds_per_hour * house_edge, 2) as expected_loss,
+    round(stake * sqrt(rounds_per_hour) * std_dev, 2) as std_dev_of_the_hour
+from hours
+order by expected_loss, bet_name
