@@ -11,7 +11,7 @@ CASINO = Page(25, "Casino tables", "The same bet can have several prices, and th
 
 def _bars(rows: str, figure: str, title: str, base: alt.Chart, *tips: alt.Tooltip) -> Any:
     return base.mark_bar().encode(
-        x=alt.X(f"{figure}:Q", title=title).axis(format="~%", tickCount=6),
+        x=alt.X(f"{figure}:Q", title=title).axis(format=".2~%", tickCount=6),
         y=alt.Y(f"{rows}:N", title=None, sort=None).axis(labelOverlap=False),
         tooltip=[tip("bet_name", "Bet"), tip("house_edge", "House edge", ".4%"), *tips],
     )
@@ -34,7 +34,7 @@ def _odds(base: alt.Chart) -> Any:
 def _rolls(base: alt.Chart) -> Any:
     return base.mark_circle(size=45).encode(
         x=alt.X("roll_under:Q", title="Roll under"),
-        y=alt.Y("house_edge:Q", title="House edge").scale(zero=False, padding=10).axis(format="~%"),
+        y=alt.Y("house_edge:Q", title="House edge").scale(zero=False, padding=10).axis(format=".2~%"),
         tooltip=[
             tip("roll_under", "Roll under", ".2f"),
             tip("payout_multiplier", "Pays", ".2f"),

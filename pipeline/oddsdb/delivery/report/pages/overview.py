@@ -18,7 +18,7 @@ def _edge_and_spread(base: alt.Chart) -> Any:
         .axis(values=[0, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000], format=",.1~f"),
         y=alt.Y("house_edge:Q", title="House edge")
         .scale(type="symlog", constant=0.01, zero=False, nice=False, padding=12)
-        .axis(values=[-0.1, -0.01, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1], format="~%"),
+        .axis(values=[-0.1, -0.01, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1], format=".1~%"),
         color=alt.Color("game:N").legend(columns=alt.ExprRef("floor(width / 95)"), symbolOpacity=1),
         tooltip=[
             tip("bet_name", "Bet"),
@@ -32,7 +32,7 @@ def _edge_and_spread(base: alt.Chart) -> Any:
 
 def _edges(base: alt.Chart) -> Any:
     bars = base.encode(
-        x=alt.X("house_edge:Q", title="House edge").axis(format="~%", orient="top", tickCount=6),
+        x=alt.X("house_edge:Q", title="House edge").axis(format=".2~%", orient="top", tickCount=6),
         y=alt.Y("bet_id:N", title=None, sort=None).axis(
             labelExpr="slice(datum.value, indexof(datum.value, '/') + 1)", labelLimit=220, labelOverlap=False
         ),
