@@ -1,0 +1,19 @@
+with metrics as (
+    select * from {{ ref('bet_metrics') }}
+    where game = 'keno'
+)
+
+select
+    bet_id,
+    printf('%d of %d', wagers.draws, wagers.balls) as draw_format,
+    wagers.balls::integer as balls,
+    wagers.draws::integer as draws,
+    wagers.picks::integer as picks,
+    metrics.hit_probability,
+    metrics.win_probability,
+    metrics.return_to_player,
+    metrics.house_edge,
+    metrics.std_dev
+from {{ source('keno', 'keno_wagers') }} as wagers
+inner join metrics using (bet_id)
+order by wagers.balls, wagers.draws, wagers.picks
