@@ -129,6 +129,9 @@ def test_each_sql_check_finds_its_damage(full):
             "poker_counts_every_hand",
         ),
         ("update limbo_outcome_bands set probability = 0", "limbo_bands_sum_to_one"),
+        ("update keno_catches set catches = picks - catches", "keno_catches_add_up"),
+        ("update lotto_matches set tickets = tickets + 1 where matches = 3", "lotto_counts_every_ticket"),
+        ("update bingo_calls set cumulative_probability = 0.5 where balls_drawn = 42", "bingo_calls_add_up"),
         (
             "update raw.hilo_outcomes set net_units = 13 where net_units = 11.87",
             "hilo_never_pays_above_its_setting",

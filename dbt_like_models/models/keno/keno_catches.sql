@@ -15,7 +15,7 @@ select
     chances.catches::integer as catches,
     chances.probability,
     chances.probability_fraction,
-    raw.tidy(1 / chances.probability) as one_in,
+    chances.one_in,
     raw.significant(sum(chances.probability) over (
         partition by chances.balls, chances.draws, chances.picks order by chances.catches desc
     )) as at_least_probability,

@@ -116,6 +116,7 @@ def _catch_rows(settings: Settings) -> Iterator[dict[str, Any]]:
                         "catches": caught,
                         "probability": chance,
                         "probability_fraction": str(chance),
+                        "one_in": 1 / chance,
                     }
 
 
