@@ -123,6 +123,7 @@ create macro lotto_odds(balls, draws, bonus_draws := 0, second_drum_balls := 0) 
         where given is not null
     ),
 
+    -- Only possible results are listed. No factor of their counts exceeds the number of tickets, so none overflows.
     by_main as (
         select
             *,
@@ -130,7 +131,7 @@ create macro lotto_odds(balls, draws, bonus_draws := 0, second_drum_balls := 0) 
                 case
                     when raw.rough_ways(drum, drawn) > 1e18 / greatest(raw.rough_ways(other_drum, extra), 1)
                         then error('lotto_odds: the limit is 1e18 different tickets; keno_odds takes larger games')
-                    else range(drawn + 1)
+                    else range(greatest(2 * drawn - drum, 0), drawn + 1)
                 end
             ) as hit
         from asked
@@ -139,7 +140,12 @@ create macro lotto_odds(balls, draws, bonus_draws := 0, second_drum_balls := 0) 
     by_bonus as (
         select
             *,
-            unnest(range(case when other_drum > 0 then extra else least(extra, drawn - hit) end + 1)) as bonus_hit
+            unnest(
+                case
+                    when other_drum > 0 then range(greatest(2 * extra - other_drum, 0), extra + 1)
+                    else range(least(extra, drawn - hit) + 1)
+                end
+            ) as bonus_hit
         from by_main
     ),
 

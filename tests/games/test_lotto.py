@@ -82,6 +82,12 @@ def test_the_macro_gives_the_rows_of_the_table(rows):
             assert found == pytest.approx({column: built[column] for column in found}, rel=1e-14, abs=0)
 
 
+def test_the_macro_counts_drums_that_are_nearly_emptied(rows):
+    """One ball stays in each drum, and a ticket leaves out either that one or one of the 199 others."""
+    found = rows("from lotto_odds(200, 199, bonus_draws := 199, second_drum_balls := 200)")
+    assert [r["tickets"] for r in found] == [1, 199, 199, 199 * 199]
+
+
 def test_the_macro_refuses_impossible_games(rows):
     assert rows("from lotto_odds(49, null)") == []
     for arguments in (
