@@ -13,6 +13,8 @@ from oddsdb.errors import OddsError
 
 # Bounds this close together count as exact.
 EXACT = 1e-9
+# Those of a session's total that are published.
+PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
 
 
 class TooLargeError(OddsError):

@@ -7,17 +7,18 @@ from fractions import Fraction
 from math import ceil, floor, isqrt
 
 import numpy as np
-from numpy.fft import irfft, rfft
 from scipy.special import betainc
 
 from oddsdb.bets import Method
-from oddsdb.risk.kernels import Doubles
-from oddsdb.risk.steps import Steps, grain
+from oddsdb.risk.jackpots import cheapest_split
+from oddsdb.risk.powers import powers, window
+from oddsdb.risk.steps import PERCENTILES, Steps, grain
 
-PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
 MAX_POINTS = 2**22
 # Where the exact lattice is too large, payouts are spread onto one of this many points.
 COARSE_POINTS = 2**19
+# One transform of this many points is quicker than setting the jackpots apart.
+_FEW_POINTS = 2**16
 
 
 @dataclass(frozen=True)
@@ -56,39 +57,26 @@ def _binomial(steps: Steps, rounds: int) -> _Law:
     return _Law(rounds * steps.nets[0], steps.nets[1] - steps.nets[0], 0, rounds, at_most_precisely, above)
 
 
-def _window(jumps: Doubles, chances: Doubles, rounds: int) -> tuple[int, int]:
-    """Totals beyond these have a chance below 1e-14, by Chernoff's bound."""
-    tilts = np.geomspace(1e-6 / jumps[-1], 40, 150)[:, None]
+def _from_cumulative(
+    origin: Fraction, unit: Fraction, low: int, high: int, chance: Callable[[int], float], method: Method
+) -> _Law:
+    """Rounds away the noise of the transform."""
 
-    def reach(values: Doubles) -> float:
-        exponents = tilts * values + np.log(chances)
-        top = exponents.max(axis=1, keepdims=True)
-        cumulants = top + np.log(np.exp(exponents - top).sum(axis=1, keepdims=True))
-        return float(((rounds * cumulants + 33) / tilts).min())
+    def at_most(k: int) -> float:
+        return min(max(round(float(chance(k)), 11), 0.0), 1.0) if low <= k < high else float(k >= high)
 
-    return max(floor(-reach(-jumps)), 0), ceil(min(reach(jumps), rounds * jumps[-1]))
-
-
-def _power(jumps: Doubles, chances: Doubles, rounds: int, low: int, high: int) -> Doubles:
-    """The chances of the totals from `low` to `high`: one round's transform to the power of the rounds."""
-    length = min(n for n in (first << (max(high - low, 8) // first).bit_length() for first in (2, 3, 5)))
-    places = (jumps % length).astype(np.int64)
-    # The transform less 1, from tail sums. Subtracting 1 would lose the digits that the power magnifies.
-    tails = np.cumsum(np.bincount(places, chances, length)[:0:-1])[::-1]
-    angles = -2 * np.pi / length * np.arange(length // 2 + 1)
-    less_one = (2j * np.sin(angles / 2) * np.exp(0.5j * angles)) * rfft(tails, length)
-    shrink = np.maximum(2 * less_one.real + np.abs(less_one) ** 2, -1 + 1e-16)
-    kept = np.flatnonzero(rounds * shrink > -90)
-    spectrum = np.zeros(len(angles), dtype=complex)
-    spectrum[kept] = np.exp(rounds * (np.log1p(shrink[kept]) / 2 + 1j * np.angle(1 + less_one[kept])))
-    return np.roll(irfft(spectrum, length), -(low % length))[: high - low + 1]
+    return _Law(origin, unit, low, high, at_most, lambda k: round(1 - at_most(k), 11), method)
 
 
 def _lattice_law(steps: Steps, rounds: int, coarsen: bool) -> _Law | None:
     unit = grain(net - steps.nets[0] for net in steps.nets)
-    jumps = np.array([float((net - steps.nets[0]) / unit) for net in steps.nets])
-    chances = np.array(steps.chances, dtype=float)
-    low, high = _window(jumps, chances, rounds)
+    whole = [int((net - steps.nets[0]) / unit) for net in steps.nets]
+    jumps, chances = np.array(whole, dtype=float), np.array(steps.chances, dtype=float)
+    low, high = window(jumps, chances, rounds)
+    most = high - low if high - low < MAX_POINTS else 4 * MAX_POINTS
+    if most > _FEW_POINTS and (split := cheapest_split(whole, chances, rounds, most)):
+        chance = split.at_most()
+        return _from_cumulative(rounds * steps.nets[0], unit, split.low, split.high, chance, "exact")
     method: Method = "exact"
     if high - low >= MAX_POINTS or jumps[-1] > 2**52:
         if not coarsen:
@@ -99,19 +87,9 @@ def _lattice_law(steps: Steps, rounds: int, coarsen: bool) -> _Law | None:
         jumps, places = np.unique(np.concatenate([below, below + 1]), return_inverse=True)
         chances = np.bincount(places, np.concatenate([chances * (1 - share), chances * share])).astype(float)
         jumps, chances, unit = jumps[chances > 0], chances[chances > 0], unit * factor
-        low, high = _window(jumps, chances, rounds)
-    cumulative = np.cumsum(_power(jumps, chances, rounds, low, high))
-
-    def at_most(k: int) -> float:
-        return (
-            0.0
-            if k < low
-            else 1.0
-            if k >= high
-            else min(max(round(float(cumulative[k - low]), 11), 0.0), 1.0)
-        )
-
-    return _Law(rounds * steps.nets[0], unit, low, high, at_most, lambda k: round(1 - at_most(k), 11), method)
+        low, high = window(jumps, chances, rounds)
+    cumulative = np.cumsum(next(powers(jumps, chances, [rounds], low, high)))
+    return _from_cumulative(rounds * steps.nets[0], unit, low, high, lambda k: cumulative[k - low], method)
 
 
 def _law(steps: Steps, rounds: int, band_top: Fraction) -> _Law:

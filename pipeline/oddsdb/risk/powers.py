@@ -1,0 +1,44 @@
+"""The total of many rounds on a lattice, by powers of one round's Fourier transform. Jumps rise from 0."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil, floor
+
+import numpy as np
+from numpy.fft import irfft, rfft
+
+from oddsdb.risk.kernels import Doubles
+
+
+def window(jumps: Doubles, chances: Doubles, rounds: int) -> tuple[int, int]:
+    """Totals beyond these have a chance below 1e-14, by Chernoff's bound."""
+    if not jumps[-1]:
+        return 0, 0
+    tilts = np.geomspace(1e-6 / jumps[-1], 40, 150)[:, None]
+
+    def reach(values: Doubles) -> float:
+        exponents = tilts * values + np.log(chances)
+        top = exponents.max(axis=1, keepdims=True)
+        cumulants = top + np.log(np.exp(exponents - top).sum(axis=1, keepdims=True))
+        return float(((rounds * cumulants + 33) / tilts).min())
+
+    return max(floor(-reach(-jumps)), 0), ceil(min(reach(jumps), rounds * jumps[-1]))
+
+
+def powers(jumps: Doubles, chances: Doubles, rounds: Sequence[int], low: int, high: int) -> Iterator[Doubles]:
+    """For each number of rounds, the chances of the totals from `low` to `high`."""
+    length = min(n for n in (first << (max(high - low, 8) // first).bit_length() for first in (2, 3, 5)))
+    places = (jumps % length).astype(np.int64)
+    # The transform less 1, from tail sums. Subtracting 1 would lose the digits that the power magnifies.
+    tails = np.cumsum(np.bincount(places, chances, length)[:0:-1])[::-1]
+    angles = -2 * np.pi / length * np.arange(length // 2 + 1)
+    less_one = (2j * np.sin(angles / 2) * np.exp(0.5j * angles)) * rfft(tails, length)
+    shrink = np.maximum(2 * less_one.real + np.abs(less_one) ** 2, -1 + 1e-16)
+    kept = np.flatnonzero(min(rounds) * shrink > -90)
+    transform, shrink = 1 + less_one[kept], shrink[kept]
+    # Near a zero of the transform it is `shrink` that has lost the digits.
+    size = np.where(shrink > -0.99, np.log1p(shrink) / 2, np.log(np.abs(transform) + 1e-300))
+    logarithm = size + 1j * np.angle(transform)
+    spectrum = np.zeros(len(angles), dtype=complex)
+    for count in rounds:
+        spectrum[kept] = np.exp(count * logarithm)
+        yield np.roll(irfft(spectrum, length), -(low % length))[: high - low + 1]
