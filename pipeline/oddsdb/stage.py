@@ -33,6 +33,11 @@ class Inputs:
     settings: Settings
     table: Callable[[str], pl.DataFrame]
     featured_bets: Callable[[], list[Bet]]
+    # `recall(questions, solve)` gives `solve(questions)`, but passes on only those that the last build did not answer
+    # with the same code and settings. A question's repr must hold all else that matters; an answer is plain JSON.
+    recall: Callable[[Sequence[Any], Callable[[list[Any]], Sequence[Any]]], list[Any]] = (
+        lambda questions, solve: list(solve(list(questions)))
+    )
 
 
 @dataclass(frozen=True)

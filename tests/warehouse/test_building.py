@@ -47,7 +47,7 @@ def test_rtp_says_when_it_has_no_effect(cli):
     assert "--rtp sets hi-lo only" in cli("build", "poker", "--rtp", "0.9").err
 
 
-def test_a_stage_is_refreshed_when_a_stage_that_it_reads_changes(small):
+def test_a_stage_is_refreshed_when_a_stage_that_it_reads_changes():
     source = """
 from oddsdb.stage import Stage, Table
 def tables(inputs):
@@ -55,8 +55,9 @@ def tables(inputs):
 STAGES = [Stage("tally", "Counts", tables=tables, needs=("hilo",), reads_bets=True)]
 """
     with game_module("tally", source):
-        oddsdb.build("tally")
-        assert oddsdb.query("from raw.tally").rows() == [(312, 312)]
+        Path("two.toml").write_text("[hilo]\nrtp = [0.5, 0.6]")
+        assert oddsdb.build(["hilo", "tally"], config="two.toml").built == ("hilo", "scenarios", "tally")
+        assert oddsdb.query("from raw.tally").rows() == [(104, 104)]
         assert oddsdb.build("poker", force=True).built == ("poker",)
         assert oddsdb.build("hilo", rtp=0.9).built == ("hilo", "tally")
         assert not oddsdb.build("tally").changed

@@ -1,26 +1,13 @@
-"""Solves the walks of all featured bets, each distinct distribution once."""
+"""The risk tables of all featured bets. Each distinct distribution is solved once, and kept for the next build."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from fractions import Fraction
-from functools import partial
-from math import exp, sqrt
 from typing import Any
 
 import polars as pl
-from scipy.special import log_ndtr
 
-from oddsdb.risk.steps import Ruin, Steps, TooLargeError
-from oddsdb.risk.to_goal import ruin_before_goal
-from oddsdb.risk.totals import PERCENTILES, session_result
-from oddsdb.risk.within import ruin_within
-from oddsdb.stage import Inputs, Settings, Table
+from oddsdb.risk.steps import PERCENTILES, Steps
+from oddsdb.stage import Inputs, Table
 from oddsdb.threads import in_parallel
-
-Rows = list[dict[str, Any]]
-
-# A build gives each bet's sessions less work than a single question gets.
-SESSION_WORK = 4e9
 
 _RUIN = dict.fromkeys(("ruin_probability", "ruin_lower", "ruin_upper", "expected_rounds"), float) | {
     "method": str
@@ -38,54 +25,19 @@ _COLUMNS: dict[str, dict[str, type]] = {
 }
 
 
-def normal_ruin_within(steps: Steps, bankroll: int, rounds: int) -> float | None:
-    """The textbook figure: the first passage of a Brownian motion with the bet's mean and variance."""
-    if not steps.variance:
-        return None
-    loss, spread = float(-steps.mean * rounds), sqrt(steps.variance * rounds)
-    reflected = 2 * loss * bankroll / spread**2 + log_ndtr((-bankroll - loss) / spread)
-    return min(exp(log_ndtr((loss - bankroll) / spread)) + exp(min(reflected, 0)), 1.0)
-
-
-def _to_goal(steps: Steps, scenarios: list[tuple[int, int]]) -> Iterator[dict[str, Any]]:
-    for bankroll, goal in scenarios:
-        # Without a row, the view keeps its own bounds.
-        with suppress(TooLargeError):
-            ruin = ruin_before_goal(steps, Fraction(bankroll), Fraction(goal))
-            yield {"bankroll_units": bankroll, "goal_units": goal, **ruin.columns()}
-
-
-def _within(steps: Steps, bankrolls: tuple[int, ...], horizons: tuple[int, ...]) -> Iterator[dict[str, Any]]:
-    try:
-        solved = ruin_within(steps, list(map(Fraction, bankrolls)), horizons, limit=SESSION_WORK)
-    except TooLargeError:
-        solved = [[Ruin(0, 1, None)] * len(bankrolls)] * len(horizons)
-    for rounds, by_bankroll in zip(horizons, solved, strict=True):
-        for bankroll, ruin in zip(bankrolls, by_bankroll, strict=True):
-            textbook = normal_ruin_within(steps, bankroll, rounds)
-            yield {
-                "bankroll_units": bankroll,
-                "rounds": rounds,
-                "ruin_normal_approx": textbook,
-                **ruin.columns(),
-            }
-
-
-def _solve(settings: Settings, scenarios: list[tuple[int, int]], steps: Steps) -> dict[str, Rows]:
-    return {
-        "risk_to_goal": list(_to_goal(steps, scenarios)),
-        "risk_within": list(_within(steps, settings["session_bankrolls"], settings["session_rounds"])),
-        "risk_totals": [
-            {"rounds": rounds, **session_result(steps, rounds)} for rounds in settings["result_rounds"]
-        ],
-    }
-
-
 def tables(inputs: Inputs) -> Iterator[Table]:
     bets: dict[Steps, list[str]] = {}
     for bet in inputs.featured_bets():
         bets.setdefault(Steps.of(bet), []).append(bet.bet_id)
-    solved = in_parallel(partial(_solve, inputs.settings, inputs.table("scenarios").rows()), bets)
+    scenarios = inputs.table("scenarios").rows()
+
+    def solve_all(questions: list[tuple[Steps, list[tuple[int, int]]]]) -> list[Any]:
+        # Numba and SciPy take longer to import than the rest takes when every answer is stored.
+        from oddsdb.risk.solving import solve
+
+        return in_parallel(lambda question: solve(inputs.settings, *question), questions)
+
+    solved = inputs.recall([(steps, scenarios) for steps in bets], solve_all)
     for name, columns in _COLUMNS.items():
         rows = [
             {"bet_id": bet_id, **row}

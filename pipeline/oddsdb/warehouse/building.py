@@ -13,14 +13,15 @@ from oddsdb.intake.values import Number
 from oddsdb.paths import StrPath, database_path
 from oddsdb.progress import SILENT, Progress
 from oddsdb.stage import Stage
-from oddsdb.warehouse import dictionary
+from oddsdb.warehouse import dictionary, seal
 from oddsdb.warehouse.checks import require_passed, run_checks
+from oddsdb.warehouse.memo import Memo, memo_table, read_memo
 from oddsdb.warehouse.plan import PlannedStage, make_plan, named_stages
 from oddsdb.warehouse.project import Project, load_project
 from oddsdb.warehouse.registry import all_stages
 from oddsdb.warehouse.runner import run_models
-from oddsdb.warehouse.state import FORMAT_VERSION, Catalog, State, StoredStage, read_state
-from oddsdb.warehouse.swap import replacing
+from oddsdb.warehouse.state import FORMAT_VERSION, Catalog, Name, State, StoredStage, read_state
+from oddsdb.warehouse.swap import Replacement, replacing
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,16 @@ def build(
             return BuildResult(path, built, kept, changed=False)
 
         catalog = Catalog(replacement.stage(), state)
-        _fill(catalog, plan, project, progress)
+        was_sealed = same_sql and seal.is_unbroken(replacement, state)
+        memos = {step.stage.name: _memo(step, replacement, state) for step in plan}
+        _fill(catalog, plan, memos, project, progress)
+        # The same project over the same objects renders the same SQL, which passed on the same rows.
+        is_comparable = was_sealed and catalog.ours.keys() == state.ours.keys()
+        unchanged = catalog.ours.keys() - catalog.changed if is_comparable else set()
         with progress.step("checks"):
-            results = run_checks(catalog.connection, project, catalog.ours.__contains__)
+            results = run_checks(catalog.connection, project, catalog.ours.__contains__, unchanged)
             require_passed(results, "The database was not changed.")
-        replacement.commit()
+        replacement.commit(seal.stamp(catalog))
     return BuildResult(path, built, kept, changed=True)
 
 
@@ -85,7 +91,18 @@ def _with_rtp(configuration: Configuration, hilo: Stage, rtp: Number | Sequence[
     return replace(configuration, settings={**configuration.settings, hilo.name: settings})
 
 
-def _fill(catalog: Catalog, plan: list[PlannedStage], project: Project, progress: Progress) -> None:
+def _memo(step: PlannedStage, replacement: Replacement, state: State) -> Memo:
+    def earlier() -> dict[str, bytes]:
+        is_stored = Name("raw", memo_table(step.stage.name)) in state.ours
+        old = replacement.old
+        return read_memo(old, step.stage.name) if old and is_stored and not step.is_forced else {}
+
+    return Memo(step.context, earlier)
+
+
+def _fill(
+    catalog: Catalog, plan: list[PlannedStage], memos: dict[str, Memo], project: Project, progress: Progress
+) -> None:
     from oddsdb.warehouse.loading import Loader, join_games, run_stage
 
     kept = {step.stage.name for step in plan if not step.must_run}
@@ -100,7 +117,7 @@ def _fill(catalog: Catalog, plan: list[PlannedStage], project: Project, progress
                 if step.stage.reads_bets:
                     loader.wait()
                     join_games(catalog, games)
-                run_stage(loader, step.stage, step.settings)
+                run_stage(loader, step.stage, step.settings, memos[step.stage.name])
         with progress.step("storing"):
             loader.wait()
 
@@ -108,6 +125,7 @@ def _fill(catalog: Catalog, plan: list[PlannedStage], project: Project, progress
         catalog.connection.begin()
         join_games(catalog, games)
         catalog.record_stages(_stored(step, project) for step in plan)
+        seal.create_table(catalog)
         dictionary.create_tables(catalog)
         run_models(catalog, project, {step.stage.name: step.fingerprint for step in plan}, set(games))
         dictionary.describe_published(catalog, project)

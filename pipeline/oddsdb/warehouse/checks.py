@@ -1,14 +1,16 @@
 """Data checks: the tests in the models' YAML, their keys, and `sql/checks`. Each selects offending rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import duckdb
 
 from oddsdb.errors import CheckError, first_line
+from oddsdb.interrupts import CONNECTIONS
 from oddsdb.warehouse.project import Model, Project
-from oddsdb.warehouse.rendering import render
+from oddsdb.warehouse.rendering import called_macros, render
 from oddsdb.warehouse.sqltext import identifier, literal
 from oddsdb.warehouse.state import Name
 
@@ -75,11 +77,34 @@ def _run(connection: duckdb.DuckDBPyConnection, name: str, sql: str) -> CheckRes
 
 
 def run_checks(
-    connection: duckdb.DuckDBPyConnection, project: Project, exists: Callable[[Name], bool]
+    connection: duckdb.DuckDBPyConnection,
+    project: Project,
+    exists: Callable[[Name], bool],
+    unchanged: Set[Name] = frozenset(),
 ) -> list[CheckResult]:
-    """Runs every check whose relations are in the file."""
-    rendered = ((name, render(text, project, exists)) for name, text in _all_checks(project))
-    return [_run(connection, name, check.sql) for name, check in rendered if check]
+    """Runs every check whose relations are in the file, but for those that read only what is `unchanged`.
+
+    Two run at a time, since small checks use one core. More would only compete for memory.
+    """
+    (database,) = connection.sql("select current_database()").fetchall()[0]
+
+    def run(name: str, sql: str) -> CheckResult:
+        with connection.cursor() as cursor:
+            CONNECTIONS.add(cursor)
+            cursor.execute(f"use {identifier(database)}; set enable_progress_bar = false")
+            return _run(cursor, name, sql)
+
+    pool = ThreadPoolExecutor(2)
+    try:
+        started = [
+            pool.submit(run, name, check.sql)
+            for name, text in _all_checks(project)
+            if (check := render(text, project, exists))
+            and not (check.reads and check.reads | called_macros(text, project) <= unchanged)
+        ]
+        return [check.result() for check in started]
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def require_passed(results: list[CheckResult], consequence: str) -> None:

@@ -66,16 +66,19 @@ def describe_published(catalog: Catalog, project: Project) -> None:
     """Fails on a published column that has no description or an unportable type."""
     models = [model for model in project.models.values() if catalog.has("main", model.name)]
     columns: dict[str, dict[str, str]] = {}
-    for table, column, data_type in catalog.connection.sql("""
-        select table_name, column_name, data_type from duckdb_columns()
+    comments: dict[tuple[str, str | None], str | None] = {}
+    for table, column, data_type, comment in catalog.connection.sql("""
+        select table_name, column_name, data_type, comment from duckdb_columns()
         where database_name = current_database() and schema_name = 'main' order by table_name, column_index
     """).fetchall():
         columns.setdefault(table, {})[column] = data_type
+        comments[table, column] = comment
 
     entries = [entry for model in models for entry in _column_entries(model, columns[model.name], project)]
     for entry in entries:
-        column = identifier("main", entry.object_name, str(entry.column_name))
-        catalog.connection.execute(f"comment on column {column} is {literal(entry.description)}")
+        if comments[entry.object_name, entry.column_name] != entry.description:
+            column = identifier("main", entry.object_name, str(entry.column_name))
+            catalog.connection.execute(f"comment on column {column} is {literal(entry.description)}")
     for macro in project.macros.values():
         if Name("main", macro.name, is_macro=True) in catalog.ours:
             entry = Entry(

@@ -13,8 +13,9 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.bets import Bet, BetFrames, Outcome
 from oddsdb.stage import Inputs, Settings, Stage, Table
+from oddsdb.warehouse.memo import Memo, memo_table
 from oddsdb.warehouse.sqltext import identifier, literal
-from oddsdb.warehouse.state import Catalog, Owned
+from oddsdb.warehouse.state import Catalog, Name, Owned
 
 BET_COLUMNS = {
     "bet_id": "varchar",
@@ -182,7 +183,7 @@ def _both(value: Fraction) -> tuple[float, str]:
     return float(value), str(value)
 
 
-def run_stage(loader: Loader, stage: Stage, settings: Settings) -> None:
+def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo) -> None:
     def connection() -> DuckDBPyConnection:
         loader.wait()
         return loader.catalog.connection
@@ -199,8 +200,11 @@ def run_stage(loader: Loader, stage: Stage, settings: Settings) -> None:
                 settings,
                 table=lambda name: pl.DataFrame(connection().sql(f"from {identifier('raw', name)}")),
                 featured_bets=lambda: read_bets(connection()),
+                recall=memo.recall,
             )
             writer.write(stage.tables(inputs))
+            if answers := memo.rows():
+                writer.write([Table(memo_table(stage.name), answers)])
     finally:
         if was_collecting:
             gc.enable()
@@ -213,7 +217,8 @@ def join_games(catalog: Catalog, stages: Sequence[str]) -> None:
             nothing = ", ".join(f"null::{kind} as {name}" for name, kind in columns.items())
             parts = [f"select * from {identifier('raw', f'{stage}_{suffix}')}" for stage in stages]
             query = " union all ".join(parts) or f"select {nothing} where false"
-            catalog.create(Owned("raw", suffix, "view"), f"as {query}")
+            reads = [Name("raw", f"{stage}_{suffix}") for stage in stages]
+            catalog.create(Owned("raw", suffix, "view"), f"as {query}", reads)
 
 
 def read_bets(connection: DuckDBPyConnection, stage: str | None = None) -> list[Bet]:

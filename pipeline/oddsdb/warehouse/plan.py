@@ -18,6 +18,9 @@ class PlannedStage:
     settings: Settings
     fingerprint: str
     must_run: bool
+    is_forced: bool
+    # A digest of the code and the stage's own settings, without what it reads.
+    context: str
 
 
 def fingerprint_of(*parts: object) -> str:
@@ -75,7 +78,11 @@ def make_plan(
         else:
             settings = parse_settings(stage, json.loads(stored[name].settings), "Stored settings")
         read = [plan[other].fingerprint for other in read_by(stage, held)]
-        fingerprint = fingerprint_of(name, code, settings_json(settings), read)
+        context = fingerprint_of(name, code, settings_json(settings))
+        fingerprint = fingerprint_of(context, read)
         is_current = name in stored and stored[name].fingerprint == fingerprint and name not in damaged
-        plan[name] = PlannedStage(stage, settings, fingerprint, not is_current or (force and name in named))
+        is_forced = force and name in named
+        plan[name] = PlannedStage(
+            stage, settings, fingerprint, is_forced or not is_current, is_forced, context
+        )
     return list(plan.values())

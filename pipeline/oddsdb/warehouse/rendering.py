@@ -41,6 +41,11 @@ def referenced_models(text: str) -> set[str]:
     return set(re.findall(r"""\bref\(\s*['"](\w+)['"]\s*\)""", text))
 
 
+def called_macros(text: str, project: Project) -> set[Name]:
+    called = set(re.findall(r"\b(\w+)\(", re.sub(r"--.*", "", text))) & project.macros.keys()
+    return {Name(project.macros[name].schema, name, is_macro=True) for name in called}
+
+
 def render(text: str, project: Project, exists: Callable[[Name], bool]) -> Rendered | None:
     """The plain SQL, or None if it reads something whose stage is not in the file."""
     reads: set[Name] = set()

@@ -1,6 +1,5 @@
 """Creates the macros and models, each after what it uses."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
@@ -8,16 +7,11 @@ from graphlib import CycleError, TopologicalSorter
 from oddsdb.errors import CheckError
 from oddsdb.warehouse.plan import fingerprint_of
 from oddsdb.warehouse.project import Macro, Model, Project
-from oddsdb.warehouse.rendering import referenced_models, render
+from oddsdb.warehouse.rendering import called_macros, referenced_models, render
 from oddsdb.warehouse.state import Catalog, Name, Owned
 
 # Stands for the bets of every game among the stages behind a relation.
 _ALL_GAMES = "*"
-
-
-def _called_macros(text: str, project: Project) -> set[Name]:
-    called = set(re.findall(r"\b(\w+)\(", re.sub(r"--.*", "", text))) & project.macros.keys()
-    return {Name(project.macros[name].schema, name, is_macro=True) for name in called}
 
 
 def _text(node: Model | Macro) -> str:
@@ -30,7 +24,7 @@ def in_order(project: Project) -> dict[Name, Model | Macro]:
     graph = {}
     for key, node in nodes.items():
         models = [project.models[name] for name in referenced_models(_text(node)) & project.models.keys()]
-        used = {Name(model.schema, model.name) for model in models} | _called_macros(_text(node), project)
+        used = {Name(model.schema, model.name) for model in models} | called_macros(_text(node), project)
         graph[key] = sorted(used, key=str)
     try:
         return {key: nodes[key] for key in TopologicalSorter(graph).static_order()}
@@ -56,14 +50,14 @@ def run_models(catalog: Catalog, project: Project, fingerprints: Mapping[str, st
 
     for key, node in in_order(project).items():
         rendered = render(_text(node), project, exists)
-        called = _called_macros(_text(node), project)
+        called = called_macros(_text(node), project)
         if rendered is None or not all(map(exists, called)):
             continue
         used = sorted(rendered.reads | called, key=str)
         stages_behind[key] = set().union(*(stages_behind.get(name, ()) for name in used))
         sql_behind[key] = fingerprint_of(rendered.sql, [sql_behind.get(name) for name in used])
         if isinstance(node, Macro):
-            catalog.create(Owned(node.schema, node.name, node.kind, node.description), rendered.sql)
+            catalog.create(Owned(node.schema, node.name, node.kind, node.description), rendered.sql, used)
             continue
         own = stages_behind[key] - {_ALL_GAMES}
         stages = sorted(own if own - {"scenarios"} else own | games)
@@ -76,5 +70,5 @@ def run_models(catalog: Catalog, project: Project, fingerprints: Mapping[str, st
             if replace(catalog.ours[key], column_names=None) == owned:
                 continue
             catalog.drop([catalog.ours[key]])
-        catalog.create(owned, f"as {rendered.sql}")
+        catalog.create(owned, f"as {rendered.sql}", used)
     catalog.drop(catalog.ours[key] for key in left_over)

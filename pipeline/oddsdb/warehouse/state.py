@@ -140,13 +140,15 @@ class Catalog:
         self.connection = connection
         self.ours = dict(state.ours)
         self._theirs = state.theirs
+        # The tables that this build made, and the views and macros that read one.
+        self.changed: set[Name] = set()
         connection.execute("create schema if not exists raw")
 
     def has(self, schema: str, name: str) -> bool:
         return Name(schema, name) in self.ours
 
-    def create(self, owned: Owned, definition: str) -> None:
-        """Runs `create <kind> <name> <definition>`."""
+    def create(self, owned: Owned, definition: str, reads: Iterable[Name] = ()) -> None:
+        """Runs `create <kind> <name> <definition>`. A view or macro must say what it `reads`."""
         if theirs := self._theirs.get(owned.key):
             raise OddsError(
                 f"Your {theirs.replace('_', ' ')} {owned.key} has a name that oddsdb needs "
@@ -157,6 +159,8 @@ class Catalog:
         self.connection.execute(f"create {kind} {identifier(owned.schema, owned.name)} {definition}")
         self.connection.execute(f"comment on {owned.sql_name} is {literal(owned.comment)}")
         self.ours[owned.key] = owned
+        if owned.kind == "table" or not self.changed.isdisjoint(reads):
+            self.changed.add(owned.key)
 
     def drop(self, objects: Iterable[Owned]) -> None:
         for owned in list(objects):
