@@ -3,12 +3,38 @@
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
 
 from benchmarks.measuring import REPEATS, Bench, Measurement, floor, fresh_build, oddsdb
 from oddsdb.warehouse.registry import all_stages
 
 CORE = ("hilo", "limbo", "poker")
+# The number of stages that get a row of their own.
+SHOWN = 5
+
+
+def _single_stages(database: Path, full_floor: float) -> Iterator[Measurement]:
+    """Each stage runs once. The slowest are then repeated and shown, and the next one stands for the rest."""
+
+    def forced(stage: str) -> float:
+        return oddsdb("build", stage, "--force", "--db", database).seconds
+
+    first = {stage: forced(stage) for stage in all_stages() if stage not in CORE}
+    slowest = sorted(first, key=first.__getitem__, reverse=True)
+    for place, stage in enumerate(slowest[: SHOWN + 1]):
+        took = median([first[stage], *(forced(stage) for _ in range(REPEATS - 1))])
+        note = f", the slowest of the other {len(slowest) - SHOWN}" if place == SHOWN else ""
+        yield Measurement(f"`build {stage} --force`{note}", took, "full floor", full_floor, 3)
+
+    # The last payout is the default, which leaves the file as the other benchmarks expect it.
+    config, times = database.with_name("payout.toml"), []
+    for odds in range(35 - REPEATS + 1, 36):
+        config.write_text(f'[roulette.payouts]\nstraight_up = "{odds} to 1"\n' if odds < 35 else "")
+        times.append(oddsdb("build", "roulette", "--config", config, "--db", database).seconds)
+    yield Measurement(
+        "`build roulette` with a changed payout, risk included", median(times), "full floor", full_floor, 3
+    )
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:
@@ -29,9 +55,7 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     )
     cold = fresh_build(core, repeats=1, NUMBA_CACHE_DIR=str(bench.folder / "cold"))
     yield Measurement("First build, kernels not yet compiled", cold.seconds, "full floor", full_floor, 30)
-    for stage in sorted(all_stages().keys() - set(CORE)):
-        took = median(oddsdb("build", stage, "--force", "--db", database).seconds for _ in range(REPEATS))
-        yield Measurement(f"`build {stage} --force`", took, "full floor", full_floor, 3)
+    yield from _single_stages(database, full_floor)
     unchanged = median(oddsdb("build", "--db", database).seconds for _ in range(REPEATS))
     yield Measurement("Build with nothing changed", unchanged, "full build", full.seconds, 0.1)
     yield Measurement("Peak memory of a full build", full.peak_mb, "limit", 2000, 1, "MB")
