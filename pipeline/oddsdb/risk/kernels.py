@@ -71,29 +71,31 @@ def by_wins(
     the payout is. Where p + q < 1, the rest reaches the goal at once.
     """
     mass = np.zeros(size // down + 2)
-    visits = np.zeros(size // down + 2)
     offset = start % down
     mass[start // down] = 1.0
     ruin = moves = 0.0
     walking = 1.0
     for _ in range(most):
         count = (size - offset + down - 1) // down
+        shift, offset = min((offset + up) // down, len(mass)), (offset + up) % down
+        # Winners move up to positions already passed, so one array and one pass serve.
+        shifted = mass[shift:]
         falling = total = 0.0
         for i in range(count - 1, -1, -1):
-            falling = falling * q + mass[i]
-            visits[i] = falling
+            place = np.uint64(i)
+            falling = falling * q + mass[place]
             total += falling
+            if i < len(shifted):
+                shifted[place] = p * falling if falling > 1e-280 else 0.0
+        for i in range(count, len(shifted)):
+            shifted[i] = 0.0
+        for i in range(shift):
+            mass[i] = 0.0
         ruin += q * falling
         moves += total
         walking = p * total
         if walking <= 1e-13 * ruin or walking < 1e-250:
             break
-        shift, offset = min((offset + up) // down, len(mass)), (offset + up) % down
-        for i in range(shift):
-            mass[i] = 0.0
-        shifted = mass[shift:]
-        for i in range(len(shifted)):
-            shifted[i] = p * visits[i] if i < count and visits[i] > 1e-280 else 0.0
     return ruin, moves, walking
 
 

@@ -30,15 +30,18 @@ def powers(jumps: Doubles, chances: Doubles, rounds: Sequence[int], low: int, hi
     places = (jumps % length).astype(np.int64)
     # The transform less 1, from tail sums. Subtracting 1 would lose the digits that the power magnifies.
     tails = np.cumsum(np.bincount(places, chances, length)[:0:-1])[::-1]
-    angles = -2 * np.pi / length * np.arange(length // 2 + 1)
-    less_one = (2j * np.sin(angles / 2) * np.exp(0.5j * angles)) * rfft(tails, length)
-    shrink = np.maximum(2 * less_one.real + np.abs(less_one) ** 2, -1 + 1e-16)
-    kept = np.flatnonzero(min(rounds) * shrink > -90)
-    transform, shrink = 1 + less_one[kept], shrink[kept]
+    spectrum, turn = rfft(tails, length), -2 * np.pi / length
+    # Nearly all frequencies die out in the power. A product of two short tables finds the rest with few sines.
+    blocks, inner = np.arange(0, len(spectrum), 512), np.arange(512)
+    circle = np.outer(np.exp(1j * turn * blocks), np.exp(1j * turn * inner)).ravel()[: len(spectrum)]
+    kept = np.flatnonzero(np.abs((circle - 1) * spectrum + 1) ** 2 > 1 - 90 / max(min(rounds), 1))
+    angles = turn * kept
+    less_one = (2j * np.sin(angles / 2) * np.exp(0.5j * angles)) * spectrum[kept]
+    transform, shrink = 1 + less_one, np.maximum(2 * less_one.real + np.abs(less_one) ** 2, -1 + 1e-16)
     # Near a zero of the transform it is `shrink` that has lost the digits.
     size = np.where(shrink > -0.99, np.log1p(shrink) / 2, np.log(np.abs(transform) + 1e-300))
     logarithm = size + 1j * np.angle(transform)
-    spectrum = np.zeros(len(angles), dtype=complex)
+    spectrum.fill(0)
     for count in rounds:
         spectrum[kept] = np.exp(count * logarithm)
         yield np.roll(irfft(spectrum, length), -(low % length))[: high - low + 1]
