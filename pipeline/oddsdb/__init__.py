@@ -11,6 +11,7 @@ from oddsdb.errors import CheckError, OddsError
 if TYPE_CHECKING:
     from oddsdb.analysis.equity import equity, outs
     from oddsdb.analysis.icm import icm
+    from oddsdb.analysis.pricing import price
     from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
     from oddsdb.delivery.export import export
@@ -34,6 +35,7 @@ __all__ = [
     "export",
     "icm",
     "outs",
+    "price",
     "publish",
     "query",
     "report",
@@ -48,6 +50,7 @@ _HOMES = {
     "outs": "analysis.equity",
     "equity": "analysis.equity",
     "icm": "analysis.icm",
+    "price": "analysis.pricing",
     "report": "delivery.report.book",
     "ruin": "analysis.ruin",
     "verify_limbo": "games.limbo.verifying",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from oddsdb.bets import Bet, BetFrames
@@ -27,6 +28,13 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Note:
+    """Something that the person who runs the build should be told."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Inputs:
     """What a stage may read besides its settings, so that it never opens a database itself."""
 
@@ -47,7 +55,7 @@ class Stage:
     name: str
     summary: str
     # Lists the game's bets, and any tables that fall out of the same work.
-    bets: Callable[[Settings], Iterable[Bet | BetFrames | Table]] | None = None
+    bets: Callable[[Settings], Iterable[Bet | BetFrames | Table | Note]] | None = None
     tables: Callable[[Inputs], Iterable[Table]] | None = None
     # Prices one id, built or not; None if there is no such bet. Without it, an id is looked up among `bets`.
     price: Callable[[str, Settings], Bet | None] | None = None
@@ -65,3 +73,7 @@ class Stage:
     reads_bets: bool = False
     # Raises OddsError if the parsed settings do not fit together.
     check: Callable[[Settings], None] | None = None
+    # For a stage whose bets come from the user's files, under game names of their own. It finds the files from the
+    # settings file's folder, and adds their digests. Such a stage runs only with today's settings: under stored ones
+    # its tables are kept, since the files may have changed or gone.
+    locate: Callable[[Settings, Path], Settings] | None = None

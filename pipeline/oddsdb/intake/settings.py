@@ -120,6 +120,8 @@ def load_configuration(stages: Mapping[str, Stage], config: StrPath | None) -> C
     for stage in stages.values():
         given = sections.get(stage.section or stage.name, {})
         settings[stage.name] = parse_settings(stage, given, str(path))
+        if stage.locate:
+            settings[stage.name] = stage.locate(settings[stage.name], path.parent)
         if given.keys() & stage.options.keys():
             customised.add(stage.name)
     return Configuration(settings, frozenset(customised))

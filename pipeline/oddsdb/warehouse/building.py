@@ -117,7 +117,7 @@ def _fill(
                 if step.stage.reads_bets:
                     loader.wait()
                     join_games(catalog, games)
-                run_stage(loader, step.stage, step.settings, memos[step.stage.name])
+                run_stage(loader, step.stage, step.settings, memos[step.stage.name], progress)
         with progress.step("storing"):
             loader.wait()
 

@@ -41,7 +41,8 @@ class BetFinder:
 
     def _stages_for(self, bet_id: str) -> list[Stage]:
         game = bet_id.partition("/")[0].lower()
-        return [self._games[game]] if game in self._games else []
+        named = [self._games[game]] if game in self._games else []
+        return named + [stage for stage in self._games.values() if stage.locate]
 
     def _listing(self, stage: Stage) -> dict[str, Bet]:
         """The bets of a game that cannot price a single id, by their id in lower case."""
@@ -69,7 +70,7 @@ class BetFinder:
             if bet:
                 return bet
         raise OddsError(
-            f"{unknown('bet id', wanted, self._suggestions(wanted), listed=False)} `bets` lists the built ones."
+            f"{unknown('bet id', wanted, dict.fromkeys(self._suggestions(wanted)), listed=False)} `bets` lists the built ones."
         )
 
     def _suggestions(self, bet_id: str) -> list[str]:
@@ -85,7 +86,7 @@ class BetFinder:
                     ids += item.bets.filter(pl.col("is_featured"))["bet_id"].to_list()
                 elif isinstance(item, Bet):
                     ids.append(item.bet_id)
-        return ids
+        return ids + [bet.bet_id for listing in self._listed.values() for bet in listing.values()]
 
     def player(self, bet: Bet) -> Player | None:
         """Plays the bet by its game's rules, if the game has any beyond its list of outcomes."""

@@ -12,7 +12,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from oddsdb.bets import Bet, BetFrames, Outcome
-from oddsdb.stage import Inputs, Settings, Stage, Table
+from oddsdb.progress import SILENT, Progress
+from oddsdb.stage import Inputs, Note, Settings, Stage, Table
 from oddsdb.warehouse.memo import Memo, memo_table
 from oddsdb.warehouse.sqltext import identifier, literal
 from oddsdb.warehouse.state import Catalog, Name, Owned
@@ -120,17 +121,19 @@ class Loader:
 class StageWriter:
     """Writes one stage's tables. Its bets go to `raw.<stage>_bets` and `raw.<stage>_outcomes`."""
 
-    def __init__(self, loader: Loader, stage: str, has_bets: bool) -> None:
-        self._loader, self._stage = loader, stage
+    def __init__(self, loader: Loader, stage: str, has_bets: bool, progress: Progress = SILENT) -> None:
+        self._loader, self._stage, self._progress = loader, stage, progress
         self._pending: list[Bet] = []
         self._bets_written = 0
         for suffix, columns in _SHARED.items() if has_bets else ():
             definition = ", ".join(f"{name} {kind}" for name, kind in columns.items())
             loader.create(Owned("raw", f"{stage}_{suffix}", "table", stage=stage), f"({definition})")
 
-    def write(self, items: Iterable[Bet | BetFrames | Table]) -> None:
+    def write(self, items: Iterable[Bet | BetFrames | Table | Note]) -> None:
         for item in items:
-            if isinstance(item, Table):
+            if isinstance(item, Note):
+                self._progress.note(item.text)
+            elif isinstance(item, Table):
                 self._write_table(item)
             elif isinstance(item, BetFrames):
                 self._flush()
@@ -183,12 +186,12 @@ def _both(value: Fraction) -> tuple[float, str]:
     return float(value), str(value)
 
 
-def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo) -> None:
+def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo, progress: Progress) -> None:
     def connection() -> DuckDBPyConnection:
         loader.wait()
         return loader.catalog.connection
 
-    writer = StageWriter(loader, stage.name, has_bets=stage.bets is not None)
+    writer = StageWriter(loader, stage.name, has_bets=stage.bets is not None, progress=progress)
     # Stages make many small objects and no cycles. Looking for cycles among them costs a third of their time.
     was_collecting = gc.isenabled()
     gc.disable()

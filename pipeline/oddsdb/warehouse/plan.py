@@ -73,13 +73,16 @@ def make_plan(
     code = code_digest()
     plan: dict[str, PlannedStage] = {}
     for name, stage in held.items():
-        if name in named or name not in stored or name in wanted & configuration.customised:
+        is_todays = name in named or name not in stored or name in wanted & configuration.customised
+        if is_todays:
             settings = configuration.settings[name]
         else:
             settings = parse_settings(stage, json.loads(stored[name].settings), "Stored settings")
         read = [plan[other].fingerprint for other in read_by(stage, held)]
         context = fingerprint_of(name, code, settings_json(settings))
         fingerprint = fingerprint_of(context, read)
+        if stage.locate and not is_todays:
+            fingerprint = stored[name].fingerprint
         is_current = name in stored and stored[name].fingerprint == fingerprint and name not in damaged
         is_forced = force and name in named
         plan[name] = PlannedStage(

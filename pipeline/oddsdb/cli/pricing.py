@@ -1,0 +1,89 @@
+"""The command that prices a user's own game."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import oddsdb
+from oddsdb.cli.options import Format, Output
+from oddsdb.cli.printing import print_frame
+from oddsdb.cli.terminal import TerminalProgress, say
+
+app = typer.Typer()
+
+
+def _column(what: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"The column of {what}.")
+
+
+@app.command()
+def price(
+    file: Annotated[Path, typer.Argument(help="A paytable (CSV, TSV or xlsx) or a slot (TOML).")],
+    par: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a PAR sheet: .html or .xlsx.")
+    ] = None,
+    bet_column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Split the file into bets by this column. Repeatable."),
+    ] = None,
+    rest_loses: Annotated[
+        bool, typer.Option("--rest-loses", help="Rounds that are not listed lose.")
+    ] = False,
+    pays: Annotated[
+        str | None, typer.Option(metavar="for-one|to-one", help="Whether bare payouts include the stake.")
+    ] = None,
+    keno: Annotated[
+        str | None,
+        typer.Option(metavar="DRAWN/BALLS", help="Rows are picks, hits and payouts of this keno game."),
+    ] = None,
+    stake: Annotated[
+        str | None, typer.Option(metavar="S", help="Bare payouts are amounts for this stake.")
+    ] = None,
+    total_weight: Annotated[
+        str | None, typer.Option(metavar="N", help="The weight of all outcomes. What is not listed loses.")
+    ] = None,
+    probability_column: Annotated[str | None, _column("probabilities")] = None,
+    weight_column: Annotated[str | None, _column("weights")] = None,
+    multiplier_column: Annotated[str | None, _column("payouts that include the stake")] = None,
+    net_column: Annotated[str | None, _column("payouts without the stake")] = None,
+    outcome_column: Annotated[str | None, _column("the outcomes' names")] = None,
+    picks_column: Annotated[str | None, _column("keno picks")] = None,
+    hits_column: Annotated[str | None, _column("keno hits")] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The worksheet to read.")] = None,
+    decimal_mark: Annotated[
+        str | None, typer.Option(metavar="point|comma", help="Decides numbers such as 1,000.")
+    ] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The game's name. Default: the file's.")
+    ] = None,
+    output: Output = Format.TABLE,
+) -> None:
+    """Give the exact return, edge and spread of your own paytable or slot.
+
+    Example: oddsdb price wheel.csv --bet-column risk --par wheel.html
+    """
+    metrics = oddsdb.price(
+        file,
+        par=par,
+        progress=TerminalProgress(),
+        bet_columns=bet_column,
+        rest_loses=rest_loses,
+        pays=pays,
+        keno=keno,
+        stake=stake,
+        total_weight=total_weight,
+        probability_column=probability_column,
+        weight_column=weight_column,
+        multiplier_column=multiplier_column,
+        net_column=net_column,
+        outcome_column=outcome_column,
+        picks_column=picks_column,
+        hits_column=hits_column,
+        sheet=sheet,
+        decimal_mark=decimal_mark,
+        game=game,
+    )
+    print_frame(metrics, output)
+    if par:
+        say(f"Wrote {par}.")

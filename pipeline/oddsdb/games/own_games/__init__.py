@@ -1,0 +1,111 @@
+"""The user's own games: the paytables and slots whose files the settings list."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from oddsdb.bets import Bet
+from oddsdb.errors import OddsError
+from oddsdb.games.own_games.files import game_name, is_slot, read_game
+from oddsdb.intake.paytables.options import Options, parse_options
+from oddsdb.intake.settings import plain_keys
+from oddsdb.intake.values import shown
+from oddsdb.paths import user_path
+from oddsdb.stage import Note, Player, Settings, Stage
+
+MAX_FILES, MAX_BETS = 100, 2_000
+_HASHED_BYTES = 2**25
+# A file's entry is its options, and these.
+_OWN_KEYS = ("file", "sha256")
+
+
+def _options(entry: Settings) -> Options:
+    return parse_options({key: value for key, value in entry.items() if key not in _OWN_KEYS})
+
+
+def _parse_entry(value: Any) -> dict[str, Any]:
+    entry = plain_keys(value, "An entry") if isinstance(value, dict) else {"file": value}
+    if not isinstance(entry.get("file"), str) or not entry["file"].strip() or "\0" in entry["file"]:
+        raise OddsError(f'{shown(value)} names no file. Write "wheel.csv" or {{ file = "wheel.csv", ... }}.')
+    try:
+        options = {key: value for key, value in asdict(_options(entry)).items() if value}
+    except OddsError as error:
+        raise OddsError(f"{entry['file']}: {error}") from error
+    return {key: entry[key] for key in _OWN_KEYS if key in entry} | options
+
+
+def _parse_files(value: Any) -> list[dict[str, Any]]:
+    entries = value if isinstance(value, list) else [] if value is None else [value]
+    if len(entries) > MAX_FILES:
+        raise OddsError(f"The list has {len(entries):,} files, and the limit is {MAX_FILES}.")
+    return list(map(_parse_entry, entries))
+
+
+def _digest(path: Path) -> str | None:
+    """None if the file cannot be read, which is an error only once the stage runs."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.sha256(file.read(_HASHED_BYTES)).hexdigest()
+    return None
+
+
+def _locate(settings: Settings, folder: Path) -> Settings:
+    paths = (folder / user_path(entry["file"].strip().replace("\\", "/")) for entry in settings["files"])
+    located = zip(settings["files"], paths, strict=True)
+    return {"files": [entry | {"file": path.as_posix(), "sha256": _digest(path)} for entry, path in located]}
+
+
+def _games(settings: Settings) -> dict[str, Settings]:
+    games: dict[str, Settings] = {}
+    for entry in settings["files"]:
+        name = game_name(Path(entry["file"]), _options(entry))
+        if (first := games.setdefault(name, entry)) is not entry:
+            raise OddsError(
+                f'{first["file"]} and {entry["file"]} would both be the game {name!r}. Give one game = "another_name".'
+            )
+    return games
+
+
+def bets(settings: Settings) -> Iterator[Bet | Note]:
+    count = 0
+    for name, entry in _games(settings).items():
+        try:
+            game = read_game(Path(entry["file"]), name, _options(entry))
+        except OddsError as error:
+            hint = (
+                " In the settings an option is a key of the file's entry: --rest-loses is rest_loses = true."
+            )
+            raise OddsError(f"{error}{hint * (' --' in str(error))}") from error
+        if (count := count + len(game.bets)) > MAX_BETS:
+            raise OddsError(f"The files in [own_games] hold more than the limit of {MAX_BETS:,} bets.")
+        yield from map(Note, game.notes)
+        yield from game.bets
+
+
+def play(bet_id: str, settings: Settings) -> Player | None:
+    entry = _games(settings).get(bet_id.partition("/")[0])
+    if not entry or not is_slot(path := Path(entry["file"])):
+        return None
+    if _digest(path) != entry.get("sha256"):
+        raise OddsError(f"{path} has changed or gone since the build. Run `oddsdb build own_games`.")
+
+    from oddsdb.games.slots import slot_player
+    from oddsdb.intake.slots import read_slot
+
+    return slot_player(read_slot(path))
+
+
+STAGES = (
+    Stage(
+        name="own_games",
+        summary="Your own paytables and slots, from the files in the settings",
+        bets=bets,
+        play=play,
+        options={"files": _parse_files},
+        locate=_locate,
+    ),
+)

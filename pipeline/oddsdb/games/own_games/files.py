@@ -1,0 +1,38 @@
+"""Reads a user's file, of whichever kind, as a game."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from oddsdb.errors import OddsError
+from oddsdb.intake.paytables.options import Options
+from oddsdb.own_game import OwnGame, id_part
+
+
+def is_slot(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def game_name(path: Path, options: Options) -> str:
+    """The first part of its bets' ids. A file named like one of our games gets `own_` in front."""
+    from oddsdb.warehouse.registry import all_stages
+
+    name = id_part(options.game or path.stem)
+    if name in all_stages() and options.game:
+        raise OddsError(f"The game name {options.game!r} is one of oddsdb's own. Choose another.")
+    return f"own_{name}" if name in all_stages() else name
+
+
+def read_game(path: Path, game: str, options: Options) -> OwnGame:
+    if is_slot(path):
+        from oddsdb.games.slots import slot_game
+        from oddsdb.intake.slots import read_slot
+
+        if replace(options, game=None) != Options():
+            raise OddsError(
+                f"{path} is a slot, and options for a paytable's columns do not apply. Leave them out."
+            )
+        return slot_game(read_slot(path), game)
+
+    from oddsdb.games.own_games.paytables import paytable_game
+
+    return paytable_game(path, options.game or path.stem, game, options)

@@ -1,0 +1,1 @@
+"""A user's paytable, from CSV, TSV or a workbook to typed rows."""

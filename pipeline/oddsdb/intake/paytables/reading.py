@@ -1,0 +1,211 @@
+"""Reads a paytable's file into one typed line per outcome."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from oddsdb.errors import OddsError
+from oddsdb.intake.headers import Role, words_of
+from oddsdb.intake.layout import Layout, find_layout
+from oddsdb.intake.numbers import marks_shown, read_number, readings, settle_marks
+from oddsdb.intake.paytables.body import fill_down, is_labelled_total, table_rows
+from oddsdb.intake.paytables.cells import Chance, Reader, ratio, read_chance
+from oddsdb.intake.paytables.columns import FREQUENCY, ONE_IN, Columns, find_columns, roles
+from oddsdb.intake.paytables.options import Options
+from oddsdb.intake.paytables.prizes import net_units, read_prize
+from oddsdb.intake.rows import Cell, Row
+
+MAX_BYTES = 20 * 2**20
+
+Note = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Line:
+    """It has a chance, a weight or both; or else picks and hits."""
+
+    row: int
+    # Its cells in the bet columns.
+    bet: tuple[str, ...]
+    name: str
+    chance: Chance | None = None
+    weight: Fraction | None = None
+    picks: int = 0
+    hits: int = 0
+    net_units: Fraction = Fraction(-1)
+
+
+@contextmanager
+def _at(layout: Layout, row: int, column: int) -> Iterator[None]:
+    try:
+        yield
+    except OddsError as error:
+        raise OddsError(f"{layout.place(row, column)}: {error}") from error
+
+
+def _readers(
+    layout: Layout, columns: Columns, rows: list[Row], options: Options, note: Note
+) -> dict[int, Reader]:
+    shown = {place: marks_shown(row.at(place) for row in rows) for place in columns.numbers}
+    marks = settle_marks(shown, options.decimal_mark)
+    told = set()
+
+    def read(place: int, cell: Cell) -> Decimal:
+        number = read_number(cell, marks[place], layout.delimiter)
+        is_by_file = marks[place] and not shown[place] and not options.decimal_mark and place not in told
+        if (
+            is_by_file
+            and isinstance(cell, str)
+            and len(set(readings(cell).values())) > 1
+            and str(number) != cell
+        ):
+            told.add(place)
+            note(
+                f"{layout}, column {layout.header[place]!r}: {cell!r} is read as {number}, by the decimal mark of "
+                "the other columns. --decimal-mark decides it."
+            )
+        return number
+
+    return {place: partial(read, place) for place in marks}
+
+
+def _whole(cell: Cell, read: Reader) -> int:
+    """`4`, `Pick 4` or `4 spots`."""
+    digits = re.fullmatch(r"[^\W\d]+ ?(\d+)|(\d+)[ -]?[^\W\d]+", cell) if isinstance(cell, str) else None
+    number = ratio(digits[1] or digits[2] if digits else cell, read)
+    if number.denominator != 1 or number < 0:
+        raise OddsError(f"{str(cell)[:60]!r} is not a whole number from 0.")
+    return int(number)
+
+
+def _weight(cell: Cell, read: Reader) -> Fraction:
+    if (weight := ratio(cell, read)) < 0:
+        raise OddsError(f"The weight {str(cell)[:60]!r} is negative.")
+    return weight
+
+
+def _chance_reader(
+    layout: Layout, place: int, rows: list[Row], options: Options
+) -> Callable[[Cell, Reader], Chance]:
+    heading, cells = layout.header[place], [row.at(place) for row in rows]
+    is_percent = "%" in heading or bool(
+        {"percent", "percentage", "pct", "prozent"} & set(words_of(heading).split())
+    )
+    # A workbook stores a cell that shows 25% as 0.25.
+    if is_percent and all(isinstance(cell, Decimal) and cell <= 1 for cell in cells if cell != ""):
+        if options.rest_loses:
+            raise OddsError(
+                f"{layout}, column {heading!r}: its numbers could be shares or percentages. If the cells show "
+                "a % sign, take it out of the heading; if not, type it into the cells."
+            )
+        is_percent = False
+    is_one_in = bool(Role("", "", ONE_IN).matches([heading])) or "1 in" in words_of(heading)
+    return partial(read_chance, is_percent=is_percent, is_one_in=is_one_in)
+
+
+def _name(cell: Cell) -> str:
+    text = f"{cell.normalize():f}" if isinstance(cell, Decimal) else str(cell)
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:200]
+
+
+def _without_totals(
+    layout: Layout, columns: Columns, rows: list[Row], amount: Callable[[Row], Fraction], note: Note
+) -> list[Row]:
+    """A totals row has such a label or no payout, and its chance or weight, if any, adds up the rows above."""
+    kept: list[Row] = []
+    in_all, since = Fraction(0), Fraction(0)
+    for row in rows:
+        own = None
+        with suppress(OddsError):
+            own = amount(row)
+        adds_up = own is not None and any(
+            abs(own - total) <= total / 100 for total in (in_all, since) if total
+        )
+        is_whole = own is None or (own == 1 and columns.weight is None)
+        has_name = columns.outcome is not None and row.at(columns.outcome) != ""
+        if is_labelled_total(row) and not (adds_up or is_whole):
+            raise OddsError(
+                f"{layout.place(row.number)} is labelled as a total, but the rows above add up to {float(since):.10g}, "
+                f"not {float(own or 0):.10g}. Correct or remove it; --total-weight gives the weight of all outcomes."
+            )
+        if is_labelled_total(row) or (
+            adds_up and row is rows[-1] and row.at(columns.payout) == "" and not has_name
+        ):
+            note(f"{layout.place(row.number)} is a totals row, and is left out.")
+            since = Fraction(0)
+        else:
+            kept.append(row)
+            in_all, since = in_all + (own or 0), since + (own or 0)
+    return kept
+
+
+def _keno_levels(layout: Layout, columns: Columns, rows: list[Row], note: Note) -> tuple[int, ...]:
+    """The one further column that tells apart rows with the same picks and hits, if there is just one."""
+
+    def is_key(*more: int) -> bool:
+        places = (columns.picks or 0, columns.hits or 0, *more)
+        return len({tuple(row.at(place) for place in places) for row in rows}) == len(rows)
+
+    spare = [n for n in range(len(layout.header)) if n not in columns.numbers]
+    names = [n for n in spare if 2 * len({row.at(n) for row in rows}) <= len(rows) and is_key(n)]
+    if is_key() or len(names) != 1:
+        return ()
+    note(f"{layout}: each {layout.header[names[0]]!r} is a paytable of its own, as with --bet-column.")
+    return (names[0],)
+
+
+def read_lines(path: Path, options: Options, note: Note) -> tuple[Layout, list[Line]]:
+    layout = find_layout(path, list(roles(options).values()), MAX_BYTES, options.sheet)
+    columns = find_columns(layout, options)
+    rows = table_rows(layout, note)
+    read = _readers(layout, columns, rows, options, note)
+    if (place := columns.probability) is not None and Role("", "", FREQUENCY).matches([layout.header[place]]):
+        counts = [row.at(place) for row in rows if not is_labelled_total(row)]
+        is_count = all(re.fullmatch(r"\d+|[1-9]\d{0,2}([,. ']\d{3})+", str(cell)) for cell in counts)
+        if is_count and not options.probability_column and "%" not in layout.header[place]:
+            columns = replace(
+                columns, probability=None, weight=place if columns.weight is None else columns.weight
+            )
+
+    parsers: dict[str, tuple[int, Callable[[Cell, Reader], object]]] = {}
+    for field, place, parse in (("weight", columns.weight, _weight), ("picks", columns.picks, _whole)):
+        if place is not None:
+            parsers[field] = place, parse
+    if columns.hits is not None:
+        parsers["hits"] = columns.hits, _whole
+    if columns.probability is not None:
+        parsers["chance"] = columns.probability, _chance_reader(layout, columns.probability, rows, options)
+
+    def parsed(row: Row, field: str) -> Any:
+        place, parse = parsers[field]
+        with _at(layout, row.number, place):
+            return parse(row.at(place), read[place])
+
+    def amount(row: Row) -> Fraction:
+        if options.keno:
+            raise OddsError("A keno row has no amount to add up.")
+        return Fraction(parsed(row, "weight") if "weight" in parsers else parsed(row, "chance").value)
+
+    rows = _without_totals(layout, columns, rows, amount, note)
+    if not rows:
+        raise OddsError(f"{layout} has a header and no outcomes. Add a row for each.")
+    rows = fill_down(rows, [*columns.bets, *([] if columns.picks is None else [columns.picks])], layout, note)
+    bets = columns.bets or (_keno_levels(layout, columns, rows, note) if options.keno else ())
+
+    prizes, lines = {}, []
+    for row in rows:
+        name = "" if columns.outcome is None else _name(row.at(columns.outcome))
+        values = {field: parsed(row, field) for field in parsers}
+        lines.append(Line(row.number, tuple(_name(row.at(place)) for place in bets), name, **values))
+        with _at(layout, row.number, columns.payout):
+            prizes[row.number] = read_prize(row.at(columns.payout), read[columns.payout])
+    nets = net_units(
+        prizes, columns.basis, options.stake, lambda row: layout.place(row, columns.payout), note
+    )
+    return layout, [replace(line, net_units=nets[line.row]) for line in lines]
