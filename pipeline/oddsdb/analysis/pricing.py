@@ -22,7 +22,7 @@ def price(
     The options are the command's, in snake case: `bet_columns=["level"]`, `rest_loses=True`, `keno="10/40"`.
     """
     path, parsed = user_path(file), parse_options(options)
-    if sheet := par and user_path(par):
+    if sheet := user_path(par) if par else None:
         from oddsdb.delivery.par import require_par_name, write_par
 
         require_par_name(sheet)

@@ -69,9 +69,8 @@ class BetFinder:
                 raise OddsError(str(error) if wanted in str(error) else f"{wanted[:80]}: {error}") from error
             if bet:
                 return bet
-        raise OddsError(
-            f"{unknown('bet id', wanted, dict.fromkeys(self._suggestions(wanted)), listed=False)} `bets` lists the built ones."
-        )
+        refusal = unknown("bet id", wanted, dict.fromkeys(self._suggestions(wanted)), listed=False)
+        raise OddsError(f"{refusal} `bets` lists the built ones.")
 
     def _suggestions(self, bet_id: str) -> list[str]:
         ids = []

@@ -28,8 +28,10 @@ def _options(entry: Settings) -> Options:
 
 def _parse_entry(value: Any) -> dict[str, Any]:
     entry = plain_keys(value, "An entry") if isinstance(value, dict) else {"file": value}
-    if not isinstance(entry.get("file"), str) or not entry["file"].strip() or "\0" in entry["file"]:
+    if not isinstance(entry.get("file"), str) or not entry["file"].strip():
         raise OddsError(f'{shown(value)} names no file. Write "wheel.csv" or {{ file = "wheel.csv", ... }}.')
+    if min(entry["file"]) < " ":
+        raise OddsError(f"{entry['file']!r} has lost a backslash. Write a Windows path in single quotes.")
     try:
         options = {key: value for key, value in asdict(_options(entry)).items() if value}
     except OddsError as error:

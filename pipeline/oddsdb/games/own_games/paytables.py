@@ -1,5 +1,6 @@
 """Makes bets of a paytable's lines."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
@@ -9,6 +10,7 @@ from oddsdb.bets import Bet, Method, Outcome
 from oddsdb.decimals import decimal_text
 from oddsdb.errors import OddsError
 from oddsdb.games.keno import MAX_PICKS, Format, catch_chances, parse_format
+from oddsdb.intake.numbers import plain_text
 from oddsdb.intake.paytables.cells import rounding_room
 from oddsdb.intake.paytables.options import Options
 from oddsdb.intake.paytables.reading import Line, read_lines
@@ -83,13 +85,9 @@ def _listed(lines: list[Line], options: Options, note: Callable[[str], None]) ->
     chances, rest, method = (_by_probability if lines[0].weight is None else _by_weight)(lines, options, note)
     if impossible := [line.row for line, chance in zip(lines, chances, strict=True) if not chance]:
         note(f"A chance of 0 adds nothing, as in row {', '.join(map(str, impossible[:10]))}.")
-    if lines[0].weight is not None and (
-        again := Counter(filter(None, (n.name for n in lines))).most_common(1)
-    ):
-        if again[0][1] > 1 and not options.bet_columns:
-            note(
-                f"{again[0][0]!r} is listed {again[0][1]} times. If the file holds several bets, use --bet-column."
-            )
+    repeated = [name for name, count in Counter(line.name for line in lines).items() if name and count > 1]
+    if repeated and lines[0].weight is not None and not options.bet_columns:
+        note(f"{repeated[0]!r} is listed more than once. If the file holds several bets, use --bet-column.")
     lines, chances = [*lines, Line(0, (), "rest")], [*chances, rest]
     named = zip(_outcome_names(lines), chances, lines, strict=True)
     outcomes = [Outcome(name, chance, line.net_units) for name, chance, line in named if chance]
@@ -100,7 +98,7 @@ def _listed(lines: list[Line], options: Options, note: Callable[[str], None]) ->
     return outcomes, method
 
 
-def _keno(lines: list[Line], game: Format) -> list[Outcome]:
+def _keno(lines: list[Line], game: Format) -> tuple[list[Outcome], Method]:
     picks, most = lines[0].picks, min(game.balls, MAX_PICKS)
     if not 1 <= picks <= most:
         raise OddsError(f"Row {lines[0].row} has {picks} picks. They must be from 1 to {most}.")
@@ -116,16 +114,17 @@ def _keno(lines: list[Line], game: Format) -> list[Outcome]:
     return [
         Outcome(f"catch_{hits}", chance, paid[hits].net_units if hits in paid else Fraction(-1))
         for hits, chance in chances.items()
-    ]
+    ], "exact"
 
 
 def _grouped(lines: list[Line]) -> dict[tuple[str, ...], list[Line]]:
-    """By the bet's labels as first written. Letter case does not part two bets."""
+    """By the bet's labels as first written. Letter case, spacing and a closing full stop do not part two bets."""
     first: dict[tuple[str, ...], tuple[str, ...]] = {}
     groups: dict[tuple[str, ...], list[Line]] = {}
     for line in lines:
         labels = (*line.bet, str(line.picks)) if line.chance is None and line.weight is None else line.bet
-        groups.setdefault(first.setdefault(tuple(map(str.casefold, labels)), labels), []).append(line)
+        key = tuple(re.sub(r"[\s_]+|\.$", "", plain_text(label).casefold()) for label in labels)
+        groups.setdefault(first.setdefault(key, labels), []).append(line)
     return groups
 
 
@@ -141,7 +140,7 @@ def paytable_game(path: Path, title: str, game: str, options: Options) -> OwnGam
         words = ", ".join([*labels[:-1], f"{labels[-1]} pick{'s' * (labels[-1] != '1')}"] if keno else labels)
         where, said = f"{layout}{f', bet {words!r}' if words else ''}: ", list[str]()
         try:
-            outcomes, method = (_keno(own, keno), "exact") if keno else _listed(own, options, said.append)
+            outcomes, method = _keno(own, keno) if keno else _listed(own, options, said.append)
         except OddsError as error:
             raise OddsError(f"{where}{error}") from error
         notes += [where + text for text in said]

@@ -16,6 +16,7 @@ Reader = Callable[[Cell], Decimal]
 MAX_EXPONENT = 60
 
 _ONE_IN = re.compile(r"(one|eins?|[^a-z]+?) ?(?:in|out of|of|von|aus) ?(.+)")
+_FRACTION = re.compile(r"\d ?/ ?\d")
 _SCALES = {"%": 2, "‰": 3, "percent": 2, "prozent": 2}
 
 
@@ -48,7 +49,7 @@ def ratio(cell: Cell, read: Reader) -> Fraction:
     text = plain_text(cell) if isinstance(cell, str) else ""
     if text.endswith("%"):
         return exact(read(text[:-1].strip())) / 100
-    if "/" not in text:
+    if not _FRACTION.search(text):
         return exact(read(cell))
     top, _, bottom = (part.strip() for part in text.partition("/"))
     mixed = re.fullmatch(r"(\d+) (\d{1,2})", top)
@@ -63,7 +64,7 @@ def read_chance(cell: Cell, read: Reader, is_percent: bool = False, is_one_in: b
     unit = next((unit for unit in _SCALES if text.endswith(unit)), None)
     if re.search(r"\d ?(:|to|zu) ?\d", text):
         raise OddsError(f"{text[:60]!r} could be odds or a share. Write a chance like 1 in 4, 1/4 or 25%.")
-    if "/" in text:
+    if _FRACTION.search(text):
         chance = Chance(ratio(text, read))
     elif (one_in := _ONE_IN.fullmatch(text)) or (is_one_in and not unit):
         tries = read(one_in[2] if one_in else text or cell)

@@ -111,7 +111,7 @@ def _chance_reader(
 
 def _name(cell: Cell) -> str:
     text = f"{cell.normalize():f}" if isinstance(cell, Decimal) else str(cell)
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:200]
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text).split())[:200]
 
 
 def _without_totals(
