@@ -34,7 +34,7 @@ def code_digest() -> str:
     digest = hashlib.sha256()
     for root in dict.fromkeys([PACKAGE, *map(Path, games.__path__)]):
         for path in sorted(root.rglob("*.py")):
-            if path.relative_to(root).parts[0] not in ("analysis", "cli", "delivery"):
+            if path.relative_to(root).parts[0] not in ("analysis", "auditing", "cli", "delivery"):
                 digest.update(path.read_bytes())
     for path in sorted((ASSETS / "data" / "paytables").glob("*.toml")):
         digest.update(path.read_bytes())

@@ -1,0 +1,195 @@
+"""Rounds of play as a sum of independent terms, enclosed where stakes or rounding are not known exactly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import lcm, log, sqrt
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsdb.errors import OddsError
+from oddsdb.risk.steps import Steps
+
+Doubles = NDArray[np.float64]
+Wholes = NDArray[np.int64]
+Rounding = Literal["down", "nearest", "unknown"]
+
+# In classes of several stakes, the largest prizes, up to this many expected hits, take the extreme stakes.
+_RARE_HITS = 30
+
+
+@dataclass(frozen=True)
+class Play:
+    """Rounds of one bet, by stake class, as parallel arrays. A class of one stake has lowest == highest."""
+
+    steps: Steps
+    rounds: NDArray[np.integer]
+    stake_sums: Doubles
+    stake_squares: Doubles
+    lowest_stakes: Doubles
+    highest_stakes: Doubles
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Term i is `rounds[i]` draws from the entries `starts[i]:starts[i + 1]` of `values` and `chances`.
+
+    The total is their sum plus `shift`. Values are multiples of `unit`, unless that is 0.
+    """
+
+    rounds: Wholes
+    starts: Wholes
+    values: Doubles
+    chances: Doubles
+    shift: float
+    unit: float
+
+    @cached_property
+    def sizes(self) -> Wholes:
+        return self.starts[1:] - self.starts[:-1]
+
+    @cached_property
+    def least(self) -> Doubles:
+        return np.minimum.reduceat(self.values, self.starts[:-1])
+
+    @cached_property
+    def most(self) -> Doubles:
+        return np.maximum.reduceat(self.values, self.starts[:-1])
+
+    @cached_property
+    def floor(self) -> float:
+        return self.shift + float((self.rounds * self.least).sum())
+
+    @cached_property
+    def ceiling(self) -> float:
+        return self.shift + float((self.rounds * self.most).sum())
+
+    @cached_property
+    def log_floor_chance(self) -> float:
+        at_least = self.chances * (self.values == np.repeat(self.least, self.sizes))
+        return float((self.rounds * np.log(np.add.reduceat(at_least, self.starts[:-1]))).sum())
+
+    @cached_property
+    def widest(self) -> float:
+        return float((self.most - self.least).max())
+
+    def negated(self) -> "Terms":
+        return Terms(self.rounds, self.starts, -self.values, self.chances, -self.shift, self.unit)
+
+    def capped(self, reach: float) -> "Terms":
+        """No draw is over `reach` above its least: the law is the same below `floor + reach`."""
+        reach = self.unit * np.ceil(reach / self.unit) if self.unit else reach
+        return replace(self, values=np.minimum(self.values, np.repeat(self.least, self.sizes) + reach))
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """An honest total is at least `least` plus a remainder, and at most `most` plus the same remainder.
+
+    The remainder comes of stakes that differ from their class's mean. It has mean 0, at most the variance
+    `scatter`, and no round adds more than `jump` to it.
+    """
+
+    least: Terms
+    most: Terms
+    expected: float
+    turnover: float
+    scatter: float = 0.0
+    jump: float = 0.0
+
+    def slack(self, chance: float) -> float:
+        """The remainder passes this, in one direction, with at most that chance (Bernstein's inequality)."""
+        third = -log(chance) * self.jump / 3
+        return third + sqrt(third**2 - 2 * log(chance) * self.scatter)
+
+
+def rounded(amounts: Doubles, decimals: int | None, rounding: Rounding) -> tuple[Doubles, Doubles]:
+    """The least and the most that is paid. A tie may go either way, and a debt be cut towards zero."""
+    if decimals is None:
+        return amounts, amounts
+    coins = amounts * 10.0**decimals
+    # 1.13 * 100 is 112.99999999999999 in doubles, and must not be cut to 112.
+    noise = np.abs(coins) * 2e-15
+    least = np.ceil(coins - 0.5 - noise) if rounding == "nearest" else np.floor(coins + noise)
+    most = np.trunc(coins + np.copysign(noise, coins))
+    if rounding != "down":
+        nearest = np.floor(coins + 0.5 + noise)
+        most = nearest if rounding == "nearest" else np.maximum(most, nearest)
+    return least / 10.0**decimals, most / 10.0**decimals
+
+
+def _is_whole(numbers: Doubles) -> NDArray[np.bool_]:
+    whole: NDArray[np.bool_] = np.abs(numbers - np.rint(numbers)) <= 2e-15 * np.abs(numbers)
+    return whole
+
+
+def _unrounded_unit(plays: Sequence[Play], stakes: Doubles) -> float:
+    bottom = 1
+    for each in {net.denominator for play in plays for net in play.steps.nets}:
+        if (bottom := lcm(bottom, each)) > 10**9:
+            return 0.0
+    return next((1 / (bottom * 10**k) for k in (0, 2, 8) if _is_whole(stakes * 10**k).all()), 0.0)
+
+
+def enclose(plays: Sequence[Play], decimals: int | None, rounding: Rounding) -> Enclosure | None:
+    """None if nothing was staked."""
+    columns = [(p.rounds, p.stake_sums, p.stake_squares, p.lowest_stakes, p.highest_stakes) for p in plays]
+    if not columns:
+        return None
+    classes = np.array([np.concatenate(column) for column in zip(*columns, strict=True)], dtype=float)
+    if not (np.isfinite(classes).all() and (classes >= 0).all()):
+        raise OddsError("A stake is negative or not a finite number. Correct or remove its row.")
+    played = (classes[0] > 0) & (classes[4] > 0)
+    if not played.any():
+        return None
+    rounds, sums, squares, lowest, highest = classes[:, played]
+    outcomes = np.array([len(play.steps.nets) for play in plays])
+    bets = np.repeat(np.arange(len(plays)), [len(play.rounds) for play in plays])[played]
+    starts = np.concatenate([[0], np.cumsum(outcomes[bets])])
+    # One entry for each class and outcome.
+    term = np.repeat(np.arange(len(bets)), outcomes[bets])
+    outcome = np.arange(starts[-1]) + ((np.cumsum(outcomes) - outcomes)[bets] - starts[:-1])[term]
+    ratios = [net.as_integer_ratio() for play in plays for net in play.steps.nets]
+    pays = np.array([(top + bottom) / bottom for top, bottom in ratios])[outcome]
+    chances = np.array([float(chance) for play in plays for chance in play.steps.chances])[outcome]
+    weights, counts, mixed = rounds[term] * chances, rounds.astype(np.int64), (lowest < highest)[term]
+
+    least, most = rounded(lowest[term] * pays, decimals, rounding)
+    if not mixed.any():
+        unit = _unrounded_unit(plays, lowest) if decimals is None else 10.0**-decimals
+        low = Terms(counts, starts, least, chances, 0.0, unit)
+        high = low if np.array_equal(least, most) else replace(low, values=most)
+        return Enclosure(low, high, float((weights * (least + most)).sum() / 2), float(sums.sum()))
+
+    # The likeliest outcome is paid on the class's known turnover. Only the gaps from it meet unknown stakes.
+    means = np.clip(sums / rounds, lowest, highest)
+    gaps = pays - pays[np.lexsort((-chances, term))[starts[:-1]]][term]
+    order = np.argsort(-np.abs(gaps) * means[term] * mixed)
+    rare = np.empty(len(order), dtype=bool)
+    rare[order] = np.cumsum(weights[order]) <= _RARE_HITS
+    to_lowest, to_highest = (rare * gaps * (stakes - means)[term] for stakes in (lowest, highest))
+    cut, raised = np.zeros(len(pays)), np.zeros(len(pays))
+    if decimals is not None:
+        whole_stakes = _is_whole(lowest * 10.0**decimals) & _is_whole(highest * 10.0**decimals)
+        coin = 10.0**-decimals * ~((pays == 0) | (_is_whole(pays) & whole_stakes[term]))
+        cut = coin / 2 if rounding == "nearest" else coin
+        raised = coin / 2 if rounding == "nearest" else coin * np.maximum(pays < 0, (rounding != "down") / 2)
+    centres = means[term] * pays
+    expected = (weights * np.where(mixed, centres + (raised - cut) / 2, (least + most) / 2)).sum()
+    least = np.where(mixed, centres + np.minimum(to_lowest, to_highest) - cut, least)
+    most = np.where(mixed, centres + np.maximum(to_lowest, to_highest) + raised, most)
+    # The allowance covers the digits that the subtraction loses. The second bound is Bhatia and Davis's.
+    deviations = np.minimum(
+        np.maximum(squares - sums * means, 0) + 1e-9 * squares, rounds * (highest - means) * (means - lowest)
+    )
+    common = np.abs(gaps) * (mixed & ~rare)
+    return Enclosure(
+        Terms(counts, starts, least, chances, 0.0, 0.0),
+        Terms(counts, starts, most, chances, 0.0, 0.0),
+        float(expected),
+        float(sums.sum()),
+        scatter=float((deviations[term] * chances * common**2).sum()),
+        jump=2 * float((np.maximum(highest - means, means - lowest)[term] * common).max()),
+    )
