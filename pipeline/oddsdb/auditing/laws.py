@@ -15,7 +15,7 @@ MAX_POINTS = 2**21
 # Entries times frequencies in one transform.
 MAX_WORK = 2**29
 # Totals beyond each end of a transform's window have at most this chance.
-_OUTSIDE = 1e-14
+OUTSIDE = 1e-14
 # A blurred total is read this many of the blur's deviations further out.
 _MARGIN = 3.0
 
@@ -78,7 +78,7 @@ def _enumerated(terms: Terms) -> Law | None:
     for rounds, size in zip(terms.rounds.tolist(), terms.sizes.tolist(), strict=True):
         if (atoms := atoms * comb(rounds + size - 1, size - 1)) > MAX_ATOMS:
             return None
-    points, masses = np.array([terms.shift]), np.ones(1)
+    points, masses = np.zeros(1), np.ones(1)
     for rounds, start, end in zip(terms.rounds.tolist(), terms.starts, terms.starts[1:], strict=False):
         totals, chances = _multinomial(rounds, terms.values[start:end], terms.chances[start:end])
         points, masses = (totals[:, None] + points).ravel(), (chances[:, None] * masses).ravel()
@@ -97,10 +97,10 @@ def _lattice_step(terms: Terms) -> float:
 def _transformed(terms: Terms, low: float, step: float, points: int, damping: Doubles | float) -> Doubles:
     from oddsdb.auditing.kernels import spectrum
 
-    rises, period = terms.values - np.repeat(terms.least, terms.sizes), step * points
-    transform = spectrum(terms.rounds, terms.starts, rises / period, terms.chances, points // 2 + 1)
+    gaps, period = terms.values - np.repeat(terms.likeliest, terms.sizes), step * points
+    transform = spectrum(terms.rounds, terms.starts, gaps / period, terms.chances, points // 2 + 1)
     kept = np.flatnonzero(np.abs(transform) > 1e-18)
-    transform[kept] *= np.exp(2j * pi * (kept * ((low - terms.floor) / period) % 1))
+    transform[kept] *= np.exp(2j * pi * (kept * ((low - terms.centre) / period) % 1))
     masses: Doubles = irfft(transform * damping, points)
     return masses
 
@@ -111,12 +111,12 @@ def law_of(terms: Terms, effort: float) -> Law:
         return Law(np.array([terms.floor]), np.ones(1))
     if law := _enumerated(terms):
         return law
-    low, high = chernoff_limit(terms, _OUTSIDE), -chernoff_limit(terms.negated(), _OUTSIDE)
-    # Phases lose digits in proportion to the distance of the window from the floor.
+    low, high = chernoff_limit(terms, OUTSIDE), -chernoff_limit(terms.negated(), OUTSIDE)
+    # Phases lose digits in proportion to the distance of the window from the centre.
     noise = 1e-12 + 1e-14 * sqrt(terms.rounds.sum())
     affordable = max(min(effort, 2 * MAX_WORK / len(terms.values)), 2**10)
     if (step := _lattice_step(terms)) and high - low < step * min(16 * affordable, MAX_POINTS):
-        low = terms.floor + step * floor((low - terms.floor) / step)
+        low = terms.centre + step * floor((low - terms.centre) / step)
         points = next_fast_len(ceil((high - low) / step) + 2, real=True)
         if points * len(terms.values) <= 2 * MAX_WORK:
             return Law(low + step * np.arange(points), _transformed(terms, low, step, points, 1.0), noise)

@@ -36,14 +36,13 @@ class Play:
 class Terms:
     """Term i is `rounds[i]` draws from the entries `starts[i]:starts[i + 1]` of `values` and `chances`.
 
-    The total is their sum plus `shift`. Values are multiples of `unit`, unless that is 0.
+    The total is their sum. Values are multiples of `unit`, unless that is 0.
     """
 
     rounds: Wholes
     starts: Wholes
     values: Doubles
     chances: Doubles
-    shift: float
     unit: float
 
     @cached_property
@@ -60,11 +59,21 @@ class Terms:
 
     @cached_property
     def floor(self) -> float:
-        return self.shift + float((self.rounds * self.least).sum())
+        return float((self.rounds * self.least).sum())
 
     @cached_property
     def ceiling(self) -> float:
-        return self.shift + float((self.rounds * self.most).sum())
+        return float((self.rounds * self.most).sum())
+
+    @cached_property
+    def likeliest(self) -> Doubles:
+        top = np.repeat(np.maximum.reduceat(self.chances, self.starts[:-1]), self.sizes)
+        return np.maximum.reduceat(np.where(self.chances == top, self.values, -np.inf), self.starts[:-1])
+
+    @cached_property
+    def centre(self) -> float:
+        """The total if every draw is its likeliest. Phases measured from here lose the fewest digits."""
+        return float((self.rounds * self.likeliest).sum())
 
     @cached_property
     def log_floor_chance(self) -> float:
@@ -76,12 +85,17 @@ class Terms:
         return float((self.most - self.least).max())
 
     def negated(self) -> "Terms":
-        return Terms(self.rounds, self.starts, -self.values, self.chances, -self.shift, self.unit)
+        return Terms(self.rounds, self.starts, -self.values, self.chances, self.unit)
 
     def capped(self, reach: float) -> "Terms":
         """No draw is over `reach` above its least: the law is the same below `floor + reach`."""
         reach = self.unit * np.ceil(reach / self.unit) if self.unit else reach
         return replace(self, values=np.minimum(self.values, np.repeat(self.least, self.sizes) + reach))
+
+    def without_draws_over(self, reach: float) -> "Terms":
+        """A draw that is over `reach` above its least counts as that least."""
+        least = np.repeat(self.least, self.sizes)
+        return replace(self, values=np.where(self.values > least + reach, least, self.values))
 
 
 @dataclass(frozen=True)
@@ -159,7 +173,7 @@ def enclose(plays: Sequence[Play], decimals: int | None, rounding: Rounding) -> 
     least, most = rounded(lowest[term] * pays, decimals, rounding)
     if not mixed.any():
         unit = _unrounded_unit(plays, lowest) if decimals is None else 10.0**-decimals
-        low = Terms(counts, starts, least, chances, 0.0, unit)
+        low = Terms(counts, starts, least, chances, unit)
         high = low if np.array_equal(least, most) else replace(low, values=most)
         return Enclosure(low, high, float((weights * (least + most)).sum() / 2), float(sums.sum()))
 
@@ -186,8 +200,8 @@ def enclose(plays: Sequence[Play], decimals: int | None, rounding: Rounding) -> 
     )
     common = np.abs(gaps) * (mixed & ~rare)
     return Enclosure(
-        Terms(counts, starts, least, chances, 0.0, 0.0),
-        Terms(counts, starts, most, chances, 0.0, 0.0),
+        Terms(counts, starts, least, chances, 0.0),
+        Terms(counts, starts, most, chances, 0.0),
         float(expected),
         float(sums.sum()),
         scatter=float((deviations[term] * chances * common**2).sum()),
