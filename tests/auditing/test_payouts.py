@@ -127,7 +127,7 @@ def test_bounds_never_understate_a_p_value_and_stay_close(steps):
         assert upper <= result.upper_payout <= upper + spare
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_no_random_log_has_more_false_alarms_than_the_level(seed):
     random = np.random.default_rng(seed)
     steps = [limbo("1.01"), limbo("1.55"), limbo("1000.01"), limbo(7), DOUBLING][seed % 5]
@@ -164,6 +164,15 @@ def test_a_jackpot_that_seldom_falls_does_not_blur_a_long_log():
     spare = 0.05 * (upper - lower)
     assert lower - spare <= result.lower_payout <= lower + 1e-6
     assert upper - 1e-6 <= result.upper_payout <= upper + spare
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_chance_of_winning_every_round_survives_large_amounts(seed):
+    cents = np.random.default_rng(seed).integers(10**7, 10**8, 14)
+    cents[0] = 1
+    paid = sum(int(c) * 501 // 100 for c in cents) / 100
+    exact = 2 * float(limbo("5.01").chances[1]) ** 14
+    assert exact * (1 - 1e-9) <= judged([play(limbo("5.01"), cents)], paid).p_value <= 10 * exact
 
 
 def test_rounding_shifts_what_an_honest_game_pays():

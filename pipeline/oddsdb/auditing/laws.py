@@ -94,13 +94,13 @@ def _lattice_step(terms: Terms) -> float:
     return terms.unit * int(np.gcd.reduce(rises.astype(np.int64)))
 
 
-def _transformed(terms: Terms, low: float, step: float, points: int, damping: Doubles | float) -> Doubles:
+def _transformed(terms: Terms, gaps: Doubles, first: float, points: int, damping: Doubles | float) -> Doubles:
+    """The masses on a grid. `gaps` from each term's likeliest draw, and `first` from the centre, are in steps."""
     from oddsdb.auditing.kernels import spectrum
 
-    gaps, period = terms.values - np.repeat(terms.likeliest, terms.sizes), step * points
-    transform = spectrum(terms.rounds, terms.starts, gaps / period, terms.chances, points // 2 + 1)
+    transform = spectrum(terms.rounds, terms.starts, gaps / points, terms.chances, points // 2 + 1)
     kept = np.flatnonzero(np.abs(transform) > 1e-18)
-    transform[kept] *= np.exp(2j * pi * (kept * ((low - terms.centre) / period) % 1))
+    transform[kept] *= np.exp(2j * pi * (kept * (first / points % 1) % 1))
     masses: Doubles = irfft(transform * damping, points)
     return masses
 
@@ -115,16 +115,19 @@ def law_of(terms: Terms, effort: float) -> Law:
     # Phases lose digits in proportion to the distance of the window from the centre.
     noise = 1e-12 + 1e-14 * sqrt(terms.rounds.sum())
     affordable = max(min(effort, 2 * MAX_WORK / len(terms.values)), 2**10)
+    gaps = terms.values - np.repeat(terms.likeliest, terms.sizes)
     if (step := _lattice_step(terms)) and high - low < step * min(16 * affordable, MAX_POINTS):
-        low = terms.centre + step * floor((low - terms.centre) / step)
-        points = next_fast_len(ceil((high - low) / step) + 2, real=True)
+        # Whole steps over a power of two are exact in doubles. A draw 1e-8 off the lattice would leak that much.
+        first = floor((low - terms.centre) / step)
+        points = 1 << (ceil((high - low) / step) + 2).bit_length()
         if points * len(terms.values) <= 2 * MAX_WORK:
-            return Law(low + step * np.arange(points), _transformed(terms, low, step, points, 1.0), noise)
+            masses = _transformed(terms, np.rint(gaps / step), first, points, 1.0)
+            return Law(terms.centre + step * np.arange(first, first + points), masses, noise)
     # Adding normal noise of 2.5 steps leaves under 1e-13 of the transform beyond the highest frequency.
     points, deviation = next_fast_len(int(affordable), real=True), 2.5
     step = (high - low) / (points - 42)
     low, frequencies = low - 21 * step, np.arange(points // 2 + 1) / points
     damping = np.exp(-2 * (pi * deviation * frequencies) ** 2) * np.sinc(frequencies)
-    masses = _transformed(terms, low, step, points, damping)
+    masses = _transformed(terms, gaps / step, (low - terms.centre) / step, points, damping)
     blur = (_MARGIN * deviation + 0.5) * step
     return Law(low + step * np.arange(points), masses, noise, blur, 1 / float(ndtr(_MARGIN)))
