@@ -8,7 +8,17 @@ from pathlib import Path
 from benchmarks.measuring import Bench
 
 # Peak memory is measured first: a child process starts out with the peak of this one.
-GROUPS = ("simulation", "builds", "queries", "deliveries", "publishing", "risk", "matchups", "icm", "audit_power")
+GROUPS = (
+    "simulation",
+    "builds",
+    "queries",
+    "deliveries",
+    "publishing",
+    "risk",
+    "matchups",
+    "icm",
+    "audit_power",
+)
 
 
 def _figure(value: float) -> str:

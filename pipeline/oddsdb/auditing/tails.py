@@ -44,10 +44,12 @@ class Tail:
         return law_of(terms.capped(above) if above < below else negated.capped(below).negated(), self.effort)
 
     def at_most(self, total: float) -> float:
-        """At least the chance of this total or less."""
+        """At least the chance of this total or less. Over a half it is not refined: the p-value is 1."""
         if total < self.terms.floor:
             return 0.0
         chance = self.law.at_most(total)
+        if self.terms.log_floor_chance > log(0.5) or self.law.at_most(total - 2 * self.law.blur) > 0.51:
+            return chance
         if closer := self._closer(self.law, total, total):
             chance = min(chance, closer.at_most(total))
         if chance < 2 * self.law.noise:
