@@ -17,6 +17,7 @@ GROUPS = (
     "risk",
     "matchups",
     "icm",
+    "slots",
     "audit_power",
 )
 

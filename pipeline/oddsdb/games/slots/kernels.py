@@ -31,7 +31,7 @@ def add_reel(
         if written + len(weights) > len(new_nodes):
             return state, written, work
         for column in range(len(weights)):
-            won, lane, live, digest = tallies[state, 0], 0, 0, 0
+            won, lane, live, digest = tallies[state, 0], 0, 0, np.int64(0)
             while nodes[state, lane]:
                 won += gains[column, nodes[state, lane]]
                 node = successors[column, nodes[state, lane]]
@@ -48,7 +48,7 @@ def add_reel(
             for lane in range(live):
                 digest = (digest + np.int64(new_nodes[written, lane])) * 0x2545F4914F6CDD1D
             digest = (digest + won) * 0x2545F4914F6CDD1D
-            place = (((digest ^ (digest >> 29)) * 0x2545F4914F6CDD1D) >> 32) & mask
+            place = int(((digest ^ (digest >> 29)) * 0x2545F4914F6CDD1D) >> 32) & mask
             while table[place]:
                 other = table[place] - 1
                 if new_tallies[other, 0] == won:

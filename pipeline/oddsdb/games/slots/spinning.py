@@ -80,7 +80,8 @@ class _Machine:
         for pay in slot.pays_anywhere:
             counts = sum(self._among(pay.symbols)[on_reel] for on_reel in symbols)
             best = np.maximum(best, self._by_count(pay.prizes, slot.stake)[counts])
-        return best.reshape(-1, len(slot.lines)).sum(axis=1)
+        won: Longs = best.reshape(-1, len(slot.lines)).sum(axis=1)
+        return won
 
     def spin(self, random: np.random.Generator, spins: int) -> tuple[Longs, Longs]:
         """The steps and the free spins that each spin wins."""
@@ -105,7 +106,7 @@ def player(slot: Slot) -> Player:
 
     def play_batch(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
         steps, owed = paid.spin(random, rounds)
-        won = steps.astype(float)
+        won = steps.astype(np.float64)
         while feature and len(waiting := np.flatnonzero(owed)):
             owners = np.repeat(waiting, np.minimum(owed[waiting], _BATCH // len(waiting)))
             steps, awarded = free.spin(random, len(owners))

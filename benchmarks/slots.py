@@ -1,0 +1,59 @@
+"""The full distribution of the five-reel example against plain Python, which is timed on a sample of its windows."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from math import sqrt
+from statistics import fmean, stdev
+
+from benchmarks.measuring import Bench, Measurement, oddsdb, seconds
+from oddsdb.games.slots import slot_game
+from oddsdb.games.slots.rules import Slot, cycle, reached
+from oddsdb.intake.slots import read_slot
+from oddsdb.paths import ASSETS
+
+EXAMPLE = ASSETS / "data" / "examples" / "slot_five_reels.toml"
+SAMPLE = 50_000
+
+
+def _plain(slot: Slot) -> Callable[[Sequence[int]], int]:
+    """The steps that a window wins, for a game with one wild and one scatter. It leaves a line at its first miss."""
+    (wild,), (scatter,) = slot.wilds, slot.scatters
+    prizes = {
+        pay.name: [int(pay.prizes.get(reached(pay.prizes, n), 0) * slot.stake) for n in range(16)]
+        for pay in (*slot.pays, scatter)
+    }
+    columns = [[reel.column(stop, slot.rows) for stop in range(len(reel.symbols))] for reel in slot.reels]
+
+    def win(stops: Sequence[int]) -> int:
+        window = [column[stop] for column, stop in zip(columns, stops, strict=True)]
+        won = prizes[scatter.name][sum(column.count(scatter.name) for column in window)]
+        for line in slot.lines:
+            symbol, wilds, run = wild, 0, 0
+            for reel, row in enumerate(line):
+                seen = window[reel][row]
+                if seen == scatter.name or (seen not in (wild, symbol) and symbol != wild):
+                    break
+                symbol = seen if symbol == wild else symbol
+                wilds += symbol == wild
+                run += 1
+            won += max(prizes[wild][wilds], prizes[symbol][run])
+        return won
+
+    return win
+
+
+def measure(bench: Bench) -> Iterator[Measurement]:
+    slot, draw = read_slot(EXAMPLE), random.Random(0)
+    sample = [[draw.randrange(len(reel.symbols)) for reel in slot.reels] for _ in range(SAMPLE)]
+    win, exact = _plain(slot), 1 - slot_game(slot, "example").bets[0].house_edge
+    payouts = [win(stops) / slot.stake for stops in sample]
+    if abs(fmean(payouts) - exact) > 4 * stdev(payouts) / sqrt(SAMPLE):
+        raise AssertionError("The plain version plays another game.")
+    plain = seconds(lambda: Counter(map(win, sample))) * cycle(slot.reels) / SAMPLE
+    name = f"plain Python, scaled from {SAMPLE:,} windows"
+    counting = seconds(lambda: slot_game(slot, "example"))
+    yield Measurement("Slot of 312 million windows, counted", counting, name, plain, 100, faster=True)
+    first = oddsdb("price", EXAMPLE, NUMBA_CACHE_DIR=str(bench.folder / "slot_kernels"))
+    yield Measurement("`price` of it, compiling included", first.seconds, name, plain, 100, faster=True)
+    yield Measurement("Its peak memory", first.peak_mb, "the limit", 2000, 1, "MB")

@@ -1,0 +1,177 @@
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from math import comb, sqrt
+
+import numpy as np
+import pytest
+from support.plain_slots import random_slot, spin_results
+
+from oddsdb.errors import OddsError
+from oddsdb.games.slots import counting, pricing, slot_game, slot_player
+from oddsdb.games.slots.rules import FreeSpins, Pay, Reel, Slot, cycle
+from oddsdb.intake.slots import read_slot
+from oddsdb.paths import ASSETS
+
+EXAMPLES = ["slot_three_reels", "slot_five_reels", "slot_ways_free_spins"]
+
+
+@cache
+def example(name):
+    slot = read_slot(ASSETS / "data" / "examples" / f"{name}.toml")
+    return slot, slot_game(slot, name)
+
+
+def payouts(game):
+    return {outcome.net_units + 1: outcome.probability for outcome in game.bets[0].outcomes}
+
+
+def figures(chances):
+    """The total chance, mean, variance, and chances of a hit and of a win."""
+    mean = sum(x * p for x, p in chances.items())
+    variance = sum((x - mean) ** 2 * p for x, p in chances.items())
+    hit, win = (sum(p for x, p in chances.items() if x > level) for level in (0, 1))
+    return [float(value) for value in (sum(chances.values()), mean, variance, hit, win)]
+
+
+def table(game, title):
+    return next(detail.rows for detail in game.details if detail.title.startswith(title))
+
+
+def one_reel(symbols, weights, pays, spins, retriggers):
+    reels = (Reel(tuple(symbols), weights),)
+    scatters = tuple(Pay(name, frozenset(name), {1: Fraction(pay)}) for name, pay in pays.items())
+    feature = FreeSpins("s", spins, retriggers, 1, reels)
+    return Slot("One reel", 1, reels, ((0,),), (), scatters=scatters, free_spins=feature)
+
+
+@pytest.mark.parametrize("ways", [False, True])
+@pytest.mark.parametrize("seed", range(12))
+def test_the_count_matches_judging_every_window(seed, ways, monkeypatch):
+    # Tiny batches take a small game down the path of a large one.
+    monkeypatch.setattr(counting, "BATCH", 7 if seed % 3 else counting.BATCH)
+    slot = random_slot(seed, ways, free_spins=True)
+    spin = counting.count_spin(slot, slot.reels, slot.free_spins.spins)
+    plain = spin_results(slot, slot.reels, slot.free_spins.spins)
+    assert {(Fraction(steps, slot.stake), n): count for (steps, n), count in spin.results.items()} == plain
+
+    game = slot_game(replace(slot, free_spins=None), "own")
+    expected = Counter()
+    for (won, _), count in plain.items():
+        expected[won] += Fraction(count, cycle(slot.reels))
+    assert (game.bets[0].bet_id, game.bets[0].method, payouts(game)) == ("own/spin", "exact", expected)
+    assert sum(row["return"] for row in table(game, "Pays")) == 1 - game.bets[0].house_edge
+
+
+def test_three_reel_hits_are_the_products_of_the_symbol_counts():
+    _, game = example("slot_three_reels")
+    hits = {(row["symbol"], row["count"]): row["hits"] for row in table(game, "Pays")}
+    assert hits["bell", 3] == 2 * 2 * 1
+    assert hits["seven", 3] == (2 + 2) * (2 + 2) * (2 + 1) - hits["bell", 3]
+    assert hits["cherry", 1] == 4 * 62 * 62 + 2 * (60 * 2 * 62)
+    assert table(game, "Symbols")[-1] == {"symbol": "All symbols", "reel_1": 64, "reel_2": 64, "reel_3": 64}
+
+
+def played_out(slot):
+    """The payouts of a round, by following the free spins owed one spin at a time."""
+    feature, owing, ended = slot.free_spins, Counter(), Counter()
+    for (won, spins), count in spin_results(slot, slot.reels, feature.spins).items():
+        owing[int(won * 4), spins] += count / cycle(slot.reels)
+    free = [
+        (int(won * 4) * feature.multiplier, spins, count / cycle(feature.reels))
+        for (won, spins), count in spin_results(slot, feature.reels, feature.retriggers).items()
+    ]
+    while owing:
+        before, owing = owing, Counter()
+        for (quarters, spins), chance in before.items():
+            if not spins:
+                ended[quarters / 4] += chance
+            elif chance > 1e-22:
+                for more, awarded, share in free:
+                    owing[quarters + more, spins - 1 + awarded] += chance * share
+    return ended
+
+
+@pytest.mark.parametrize(
+    ("seed", "ways"), [(0, False), (1, False), (2, True), (3, True), (4, False), (7, True)]
+)
+def test_free_spins_match_playing_every_round_out(seed, ways):
+    slot = random_slot(seed, ways, free_spins=True)
+    game, expected = slot_game(slot, "own"), played_out(slot)
+    chances = payouts(game)
+    assert sum(chances.values()) == 1
+    assert min(chances.values()) > 0
+    assert figures(chances) == pytest.approx(figures(expected), rel=1e-12, abs=1e-12)
+    assert float(table(game, "Free spins")[0]["round_variance"]) == pytest.approx(
+        figures(expected)[2], rel=1e-12
+    )
+    for level in (2, 5, 10):
+        ours, theirs = (sum(p for x, p in each.items() if x <= level) for each in (chances, expected))
+        assert float(ours) == pytest.approx(theirs, abs=2e-7)
+    assert game.bets[0].method == "approximate"
+    assert "lump" in game.notes[1]
+
+
+def test_retriggers_follow_the_catalan_numbers():
+    # Every trigger pays 1 and awards two spins, so a round is a binary tree that pays its inner nodes.
+    chances = payouts(slot_game(one_reel("sx", (2, 3), {"s": 1}, {1: 2}, {1: 2}), "own"))
+    for n in range(60):
+        assert float(chances[n]) == pytest.approx(
+            comb(2 * n, n) / (n + 1) * 0.4**n * 0.6 ** (n + 1), abs=1e-13
+        )
+    assert figures(chances)[1:3] == pytest.approx([0.4 / 0.2, 0.4 * 0.6 / 0.2**3], rel=1e-13)
+
+
+@pytest.mark.parametrize("pay", [Fraction(1, 4), 2, 10**7])
+def test_free_spins_that_pay_below_the_stake_or_beyond_what_is_solved(pay):
+    # A trigger only spins again, so the round ends on either other symbol with the same chance.
+    chances = payouts(slot_game(one_reel("sax", (1, 1, 1), {"a": pay}, {1: 1}, {1: 1}), "own"))
+    assert figures(chances) == pytest.approx(figures({0: 0.5, pay: 0.5}), rel=1e-12, abs=1e-12)
+
+
+@pytest.mark.parametrize("use", [slot_player, lambda slot: slot_game(slot, "own")])
+def test_free_spins_that_never_end_are_refused(use):
+    with pytest.raises(OddsError, match="retriggers 1 more on average"):
+        use(one_reel("sx", (1, 1), {"s": 1}, {1: 2}, {1: 2}))
+
+
+def test_too_many_wins_are_lumped_with_the_same_figures(monkeypatch):
+    slot, exact = example("slot_five_reels")
+    monkeypatch.setattr(pricing, "MAX_LISTED", 200)
+    game = slot_game(slot, "own")
+    assert len(payouts(game)) <= 200 < len(payouts(exact))
+    assert figures(payouts(game)) == pytest.approx(figures(payouts(exact)), rel=1e-13)
+    assert (game.bets[0].method, exact.bets[0].method) == ("approximate", "exact")
+
+
+@pytest.mark.parametrize(("limit", "message"), [("MAX_WORK", "limit on work"), ("MAX_RESULTS", "outcomes")])
+def test_a_count_past_its_limits_is_refused(limit, message, monkeypatch):
+    slot, _ = example("slot_five_reels")
+    monkeypatch.setattr(counting, limit, 100)
+    with pytest.raises(OddsError, match=message):
+        slot_game(slot, "own")
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_examples_return_what_their_pays_add_up_to(name):
+    _, game = example(name)
+    returned = 1 - game.bets[0].house_edge
+    assert 0.90 < returned < 0.97
+    pays = [row for detail in game.details if detail.title.startswith("Pays") for row in detail.rows]
+    for rows in (pays, table(game, "Return by source")):
+        assert float(sum(row["return"] for row in rows)) == pytest.approx(float(returned), abs=1e-15)
+        assert sum(row["return_share"] for row in rows) == 1
+
+
+@pytest.mark.parametrize("which", [*EXAMPLES, 0, 1, 2, 3])
+def test_spinning_agrees_with_the_count(which):
+    slot = example(which)[0] if which in EXAMPLES else random_slot(which, which > 1, free_spins=True)
+    _, mean, variance, hit, win = figures(payouts(slot_game(slot, "own")))
+    nets = slot_player(slot)(np.random.default_rng(1), 100_000)
+    for seen, expected, spread in [
+        (nets + 1, mean, variance),
+        (nets > -1, hit, hit * (1 - hit)),
+        (nets > 0, win, win * (1 - win)),
+    ]:
+        assert seen.mean() == pytest.approx(expected, abs=4 * sqrt(spread / len(nets)) + 1e-12)
