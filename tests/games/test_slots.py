@@ -94,7 +94,7 @@ def played_out(slot):
 
 
 @pytest.mark.parametrize(
-    ("seed", "ways"), [(0, False), (1, False), (2, True), (3, True), (4, False), (7, True)]
+    ("seed", "ways"), [(0, False), (5, False), (2, True), (3, True), (4, False), (7, True)]
 )
 def test_free_spins_match_playing_every_round_out(seed, ways):
     slot = random_slot(seed, ways, free_spins=True)

@@ -1,5 +1,6 @@
 """Reads a slot's TOML file. docs/slots.md describes the format."""
 
+import unicodedata
 from collections.abc import Callable, Collection
 from fractions import Fraction
 from itertools import pairwise
@@ -152,7 +153,7 @@ def _wilds(file: dict[str, Any], symbols: set[str], scattered: set[str]) -> dict
         rule = value if isinstance(value, dict) else {"replaces": value}
         rule = _table(rule, where, ("replaces", "except", "multiplier"))
         listed = rule.get("replaces", "all")
-        is_all = listed is True or str(listed).strip().lower() == "all"
+        is_all = listed is True or unicodedata.normalize("NFKC", str(listed)).strip().lower() == "all"
         replaces = ordinary if is_all else _symbols(listed, symbols, where)
         if strays := replaces & scattered:
             raise OddsError(

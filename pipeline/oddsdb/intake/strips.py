@@ -20,7 +20,7 @@ def symbol_name(value: Any, where: str) -> str:
     """
     if isinstance(value, bool) or not isinstance(value, str | int) or not str(value).strip():
         raise OddsError(f"{where}: {shown(value)} is not the name of a symbol. Write a word in quotes.")
-    name = re.sub(r"[\s\-–—]+", "_", unicodedata.normalize("NFC", str(value)).strip().lower())
+    name = re.sub(r"[\s\-–—]+", "_", unicodedata.normalize("NFKC", str(value)).strip().lower())
     if len(name) > 40:
         raise OddsError(f"{where}: the symbol {shown(value)} has over 40 characters. Shorten it.")
     return BLANK if name == "_" else name
