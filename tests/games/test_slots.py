@@ -6,13 +6,13 @@ from math import comb, sqrt
 
 import numpy as np
 import pytest
-from support.plain_slots import random_slot, spin_results
 
 from oddsdb.errors import OddsError
 from oddsdb.games.slots import counting, pricing, slot_game, slot_player
 from oddsdb.games.slots.rules import FreeSpins, Pay, Reel, Slot, cycle
 from oddsdb.intake.slots import read_slot
 from oddsdb.paths import ASSETS
+from support.plain_slots import random_slot, spin_results
 
 EXAMPLES = ["slot_three_reels", "slot_five_reels", "slot_ways_free_spins"]
 

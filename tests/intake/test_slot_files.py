@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from oddsdb.errors import OddsError
 from oddsdb.intake.slots import read_slot
+from support.tools import ROOT
 
 REELS = 'reels = ["a b:3 s -", "a w b s", "b a s:2 w"]'
 LINES = 'lines = ["222", "123"]'
@@ -141,3 +142,11 @@ def test_any_value_under_any_key_is_read_or_refused_in_one_line(value):
                 assert read(CLEAN.replace(line, f"{line.partition('=')[0]}= {value}")).stake >= 1
             except OddsError as error:
                 assert "\n" not in str(error)
+
+
+def test_the_file_in_the_docs_is_priced(cli):
+    page = (ROOT / "docs" / "slots.md").read_text("utf-8")
+    Path("small.toml").write_text(page.split("```ini\n")[1].split("```")[0], "utf-8")
+    result = cli("price", "small.toml", "--format", "json")
+    assert [row["bet_id"] for row in json.loads(result.out)] == ["small/spin"]
+    assert "3 line bets" in result.err
