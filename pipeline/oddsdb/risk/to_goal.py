@@ -10,6 +10,7 @@ from oddsdb.risk.steps import EXACT, Ruin, Steps, TooLargeError, grain, round_gr
 # Work is estimated in nanoseconds on one core, to choose a method and to refuse before starting.
 MAX_WORK = 3e10
 MAX_POSITIONS = 2_100_000
+_SPECTRAL_START, _SPECTRAL_PER_POSITION = 2e7, 5000
 
 
 def _elimination_work(lattice: Lattice) -> float:
@@ -30,10 +31,10 @@ def _work_by_wins(lattice: Lattice) -> float:
 
 
 def _spectral_work(lattice: Lattice) -> float:
-    return 2e7 + 5000 * lattice.size if lattice.size <= MAX_POSITIONS else inf
+    return _SPECTRAL_START + _SPECTRAL_PER_POSITION * lattice.size if lattice.size <= MAX_POSITIONS else inf
 
 
-def _solve(steps: Steps, bankroll: Fraction, goal: Fraction) -> Ruin | None:
+def _solve(steps: Steps, bankroll: Fraction, goal: Fraction, limit: float = MAX_WORK) -> Ruin | None:
     """None if no method fits the limit."""
     if not steps.moving:
         return Ruin.exactly(0, None)
@@ -43,7 +44,7 @@ def _solve(steps: Steps, bankroll: Fraction, goal: Fraction) -> Ruin | None:
         unit = grain(moves.nets)
         room = (ceil((goal - bankroll) / unit) - 1) * unit
         mirrored = _solve(
-            Steps.merged((-net, chance) for net, chance in steps.pairs()), 1 + room, 1 + room + unit
+            Steps.merged((-net, chance) for net, chance in steps.pairs()), 1 + room, 1 + room + unit, limit
         )
         return Ruin.exactly(0, mirrored.expected_rounds if mirrored else None)
 
@@ -54,7 +55,7 @@ def _solve(steps: Steps, bankroll: Fraction, goal: Fraction) -> Ruin | None:
         _spectral_work(lattice),
     )
     least = min(eliminating, by_wins, spectral)
-    if least > MAX_WORK:
+    if least > limit:
         return None
     if least == eliminating:
         ruin, count = kernels.eliminate(lattice.band(), lattice.down, *lattice.exits(), lattice.start)
@@ -77,17 +78,18 @@ def _solve(steps: Steps, bankroll: Fraction, goal: Fraction) -> Ruin | None:
     return Ruin(min(max(ruin - error, 0), 1), max(min(ruin + error, 1), 0), None)
 
 
-def ruin_before_goal(steps: Steps, bankroll: Fraction, goal: Fraction) -> Ruin:
+def ruin_before_goal(steps: Steps, bankroll: Fraction, goal: Fraction, limit: float = MAX_WORK) -> Ruin:
     """Exact if any method fits the limit, else bounded by payouts rounded up and down."""
-    if solved := _solve(steps, bankroll, goal):
+    if solved := _solve(steps, bankroll, goal, limit):
         return solved
-    if grid := round_grid(MAX_POSITIONS / float(goal)):
-        better, worse = (_solve(rounded, bankroll, goal) for rounded in steps.enclosed(grid))
+    positions = int(min(MAX_POSITIONS, max(limit - _SPECTRAL_START, 0) / _SPECTRAL_PER_POSITION))
+    if grid := round_grid(positions / float(goal)):
+        better, worse = (_solve(rounded, bankroll, goal, limit) for rounded in steps.enclosed(grid))
         if better and worse:
             return Ruin.between(better, worse)
     raise TooLargeError(
         f"A goal of {float(goal):,.0f} units is past the limit for this bet: its walk has over "
-        f"{MAX_POSITIONS:,} balances. Choose a nearer goal or a larger stake."
+        f"{positions:,} balances. Choose a nearer goal or a larger stake."
     )
 
 
