@@ -6,7 +6,7 @@ few possible sums, and the other rounds need only a short lattice. The total is 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from math import comb, exp, gcd, log1p
+from math import comb, exp, gcd, inf, log1p
 
 import numpy as np
 
@@ -15,6 +15,11 @@ from oddsdb.risk.powers import powers, window
 
 # Terms below this are dropped. A million of them stay below the rounding of the result.
 _NEGLIGIBLE = 1e-19
+
+
+def _work_on_sums(counts: int, jackpots: int) -> int:
+    """Each possible sum of the jackpots is read often."""
+    return 10 * comb(counts - 1 + jackpots, jackpots)
 
 
 @dataclass(frozen=True)
@@ -42,10 +47,13 @@ class Split:
         return self.last * self.stride + (len(self.counts) - 1) * self.jackpots[-1]
 
     @property
+    def transform_work(self) -> float:
+        """In points of one whole transform. A further power costs a third of one."""
+        return (self.last - self.first) * (2 + len(self.counts)) / 3
+
+    @property
     def work(self) -> float:
-        """In points of one whole transform. A further power costs a third of one, and a sum is read often."""
-        sums = comb(len(self.counts) - 1 + len(self.jackpots), len(self.jackpots))
-        return (self.last - self.first) * (2 + len(self.counts)) / 3 + 10 * sums
+        return self.transform_work + _work_on_sums(len(self.counts), len(self.jackpots))
 
     def _sums(self) -> Iterator[tuple[np.ndarray, Doubles]]:
         """For each count, the possible sums of the jackpots and the chances of that count and sum."""
@@ -84,12 +92,14 @@ def _counts(chance: float, rounds: int) -> list[float]:
     return counts
 
 
-def _splits(jumps: list[int], chances: Doubles, rounds: int) -> Iterator[Split]:
+def _splits(jumps: list[int], chances: Doubles, rounds: int, most: float = inf) -> Iterator[Split]:
     for cut in range(len(jumps) - 1, max(len(jumps) - 9, 0), -1):
         rare = float(chances[cut:].sum())
         if not 0 < rare < min(0.1, 200 / rounds) or jumps[cut - 1] > 2**52:
             continue
         stride, counts = gcd(*jumps[:cut]) or 1, _counts(rare, rounds)
+        if _work_on_sums(len(counts), len(jumps) - cut) >= most:
+            continue
         ordinary = np.array([jump // stride for jump in jumps[:cut]], dtype=float)
         given = chances[:cut] / chances[:cut].sum()
         first, _ = window(ordinary, given, rounds - len(counts) + 1)
@@ -101,7 +111,13 @@ def cheapest_split(jumps: list[int], chances: Doubles, rounds: int, most: int) -
     """None if every way to set the top prizes apart takes more work than a transform of `most` points."""
     fitting = (
         split
-        for split in _splits(jumps, chances, rounds)
+        for split in _splits(jumps, chances, rounds, most)
         if split.work < most and split.high + split.jackpots[-1] < 2**62
     )
     return min(fitting, key=lambda split: split.work, default=None)
+
+
+def narrowest_split(jumps: list[int], chances: Doubles, rounds: int, most: int) -> Split | None:
+    """The one whose ordinary prizes need the least coarsening to fit `most` points."""
+    splits = _splits(jumps, chances, rounds, most)
+    return min(splits, key=lambda split: split.transform_work * split.stride, default=None)

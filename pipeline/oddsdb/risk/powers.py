@@ -18,7 +18,9 @@ def window(jumps: Doubles, chances: Doubles, rounds: int) -> tuple[int, int]:
     def reach(values: Doubles) -> float:
         exponents = tilts * values + np.log(chances)
         top = exponents.max(axis=1, keepdims=True)
-        cumulants = top + np.log(np.exp(exponents - top).sum(axis=1, keepdims=True))
+        # Raising the negligible terms keeps the bound valid, and avoids the slow path of an underflow.
+        terms = np.exp(np.maximum(exponents - top, -100))
+        cumulants = top + np.log(terms.sum(axis=1, keepdims=True))
         return float(((rounds * cumulants + 33) / tilts).min())
 
     return max(floor(-reach(-jumps)), 0), ceil(min(reach(jumps), rounds * jumps[-1]))

@@ -1,6 +1,7 @@
 """The distribution of the total result of many rounds, with no limit on the bankroll."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,7 +11,8 @@ import numpy as np
 from scipy.special import betainc
 
 from oddsdb.bets import Method
-from oddsdb.risk.jackpots import cheapest_split
+from oddsdb.risk.jackpots import Split, cheapest_split, narrowest_split
+from oddsdb.risk.kernels import Doubles
 from oddsdb.risk.powers import powers, window
 from oddsdb.risk.steps import PERCENTILES, Steps, grain
 
@@ -68,6 +70,33 @@ def _from_cumulative(
     return _Law(origin, unit, low, high, at_most, lambda k: round(1 - at_most(k), 11), method)
 
 
+def _spread(jumps: Doubles, chances: Doubles, factor: int) -> tuple[Doubles, Doubles]:
+    """Each payout is split between its two neighbours on a coarser lattice, which keeps its mean."""
+    below, share = np.divmod(jumps / factor, 1)
+    jumps, places = np.unique(np.concatenate([below, below + 1]), return_inverse=True)
+    chances = np.bincount(places, np.concatenate([chances * (1 - share), chances * share])).astype(float)
+    return jumps[chances > 0], chances[chances > 0]
+
+
+def _spread_below_jackpots(
+    whole: list[int], chances: Doubles, rounds: int, plain_factor: int
+) -> tuple[Split, int] | None:
+    """A lattice coarse enough to hold a huge jackpot would blur the other prizes, so it is set apart first."""
+    if not (split := narrowest_split(whole, chances, rounds, COARSE_POINTS)):
+        return None
+    factor = max(ceil(split.transform_work * split.stride / (2 * COARSE_POINTS)), 1)
+    if 4 * factor > plain_factor:
+        return None
+    cut = len(split.ordinary)
+    jumps, shares = _spread(split.ordinary * split.stride, chances[:cut], factor)
+    coarse = defaultdict(float, zip(map(int, jumps), shares.tolist(), strict=True))
+    for jackpot, chance in zip(split.jackpots, chances[cut:].tolist(), strict=True):
+        coarse[round(Fraction(jackpot, factor))] += chance
+    places = sorted(coarse)
+    found = cheapest_split(places, np.array([coarse[place] for place in places]), rounds, 4 * MAX_POINTS)
+    return (found, factor) if found else None
+
+
 def _lattice_law(steps: Steps, rounds: int, coarsen: bool) -> _Law | None:
     unit = grain(net - steps.nets[0] for net in steps.nets)
     whole = [int((net - steps.nets[0]) / unit) for net in steps.nets]
@@ -81,12 +110,13 @@ def _lattice_law(steps: Steps, rounds: int, coarsen: bool) -> _Law | None:
     if high - low >= MAX_POINTS or jumps[-1] > 2**52:
         if not coarsen:
             return None
-        # Each payout is split between its two neighbours on a coarser lattice, which keeps its mean.
         factor, method = ceil((high - low) / COARSE_POINTS), "approximate"
-        below, share = np.divmod(jumps / factor, 1)
-        jumps, places = np.unique(np.concatenate([below, below + 1]), return_inverse=True)
-        chances = np.bincount(places, np.concatenate([chances * (1 - share), chances * share])).astype(float)
-        jumps, chances, unit = jumps[chances > 0], chances[chances > 0], unit * factor
+        if apart := _spread_below_jackpots(whole, chances, rounds, factor):
+            split, unit = apart[0], unit * apart[1]
+            return _from_cumulative(
+                rounds * steps.nets[0], unit, split.low, split.high, split.at_most(), method
+            )
+        (jumps, chances), unit = _spread(jumps, chances, factor), unit * factor
         low, high = window(jumps, chances, rounds)
     cumulative = np.cumsum(next(powers(jumps, chances, [rounds], low, high)))
     return _from_cumulative(rounds * steps.nets[0], unit, low, high, lambda k: cumulative[k - low], method)
