@@ -1,0 +1,176 @@
+"""Every figure of a PAR sheet. The page and the workbook only lay them out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from math import sqrt
+from typing import Any
+
+from oddsdb.bets import Bet, Method
+from oddsdb.risk.steps import Ruin, Steps, TooLargeError
+from oddsdb.risk.to_goal import ruin_before_goal
+from oddsdb.risk.totals import session_result
+from oddsdb.risk.within import ruin_within
+from oddsdb.threads import in_parallel
+from oddsdb.warehouse.scratch import bet_metrics
+
+PLAYS = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
+BANKROLLS = (20, 50, 100)
+# Multiples of the bankroll.
+GOALS = (Fraction(3, 2), Fraction(2))
+SESSIONS = (100, 1_000)
+RARE_ONE_IN = 100_000_000
+
+# In nanoseconds, estimated. A sheet asks many questions, so each gets less work than `oddsdb ruin` allows.
+_GOAL_WORK = 3e8
+_SESSION_WORK = 1e9
+_BEST_FIRST: tuple[Method, ...] = ("exact", "bounded", "approximate", "simulated")
+_LONGEST_DENOMINATOR = 10**13
+
+
+@dataclass(frozen=True)
+class Prize:
+    """`payout` includes the stake. `fraction` is given where it is exact and short."""
+
+    name: str
+    payout: Fraction
+    chance: Fraction
+    fraction: str | None
+    # The part of the return to player, and that part as a share of the whole. No return has no shares.
+    contribution: float
+    share: float | None
+
+    @property
+    def one_in(self) -> float | None:
+        return one_in(self.chance)
+
+
+@dataclass(frozen=True)
+class Band:
+    """Where the return of this many plays lies nine times in ten: by custom, and in truth."""
+
+    plays: int
+    normal_low: float
+    normal_high: float
+    low: float
+    high: float
+    method: Method
+
+
+@dataclass(frozen=True)
+class Risk:
+    """Ruin before a goal or within a number of plays. Past the solver's limit, bounds and method are None."""
+
+    bankroll: int
+    goal: int | None
+    plays: int | None
+    lower: float | None
+    upper: float | None
+    method: Method | None
+
+
+@dataclass(frozen=True)
+class Figures:
+    bet: Bet
+    # The bet's row of `bet_metrics`.
+    metrics: Mapping[str, Any]
+    # The highest payout first.
+    prizes: tuple[Prize, ...]
+    # Of all the outcomes that pay the most.
+    top_chance: Fraction
+    bands: tuple[Band, ...]
+    risks: tuple[Risk, ...]
+
+    @property
+    def top_payout(self) -> Fraction:
+        return self.prizes[0].payout
+
+    @property
+    def top_one_in(self) -> float | None:
+        return one_in(self.top_chance) if self.top_payout > 0 else None
+
+    @property
+    def has_rare_top_prize(self) -> bool:
+        return self.top_payout > 0 and self.top_chance * RARE_ONE_IN < 1
+
+
+def one_in(chance: Fraction | float) -> float | None:
+    """None for what never happens, or too seldom for a double."""
+    return float(1 / chance) if chance > 1e-308 else None
+
+
+def short_fraction(chance: Fraction, method: Method) -> str | None:
+    return str(chance) if method == "exact" and chance.denominator <= _LONGEST_DENOMINATOR else None
+
+
+def _worse(*methods: Method) -> Method:
+    return max(methods, key=_BEST_FIRST.index)
+
+
+def _prizes(bet: Bet, steps: Steps) -> Iterator[Prize]:
+    whole = 1 + steps.mean
+    for outcome in sorted(bet.outcomes, key=lambda outcome: outcome.net_units, reverse=True):
+        payout, chance = 1 + outcome.net_units, outcome.probability
+        part = payout * chance
+        share = float(part / whole) if whole > 0 else None
+        yield Prize(outcome.name, payout, chance, short_fraction(chance, bet.method), float(part), share)
+
+
+def _band(bet: Bet, metrics: Mapping[str, Any], plays: int, total: Mapping[str, Any]) -> Band:
+    middle, reach = metrics["return_to_player"], metrics["volatility_index_90"] / sqrt(plays)
+    low, high = (float(1 + Fraction(str(total[f"net_p{level}_units"])) / plays) for level in ("05", "95"))
+    return Band(plays, middle - reach, middle + reach, low, high, _worse(bet.method, total["method"]))
+
+
+def _before_goal(steps: Steps, bankroll: int, goal: int) -> Ruin | None:
+    try:
+        return ruin_before_goal(steps, Fraction(bankroll), Fraction(goal), _GOAL_WORK)
+    except TooLargeError:
+        return None
+
+
+def _ruins(steps: Steps) -> dict[tuple[int, int | None, int | None], Ruin | None]:
+    """By bankroll, goal and plays, in the order of the sheet."""
+    within: Sequence[Sequence[Ruin | None]]
+    try:
+        within = ruin_within(steps, list(map(Fraction, BANKROLLS)), SESSIONS, limit=_SESSION_WORK)
+    except TooLargeError:
+        within = [[None] * len(BANKROLLS)] * len(SESSIONS)
+    found: dict[tuple[int, int | None, int | None], Ruin | None] = {}
+    for n, bankroll in enumerate(BANKROLLS):
+        for goal in (int(bankroll * multiple) for multiple in GOALS):
+            found[bankroll, goal, None] = _before_goal(steps, bankroll, goal)
+        for plays, by_bankroll in zip(SESSIONS, within, strict=True):
+            found[bankroll, None, plays] = by_bankroll[n]
+    return found
+
+
+def _risk(bet: Bet, question: tuple[int, int | None, int | None], ruin: Ruin | None) -> Risk:
+    if ruin is None:
+        return Risk(*question, None, None, None)
+    settled: dict[str, Any] = ruin.columns()
+    return Risk(*question, settled["ruin_lower"], settled["ruin_upper"], _worse(bet.method, ruin.method))
+
+
+def figures_of(bets: Sequence[Bet]) -> list[Figures]:
+    """Bets with one distribution are solved once. Each question is a job, so one bet too fills the cores."""
+    places: dict[Steps, int] = {}
+    place_of = [places.setdefault(Steps.of(bet), len(places)) for bet in bets]
+    distinct = list(places)
+
+    def answer(job: tuple[int, int | None]) -> Any:
+        place, plays = job
+        return _ruins(distinct[place]) if plays is None else session_result(distinct[place], plays)
+
+    rows = bet_metrics(bets).to_dicts()
+    jobs = list(product(range(len(distinct)), (None, *reversed(PLAYS))))
+    answers = dict(zip(jobs, in_parallel(answer, jobs), strict=True))
+    found = []
+    for bet, metrics, place in zip(bets, rows, place_of, strict=True):
+        prizes = tuple(_prizes(bet, distinct[place]))
+        top_chance = sum((prize.chance for prize in prizes if prize.payout == prizes[0].payout), Fraction(0))
+        bands = tuple(_band(bet, metrics, plays, answers[place, plays]) for plays in PLAYS)
+        risks = tuple(_risk(bet, *pair) for pair in answers[place, None].items())
+        found.append(Figures(bet, metrics, prizes, top_chance, bands, risks))
+    return found

@@ -1,0 +1,234 @@
+"""The PAR sheet as a workbook: each kind of figure on one worksheet, for all bets, ready to filter."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from xlsxwriter.exceptions import FileCreateError
+
+from oddsdb import __version__
+from oddsdb.delivery.cells import _CHANCE, _LARGE, _LONGEST_TEXT, write_cell
+from oddsdb.delivery.par import wording
+from oddsdb.delivery.par.figures import Figures
+from oddsdb.delivery.workbook import _HEADING, _PROSE, _TEXT, _TITLE, ROWS_PER_WORKSHEET, _Book
+from oddsdb.own_game import Detail, OwnGame
+
+_WORDS, _WHOLE, _PERCENT, _DECIMAL = "@", "#,##0", "0.0000%", "#,##0.0000"
+_FLAG = "Top prize flag"
+# A title and a line of explanation stand above the headings.
+_HEADER_ROW = 2
+
+
+@dataclass(frozen=True)
+class _Table:
+    name: str
+    explanation: str
+    # Each heading with its number format.
+    columns: Sequence[tuple[str, str]]
+    rows: Sequence[Sequence[Any]]
+
+
+def _summary(game: OwnGame, figures: Sequence[Figures]) -> _Table:
+    metrics = {
+        "return_to_player": ("Return to player", _PERCENT),
+        "house_edge": ("House edge", _PERCENT),
+        "hit_probability": ("Hit frequency", _CHANCE),
+        "win_probability": ("Win frequency", _CHANCE),
+        "std_dev": ("Standard deviation", _DECIMAL),
+        "volatility_index_90": ("Volatility index", _DECIMAL),
+    }
+    last = {
+        "Top prize": _LARGE,
+        "Top prize, one in": _LARGE,
+        "Method": _WORDS,
+        _FLAG: _WORDS,
+        "Bet id": _WORDS,
+    }
+    rows = [
+        (
+            one.bet.name,
+            *(one.metrics[name] for name in metrics),
+            one.top_payout,
+            one.top_one_in,
+            one.bet.method,
+            wording.rare_prize_flag(one),
+            one.bet.bet_id,
+        )
+        for one in figures
+    ]
+    rare = sum(one.has_rare_top_prize for one in figures)
+    explanation = "PAR sheet. Amounts are multiples of the stake."
+    explanation += f" Top prizes rarer than 1 in 100 million: {rare}." * bool(rare)
+    explanation += " Read the Notes sheet with these figures." * bool(game.notes)
+    return _Table("Summary", explanation, [("Bet", _WORDS), *metrics.values(), *last.items()], rows)
+
+
+def _prizes(figures: Sequence[Figures]) -> _Table:
+    columns = {
+        "Bet": _WORDS,
+        "Outcome": _WORDS,
+        "Payout": _LARGE,
+        "Chance": _CHANCE,
+        "Exact fraction": _WORDS,
+    }
+    columns |= {"One in": _LARGE, "Contribution": _CHANCE, "Share of return": _CHANCE, "Method": _WORDS}
+    rows = [
+        (
+            one.bet.name,
+            p.name,
+            p.payout,
+            p.chance,
+            p.fraction,
+            p.one_in,
+            p.contribution,
+            p.share,
+            one.bet.method,
+        )
+        for one in figures
+        for p in one.prizes
+    ]
+    return _Table("Prizes", "Every outcome. A payout includes the stake.", list(columns.items()), rows)
+
+
+def _bands(figures: Sequence[Figures]) -> _Table:
+    columns = {"Bet": _WORDS, "Plays": _WHOLE, "Normal low": _PERCENT, "Normal high": _PERCENT}
+    columns |= {"5th percentile": _PERCENT, "95th percentile": _PERCENT, "Method of percentiles": _WORDS}
+    rows = [
+        (one.bet.name, band.plays, band.normal_low, band.normal_high, band.low, band.high, band.method)
+        for one in figures
+        for band in one.bands
+    ]
+    explanation = "Where the return lies in nine runs out of ten. The normal band is an approximation."
+    return _Table("Return bands", explanation, list(columns.items()), rows)
+
+
+def _ruin(figures: Sequence[Figures]) -> _Table:
+    columns = {"Bet": _WORDS, "Bankroll": _WHOLE, "Goal": _WHOLE, "Plays": _WHOLE, "Ruin": _CHANCE}
+    columns |= {"Lower bound": _CHANCE, "Upper bound": _CHANCE, "Method": _WORDS}
+    rows = [
+        (
+            one.bet.name,
+            risk.bankroll,
+            risk.goal,
+            risk.plays,
+            *((risk.lower, None, None) if risk.lower == risk.upper else (None, risk.lower, risk.upper)),
+            risk.method or wording.PAST_THE_LIMIT,
+        )
+        for one in figures
+        for risk in one.risks
+    ]
+    explanation = (
+        "The chance of falling below one stake before the goal, or within the plays, at flat stakes."
+    )
+    return _Table("Ruin", explanation, list(columns.items()), rows)
+
+
+def _detail(detail: Detail) -> _Table:
+    def number_format(key: str) -> str:
+        kinds = {type(row[key]) for row in detail.rows if row.get(key) is not None}
+        if kinds <= {str}:
+            return _WORDS
+        return _CHANCE if wording.is_ratio(key) else _WHOLE if kinds <= {int, str} else _LARGE
+
+    keys = dict.fromkeys(key for row in detail.rows for key in row)
+    columns = [(wording.heading(key), number_format(key)) for key in keys]
+    return _Table(detail.title, "", columns, [[row.get(key) for key in keys] for row in detail.rows])
+
+
+def _storable(text: str) -> str:
+    """A title taken from a file's name may hold bytes that are no characters."""
+    text = text.encode(errors="replace").decode()
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
+
+
+def _put(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
+    if isinstance(value, str):
+        value = _storable(value)
+    write_cell(sheet, row, column, float(value) if isinstance(value, Fraction) else value, style)
+
+
+def _tab_name(title: str) -> str:
+    """Excel keeps "History" for itself, and counts a character beyond the basic plane as two."""
+    name = "".join(c if c.isprintable() and ord(c) < 0x10000 else " " for c in title).strip()
+    return {"": "Table", "history": f"{name} table"}.get(name.lower(), name)
+
+
+def _width(heading: str, number_format: str, values: Iterator[Any]) -> int:
+    """A number that does not fit shows as ###. Headings wrap, and leave room for the filter's button."""
+    if number_format == _WORDS:
+        needed = min(max((len(value) for value in values if value), default=0), 90)
+    else:
+        largest = max((abs(value) for value in values if not isinstance(value, str | None)), default=0)
+        needed = min(len(f"{float(largest):,.4f}") + 3 * ("%" in number_format), 30)
+    return max(needed + 3, *(len(word) + 5 for word in heading.split() or [""]), 13)
+
+
+def _write_table(book: _Book, title: str, table: _Table) -> None:
+    """Rows that one worksheet cannot hold go on in the next."""
+    most = ROWS_PER_WORKSHEET - _HEADER_ROW
+    for start in range(0, len(table.rows), most):
+        rows, sheet = table.rows[start : start + most], book.add_sheet(_tab_name(table.name))
+        sheet.freeze_panes(_HEADER_ROW + 1, 1)
+        sheet.repeat_rows(0, _HEADER_ROW)
+        sheet.autofilter(_HEADER_ROW, 0, _HEADER_ROW + len(rows), len(table.columns) - 1)
+        sheet.set_footer("&RPage &P of &N")
+        sheet.set_row(0, 28)
+        _put(sheet, 0, 0, f"{title}: {table.name}", book.style(_TITLE))
+        _put(sheet, 1, 0, table.explanation or None, book.style({"font_color": "#5D6B7A"}))
+        sheet.set_row(_HEADER_ROW, 34)
+        styles = []
+        for n, (heading, number_format) in enumerate(table.columns):
+            sheet.set_column(n, n, _width(heading, number_format, (row[n] for row in rows)))
+            side: Mapping[str, Any] = _TEXT if number_format == _WORDS else {"align": "right", "indent": 2}
+            _put(sheet, _HEADER_ROW, n, heading, book.style({**_HEADING, **side}, text_wrap=True))
+            alarm = {"bold": True, "font_color": "#9A3415"} if heading == _FLAG else {}
+            styles.append(
+                book.style(_TEXT if number_format == _WORDS else {}, num_format=number_format, **alarm)
+            )
+        for at, row in enumerate(rows, _HEADER_ROW + 1):
+            for n, value in enumerate(row):
+                if value is not None:
+                    _put(sheet, at, n, value, styles[n])
+
+
+def _write_notes(book: _Book, game: OwnGame) -> None:
+    sheet = book.add_sheet("Notes")
+    sheet.hide_gridlines(2)
+    sheet.set_column(0, 0, 24)
+    sheet.set_column(1, 1, 110)
+    sheet.set_row(0, 28)
+    _put(sheet, 0, 0, f"{game.title}: Notes", book.style(_TITLE))
+    lines = [
+        *((f"Note {n}", note) for n, note in enumerate(game.notes, 1)),
+        *wording.DEFINITIONS.items(),
+        ("Computed by", f"oddsdb {__version__}"),
+    ]
+    for at, (term, text) in enumerate(lines, 2):
+        sheet.set_row(at, min(15 * (len(text) // 110 + 1) + 4, 400))
+        _put(sheet, at, 0, term, book.style(_PROSE, bold=True))
+        _put(sheet, at, 1, text, book.style(_PROSE, num_format=_WORDS if len(text) < 255 else "General"))
+
+
+def write_spreadsheet(game: OwnGame, figures: Sequence[Figures], path: Path) -> None:
+    with TemporaryDirectory(dir=path.parent) as spill:
+        book = _Book(path, spill)
+        title = f"{_storable(game.title)[:200]}: PAR sheet"
+        book.file.set_properties({"title": title, "created": datetime(1980, 1, 1)})
+        try:
+            for table in (_summary(game, figures), _prizes(figures), _bands(figures), _ruin(figures)):
+                _write_table(book, game.title, table)
+            _write_notes(book, game)
+            for detail in game.details:
+                _write_table(book, game.title, _detail(detail))
+            book.file.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in book.file.worksheets():
+                with suppress(OSError):
+                    sheet.row_data_fh.close()
