@@ -110,7 +110,11 @@ def _worse(*methods: Method) -> Method:
 
 def _prizes(bet: Bet, steps: Steps) -> Iterator[Prize]:
     whole = 1 + steps.mean
-    for outcome in sorted(bet.outcomes, key=lambda outcome: outcome.net_units, reverse=True):
+    # Equal payouts follow the direction of the rest: keno's catches count down all the way.
+    rising = bet.outcomes[0].net_units < bet.outcomes[-1].net_units
+    for outcome in sorted(
+        bet.outcomes[:: -1 if rising else 1], key=lambda outcome: outcome.net_units, reverse=True
+    ):
         payout, chance = 1 + outcome.net_units, outcome.probability
         part = payout * chance
         share = float(part / whole) if whole > 0 else None
@@ -141,8 +145,8 @@ def _ruins(steps: Steps) -> dict[tuple[int, int | None, int | None], Ruin | None
     for n, bankroll in enumerate(BANKROLLS):
         for goal in (int(bankroll * multiple) for multiple in GOALS):
             found[bankroll, goal, None] = _before_goal(steps, bankroll, goal)
-        for plays, by_bankroll in zip(SESSIONS, within, strict=True):
-            found[bankroll, None, plays] = by_bankroll[n]
+        for at, plays in enumerate(SESSIONS):
+            found[bankroll, None, plays] = within[at][n]
     return found
 
 
