@@ -15,11 +15,14 @@ def window(jumps: Doubles, chances: Doubles, rounds: int) -> tuple[int, int]:
         return 0, 0
     tilts = np.geomspace(1e-6 / jumps[-1], 40, 150)[:, None]
 
+    # One array serves every step: with thousands of jumps, fresh memory costs more than the arithmetic.
+    terms = np.empty((len(tilts), len(jumps)))
+
     def reach(values: Doubles) -> float:
-        exponents = tilts * values + np.log(chances)
-        top = exponents.max(axis=1, keepdims=True)
+        np.add(np.multiply(tilts, values, out=terms), np.log(chances), out=terms)
+        top = terms.max(axis=1, keepdims=True)
         # Raising the negligible terms keeps the bound valid, and avoids the slow path of an underflow.
-        terms = np.exp(np.maximum(exponents - top, -100))
+        np.exp(np.maximum(np.subtract(terms, top, out=terms), -100, out=terms), out=terms)
         cumulants = top + np.log(terms.sum(axis=1, keepdims=True))
         return float(((rounds * cumulants + 33) / tilts).min())
 
