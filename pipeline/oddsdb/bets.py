@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 Method = Literal["exact", "bounded", "approximate", "simulated"]
 
+# Starts the name of an outcome that stands for several payouts near its own.
+LUMP = "about x"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -34,6 +37,11 @@ class Bet:
     @property
     def game(self) -> str:
         return self.bet_id.partition("/")[0]
+
+    @property
+    def is_lumped(self) -> bool:
+        """Whether it can pay amounts that it does not list."""
+        return self.method != "exact" and any(outcome.name.startswith(LUMP) for outcome in self.outcomes)
 
     @property
     def house_edge(self) -> Fraction:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from oddsdb.bets import Bet
+from oddsdb.bets import Bet, Outcome
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class OwnGame:
     # What the reader should know about how the file was read, or about what is not exact. Whole sentences.
     notes: tuple[str, ...] = ()
     details: tuple[Detail, ...] = ()
+    # Given where the game's one bet is lumped, so that its largest outcome is no real prize.
+    top_prize: Outcome | None = None
 
 
 def id_part(text: str) -> str:

@@ -5,6 +5,7 @@ import shutil
 from math import comb
 from pathlib import Path
 
+import openpyxl
 import pytest
 from pytest import approx
 
@@ -36,6 +37,20 @@ def test_a_par_sheet_never_replaces_its_source(cli):
     shutil.copy(EXAMPLES / "wheel.csv", "wheel.xlsx")
     assert cli("price", "wheel.xlsx", "--par", "wheel.xlsx").refused("replace")
     assert cli("price", "missing.csv").refused("missing.csv")
+
+
+def test_a_lumped_slot_shows_its_best_paid_spin_as_the_top_prize():
+    """Three sevens come once in 8 spins and pay 5. Retriggers leave the whole round without a top."""
+    Path("slot.toml").write_text("""
+        rows = 1
+        pays_per = "total bet"
+        reels = ["seven seven star -", "seven seven star -", "seven seven star -"]
+        pays = { seven = { 3 = 5 } }
+        free_spins = { symbol = "star", spins = { 2 = 3 }, retrigger = true }
+    """)
+    assert oddsdb.price("slot.toml", par="par.xlsx")["method"].item() == "approximate"
+    header, figures = list(openpyxl.load_workbook("par.xlsx")["Summary"].values)[2:4]
+    assert [figures[header.index(name)] for name in ("Top prize", "Top prize, one in")] == [5, 8]
 
 
 def test_listed_files_become_games_and_outlive_their_files(cli, monkeypatch):

@@ -15,24 +15,24 @@ from oddsdb.errors import OddsError
 from oddsdb.warehouse.published import Column, Relation
 from oddsdb.warehouse.sqltext import identifier
 
-_LONGEST_TEXT = 32_767
+LONGEST_TEXT = 32_767
 _KEPT_DIGITS = 15
 
 # Published names follow conventions, so a new column finds its format by its name.
-_CHANCE = "[=0]0%;[<0.0001]0.000E+00;0.0000%"
-_LARGE = "[>=1000000000000]0.000E+00;#,##0.00##"
+CHANCE = "[=0]0%;[<0.0001]0.000E+00;0.0000%"
+LARGE = "[>=1000000000000]0.000E+00;#,##0.00##"
 _FORMATS_BY_NAME = {
-    "*probability": _CHANCE,
-    "ruin_lower": _CHANCE,
-    "ruin_upper": _CHANCE,
-    "ruin_normal_approx": _CHANCE,
+    "*probability": CHANCE,
+    "ruin_lower": CHANCE,
+    "ruin_upper": CHANCE,
+    "ruin_normal_approx": CHANCE,
     "*_edge": "0.0000%",
     "*equity": "0.0000%",
     "return_to_player": "0.0000%",
     "rtp": "0.0###%",
-    "*multiplier": _LARGE,
-    "one_in": _LARGE,
-    "target": _LARGE,
+    "*multiplier": LARGE,
+    "one_in": LARGE,
+    "target": LARGE,
     "*_units": "#,##0.00##",
     "*_rounds": "#,##0.0",
     "std_dev": "#,##0.0000",
@@ -77,10 +77,10 @@ def write_cell(worksheet: Any, row: int, column: int, value: Any, style: Any) ->
         worksheet.write_number(row, column, value, style)
     elif isinstance(value, date) and value.year > 1900:
         worksheet.write_datetime(row, column, value, style)
-    elif len(text := str(value)) > _LONGEST_TEXT:
+    elif len(text := str(value)) > LONGEST_TEXT:
         raise OddsError(
             f"Row {row + 1} of {worksheet.name} has {len(text):,} characters in one cell, and a workbook "
-            f"holds {_LONGEST_TEXT:,}. Use --to csv or --to parquet."
+            f"holds {LONGEST_TEXT:,}. Use --to csv or --to parquet."
         )
     elif text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would copy this into the file as its own markup. In pieces, it is escaped.

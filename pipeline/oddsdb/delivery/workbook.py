@@ -27,12 +27,12 @@ _MOST_COLUMNS = 16_384
 _LONGEST_NAME = 31
 
 _INK = "#1F3A5F"
-_TITLE = {"bold": True, "font_size": 18, "font_color": _INK}
+TITLE = {"bold": True, "font_size": 18, "font_color": _INK}
 _SUBTITLE = {"bold": True, "font_size": 13, "font_color": _INK}
-_HEADING = {"bold": True, "font_color": "#FFFFFF", "bg_color": _INK, "valign": "vcenter"}
-_TEXT = {"align": "left", "indent": 1}
+HEADING = {"bold": True, "font_color": "#FFFFFF", "bg_color": _INK, "valign": "vcenter"}
+TEXT = {"align": "left", "indent": 1}
 _BESIDE_FILTER = {"align": "right", "indent": 2}
-_PROSE = {"text_wrap": True, "valign": "top"}
+PROSE = {"text_wrap": True, "valign": "top"}
 _RULED = {"border": 1, "border_color": "#C5CCD6", "valign": "vcenter"}
 
 
@@ -46,7 +46,7 @@ class _Entry:
     has_worksheet: bool = True
 
 
-class _Book:
+class Book:
     """XlsxWriter's workbook, in the mode that holds one row in memory: write each sheet from the top down."""
 
     def __init__(self, path: Path, spill: str) -> None:
@@ -83,7 +83,7 @@ def _width(values: Sequence[Any], longest: int) -> int:
     return min(max(lengths, default=0) + 3, longest)
 
 
-def _write_wall(book: _Book, connection: DuckDBPyConnection, wall: WallSheet) -> _Entry:
+def _write_wall(book: Book, connection: DuckDBPyConnection, wall: WallSheet) -> _Entry:
     """Each card has a printed page to itself."""
     sheet = book.add_sheet(wall.title)
     sheet.hide_gridlines(2)
@@ -105,18 +105,18 @@ def _write_wall(book: _Book, connection: DuckDBPyConnection, wall: WallSheet) ->
 
     at, page_ends = 0, []
     for label, rows in cards.items():
-        write_cell(sheet, at, 0, f"{wall.title}: {label}" if label else wall.title, book.style(_TITLE))
+        write_cell(sheet, at, 0, f"{wall.title}: {label}" if label else wall.title, book.style(TITLE))
         sheet.set_row(at, 28)
         sheet.set_row(at + 1, 15 * (len(wall.description) // sum(widths) + 1) + 6)
         if len(columns) > 1:
-            sheet.merge_range(at + 1, 0, at + 1, len(columns) - 1, "", book.style(_PROSE))
-        write_cell(sheet, at + 1, 0, wall.description, book.style(_PROSE))
+            sheet.merge_range(at + 1, 0, at + 1, len(columns) - 1, "", book.style(PROSE))
+        write_cell(sheet, at + 1, 0, wall.description, book.style(PROSE))
         lines = max(
             len(column.name) // (width - 2) + 1 for column, width in zip(columns, widths, strict=True)
         )
         sheet.set_row(at + 2, 15 * lines + 8)
         for n, column in enumerate(columns):
-            write_cell(sheet, at + 2, n, column.name, book.style(_HEADING, align="center", text_wrap=True))
+            write_cell(sheet, at + 2, n, column.name, book.style(HEADING, align="center", text_wrap=True))
         for offset, row in enumerate(rows):
             sheet.set_row(at + 3 + offset, 24)
             for n, (column, value) in enumerate(zip(columns, row, strict=True)):
@@ -136,7 +136,7 @@ def _write_wall(book: _Book, connection: DuckDBPyConnection, wall: WallSheet) ->
     return _Entry(sheet.name, sum(map(len, cards.values())), wall.description)
 
 
-def _write_table(book: _Book, connection: DuckDBPyConnection, relation: Relation, count: int) -> list[_Entry]:
+def _write_table(book: Book, connection: DuckDBPyConnection, relation: Relation, count: int) -> list[_Entry]:
     """Rows that one worksheet cannot hold go on in the next."""
     if len(relation.columns) > _MOST_COLUMNS:
         raise OddsError(
@@ -145,7 +145,7 @@ def _write_table(book: _Book, connection: DuckDBPyConnection, relation: Relation
     rows, entries = rows_of(connection, relation), []
     texts = [kind_of(column) == "string" for column in relation.columns]
     styles = [
-        book.style(_TEXT if is_text else {}, num_format=number_format(column))
+        book.style(TEXT if is_text else {}, num_format=number_format(column))
         for column, is_text in zip(relation.columns, texts, strict=True)
     ]
     for start in range(0, count or 1, ROWS_PER_WORKSHEET):
@@ -158,9 +158,7 @@ def _write_table(book: _Book, connection: DuckDBPyConnection, relation: Relation
         for n, column in enumerate(relation.columns):
             width = _width([row[n] for row in sample], 60) + 3 * (size > len(sample))
             sheet.set_column(n, n, min(max(width, len(column.name) + 7, 13), 60))
-            write_cell(
-                sheet, 0, n, column.name, book.style(_HEADING | (_TEXT if texts[n] else _BESIDE_FILTER))
-            )
+            write_cell(sheet, 0, n, column.name, book.style(HEADING | (TEXT if texts[n] else _BESIDE_FILTER)))
             if column.description:
                 note = column.description + " Part of the key." * column.is_key
                 sheet.write_comment(0, n, note, {"width": 320, "height": 40 + 16 * (len(note) // 45)})
@@ -174,24 +172,24 @@ def _write_table(book: _Book, connection: DuckDBPyConnection, relation: Relation
     return entries
 
 
-def _write_contents(book: _Book, sheet: Any, entries: list[_Entry], settings: Mapping[str, Any]) -> None:
+def _write_contents(book: Book, sheet: Any, entries: list[_Entry], settings: Mapping[str, Any]) -> None:
     sheet.hide_gridlines(2)
     sheet.freeze_panes(2, 0)
     for n, width in enumerate((32, 12, 110)):
         sheet.set_column(n, n, width)
     sheet.set_row(0, 28)
-    write_cell(sheet, 0, 0, "Exact odds of games of chance", book.style(_TITLE))
+    write_cell(sheet, 0, 0, "Exact odds of games of chance", book.style(TITLE))
     for n, heading in enumerate(("Sheet", "Rows", "What it holds")):
-        write_cell(sheet, 1, n, heading, book.style(_HEADING, align="right" if n == 1 else "left", indent=1))
-    text = book.style(_PROSE, indent=1)
-    link = book.style(_PROSE, indent=1, font_color="#0B5CAD", underline=1)
+        write_cell(sheet, 1, n, heading, book.style(HEADING, align="right" if n == 1 else "left", indent=1))
+    text = book.style(PROSE, indent=1)
+    link = book.style(PROSE, indent=1, font_color="#0B5CAD", underline=1)
     for at, entry in enumerate(entries, 2):
         sheet.set_row(at, min(15 * (len(entry.description) // 115 + 1) + 4, 400))
         if entry.has_worksheet:
             sheet.write_url(at, 0, f"internal:'{entry.name}'!A1", link, entry.name)
         else:
             write_cell(sheet, at, 0, entry.name, text)
-        write_cell(sheet, at, 1, entry.rows, book.style(_PROSE, num_format="#,##0", align="right", indent=1))
+        write_cell(sheet, at, 1, entry.rows, book.style(PROSE, num_format="#,##0", align="right", indent=1))
         write_cell(sheet, at, 2, entry.description[:4000], text)
     write_cell(sheet, len(entries) + 3, 0, "Settings", book.style(_SUBTITLE))
     for at, stage in enumerate((stage for stage in settings if settings[stage]), len(entries) + 4):
@@ -212,7 +210,7 @@ def write_workbook(
 ) -> None:
     """Unless they were `named`, long relations are left out, and both the contents and a note say so."""
     with TemporaryDirectory(dir=path.parent) as spill:
-        book = _Book(path, spill)
+        book = Book(path, spill)
         try:
             contents = book.add_sheet("Contents")
             entries = [_write_wall(book, connection, wall) for wall in walls]

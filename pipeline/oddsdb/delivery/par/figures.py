@@ -7,7 +7,7 @@ from itertools import product
 from math import sqrt
 from typing import Any
 
-from oddsdb.bets import Bet, Method
+from oddsdb.bets import Bet, Method, Outcome
 from oddsdb.risk.steps import Ruin, Steps, TooLargeError
 from oddsdb.risk.to_goal import ruin_before_goal
 from oddsdb.risk.totals import session_result
@@ -77,14 +77,11 @@ class Figures:
     metrics: Mapping[str, Any]
     # The highest payout first.
     prizes: tuple[Prize, ...]
+    top_payout: Fraction
     # Of all the outcomes that pay the most.
     top_chance: Fraction
     bands: tuple[Band, ...]
     risks: tuple[Risk, ...]
-
-    @property
-    def top_payout(self) -> Fraction:
-        return self.prizes[0].payout
 
     @property
     def top_one_in(self) -> float | None:
@@ -157,7 +154,7 @@ def _risk(bet: Bet, question: tuple[int, int | None, int | None], ruin: Ruin | N
     return Risk(*question, settled["ruin_lower"], settled["ruin_upper"], _worse(bet.method, ruin.method))
 
 
-def figures_of(bets: Sequence[Bet]) -> list[Figures]:
+def figures_of(bets: Sequence[Bet], top_prize: Outcome | None = None) -> list[Figures]:
     """Bets with one distribution are solved once. Each question is a job, so one bet too fills the cores."""
     places: dict[Steps, int] = {}
     place_of = [places.setdefault(Steps.of(bet), len(places)) for bet in bets]
@@ -173,8 +170,9 @@ def figures_of(bets: Sequence[Bet]) -> list[Figures]:
     found = []
     for bet, metrics, place in zip(bets, rows, place_of, strict=True):
         prizes = tuple(_prizes(bet, distinct[place]))
-        top_chance = sum((prize.chance for prize in prizes if prize.payout == prizes[0].payout), Fraction(0))
+        tops = [top_prize] if top_prize else [o for o in bet.outcomes if 1 + o.net_units == prizes[0].payout]
+        top_chance = sum((top.probability for top in tops), Fraction(0))
         bands = tuple(_band(bet, metrics, plays, answers[place, plays]) for plays in PLAYS)
         risks = tuple(_risk(bet, *pair) for pair in answers[place, None].items())
-        found.append(Figures(bet, metrics, prizes, top_chance, bands, risks))
+        found.append(Figures(bet, metrics, prizes, 1 + tops[0].net_units, top_chance, bands, risks))
     return found

@@ -12,10 +12,10 @@ from typing import Any
 from xlsxwriter.exceptions import FileCreateError
 
 from oddsdb import __version__
-from oddsdb.delivery.cells import _CHANCE, _LARGE, _LONGEST_TEXT, write_cell
+from oddsdb.delivery.cells import CHANCE, LARGE, LONGEST_TEXT, write_cell
 from oddsdb.delivery.par import wording
 from oddsdb.delivery.par.figures import Figures
-from oddsdb.delivery.workbook import _HEADING, _PROSE, _TEXT, _TITLE, ROWS_PER_WORKSHEET, _Book
+from oddsdb.delivery.workbook import HEADING, PROSE, ROWS_PER_WORKSHEET, TEXT, TITLE, Book
 from oddsdb.own_game import Detail, OwnGame
 
 _WORDS, _WHOLE, _PERCENT, _DECIMAL = "@", "#,##0", "0.0000%", "#,##0.0000"
@@ -37,14 +37,14 @@ def _summary(game: OwnGame, figures: Sequence[Figures]) -> _Table:
     metrics = {
         "return_to_player": ("Return to player", _PERCENT),
         "house_edge": ("House edge", _PERCENT),
-        "hit_probability": ("Hit frequency", _CHANCE),
-        "win_probability": ("Win frequency", _CHANCE),
+        "hit_probability": ("Hit frequency", CHANCE),
+        "win_probability": ("Win frequency", CHANCE),
         "std_dev": ("Standard deviation", _DECIMAL),
         "volatility_index_90": ("Volatility index", _DECIMAL),
     }
     last = {
-        "Top prize": _LARGE,
-        "Top prize, one in": _LARGE,
+        "Top prize": LARGE,
+        "Top prize, one in": LARGE,
         "Method": _WORDS,
         _FLAG: _WORDS,
         "Bet id": _WORDS,
@@ -72,11 +72,11 @@ def _prizes(figures: Sequence[Figures]) -> _Table:
     columns = {
         "Bet": _WORDS,
         "Outcome": _WORDS,
-        "Payout": _LARGE,
-        "Chance": _CHANCE,
+        "Payout": LARGE,
+        "Chance": CHANCE,
         "Exact fraction": _WORDS,
     }
-    columns |= {"One in": _LARGE, "Contribution": _CHANCE, "Share of return": _CHANCE, "Method": _WORDS}
+    columns |= {"One in": LARGE, "Contribution": CHANCE, "Share of return": CHANCE, "Method": _WORDS}
     rows = [
         (
             one.bet.name,
@@ -108,8 +108,8 @@ def _bands(figures: Sequence[Figures]) -> _Table:
 
 
 def _ruin(figures: Sequence[Figures]) -> _Table:
-    columns = {"Bet": _WORDS, "Bankroll": _WHOLE, "Goal": _WHOLE, "Plays": _WHOLE, "Ruin": _CHANCE}
-    columns |= {"Lower bound": _CHANCE, "Upper bound": _CHANCE, "Method": _WORDS}
+    columns = {"Bet": _WORDS, "Bankroll": _WHOLE, "Goal": _WHOLE, "Plays": _WHOLE, "Ruin": CHANCE}
+    columns |= {"Lower bound": CHANCE, "Upper bound": CHANCE, "Method": _WORDS}
     rows = [
         (
             one.bet.name,
@@ -133,7 +133,7 @@ def _detail(detail: Detail) -> _Table:
         kinds = {type(row[key]) for row in detail.rows if row.get(key) is not None}
         if kinds <= {str}:
             return _WORDS
-        return _CHANCE if wording.is_ratio(key) else _WHOLE if kinds <= {int, str} else _LARGE
+        return CHANCE if wording.is_ratio(key) else _WHOLE if kinds <= {int, str} else LARGE
 
     keys = dict.fromkeys(key for row in detail.rows for key in row)
     columns = [(wording.heading(key), number_format(key)) for key in keys]
@@ -143,7 +143,7 @@ def _detail(detail: Detail) -> _Table:
 def _storable(text: str) -> str:
     """A title taken from a file's name may hold bytes that are no characters."""
     text = text.encode(errors="replace").decode()
-    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
+    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
 
 
 def _put(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
@@ -168,7 +168,7 @@ def _width(heading: str, number_format: str, values: Iterator[Any]) -> int:
     return max(needed + 3, *(len(word) + 5 for word in heading.split() or [""]), 13)
 
 
-def _write_table(book: _Book, title: str, table: _Table) -> None:
+def _write_table(book: Book, title: str, table: _Table) -> None:
     """Rows that one worksheet cannot hold go on in the next."""
     most = ROWS_PER_WORKSHEET - _HEADER_ROW
     for start in range(0, len(table.rows), most):
@@ -178,17 +178,17 @@ def _write_table(book: _Book, title: str, table: _Table) -> None:
         sheet.autofilter(_HEADER_ROW, 0, _HEADER_ROW + len(rows), len(table.columns) - 1)
         sheet.set_footer("&RPage &P of &N")
         sheet.set_row(0, 28)
-        _put(sheet, 0, 0, f"{title}: {table.name}", book.style(_TITLE))
+        _put(sheet, 0, 0, f"{title}: {table.name}", book.style(TITLE))
         _put(sheet, 1, 0, table.explanation or None, book.style({"font_color": "#5D6B7A"}))
         sheet.set_row(_HEADER_ROW, 34)
         styles = []
         for n, (heading, number_format) in enumerate(table.columns):
             sheet.set_column(n, n, _width(heading, number_format, (row[n] for row in rows)))
-            side: Mapping[str, Any] = _TEXT if number_format == _WORDS else {"align": "right", "indent": 2}
-            _put(sheet, _HEADER_ROW, n, heading, book.style({**_HEADING, **side}, text_wrap=True))
+            side: Mapping[str, Any] = TEXT if number_format == _WORDS else {"align": "right", "indent": 2}
+            _put(sheet, _HEADER_ROW, n, heading, book.style({**HEADING, **side}, text_wrap=True))
             alarm = {"bold": True, "font_color": "#9A3415"} if heading == _FLAG else {}
             styles.append(
-                book.style(_TEXT if number_format == _WORDS else {}, num_format=number_format, **alarm)
+                book.style(TEXT if number_format == _WORDS else {}, num_format=number_format, **alarm)
             )
         for at, row in enumerate(rows, _HEADER_ROW + 1):
             for n, value in enumerate(row):
@@ -196,13 +196,13 @@ def _write_table(book: _Book, title: str, table: _Table) -> None:
                     _put(sheet, at, n, value, styles[n])
 
 
-def _write_notes(book: _Book, game: OwnGame) -> None:
+def _write_notes(book: Book, game: OwnGame) -> None:
     sheet = book.add_sheet("Notes")
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, 24)
     sheet.set_column(1, 1, 110)
     sheet.set_row(0, 28)
-    _put(sheet, 0, 0, f"{game.title}: Notes", book.style(_TITLE))
+    _put(sheet, 0, 0, f"{game.title}: Notes", book.style(TITLE))
     lines = [
         *((f"Note {n}", note) for n, note in enumerate(game.notes, 1)),
         *wording.DEFINITIONS.items(),
@@ -210,13 +210,13 @@ def _write_notes(book: _Book, game: OwnGame) -> None:
     ]
     for at, (term, text) in enumerate(lines, 2):
         sheet.set_row(at, min(15 * (len(text) // 110 + 1) + 4, 400))
-        _put(sheet, at, 0, term, book.style(_PROSE, bold=True))
-        _put(sheet, at, 1, text, book.style(_PROSE, num_format=_WORDS if len(text) < 255 else "General"))
+        _put(sheet, at, 0, term, book.style(PROSE, bold=True))
+        _put(sheet, at, 1, text, book.style(PROSE, num_format=_WORDS if len(text) < 255 else "General"))
 
 
 def write_spreadsheet(game: OwnGame, figures: Sequence[Figures], path: Path) -> None:
     with TemporaryDirectory(dir=path.parent) as spill:
-        book = _Book(path, spill)
+        book = Book(path, spill)
         title = f"{_storable(game.title)[:200]}: PAR sheet"
         book.file.set_properties({"title": title, "created": datetime(1980, 1, 1)})
         try:

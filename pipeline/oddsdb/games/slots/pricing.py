@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
 
-from oddsdb.bets import Bet, Outcome
+from oddsdb.bets import LUMP, Bet, Outcome
 from oddsdb.decimals import decimal_text
 from oddsdb.errors import OddsError
 from oddsdb.games.slots.counting import Spin, count_spin
@@ -74,9 +74,9 @@ def _triggered_rounds(slot: Slot, paid: Spin, free: Spin, multiplier: int) -> tu
     return chances, [f"{note}."]
 
 
-def _outcome(steps: int, chance: Fraction, stake: int) -> Outcome:
+def _outcome(steps: int, chance: Fraction, stake: int, prefix: str = "x") -> Outcome:
     payout = Fraction(steps, stake)
-    return Outcome(f"x{decimal_text(payout)}" if steps else "lose", chance, payout - 1)
+    return Outcome(f"{prefix}{decimal_text(payout)}" if steps else "lose", chance, payout - 1)
 
 
 def price(slot: Slot, game: str) -> OwnGame:
@@ -98,14 +98,19 @@ def price(slot: Slot, game: str) -> OwnGame:
         chances[max(small or chances, key=chances.__getitem__)] += 1 - sum(chances.values())
         inexact.append(
             "The return, the variance and the chances of a hit and of a win are true to 12 digits. "
-            "Skewness, ruin and percentiles come from the lumped list, and are approximate."
+            "Skewness, ruin and percentiles come from the lumped list, and are approximate. "
+            "The top prize is taken to be the most that one paid spin wins, without its free spins."
         )
 
+    prefix = LUMP if inexact else "x"
     outcomes = tuple(
-        _outcome(steps, chances[steps], slot.stake) for steps in sorted(chances) if chances[steps]
+        _outcome(steps, chances[steps], slot.stake, prefix) for steps in sorted(chances) if chances[steps]
     )
     unit = "One unit is the total bet of a paid spin" + (
         f", which is {slot.line_bets:,} line bets." if slot.line_bets and slot.line_bets > 1 else "."
     )
     bet = Bet(f"{game}/spin", slot.name, outcomes, method="approximate" if inexact else "exact")
-    return OwnGame(slot.name, (bet,), (unit, *inexact), par_tables(slot, paid, free))
+    most = max(steps for steps, _ in paid.results)
+    ways = sum(count for (steps, _), count in paid.results.items() if steps == most)
+    best_spin = _outcome(most, Fraction(ways, paid.cycle), slot.stake) if inexact else None
+    return OwnGame(slot.name, (bet,), (unit, *inexact), par_tables(slot, paid, free), best_spin)
