@@ -53,7 +53,7 @@ _CONVERTIBLE = (
 _LONGEST_QUOTED = 255
 
 
-def _guarded(text: str) -> str:
+def guarded(text: str) -> str:
     """SQL that puts an apostrophe before a formula.
 
     The first test spares the patterns to letters, digits and a lost stake, the commonest signed text.
@@ -68,13 +68,13 @@ def _guarded(text: str) -> str:
 
 def _text(text: str, dialect: Dialect) -> str:
     if not dialect.for_spreadsheets:
-        return _guarded(text)
+        return guarded(text)
     return f"""case
         when length({text}) <= {_LONGEST_QUOTED} and regexp_full_match({text}, '{_CONVERTIBLE}')
             then '="' || replace({text}, '"', '""') || '"'
         when length({text}) > {_LONGEST_QUOTED} and regexp_full_match({text}, '[+-]?[0-9.,]+|[+-][0-9/]+')
             then '''' || {text}
-        else {_guarded(text)} end"""
+        else {guarded(text)} end"""
 
 
 def _rounded(number: str, number_format: str) -> str:

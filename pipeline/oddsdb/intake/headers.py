@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from oddsdb.errors import OddsError, unknown
 
 _GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"(?:(?:grand |sub ?)?totals?|sum|(?:zwischen|gesamt|end)?summe|(?:ins)?gesamt(?:ergebnis)?)"
 )
 
@@ -30,7 +30,7 @@ def _spellings(heading: str) -> list[str]:
 
 def is_total(text: object) -> bool:
     """Whether a cell is the label of a totals row."""
-    return isinstance(text, str) and len(text) < 24 and bool(_TOTAL.fullmatch(words_of(text)))
+    return isinstance(text, str) and len(text) < 24 and bool(TOTAL.fullmatch(words_of(text)))
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def _trimmed(number: int, cells: list[Cell]) -> Row:
     return Row(number, tuple(cells))
 
 
-def _text(cell: str) -> str:
+def cell_text(cell: str) -> str:
     """`="1/4"` is how an export keeps a spreadsheet from taking text for a date."""
     text = cell.strip(_INVISIBLE)
     return text[2:-1] if len(text) > 2 and text.startswith('="') and text.endswith('"') else text
@@ -96,7 +96,7 @@ def text_rows(path: Path, encoding: str, delimiter: str) -> Iterator[Row]:
         reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
         try:
             for number, cells in enumerate(reader, 1):
-                yield _trimmed(number, [_text(cell) for cell in cells])
+                yield _trimmed(number, [cell_text(cell) for cell in cells])
         except csv.Error as error:
             raise OddsError(
                 f"{path}, line {reader.line_num}: {error}. Look for a quote that is not closed."
@@ -105,7 +105,7 @@ def text_rows(path: Path, encoding: str, delimiter: str) -> Iterator[Row]:
 
 def _cell(value: Any) -> Cell:
     if isinstance(value, str | bool):
-        return _text(str(value))
+        return cell_text(str(value))
     # A spreadsheet keeps 15 digits. The rest of the double is noise.
     return Decimal(f"{value:.15g}") if isinstance(value, int | float) else value
 
