@@ -10,6 +10,7 @@ from benchmarks.measuring import Bench
 # Peak memory is measured first: a child process starts out with the peak of this one.
 GROUPS = (
     "simulation",
+    "audit",
     "builds",
     "queries",
     "deliveries",

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from oddsdb.analysis.pricing import price
     from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
+    from oddsdb.auditing.audit import audit
     from oddsdb.delivery.export import export
     from oddsdb.delivery.publish import publish
     from oddsdb.delivery.report.book import report
@@ -27,6 +28,7 @@ __version__ = "0.1.0"
 __all__ = [
     "CheckError",
     "OddsError",
+    "audit",
     "build",
     "check",
     "describe",
@@ -55,6 +57,7 @@ _HOMES = {
     "ruin": "analysis.ruin",
     "verify_limbo": "games.limbo.verifying",
     "simulate": "analysis.simulation",
+    "audit": "auditing.audit",
     "build": "warehouse.building",
     "check": "warehouse.inspection",
     "describe": "warehouse.inspection",

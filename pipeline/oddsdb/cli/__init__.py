@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import oddsdb
-from oddsdb.cli import book, database, delivery, equity, icm, play, pricing, publishing, risk
+from oddsdb.cli import audit, book, database, delivery, equity, icm, play, pricing, publishing, risk
 from oddsdb.cli.terminal import say
 from oddsdb.errors import first_line
 from oddsdb.interrupts import watch_for_ctrl_c
@@ -24,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (database, delivery, publishing, book, risk, play, pricing, equity, icm):
+for module in (database, delivery, publishing, book, risk, play, pricing, equity, icm, audit):
     app.add_typer(module.app)
 
 

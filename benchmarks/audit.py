@@ -1,0 +1,89 @@
+"""Audits of ten million rounds against DuckDB's own GROUP BY over the same file."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import duckdb
+
+import oddsdb
+from benchmarks import measuring
+from benchmarks.measuring import Bench, Measurement, seconds
+from oddsdb.warehouse.sqltext import literal
+
+ROUNDS = 10_000_000
+TEMPLATE = "limbo/0.99/{target}"
+# An honest log then raises no alarm, which would fail the command.
+ALPHA = 1e-6
+
+# Each takes a uniform number, and gives hundredths.
+FEW_TARGETS = "[101, 110, 150, 198, 200, 300, 500, 1000, 10000, 100000][1 + floor({} * 10)::integer]"
+MANY_TARGETS = "101 + floor(pow({}, 3) * 5000)::bigint"
+FEW_STAKES = "[10, 20, 50, 100, 200, 500, 1000, 5000][1 + floor({} * 8)::integer]"
+UNEVEN_STAKES = "floor(10 * pow(1000, {}))::bigint"
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    targets: str
+    stakes: str
+    pool: bool = False
+    suffix: str = "csv"
+
+
+CASES = (
+    Case("10 targets, 8 stakes", FEW_TARGETS, FEW_STAKES),
+    Case("10 targets, 10,000 stakes", FEW_TARGETS, UNEVEN_STAKES),
+    Case("5,000 targets, 10,000 stakes, pooled", MANY_TARGETS, UNEVEN_STAKES, pool=True),
+    Case("5,000 targets, 10,000 stakes, a verdict each", MANY_TARGETS, UNEVEN_STAKES),
+    Case("10 targets, 8 stakes, Parquet", FEW_TARGETS, FEW_STAKES, suffix="parquet"),
+)
+
+
+def write_log(path: Path, case: Case, rounds: int) -> None:
+    """In a process of its own, so that this one stays small while memory is measured."""
+    target, stake, drawn = (f"((hash(hash(i) // 3 + {n}) >> 11) / pow(2, 53))" for n in range(3))
+    sql = f"""set enable_progress_bar = false; copy (
+        select i as round, timestamp '2026-01-01' + to_seconds(i) as time,
+            (hundredths * 0.01)::decimal(9, 2) as target, (cents * 0.01)::decimal(9, 2) as stake,
+            ((drawn * hundredths < 99)::bigint * cents * hundredths // 100 * 0.01)::decimal(14, 2) as payout
+        from (
+            select i, {case.targets.format(target)} as hundredths, {case.stakes.format(stake)} as cents,
+                {drawn} as drawn
+            from range({rounds}) as rounds(i))
+        ) to {literal(path)}"""
+    subprocess.run([sys.executable, "-c", "import duckdb, sys; duckdb.execute(sys.argv[1])", sql], check=True)
+
+
+def _group_by(path: Path) -> None:
+    with duckdb.connect() as connection:
+        connection.execute("set enable_progress_bar = false")
+        connection.execute(
+            f"select target, count(*), sum(stake), sum(payout) from {literal(path)} group by target"
+        ).fetchall()
+
+
+def _peak(path: Path, rounds: int) -> float:
+    write_log(path, CASES[2], rounds)
+    return measuring.oddsdb("audit", path, "--bet-template", TEMPLATE, "--pool", "--alpha", ALPHA).peak_mb
+
+
+def measure(bench: Bench) -> Iterator[Measurement]:
+    path = bench.folder / "log.csv"
+    # The first run may compile kernels.
+    _, few, many = (_peak(path, rounds) for rounds in (ROUNDS // 100, ROUNDS // 5, ROUNDS * 2))
+    yield Measurement("Audit, peak memory at 20 million rows", many, "2 million rows", few, 1.5, unit="MB")
+    for case in CASES:
+        path = bench.folder / f"log.{case.suffix}"
+        write_log(path, case, ROUNDS)
+        audit = partial(oddsdb.audit, path, bet_template=TEMPLATE, pool=case.pool, alpha=ALPHA)
+        result = audit()
+        assert result["rounds"].sum() == ROUNDS
+        assert set(result["verdict"]) == {"ok"} and not result["impossible_rows"].sum()
+        work = f"Audit of 10 million rows: {case.name}"
+        yield Measurement(work, seconds(audit), "a bare GROUP BY", seconds(partial(_group_by, path)), 3)
+        path.unlink()

@@ -1,0 +1,192 @@
+"""Audits logs of played rounds against the exact odds of their bets."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TextIO, get_args
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from oddsdb.auditing.bad_rows import BadRows
+from oddsdb.auditing.catalogue import Catalogue
+from oddsdb.auditing.cells import fineness_for
+from oddsdb.auditing.payouts import Rounding
+from oddsdb.auditing.rounding import MAX_DECIMALS, USUAL_DECIMALS, Coin, decimals_shown
+from oddsdb.auditing.tally import Tally, bet_places
+from oddsdb.auditing.verdicts import verdicts
+from oddsdb.delivery.files import writing_into
+from oddsdb.errors import OddsError
+from oddsdb.intake.dates import parse_order
+from oddsdb.intake.log_columns import FIELD, LogOptions
+from oddsdb.intake.logs import Log
+from oddsdb.intake.numbers import parse_mark
+from oddsdb.intake.sql_numbers import NumberReader
+from oddsdb.intake.streams import Stream
+from oddsdb.intake.values import Number, parse_number, parse_whole, shown
+from oddsdb.paths import StrPath, user_path
+from oddsdb.progress import SILENT, Progress
+from oddsdb.warehouse.finding import bet_finder
+from oddsdb.warehouse.reading import in_memory
+from oddsdb.warehouse.sqltext import literal
+
+
+def _paths(logs: StrPath | Iterable[StrPath], bad_rows: Path | None) -> list[Path]:
+    paths = [user_path(log) for log in ([logs] if isinstance(logs, str | os.PathLike) else logs)]
+    if not paths:
+        raise OddsError("There is no log to audit. Name a CSV, xlsx or Parquet file.")
+    seen = set()
+    for path in paths:
+        if path.resolve() in seen:
+            raise OddsError(f"{path} is named twice, and its rounds would count twice. Name it once.")
+        seen.add(path.resolve())
+    if bad_rows and bad_rows.resolve() in seen:
+        raise OddsError(f"--bad-rows would overwrite the log {bad_rows}. Name another file.")
+    if bad_rows and (bad_rows.is_dir() or bad_rows.suffix.lower() not in (".csv", ".txt")):
+        raise OddsError(
+            f"--bad-rows writes a CSV file, and {bad_rows} is none. Name one such as bad-rows.csv."
+        )
+    return paths
+
+
+def _template(bet: str | None, template: str | None, column: str | None) -> str | None:
+    if sum(option is not None for option in (bet, template, column)) > 1:
+        raise OddsError("Give only one of --bet, --bet-template and --bet-column.")
+    if bet is not None and (not bet.strip() or FIELD.search(bet)):
+        raise OddsError(
+            f"--bet takes one id, and {shown(bet)} is none. For ids from columns use --bet-template."
+        )
+    if template is not None and (not FIELD.search(template) or {"{", "}"} & set(FIELD.sub("", template))):
+        raise OddsError(
+            f"The template {shown(template)} must name columns in braces, as in 'limbo/0.99/{{target}}'."
+        )
+    return bet or template
+
+
+def _rounding(value: str) -> Rounding:
+    ways: tuple[Rounding, ...] = get_args(Rounding)
+    for way in ways:
+        if way == str(value).strip().lower():
+            return way
+    raise OddsError(f"The rounding {shown(value)} must be down, nearest or unknown.")
+
+
+def _alpha(value: Number) -> float:
+    if not 1e-30 <= (alpha := parse_number(value, "alpha")) <= 0.5:
+        raise OddsError(
+            f"The alpha {shown(value)} must be above 0 and at most 0.5. Write it like 0.05 or 5%."
+        )
+    return float(alpha)
+
+
+@contextmanager
+def _workspace() -> Iterator[tuple[DuckDBPyConnection, Path]]:
+    """What does not fit in DuckDB's share of memory goes to a temporary folder."""
+    with tempfile.TemporaryDirectory(prefix="oddsdb-audit-") as folder, in_memory() as connection:
+        connection.execute(f"""
+            set memory_limit = '1GB';
+            set temp_directory = {literal(Path(folder, "spill"))};
+            set global timezone = 'UTC'""")
+        try:
+            yield connection, Path(folder)
+        finally:
+            # After Ctrl-C the query runs on, and closing would wait for it.
+            connection.interrupt()
+
+
+@contextmanager
+def _written(path: Path | None) -> Iterator[TextIO | None]:
+    with ExitStack() as stack:
+        scratch = stack.enter_context(writing_into(path.parent)) / path.name if path else None
+        yield (
+            stack.enter_context(scratch.open("w", encoding="utf-8", errors="replace", newline=""))
+            if scratch
+            else None
+        )
+
+
+def _try_first_bet(log: Log, catalogue: Catalogue) -> None:
+    """An operator's `bet_id` is often the number of the round, which is refused before millions are grouped."""
+    if log.options.bet is None:
+        found = log.sample(
+            lambda rounds: f"select {log.key_texts()[0]} from {rounds} where k0 is not null limit 1"
+        )
+        bet_places(log, list(found), catalogue)
+
+
+def _note_likely_causes(tally: Tally, catalogue: Catalogue, progress: Progress) -> None:
+    bets = [catalogue.bets[place] for (place, _), line in tally.lines.items() if tally.impossible[line]]
+    if deep := next((bet for bet in bets if bet.multipliers[0] < 0), None):
+        progress.note(
+            f"{deep.bet_id} can lose more than its stake. Log the first stake, and as the payout that stake plus "
+            "the round's net result, which may be below 0."
+        )
+    elif tally.impossible.total() > max(tally.classes["rounds"].sum() / 100, 5):
+        progress.note(
+            "So many impossible rows often mean a wrong bet id, a payout column without the stake, or other "
+            "--decimals or --rounding."
+        )
+
+
+def audit(
+    logs: StrPath | Iterable[StrPath],
+    *,
+    bet: str | None = None,
+    bet_template: str | None = None,
+    by: str | Iterable[str] = (),
+    pool: bool = False,
+    alpha: Number = 0.05,
+    decimals: int | str | None = None,
+    rounding: str = "unknown",
+    bad_rows: StrPath | None = None,
+    stake_column: str | None = None,
+    payout_column: str | None = None,
+    bet_column: str | None = None,
+    time_column: str | None = None,
+    sheet: str | None = None,
+    decimal_mark: str | None = None,
+    date_order: str | None = None,
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+) -> pl.DataFrame:
+    """One row per bet, or with `pool` per game, and per group.
+
+    An alarm raises nothing. It is a `verdict` other than "ok", or any `impossible_rows` or `mismatched_rows`.
+    """
+    listed = user_path(bad_rows) if bad_rows else None
+    paths, level, way = _paths(logs, listed), _alpha(alpha), _rounding(rounding)
+    places = None if decimals is None else parse_whole(decimals, "number of decimals", 0, MAX_DECIMALS)
+    options = LogOptions(
+        bet=_template(bet, bet_template, bet_column),
+        stake_column=stake_column,
+        payout_column=payout_column,
+        bet_column=bet_column,
+        time_column=time_column,
+        by=tuple(dict.fromkeys([by] if isinstance(by, str) else by)),
+        sheet=sheet,
+        decimal_mark=parse_mark(decimal_mark),
+        date_order=parse_order(date_order),
+    )
+    with bet_finder(db) as finder, _workspace() as (connection, folder), _written(listed) as file:
+        catalogue, numbers = Catalogue(finder), NumberReader(connection)
+        if bet:
+            catalogue.place_of(bet)
+        opened = [
+            Log(Stream(connection, path, options.roles(), sheet, folder / f"{n}.csv"), options, numbers)
+            for n, path in enumerate(paths)
+        ]
+        for log in opened:
+            _try_first_bet(log, catalogue)
+        coin = Coin(max(map(decimals_shown, opened)) if places is None else places, way)
+        if places is None and coin.decimals != USUAL_DECIMALS[0]:
+            progress.note(
+                f"The amounts show {coin.decimals} decimals. If the currency has others, give --decimals."
+            )
+        fineness = min(map(fineness_for, opened))
+        tally = Tally(catalogue, coin, fineness, BadRows(connection, coin, file, progress), progress)
+        for log in opened:
+            tally.add(log)
+    _note_likely_causes(tally, catalogue, progress)
+    return verdicts(tally, catalogue.bets, options.by, pool=pool, alpha=level, coin=coin)

@@ -1,0 +1,123 @@
+"""Reads a log once, into cells: its rounds by keys, class of stake and class of payout / stake.
+
+A cell also holds the range of multipliers that explains every one of its rows. If the bet has a multiplier in
+that range, all of those rows are possible, and an honest log needs no second reading.
+"""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from oddsdb.auditing.rounding import Coin
+from oddsdb.errors import OddsError
+from oddsdb.intake.log_keys import Texts
+from oddsdb.intake.logs import SAMPLE_ROWS, Log
+from oddsdb.progress import Progress
+
+MAX_KEYS = 250_000
+MAX_CELLS = 1_000_000
+# Classes for each factor of e in the stake. The finest part stakes that differ by 0.012%, the next by 0.8%.
+FINENESSES = (8192, 128, 32, 8, 2)
+# DuckDB groups at the speed of reading while its table stays about this small.
+_QUICK_CELLS = 60_000
+
+RATIO_CLASS = (
+    "case when payout = 0 then 0 else ceil(sign(payout) * ln(1 + abs(payout) / stake) * 64)::integer end"
+)
+
+
+def fineness_for(log: Log) -> int:
+    """The finest classes of stake that the first rows promise to keep quick."""
+    keys = f"count(distinct hash({', '.join(['0', *log.key_names])}))"
+    classes = ", ".join(f"count(distinct floor(ln(stake) * {fineness}))" for fineness in FINENESSES)
+    ((rounds, key_count, *counts),) = log.sample(
+        lambda rounds: f"select count(*), {keys}, {classes} from {rounds}"
+    )
+    if rounds < SAMPLE_ROWS // 2:
+        return FINENESSES[0]
+    if counts[0] > 1000:
+        counts[0] = _QUICK_CELLS + 1
+    quick = (f for f, count in zip(FINENESSES, counts, strict=True) if key_count * count <= _QUICK_CELLS)
+    return next(quick, FINENESSES[-1])
+
+
+def _count(log: Log, coin: Coin, fineness: int) -> Mapping[int, int]:
+    keys = "".join(f"{name}, " for name in log.key_names)
+    log.stream.run(
+        lambda source: (
+            f"""
+        create or replace table counted as
+        select kind, {keys}
+            case when kind = 0 then floor(ln(stake) * {fineness})::integer end as stake_class,
+            case when kind = 0 then {RATIO_CLASS} end as ratio_class,
+            count(*) as rounds, fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
+            min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
+            max({coin.lowest_sql()}) as lowest, min({coin.highest_sql()}) as highest
+        from {log.rows(source)}
+        group by all"""
+        )
+    )
+    return dict(
+        log.stream.connection.execute("select kind, sum(rounds) from counted group by kind").fetchall()
+    )
+
+
+def _skip_unlabelled_total(log: Log, progress: Progress) -> None:
+    """A row whose stake and payout are each the sum of at least three others is no round."""
+    connection = log.stream.connection
+    found = connection.execute("""
+        select counted.rowid, counted.stake_sums
+        from counted, (
+            select sum(rounds) as rounds, fsum(stake_sums) as stake, fsum(payout) as payout
+            from counted where kind = 0
+        ) as whole
+        where kind = 0 and counted.rounds = 1 and whole.rounds > 3 and whole.payout <> 0
+            and abs(2 * counted.stake_sums - whole.stake) <= 1e-9 * whole.stake
+            and abs(2 * counted.payout - whole.payout) <= 1e-9 * abs(whole.payout)""").fetchall()
+    for cell, stake in found:
+        connection.execute("delete from counted where rowid = ?", [cell])
+        ((row,),) = log.first_rows(f"kind = 0 and stake = {stake:.17e}")
+        log.total_stake = stake
+        progress.note(f"{log.layout}: skipped 1 totals row (row {row}), which is the sum of all others.")
+
+
+def read_cells(log: Log, coin: Coin, fineness: int, progress: Progress) -> tuple[list[Texts], pl.DataFrame]:
+    """The texts of each combination of keys, and the cells, whose `key` is a place in that list.
+
+    Leaves the table `keys`, which gives each combination its `key`.
+    """
+    log.read(lambda: _count(log, coin, fineness), progress)
+    _skip_unlabelled_total(log, progress)
+    connection, names = log.stream.connection, ", ".join(["kind", *log.key_names])
+    connection.execute(f"""
+        create or replace table keys as
+        select (row_number() over (order by {names}) - 1)::integer as key, *
+        from (select distinct {names} from counted where kind = 0)""")
+    ((keys, cells),) = connection.execute(
+        "select (select count(*) from keys), count(*) from counted"
+    ).fetchall()
+    if not keys:
+        raise OddsError(f"{log.layout} has a header and no rounds. Give a log with a row for each round.")
+    if keys > MAX_KEYS:
+        raise OddsError(
+            f"{log.layout} has {keys:,} combinations of bet and group, and the limit is {MAX_KEYS:,}. "
+            "Use fewer columns in --by, or audit the log in parts."
+        )
+    # Where the first rows promised too few keys, neighbouring classes are joined now.
+    joined = 1 << (cells // MAX_CELLS).bit_length() * 2
+    frame = connection.sql(f"""
+        select key, (floor(stake_class / {joined}) * {joined})::integer as stake_class, ratio_class,
+            sum(rounds)::bigint as rounds, fsum(stake_sums) as stake_sums, sum(stake_squares) as stake_squares,
+            min(lowest_stakes) as lowest_stakes, max(highest_stakes) as highest_stakes, fsum(payout) as payout,
+            max(lowest) as lowest, min(highest) as highest
+        from counted as played {join_keys(log)}
+        group by all""")
+    found = pl.DataFrame(frame)
+    texts = connection.execute(f"select {', '.join([*log.key_texts(), 'null'])} from keys order by key")
+    return list(texts.fetchall()), found
+
+
+def join_keys(log: Log) -> str:
+    """SQL that keeps the rounds of a relation named `played`, and gives each its `key`."""
+    same = "".join(f" and played.{name} is not distinct from keys.{name}" for name in log.key_names)
+    return f"join keys on played.kind = keys.kind{same}"

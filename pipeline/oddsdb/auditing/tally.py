@@ -1,0 +1,76 @@
+"""Adds up the logs, one after another, by bet, group and class of stake."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+from oddsdb.auditing.bad_rows import BadRows
+from oddsdb.auditing.catalogue import Catalogue
+from oddsdb.auditing.cells import MAX_KEYS, read_cells
+from oddsdb.auditing.impossible import impossible_rows
+from oddsdb.auditing.replaying import mismatched_rows
+from oddsdb.auditing.rounding import Coin
+from oddsdb.errors import OddsError
+from oddsdb.intake.log_keys import LogKeys, Texts
+from oddsdb.intake.logs import Log
+from oddsdb.progress import Progress
+
+# A bet's place in the catalogue, and the names of its groups.
+Line = tuple[int, tuple[str, ...]]
+
+_OWN_IDS = "If these are the operator's own ids, give --bet ID or --bet-template."
+
+
+def bet_places(log: Log, found: Sequence[Texts], catalogue: Catalogue) -> list[int]:
+    keys, places = LogKeys(log, found), []
+    for texts in found:
+        with keys.placed(texts):
+            places.append(catalogue.place_of(keys.bet_id(texts), _OWN_IDS * (log.options.bet is None)))
+    return places
+
+
+class Tally:
+    """`classes` has a row for each `line` (a place in `lines`) and class of stake, in that order."""
+
+    def __init__(
+        self, catalogue: Catalogue, coin: Coin, fineness: int, listing: BadRows, progress: Progress
+    ) -> None:
+        self._catalogue, self._coin, self._fineness = catalogue, coin, fineness
+        self._listing, self._progress = listing, progress
+        self.lines: dict[Line, int] = {}
+        self.classes = pl.DataFrame()
+        self.impossible: Counter[int] = Counter()
+        # Has only the lines of which some round was recomputed.
+        self.mismatched: Counter[int] = Counter()
+
+    def add(self, log: Log) -> None:
+        found, cells = read_cells(log, self._coin, self._fineness, self._progress)
+        places, bets = bet_places(log, found, self._catalogue), self._catalogue.bets
+        groups = map(LogKeys(log, found).groups, found)
+        lines = [self.lines.setdefault(line, len(self.lines)) for line in zip(places, groups, strict=True)]
+        if len(self.lines) > MAX_KEYS:
+            raise OddsError(
+                f"The logs have over {MAX_KEYS:,} combinations of bet and group, which is the limit. "
+                "Use fewer columns in --by, or audit them in parts."
+            )
+        cells = cells.with_columns(
+            bet=pl.Series(places, dtype=pl.Int32).gather(cells["key"]),
+            line=pl.Series(lines, dtype=pl.Int32).gather(cells["key"]),
+        )
+        for key, count in impossible_rows(log, cells, bets, self._coin, self._listing).items():
+            self.impossible[lines[key]] += count
+        for key, count in mismatched_rows(
+            log, [bets[n] for n in places], self._listing, self._progress
+        ).items():
+            self.mismatched[lines[key]] += count
+        self.classes = (
+            pl.concat([self.classes, cells], how="diagonal")
+            .group_by("line", "stake_class")
+            .agg(
+                pl.col("rounds", "stake_sums", "stake_squares", "payout").sum(),
+                pl.col("lowest_stakes").min(),
+                pl.col("highest_stakes").max(),
+            )
+            .sort("line", "stake_class")
+        )

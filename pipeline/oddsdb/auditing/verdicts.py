@@ -1,0 +1,90 @@
+"""The result of an audit: a row for each bet or game, and each group."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from math import fsum
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from oddsdb.auditing.catalogue import AuditedBet
+from oddsdb.auditing.payouts import Play, judge, level_per_test
+from oddsdb.auditing.rounding import Coin
+from oddsdb.auditing.tally import Tally
+
+FIGURES = {
+    "rounds": pl.Int64,
+    "turnover": pl.Float64,
+    "actual_rtp": pl.Float64,
+    "return_to_player": pl.Float64,
+    "lower_rtp": pl.Float64,
+    "upper_rtp": pl.Float64,
+    "p_value": pl.Float64,
+    "verdict": pl.String,
+    "method": pl.String,
+    "impossible_rows": pl.Int64,
+    "mismatched_rows": pl.Int64,
+}
+_PLAY = ("rounds", "stake_sums", "stake_squares", "lowest_stakes", "highest_stakes")
+
+
+def _natural(names: Sequence[str]) -> list[list[Any]]:
+    """Sorts limbo/0.99/2.00 before limbo/0.99/10.00."""
+    parts = (re.split(r"([0-9]+(?:\.[0-9]+)?)", name) for name in names)
+    return [[float(part) if n % 2 else part for n, part in enumerate(split)] for split in parts]
+
+
+def _headings(first: str, by: Sequence[str]) -> list[str]:
+    """A group never takes the name of one of our columns."""
+    names = [first]
+    for name in by:
+        while name in names or name in FIGURES:
+            name += "_group"
+        names.append(name)
+    return names
+
+
+def _ratio(value: float) -> float:
+    return round(value, 10) + 0.0
+
+
+def verdicts(
+    tally: Tally, bets: Sequence[AuditedBet], by: Sequence[str], *, pool: bool, alpha: float, coin: Coin
+) -> pl.DataFrame:
+    tests: dict[tuple[str, ...], list[tuple[int, AuditedBet]]] = defaultdict(list)
+    for (place, groups), line in tally.lines.items():
+        tests[(bets[place].game if pool else bets[place].bet_id, *groups)].append((line, bets[place]))
+    edges = np.searchsorted(tally.classes["line"].to_numpy(), np.arange(len(tally.lines) + 1))
+    arrays = [tally.classes[name].to_numpy() for name in _PLAY]
+    rounds, turnovers, payouts = (
+        np.add.reduceat(tally.classes[name].to_numpy(), edges[:-1]).tolist()
+        for name in ("rounds", "stake_sums", "payout")
+    )
+    level, rows = level_per_test(alpha, len(tests)), []
+    for names in sorted(tests, key=lambda names: (_natural(names), names)):
+        played = tests[names]
+        lines = [line for line, _ in played]
+        plays = [Play(bet.steps, *(a[edges[line] : edges[line + 1]] for a in arrays)) for line, bet in played]
+        turnover, payout = (
+            float(f"{fsum(sums[line] for line in lines):.14g}") for sums in (turnovers, payouts)
+        )
+        found = judge(plays, payout, alpha=level, decimals=coin.decimals, rounding=coin.rounding)
+        due = fsum(turnovers[line] * (1 + float(bet.steps.mean)) for line, bet in played)
+        recomputed = [tally.mismatched[line] for line in lines if line in tally.mismatched]
+        rows.append(
+            (
+                *names,
+                sum(rounds[line] for line in lines),
+                turnover,
+                *(_ratio(paid / turnover) for paid in (payout, due, found.lower_payout, found.upper_payout)),
+                float(f"{found.p_value:.6g}"),
+                found.verdict,
+                found.method,
+                sum(tally.impossible[line] for line in lines),
+                sum(recomputed) if recomputed else None,
+            )
+        )
+    headings = _headings("game" if pool else "bet_id", by)
+    return pl.DataFrame(rows, schema={**dict.fromkeys(headings, pl.String), **FIGURES}, orient="row")

@@ -1,0 +1,118 @@
+"""The command that tests logs of real play against the odds."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import oddsdb
+from oddsdb.cli.options import Database, Format, Output
+from oddsdb.cli.printing import print_frame
+from oddsdb.cli.terminal import TerminalProgress, say
+
+if TYPE_CHECKING:
+    import polars as pl
+
+app = typer.Typer()
+
+_NAMED = 3
+_FEW_ROUNDS = 1000
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _alarms(result: pl.DataFrame, bad_rows: Path | None) -> list[str]:
+    alarms = []
+    if (outside := result.filter(result["verdict"] != "ok").sort("p_value", maintain_order=True)).height:
+        names = outside.select(*result.columns[: result.columns.index("rounds")], "verdict").head(_NAMED)
+        worst = "; ".join(f"{' '.join(name)} is {verdict}" for *name, verdict in names.iter_rows())
+        alarms.append(
+            f"{outside.height:,} of {_counted(result.height, 'return')} outside the limits: {worst}"
+            f"{'; ...' if outside.height > _NAMED else '.'}"
+        )
+    where = f"They are listed in {bad_rows}." if bad_rows else "--bad-rows FILE lists them all."
+    for column, what in (
+        ("impossible_rows", "with a payout that the bet cannot produce"),
+        ("mismatched_rows", "that the seeds do not bear out"),
+    ):
+        if count := int(result[column].sum()):
+            alarms.append(f"{_counted(count, 'row')} {what}. {where}")
+    return alarms
+
+
+@app.command()
+def audit(
+    logs: Annotated[
+        list[Path], typer.Argument(metavar="LOG...", help="CSV, TSV, xlsx or Parquet: a row a round.")
+    ],
+    bet: Annotated[str | None, _option("ID", "The one bet of all rows.")] = None,
+    bet_template: Annotated[str | None, _option("TEXT", "Ids from columns: 'limbo/0.99/{target}'.")] = None,
+    by: Annotated[
+        list[str] | None, _option("NAME", "Split by a column, day, week or month. Repeatable.")
+    ] = None,
+    pool: Annotated[bool, typer.Option("--pool", help="One verdict for each game, not each bet.")] = False,
+    alpha: Annotated[str, _option("P", "The chance of any false alarm in the whole result.")] = "0.05",
+    decimals: Annotated[
+        str | None, _option("N", "The currency's decimals. Default: as the log shows.")
+    ] = None,
+    rounding: Annotated[str, _option("down|nearest|unknown", "How payouts are rounded.")] = "unknown",
+    bad_rows: Annotated[Path | None, _option("FILE", "Write every bad row to this CSV file.")] = None,
+    stake_column: Annotated[str | None, _option("NAME", "The column of stakes.")] = None,
+    payout_column: Annotated[str | None, _option("NAME", "The column of payouts, stake included.")] = None,
+    bet_column: Annotated[str | None, _option("NAME", "The column of bet ids.")] = None,
+    time_column: Annotated[str | None, _option("NAME", "The column of times.")] = None,
+    sheet: Annotated[str | None, _option("NAME", "The sheet of a workbook.")] = None,
+    decimal_mark: Annotated[str | None, _option("point|comma", "Decides a number such as 1,000.")] = None,
+    date_order: Annotated[
+        str | None, _option("day-first|month-first", "Decides a date such as 03/04/2026.")
+    ] = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+) -> None:
+    """Test whether logged rounds paid what their bets should. Exits with 1 on an alarm.
+
+    Example: oddsdb audit log.csv --bet-template 'limbo/0.99/{target}' --pool --by month
+    """
+    result = oddsdb.audit(
+        logs,
+        bet=bet,
+        bet_template=bet_template,
+        by=by or (),
+        pool=pool,
+        alpha=alpha,
+        decimals=decimals,
+        rounding=rounding,
+        bad_rows=bad_rows,
+        stake_column=stake_column,
+        payout_column=payout_column,
+        bet_column=bet_column,
+        time_column=time_column,
+        sheet=sheet,
+        decimal_mark=decimal_mark,
+        date_order=date_order,
+        db=db,
+        progress=TerminalProgress(),
+    )
+    print_frame(result, output)
+    if (
+        not pool
+        and result["bet_id"].n_unique() >= 20
+        and (result["rounds"] < _FEW_ROUNDS).sum() > result.height / 2
+    ):
+        say(
+            f"Note: Most bets have under {_FEW_ROUNDS:,} rounds, which prove little. --pool judges whole games."
+        )
+    alarms = _alarms(result, bad_rows)
+    for alarm in alarms:
+        say(f"Alarm: {alarm}")
+    if alarms:
+        raise typer.Exit(1)
+    say(f"No alarm in {_counted(int(result['rounds'].sum()), 'round')}.")

@@ -1,0 +1,128 @@
+"""The day of a time stamp, as written: no time zone is converted.
+
+DuckDB cuts the time of day off, which leaves few distinct texts, and those are read here. `03/04/2026` has two
+readings. The rest of its column decides, or else the user.
+"""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import Literal
+
+from oddsdb.errors import OddsError
+from oddsdb.intake.numbers import plain_text
+from oddsdb.intake.streams import TYPED
+
+Order = Literal["day-first", "month-first"]
+
+ORDERS: tuple[Order, Order] = ("day-first", "month-first")
+PERIODS = ("day", "week", "month")
+
+_MONTHS = (
+    "j[aä]n",
+    "feb",
+    "m[aä]r|mrz",
+    "apr",
+    "ma[iy]",
+    "jun",
+    "jul",
+    "aug",
+    "sep",
+    "o[ck]t",
+    "nov",
+    "de[cz]",
+)
+_CLOCK = (
+    r"(?i)T?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?[\s\pZ]*([ap]\.?m\.?|uhr)?\s*(z\b|utc|gmt)?\s*([+-]\d\d(:?\d\d)?)?"
+)
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+
+def day_sql(text: str) -> str:
+    """SQL for the text that `read_day` takes. Unix times, in seconds to nanoseconds, become dates in UTC."""
+    bare = f"trim({text}, ' {TYPED}')"
+    return rf"""case
+        when {text} like '____-__-__%' then left({text}, 10)
+        when regexp_full_match({bare}, '\d{{10}}(\d{{3}}){{0,3}}([.,]\d*)?')
+            then (date '1970-01-01' + (left({bare}, 10)::bigint // 86400)::integer)::varchar
+        when regexp_full_match({bare}, '\d{{8}}T?\d{{6}}Z?') then left({bare}, 8)
+        when regexp_full_match({bare}, '\d{{5}}[.,]\d*') then left({bare}, 5)
+        else regexp_replace({bare}, '{_CLOCK}', ' ') end"""
+
+
+def _year(digits: str) -> int:
+    return int(digits) + 2000 * (len(digits) == 2)
+
+
+def _candidates(text: str) -> dict[Order, tuple[int, int, int]]:
+    """Year, month and day under each order. With dots, the day comes first."""
+    if match := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)", text):
+        year, month, day = map(int, filter(None, match.groups()))
+        return dict.fromkeys(ORDERS, (year, month, day))
+    if match := re.fullmatch(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)", text):
+        year, first, second = _year(match[4]), int(match[1]), int(match[3])
+        other = (year, second, first) if match[2] == "." and second <= 12 else (year, first, second)
+        return {"day-first": (year, second, first), "month-first": other}
+    if re.fullmatch(r"[2-6]\d{4}", text):
+        serial = _SPREADSHEET_EPOCH + timedelta(int(text))
+        return dict.fromkeys(ORDERS, (serial.year, serial.month, serial.day))
+    months = [n for n, name in enumerate(_MONTHS, 1) if re.search(rf"(?<![a-z])({name})", text)]
+    numbers = sorted(re.findall(r"\d+", text), key=lambda digits: len(digits) == 4)
+    if len(months) == 1 and len(numbers) == 2 and len(numbers[1]) in (2, 4):
+        return dict.fromkeys(ORDERS, (_year(numbers[1]), months[0], int(numbers[0][:3])))
+    return {}
+
+
+def readings(text: str) -> dict[Order, date]:
+    """
+    >>> [str(day) for text in ("03/04/2026", "3. März 26") for day in readings(text).values()]
+    ['2026-04-03', '2026-03-04', '2026-03-03', '2026-03-03']
+    """
+    bare = re.sub(
+        r"^[a-z]+\.?,? (?=[\d./-]{6,}\b)|(?<=\d) [a-z]{1,5}$", "", plain_text(text[:80]).strip(' ,="')
+    )
+    found = {}
+    for order, parts in _candidates(bare.strip(" ,")).items():
+        with suppress(ValueError):
+            found[order] = date(*parts)
+    return found
+
+
+def order_shown(texts: Iterable[str]) -> Order | None:
+    """The one order that some of the texts can only be read in."""
+    shown = {order for found in map(readings, texts) if len(found) == 1 for order in found}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def read_day(text: str, order: Order | None) -> date:
+    found, shown = readings(text), text.strip()[:60]
+    if not found:
+        raise OddsError(
+            f"{shown!r} has no date. Write it like 2026-03-31 14:05." if shown else "The time is empty."
+        )
+    if order and order not in found:
+        raise OddsError(f"{shown!r} is no date with --date-order {order}. Correct the cell or the option.")
+    if not order and len(set(found.values())) > 1:
+        raise OddsError(
+            f"{shown!r} could be {' or '.join(map(str, found.values()))}. "
+            "Say which with --date-order day-first or --date-order month-first."
+        )
+    return found[order] if order else next(iter(found.values()))
+
+
+def period_of(day: date, period: str) -> str:
+    """
+    >>> [period_of(date(2027, 1, 1), period) for period in PERIODS]
+    ['2027-01-01', '2026-W53', '2027-01']
+    """
+    year, week, _ = day.isocalendar()
+    return {"day": day.isoformat(), "week": f"{year}-W{week:02}", "month": day.isoformat()[:7]}[period]
+
+
+def parse_order(value: object) -> Order | None:
+    """The value of `--date-order`."""
+    key = re.sub(r"[\s_]", "-", str(value).strip().lower())
+    if value is not None and key not in ORDERS:
+        raise OddsError(f"The date order {str(value)[:20]!r} must be day-first or month-first.")
+    return next((order for order in ORDERS if order == key), None)

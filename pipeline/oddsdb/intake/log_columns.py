@@ -1,0 +1,124 @@
+"""Which columns of a bet log hold what."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from oddsdb.errors import OddsError
+from oddsdb.intake.dates import PERIODS, Order
+from oddsdb.intake.headers import Role
+from oddsdb.intake.layout import Layout
+from oddsdb.intake.numbers import Mark
+
+FIELD = re.compile(r"\{([^{}]+)\}")
+
+# Each column's option, its headings, and looser ones that count only where none of the first is found.
+_HEADINGS = {
+    "stake": (
+        "stake, stakes, stake amount, bet amount, bet size, wager, wagered, wager amount, amount wagered, "
+        "einsatz, einsätze, wetteinsatz, spieleinsatz",
+        "bet, amount, total bet, betrag",
+    ),
+    "payout": (
+        "payout, payouts, payout amount, paid out, auszahlung, auszahlungen, auszahlungsbetrag, ausschüttung",
+        "win, wins, win amount, amount won, total win, winnings, won, paid, return, returned, prize, gewinn",
+    ),
+    "bet": ("bet id, wett id", "bet, bet type, wette, wettart"),
+    "time": (
+        "timestamp, datetime, played at, placed at, zeitstempel, zeitpunkt",
+        "date, datum",
+        "time, created at, created, settled at, ts, zeit, day, tag",
+    ),
+}
+_SEEDS = (
+    Role("server seed", "a new heading for the other", ("server seed", "revealed server seed")),
+    Role("client seed", "a new heading for the other", ("client seed",)),
+    Role("nonce", "a new heading for the other", ("nonce",)),
+)
+_CURES = {
+    "stake": "Name it with --stake-column.",
+    "payout": "Name it with --payout-column. A payout includes the stake, so a profit is not one.",
+    "bet": "Give --bet ID for the whole log, --bet-template to build ids from columns, or --bet-column.",
+    "time": "Name it with --time-column.",
+}
+
+
+@dataclass(frozen=True)
+class LogOptions:
+    """What the user said about the logs. `bet` is a template: an id in which `{column}` stands for a cell."""
+
+    bet: str | None = None
+    stake_column: str | None = None
+    payout_column: str | None = None
+    bet_column: str | None = None
+    time_column: str | None = None
+    by: tuple[str, ...] = ()
+    sheet: str | None = None
+    decimal_mark: Mark | None = None
+    date_order: Order | None = None
+
+    def tiers(self, name: str) -> list[Role]:
+        given = getattr(self, f"{name}_column")
+        return [Role(name, f"--{name}-column", tier.split(", "), given) for tier in _HEADINGS[name]]
+
+    def fields(self) -> list[Role]:
+        return [Role("column", "--bet-template", (), name.strip()) for name in FIELD.findall(self.bet or "")]
+
+    def roles(self) -> list[Role]:
+        """All that mark a row as the header."""
+        return [role for name in _HEADINGS for role in self.tiers(name)] + self.fields()
+
+
+@dataclass(frozen=True)
+class Group:
+    """A column's own cells, or a `period` of its times."""
+
+    column: int
+    period: str | None = None
+
+
+@dataclass(frozen=True)
+class LogColumns:
+    """`bet` is the one column of ids, or a column for each field of the template."""
+
+    stake: int
+    payout: int
+    bet: tuple[int, ...]
+    groups: tuple[Group, ...]
+    seeds: tuple[int, ...]
+
+
+def _find(layout: Layout, options: LogOptions, name: str, taken: Iterable[int] = ()) -> int:
+    header = ["" if n in taken else heading for n, heading in enumerate(layout.header)]
+    for role in options.tiers(name):
+        if (column := role.find(header, layout)) is not None:
+            return column
+    listed = ", ".join(repr(heading[:30]) for heading in layout.header[:15]) + ", ..." * (len(header) > 15)
+    raise OddsError(f"{layout} has no {name} column among {listed}. {_CURES[name]}")
+
+
+def _named(layout: Layout, role: Role) -> int:
+    if (column := role.find(layout.header, layout)) is None:
+        raise OddsError(f"{role.option} has an empty name. Name a column.")
+    return column
+
+
+def _group(layout: Layout, options: LogOptions, name: str) -> Group:
+    """A column that is called `week` or `month` is taken as it is, unless a time column was named."""
+    role, period = Role("group", "--by", (), name), name.strip().lower()
+    if period in PERIODS and (options.time_column or not role.matches(layout.header)):
+        return Group(_find(layout, options, "time"), period)
+    return Group(_named(layout, role))
+
+
+def find_columns(layout: Layout, options: LogOptions) -> LogColumns:
+    stake = _find(layout, options, "stake")
+    payout = _find(layout, options, "payout", [stake])
+    if options.bet is None:
+        bet: tuple[int, ...] = (_find(layout, options, "bet", [stake, payout]),)
+    else:
+        bet = tuple(_named(layout, role) for role in options.fields())
+    if options.time_column:
+        _find(layout, options, "time")
+    seeds = tuple(column for role in _SEEDS if (column := role.find(layout.header, layout)) is not None)
+    return LogColumns(stake, payout, bet, tuple(_group(layout, options, name) for name in options.by), seeds)

@@ -1,0 +1,176 @@
+"""A bet log as SQL: every row is a round, is skipped for a reason, or is refused."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
+from typing import Any, NoReturn
+
+from oddsdb.errors import OddsError
+from oddsdb.intake.dates import day_sql
+from oddsdb.intake.headers import TOTAL
+from oddsdb.intake.log_columns import Group, LogOptions, find_columns
+from oddsdb.intake.numbers import Mark, read_number, settle_marks
+from oddsdb.intake.sql_numbers import NumberReader, marks_in, marks_sql, number_sql
+from oddsdb.intake.streams import Stream, cell_of, text_of
+from oddsdb.progress import Progress
+from oddsdb.warehouse.sqltext import literal
+
+SAMPLE_ROWS = 10_000
+SMALLEST, LARGEST = 1e-12, 1e15
+# Above this, skipped rows are counted but not named, which would take a second reading.
+_NAMED_ROWS = 1_000_000
+_SPACES = literal(" \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000")
+# A bit for the space and each letter that a totals label starts with. It spares most rows the pattern.
+_INITIALS = sum(1 << (ord(letter) & 31) for letter in " egistz")
+
+
+class Kind(IntEnum):
+    ROUND = 0
+    BLANK = 1
+    TOTAL = 2
+    HEADER = 3
+    UNREADABLE = 4
+
+
+class Log:
+    """`keys` are the distinct columns that make a round's bet and groups. In SQL they are k0, k1 and so on."""
+
+    def __init__(self, stream: Stream, options: LogOptions, numbers: NumberReader) -> None:
+        self.stream, self.layout, self.options, self._numbers = stream, stream.layout, options, numbers
+        self.columns = find_columns(stream.layout, options)
+        groups = (Group(group.column, group.period and "day") for group in self.columns.groups)
+        self.keys = list(dict.fromkeys([*map(Group, self.columns.bet), *groups]))
+        self.key_names = [f"k{n}" for n in range(len(self.keys))]
+        self._amounts = (self.columns.stake, self.columns.payout)
+        # The stake of a totals row without a label, which shows only once all rows are added up.
+        self.total_stake: float | None = None
+        self.marks = self._settled_marks(f"limit {SAMPLE_ROWS}")
+
+    def _settled_marks(self, limit: str = "") -> dict[int, Mark | None]:
+        shown: dict[int, set[Mark]] = {column: set() for column in self._amounts}
+        texts = [column for column in self._amounts if not self.stream.is_numeric(column)]
+        if texts and not self.options.decimal_mark:
+            found = ", ".join(marks_sql(self.stream.text(column)) for column in texts)
+            (row,) = self.stream.run(lambda source: f"select {found} from (from {source} {limit})")
+            shown |= dict(zip(texts, map(marks_in, row), strict=True))
+        return settle_marks(shown, self.options.decimal_mark)
+
+    def _amount(self, column: int) -> str:
+        if not self.stream.is_numeric(column):
+            return number_sql(self.stream.text(column), self.marks[column])
+        # A single's shortest text is the amount that was meant.
+        return f"c{column}{'::varchar' * (self.stream.types[column] == 'FLOAT')}::double"
+
+    def _key(self, key: Group) -> str:
+        kind = self.stream.types[key.column]
+        if not key.period:
+            return f"c{key.column}"
+        if kind.startswith(("DATE", "TIMESTAMP")):
+            return f"c{key.column}::date"
+        return day_sql(self.stream.text(key.column))
+
+    def key_texts(self) -> list[str]:
+        """SQL for each key, as the text that `cell_of` reads."""
+        return [
+            f"{name}::varchar" if key.period else self.stream.text(key.column, name)
+            for key, name in zip(self.keys, self.key_names, strict=True)
+        ]
+
+    def _kind(self) -> str:
+        stream, stake = self.stream, self.columns.stake
+        # Parquet is read by the column, so the others are left alone.
+        used = {*self._amounts, *(key.column for key in self.keys)}
+        seen = [n for n in range(len(stream.types)) if not stream.is_parquet or n in used]
+        labels = [f"c{n}" for n in seen if stream.types[n] == "VARCHAR"]
+        label = f"coalesce({', '.join(labels or ['null::varchar'])})"
+        total = literal(rf"(?i)[^\pL\pN]*{TOTAL.pattern}[^\pL\pN]*")
+        is_sum = f"stake = {self.total_stake:.17e}" if self.total_stake else "false"
+        return f"""case
+            when {is_sum} then {Kind.TOTAL}
+            when case when (ascii({label}) > 64 or ascii({label}) = 32)
+                and ({_INITIALS} >> (ascii({label}) & 31)) & 1 = 1
+                then regexp_full_match({label}, {total}) end then {Kind.TOTAL}
+            when stake between {SMALLEST} and {LARGEST} and abs(payout) <= {LARGEST} then {Kind.ROUND}
+            when trim(concat({", ".join(f"c{n}" for n in seen)}), {_SPACES}) = '' then {Kind.BLANK}
+            when lower(trim(c{stake}::varchar, {_SPACES} || '"')) = lower({literal(self.layout.header[stake])})
+                then {Kind.HEADER}
+            else {Kind.UNREADABLE} end"""
+
+    def rows(self, source: str) -> str:
+        """SQL that adds `kind`, `stake`, `payout` and the keys to a relation of the stream."""
+        stake, payout = map(self._amount, self._amounts)
+        keys = "".join(f", {self._key(key)} as k{n}" for n, key in enumerate(self.keys))
+        return f"""(
+            select *, {self._kind()}::utinyint as kind{keys}
+            from (select *, {stake} as stake, {payout} as payout from {source}))"""
+
+    def sample(self, query: Callable[[str], str]) -> list[tuple[Any, ...]]:
+        """Runs a query over the rounds among the first rows."""
+        return self.stream.run(
+            lambda source: query(f"(from {self.rows(f'(from {source} limit {SAMPLE_ROWS})')} where kind = 0)")
+        )
+
+    def read(self, count_kinds: Callable[[], Mapping[int, int]], progress: Progress) -> None:
+        """Has the whole log read by `count_kinds`, and again if later rows change the decimal marks."""
+        self._numbers.met_other_mark = False
+        counts = count_kinds()
+        is_open = Kind.UNREADABLE in counts and None in self.marks.values()
+        if (is_open or self._numbers.met_other_mark) and (marks := self._settled_marks()) != self.marks:
+            self.marks = marks
+            counts = count_kinds()
+        if Kind.UNREADABLE in counts:
+            self._refuse_unreadable()
+        skipped = {Kind.TOTAL: "totals row", Kind.HEADER: "repeated header"}
+        if self.stream.is_parquet:
+            skipped[Kind.BLANK] = "row without stake and payout"
+        for kind, what in skipped.items():
+            if count := counts.get(kind):
+                named = (
+                    self.first_rows(f"kind = {kind}", limit=5) if sum(counts.values()) <= _NAMED_ROWS else []
+                )
+                rows = ", ".join(str(row[0]) for row in named) + ", ..." * (count > 5)
+                plural = what.replace("row", "rows").replace("header", "headers") if count > 1 else what
+                where = f" (row{'s' * (count > 1)} {rows})" if named else ""
+                progress.note(f"{self.layout}: skipped {count:,} {plural}{where}.")
+
+    def first_rows(self, condition: str, values: Sequence[str] = (), limit: int = 1) -> list[tuple[Any, ...]]:
+        """The number, and these values, of the first rows that meet a condition."""
+        found = self.stream.run(
+            lambda source: (
+                f"select {', '.join(['ordinal', *values])} from {self.rows(source)} "
+                f"where {condition} limit {limit}"
+            ),
+            numbered=True,
+        )
+        return [(self.stream.row_number(ordinal), *rest) for ordinal, *rest in found]
+
+    def _refuse_unreadable(self) -> NoReturn:
+        texts = [self.stream.text(column) for column in self._amounts]
+        ((row, *cells),) = self.first_rows(f"kind = {Kind.UNREADABLE}", texts)
+        for column, cell in zip(self._amounts, map(cell_of, cells), strict=True):
+            try:
+                self._check_amount(cell, column)
+            except OddsError as error:
+                raise OddsError(f"{self.layout.place(row, column)}: {error}") from error
+        raise OddsError(f"{self.layout.place(row)}: the stake or the payout is no amount. Correct the row.")
+
+    def _check_amount(self, cell: Any, column: int) -> None:
+        is_stake = column == self.columns.stake
+        if cell == "":
+            cure = (
+                "Fill it in, or remove the row."
+                if is_stake
+                else "Write 0 for a loss, and remove open rounds."
+            )
+            raise OddsError(f"The cell is empty. {cure}")
+        try:
+            amount = read_number(cell, self.marks[column])
+        except OddsError as error:
+            cure = "" if "--decimal-mark" in str(error) else " Correct the cell, or remove the row."
+            raise OddsError(f"{error}{cure}") from error
+        if is_stake and amount <= 0:
+            raise OddsError(
+                f"The stake {text_of(amount)} is not above 0. Write stakes without a sign, remove cancelled "
+                "rounds, and add what a free round paid to the round that won it."
+            )
+        if abs(amount) > LARGEST or (is_stake and amount < SMALLEST):
+            raise OddsError(f"{amount:.6g} is outside {SMALLEST:g} to {LARGEST:g}. Use another unit.")

@@ -1,0 +1,229 @@
+"""A table of any length as a DuckDB relation, whose columns are c0, c1 and so on.
+
+DuckDB reads a regular file where it lies. Its reader is strict, and a file that it refuses is copied into a form
+that it takes: first only the encoding and the line ends, and at last row by row through `Layout.rows()`.
+"""
+
+import csv
+import re
+import shutil
+from array import array
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from oddsdb.errors import OddsError, first_line
+from oddsdb.intake.headers import Role
+from oddsdb.intake.layout import Layout, find_layout
+from oddsdb.intake.rows import Cell, cell_text, encoding_of, kind_of
+from oddsdb.warehouse.sqltext import identifier, literal
+
+MAX_BYTES = 2**40
+# Stands before a number that the file stored as a number, so that its point is never a thousands separator.
+TYPED = "\x01"
+
+_NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DOUBLE|FLOAT|DECIMAL\(.*")
+_BLOCK = 2**22
+
+
+def cell_of(text: str | None) -> str | Decimal:
+    """What `Layout.rows()` gives for a text of the relation."""
+    if text and re.fullmatch(rf"{TYPED}-?\d+(\.\d+)?(e[+-]?\d+)?", text):
+        return Decimal(f"{float(text[1:]):.15g}" if "." in text else text[1:])
+    return cell_text(text or "").lstrip(TYPED)
+
+
+def text_of(cell: Cell) -> str:
+    return f"{cell.normalize():f}" if isinstance(cell, Decimal) else str(cell)
+
+
+def _exactly(path: Path) -> str:
+    """DuckDB takes a path for a pattern."""
+    return literal(re.sub(r"[*?\[]", r"[\g<0>]", str(path.absolute())))
+
+
+def _read_csv(path: Path, width: int, options: str) -> str:
+    columns = ", ".join(f"'c{n}': 'varchar'" for n in range(width))
+    return (
+        f"read_csv({_exactly(path)}, auto_detect = false, compression = 'none', hive_partitioning = false, "
+        f"""quote = '"', escape = '"', buffer_size = {2 * _BLOCK}, columns = {{{columns}}}, {options})"""
+    )
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """`numbered` has the column `ordinal` as well, and is read on one core."""
+
+    relation: str
+    numbered: str
+    skips_empty_lines: bool = False
+
+
+def _has_empty_lines(path: Path) -> bool:
+    """May say so of a file that has none, such as one with an empty line in a quoted cell."""
+    with path.open("rb") as file:
+        tail = b""
+        while block := file.read(_BLOCK):
+            text = tail + block.replace(b"\0", b"")
+            if b"\n\n" in text or b"\n\r" in text or b"\r\r" in text:
+                return True
+            tail = text[-1:]
+    return False
+
+
+class Stream:
+    """`types` has the SQL type of each column. Only those of a Parquet file are not VARCHAR."""
+
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        path: Path,
+        roles: Sequence[Role],
+        sheet: str | None,
+        copy: Path,
+    ) -> None:
+        self.connection, self._copy = connection, copy
+        self.is_parquet = kind_of(path, MAX_BYTES) == "parquet"
+        self._empty_lines: array[int] | None = None
+        self._readings: Iterator[_Reading]
+        if self.is_parquet:
+            self._readings = iter([self._parquet(path)])
+        else:
+            self.layout = find_layout(path, roles, MAX_BYTES, sheet)
+            self.types = ["VARCHAR"] * len(self.layout.header)
+            self._readings = self._texts()
+        self._reading: _Reading | None = None
+
+    def _parquet(self, path: Path) -> _Reading:
+        source = f"read_parquet({_exactly(path)}, hive_partitioning = false)"
+        try:
+            described = self.connection.execute(f"describe from {source}").fetchall()
+        except duckdb.Error as error:
+            raise OddsError(
+                f"{path} cannot be read as Parquet: {first_line(error)}. Export it again."
+            ) from error
+        self.layout = Layout(path, header=tuple(row[0] for row in described))
+        self.types = [row[1] for row in described]
+        names = ", ".join(identifier(f"c{n}") for n in range(len(described)))
+        return _Reading(f"{source} as cells({names})", f"{source} with ordinality as cells({names}, ordinal)")
+
+    def _texts(self) -> Iterator[_Reading]:
+        layout = self.layout
+        if layout.delimiter:
+            is_utf8 = encoding_of(layout.path, whole=False).startswith("utf-8")
+            # Short rows and line breaks in cells can be read together only on one core.
+            for is_parallel in (True, False):
+                path = layout.path if is_utf8 and is_parallel else self._reencoded()
+                options = (
+                    f"delim = {literal(layout.delimiter)}, skip = {layout.header_row - 1}, null_padding = true, "
+                    f"parallel = {is_parallel}, header = "
+                )
+                if self._starts_with_header(_read_csv(path, len(self.types), options + "false")):
+                    source = _read_csv(path, len(self.types), options + "true")
+                    yield _Reading(
+                        source, f"(select *, ordinality as ordinal from {source} with ordinality)", True
+                    )
+        width = len(self.types)
+        source = _read_csv(self._rewritten(), width + 1, r"delim = ',', header = false, new_line = '\n'")
+        yield _Reading(source, f"(select *, c{width}::bigint as ordinal from {source})")
+
+    def _starts_with_header(self, source: str) -> bool:
+        """DuckDB counts title rows in its own way, and must not skip one row too many."""
+        try:
+            first = self.connection.execute(f"from {source} limit 1").fetchall()
+        except duckdb.Error:
+            return False
+        return [tuple(str(cell_of(text))[:200] for text in row) for row in first] == [self.layout.header]
+
+    def _reencoded(self) -> Path:
+        with (
+            self.layout.path.open(encoding=encoding_of(self.layout.path)) as original,
+            self._copy.open("w", encoding="utf-8", newline="\n") as copy,
+        ):
+            shutil.copyfileobj(original, copy, _BLOCK)
+        return self._copy
+
+    def _rewritten(self) -> Path:
+        """Each row at the header's width, and then its number."""
+        layout, width = self.layout, len(self.types)
+        with self._copy.open("w", encoding="utf-8", newline="") as copy:
+            writer = csv.writer(copy, lineterminator="\n")
+            for row in layout.rows():
+                cells = [f"{TYPED}{c:f}" if isinstance(c, Decimal) else str(c) for c in row.cells]
+                if layout.delimiter and len(cells) > width:
+                    raise OddsError(
+                        f"{layout.place(row.number)} has {len(cells)} cells, and the header {width}. "
+                        f"Put quotes around a cell that holds {layout.delimiter!r}, or name every column."
+                    )
+                if layout.delimiter and any(
+                    "\n" in cell and cell.split("\n")[1].count(layout.delimiter) >= width - 1
+                    for cell in cells
+                ):
+                    raise OddsError(
+                        f"{layout.place(row.number)} has a quote that takes in the rows below. Close or remove it."
+                    )
+                if not any(cells[:width]):
+                    # A remark beside the table. In the first column it is refused like any stray text.
+                    cells = cells[-1:]
+                kept = [cell.replace("\r", " ") for cell in cells[:width]]
+                writer.writerow([*kept, *[""] * (width - len(kept)), row.number])
+        return self._copy
+
+    def is_numeric(self, column: int) -> bool:
+        return bool(_NUMERIC.fullmatch(self.types[column]))
+
+    def text(self, column: int, value: str | None = None) -> str:
+        """SQL for a column, or for a `value` taken from it, as the text that `cell_of` reads."""
+        value = value or f"c{column}"
+        return f"'{TYPED}' || {value}::varchar" if self.is_numeric(column) else f"{value}::varchar"
+
+    def run(self, query: Callable[[str], str], numbered: bool = False) -> list[tuple[Any, ...]]:
+        """Runs the SQL that `query` makes of the relation, under the first reading that DuckDB accepts."""
+        while True:
+            self._reading = self._reading or next(self._readings)
+            try:
+                source = self._reading.numbered if numbered else self._reading.relation
+                return self.connection.execute(query(source)).fetchall()
+            except duckdb.Error as error:
+                if isinstance(error, duckdb.InterruptException) or "KeyboardInterrupt" in str(error):
+                    raise KeyboardInterrupt from error
+                if not self._reading.skips_empty_lines or isinstance(error, duckdb.OutOfMemoryException):
+                    raise OddsError(f"Cannot read {self.layout}: {first_line(error)}") from error
+                self._reading = None
+
+    def batches(self, query: Callable[[str], str]) -> Iterator[list[tuple[Any, ...]]]:
+        """The rows of a query over the numbered relation, once `run` has read all of it."""
+        assert self._reading
+        with self.connection.cursor() as cursor:
+            cursor.execute("set enable_progress_bar = false")
+            cursor.execute(query(self._reading.numbered))
+            yield from iter(lambda: cursor.fetchmany(20_000), [])
+
+    def row_number(self, ordinal: int) -> int:
+        """The row as a spreadsheet shows it."""
+        if not (self._reading and self._reading.skips_empty_lines):
+            return ordinal
+        if self._empty_lines is None:
+            self._empty_lines = array("q", self._rows_before_empty_lines())
+        return self.layout.header_row + ordinal + bisect_left(self._empty_lines, ordinal)
+
+    def _rows_before_empty_lines(self) -> Iterator[int]:
+        layout, rows = self.layout, 0
+        if layout.delimiter and _has_empty_lines(layout.path):
+            with layout.path.open(encoding=encoding_of(layout.path, whole=False), errors="replace") as file:
+                reader = csv.reader(file, delimiter=layout.delimiter, skipinitialspace=True)
+                try:
+                    for cells in islice(reader, layout.header_row, None):
+                        rows += bool(cells)
+                        if not cells:
+                            yield rows
+                except csv.Error as error:
+                    raise OddsError(
+                        f"{layout}, line {reader.line_num}: {error}. Shorten the cell."
+                    ) from error
