@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from oddsdb.errors import OddsError, unknown
 
@@ -22,10 +23,11 @@ def words_of(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", parted.casefold().translate(_GERMAN)))
 
 
-def _spellings(heading: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def _spellings(heading: str) -> tuple[str, ...]:
     """The heading without spaces: in full, and then without its unit, as in `Stake (EUR)` or `Chance in %`."""
     short = re.sub(r"[(\[].*|\s+in\s*(%|prozent|percent|[$€£]|eur|usd)\s*$", "", heading, flags=re.I | re.S)
-    return [words_of(text).replace(" ", "") for text in (heading, short)]
+    return tuple(words_of(text).replace(" ", "") for text in (heading, short))
 
 
 def is_total(text: object) -> bool:
