@@ -184,7 +184,7 @@ def audit(
             progress.note(
                 f"The amounts show {coin.decimals} decimals. If the currency has others, give --decimals."
             )
-        fineness = min(map(fineness_for, opened))
+        fineness = fineness_for(opened)
         tally = Tally(catalogue, coin, fineness, BadRows(connection, coin, file, progress), progress)
         for log in opened:
             tally.add(log)

@@ -4,7 +4,9 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import fsum
 
+from oddsdb.bets import Bet
 from oddsdb.errors import OddsError
 from oddsdb.risk.steps import Steps
 from oddsdb.warehouse.finding import BetFinder
@@ -21,10 +23,23 @@ class AuditedBet:
         """Payouts per unit staked, in rising order. Below 0 where a round loses more than its stake."""
         return [(net.numerator + net.denominator) / net.denominator for net in self.steps.nets]
 
+    @cached_property
+    def return_to_player(self) -> float:
+        return fsum(float(chance) * paid for chance, paid in zip(self.steps.chances, self.multipliers, strict=True))
+
     def nearest(self, ratio: float) -> Fraction:
         above = bisect_left(self.multipliers, ratio)
         around = range(max(above - 1, 0), min(above + 1, len(self.multipliers)))
         return self.steps.nets[min(around, key=lambda n: abs(self.multipliers[n] - ratio))] + 1
+
+
+def _steps(bet: Bet) -> Steps:
+    """A bet that is won or lost has nothing to merge, and a log may name many thousands of them."""
+    if len(bet.outcomes) == 2:
+        win, loss = bet.outcomes
+        if loss.net_units < win.net_units and win.probability and loss.probability and bet.method == "exact":
+            return Steps((loss.net_units, win.net_units), (loss.probability, win.probability))
+    return Steps.of(bet)
 
 
 class Catalogue:
@@ -42,6 +57,6 @@ class Catalogue:
                 raise OddsError(f"{error} {cure * ('/' not in bet_id)}".strip()) from error
             if bet.bet_id not in self._places:
                 self._places[bet.bet_id] = len(self.bets)
-                self.bets.append(AuditedBet(bet.bet_id, bet.game, Steps.of(bet)))
+                self.bets.append(AuditedBet(bet.bet_id, bet.game, _steps(bet)))
             self._places[bet_id] = self._places[bet.bet_id]
         return self._places[bet_id]

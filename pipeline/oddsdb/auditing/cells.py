@@ -4,7 +4,7 @@ A cell also holds the range of multipliers that explains every one of its rows. 
 that range, all of those rows are possible, and an honest log needs no second reading.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
@@ -20,24 +20,34 @@ MAX_CELLS = 1_000_000
 FINENESSES = (8192, 128, 32, 8, 2)
 # DuckDB groups at the speed of reading while its table stays about this small.
 _QUICK_CELLS = 60_000
+_MOST_CLASSES = 2_000
+# Fewer rows than this are quick with any classes.
+_SHORT = 200_000
+# Grouping is quicker by one integer, which packs both classes or, below minus this, the kind of another row.
+_NO_ROUND = 2**40
 
 RATIO_CLASS = (
     "case when payout = 0 then 0 else ceil(sign(payout) * ln(1 + abs(payout) / stake) * 64)::integer end"
 )
 
 
-def fineness_for(log: Log) -> int:
-    """The finest classes of stake that the first rows promise to keep quick."""
+def fineness_for(logs: Sequence[Log]) -> int:
+    """The finest classes of stake that keep the reading quick. The same rounds get the same in any format."""
+    rows = 0
+    for log in logs:
+        rows += log.stream.run(lambda source: f"select count(*) from (from {source} limit {_SHORT})")[0][0]
+        if rows >= _SHORT:
+            return min(map(_quick_fineness, logs))
+    return FINENESSES[0] if rows <= SAMPLE_ROWS else max(min(map(_quick_fineness, logs)), FINENESSES[1])
+
+
+def _quick_fineness(log: Log) -> int:
+    """Judged by the first rows."""
     keys = f"count(distinct hash({', '.join(['0', *log.key_names])}))"
     classes = ", ".join(f"count(distinct floor(ln(stake) * {fineness}))" for fineness in FINENESSES)
-    ((rounds, key_count, *counts),) = log.sample(
-        lambda rounds: f"select count(*), {keys}, {classes} from {rounds}"
-    )
-    if rounds < SAMPLE_ROWS // 2:
-        return FINENESSES[0]
-    if counts[0] > 1000:
-        counts[0] = _QUICK_CELLS + 1
-    quick = (f for f, count in zip(FINENESSES, counts, strict=True) if key_count * count <= _QUICK_CELLS)
+    ((key_count, *counts),) = log.sample(lambda rounds: f"select {keys}, {classes} from {rounds}")
+    pairs = zip(FINENESSES, counts, strict=True)
+    quick = (f for f, count in pairs if key_count * count <= _QUICK_CELLS and count <= _MOST_CLASSES)
     return next(quick, FINENESSES[-1])
 
 
@@ -47,14 +57,17 @@ def _count(log: Log, coin: Coin, fineness: int) -> Mapping[int, int]:
         lambda source: (
             f"""
         create or replace table counted as
-        select kind, {keys}
-            case when kind = 0 then floor(ln(stake) * {fineness})::integer end as stake_class,
-            case when kind = 0 then {RATIO_CLASS} end as ratio_class,
-            count(*) as rounds, fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
-            min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
-            max({coin.lowest_sql()}) as lowest, min({coin.highest_sql()}) as highest
-        from {log.rows(source)}
-        group by all"""
+        select greatest(-cell - {_NO_ROUND}, 0) as kind, (cell >> 16)::integer as stake_class,
+            ((cell & 65535) - 32768)::integer as ratio_class, * exclude (cell)
+        from (
+            select {keys}
+                case when kind = 0 then floor(ln(stake) * {fineness})::bigint * 65536 + {RATIO_CLASS} + 32768
+                    else -{_NO_ROUND} - kind end as cell,
+                count(*) as rounds, fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
+                min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
+                max({coin.lowest_sql()}) as lowest, min({coin.highest_sql()}) as highest
+            from {log.rows(source)}
+            group by all)"""
         )
     )
     return dict(

@@ -47,7 +47,7 @@ def _headings(first: str, by: Sequence[str]) -> list[str]:
 
 
 def _ratio(value: float) -> float:
-    return round(value, 10) + 0.0
+    return round(value, 8) + 0.0
 
 
 def verdicts(
@@ -71,7 +71,7 @@ def verdicts(
             float(f"{fsum(sums[line] for line in lines):.14g}") for sums in (turnovers, payouts)
         )
         found = judge(plays, payout, alpha=level, decimals=coin.decimals, rounding=coin.rounding)
-        due = fsum(turnovers[line] * (1 + float(bet.steps.mean)) for line, bet in played)
+        due = fsum(turnovers[line] * bet.return_to_player for line, bet in played)
         recomputed = [tally.mismatched[line] for line in lines if line in tally.mismatched]
         rows.append(
             (

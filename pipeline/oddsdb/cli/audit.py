@@ -35,7 +35,7 @@ def _alarms(result: pl.DataFrame, bad_rows: Path | None) -> list[str]:
         names = outside.select(*result.columns[: result.columns.index("rounds")], "verdict").head(_NAMED)
         worst = "; ".join(f"{' '.join(name)} is {verdict}" for *name, verdict in names.iter_rows())
         alarms.append(
-            f"{outside.height:,} of {_counted(result.height, 'return')} outside the limits: {worst}"
+            f"Outside the limits in {outside.height:,} of {_counted(result.height, 'test')}: {worst}"
             f"{'; ...' if outside.height > _NAMED else '.'}"
         )
     where = f"They are listed in {bad_rows}." if bad_rows else "--bad-rows FILE lists them all."

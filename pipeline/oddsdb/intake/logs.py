@@ -9,7 +9,7 @@ from oddsdb.intake.dates import day_sql
 from oddsdb.intake.headers import TOTAL
 from oddsdb.intake.log_columns import Group, LogOptions, find_columns
 from oddsdb.intake.numbers import Mark, read_number, settle_marks
-from oddsdb.intake.sql_numbers import NumberReader, marks_in, marks_sql, number_sql
+from oddsdb.intake.sql_numbers import NumberReader, cast_sql, marks_in, marks_sql, number_sql
 from oddsdb.intake.streams import Stream, cell_of, text_of
 from oddsdb.progress import Progress
 from oddsdb.warehouse.sqltext import literal
@@ -54,11 +54,16 @@ class Log:
             shown |= dict(zip(texts, map(marks_in, row), strict=True))
         return settle_marks(shown, self.options.decimal_mark)
 
-    def _amount(self, column: int) -> str:
+    def _cast(self, column: int) -> str:
         if not self.stream.is_numeric(column):
-            return number_sql(self.stream.text(column), self.marks[column])
+            return cast_sql(self.stream.text(column), self.marks[column])
         # A single's shortest text is the amount that was meant.
         return f"c{column}{'::varchar' * (self.stream.types[column] == 'FLOAT')}::double"
+
+    def _amount(self, column: int) -> str:
+        if self.stream.is_numeric(column):
+            return f"cast{column}"
+        return number_sql(self.stream.text(column), f"cast{column}", self.marks[column])
 
     def _key(self, key: Group) -> str:
         kind = self.stream.types[key.column]
@@ -98,10 +103,11 @@ class Log:
     def rows(self, source: str) -> str:
         """SQL that adds `kind`, `stake`, `payout` and the keys to a relation of the stream."""
         stake, payout = map(self._amount, self._amounts)
+        casts = ", ".join(f"{self._cast(column)} as cast{column}" for column in self._amounts)
         keys = "".join(f", {self._key(key)} as k{n}" for n, key in enumerate(self.keys))
         return f"""(
             select *, {self._kind()}::utinyint as kind{keys}
-            from (select *, {stake} as stake, {payout} as payout from {source}))"""
+            from (select *, {stake} as stake, {payout} as payout from (select *, {casts} from {source})))"""
 
     def sample(self, query: Callable[[str], str]) -> list[tuple[Any, ...]]:
         """Runs a query over the rounds among the first rows."""

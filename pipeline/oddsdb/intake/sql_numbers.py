@@ -35,16 +35,18 @@ def _value(text: str, mark: Mark) -> str:
     return f"replace(regexp_replace({text}, '[^0-9{mark}-]+', '', 'g'), ',', '.')::double"
 
 
-def _cast(text: str, mark: Mark | None) -> str:
-    """The first digit keeps out `nan`, `inf` and `+-1`, all of which DuckDB would cast."""
-    foreign = {".": "_", ",": "_.", None: "_."}[mark]
-    is_clean = " and ".join(f"not contains({text}, '{sign}')" for sign in foreign)
+def cast_sql(text: str, mark: Mark | None) -> str:
+    """DuckDB's own reading, which `number_sql` trusts only for a clean number."""
     pointed = f"replace({text}, ',', '.')" if mark == "," else text
-    return f"case when ascii({text}) between 48 and 57 and {is_clean} then try_cast({pointed} as double) end"
+    return f"try_cast({pointed} as double)"
 
 
-def number_sql(text: str, mark: Mark | None) -> str:
-    """A DOUBLE, or NULL where `read_number` refuses the cell."""
+def number_sql(text: str, cast: str, mark: Mark | None) -> str:
+    """A DOUBLE, or NULL where `read_number` refuses the cell. `cast` is a column that holds `cast_sql`."""
+    # DuckDB also casts nan, inf, +-1 and 1_0.
+    is_clean = f"{cast} between 0 and 1e300 and not contains({text}, '_')"
+    if mark != ".":
+        is_clean += f" and not contains({text}, '.')"
     if mark:
         common = f"when {_fits(text, mark)} then {_value(text, mark)}"
     else:
@@ -53,11 +55,12 @@ def number_sql(text: str, mark: Mark | None) -> str:
                 then case when {_value(text, ".")} = {_value(text, ",")} then {_value(text, ".")} end
             when {_fits(text, ".")} then {_value(text, ".")}
             when {_fits(text, ",")} then {_value(text, ",")}"""
-    return f"""coalesce({_cast(text, mark)}, case
+    return f"""case
+        when {is_clean} then {cast}
         when {text} is null then null
         when starts_with({text}, '{TYPED}') then try_cast(substr({text}, 2) as double)
         {common}
-        else read_number({text}, '{mark or ""}') end)"""
+        else read_number({text}, '{mark or ""}') end"""
 
 
 def marks_sql(text: str) -> str:

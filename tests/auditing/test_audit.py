@@ -1,0 +1,220 @@
+"""The audit from a file to its verdicts. Expected figures come from sums in Python and the binomial law."""
+
+import csv
+import hmac
+import json
+import random
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+import duckdb
+import openpyxl
+import pytest
+from scipy.stats import binom
+
+import oddsdb
+from oddsdb.auditing import cells
+from oddsdb.intake.logs import SAMPLE_ROWS
+
+DOUBLE = "limbo/0.99/2.00"
+TEMPLATE = "limbo/0.99/{target}"
+CLEAN = "id,target,stake,payout\n1,2,1000,2000\n2,1.5,0.5,0\n3,2,1250.5,0\n4,1.5,20,30\n"
+SUMS = [("limbo/0.99/1.50", 2, 20.5, round(30 / 20.5, 8), 0), (DOUBLE, 2, 2250.5, round(2000 / 2250.5, 8), 0)]
+
+
+def saved(text, name="log.csv", encoding="utf-8"):
+    Path(name).write_bytes(text.encode(encoding))
+    return name
+
+
+def sums(result):
+    return result.select("bet_id", "rounds", "turnover", "actual_rtp", "impossible_rows").rows()
+
+
+def listed(name="bad.csv"):
+    with Path(name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize(("wins", "verdict"), [(495, "ok"), (440, "low"), (550, "high")])
+def test_a_flat_stake_is_judged_by_the_binomial_law(cli, wins, verdict):
+    log = saved("bet_id,stake,payout\n" + f"{DOUBLE},1,2\n" * wins + "LIMBO/0.99/x2,1,0\n" * (1000 - wins))
+    done = cli("audit", log, "--format", "json")
+    (row,), law = json.loads(done.out), binom(1000, 0.495)
+    assert (row["verdict"], done.code, "Alarm" in done.err) == (verdict, int(verdict != "ok"), verdict != "ok")
+    assert (row["rounds"], row["actual_rtp"], row["return_to_player"]) == (1000, wins / 500, 0.99)
+    assert (row["lower_rtp"], row["upper_rtp"]) == (law.ppf(0.025) / 500, law.isf(0.025) / 500)
+    assert row["p_value"] == pytest.approx(min(1, 2 * law.cdf(wins), 2 * law.sf(wins - 1)), rel=1e-5)
+
+
+def test_one_win_at_ten_thousand_is_no_alarm():
+    log = saved("stake,payout\n1,10000\n" + "1,0\n" * 999)
+    assert oddsdb.audit(log, bet="limbo/0.99/10000")["verdict"].to_list() == ["ok"]
+
+
+def test_pooling_finds_what_thin_targets_hide():
+    draw = random.Random(1)
+    rounds = [(target, draw.random() < 0.8 / target) for n in range(150) for target in [1.1 + n / 100] * 10]
+    log = saved("target,stake,payout\n" + "".join(f"{t:.2f},1,{t * won:.2f}\n" for t, won in rounds))
+    assert set(oddsdb.audit(log, bet_template=TEMPLATE)["verdict"]) == {"ok"}
+    pooled = oddsdb.audit(log, bet_template=TEMPLATE, pool=True)
+    assert pooled.select("game", "rounds", "verdict").rows() == [("limbo", 1500, "low")]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Bericht\r\n\r\nNr;Target;Einsatz (€);Auszahlung\r\n1;2,00;1.000;2.000,00 €\r\n2;x1,5;0,50;0\r\n;;;\r\n"
+         "3;2x;1.250,50;0\r\n4;1,50;20;30\r\nSumme;;2.271;2.030\r\n", "cp1252"),
+        (CLEAN.replace(",", "\t").replace("\n", "\r\n"), "utf-16"),
+        (CLEAN.upper().replace(",", " , ").replace("1250.5", "$1'250.50"), "utf-8-sig"),
+        (CLEAN.replace("\n2,", '\r\n"two\nlines",').replace("1000", '"1,000"'), "utf-8"),
+        ('"A\ntitle"\n' + CLEAN.replace("0\n", "0,,,\n"), "utf-8"),
+    ],
+)  # fmt: skip
+def test_files_as_people_save_them(text, encoding):
+    assert sums(oddsdb.audit(saved(text, "it's [1]*.csv", encoding), bet_template=TEMPLATE)) == SUMS
+
+
+def test_logs_of_different_formats_add_up():
+    book = openpyxl.Workbook()
+    for row in (["March"], [], ["Wager", "Win", "Target", "Date"], [1.125, 2.25, 2, datetime(2026, 3, 1, 9)]):
+        book.active.append(row)
+    book.save("a.xlsx")
+    duckdb.sql("""copy (select 2.000 as target, 0.1::float as stake, 0 as payout, timestamp '2026-03-31 23:59' as ts)
+        to 'b.parquet'""")
+    saved("payout;stake;target;Datum\n0;1.000;x2.00;02.03.2026\n0;0,5;2;01.04.2026\n", "c.csv")
+    result = oddsdb.audit(["a.xlsx", "b.parquet", "c.csv"], bet_template=TEMPLATE, by="month")
+    assert result.select("bet_id", "month", "turnover").rows() == [(DOUBLE, "2026-03", 1001.225), (DOUBLE, "2026-04", 0.5)]
+
+
+def test_skipped_rows_are_named(cli):
+    log = saved(CLEAN + "\nid,target,stake,payout\n5,2,1,0\nTotal,,2272,2030\n")
+    done = cli("audit", log, "--bet-template", TEMPLATE, "--pool", "--format", "json")
+    assert done.json[0]["rounds"] == 5
+    assert "1 repeated header (row 7)" in done.err and "1 totals row (row 9)" in done.err
+
+
+def test_a_total_without_a_label_is_no_round(cli):
+    done = cli("audit", saved("stake,payout\n1,2\n2,0\n4,0\n3,6\n10,8\n"), "--bet", DOUBLE, "--format", "json")
+    assert (done.json[0]["turnover"], "totals row (row 6)" in done.err) == (10, True)
+
+
+def test_the_last_row_may_decide_the_decimal_mark(cli):
+    start = "Einsatz;Auszahlung\n1.000;0\n" + "1;0\n" * SAMPLE_ROWS
+    assert oddsdb.audit(saved(start + "0,50;0\n"), bet=DOUBLE)["turnover"][0] == SAMPLE_ROWS + 1000.5
+    assert cli("audit", saved(start), "--bet", DOUBLE).refused("row 2", "'Einsatz'", "--decimal-mark")
+    assert oddsdb.audit(saved(start), bet=DOUBLE, decimal_mark="comma")["turnover"][0] == SAMPLE_ROWS + 1000
+    mixed = start.replace("1;0", "1.5;0", 1) + "0,50;0\n"
+    assert cli("audit", saved(mixed), "--bet", DOUBLE).refused("row 2", "1 or 1000")
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("5,2,ten,0", ["row 7", "'stake'", "'ten'"]),
+        ("5,2,1,nan", ["row 7", "'payout'", "'nan'"]),
+        ("5,2,1", ["row 7", "'payout'", "empty"]),
+        ("5,2,0,0", ["row 7", "not above 0"]),
+        ("5,2,1,50,3,00", ["row 7", "6 cells"]),
+        ('5,2,1,"0\n6,2,1,0', ["row 7", "quote"]),
+        ("5,,1,0", ["row 7", "'target'", "missing"]),
+        ("5,2.345,1,0", ["row 7", "'target'", "limbo/0.99/2.34"]),
+    ],
+)
+def test_an_unreadable_row_is_refused_by_its_place(cli, row, words):
+    assert cli("audit", saved(f"{CLEAN}\n{row}\n"), "--bet-template", TEMPLATE).refused(*words)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ([], ["no bet column", "--bet-template"]),
+        (["--bet-column", "id"], ["row 2", "operator's own ids"]),
+        (["--bet", DOUBLE, "--by", "day"], ["--time-column"]),
+        (["--bet", DOUBLE, "--by", "targte"], ["Did you mean target"]),
+        (["--bet", DOUBLE, "./log.csv"], ["twice"]),
+        (["--bet", DOUBLE, "--bad-rows", "log.csv"], ["overwrite"]),
+        (["--bet", DOUBLE, "--alpha", "95%"], ["at most 0.5"]),
+        (["--bet", TEMPLATE], ["--bet-template"]),
+    ],
+)
+def test_mistaken_options_are_refused(cli, options, words):
+    assert cli("audit", saved(CLEAN), *options).refused(*words)
+
+
+def test_too_many_groups_are_refused(cli, monkeypatch):
+    monkeypatch.setattr(cells, "MAX_KEYS", 3)
+    assert cli("audit", saved(CLEAN), "--bet", DOUBLE, "--by", "id").refused("4 combinations")
+
+
+def test_day_or_month_first(cli):
+    text = "time,rounds,stake,payout\n03/04/2026 10:00,a,1,2\n"
+    assert cli("audit", saved(text), "--bet", DOUBLE, "--by", "day").refused("row 2", "'time'", "--date-order")
+    assert oddsdb.audit("log.csv", bet=DOUBLE, by="day", date_order="month-first")["day"][0] == "2026-03-04"
+    result = oddsdb.audit(saved(text + "13/04/2026 9:00,,1,0\n"), bet=DOUBLE, by=["week", "rounds"])
+    assert result.select("week", "rounds_group").rows() == [("2026-W14", "a"), ("2026-W16", "")]
+
+
+@pytest.mark.parametrize("rounding", ["down", "nearest", "unknown"])
+def test_impossible_rows_are_those_that_fractions_find(rounding):
+    draw, rows, expected = random.Random(7), [], []
+    for row in range(2, 1502):
+        hundredths, cents = draw.choice([113, 198, 200, 12345]), draw.choice([10, 25, draw.randrange(1, 10**6)])
+        due = Fraction(hundredths * cents, 100)
+        paid = draw.choice([0, int(due), int(due), int(due) + draw.choice([-1, 1, 2])])
+        fits = {"down": -1 < paid - due <= 0, "nearest": abs(paid - due) <= 0.5}
+        if paid and not fits.get(rounding, any(fits.values())):
+            expected.append(row)
+        rows.append(",".join(str(Decimal(n) / 100) for n in (hundredths, cents, paid)))
+    log = saved("\n".join(["target,stake,payout", *rows]))
+    result = oddsdb.audit(log, bet_template=TEMPLATE, rounding=rounding, bad_rows="bad.csv")
+    assert [int(bad["row"]) for bad in listed()] == expected
+    assert result["impossible_rows"].sum() == len(expected) > 100
+
+
+def test_one_impossible_row_is_an_alarm(cli):
+    log = saved("Title\nstake,payout\n1,36\n\n1,35\n" + "1,0\n" * 70, "=1+1.csv")
+    done = cli("audit", log, "--bet", "roulette/european/straight_up", "--bad-rows", "bad.csv")
+    assert done.code == 1 and "row 5" in done.err and "nearest possible payout is 36." in done.err
+    assert [(bad["file"], bad["row"], bad["possible_payout"]) for bad in listed()] == [("'=1+1.csv", "5", "36")]
+
+
+def test_decimals_follow_the_log_unless_given():
+    coins = saved("stake,payout\n0.00000150,0.00000300\n0.00000150,0.00000290\n")
+    assert oddsdb.audit(coins, bet=DOUBLE)["impossible_rows"][0] == 1
+    yen = saved("stake,payout\n10,19\n")
+    assert [oddsdb.audit(yen, bet="limbo/0.99/1.98", decimals=n)["impossible_rows"][0] for n in (None, 0)] == [1, 0]
+
+
+def test_a_bet_that_loses_more_than_its_stake(cli):
+    done = cli("audit", saved("stake,payout\n10,-10\n10,20\n10,-1\n"), "--bet", "craps/pass/1x_odds", "--bad-rows", "bad.csv")
+    assert [bad["row"] for bad in listed()] == ["4"] and "can lose more than its stake" in done.err
+
+
+def test_rounds_are_recomputed_from_their_seeds(cli):
+    def wins(nonce):
+        digest = hmac.digest(b"secret", f"my seed-{nonce}-0".encode(), "sha256")
+        return Fraction(99, 100) / (1 - Fraction(int.from_bytes(digest[:8]), 2**64)) >= 2
+
+    rows = [f"secret,my seed,{nonce},1,{2 * (wins(nonce) != (nonce in (5, 17)))}\n" for nonce in range(40)]
+    log = saved("serverSeed,Client Seed,nonce,stake,payout\n" + "".join(rows) + ",my seed,40,1,0\n")
+    done = cli("audit", log, "--bet", DOUBLE, "--bad-rows", "bad.csv", "--format", "json")
+    assert (done.code, json.loads(done.out)[0]["mismatched_rows"]) == (1, 2)
+    assert "recomputed 40" in done.err and "1 more have no server seed" in done.err
+    assert [(bad["row"], bad["possible_payout"]) for bad in listed()] == [
+        (str(nonce + 2), str(2 * wins(nonce))) for nonce in (5, 17)
+    ]
+
+
+def test_joined_classes_of_stake_only_widen_the_limits(monkeypatch):
+    draw = random.Random(3)
+    stakes = [draw.randrange(100, 200) for _ in range(400)]
+    log = saved("stake,payout\n" + "".join(f"{stake},{2 * stake * (draw.random() < 0.495)}\n" for stake in stakes))
+    fine = oddsdb.audit(log, bet=DOUBLE).row(0, named=True)
+    monkeypatch.setattr(cells, "MAX_CELLS", 10)
+    wide = oddsdb.audit(log, bet=DOUBLE).row(0, named=True)
+    assert (wide["turnover"], wide["impossible_rows"]) == (sum(stakes), 0)
+    assert wide["lower_rtp"] < fine["lower_rtp"] < fine["upper_rtp"] < wide["upper_rtp"]
