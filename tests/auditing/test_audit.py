@@ -43,7 +43,11 @@ def test_a_flat_stake_is_judged_by_the_binomial_law(cli, wins, verdict):
     log = saved("bet_id,stake,payout\n" + f"{DOUBLE},1,2\n" * wins + "LIMBO/0.99/x2,1,0\n" * (1000 - wins))
     done = cli("audit", log, "--format", "json")
     (row,), law = json.loads(done.out), binom(1000, 0.495)
-    assert (row["verdict"], done.code, "Alarm" in done.err) == (verdict, int(verdict != "ok"), verdict != "ok")
+    assert (row["verdict"], done.code, "Alarm" in done.err) == (
+        verdict,
+        int(verdict != "ok"),
+        verdict != "ok",
+    )
     assert (row["rounds"], row["actual_rtp"], row["return_to_player"]) == (1000, wins / 500, 0.99)
     assert (row["lower_rtp"], row["upper_rtp"]) == (law.ppf(0.025) / 500, law.isf(0.025) / 500)
     assert row["p_value"] == pytest.approx(min(1, 2 * law.cdf(wins), 2 * law.sf(wins - 1)), rel=1e-5)
@@ -87,7 +91,10 @@ def test_logs_of_different_formats_add_up():
         to 'b.parquet'""")
     saved("payout;stake;target;Datum\n0;1.000;x2.00;02.03.2026\n0;0,5;2;01.04.2026\n", "c.csv")
     result = oddsdb.audit(["a.xlsx", "b.parquet", "c.csv"], bet_template=TEMPLATE, by="month")
-    assert result.select("bet_id", "month", "turnover").rows() == [(DOUBLE, "2026-03", 1001.225), (DOUBLE, "2026-04", 0.5)]
+    assert result.select("bet_id", "month", "turnover").rows() == [
+        (DOUBLE, "2026-03", 1001.225),
+        (DOUBLE, "2026-04", 0.5),
+    ]
 
 
 def test_skipped_rows_are_named(cli):
@@ -98,7 +105,9 @@ def test_skipped_rows_are_named(cli):
 
 
 def test_a_total_without_a_label_is_no_round(cli):
-    done = cli("audit", saved("stake,payout\n1,2\n2,0\n4,0\n3,6\n10,8\n"), "--bet", DOUBLE, "--format", "json")
+    done = cli(
+        "audit", saved("stake,payout\n1,2\n2,0\n4,0\n3,6\n10,8\n"), "--bet", DOUBLE, "--format", "json"
+    )
     assert (done.json[0]["turnover"], "totals row (row 6)" in done.err) == (10, True)
 
 
@@ -145,6 +154,11 @@ def test_mistaken_options_are_refused(cli, options, words):
     assert cli("audit", saved(CLEAN), *options).refused(*words)
 
 
+def test_an_unclosed_quote_in_another_column_hides_no_rounds(cli):
+    log = saved('stake,payout,remark\n1,2,\n1,0,"oops\n1,0,\n1,2,\n')
+    assert cli("audit", log, "--bet", DOUBLE).refused("row 3", "quote")
+
+
 def test_too_many_groups_are_refused(cli, monkeypatch):
     monkeypatch.setattr(cells, "MAX_KEYS", 3)
     assert cli("audit", saved(CLEAN), "--bet", DOUBLE, "--by", "id").refused("4 combinations")
@@ -152,7 +166,9 @@ def test_too_many_groups_are_refused(cli, monkeypatch):
 
 def test_day_or_month_first(cli):
     text = "time,rounds,stake,payout\n03/04/2026 10:00,a,1,2\n"
-    assert cli("audit", saved(text), "--bet", DOUBLE, "--by", "day").refused("row 2", "'time'", "--date-order")
+    assert cli("audit", saved(text), "--bet", DOUBLE, "--by", "day").refused(
+        "row 2", "'time'", "--date-order"
+    )
     assert oddsdb.audit("log.csv", bet=DOUBLE, by="day", date_order="month-first")["day"][0] == "2026-03-04"
     result = oddsdb.audit(saved(text + "13/04/2026 9:00,,1,0\n"), bet=DOUBLE, by=["week", "rounds"])
     assert result.select("week", "rounds_group").rows() == [("2026-W14", "a"), ("2026-W16", "")]
@@ -162,7 +178,10 @@ def test_day_or_month_first(cli):
 def test_impossible_rows_are_those_that_fractions_find(rounding):
     draw, rows, expected = random.Random(7), [], []
     for row in range(2, 1502):
-        hundredths, cents = draw.choice([113, 198, 200, 12345]), draw.choice([10, 25, draw.randrange(1, 10**6)])
+        hundredths, cents = (
+            draw.choice([113, 198, 200, 12345]),
+            draw.choice([10, 25, draw.randrange(1, 10**6)]),
+        )
         due = Fraction(hundredths * cents, 100)
         paid = draw.choice([0, int(due), int(due), int(due) + draw.choice([-1, 1, 2])])
         fits = {"down": -1 < paid - due <= 0, "nearest": abs(paid - due) <= 0.5}
@@ -179,18 +198,29 @@ def test_one_impossible_row_is_an_alarm(cli):
     log = saved("Title\nstake,payout\n1,36\n\n1,35\n" + "1,0\n" * 70, "=1+1.csv")
     done = cli("audit", log, "--bet", "roulette/european/straight_up", "--bad-rows", "bad.csv")
     assert done.code == 1 and "row 5" in done.err and "nearest possible payout is 36." in done.err
-    assert [(bad["file"], bad["row"], bad["possible_payout"]) for bad in listed()] == [("'=1+1.csv", "5", "36")]
+    assert [(bad["file"], bad["row"], bad["possible_payout"]) for bad in listed()] == [
+        ("'=1+1.csv", "5", "36")
+    ]
 
 
 def test_decimals_follow_the_log_unless_given():
     coins = saved("stake,payout\n0.00000150,0.00000300\n0.00000150,0.00000290\n")
     assert oddsdb.audit(coins, bet=DOUBLE)["impossible_rows"][0] == 1
     yen = saved("stake,payout\n10,19\n")
-    assert [oddsdb.audit(yen, bet="limbo/0.99/1.98", decimals=n)["impossible_rows"][0] for n in (None, 0)] == [1, 0]
+    assert [
+        oddsdb.audit(yen, bet="limbo/0.99/1.98", decimals=n)["impossible_rows"][0] for n in (None, 0)
+    ] == [1, 0]
 
 
 def test_a_bet_that_loses_more_than_its_stake(cli):
-    done = cli("audit", saved("stake,payout\n10,-10\n10,20\n10,-1\n"), "--bet", "craps/pass/1x_odds", "--bad-rows", "bad.csv")
+    done = cli(
+        "audit",
+        saved("stake,payout\n10,-10\n10,20\n10,-1\n"),
+        "--bet",
+        "craps/pass/1x_odds",
+        "--bad-rows",
+        "bad.csv",
+    )
     assert [bad["row"] for bad in listed()] == ["4"] and "can lose more than its stake" in done.err
 
 
@@ -212,7 +242,9 @@ def test_rounds_are_recomputed_from_their_seeds(cli):
 def test_joined_classes_of_stake_only_widen_the_limits(monkeypatch):
     draw = random.Random(3)
     stakes = [draw.randrange(100, 200) for _ in range(400)]
-    log = saved("stake,payout\n" + "".join(f"{stake},{2 * stake * (draw.random() < 0.495)}\n" for stake in stakes))
+    log = saved(
+        "stake,payout\n" + "".join(f"{stake},{2 * stake * (draw.random() < 0.495)}\n" for stake in stakes)
+    )
     fine = oddsdb.audit(log, bet=DOUBLE).row(0, named=True)
     monkeypatch.setattr(cells, "MAX_CELLS", 10)
     wide = oddsdb.audit(log, bet=DOUBLE).row(0, named=True)

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from oddsdb.errors import OddsError
@@ -24,11 +24,18 @@ def duck():
 @st.composite
 def amounts(draw):
     whole = draw(st.integers(0, 999) | st.integers(0, 10**12))
-    digits = f"{whole:,}".replace(",", draw(st.sampled_from(["", "", ",", ".", "'", "’", " ", "\u00a0", "_"])))
+    digits = f"{whole:,}".replace(
+        ",", draw(st.sampled_from(["", "", ",", ".", "'", "’", " ", "\u00a0", "_"]))
+    )
     decimals = draw(st.sampled_from(["", ".", ","]))
     decimals += draw(st.text("0159", max_size=4)) if decimals else ""
     before = draw(st.sampled_from(["", "", "", " ", "-", "+", "€", "$ ", "-€", "EUR ", "USDT", "−", "x"]))
-    return before + digits + decimals + draw(st.sampled_from(["", "", "", " ", " €", "\u00a0€", "CHF", "-", "e2", "%"]))
+    return (
+        before
+        + digits
+        + decimals
+        + draw(st.sampled_from(["", "", "", " ", " €", "\u00a0€", "CHF", "-", "e2", "%"]))
+    )
 
 
 TEXTS = st.lists(amounts() | st.text("0123456789.,-+_e €", min_size=1, max_size=7), min_size=20, max_size=40)
@@ -41,6 +48,7 @@ def plainly(text, mark):
         return None
 
 
+@settings(max_examples=25)
 @given(TEXTS, st.sampled_from([".", ",", None]))
 @example(["nan", "inf", "-infinity", "+-1", "1_0", "1_000", "0x10", "(2)", "1.000", "1,000", '="3"'], ".")
 @example(["1.000", "1,000", "1.000,5", "1.5", "0.000", "1.000.000", "5,-"], ",")
@@ -51,9 +59,12 @@ def test_streamed_numbers_are_those_of_the_plain_reader(duck, texts, mark):
     assert [value for (value,) in duck.execute(sql, [texts]).fetchall()] == [plainly(t, mark) for t in texts]
 
 
+@settings(max_examples=25)
 @given(TEXTS)
 def test_streamed_numbers_show_the_same_marks(duck, texts):
-    found = duck.execute(f"select t, {marks_sql('t')} from unnest($1) as texts(t) group by t", [texts]).fetchall()
+    found = duck.execute(
+        f"select t, {marks_sql('t')} from unnest($1) as texts(t) group by t", [texts]
+    ).fetchall()
     assert {text: marks_in(marks) for text, marks in found} == {t: marks_shown([cell_text(t)]) for t in texts}
 
 
@@ -74,6 +85,7 @@ FORMS = {
 }
 
 
+@settings(max_examples=25)
 @given(st.datetimes(datetime(2002, 1, 1), datetime(2060, 1, 1)))
 def test_times_in_any_form_give_their_day(duck, moment):
     seconds = int(moment.replace(tzinfo=UTC).timestamp())

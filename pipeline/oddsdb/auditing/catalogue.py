@@ -25,7 +25,9 @@ class AuditedBet:
 
     @cached_property
     def return_to_player(self) -> float:
-        return fsum(float(chance) * paid for chance, paid in zip(self.steps.chances, self.multipliers, strict=True))
+        return fsum(
+            float(chance) * paid for chance, paid in zip(self.steps.chances, self.multipliers, strict=True)
+        )
 
     def nearest(self, ratio: float) -> Fraction:
         above = bisect_left(self.multipliers, ratio)

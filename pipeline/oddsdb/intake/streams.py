@@ -117,12 +117,13 @@ class Stream:
         layout = self.layout
         if layout.delimiter:
             is_utf8 = encoding_of(layout.path, whole=False).startswith("utf-8")
-            # Short rows and line breaks in cells can be read together only on one core.
-            for is_parallel in (True, False):
-                path = layout.path if is_utf8 and is_parallel else self._reencoded()
+            # DuckDB takes short rows or line breaks in cells, but both only with `parallel = false`,
+            # and then it drops the rows after an unclosed quote without a word.
+            for is_padded in (True, False):
+                path = layout.path if is_utf8 and is_padded else self._reencoded()
                 options = (
-                    f"delim = {literal(layout.delimiter)}, skip = {layout.header_row - 1}, null_padding = true, "
-                    f"parallel = {is_parallel}, header = "
+                    f"delim = {literal(layout.delimiter)}, skip = {layout.header_row - 1}, "
+                    f"null_padding = {is_padded}, header = "
                 )
                 if self._starts_with_header(_read_csv(path, len(self.types), options + "false")):
                     source = _read_csv(path, len(self.types), options + "true")
