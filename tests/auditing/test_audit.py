@@ -16,6 +16,7 @@ from scipy.stats import binom
 
 import oddsdb
 from oddsdb.auditing import cells
+from oddsdb.intake import logs
 from oddsdb.intake.logs import SAMPLE_ROWS
 
 DOUBLE = "limbo/0.99/2.00"
@@ -172,6 +173,15 @@ def test_day_or_month_first(cli):
     assert oddsdb.audit("log.csv", bet=DOUBLE, by="day", date_order="month-first")["day"][0] == "2026-03-04"
     result = oddsdb.audit(saved(text + "13/04/2026 9:00,,1,0\n"), bet=DOUBLE, by=["week", "rounds"])
     assert result.select("week", "rounds_group").rows() == [("2026-W14", "a"), ("2026-W16", "")]
+
+
+def test_wins_and_losses_in_one_cell_hide_no_impossible_row(monkeypatch):
+    """A long log of many bets is read this way."""
+    monkeypatch.setattr("oddsdb.auditing.audit.fineness_for", lambda logs: 2)
+    monkeypatch.setattr(logs, "SAMPLE_ROWS", 2)
+    rows = f"{DOUBLE},1,2\n{DOUBLE},1,0\n{DOUBLE},1.1,2.1\n{DOUBLE},9,0\n{DOUBLE},50,-50\n{DOUBLE},50,0\n"
+    oddsdb.audit(saved("bet,stake,payout\n" + rows), bad_rows="bad.csv")
+    assert [bad["row"] for bad in listed()] == ["4", "6"]
 
 
 @pytest.mark.parametrize("rounding", ["down", "nearest", "unknown"])

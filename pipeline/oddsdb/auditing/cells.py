@@ -5,6 +5,7 @@ that range, all of those rows are possible, and an honest log needs no second re
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -26,9 +27,39 @@ _SHORT = 200_000
 # Grouping is quicker by one integer, which packs both classes or, below minus this, the kind of another row.
 _NO_ROUND = 2**40
 
-RATIO_CLASS = (
+_RATIO_CLASS = (
     "case when payout = 0 then 0 else ceil(sign(payout) * ln(1 + abs(payout) / stake) * 64)::integer end"
 )
+
+
+@dataclass(frozen=True)
+class Classes:
+    """With `has_one_prize`, wins and losses share a cell, whose range of multipliers speaks only of the wins."""
+
+    fineness: int
+    has_one_prize: bool
+
+    @property
+    def ratio_sql(self) -> str:
+        return "0" if self.has_one_prize else _RATIO_CLASS
+
+
+def classes_for(log: Log, coin: Coin, fineness: int) -> Classes:
+    """Where cells are many and the first rows show one prize for each key, half of them can be saved.
+
+    A wrong guess only costs a second reading.
+    """
+    if fineness >= FINENESSES[1]:
+        return Classes(fineness, False)
+    ((has_one_prize,),) = log.sample(
+        lambda rounds: (
+            f"""
+        select bool_and(is_one) from (
+            select max({coin.lowest_sql()}) <= min({coin.highest_sql()}) as is_one
+            from {rounds} where payout <> 0 group by {", ".join(["kind", *log.key_names])})"""
+        )
+    )
+    return Classes(fineness, bool(has_one_prize))
 
 
 def fineness_for(logs: Sequence[Log]) -> int:
@@ -51,7 +82,7 @@ def _quick_fineness(log: Log) -> int:
     return next(quick, FINENESSES[-1])
 
 
-def _count(log: Log, coin: Coin, fineness: int) -> Mapping[int, int]:
+def _count(log: Log, coin: Coin, classes: Classes) -> Mapping[int, int]:
     keys = "".join(f"{name}, " for name in log.key_names)
     log.stream.run(
         lambda source: (
@@ -61,11 +92,13 @@ def _count(log: Log, coin: Coin, fineness: int) -> Mapping[int, int]:
             ((cell & 65535) - 32768)::integer as ratio_class, * exclude (cell)
         from (
             select {keys}
-                case when kind = 0 then floor(ln(stake) * {fineness})::bigint * 65536 + {RATIO_CLASS} + 32768
+                case when kind = 0 then floor(ln(stake) * {classes.fineness})::bigint * 65536
+                    + {classes.ratio_sql} + 32768
                     else -{_NO_ROUND} - kind end as cell,
                 count(*) as rounds, fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
                 min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
-                max({coin.lowest_sql()}) as lowest, min({coin.highest_sql()}) as highest
+                max({coin.lowest_sql()}) as lowest,
+                min(case when payout <> 0 then {coin.highest_sql()} end) as highest
             from {log.rows(source)}
             group by all)"""
         )
@@ -94,12 +127,14 @@ def _skip_unlabelled_total(log: Log, progress: Progress) -> None:
         progress.note(f"{log.layout}: skipped 1 totals row (row {row}), which is the sum of all others.")
 
 
-def read_cells(log: Log, coin: Coin, fineness: int, progress: Progress) -> tuple[list[Texts], pl.DataFrame]:
+def read_cells(
+    log: Log, coin: Coin, classes: Classes, progress: Progress
+) -> tuple[list[Texts], pl.DataFrame]:
     """The texts of each combination of keys, and the cells, whose `key` is a place in that list.
 
     Leaves the table `keys`, which gives each combination its `key`.
     """
-    log.read(lambda: _count(log, coin, fineness), progress)
+    log.read(lambda: _count(log, coin, classes), progress)
     _skip_unlabelled_total(log, progress)
     connection, names = log.stream.connection, ", ".join(["kind", *log.key_names])
     connection.execute(f"""
@@ -122,7 +157,7 @@ def read_cells(log: Log, coin: Coin, fineness: int, progress: Progress) -> tuple
         select key, (floor(stake_class / {joined}) * {joined})::integer as stake_class, ratio_class,
             sum(rounds)::bigint as rounds, fsum(stake_sums) as stake_sums, sum(stake_squares) as stake_squares,
             min(lowest_stakes) as lowest_stakes, max(highest_stakes) as highest_stakes, fsum(payout) as payout,
-            max(lowest) as lowest, min(highest) as highest
+            max(lowest) as lowest, coalesce(min(highest), 0) as highest
         from counted as played {join_keys(log)}
         group by all""")
     found = pl.DataFrame(frame)

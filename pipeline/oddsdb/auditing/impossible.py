@@ -7,7 +7,7 @@ import polars as pl
 
 from oddsdb.auditing.bad_rows import BadRow, BadRows
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.cells import RATIO_CLASS, join_keys
+from oddsdb.auditing.cells import Classes, join_keys
 from oddsdb.auditing.rounding import NOISE, Coin
 from oddsdb.intake.logs import Log
 from oddsdb.warehouse.loading import register
@@ -27,17 +27,19 @@ def _multipliers(bets: Sequence[AuditedBet], places: pl.Series) -> pl.DataFrame:
 
 
 def impossible_rows(
-    log: Log, cells: pl.DataFrame, bets: Sequence[AuditedBet], coin: Coin, listing: BadRows
+    log: Log, cells: pl.DataFrame, classes: Classes, bets: Sequence[AuditedBet], coin: Coin, listing: BadRows
 ) -> Counter[int]:
     """Their number for each key. Only the rows of cells that no one multiplier explains are looked at again."""
     multipliers = _multipliers(bets, cells["bet"])
+    can_lose = pl.col("bet").is_in(multipliers.filter(least=0)["bet"].to_list())
+    hides_losses = ~can_lose & classes.has_one_prize
     suspects = (
         cells.select("key", "bet", "ratio_class", "lowest", "highest")
         .sort("highest")
         .join_asof(
             multipliers.sort("least"), left_on="highest", right_on="least", by="bet", check_sortedness=False
         )
-        .filter((pl.col("most") < pl.col("lowest")).fill_null(True))
+        .filter((pl.col("most") < pl.col("lowest")).fill_null(True) | hides_losses)
         .select("key", "bet", "ratio_class")
         .unique()
     )
@@ -54,7 +56,9 @@ def impossible_rows(
         with suspected as (
             select ordinal, keys.key, bet, stake, payout,
                 {coin.lowest_sql()} as lowest, {coin.highest_sql()} as highest
-            from (select *, case when kind = 0 then {RATIO_CLASS} end as ratio_class from {log.rows(source)}) as played
+            from (
+                select *, case when kind = 0 then {classes.ratio_sql} end as ratio_class from {log.rows(source)}
+            ) as played
             {join_keys(log)}
             join suspects on keys.key = suspects.key and played.ratio_class = suspects.ratio_class
         )

@@ -7,7 +7,7 @@ import polars as pl
 
 from oddsdb.auditing.bad_rows import BadRows
 from oddsdb.auditing.catalogue import Catalogue
-from oddsdb.auditing.cells import MAX_KEYS, read_cells
+from oddsdb.auditing.cells import MAX_KEYS, classes_for, read_cells
 from oddsdb.auditing.impossible import impossible_rows
 from oddsdb.auditing.replaying import mismatched_rows
 from oddsdb.auditing.rounding import Coin
@@ -45,7 +45,8 @@ class Tally:
         self.mismatched: Counter[int] = Counter()
 
     def add(self, log: Log) -> None:
-        found, cells = read_cells(log, self._coin, self._fineness, self._progress)
+        classes = classes_for(log, self._coin, self._fineness)
+        found, cells = read_cells(log, self._coin, classes, self._progress)
         places, bets = bet_places(log, found, self._catalogue), self._catalogue.bets
         groups = map(LogKeys(log, found).groups, found)
         lines = [self.lines.setdefault(line, len(self.lines)) for line in zip(places, groups, strict=True)]
@@ -58,7 +59,7 @@ class Tally:
             bet=pl.Series(places, dtype=pl.Int32).gather(cells["key"]),
             line=pl.Series(lines, dtype=pl.Int32).gather(cells["key"]),
         )
-        for key, count in impossible_rows(log, cells, bets, self._coin, self._listing).items():
+        for key, count in impossible_rows(log, cells, classes, bets, self._coin, self._listing).items():
             self.impossible[lines[key]] += count
         for key, count in mismatched_rows(
             log, [bets[n] for n in places], self._listing, self._progress

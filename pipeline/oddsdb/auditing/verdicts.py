@@ -13,6 +13,7 @@ from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.payouts import Play, judge, level_per_test
 from oddsdb.auditing.rounding import Coin
 from oddsdb.auditing.tally import Tally
+from oddsdb.threads import in_parallel
 
 FIGURES = {
     "rounds": pl.Int64,
@@ -62,8 +63,9 @@ def verdicts(
         np.add.reduceat(tally.classes[name].to_numpy(), edges[:-1]).tolist()
         for name in ("rounds", "stake_sums", "payout")
     )
-    level, rows = level_per_test(alpha, len(tests)), []
-    for names in sorted(tests, key=lambda names: (_natural(names), names)):
+    level = level_per_test(alpha, len(tests))
+
+    def row(names: tuple[str, ...]) -> tuple[Any, ...]:
         played = tests[names]
         lines = [line for line, _ in played]
         plays = [Play(bet.steps, *(a[edges[line] : edges[line + 1]] for a in arrays)) for line, bet in played]
@@ -73,18 +75,18 @@ def verdicts(
         found = judge(plays, payout, alpha=level, decimals=coin.decimals, rounding=coin.rounding)
         due = fsum(turnovers[line] * bet.return_to_player for line, bet in played)
         recomputed = [tally.mismatched[line] for line in lines if line in tally.mismatched]
-        rows.append(
-            (
-                *names,
-                sum(rounds[line] for line in lines),
-                turnover,
-                *(_ratio(paid / turnover) for paid in (payout, due, found.lower_payout, found.upper_payout)),
-                float(f"{found.p_value:.6g}"),
-                found.verdict,
-                found.method,
-                sum(tally.impossible[line] for line in lines),
-                sum(recomputed) if recomputed else None,
-            )
+        return (
+            *names,
+            sum(rounds[line] for line in lines),
+            turnover,
+            *(_ratio(paid / turnover) for paid in (payout, due, found.lower_payout, found.upper_payout)),
+            float(f"{found.p_value:.6g}"),
+            found.verdict,
+            found.method,
+            sum(tally.impossible[line] for line in lines),
+            sum(recomputed) if recomputed else None,
         )
+
+    rows = in_parallel(row, sorted(tests, key=lambda names: (_natural(names), names)))
     headings = _headings("game" if pool else "bet_id", by)
     return pl.DataFrame(rows, schema={**dict.fromkeys(headings, pl.String), **FIGURES}, orient="row")
