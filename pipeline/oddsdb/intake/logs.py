@@ -95,7 +95,7 @@ class Log:
                 and ({_INITIALS} >> (ascii({label}) & 31)) & 1 = 1
                 then regexp_full_match({label}, {total}) end then {Kind.TOTAL}
             when stake between {SMALLEST} and {LARGEST} and abs(payout) <= {LARGEST} then {Kind.ROUND}
-            when trim(concat({", ".join(f"c{n}" for n in seen)}), {_SPACES}) = '' then {Kind.BLANK}
+            when trim(concat({", ".join(f"c{n}::varchar" for n in seen)}), {_SPACES}) = '' then {Kind.BLANK}
             when lower(trim(c{stake}::varchar, {_SPACES} || '"')) = lower({literal(self.layout.header[stake])})
                 then {Kind.HEADER}
             else {Kind.UNREADABLE} end"""
