@@ -13,6 +13,7 @@ Method = Literal["exact", "bounded", "approximate", "simulated"]
 
 # Starts the name of an outcome that stands for several payouts near its own.
 LUMP = "about x"
+_LOST = Fraction(-1)
 
 
 @dataclass(frozen=True)
@@ -67,5 +68,5 @@ def win_or_lose(
     chance: Fraction, payout: Fraction, win: str = "win", lose: str = "lose"
 ) -> tuple[Outcome, ...]:
     """The outcomes of a bet that pays `payout` (stake included) or nothing."""
-    outcomes = (Outcome(win, chance, payout - 1), Outcome(lose, 1 - chance, Fraction(-1)))
+    outcomes = (Outcome(win, chance, payout - 1), Outcome(lose, 1 - chance, _LOST))
     return tuple(outcome for outcome in outcomes if outcome.probability)

@@ -53,6 +53,13 @@ def test_a_lumped_slot_shows_its_best_paid_spin_as_the_top_prize():
     assert [figures[header.index(name)] for name in ("Top prize", "Top prize, one in")] == [5, 8]
 
 
+def test_a_lumped_slot_is_audited_by_its_total_alone():
+    Path("oddsdb.toml").write_text(f"[own_games]\nfiles = '{EXAMPLES / 'slot_ways_free_spins.toml'}'")
+    Path("log.csv").write_text("stake,payout\n" + "1,0\n1,1.5\n" * 500 + "1,300.05\n")
+    (found,) = oddsdb.audit("log.csv", bet="slot_ways_free_spins/spin").to_dicts()
+    assert (found["verdict"], found["method"], found["impossible_rows"]) == ("ok", "approximate", 0)
+
+
 def test_listed_files_become_games_and_outlive_their_files(cli, monkeypatch):
     name = "=1+1'; drop table bets; --<b>"
     Path("mine").mkdir()

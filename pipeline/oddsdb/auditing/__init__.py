@@ -1,1 +1,1 @@
-"""Whether a total payout is one that an honest game produces. Nothing here opens a file or knows a game."""
+"""Judges logs of played rounds against the odds of their bets."""

@@ -118,6 +118,8 @@ def _try_first_bet(log: Log, catalogue: Catalogue) -> None:
 
 def _note_likely_causes(tally: Tally, catalogue: Catalogue, progress: Progress) -> None:
     bets = [catalogue.bets[place] for (place, _), line in tally.lines.items() if tally.impossible[line]]
+    for lumped in (bet for bet in catalogue.bets if bet.is_lumped):
+        progress.note(f"{lumped.bet_id} lists its payouts in lumps, so its rows are not checked one by one.")
     if deep := next((bet for bet in bets if bet.multipliers[0] < 0), None):
         progress.note(
             f"{deep.bet_id} can lose more than its stake. Log the first stake, and as the payout that stake plus "

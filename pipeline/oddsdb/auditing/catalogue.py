@@ -17,6 +17,8 @@ class AuditedBet:
     bet_id: str
     game: str
     steps: Steps
+    is_lumped: bool
+    has_true_shape: bool
 
     @cached_property
     def multipliers(self) -> list[float]:
@@ -59,6 +61,8 @@ class Catalogue:
                 raise OddsError(f"{error} {cure * ('/' not in bet_id)}".strip()) from error
             if bet.bet_id not in self._places:
                 self._places[bet.bet_id] = len(self.bets)
-                self.bets.append(AuditedBet(bet.bet_id, bet.game, _steps(bet)))
+                self.bets.append(
+                    AuditedBet(bet.bet_id, bet.game, _steps(bet), bet.is_lumped, bet.method == "exact")
+                )
             self._places[bet_id] = self._places[bet.bet_id]
         return self._places[bet_id]

@@ -31,6 +31,7 @@ def impossible_rows(
 ) -> Counter[int]:
     """Their number for each key. Only the rows of cells that no one multiplier explains are looked at again."""
     multipliers = _multipliers(bets, cells["bet"])
+    cells = cells.filter(~pl.col("bet").is_in([place for place, bet in enumerate(bets) if bet.is_lumped]))
     can_lose = pl.col("bet").is_in(multipliers.filter(least=0)["bet"].to_list())
     hides_losses = ~can_lose & classes.has_one_prize
     suspects = (

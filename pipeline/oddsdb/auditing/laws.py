@@ -1,7 +1,7 @@
 """The law of a sum of terms: enumerated, on its own lattice, or blurred by a known amount."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil, comb, exp, floor, log, pi, sqrt
 
 import numpy as np
@@ -18,6 +18,8 @@ MAX_WORK = 2**29
 OUTSIDE = 1e-14
 # A blurred total is read this many of the blur's deviations further out.
 _MARGIN = 3.0
+# Normal noise of this many steps leaves under 1e-13 of the transform beyond the highest frequency.
+_DEVIATION = 2.5
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,13 @@ def _transformed(terms: Terms, gaps: Doubles, first: float, points: int, damping
     return masses
 
 
+@lru_cache(maxsize=32)
+def _damping(points: int) -> Doubles:
+    frequencies = np.arange(points // 2 + 1) / points
+    damping: Doubles = np.exp(-2 * (pi * _DEVIATION * frequencies) ** 2) * np.sinc(frequencies)
+    return damping
+
+
 def law_of(terms: Terms, effort: float) -> Law:
     """`effort` is the number of grid points that are worth spending, if the terms are few."""
     if not terms.widest:
@@ -123,11 +132,9 @@ def law_of(terms: Terms, effort: float) -> Law:
         if points * len(terms.values) <= 2 * MAX_WORK:
             masses = _transformed(terms, np.rint(gaps / step), first, points, 1.0)
             return Law(terms.centre + step * np.arange(first, first + points), masses, noise)
-    # Adding normal noise of 2.5 steps leaves under 1e-13 of the transform beyond the highest frequency.
-    points, deviation = next_fast_len(int(affordable), real=True), 2.5
+    points = next_fast_len(int(affordable), real=True)
     step = (high - low) / (points - 42)
-    low, frequencies = low - 21 * step, np.arange(points // 2 + 1) / points
-    damping = np.exp(-2 * (pi * deviation * frequencies) ** 2) * np.sinc(frequencies)
-    masses = _transformed(terms, gaps / step, (low - terms.centre) / step, points, damping)
-    blur = (_MARGIN * deviation + 0.5) * step
+    low -= 21 * step
+    masses = _transformed(terms, gaps / step, (low - terms.centre) / step, points, _damping(points))
+    blur = (_MARGIN * _DEVIATION + 0.5) * step
     return Law(low + step * np.arange(points), masses, noise, blur, 1 / float(ndtr(_MARGIN)))

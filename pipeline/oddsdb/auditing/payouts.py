@@ -1,7 +1,5 @@
 """Tolerance limits and a p-value for a total payout. docs/audit-method.md explains the method."""
 
-# Call `judge` once for each bet: one stake on two outcomes, and logs of a few rounds, have fast paths.
-
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ from oddsdb.auditing.laws import law_of
 from oddsdb.auditing.tails import Tail
 from oddsdb.auditing.terms import Enclosure, Play, Rounding, enclose, rounded
 from oddsdb.errors import OddsError
+from oddsdb.threads import in_parallel
 
 __all__ = ["Judgement", "Play", "Rounding", "judge", "level_per_test"]
 
@@ -54,9 +53,18 @@ def level_per_test(alpha: float, tests: int) -> float:
 
 
 def judge(
-    plays: Sequence[Play], payout: float, *, alpha: float, decimals: int | None, rounding: Rounding
+    plays: Sequence[Play],
+    payout: float,
+    *,
+    alpha: float,
+    decimals: int | None,
+    rounding: Rounding,
+    tests: int = 1,
 ) -> Judgement:
-    """Tests the total paid, stakes included. An honest game is "low" or "high" with at most alpha / 2 each."""
+    """Tests the total paid, stakes included. An honest game is "low" or "high" with at most alpha / 2 each.
+
+    One of very many `tests` gets a coarser grid, which can only widen its limits.
+    """
     _check_level(alpha)
     if rounding not in get_args(Rounding):
         raise OddsError(f"Unknown rounding {rounding!r}. Choose from: {', '.join(get_args(Rounding))}.")
@@ -68,13 +76,19 @@ def judge(
         low, high = _Side(0.0, float(payout >= 0)), _Side(0.0, float(payout <= 0))
         return _judgement(0.0, low, high, payout, 0.0, alpha, is_exact=True)
     # A short log has a short, lumpy law, and there may be very many of them.
-    effort = min(max(16.0 * total.least.rounds.sum(), 2**11), 2**17)
-    least = law_of(total.least, effort)
-    most = least if total.most is total.least else law_of(total.most, effort)
+    effort = max(min(16.0 * total.least.rounds.sum(), 2**17, 2**23 / tests), 2**11)
+    shared = law_of(total.least, effort) if total.most is total.least else None
     margin = _SUMMING * max(total.turnover, abs(payout))
-    low = _side(total, Tail(total.least, least, effort), payout + margin, alpha / 2)
-    high = _side(total, Tail(total.most.negated(), most.negated(), effort), margin - payout, alpha / 2)
-    is_exact = most is least and not least.blur and alpha > 1000 * least.noise
+
+    def side(is_low: bool) -> _Side:
+        terms = total.least if is_low else total.most
+        law = shared or law_of(terms, effort)
+        tail = Tail(terms, law, effort) if is_low else Tail(terms.negated(), law.negated(), effort)
+        return _side(total, tail, margin + (payout if is_low else -payout), alpha / 2)
+
+    is_large = len(total.least.values) > 10_000
+    low, high = in_parallel(side, (True, False)) if is_large else map(side, (True, False))
+    is_exact = shared is not None and not shared.blur and alpha > 1000 * shared.noise
     return _judgement(total.expected, low, _Side(-high.limit, high.chance), payout, margin, alpha, is_exact)
 
 

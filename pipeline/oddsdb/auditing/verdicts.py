@@ -72,7 +72,9 @@ def verdicts(
         turnover, payout = (
             float(f"{fsum(sums[line] for line in lines):.14g}") for sums in (turnovers, payouts)
         )
-        found = judge(plays, payout, alpha=level, decimals=coin.decimals, rounding=coin.rounding)
+        found = judge(
+            plays, payout, alpha=level, decimals=coin.decimals, rounding=coin.rounding, tests=len(tests)
+        )
         due = fsum(turnovers[line] * bet.return_to_player for line, bet in played)
         recomputed = [tally.mismatched[line] for line in lines if line in tally.mismatched]
         return (
@@ -82,7 +84,7 @@ def verdicts(
             *(_ratio(paid / turnover) for paid in (payout, due, found.lower_payout, found.upper_payout)),
             float(f"{found.p_value:.6g}"),
             found.verdict,
-            found.method,
+            found.method if all(bet.has_true_shape for _, bet in played) else "approximate",
             sum(tally.impossible[line] for line in lines),
             sum(recomputed) if recomputed else None,
         )

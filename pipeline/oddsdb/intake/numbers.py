@@ -24,7 +24,7 @@ _UNIT = re.compile(
 )
 _FORMS = {
     mark: re.compile(
-        rf"[+-]?(?:\d+|[1-9]\d{{0,2}}([{group}' _])(?:\d{{3}}\1)*\d{{3}}|[1-9]\d?(?:,\d\d)+,\d{{3}}|(?=[{mark}]\d))"
+        rf"[+-]?(?:\d+|[1-9]\d{{0,2}}([{group}' ])(?:\d{{3}}\1)*\d{{3}}|[1-9]\d?(?:,\d\d)+,\d{{3}}|(?=[{mark}]\d))"
         rf"(?:[{mark}]\d*)?(?:e[+-]?\d{{1,3}})?",
         re.ASCII,
     )
@@ -50,7 +50,7 @@ def readings(text: str) -> dict[Mark, Decimal]:
         return {}
     bare = "".join(c for c in _UNIT.sub("", plain_text(text)) if unicodedata.category(c) != "Sc").strip(" '")
     bare = re.sub(r"^\((.*)\)$|^([\d.,' ]*\d)-$", lambda match: f"-{match[1] or match[2]}", bare)
-    bare = re.sub(r"^([+-]) +|(?<=\d)[.,]-+$", r"\1", bare).strip()
+    bare = re.sub(r"^([+-]) +|(?<=\d)[.,]-+$|(?<=\d)_(?=\d)", r"\1", bare).strip()
     return {
         mark: Decimal(re.sub(rf"[^\de+{mark}-]", "", bare).replace(",", "."))
         for mark, form in _FORMS.items()

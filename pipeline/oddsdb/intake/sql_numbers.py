@@ -43,8 +43,8 @@ def cast_sql(text: str, mark: Mark | None) -> str:
 
 def number_sql(text: str, cast: str, mark: Mark | None) -> str:
     """A DOUBLE, or NULL where `read_number` refuses the cell. `cast` is a column that holds `cast_sql`."""
-    # DuckDB also casts nan, inf, +-1 and 1_0.
-    is_clean = f"{cast} between 0 and 1e300 and not contains({text}, '_')"
+    # DuckDB also casts nan, inf and +-1.
+    is_clean = f"{cast} between 0 and 1e300"
     if mark != ".":
         is_clean += f" and not contains({text}, '.')"
     if mark:

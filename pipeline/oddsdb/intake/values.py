@@ -36,7 +36,8 @@ def parse_number(value: Any, what: str = "value") -> Fraction:
                 f"The {what} {text!r} is ambiguous. Write {text.replace(',', '')} or {text.replace(',', '.')}."
             )
         if match := _NUMBER.fullmatch(text):
-            return Fraction(match[1].replace(",", ".")) / (100 if match[2] else 1)
+            number = Fraction(Decimal(match[1].replace(",", ".")))
+            return number / 100 if match[2] else number
         if match := _FRACTION.fullmatch(text):
             return Fraction(int(match[1]), int(match[2]))
     raise OddsError(f"The {what} {shown(value)} is not a number. Write it like 0.985, 98.5% or 197/200.")

@@ -5,6 +5,7 @@ bet then pays the target. Targets and drawn numbers are whole hundredths.
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor
 
 from oddsdb.bets import Bet, win_or_lose
@@ -16,18 +17,24 @@ LOWEST_TARGET, HIGHEST_TARGET = 101, 1_000_000
 FEATURED_TARGETS = (101, 110, 150, 198, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 100_000, 1_000_000)
 
 
+# A log can name thousands of targets of one setting.
+_setting = lru_cache(maxsize=64)(parse_rtp)
+
+
+@lru_cache(maxsize=64)
 def id_pattern(rtp: Fraction) -> str:
     """The id of a bet, with `{}` for the target in two decimals."""
     return f"limbo/{decimal_text(rtp)}/{{}}"
 
 
+@lru_cache(maxsize=64)
 def name_pattern(rtp: Fraction) -> str:
     return f"Limbo ×{{}} ({percent_text(rtp)})"
 
 
 def target_bet(rtp: Fraction, hundredths: int) -> Bet:
     target = Fraction(hundredths, 100)
-    text = decimal_text(target, 2)
+    text = f"{hundredths // 100}.{hundredths % 100:02d}"
     outcomes = win_or_lose(rtp / target, target)
     return Bet(
         id_pattern(rtp).format(text), name_pattern(rtp).format(text), outcomes, hundredths in FEATURED_TARGETS
@@ -39,7 +46,7 @@ def read_id(bet_id: str) -> tuple[Fraction, int] | None:
     parts = bet_id.split("/")
     if len(parts) != 3:
         return None
-    rtp, hundredths = parse_rtp(parts[1]), 100 * parse_number(parts[2].lstrip("xX×"), "target")
+    rtp, hundredths = _setting(parts[1]), 100 * parse_number(parts[2].lstrip("xX×"), "target")
     if not LOWEST_TARGET <= hundredths <= HIGHEST_TARGET:
         raise OddsError(f"The target {parts[2]} is out of range. Limbo targets run from 1.01 to 10000.00.")
     if hundredths.denominator != 1:
