@@ -218,3 +218,12 @@ def test_any_cells_give_a_sound_bet_or_a_message(rows):
         found = outcomes("chance;pays\n" + "\n".join(map(";".join, rows)), rest_loses=True, pays="for-one")
         assert sum(chance for _, chance, _ in found) == 1
         assert all(chance > 0 and net >= -1 for _, chance, net in found)
+
+
+@pytest.mark.parametrize("rest", ["c,3,0\n,6,4", "Total wins,3,4\nc,3,0", "Summe Gewinne,3,4\nc,3,0"])
+def test_a_sum_under_another_label_is_not_priced_as_an_outcome(rest):
+    assert "could be a total or an outcome" in refusal(f"outcome,weight,multiplier\na,1,3\nb,2,1\n{rest}")
+
+
+def test_a_total_of_dice_is_an_outcome_even_where_its_weight_adds_up():
+    assert len(outcomes("outcome,weight,multiplier\nTwo,1,3\nThree,2,1\nTotal 4,3,0")) == 3

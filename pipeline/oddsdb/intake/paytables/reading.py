@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from oddsdb.errors import OddsError
-from oddsdb.intake.headers import Role, words_of
+from oddsdb.intake.headers import Role, is_total, words_of
 from oddsdb.intake.layout import Layout, find_layout
 from oddsdb.intake.numbers import marks_shown, read_number, readings, settle_marks
 from oddsdb.intake.paytables.body import fill_down, is_labelled_total, table_rows
@@ -114,6 +114,20 @@ def _name(cell: Cell) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text).split())[:200]
 
 
+def _looks_summed(row: Row, above: list[Row], columns: Columns) -> bool:
+    """Named like `Total wins` (but not the dice's `Total 4`), or with a payout and no name where all others have one."""
+    if columns.outcome is None or len(above) < 2:
+        return False
+
+    def is_like_total(other: Row) -> bool:
+        words = words_of(str(other.at(columns.outcome or 0))).split()
+        return any(map(is_total, words)) and not any(map(str.isdigit, words))
+
+    if row.at(columns.outcome) == "":
+        return row.at(columns.payout) != "" and all(other.at(columns.outcome) != "" for other in above)
+    return is_like_total(row) and not any(map(is_like_total, above))
+
+
 def _without_totals(
     layout: Layout, columns: Columns, rows: list[Row], amount: Callable[[Row], Fraction], note: Note
 ) -> list[Row]:
@@ -133,6 +147,16 @@ def _without_totals(
             raise OddsError(
                 f"{layout.place(row.number)} is labelled as a total, but the rows above add up to {float(since):.10g}, "
                 f"not {float(own or 0):.10g}. Correct or remove it; --total-weight gives the weight of all outcomes."
+            )
+        if (
+            own
+            and own in (in_all, since)
+            and not is_labelled_total(row)
+            and _looks_summed(row, kept, columns)
+        ):
+            raise OddsError(
+                f"{layout.place(row.number)} adds up the rows above, and could be a total or an outcome. "
+                "Label it Total, or give it an outcome's name."
             )
         if is_labelled_total(row) or (
             adds_up and row is rows[-1] and row.at(columns.payout) == "" and not has_name
