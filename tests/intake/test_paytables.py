@@ -227,3 +227,8 @@ def test_a_sum_under_another_label_is_not_priced_as_an_outcome(rest):
 
 def test_a_total_of_dice_is_an_outcome_even_where_its_weight_adds_up():
     assert len(outcomes("outcome,weight,multiplier\nTwo,1,3\nThree,2,1\nTotal 4,3,0")) == 3
+
+
+@pytest.mark.parametrize("chances", ["0.9 0.09 0.005", "0.5 0.3 0.19 0.001"])
+def test_round_probabilities_that_miss_a_row_are_not_taken_for_rounded(chances):
+    assert "sum to 0.99" in refusal("p,multiplier\n" + "".join(f"{p},0\n" for p in chances.split()))

@@ -92,6 +92,10 @@ def rounding_room(chances: Sequence[Chance]) -> list[Fraction]:
     printed = [chance.printed for chance in chances if chance.printed is not None]
     finest = min((int(number.as_tuple().exponent) for number in printed), default=0)
     digits = max((len(number.as_tuple().digits) for number in printed), default=0)
+    # 0.9, 0.09 and 0.005 are round numbers, and no sign of a column that was rounded to one digit.
+    as_long = sum(len(number.as_tuple().digits) == digits for number in printed)
+    if digits < 2 or 2 * as_long < len(printed):
+        digits = max(digits, 3)
 
     def room(chance: Chance) -> Fraction:
         if chance.printed is None:
