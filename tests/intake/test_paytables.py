@@ -232,3 +232,10 @@ def test_a_total_of_dice_is_an_outcome_even_where_its_weight_adds_up():
 @pytest.mark.parametrize("chances", ["0.9 0.09 0.005", "0.5 0.3 0.19 0.001"])
 def test_round_probabilities_that_miss_a_row_are_not_taken_for_rounded(chances):
     assert "sum to 0.99" in refusal("p,multiplier\n" + "".join(f"{p},0\n" for p in chances.split()))
+
+
+def test_the_unit_in_a_heading_is_not_ignored():
+    found = outcomes("Hit frequency (1 in),multiplier\n4,2\n100,30", rest_loses=True)
+    assert [chance for _, chance, _ in found] == [F(1, 4), F(1, 100), F(74, 100)]
+    assert "percentage of the stake" in refusal("weight,Multiplier (%)\n1,190\n1,0")
+    assert outcomes("weight,Multiplier (%)\n1,190%\n1,0")[0][2] == F(9, 10)

@@ -90,6 +90,12 @@ def _weight(cell: Cell, read: Reader) -> Fraction:
     return weight
 
 
+def _is_one_in(heading: str) -> bool:
+    return bool(
+        Role("", "", ONE_IN).matches([heading]) or re.search(r"\b(1|one|eins) in\b", words_of(heading))
+    )
+
+
 def _chance_reader(
     layout: Layout, place: int, rows: list[Row], options: Options
 ) -> Callable[[Cell, Reader], Chance]:
@@ -105,8 +111,7 @@ def _chance_reader(
                 "a % sign, take it out of the heading; if not, type it into the cells."
             )
         is_percent = False
-    is_one_in = bool(Role("", "", ONE_IN).matches([heading])) or "1 in" in words_of(heading)
-    return partial(read_chance, is_percent=is_percent, is_one_in=is_one_in)
+    return partial(read_chance, is_percent=is_percent, is_one_in=_is_one_in(heading))
 
 
 def _name(cell: Cell) -> str:
@@ -192,7 +197,8 @@ def read_lines(path: Path, options: Options, note: Note) -> tuple[Layout, list[L
     if (place := columns.probability) is not None and Role("", "", FREQUENCY).matches([layout.header[place]]):
         counts = [row.at(place) for row in rows if not is_labelled_total(row)]
         is_count = all(re.fullmatch(r"\d+|[1-9]\d{0,2}([,. ']\d{3})+", str(cell)) for cell in counts)
-        if is_count and not options.probability_column and "%" not in layout.header[place]:
+        has_unit = "%" in layout.header[place] or _is_one_in(layout.header[place])
+        if is_count and not options.probability_column and not has_unit:
             columns = replace(
                 columns, probability=None, weight=place if columns.weight is None else columns.weight
             )
@@ -228,7 +234,13 @@ def read_lines(path: Path, options: Options, note: Note) -> tuple[Layout, list[L
         values = {field: parsed(row, field) for field in parsers}
         lines.append(Line(row.number, tuple(_name(row.at(place)) for place in bets), name, **values))
         with _at(layout, row.number, columns.payout):
-            prizes[row.number] = read_prize(row.at(columns.payout), read[columns.payout])
+            prizes[row.number] = prize = read_prize(row.at(columns.payout), read[columns.payout])
+            if "%" in layout.header[columns.payout] and prize.is_bare and prize.number:
+                if "%" not in str(row.at(columns.payout)):
+                    raise OddsError(
+                        "The number could be stakes or a percentage of the stake. Take the % out of the heading, "
+                        "and write 190% or 1.9."
+                    )
     nets = net_units(
         prizes, columns.basis, options.stake, lambda row: layout.place(row, columns.payout), note
     )
