@@ -239,3 +239,16 @@ def test_the_unit_in_a_heading_is_not_ignored():
     assert [chance for _, chance, _ in found] == [F(1, 4), F(1, 100), F(74, 100)]
     assert "percentage of the stake" in refusal("weight,Multiplier (%)\n1,190\n1,0")
     assert outcomes("weight,Multiplier (%)\n1,190%\n1,0")[0][2] == F(9, 10)
+
+
+@pytest.mark.parametrize("heading", ["Probability", "Probability (%)"])
+@pytest.mark.parametrize(("code", "stored"), [("0.00%", 0.005), ("0.000 %", 0.005), ('0.00"%"', 0.5)])
+def test_a_cell_that_shows_a_percentage_is_read_as_shown(heading, code, stored):
+    with xlsxwriter.Workbook("game.xlsx") as book:
+        book.add_worksheet("Cover")
+        sheet = book.add_worksheet("Pays")
+        sheet.write_row(2, 1, [heading, "Multiplier"])
+        sheet.write(3, 1, stored, book.add_format({"num_format": code}))
+        sheet.write(3, 2, 100)
+    (bet,) = read_game(Path("game.xlsx"), "game", parse_options({"rest_loses": True})).bets
+    assert bet.outcomes[0].probability == F(1, 200)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from oddsdb.errors import OddsError
+from oddsdb.intake.cell_formats import percent_scales
 from oddsdb.intake.headers import Role, is_total, words_of
 from oddsdb.intake.layout import Layout, find_layout
 from oddsdb.intake.numbers import marks_shown, read_number, readings, settle_marks
@@ -103,8 +104,16 @@ def _chance_reader(
     is_percent = "%" in heading or bool(
         {"percent", "percentage", "pct", "prozent"} & set(words_of(heading).split())
     )
-    # A workbook stores a cell that shows 25% as 0.25.
-    if is_percent and all(isinstance(cell, Decimal) and cell <= 1 for cell in cells if cell != ""):
+    # A workbook stores a cell that shows 25% as 0.25, unless the sign is only text in its format.
+    known = {} if layout.sheet is None else percent_scales(layout.path, layout.sheet)
+    scales = {
+        known.get((row.number, cell))
+        for row, cell in zip(rows, cells, strict=True)
+        if isinstance(cell, Decimal) and cell and not is_labelled_total(row)
+    }
+    if scales in ({1}, {100}):
+        is_percent = scales == {100}
+    elif is_percent and all(isinstance(cell, Decimal) and cell <= 1 for cell in cells if cell != ""):
         if options.rest_loses:
             raise OddsError(
                 f"{layout}, column {heading!r}: its numbers could be shares or percentages. If the cells show "
