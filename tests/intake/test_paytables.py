@@ -252,3 +252,9 @@ def test_a_cell_that_shows_a_percentage_is_read_as_shown(heading, code, stored):
         sheet.write(3, 2, 100)
     (bet,) = read_game(Path("game.xlsx"), "game", parse_options({"rest_loses": True})).bets
     assert bet.outcomes[0].probability == F(1, 200)
+
+
+def test_weights_of_several_bets_are_not_merged_in_silence():
+    content = "risk,weight,multiplier\nlow,1,1.9\nlow,1,0\nhigh,1,9\nhigh,9,0"
+    assert "one bet per 'risk'" in read(content).notes[0]
+    assert not read(content, bet_column="risk").notes

@@ -39,6 +39,7 @@ OUTCOME = _names(
     "outcome, result, name, event, hand, symbol, symbols, combination, label, description, segment, tier, "
     "ergebnis, ereignis, ausgang, kombination, bezeichnung, beschreibung, gewinnklasse, feld"
 )
+BETS = _names("bet, bet id, bet type, wager, game, risk, level, mode, paytable, wette, spiel, risiko, stufe")
 PICKS = _names(
     "picks, pick, picked, spots, spot, numbers picked, numbers, tipps, getippt, zahlen, keno typ, typ"
 )

@@ -17,7 +17,7 @@ from oddsdb.intake.layout import Layout, find_layout
 from oddsdb.intake.numbers import marks_shown, read_number, readings, settle_marks
 from oddsdb.intake.paytables.body import fill_down, is_labelled_total, table_rows
 from oddsdb.intake.paytables.cells import Chance, Reader, ratio, read_chance
-from oddsdb.intake.paytables.columns import FREQUENCY, ONE_IN, Columns, find_columns, roles
+from oddsdb.intake.paytables.columns import BETS, FREQUENCY, ONE_IN, Columns, find_columns, roles
 from oddsdb.intake.paytables.options import Options
 from oddsdb.intake.paytables.prizes import net_units, read_prize
 from oddsdb.intake.rows import Cell, Row
@@ -198,6 +198,14 @@ def _keno_levels(layout: Layout, columns: Columns, rows: list[Row], note: Note) 
     return (names[0],)
 
 
+def _note_several_bets(layout: Layout, columns: Columns, rows: list[Row], note: Note) -> None:
+    """Weights have no sum to miss, so nothing else shows that several bets were priced as one."""
+    for place in Role("", "", BETS).matches(layout.header):
+        if place not in columns.numbers and 1 < len({row.at(place) for row in rows} - {""}) < len(rows):
+            heading = layout.header[place]
+            note(f"{layout}: all rows are priced as one bet. For one bet per {heading!r}, use --bet-column.")
+
+
 def read_lines(path: Path, options: Options, note: Note) -> tuple[Layout, list[Line]]:
     layout = find_layout(path, list(roles(options).values()), MAX_BYTES, options.sheet)
     columns = find_columns(layout, options)
@@ -236,6 +244,8 @@ def read_lines(path: Path, options: Options, note: Note) -> tuple[Layout, list[L
         raise OddsError(f"{layout} has a header and no outcomes. Add a row for each.")
     rows = fill_down(rows, [*columns.bets, *([] if columns.picks is None else [columns.picks])], layout, note)
     bets = columns.bets or (_keno_levels(layout, columns, rows, note) if options.keno else ())
+    if not bets and columns.weight is not None and columns.probability is None:
+        _note_several_bets(layout, columns, rows, note)
 
     prizes, lines = {}, []
     for row in rows:
