@@ -129,7 +129,7 @@ def _name(cell: Cell) -> str:
 
 
 def _looks_summed(row: Row, above: list[Row], columns: Columns) -> bool:
-    """Named like `Total wins` (but not the dice's `Total 4`), or with a payout and no name where all others have one."""
+    """Named like `Total wins` (not the dice's `Total 4`), or with a payout and alone in having no name."""
     if columns.outcome is None or len(above) < 2:
         return False
 
@@ -254,12 +254,12 @@ def read_lines(path: Path, options: Options, note: Note) -> tuple[Layout, list[L
         lines.append(Line(row.number, tuple(_name(row.at(place)) for place in bets), name, **values))
         with _at(layout, row.number, columns.payout):
             prizes[row.number] = prize = read_prize(row.at(columns.payout), read[columns.payout])
-            if "%" in layout.header[columns.payout] and prize.is_bare and prize.number:
-                if "%" not in str(row.at(columns.payout)):
-                    raise OddsError(
-                        "The number could be stakes or a percentage of the stake. Take the % out of the heading, "
-                        "and write 190% or 1.9."
-                    )
+            lacks_sign = "%" in layout.header[columns.payout] and "%" not in str(row.at(columns.payout))
+            if lacks_sign and prize.is_bare and prize.number:
+                raise OddsError(
+                    "The number could be stakes or a percentage of the stake. Take the % out of the heading, "
+                    "and write 190% or 1.9."
+                )
     nets = net_units(
         prizes, columns.basis, options.stake, lambda row: layout.place(row, columns.payout), note
     )
