@@ -258,3 +258,7 @@ def test_weights_of_several_bets_are_not_merged_in_silence():
     content = "risk,weight,multiplier\nlow,1,1.9\nlow,1,0\nhigh,1,9\nhigh,9,0"
     assert "one bet per 'risk'" in read(content).notes[0]
     assert not read(content, bet_column="risk").notes
+
+
+def test_an_amount_that_is_no_number_is_not_told_to_become_a_percentage():
+    assert refusal(CLEAN, stake="two").endswith("Write it like 10 or 2.5.")

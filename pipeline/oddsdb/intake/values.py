@@ -25,7 +25,7 @@ def shown(value: Any) -> str:
     return repr(value[:60]) if isinstance(value, str) else str(value)[:60]
 
 
-def parse_number(value: Any, what: str = "value") -> Fraction:
+def parse_number(value: Any, what: str = "value", examples: str = "0.985, 98.5% or 197/200") -> Fraction:
     """The exact number meant by `0.985`, `98.5%`, `98,5 %` or `197/200`."""
     if isinstance(value, Fraction):
         return value
@@ -40,12 +40,12 @@ def parse_number(value: Any, what: str = "value") -> Fraction:
             return number / 100 if match[2] else number
         if match := _FRACTION.fullmatch(text):
             return Fraction(int(match[1]), int(match[2]))
-    raise OddsError(f"The {what} {shown(value)} is not a number. Write it like 0.985, 98.5% or 197/200.")
+    raise OddsError(f"The {what} {shown(value)} is not a number. Write it like {examples}.")
 
 
 def parse_positive(value: Any, what: str) -> Fraction:
     """An amount, such as a stake. A percentage is no amount."""
-    number = parse_number(value, what)
+    number = parse_number(value, what, "10 or 2.5")
     if number <= 0 or "%" in str(value):
         raise OddsError(f"The {what} {shown(value)} must be an amount above 0.")
     return number
