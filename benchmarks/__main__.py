@@ -19,6 +19,7 @@ GROUPS = (
     "matchups",
     "icm",
     "slots",
+    "blackjack",
     "audit_power",
 )
 

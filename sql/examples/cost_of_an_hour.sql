@@ -3,6 +3,7 @@
 with plays (bet_id, stake, pace) as (
     values
     ('baccarat/8d/banker', 10, 72),
+    ('blackjack/6d_h17', 10, 70),
     ('craps/pass', 10, 100),
     ('craps/pass/3_4_5x_odds', 10, 100),
     ('craps/any_seven', 10, 100),

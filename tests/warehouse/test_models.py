@@ -128,6 +128,7 @@ def test_each_sql_check_finds_its_damage(full):
             "update poker_hand_frequencies set combinations = 5 where combinations = 4",
             "poker_counts_every_hand",
         ),
+        ("update blackjack_rules set house_edge = 0.005", "blackjack_laws_have_the_solved_edge"),
         ("update limbo_outcome_bands set probability = 0", "limbo_bands_sum_to_one"),
         ("update keno_catches set catches = picks - catches", "keno_catches_add_up"),
         ("update lotto_matches set tickets = tickets + 1 where matches = 3", "lotto_counts_every_ticket"),

@@ -67,6 +67,13 @@ def parse_whole(value: Any, what: str, lowest: int, highest: int) -> int:
     return int(number)
 
 
+def parse_switch(value: Any) -> bool:
+    words = {"true": True, "yes": True, "false": False, "no": False}
+    if (word := str(value).strip().lower()) not in words:
+        raise OddsError(f"{shown(value)} is neither true nor false.")
+    return words[word]
+
+
 def parse_rtp(value: Any) -> Fraction:
     """A configured return in (0, 1]."""
     rtp = parse_number(value, "rtp")

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from oddsdb.errors import OddsError, unknown
 from oddsdb.intake.headers import words_of
 from oddsdb.intake.numbers import Mark, parse_mark
-from oddsdb.intake.values import parse_positive, shown
+from oddsdb.intake.values import parse_positive, parse_switch, shown
 
 Basis = Literal["for-one", "to-one"]
 
@@ -51,19 +51,12 @@ def _basis(value: Any) -> Basis:
     return bases[first]
 
 
-def _switch(value: Any) -> bool:
-    words = {"true": True, "yes": True, "false": False, "no": False}
-    if (word := str(value).strip().lower()) not in words:
-        raise OddsError(f"rest_loses is true or false, not {shown(value)}.")
-    return words[word]
-
-
 _PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(Options.__dataclass_fields__, _text) | {
     "bet_columns": _texts,
     "pays": _basis,
     "stake": lambda value: parse_positive(value, "stake"),
     "total_weight": lambda value: parse_positive(value, "total weight"),
-    "rest_loses": _switch,
+    "rest_loses": parse_switch,
     "decimal_mark": parse_mark,
 }
 _RIVALS = (

@@ -1,0 +1,164 @@
+"""What the stage stores of each rule set."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from oddsdb.bets import Bet, Outcome
+from oddsdb.decimals import decimal_text
+from oddsdb.games.blackjack.dealer import BLACKJACK, RESULTS
+from oddsdb.games.blackjack.hands import CARDS, SUITS, all_hands
+from oddsdb.games.blackjack.kernels import ACTIONS, SPLIT
+from oddsdb.games.blackjack.rules import Rules, single_changes
+from oddsdb.games.blackjack.solving import Solution, solve_all
+from oddsdb.stage import Table
+
+_VARIANTS = {"blackjack": "Blackjack", "spanish_21": "Spanish 21", "pontoon": "Pontoon"}
+# Hands of more cards are counted with those of this many.
+_MOST_CARDS = 6
+_EFFECT_COLUMNS = {"bet_id": str, "rule": str, "rule_value": str, "changed_value": str, "changed_edge": float}
+
+
+def _title(name: str, rules: Rules) -> str:
+    words = name.removeprefix(f"{rules.variant}_").replace("6_to_5", "6:5").split("_")
+    shown = (word.upper() if word in ("s17", "h17") else word for word in words)
+    return f"{_VARIANTS[rules.variant]}: {' '.join(shown)}"
+
+
+def bet_of(name: str, solution: Solution) -> Bet:
+    """The chances are doubles, kept to 15 digits. The likeliest takes up what that leaves of 1."""
+    rules = solution.game.rules
+    law = {net: Fraction(f"{chance:.14e}") for net, chance in sorted(solution.law().items(), reverse=True)}
+    law[max(law, key=law.__getitem__)] += 1 - sum(law.values())
+    outcomes = tuple(
+        Outcome(f"{'win' if net > 0 else 'lose'}_{decimal_text(abs(net))}" if net else "push", chance, net)
+        for net, chance in law.items()
+    )
+    is_exact = rules.decks is None or rules.max_hands == 1
+    return Bet(
+        f"blackjack/{name}", _title(name, rules), outcomes, method="exact" if is_exact else "approximate"
+    )
+
+
+def _by_upcard(columns: Mapping[str, Any]) -> pl.DataFrame:
+    """Columns by hand, or by hand and upcard, as a row for each hand and upcard."""
+    arrays = {name: np.asarray(column) for name, column in columns.items()}
+    flat = {
+        name: array.ravel() if array.ndim == 2 else np.repeat(array, 10) for name, array in arrays.items()
+    }
+    frame = pl.DataFrame(flat, nan_to_null=True)
+    return frame.with_columns(upcard=pl.Series(list(CARDS) * (frame.height // 10)))
+
+
+def _decisions(solution: Solution) -> pl.DataFrame:
+    """Each two-card hand against each upcard. Values are given that a peek found no blackjack."""
+    hands, shoe, rules = all_hands(), solution.game.shoe, solution.game.rules
+    places = np.flatnonzero(solution.dealt)
+    results = shoe.results[shoe.rows[places]]
+    in_play = results[:, :, : BLACKJACK + (rules.hole_card != "peek")].sum(axis=2)
+    values = (
+        np.where(np.isfinite(solution.values[places]), solution.values[places], np.nan) / in_play[:, :, None]
+    )
+    has_suits = np.append(hands.suits[1:], 0)[places] + hands.suits[places] > 0
+    limits = np.full((len(places), 10), np.nan)
+    for card, split in solution.splits.items():
+        limits[hands.counts[places, card] == 2] = split.limits
+    return _by_upcard(
+        {
+            "low_card": [CARDS[hands.cards[place][0]] for place in places],
+            "high_card": [CARDS[hands.cards[place][1]] for place in places],
+            "suits": np.where(has_suits & rules.pays_bonuses, np.array(SUITS)[hands.suits[places]], "any"),
+            "total": hands.total[places],
+            "is_soft": (hands.total != hands.hard)[places],
+            "probability": solution.dealt[places, None] * results.sum(axis=2),
+            "weight": solution.dealt[places, None] * in_play,
+            "action": np.array(ACTIONS)[solution.actions[places]],
+            "split_limit": np.where(solution.actions[places] == SPLIT, limits, np.nan),
+            **{f"{action}_value": values[:, :, n] for n, action in enumerate(ACTIONS)},
+        }
+    )
+
+
+def _later_decisions(solution: Solution) -> pl.DataFrame:
+    """The best action for each total of three or more cards, over the ways in which the best play gets there."""
+    hands, shoe = all_hands(), solution.game.shoe
+    is_possible = (shoe.depletion * hands.counts <= shoe.cards).all(axis=1)
+    places = np.flatnonzero((hands.size > 2) & (hands.total < 21) & is_possible)
+    keys = np.stack([hands.total, hands.total != hands.hard, np.minimum(hands.size, _MOST_CARDS)], axis=1)[
+        places
+    ]
+    classes, groups = np.unique(keys, axis=0, return_inverse=True)
+    members = groups == np.arange(len(classes))[:, None]
+    # Where the best play never gets to a total, all ways count alike.
+    reach, values = solution.reach[places] + 1e-30, solution.strategy.values[places]
+    sums = np.array([np.einsum("hu,hua->ua", reach[member], values[member]) for member in members])
+    allowed = solution.strategy.allowed[places[members.argmax(axis=1)]]
+    frame = _by_upcard(
+        {
+            "total": classes[:, 0],
+            "is_soft": classes[:, 1] > 0,
+            "card_count": classes[:, 2],
+            "action": np.array(ACTIONS)[np.where(allowed[:, None], sums, -np.inf).argmax(axis=2)],
+            "is_possible": sums.any(axis=2),
+        }
+    )
+    return frame.filter("is_possible").drop("is_possible")
+
+
+def _dealer(solution: Solution) -> pl.DataFrame:
+    results = solution.game.shoe.results[0].T
+    return _by_upcard({"dealer_result": RESULTS, "probability": results / results.sum(axis=0)})
+
+
+@dataclass(frozen=True)
+class _Stored:
+    edge: float
+    average_wager: float
+    bets: dict[str, Bet]
+    frames: dict[str, pl.DataFrame]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Fraction):
+        return decimal_text(value)
+    return "infinite" if value is None else str(value).lower()
+
+
+def listing(sets: Mapping[str, Rules], effects_of: Sequence[str]) -> Iterator[Bet | Table]:
+    def keep(solution: Solution) -> _Stored:
+        names = [name for name, rules in sets.items() if rules == solution.game.rules]
+        makers = {"decisions": _decisions, "later_decisions": _later_decisions, "dealer_results": _dealer}
+        frames = {table: make(solution) for table, make in makers.items() if names}
+        bets = {name: bet_of(name, solution) for name in names}
+        return _Stored(solution.house_edge(), solution.average_wager() if names else 0, bets, frames)
+
+    changes = [(name, *change) for name in effects_of for change in single_changes(sets[name])]
+    solved = solve_all([*sets.values(), *(rules for _, _, rules in changes)], keep)
+    tables: dict[str, list[pl.DataFrame]] = {}
+    rows = []
+    for name, rules in sets.items():
+        stored, bet = solved[rules], solved[rules].bets[name]
+        yield bet
+        figures = {"solved_edge": stored.edge, "average_wager_units": stored.average_wager}
+        rows.append({"bet_id": bet.bet_id, **asdict(rules), **figures})
+        for table, frame in stored.frames.items():
+            tables.setdefault(table, []).append(frame.with_columns(bet_id=pl.lit(bet.bet_id)))
+    yield Table("blackjack_rule_sets", rows)
+    yield from (
+        Table(f"blackjack_{table}", pl.concat(frames, rechunk=True)) for table, frames in tables.items()
+    )
+    effects = [
+        (
+            f"blackjack/{name}",
+            rule,
+            _text(getattr(sets[name], rule)),
+            _text(getattr(new, rule)),
+            solved[new].edge,
+        )
+        for name, rule, new in changes
+    ]
+    yield Table("blackjack_changes", pl.DataFrame(effects, _EFFECT_COLUMNS, orient="row"))
