@@ -7,7 +7,7 @@ import oddsdb
 from benchmarks.measuring import Bench, Measurement
 
 # Splits matter most in one deck, so it gets the most rounds.
-ROUNDS = {"1d_h17": 2 * 10**9, "6d_s17": 10**9, "spanish_21_6d_s17": 10**9, "pontoon_8d": 10**9}
+ROUNDS = {"1d_h17": 2 * 10**9, "6d_s17": 5 * 10**8, "spanish_21_6d_s17": 5 * 10**8, "pontoon_8d": 5 * 10**8}
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:

@@ -34,8 +34,8 @@ select
     max(cell) filter (where upcard = '7') as "7",
     max(cell) filter (where upcard = '8') as "8",
     max(cell) filter (where upcard = '9') as "9",
-    max(cell) filter (where upcard = 'T') as "T",
-    max(cell) filter (where upcard = 'A') as "A"
+    max(cell) filter (where upcard = 'T') as t,
+    max(cell) filter (where upcard = 'A') as a
 from cells
 group by bet_id, bet_order, player_hand
 order by bet_order, min(cell_order)

@@ -1,5 +1,5 @@
-select  -- noqa: AM04
-    decisions.*,
+select
+    decisions.*,  -- noqa: AM04
     bets.bet_order,
     case when low_card = 'A' then 'A' || high_card else high_card || low_card end as player_cards,
     case

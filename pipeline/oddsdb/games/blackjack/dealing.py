@@ -41,18 +41,6 @@ class Chart(NamedTuple):
 
 
 @kernel
-def _draw(rng: np.random.Generator, shoe: Wholes, dealt: Wholes, is_infinite: bool) -> int:
-    """One step of a Fisher-Yates shuffle. A card is 4 × its value + its suit; `dealt[0]` counts those out."""
-    top = dealt[0]
-    pick = top + int(rng.random() * (len(shoe) - top))
-    card: int = shoe[pick]
-    if not is_infinite:
-        shoe[pick], shoe[top] = shoe[top], card
-        dealt[0] += 1
-    return card
-
-
-@kernel
 def _best(hard: int, has_ace: bool) -> int:
     return hard + 10 if has_ace and hard <= 11 else hard
 
@@ -74,33 +62,42 @@ def _twenty_one_pays(felt: Felt, size: int, first: int, second: int, last: int, 
 
 
 @kernel
-def _place(chart: Chart, first: int, second: int) -> int:
-    place: int = chart.child[first // 4, second // 4]
-    if chart.has_suits[place] and first % 4 == second % 4:
-        place += 2 if first % 4 == SPADES else 1
-    return place
-
-
-@kernel
 def _play_rounds(rng: np.random.Generator, rounds: int, shoe: Wholes, felt: Felt, chart: Chart) -> Doubles:
     nets, dealt = np.zeros(rounds), np.zeros(1, np.int64)
     firsts, totals = np.zeros(MAX_HANDS, np.int64), np.zeros(MAX_HANDS, np.int64)
     stakes, prizes = np.zeros(MAX_HANDS), np.zeros(MAX_HANDS)
+    child, has_suits, actions, rescues, split_limits = chart
+
+    # Inner functions are inlined. Calls that take arrays would cost more than the game.
+    def draw() -> int:
+        """One step of a Fisher-Yates shuffle. A card is 4 × its value + its suit."""
+        top = dealt[0]
+        pick = top + int(rng.random() * (len(shoe) - top))
+        card: int = shoe[pick]
+        shoe[pick], shoe[top] = shoe[top], card
+        dealt[0] += not felt.is_infinite
+        return card
+
+    def place_of(first: int, second: int) -> int:
+        place: int = child[first // 4, second // 4]
+        is_suited = has_suits[place] and first % 4 == second % 4
+        return place + (0 if not is_suited else 2 if first % 4 == SPADES else 1)
+
     for n in range(rounds):
         dealt[0] = 0
         firsts[0], up = (
-            _draw(rng, shoe, dealt, felt.is_infinite),
-            _draw(rng, shoe, dealt, felt.is_infinite) // 4,
+            draw(),
+            draw() // 4,
         )
         second, hole = (
-            _draw(rng, shoe, dealt, felt.is_infinite),
-            _draw(rng, shoe, dealt, felt.is_infinite) // 4,
+            draw(),
+            draw() // 4,
         )
         pair, has_blackjack = firsts[0] // 4, min(up, hole) == ACE and max(up, hole) == TEN
         if min(pair, second // 4) == ACE and max(pair, second // 4) == TEN:
             nets[n] = felt.blackjack_pays if felt.twenty_one_wins or not has_blackjack else 0.0
             continue
-        opening = chart.actions[_AS_DEALT, _place(chart, firsts[0], second), up]
+        opening = actions[_AS_DEALT, place_of(firsts[0], second), up]
         if opening == SURRENDER or (has_blackjack and felt.peeks):
             nets[n] = -1.0 if has_blackjack else -0.5
             continue
@@ -110,25 +107,23 @@ def _play_rounds(rng: np.random.Generator, rounds: int, shoe: Wholes, felt: Felt
 
         while hand < hands:
             if opening == SPLIT:
-                second = _draw(rng, shoe, dealt, felt.is_infinite)
-                if second // 4 == pair and hands < chart.split_limits[pair, up]:
+                second = draw()
+                if second // 4 == pair and hands < split_limits[pair, up]:
                     firsts[hands] = second
                     hands += 1
                     continue
-            place, size, card = _place(chart, firsts[hand], second), 2, second
+            place, size, card = place_of(firsts[hand], second), 2, second
             hard, has_ace = pair + second // 4 + 2, min(pair, second // 4) == ACE
-            action, is_rescued = chart.actions[strategy, place, up], False
+            action, is_rescued = actions[strategy, place, up], False
             while action == HIT or action == DOUBLE:  # noqa: SIM109
-                card = _draw(rng, shoe, dealt, felt.is_infinite)
+                card = draw()
                 has_ace = card // 4 == ACE or (has_ace and not (action == DOUBLE and felt.doubled_ace_is_one))
                 hard, size = hard + card // 4 + 1, size + 1
                 if action == DOUBLE or hard > 21:
-                    is_rescued = (
-                        action == DOUBLE and hard <= 21 and chart.rescues[strategy, place, up, card // 4]
-                    )
+                    is_rescued = action == DOUBLE and hard <= 21 and rescues[strategy, place, up, card // 4]
                     break
-                place = chart.child[place, card // 4]
-                action = chart.actions[strategy, place, up]
+                place = child[place, card // 4]
+                action = actions[strategy, place, up]
             totals[hand] = _LOST if hard > 21 or is_rescued else _best(hard, has_ace)
             prizes[hand] = stakes[hand] = 2.0 if action == DOUBLE and not is_rescued else 1.0
             if totals[hand] == 21:
@@ -140,7 +135,7 @@ def _play_rounds(rng: np.random.Generator, rounds: int, shoe: Wholes, felt: Felt
 
         hard, has_ace = up + hole + 2, min(up, hole) == ACE
         while _best(hard, has_ace) < 17 or (felt.hits_soft_17 and has_ace and hard == 7):
-            card = _draw(rng, shoe, dealt, felt.is_infinite) // 4
+            card = draw() // 4
             hard, has_ace = hard + card + 1, has_ace or card == ACE
         dealer = 0 if hard > 21 else _best(hard, has_ace)
         for hand in range(hands):
