@@ -1,6 +1,7 @@
 """Published figures are the Wizard of Odds', and Katarina Walker's for Pontoon."""
 
 import csv
+import re
 from dataclasses import replace
 from fractions import Fraction as F
 from pathlib import Path
@@ -13,6 +14,7 @@ from oddsdb.games.blackjack.dealer import shoe_of
 from oddsdb.games.blackjack.rules import shipped
 from oddsdb.games.blackjack.solving import solve
 from support import plain_blackjack as plain
+from support.tools import ROOT
 
 
 @pytest.mark.parametrize(
@@ -37,6 +39,14 @@ def test_published_edges(row, name, percent, within, std_dev):
         is_infinite,
         "exact" if is_infinite else "approximate",
     )
+
+
+def test_the_docs_list_every_shipped_set_with_its_edge(rows):
+    listed = re.findall(
+        r"^\| `(\w+)` \|[^|]*\| ([\d.]+)% ", (ROOT / "docs/blackjack.md").read_text("utf-8"), re.M
+    )
+    found = rows("from blackjack_rules order by bet_order")
+    assert listed == [(row["bet_id"].split("/")[1], f"{100 * row['house_edge']:.4f}") for row in found]
 
 
 def test_published_rule_effects(rows):
