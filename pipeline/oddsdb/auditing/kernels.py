@@ -1,39 +1,95 @@
-"""Compiled loops over the terms of a total. The arguments are the arrays of `Terms`."""
+"""Compiled loops over the terms of a total: its shape, Chernoff's bounds and its Fourier transform."""
 
-from math import exp, log, sin, sqrt
+from math import exp, log, pi, sin, sqrt
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
-from numpy.typing import NDArray
 
 from oddsdb.auditing.terms import Doubles, Wholes
+from oddsdb.jit import kernel
+
+# Frequencies go in blocks of this many.
+WIDTH = 128
+# A block whose transform is all below this counts as 0. Together they move a chance by under 1e-17.
+_FAINT = 1e-18
 
 
-@njit(cache=True, nogil=True)
-def chernoff(
-    rounds: Wholes, starts: Wholes, rises: Doubles, chances: Doubles, given: float, is_total: bool
-) -> float:
-    """Chernoff's bound on the lower tail of a sum of draws from `rises`, whose least is 0 in each term.
+class Total(NamedTuple):
+    """`Terms` for kernels. `least` has each entry's least fellow, and `widest` is the largest rise above it."""
 
-    Given a total, the logarithm of a bound on the chance of that or less. Given the logarithm of a chance,
-    a total that is undercut with at most that chance. Every tilt gives a true bound; the search finds the best.
+    rounds: Wholes
+    starts: Wholes
+    values: Doubles
+    chances: Doubles
+    unit: float
+    least: Doubles
+    floor: float
+    widest: float
+    draws: float
+
+
+@kernel
+def total_of(rounds: Wholes, starts: Wholes, values: Doubles, chances: Doubles, unit: float) -> Total:
+    least, lowest_sum, widest, draws = np.empty(len(values)), 0.0, 0.0, 0.0
+    for i in range(len(rounds)):
+        lowest = np.inf
+        for j in range(starts[i], starts[i + 1]):
+            lowest = min(lowest, values[j])
+        for j in range(starts[i], starts[i + 1]):
+            least[j], widest = lowest, max(widest, values[j] - lowest)
+        lowest_sum += rounds[i] * lowest
+        draws += rounds[i]
+    return Total(rounds, starts, values, chances, unit, least, lowest_sum, widest, draws)
+
+
+@kernel
+def negated(total: Total) -> Total:
+    values = np.empty(len(total.values))
+    for j in range(len(values)):
+        values[j] = -total.values[j]
+    return total_of(total.rounds, total.starts, values, total.chances, total.unit)
+
+
+@kernel
+def capped(total: Total, reach: float, instead: float) -> Total:
+    """A draw that is over `reach` above its least is `instead` above it. The law is the same below both."""
+    values = np.empty(len(total.values))
+    for j in range(len(values)):
+        values[j] = total.least[j] + instead if total.values[j] > total.least[j] + reach else total.values[j]
+    return total_of(total.rounds, total.starts, values, total.chances, total.unit)
+
+
+@kernel
+def log_floor_chance(total: Total) -> float:
+    found = 0.0
+    for i in range(len(total.rounds)):
+        chance = 0.0
+        for j in range(total.starts[i], total.starts[i + 1]):
+            chance += total.chances[j] * (total.values[j] == total.least[j])
+        found += total.rounds[i] * log(chance)
+    return found
+
+
+@kernel
+def chernoff(total: Total, amount: float, log_chance: float) -> float:
+    """Chernoff's bound on the lower tail. One of the two arguments is given, and the other is NaN.
+
+    Given an amount, a bound on the chance of that or less. Given a chance, an amount that is undercut with
+    at most that chance. Every tilt gives a true bound; the search finds the best.
     """
-    widest, count = 0.0, 0.0
-    for rise in rises:
-        widest = max(widest, rise)
-    for n in rounds:
-        count += n
-    left, right = log(1e-2 / (widest * sqrt(count))), log(1e12 / widest)
+    rounds, starts, values, chances, _, least, lowest, widest, draws = total
+    left, right = log(1e-2 / (widest * sqrt(draws))), log(1e12 / widest)
     best, at = np.inf, left + 0.382 * (right - left)
-    trial = at
-    for _ in range(20):
+    trial, seeks_amount = at, np.isnan(amount)
+    for _step in range(20):
         tilt, cumulant = exp(trial), 0.0
         for i in range(len(rounds)):
             moment = 0.0
             for j in range(starts[i], starts[i + 1]):
-                moment += chances[j] * exp(-min(tilt * rises[j], 700.0))
+                rise = values[j] - least[j]
+                moment += chances[j] * (exp(-min(tilt * rise, 700.0)) if rise else 1.0)
             cumulant += rounds[i] * log(moment)
-        value = cumulant + tilt * given if is_total else (cumulant - given) / tilt
+        value = (cumulant - log_chance) / tilt if seeks_amount else cumulant + tilt * (amount - lowest)
         if value < best:
             if trial != at:
                 left, right = (at, right) if trial > at else (left, at)
@@ -41,69 +97,94 @@ def chernoff(
         else:
             left, right = (left, trial) if trial > at else (trial, right)
         trial = at + 0.382 * (right - at if right - at > at - left else left - at)
-    return best if is_total else -best
+    return lowest + max(-best, 0.0) if seeks_amount else exp(min(best, 0.0))
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
-def spectrum(
-    rounds: Wholes, starts: Wholes, turns: Doubles, chances: Doubles, count: int
-) -> NDArray[np.complex128]:
-    """E exp(-2πi k T) for k below `count`, where T sums draws from `turns`.
+@kernel
+def _audible(total: Total, turns: Doubles, count: int) -> Doubles:
+    """The first frequency of each block that a bound cannot show to be faint.
 
-    Factors are kept less 1, since the power would magnify the digits lost in 1 + tiny. Frequencies go in
-    blocks, and a block is dropped once it is all below 1e-18: further factors only shrink it.
+    Two draws with the chances p and q, whose phases are d turns apart, keep a factor below exp(-8 p q d²).
     """
-    width = 128
-    blocks = (count + width - 1) // width
-    real, imag = np.ones((blocks, width)), np.zeros((blocks, width))
-    alive = np.ones(blocks, dtype=np.bool_)
-    longest = 0
+    firsts, found = np.empty((count + WIDTH - 1) // WIDTH), 0
+    for first in range(0, count, WIDTH):
+        decay = 0.0
+        for i in range(len(total.rounds)):
+            likeliest, spread = 0.0, 0.0
+            for j in range(total.starts[i], total.starts[i + 1]):
+                middle = turns[j] * (first + WIDTH / 2)
+                apart = abs(middle - np.rint(middle)) - abs(turns[j]) * WIDTH / 2
+                spread += total.chances[j] * max(apart, 0.0) ** 2
+                likeliest += total.chances[j] * (turns[j] == 0)
+            decay += 8 * total.rounds[i] * likeliest * spread
+            if decay > -log(_FAINT):
+                break
+        else:
+            firsts[found] = first
+            found += 1
+    return firsts[:found]
+
+
+@kernel
+def spectrum(total: Total, turns: Doubles, count: int) -> tuple[Doubles, Doubles, Doubles]:
+    """E exp(-2πi k T) for k below `count`, where T sums draws from `turns`, of which each term has a 0.
+
+    Gives the first k of each block that is not faint, and a row of real and of imaginary parts for it.
+    Factors are kept less 1, since the power would magnify the digits lost in 1 + tiny. A block is dropped
+    once it is faint: further factors only shrink it.
+    """
+    rounds, starts, chances = total.rounds, total.starts, total.chances
+    firsts = _audible(total, turns, count)
+    alive, longest = len(firsts), 0
+    real, imag = np.empty((alive, WIDTH)), np.empty((alive, WIDTH))
+    for block in range(alive):
+        for k in range(WIDTH):
+            real[block, k], imag[block, k] = 1.0, 0.0
     for i in range(len(rounds)):
         longest = max(longest, starts[i + 1] - starts[i])
-    inner_x, inner_y = np.zeros((longest, width)), np.zeros((longest, width))
-    x, y = np.zeros(width), np.zeros(width)
-    power_x, power_y = np.zeros(width), np.zeros(width)
-    for i in range(len(rounds)):
-        first = starts[i]
+    inner_x, inner_y = np.empty((longest, WIDTH)), np.empty((longest, WIDTH))
+    x, y, power_x, power_y = np.empty(WIDTH), np.empty(WIDTH), np.empty(WIDTH), np.empty(WIDTH)
+    for i in range(len(rounds) - 1, -1, -1):
+        first, kept = starts[i], 0
         for j in range(starts[i + 1] - first):
             if turns[first + j] != 0:
-                half = -np.pi * turns[first + j]
+                half = -pi * turns[first + j]
                 a, b, c, d = -2 * sin(half) ** 2, sin(2 * half), 0.0, 0.0
-                for k in range(width):
+                for k in range(WIDTH):
                     inner_x[j, k], inner_y[j, k] = c, d
                     c, d = c + a + a * c - b * d, d + b + a * d + b * c
-        for block in range(blocks):
-            if not alive[block]:
-                continue
-            for k in range(width):
+        for block in range(alive):
+            for k in range(WIDTH):
                 x[k] = y[k] = power_x[k] = power_y[k] = 0.0
             for j in range(starts[i + 1] - first):
                 if turns[first + j] != 0:
-                    turn = turns[first + j] * block * width
-                    half, chance = -np.pi * (turn - np.rint(turn)), chances[first + j]
+                    turn = turns[first + j] * firsts[block]
+                    half, chance = -pi * (turn - np.rint(turn)), chances[first + j]
                     a, b = -2 * sin(half) ** 2, sin(2 * half)
-                    for k in range(width):
+                    for k in range(WIDTH):
                         c, d = inner_x[j, k], inner_y[j, k]
                         x[k] += chance * (c + a + a * c - b * d)
                         y[k] += chance * (d + b + a * d + b * c)
             n = rounds[i]
             while n:
                 if n & 1:
-                    for k in range(width):
+                    for k in range(WIDTH):
                         a, b, c, d = x[k], y[k], power_x[k], power_y[k]
                         power_x[k], power_y[k] = c + a + a * c - b * d, d + b + a * d + b * c
                 n >>= 1
                 if n:
-                    for k in range(width):
+                    for k in range(WIDTH):
                         a, b = x[k], y[k]
                         x[k], y[k] = 2 * a + a * a - b * b, 2 * b + 2 * a * b
             large = 0
-            for k in range(width):
+            for k in range(WIDTH):
                 a, b, c, d = real[block, k], imag[block, k], power_x[k], power_y[k]
-                real[block, k], imag[block, k] = a + a * c - b * d, b + a * d + b * c
-                large += real[block, k] ** 2 + imag[block, k] ** 2 > 1e-36
-            alive[block] = large > 0
-    result = np.zeros(count, dtype=np.complex128)
-    for k in range(count):
-        result[k] = complex(real[k // width, k % width], imag[k // width, k % width])
-    return result
+                x[k], y[k] = a + a * c - b * d, b + a * d + b * c
+                large += x[k] ** 2 + y[k] ** 2 > _FAINT**2
+            if large:
+                for k in range(WIDTH):
+                    real[kept, k], imag[kept, k] = x[k], y[k]
+                firsts[kept] = firsts[block]
+                kept += 1
+        alive = kept
+    return firsts[:alive], real[:alive], imag[:alive]

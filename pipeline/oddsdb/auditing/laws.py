@@ -1,16 +1,17 @@
-"""The law of a sum of terms: enumerated, on its own lattice, or blurred by a known amount."""
+"""The law of a total as a Fourier series: on its own lattice, or blurred by a known amount.
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from math import ceil, comb, exp, floor, log, pi, sqrt
+A tail is summed from the frequencies that are not faint. A long log has few, however fine its grid is.
+"""
+
+from math import cos, erfc, exp, log, pi, sin, sqrt
+from typing import NamedTuple
 
 import numpy as np
-from scipy.fft import irfft, next_fast_len
-from scipy.special import gammaln, ndtr
 
-from oddsdb.auditing.terms import Doubles, Terms
+from oddsdb.auditing.kernels import WIDTH, Total, chernoff, negated, spectrum
+from oddsdb.auditing.terms import Doubles
+from oddsdb.jit import kernel
 
-MAX_ATOMS = 2**12
 MAX_POINTS = 2**21
 # Entries times frequencies in one transform.
 MAX_WORK = 2**29
@@ -18,123 +19,130 @@ MAX_WORK = 2**29
 OUTSIDE = 1e-14
 # A blurred total is read this many of the blur's deviations further out.
 _MARGIN = 3.0
+_WITHIN_MARGIN = erfc(-_MARGIN / sqrt(2)) / 2
 # Normal noise of this many steps leaves under 1e-13 of the transform beyond the highest frequency.
 _DEVIATION = 2.5
 
 
-@dataclass(frozen=True)
-class Law:
-    """P(total <= t) is at most `factor * (noise + the masses up to t + blur)`, and likewise from above."""
+class Law(NamedTuple):
+    """Masses on the totals `centre + step * (first + j)`, for j below `points`.
 
-    points: Doubles
-    masses: Doubles
-    noise: float = 0.0
-    blur: float = 0.0
-    factor: float = 1.0
+    `real` and `imag` hold the series of their running sum, in blocks that start at `frequencies`.
+    """
 
-    @cached_property
-    def _bounds(self) -> Doubles:
-        return self.factor * (self.noise + np.maximum.accumulate(np.concatenate([[0], self.masses]).cumsum()))
-
-    def negated(self) -> "Law":
-        return Law(-self.points[::-1], self.masses[::-1], self.noise, self.blur, self.factor)
-
-    def at_most(self, total: float) -> float:
-        return float(self._bounds[self.points.searchsorted(total + self.blur, "right")])
-
-    def limit(self, level: float) -> float:
-        """Exactly the totals below this have `at_most` up to `level`."""
-        place = int(self._bounds.searchsorted(level, "right"))
-        return float(self.points[min(place, len(self.points)) - 1]) - self.blur if place else -np.inf
+    frequencies: Doubles
+    real: Doubles
+    imag: Doubles
+    centre: float
+    step: float
+    first: float
+    points: float
+    noise: float
+    blur: float
 
 
-def _chernoff(terms: Terms, given: float, is_total: bool) -> float:
-    from oddsdb.auditing.kernels import chernoff
-
-    rises = terms.values - np.repeat(terms.least, terms.sizes)
-    return chernoff(terms.rounds, terms.starts, rises, terms.chances, given, is_total)
-
-
-def chernoff_limit(terms: Terms, level: float) -> float:
-    return terms.floor + max(_chernoff(terms, log(level), False), 0.0)
-
-
-def chernoff_at_most(terms: Terms, total: float) -> float:
-    return exp(min(_chernoff(terms, total - terms.floor, True), 0.0))
-
-
-def _multinomial(rounds: int, values: Doubles, chances: Doubles) -> tuple[Doubles, Doubles]:
-    """The total and the chance of each way to share the rounds among the outcomes."""
-    if rounds == 1:
-        return values, chances
-    left, totals, logs = np.array([rounds]), np.zeros(1), gammaln([rounds + 1])
-    for value, chance in zip(values[:-1].tolist(), chances[:-1].tolist(), strict=True):
-        way, hits = np.nonzero(left[:, None] >= np.arange(rounds + 1))
-        left, totals = left[way] - hits, totals[way] + hits * value
-        logs = logs[way] + hits * log(chance) - gammaln(hits + 1)
-    return totals + left * values[-1], np.exp(logs + left * log(chances[-1]) - gammaln(left + 1))
+@kernel
+def _wave(law: Law, count: float) -> float:
+    """The periodic part of the mass on the first `count` points. On a lattice its phases are exact."""
+    turn = (law.first - 0.5) / law.points % 1 + count / law.points
+    x, y = np.zeros(WIDTH), np.zeros(WIDTH)
+    for block in range(len(law.frequencies)):
+        angle = 2 * pi * (turn * law.frequencies[block] % 1)
+        a, b = cos(angle), sin(angle)
+        for k in range(WIDTH):
+            x[k] += a * law.real[block, k] - b * law.imag[block, k]
+            y[k] += a * law.imag[block, k] + b * law.real[block, k]
+    a, b, c, d = cos(2 * pi * turn), sin(2 * pi * turn), 0.0, 0.0
+    for k in range(WIDTH - 1, -1, -1):
+        c, d = x[k] + a * c - b * d, y[k] + a * d + b * c
+    return d
 
 
-def _enumerated(terms: Terms) -> Law | None:
-    atoms = 1
-    for rounds, size in zip(terms.rounds.tolist(), terms.sizes.tolist(), strict=True):
-        if (atoms := atoms * comb(rounds + size - 1, size - 1)) > MAX_ATOMS:
-            return None
-    points, masses = np.zeros(1), np.ones(1)
-    for rounds, start, end in zip(terms.rounds.tolist(), terms.starts, terms.starts[1:], strict=False):
-        totals, chances = _multinomial(rounds, terms.values[start:end], terms.chances[start:end])
-        points, masses = (totals[:, None] + points).ravel(), (chances[:, None] * masses).ravel()
-    order = points.argsort()
-    return Law(points[order], masses[order])
+@kernel
+def _bound(law: Law, count: float) -> float:
+    mass = max(count / law.points + _wave(law, count) - _wave(law, 0.0), 0.0)
+    return (law.noise + mass) / (_WITHIN_MARGIN if law.blur else 1.0)
 
 
-def _lattice_step(terms: Terms) -> float:
+@kernel
+def at_most(law: Law, amount: float) -> float:
+    """At least the chance of this total or less."""
+    count = np.floor((amount + law.blur - law.centre) / law.step - law.first) + 1
+    return _bound(law, min(max(count, 0.0), law.points))
+
+
+@kernel
+def limit_of(law: Law, level: float) -> float:
+    """Totals below this have a chance of at most `level` together."""
+    within, beyond = -1.0, law.points
+    while beyond - within > 1:
+        count = np.floor((within + beyond) / 2)
+        within, beyond = (count, beyond) if _bound(law, count) <= level else (within, count)
+    return law.centre + law.step * (law.first + within) - law.blur if within >= 0 else -np.inf
+
+
+@kernel
+def mirrored(law: Law) -> Law:
+    """The law of the negated total."""
+    imag = np.empty(law.imag.shape)
+    for block in range(len(imag)):
+        for k in range(WIDTH):
+            imag[block, k] = -law.imag[block, k]
+    first = 1 - law.first - law.points
+    return Law(law.frequencies, law.real, imag, -law.centre, law.step, first, law.points, law.noise, law.blur)
+
+
+@kernel
+def _lattice_step(total: Total) -> float:
     """The largest step between possible totals; 0 if doubles cannot tell."""
-    if not terms.unit or np.abs(terms.values).max() > 2**46 * terms.unit:
-        return 0.0
-    rises = np.rint((terms.values - np.repeat(terms.least, terms.sizes)) / terms.unit)
-    return terms.unit * int(np.gcd.reduce(rises.astype(np.int64)))
+    divisor = 0
+    for j in range(len(total.values)):
+        if not total.unit or abs(total.values[j]) > 2.0**46 * total.unit:
+            return 0.0
+        rise = int(np.rint((total.values[j] - total.least[j]) / total.unit))
+        while rise:
+            divisor, rise = rise, divisor % rise
+    return total.unit * divisor
 
 
-def _transformed(terms: Terms, gaps: Doubles, first: float, points: int, damping: Doubles | float) -> Doubles:
-    """The masses on a grid. `gaps` from each term's likeliest draw, and `first` from the centre, are in steps."""
-    from oddsdb.auditing.kernels import spectrum
-
-    transform = spectrum(terms.rounds, terms.starts, gaps / points, terms.chances, points // 2 + 1)
-    kept = np.flatnonzero(np.abs(transform) > 1e-18)
-    transform[kept] *= np.exp(2j * pi * (kept * (first / points % 1) % 1))
-    masses: Doubles = irfft(transform * damping, points)
-    return masses
-
-
-@lru_cache(maxsize=32)
-def _damping(points: int) -> Doubles:
-    frequencies = np.arange(points // 2 + 1) / points
-    damping: Doubles = np.exp(-2 * (pi * _DEVIATION * frequencies) ** 2) * np.sinc(frequencies)
-    return damping
-
-
-def law_of(terms: Terms, effort: float) -> Law:
+@kernel
+def law_of(total: Total, effort: float) -> Law:
     """`effort` is the number of grid points that are worth spending, if the terms are few."""
-    if not terms.widest:
-        return Law(np.array([terms.floor]), np.ones(1))
-    if law := _enumerated(terms):
-        return law
-    low, high = chernoff_limit(terms, OUTSIDE), -chernoff_limit(terms.negated(), OUTSIDE)
+    low, high = chernoff(total, np.nan, log(OUTSIDE)), -chernoff(negated(total), np.nan, log(OUTSIDE))
+    entries, step = len(total.values), _lattice_step(total)
+    affordable = max(min(effort, 2 * MAX_WORK / entries), 2.0**10)
+    is_lattice, points = high - low < step * min(16 * affordable, MAX_POINTS), 4.0
+    # Whole steps over a power of two are exact in doubles. A draw 1e-8 off the lattice would leak that much.
+    while is_lattice and points <= np.ceil((high - low) / step) + 2:
+        points *= 2
+    is_lattice = is_lattice and points * entries <= 2 * MAX_WORK
+    if not is_lattice:
+        points = 2 * WIDTH * np.ceil(affordable / (2 * WIDTH))
+        step = (high - low) / (points - 42)
+
+    # Phases lose the fewest digits when measured from the total that has every draw at its likeliest.
+    turns, centre = np.empty(entries), 0.0
+    for i in range(len(total.rounds)):
+        likeliest = total.starts[i]
+        for j in range(total.starts[i], total.starts[i + 1]):
+            likeliest = j if total.chances[j] >= total.chances[likeliest] else likeliest
+        for j in range(total.starts[i], total.starts[i + 1]):
+            gap = (total.values[j] - total.values[likeliest]) / step
+            turns[j] = (np.rint(gap) if is_lattice else gap) / points
+        centre += total.rounds[i] * total.values[likeliest]
+
+    frequencies, real, imag = spectrum(total, turns, int(points / 2) + is_lattice)
+    for block in range(len(frequencies)):
+        for k in range(WIDTH):
+            share, weight = (frequencies[block] + k) / points, 0.0
+            if is_lattice and 0 < share <= 0.5:
+                weight = (1.0 if share < 0.5 else 0.5) / (points * sin(pi * share))
+            elif 0 < share < 0.5:
+                weight = exp(-2 * (pi * _DEVIATION * share) ** 2) / (points * pi * share)
+            real[block, k] *= weight
+            imag[block, k] *= weight
+    first = np.floor((low - centre) / step) if is_lattice else (low - centre) / step - 21
+    blur = 0.0 if is_lattice else (_MARGIN * _DEVIATION + 0.5) * step
     # Phases lose digits in proportion to the distance of the window from the centre.
-    noise = 1e-12 + 1e-14 * sqrt(terms.rounds.sum())
-    affordable = max(min(effort, 2 * MAX_WORK / len(terms.values)), 2**10)
-    gaps = terms.values - np.repeat(terms.likeliest, terms.sizes)
-    if (step := _lattice_step(terms)) and high - low < step * min(16 * affordable, MAX_POINTS):
-        # Whole steps over a power of two are exact in doubles. A draw 1e-8 off the lattice would leak that much.
-        first = floor((low - terms.centre) / step)
-        points = 1 << (ceil((high - low) / step) + 2).bit_length()
-        if points * len(terms.values) <= 2 * MAX_WORK:
-            masses = _transformed(terms, np.rint(gaps / step), first, points, 1.0)
-            return Law(terms.centre + step * np.arange(first, first + points), masses, noise)
-    points = next_fast_len(int(affordable), real=True)
-    step = (high - low) / (points - 42)
-    low -= 21 * step
-    masses = _transformed(terms, gaps / step, (low - terms.centre) / step, points, _damping(points))
-    blur = (_MARGIN * _DEVIATION + 0.5) * step
-    return Law(low + step * np.arange(points), masses, noise, blur, 1 / float(ndtr(_MARGIN)))
+    noise = 1e-12 + 1e-14 * sqrt(total.draws)
+    return Law(frequencies, real, imag, centre, step, first, points, noise, blur)

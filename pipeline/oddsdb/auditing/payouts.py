@@ -1,7 +1,7 @@
 """Tolerance limits and a p-value for a total payout. docs/audit-method.md explains the method."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isfinite, nextafter
 from typing import Literal, get_args
@@ -9,17 +9,21 @@ from typing import Literal, get_args
 import numpy as np
 from scipy.special import betainc, betaincc
 
-from oddsdb.auditing.laws import law_of
-from oddsdb.auditing.tails import Tail
-from oddsdb.auditing.terms import Enclosure, Play, Rounding, enclose, rounded
+from oddsdb.auditing.atoms import enumerated
+from oddsdb.auditing.terms import Doubles, Enclosure, Play, Rounding, Terms, enclose, rounded
 from oddsdb.errors import OddsError
 from oddsdb.threads import in_parallel
 
-__all__ = ["Judgement", "Play", "Rounding", "judge", "level_per_test"]
+__all__ = ["Judgement", "Play", "Rounding", "judge", "judge_each", "level_per_test"]
 
 SMALLEST_P_VALUE = 1e-300
 # A log's total is a sum of doubles. It counts as equal to a possible total within this share.
 _SUMMING = 1e-9
+# This many pairs of class and outcome are worth a core of their own.
+_LARGE = 10_000
+
+# The rounds of one test, and their total payout.
+Paid = tuple[Sequence[Play], float]
 
 
 @dataclass(frozen=True)
@@ -65,31 +69,41 @@ def judge(
 
     One of very many `tests` gets a coarser grid, which can only widen its limits.
     """
+    return judge_each([(plays, payout)], alpha=alpha, decimals=decimals, rounding=rounding, tests=tests)[0]
+
+
+def judge_each(
+    paid: Sequence[Paid], *, alpha: float, decimals: int | None, rounding: Rounding, tests: int
+) -> list[Judgement]:
+    """What `judge` gives for each, in batches and on all cores."""
     _check_level(alpha)
     if rounding not in get_args(Rounding):
         raise OddsError(f"Unknown rounding {rounding!r}. Choose from: {', '.join(get_args(Rounding))}.")
-    if not isfinite(payout):
+    if not all(isfinite(payout) for _, payout in paid):
         raise OddsError("The total payout is not a finite number. Correct the rows that cause it.")
-    if len(plays) == 1 and _is_binomial(plays[0]):
-        return _judge_binomial(plays[0], payout, alpha, decimals, rounding)
-    if not (total := enclose(plays, decimals, rounding)):
-        low, high = _Side(0.0, float(payout >= 0)), _Side(0.0, float(payout <= 0))
-        return _judgement(0.0, low, high, payout, 0.0, alpha, is_exact=True)
-    # A short log has a short, lumpy law, and there may be very many of them.
-    effort = max(min(16.0 * total.least.rounds.sum(), 2**17, 2**23 / tests), 2**11)
-    shared = law_of(total.least, effort) if total.most is total.least else None
-    margin = _SUMMING * max(total.turnover, abs(payout))
 
-    def side(is_low: bool) -> _Side:
-        terms = total.least if is_low else total.most
-        law = shared or law_of(terms, effort)
-        tail = Tail(terms, law, effort) if is_low else Tail(terms.negated(), law.negated(), effort)
-        return _side(total, tail, margin + (payout if is_low else -payout), alpha / 2)
+    def judged(batch: Sequence[Paid]) -> list[Judgement]:
+        totals = enclose([() if _is_binomial(plays) else plays for plays, _ in batch], decimals, rounding)
+        return [
+            _judge_binomial(plays[0], payout, alpha, decimals, rounding)
+            if _is_binomial(plays)
+            else _judge_total(total, payout, alpha, tests)
+            for (plays, payout), total in zip(batch, totals, strict=True)
+        ]
 
-    is_large = len(total.least.values) > 10_000
-    low, high = in_parallel(side, (True, False)) if is_large else map(side, (True, False))
-    is_exact = shared is not None and not shared.blur and alpha > 1000 * shared.noise
-    return _judgement(total.expected, low, _Side(-high.limit, high.chance), payout, margin, alpha, is_exact)
+    if len(paid) == 1:
+        return judged(paid)
+    return [judgement for batch in in_parallel(judged, _batches(paid)) for judgement in batch]
+
+
+def _batches(paid: Sequence[Paid]) -> Iterator[Sequence[Paid]]:
+    """Small in memory, and enough of them to keep the cores busy."""
+    first = entries = 0
+    for end, (plays, _) in enumerate(paid, 1):
+        entries += sum(len(play.rounds) * len(play.steps.nets) for play in plays)
+        if entries > _LARGE or 32 * (end - first) > len(paid) or end == len(paid):
+            yield paid[first:end]
+            first, entries = end, 0
 
 
 def _check_level(alpha: float) -> None:
@@ -97,22 +111,51 @@ def _check_level(alpha: float) -> None:
         raise OddsError(f"The level {alpha:g} is not between 1e-100 and 1. Use one such as 0.05.")
 
 
-def _side(total: Enclosure, tail: Tail, payout: float, level: float) -> _Side:
-    if not total.jump:
-        return _Side(tail.limit(level), tail.at_most(payout))
-    # A thousandth of the level pays for the remainder's passing its slack.
-    spare = level / 1000
-    limit, chance = tail.limit(level - spare) - total.slack(spare), 1.0
-    for share in (1.0, 1e-6, 1e-24, 1e-90):
-        chance = min(chance, tail.at_most(payout + total.slack(spare * share)) + spare * share)
-        if chance > 10 * spare * share:
-            break
-    return _Side(limit, chance)
+def _judge_total(total: Enclosure | None, payout: float, alpha: float, tests: int) -> Judgement:
+    if not total:
+        low, high = _Side(0.0, float(payout >= 0)), _Side(0.0, float(payout <= 0))
+        return _judgement(0.0, low, high, payout, 0.0, alpha, is_exact=True)
+    margin = _SUMMING * max(total.turnover, abs(payout))
+    # A thousandth of the level pays for the remainder's passing its slack. Smaller shares serve small p-values.
+    spares = [alpha / 2000 * share for share in (1.0, 1e-6, 1e-24, 1e-90)] if total.jump else [0.0]
+    slacks = [total.slack(spare) if spare else 0.0 for spare in spares]
+    level, trials = alpha / 2 - spares[0], np.array([spares, [margin + slack for slack in slacks]])
+
+    def sides(terms: Terms, signs: Sequence[float]) -> list[list[float]]:
+        """A row as `tails` gives it for each sign. The upper tail is the lower tail of the negated total."""
+        if atoms := enumerated(terms):
+            return [_listed_tail(*atoms, sign, payout, level, trials) for sign in signs]
+        from oddsdb.auditing.tails import tails
+
+        arrays = (terms.rounds, terms.starts, terms.values, terms.chances)
+        found: list[list[float]] = tails(
+            *arrays, terms.unit, tests, np.array(signs), float(payout), level, trials
+        ).tolist()
+        return found
+
+    if total.most is total.least:
+        lower, upper = sides(total.least, (1.0, -1.0))
+    else:
+        each = in_parallel if len(total.least.values) > _LARGE else map
+        (lower,), (upper,) = each(lambda side: sides(*side), ((total.least, [1.0]), (total.most, [-1.0])))
+    low, high = _Side(lower[0] - slacks[0], lower[1]), _Side(slacks[0] - upper[0], upper[1])
+    is_exact = total.most is total.least and alpha > 1000 * lower[2]
+    return _judgement(total.expected, low, high, payout, margin, alpha, is_exact)
 
 
-def _is_binomial(play: Play) -> bool:
+def _listed_tail(
+    points: Doubles, masses: Doubles, sign: float, payout: float, level: float, trials: Doubles
+) -> list[float]:
+    points, below = sign * points[:: int(sign)], np.append(0, masses[:: int(sign)].cumsum())
+    limit = points[min(int(below.searchsorted(level, "right")), len(points)) - 1]
+    chances = below[points.searchsorted(sign * payout + trials[1], "right")] + trials[0]
+    return [float(limit), float(chances.min()), 0.0]
+
+
+def _is_binomial(plays: Sequence[Play]) -> bool:
     return (
-        len(play.rounds) == 1
+        len(plays) == 1
+        and len((play := plays[0]).rounds) == 1
         and len(play.steps.nets) == 2
         and play.rounds[0] > 0
         and 0 < play.lowest_stakes[0] == play.highest_stakes[0] < np.inf

@@ -1,10 +1,13 @@
-"""One tail of a total, never understated. The upper tail is the lower tail of the negated total."""
+"""The tails of a total, never understated. The upper tail is the lower tail of the negated total."""
 
-from dataclasses import dataclass
 from math import log
 
-from oddsdb.auditing.laws import OUTSIDE, Law, chernoff_at_most, chernoff_limit, law_of
-from oddsdb.auditing.terms import Terms
+import numpy as np
+
+from oddsdb.auditing.kernels import Total, capped, chernoff, log_floor_chance, negated, total_of
+from oddsdb.auditing.laws import OUTSIDE, Law, at_most, law_of, limit_of, mirrored
+from oddsdb.auditing.terms import Doubles, Wholes
+from oddsdb.jit import kernel
 
 # A law is sharp enough where its blur changes a chance by less than this factor.
 _SHARP = 1.03
@@ -12,64 +15,107 @@ _SHARP = 1.03
 _LONG = 1000
 
 
-def _reach(terms: Terms, total: float) -> float:
-    """A draw this far above its least carries the sum past `total`, but for a chance within a law's noise."""
-    reach = 1.25 * (total - terms.floor) + 1e-9 * terms.widest
-    if terms.rounds.sum() >= _LONG:
-        guess = 2 * (total - chernoff_limit(terms, OUTSIDE))
-        if 0 < 3 * guess < min(reach, terms.widest):
-            others = terms.without_draws_over(guess)
-            if others.widest and chernoff_limit(others, OUTSIDE) + guess > total:
+@kernel
+def _reach(total: Total, amount: float) -> float:
+    """A draw this far above its least carries the sum past `amount`, but for a chance within a law's noise."""
+    reach = 1.25 * (amount - total.floor) + 1e-9 * total.widest
+    if total.draws >= _LONG:
+        guess = 2 * (amount - chernoff(total, np.nan, log(OUTSIDE)))
+        if 0 < 3 * guess < min(reach, total.widest):
+            others = capped(total, guess, 0.0)
+            if others.widest and chernoff(others, np.nan, log(OUTSIDE)) + guess > amount:
                 return guess
     return reach
 
 
-@dataclass(frozen=True)
-class Tail:
-    terms: Terms
-    law: Law
-    effort: float
+@kernel
+def _closer(total: Total, law: Law, effort: float, low: float, high: float) -> tuple[bool, Law]:
+    """Whether a jackpot or a whale has stretched the grid, and then a sharper law from `low` to `high`.
 
-    def _closer(self, law: Law, low: float, high: float) -> Law | None:
-        """A sharper law that holds from `low` to `high`, if a jackpot or a whale has stretched the grid.
+    A draw that alone carries the total out of that range does so whatever its size, so it can be cut.
+    """
+    if not law.blur or at_most(law, high) < _SHARP * at_most(law, low - 2 * law.blur):
+        return False, law
+    opposite = negated(total)
+    above, below = _reach(total, high), _reach(opposite, -low)
+    reach = min(above, below)
+    if not 0 < 3 * reach < total.widest:
+        return False, law
+    reach = total.unit * np.ceil(reach / total.unit) if total.unit else reach
+    cut = capped(total if above < below else opposite, reach, reach)
+    return True, law_of(cut if above < below else negated(cut), effort)
 
-        A draw that alone carries the total out of that range does so whatever its size, so it can be cut.
-        """
-        if not law.blur or law.at_most(high) < _SHARP * law.at_most(low - 2 * law.blur):
-            return None
-        terms, negated = self.terms, self.terms.negated()
-        above, below = _reach(terms, high), _reach(negated, -low)
-        if not 0 < 3 * min(above, below) < terms.widest:
-            return None
-        return law_of(terms.capped(above) if above < below else negated.capped(below).negated(), self.effort)
 
-    def at_most(self, total: float) -> float:
-        """At least the chance of this total or less. Over a half it is not refined: the p-value is 1."""
-        if total < self.terms.floor:
-            return 0.0
-        chance = self.law.at_most(total)
-        if self.terms.log_floor_chance > log(0.5) or self.law.at_most(total - 2 * self.law.blur) > 0.51:
-            return chance
-        if closer := self._closer(self.law, total, total):
-            chance = min(chance, closer.at_most(total))
-        if chance < 2 * self.law.noise:
-            chance = min(chance, chernoff_at_most(self.terms, total))
+@kernel
+def _chance(total: Total, law: Law, effort: float, amount: float) -> float:
+    """At least the chance of this total or less. Over a half it is not refined: the p-value is 1."""
+    if amount < total.floor:
+        return 0.0
+    chance = at_most(law, amount)
+    if log_floor_chance(total) > log(0.5) or at_most(law, amount - 2 * law.blur) > 0.51:
         return chance
+    is_found, closer = _closer(total, law, effort, amount, amount)
+    if is_found:
+        chance = min(chance, at_most(closer, amount))
+    return min(chance, chernoff(total, amount, np.nan)) if chance < 2 * law.noise else chance
 
-    def limit(self, level: float) -> float:
-        """Totals below this have a chance of at most `level` together."""
-        terms, law = self.terms, self.law
-        if level < 2 * law.noise:
-            return max(law.limit(level), chernoff_limit(terms, level))
-        limit = max(law.limit(level), terms.floor)
-        if law.blur and terms.log_floor_chance > log(level):
-            return terms.floor
-        # A second look follows where the first only showed how much can be cut.
-        for _ in range(3):
-            high = limit + 3 * law.blur
-            if not (closer := self._closer(law, limit, high)):
+
+@kernel
+def _limit(total: Total, law: Law, effort: float, level: float) -> float:
+    """Totals below this have a chance of at most `level` together."""
+    if level < 2 * law.noise:
+        return max(limit_of(law, level), chernoff(total, np.nan, log(level)))
+    if law.blur and log_floor_chance(total) > log(level):
+        return total.floor
+    limit = max(limit_of(law, level), total.floor)
+    # A second look follows where the first only showed how much can be cut.
+    for _ in range(3):
+        high = limit + 3 * law.blur
+        is_found, closer = _closer(total, law, effort, limit, high)
+        if not is_found:
+            break
+        limit, gain, law = max(limit, min(limit_of(closer, level), high)), closer.blur / law.blur, closer
+        if not 0 < gain < 0.25:
+            break
+    return limit
+
+
+@kernel
+def tails(
+    rounds: Wholes,
+    starts: Wholes,
+    values: Doubles,
+    chances: Doubles,
+    unit: float,
+    tests: int,
+    signs: Doubles,
+    payout: float,
+    level: float,
+    trials: Doubles,
+) -> Doubles:
+    """For the total times each sign: its lower limit, the chance of the payout or less, and the law's error.
+
+    The first arguments are those of `Terms`. A column of `trials` has a chance to add and an amount to allow,
+    and the least result counts. The error of a blurred law is infinite.
+    """
+    found, whole = np.zeros((len(signs), 3)), total_of(rounds, starts, values, chances, unit)
+    if not whole.widest:
+        for side in range(len(signs)):
+            found[side, 0] = signs[side] * whole.floor
+            found[side, 1] = 1.0 if signs[side] * payout + trials[1, 0] >= found[side, 0] else trials[0, 0]
+        return found
+    # A short log has a short, lumpy law, and there may be very many of them.
+    effort = max(min(16 * whole.draws, 2.0**17, 2.0**23 / tests), 2.0**11)
+    shared = law_of(whole, effort)
+    for side in range(len(signs)):
+        total, law = (whole, shared) if signs[side] > 0 else (negated(whole), mirrored(shared))
+        chance = 1.0
+        for n in range(trials.shape[1]):
+            chance = min(
+                chance, _chance(total, law, effort, signs[side] * payout + trials[1, n]) + trials[0, n]
+            )
+            if chance > 10 * trials[0, n]:
                 break
-            limit, gain, law = max(limit, min(closer.limit(level), high)), closer.blur / law.blur, closer
-            if not 0 < gain < 0.25:
-                break
-        return limit
+        found[side, 0], found[side, 1] = _limit(total, law, effort, level), chance
+        found[side, 2] = np.inf if law.blur else law.noise
+    return found

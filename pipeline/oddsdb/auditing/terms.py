@@ -1,8 +1,8 @@
 """Rounds of play as a sum of independent terms, enclosed where stakes or rounding are not known exactly."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from itertools import pairwise
 from math import lcm, log, sqrt
 from typing import Literal
 
@@ -44,58 +44,6 @@ class Terms:
     values: Doubles
     chances: Doubles
     unit: float
-
-    @cached_property
-    def sizes(self) -> Wholes:
-        return self.starts[1:] - self.starts[:-1]
-
-    @cached_property
-    def least(self) -> Doubles:
-        return np.minimum.reduceat(self.values, self.starts[:-1])
-
-    @cached_property
-    def most(self) -> Doubles:
-        return np.maximum.reduceat(self.values, self.starts[:-1])
-
-    @cached_property
-    def floor(self) -> float:
-        return float((self.rounds * self.least).sum())
-
-    @cached_property
-    def ceiling(self) -> float:
-        return float((self.rounds * self.most).sum())
-
-    @cached_property
-    def likeliest(self) -> Doubles:
-        top = np.repeat(np.maximum.reduceat(self.chances, self.starts[:-1]), self.sizes)
-        return np.maximum.reduceat(np.where(self.chances == top, self.values, -np.inf), self.starts[:-1])
-
-    @cached_property
-    def centre(self) -> float:
-        """The total if every draw is its likeliest. Phases measured from here lose the fewest digits."""
-        return float((self.rounds * self.likeliest).sum())
-
-    @cached_property
-    def log_floor_chance(self) -> float:
-        at_least = self.chances * (self.values == np.repeat(self.least, self.sizes))
-        return float((self.rounds * np.log(np.add.reduceat(at_least, self.starts[:-1]))).sum())
-
-    @cached_property
-    def widest(self) -> float:
-        return float((self.most - self.least).max())
-
-    def negated(self) -> "Terms":
-        return Terms(self.rounds, self.starts, -self.values, self.chances, self.unit)
-
-    def capped(self, reach: float) -> "Terms":
-        """No draw is over `reach` above its least: the law is the same below `floor + reach`."""
-        reach = self.unit * np.ceil(reach / self.unit) if self.unit else reach
-        return replace(self, values=np.minimum(self.values, np.repeat(self.least, self.sizes) + reach))
-
-    def without_draws_over(self, reach: float) -> "Terms":
-        """A draw that is over `reach` above its least counts as that least."""
-        least = np.repeat(self.least, self.sizes)
-        return replace(self, values=np.where(self.values > least + reach, least, self.values))
 
 
 @dataclass(frozen=True)
@@ -147,42 +95,48 @@ def _unrounded_unit(plays: Sequence[Play], stakes: Doubles) -> float:
     return next((1 / (bottom * 10**k) for k in (0, 2, 8) if _is_whole(stakes * 10**k).all()), 0.0)
 
 
-def enclose(plays: Sequence[Play], decimals: int | None, rounding: Rounding) -> Enclosure | None:
-    """None if nothing was staked."""
+def _starts(sizes: Wholes) -> Wholes:
+    return np.concatenate([[0], np.cumsum(sizes)])
+
+
+def enclose(
+    tests: Sequence[Sequence[Play]], decimals: int | None, rounding: Rounding
+) -> list[Enclosure | None]:
+    """The total of each test, or None if nothing was staked. Small tests share the cost of each array step."""
+    plays = [play for test in tests for play in test]
     columns = [(p.rounds, p.stake_sums, p.stake_squares, p.lowest_stakes, p.highest_stakes) for p in plays]
+    found: list[Enclosure | None] = [None] * len(tests)
     if not columns:
-        return None
+        return found
     classes = np.array([np.concatenate(column) for column in zip(*columns, strict=True)], dtype=float)
     if not (np.isfinite(classes).all() and (classes >= 0).all()):
         raise OddsError("A stake is negative or not a finite number. Correct or remove its row.")
     played = (classes[0] > 0) & (classes[4] > 0)
     if not played.any():
-        return None
+        return found
     rounds, sums, squares, lowest, highest = classes[:, played]
     outcomes = np.array([len(play.steps.nets) for play in plays])
     bets = np.repeat(np.arange(len(plays)), [len(play.rounds) for play in plays])[played]
-    starts = np.concatenate([[0], np.cumsum(outcomes[bets])])
+    owners = np.repeat(np.arange(len(tests)), [len(test) for test in tests])[bets]
+    staked, first_terms, test = np.unique(owners, return_index=True, return_inverse=True)
+    starts, first_outcomes = _starts(outcomes[bets]), _starts(outcomes)[:-1]
     # One entry for each class and outcome.
-    term = np.repeat(np.arange(len(bets)), outcomes[bets])
-    outcome = np.arange(starts[-1]) + ((np.cumsum(outcomes) - outcomes)[bets] - starts[:-1])[term]
+    term, firsts = np.repeat(np.arange(len(bets)), outcomes[bets]), starts[first_terms]
+    outcome = np.arange(starts[-1]) + (first_outcomes[bets] - starts[:-1])[term]
     ratios = [net.as_integer_ratio() for play in plays for net in play.steps.nets]
-    pays = np.array([(top + bottom) / bottom for top, bottom in ratios])[outcome]
-    chances = np.array([float(chance) for play in plays for chance in play.steps.chances])[outcome]
+    pays = np.array([(top + bottom) / bottom for top, bottom in ratios])
+    chances = np.array([p.numerator / p.denominator for play in plays for p in play.steps.chances])
+    likeliest = pays[np.lexsort((-chances, np.repeat(first_outcomes, outcomes)))[first_outcomes]]
+    pays, chances, test = pays[outcome], chances[outcome], test[term]
     weights, counts, mixed = rounds[term] * chances, rounds.astype(np.int64), (lowest < highest)[term]
-
-    least, most = rounded(lowest[term] * pays, decimals, rounding)
-    if not mixed.any():
-        unit = _unrounded_unit(plays, lowest) if decimals is None else 10.0**-decimals
-        low = Terms(counts, starts, least, chances, unit)
-        high = low if np.array_equal(least, most) else replace(low, values=most)
-        return Enclosure(low, high, float((weights * (least + most)).sum() / 2), float(sums.sum()))
 
     # The likeliest outcome is paid on the class's known turnover. Only the gaps from it meet unknown stakes.
     means = np.clip(sums / rounds, lowest, highest)
-    gaps = pays - pays[np.lexsort((-chances, term))[starts[:-1]]][term]
-    order = np.argsort(-np.abs(gaps) * means[term] * mixed)
+    gaps = pays - likeliest[bets][term]
+    order = np.lexsort((-np.abs(gaps) * means[term] * mixed, test))
+    hits = np.cumsum(weights[order])
     rare = np.empty(len(order), dtype=bool)
-    rare[order] = np.cumsum(weights[order]) <= _RARE_HITS
+    rare[order] = hits - np.append(0, hits)[firsts][test] <= _RARE_HITS
     to_lowest, to_highest = (rare * gaps * (stakes - means)[term] for stakes in (lowest, highest))
     cut, raised = np.zeros(len(pays)), np.zeros(len(pays))
     if decimals is not None:
@@ -191,7 +145,8 @@ def enclose(plays: Sequence[Play], decimals: int | None, rounding: Rounding) -> 
         cut = coin / 2 if rounding == "nearest" else coin
         raised = coin / 2 if rounding == "nearest" else coin * np.maximum(pays < 0, (rounding != "down") / 2)
     centres = means[term] * pays
-    expected = (weights * np.where(mixed, centres + (raised - cut) / 2, (least + most) / 2)).sum()
+    least, most = rounded(lowest[term] * pays, decimals, rounding)
+    expected = weights * np.where(mixed, centres + (raised - cut) / 2, (least + most) / 2)
     least = np.where(mixed, centres + np.minimum(to_lowest, to_highest) - cut, least)
     most = np.where(mixed, centres + np.maximum(to_lowest, to_highest) + raised, most)
     # The allowance covers the digits that the subtraction loses. The second bound is Bhatia and Davis's.
@@ -199,11 +154,22 @@ def enclose(plays: Sequence[Play], decimals: int | None, rounding: Rounding) -> 
         np.maximum(squares - sums * means, 0) + 1e-9 * squares, rounds * (highest - means) * (means - lowest)
     )
     common = np.abs(gaps) * (mixed & ~rare)
-    return Enclosure(
-        Terms(counts, starts, least, chances, 0.0),
-        Terms(counts, starts, most, chances, 0.0),
-        float(expected),
-        float(sums.sum()),
-        scatter=float((deviations[term] * chances * common**2).sum()),
-        jump=2 * float((np.maximum(highest - means, means - lowest)[term] * common).max()),
+    figures = (
+        np.add.reduceat(expected, firsts),
+        np.add.reduceat(sums, first_terms),
+        np.add.reduceat(deviations[term] * chances * common**2, firsts),
+        2 * np.maximum.reduceat(np.maximum(highest - means, means - lowest)[term] * common, firsts),
     )
+    is_mixed, differ = (np.logical_or.reduceat(flags, firsts).tolist() for flags in (mixed, least != most))
+    edges = pairwise([*first_terms.tolist(), len(bets)])
+    for n, (row, (first, end)) in enumerate(zip(np.transpose(figures).tolist(), edges, strict=True)):
+        unit = 0.0
+        if not is_mixed[n]:
+            unit = (
+                _unrounded_unit(tests[staked[n]], lowest[first:end]) if decimals is None else 10.0**-decimals
+            )
+        own, entries = starts[first : end + 1] - starts[first], slice(starts[first], starts[end])
+        low = Terms(counts[first:end], own, least[entries], chances[entries], unit)
+        high = Terms(low.rounds, own, most[entries], low.chances, unit) if is_mixed[n] or differ[n] else low
+        found[staked[n]] = Enclosure(low, high, *row)
+    return found

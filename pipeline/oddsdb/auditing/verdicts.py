@@ -10,10 +10,9 @@ import numpy as np
 import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.payouts import Play, judge, level_per_test
+from oddsdb.auditing.payouts import Judgement, Play, judge_each, level_per_test
 from oddsdb.auditing.rounding import Coin
 from oddsdb.auditing.tally import Tally
-from oddsdb.threads import in_parallel
 
 FIGURES = {
     "rounds": pl.Int64,
@@ -57,24 +56,27 @@ def verdicts(
     tests: dict[tuple[str, ...], list[tuple[int, AuditedBet]]] = defaultdict(list)
     for (place, groups), line in tally.lines.items():
         tests[(bets[place].game if pool else bets[place].bet_id, *groups)].append((line, bets[place]))
-    edges = np.searchsorted(tally.classes["line"].to_numpy(), np.arange(len(tally.lines) + 1))
+    edges = np.searchsorted(tally.classes["line"].to_numpy(), np.arange(len(tally.lines) + 1)).tolist()
     arrays = [tally.classes[name].to_numpy() for name in _PLAY]
     rounds, turnovers, payouts = (
         np.add.reduceat(tally.classes[name].to_numpy(), edges[:-1]).tolist()
         for name in ("rounds", "stake_sums", "payout")
     )
-    level = level_per_test(alpha, len(tests))
+    ordered = sorted(tests, key=lambda names: (_natural(names), names))
 
-    def row(names: tuple[str, ...]) -> tuple[Any, ...]:
-        played = tests[names]
+    def added(sums: Sequence[float], names: tuple[str, ...]) -> float:
+        return float(f"{fsum(sums[line] for line, _ in tests[names]):.14g}")
+
+    def play(line: int, bet: AuditedBet) -> Play:
+        return Play(bet.steps, *(array[edges[line] : edges[line + 1]] for array in arrays))
+
+    paid = [([play(*each) for each in tests[names]], added(payouts, names)) for names in ordered]
+    level = level_per_test(alpha, len(tests))
+    judged = judge_each(paid, alpha=level, decimals=coin.decimals, rounding=coin.rounding, tests=len(tests))
+
+    def row(names: tuple[str, ...], payout: float, found: Judgement) -> tuple[Any, ...]:
+        played, turnover = tests[names], added(turnovers, names)
         lines = [line for line, _ in played]
-        plays = [Play(bet.steps, *(a[edges[line] : edges[line + 1]] for a in arrays)) for line, bet in played]
-        turnover, payout = (
-            float(f"{fsum(sums[line] for line in lines):.14g}") for sums in (turnovers, payouts)
-        )
-        found = judge(
-            plays, payout, alpha=level, decimals=coin.decimals, rounding=coin.rounding, tests=len(tests)
-        )
         due = fsum(turnovers[line] * bet.return_to_player for line, bet in played)
         recomputed = [tally.mismatched[line] for line in lines if line in tally.mismatched]
         return (
@@ -89,6 +91,6 @@ def verdicts(
             sum(recomputed) if recomputed else None,
         )
 
-    rows = in_parallel(row, sorted(tests, key=lambda names: (_natural(names), names)))
+    rows = list(map(row, ordered, (payout for _, payout in paid), judged))
     headings = _headings("game" if pool else "bet_id", by)
     return pl.DataFrame(rows, schema={**dict.fromkeys(headings, pl.String), **FIGURES}, orient="row")
