@@ -16,7 +16,7 @@ from scipy.stats import binom
 
 import oddsdb
 from oddsdb.auditing import cells
-from oddsdb.intake import logs
+from oddsdb.intake import logs, streams
 from oddsdb.intake.logs import SAMPLE_ROWS
 
 DOUBLE = "limbo/0.99/2.00"
@@ -95,6 +95,38 @@ def test_logs_of_different_formats_add_up():
     assert result.select("bet_id", "month", "turnover").rows() == [
         (DOUBLE, "2026-03", 1001.225),
         (DOUBLE, "2026-04", 0.5),
+    ]
+
+
+@pytest.mark.parametrize("megabytes", [16, 0])
+def test_equal_rows_of_parquet_count_as_often_as_they_occur(cli, monkeypatch, megabytes):
+    """Without memory to count them first, the rows are read one by one."""
+    monkeypatch.setattr(streams, "_REPEATS_MB", megabytes)
+    rows = [("2", 1, 2)] * 40 + [("2", 1, 0)] * 50 + [("2", 1.01, 0)] * 7 + [("3", 5, 14)] * 3
+    values = ", ".join([*map(str, rows), "('Total', 9, 9)", *["(null, null, null)"] * 2])
+    duckdb.sql(f"copy (from (values {values}) as rounds(target, stake, payout)) to 'log.parquet'")
+    saved("target,stake,payout\n" + "".join(f"{t},{s},{p}\n" for t, s, p in rows))
+    result = oddsdb.audit("log.parquet", bet_template=TEMPLATE)
+    assert sums(result) == [
+        (DOUBLE, 97, 97.07, round(80 / 97.07, 8), 0),
+        ("limbo/0.99/3.00", 3, 15, 2.8, 3),
+    ]
+    assert result.equals(oddsdb.audit("log.csv", bet_template=TEMPLATE))
+    notes = cli("audit", "log.parquet", "--bet-template", TEMPLATE).err
+    assert "1 totals row (row 101)" in notes and "2 rows without stake and payout" in notes
+
+
+def test_counting_equal_rows_gives_up_where_all_differ(tmp_path):
+    duckdb.sql("copy (select i, i % 3 from range(3000000) as rounds(i)) to 'log.parquet'")
+    connection = duckdb.connect(config={"threads": 1, "memory_limit": "1GiB"})
+    stream = streams.Stream(connection, Path("log.parquet"), [], None, tmp_path / "copy.csv")
+    assert stream.repeated([0, 1]) is None
+    ((memory, disk),) = connection.sql(
+        "select current_setting('memory_limit'), current_setting('max_temp_directory_size')"
+    ).fetchall()
+    assert memory == "1.0 GiB" and disk != "0 bytes"
+    assert connection.sql(f"from {stream.repeated([1])} order by all").fetchall() == [
+        (n, 10**6) for n in range(3)
     ]
 
 

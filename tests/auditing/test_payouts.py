@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from oddsdb.auditing.payouts import Play, judge, level_per_test
+from oddsdb.auditing.payouts import Play, judge, judge_each, level_per_test
 from oddsdb.errors import OddsError
 from oddsdb.risk.steps import Steps
 
@@ -205,9 +205,50 @@ def test_honest_pooled_logs_pass_and_short_paid_ones_do_not():
     assert result.verdict == "low"
 
 
+@pytest.mark.parametrize("deviations", [-6, -2, 0.3, 4])
+def test_a_long_log_is_exact_on_a_fine_lattice(deviations):
+    """Its transform is faint but near the multiples of 1/100, where the two stakes almost share a lattice."""
+    rounds, stakes = np.array([400_000, 3000]), np.array([1.0, 0.01])
+    plays = [Play(limbo(2), rounds, rounds * stakes, rounds * stakes**2, stakes, stakes)]
+    small = np.arange(3001)
+    masses = binom.pmf(small, 3000, 0.495)
+
+    def tails(payout):
+        wins = (round(payout * 50) - small) / 100
+        return masses @ binom.cdf(np.floor(wins), 400_000, 0.495), masses @ binom.sf(
+            np.ceil(wins) - 1, 400_000, 0.495
+        )
+
+    payout = round(50 * (0.99 * 400_030 + deviations * 632)) / 50
+    result = judged(plays, payout)
+    assert result.method == "exact"
+    assert 0 <= result.p_value - 2 * min(tails(payout)) < 1e-10
+    assert tails(result.lower_payout - 0.02)[0] <= 0.025 < tails(result.lower_payout)[0]
+    assert tails(result.upper_payout + 0.02)[1] <= 0.025 < tails(result.upper_payout)[1]
+
+
+@pytest.mark.parametrize("decimals", [2, None])
+def test_tests_judged_together_do_not_affect_each_other(decimals):
+    cents = np.random.default_rng(4).integers(100, 900, 300)
+    tests = [
+        [play(limbo(50), cents, 0.5)],
+        [],
+        [play(limbo(2), [100] * 9)],
+        [play(DOUBLING, [100, 55])],
+        [play(JACKPOT, cents, 0.1), play(limbo("1.13"), cents[:20])],
+        [play(limbo(3), [10] * 200 + [30] * 200)],
+        [play(limbo(9), cents, 0.5)],
+    ]
+    paid = [(plays, 0.9 * sum(each.stake_sums.sum() for each in plays)) for plays in tests]
+    options = {"alpha": 0.05, "decimals": decimals, "rounding": "unknown", "tests": 7}
+    assert judge_each(paid, **options) == [judge(*each, **options) for each in paid]
+
+
 def test_logs_that_leave_nothing_to_chance():
     push = [play(bet((0, 1)), [100, 250])]
     assert [judged(push, paid).verdict for paid in (3.49, 3.5, 3.51)] == ["low", "ok", "high"]
+    tiny = [play(limbo("1.5"), [1] * 5000 + [2] * 5000)]
+    assert [judged(tiny, paid, decimals=0).verdict for paid in (0, 1)] == ["ok", "high"]
     assert [judged([], paid).verdict for paid in (0, 1)] == ["ok", "high"]
     # Ten payouts of 0.10 sum to 0.9999999999999999.
     assert judged([play(bet((0, 1)), [10] * 10)], float(np.cumsum([0.1] * 10)[-1])).verdict == "ok"

@@ -24,7 +24,7 @@ _QUICK_CELLS = 60_000
 _MOST_CLASSES = 2_000
 # Fewer rows than this are quick with any classes.
 _SHORT = 200_000
-# Grouping is quicker by one integer, which packs both classes or, below minus this, the kind of another row.
+# Grouping is quicker by one whole double, which packs both classes or, below minus this, the kind of another row.
 _NO_ROUND = 2**40
 
 _RATIO_CLASS = (
@@ -66,7 +66,7 @@ def fineness_for(logs: Sequence[Log]) -> int:
     """The finest classes of stake that keep the reading quick. The same rounds get the same in any format."""
     rows = 0
     for log in logs:
-        rows += log.stream.run(lambda source: f"select count(*) from (from {source} limit {_SHORT})")[0][0]
+        rows += log.stream.count(_SHORT)
         if rows >= _SHORT:
             return min(map(_quick_fineness, logs))
     return FINENESSES[0] if rows <= SAMPLE_ROWS else max(min(map(_quick_fineness, logs)), FINENESSES[1])
@@ -84,22 +84,24 @@ def _quick_fineness(log: Log) -> int:
 
 def _count(log: Log, coin: Coin, classes: Classes) -> Mapping[int, int]:
     keys = "".join(f"{name}, " for name in log.key_names)
+    repeated = log.repeated()
+    rounds, times = ("sum(repeats)::bigint", " * repeats") if repeated else ("count(*)", "")
     log.stream.run(
         lambda source: (
             f"""
         create or replace table counted as
-        select greatest(-cell - {_NO_ROUND}, 0) as kind, (cell >> 16)::integer as stake_class,
-            ((cell & 65535) - 32768)::integer as ratio_class, * exclude (cell)
+        select greatest(-cell::bigint - {_NO_ROUND}, 0) as kind, (cell::bigint >> 16)::integer as stake_class,
+            ((cell::bigint & 65535) - 32768)::integer as ratio_class, * exclude (cell)
         from (
             select {keys}
-                case when kind = 0 then floor(ln(stake) * {classes.fineness})::bigint * 65536
-                    + {classes.ratio_sql} + 32768
+                case when kind = 0 then floor(ln(stake) * {classes.fineness}) * 65536
+                    + ({classes.ratio_sql} + 32768)
                     else -{_NO_ROUND} - kind end as cell,
-                count(*) as rounds, fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
-                min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
+                {rounds} as rounds, fsum(stake{times}) as stake_sums, sum(stake * stake{times}) as stake_squares,
+                min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout{times}) as payout,
                 max({coin.lowest_sql()}) as lowest,
                 min(case when payout <> 0 then {coin.highest_sql()} end) as highest
-            from {log.rows(source)}
+            from {log.rows(repeated or source)}
             group by all)"""
         )
     )

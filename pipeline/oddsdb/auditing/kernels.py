@@ -1,17 +1,33 @@
 """Compiled loops over the terms of a total: its shape, Chernoff's bounds and its Fourier transform."""
 
 from math import exp, log, pi, sin, sqrt
+from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
+from numba.extending import register_jitable
 
 from oddsdb.auditing.terms import Doubles, Wholes
-from oddsdb.jit import kernel
+from oddsdb.jit import Function, kernel
 
 # Frequencies go in blocks of this many.
 WIDTH = 128
-# A block whose transform is all below this counts as 0. Together they move a chance by under 1e-17.
-_FAINT = 1e-18
+# A block whose transform is all below this counts as 0. Together they move a chance by about 1e-14 at most.
+_FAINT = 1e-15
+
+
+def part(function: Function) -> Function:
+    """A piece of a kernel in another file. It has no compiled entry of its own, which saves compiling."""
+    register_jitable(fastmath={"contract"}, error_model="numpy")(function)
+    return function
+
+
+def kernel_of_parts(function: Function) -> Function:
+    """Numba's cache sees changes only to a kernel's own file, so its name there takes in those of the parts."""
+    sources = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("kernels.py", "laws.py"))
+    function.__qualname__ += f"_{crc32(sources):x}"
+    return kernel(function)
 
 
 class Total(NamedTuple):
@@ -28,7 +44,7 @@ class Total(NamedTuple):
     draws: float
 
 
-@kernel
+@part
 def total_of(rounds: Wholes, starts: Wholes, values: Doubles, chances: Doubles, unit: float) -> Total:
     least, lowest_sum, widest, draws = np.empty(len(values)), 0.0, 0.0, 0.0
     for i in range(len(rounds)):
@@ -42,7 +58,7 @@ def total_of(rounds: Wholes, starts: Wholes, values: Doubles, chances: Doubles, 
     return Total(rounds, starts, values, chances, unit, least, lowest_sum, widest, draws)
 
 
-@kernel
+@part
 def negated(total: Total) -> Total:
     values = np.empty(len(total.values))
     for j in range(len(values)):
@@ -50,7 +66,7 @@ def negated(total: Total) -> Total:
     return total_of(total.rounds, total.starts, values, total.chances, total.unit)
 
 
-@kernel
+@part
 def capped(total: Total, reach: float, instead: float) -> Total:
     """A draw that is over `reach` above its least is `instead` above it. The law is the same below both."""
     values = np.empty(len(total.values))
@@ -59,7 +75,7 @@ def capped(total: Total, reach: float, instead: float) -> Total:
     return total_of(total.rounds, total.starts, values, total.chances, total.unit)
 
 
-@kernel
+@part
 def log_floor_chance(total: Total) -> float:
     found = 0.0
     for i in range(len(total.rounds)):
@@ -70,7 +86,7 @@ def log_floor_chance(total: Total) -> float:
     return found
 
 
-@kernel
+@part
 def chernoff(total: Total, amount: float, log_chance: float) -> float:
     """Chernoff's bound on the lower tail. One of the two arguments is given, and the other is NaN.
 
@@ -81,7 +97,7 @@ def chernoff(total: Total, amount: float, log_chance: float) -> float:
     left, right = log(1e-2 / (widest * sqrt(draws))), log(1e12 / widest)
     best, at = np.inf, left + 0.382 * (right - left)
     trial, seeks_amount = at, np.isnan(amount)
-    for _step in range(20):
+    for _step in range(16):
         tilt, cumulant = exp(trial), 0.0
         for i in range(len(rounds)):
             moment = 0.0
@@ -100,7 +116,7 @@ def chernoff(total: Total, amount: float, log_chance: float) -> float:
     return lowest + max(-best, 0.0) if seeks_amount else exp(min(best, 0.0))
 
 
-@kernel
+@part
 def _audible(total: Total, turns: Doubles, count: int) -> Doubles:
     """The first frequency of each block that a bound cannot show to be faint.
 
@@ -125,7 +141,7 @@ def _audible(total: Total, turns: Doubles, count: int) -> Doubles:
     return firsts[:found]
 
 
-@kernel
+@part
 def spectrum(total: Total, turns: Doubles, count: int) -> tuple[Doubles, Doubles, Doubles]:
     """E exp(-2πi k T) for k below `count`, where T sums draws from `turns`, of which each term has a 0.
 
@@ -143,7 +159,7 @@ def spectrum(total: Total, turns: Doubles, count: int) -> tuple[Doubles, Doubles
     for i in range(len(rounds)):
         longest = max(longest, starts[i + 1] - starts[i])
     inner_x, inner_y = np.empty((longest, WIDTH)), np.empty((longest, WIDTH))
-    x, y, power_x, power_y = np.empty(WIDTH), np.empty(WIDTH), np.empty(WIDTH), np.empty(WIDTH)
+    x, y = np.empty(WIDTH), np.empty(WIDTH)
     for i in range(len(rounds) - 1, -1, -1):
         first, kept = starts[i], 0
         for j in range(starts[i + 1] - first):
@@ -155,7 +171,7 @@ def spectrum(total: Total, turns: Doubles, count: int) -> tuple[Doubles, Doubles
                     c, d = c + a + a * c - b * d, d + b + a * d + b * c
         for block in range(alive):
             for k in range(WIDTH):
-                x[k] = y[k] = power_x[k] = power_y[k] = 0.0
+                x[k] = y[k] = 0.0
             for j in range(starts[i + 1] - first):
                 if turns[first + j] != 0:
                     turn = turns[first + j] * firsts[block]
@@ -166,19 +182,21 @@ def spectrum(total: Total, turns: Doubles, count: int) -> tuple[Doubles, Doubles
                         x[k] += chance * (c + a + a * c - b * d)
                         y[k] += chance * (d + b + a * d + b * c)
             n = rounds[i]
-            while n:
+            while n > 1:
                 if n & 1:
                     for k in range(WIDTH):
-                        a, b, c, d = x[k], y[k], power_x[k], power_y[k]
-                        power_x[k], power_y[k] = c + a + a * c - b * d, d + b + a * d + b * c
-                n >>= 1
-                if n:
+                        a, b = x[k], y[k]
+                        c, d = real[block, k], imag[block, k]
+                        real[block, k], imag[block, k] = c + a * c - b * d, d + a * d + b * c
+                        x[k], y[k] = 2 * a + a * a - b * b, 2 * b + 2 * a * b
+                else:
                     for k in range(WIDTH):
                         a, b = x[k], y[k]
                         x[k], y[k] = 2 * a + a * a - b * b, 2 * b + 2 * a * b
+                n >>= 1
             large = 0
             for k in range(WIDTH):
-                a, b, c, d = real[block, k], imag[block, k], power_x[k], power_y[k]
+                a, b, c, d = real[block, k], imag[block, k], x[k], y[k]
                 x[k], y[k] = a + a * c - b * d, b + a * d + b * c
                 large += x[k] ** 2 + y[k] ** 2 > _FAINT**2
             if large:

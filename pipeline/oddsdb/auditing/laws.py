@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsdb.auditing.kernels import WIDTH, Total, chernoff, negated, spectrum
+from oddsdb.auditing.kernels import WIDTH, Total, chernoff, negated, part, spectrum
 from oddsdb.auditing.terms import Doubles
-from oddsdb.jit import kernel
 
 MAX_POINTS = 2**21
 # Entries times frequencies in one transform.
@@ -28,6 +27,7 @@ class Law(NamedTuple):
     """Masses on the totals `centre + step * (first + j)`, for j below `points`.
 
     `real` and `imag` hold the series of their running sum, in blocks that start at `frequencies`.
+    `offset` is its value before the first point.
     """
 
     frequencies: Doubles
@@ -39,39 +39,41 @@ class Law(NamedTuple):
     points: float
     noise: float
     blur: float
+    offset: float
 
 
-@kernel
-def _wave(law: Law, count: float) -> float:
-    """The periodic part of the mass on the first `count` points. On a lattice its phases are exact."""
-    turn = (law.first - 0.5) / law.points % 1 + count / law.points
+@part
+def _wave(frequencies: Doubles, real: Doubles, imag: Doubles, turn: float) -> float:
+    """The value of the series. On a lattice, `turn` and so every phase is exact."""
     x, y = np.zeros(WIDTH), np.zeros(WIDTH)
-    for block in range(len(law.frequencies)):
-        angle = 2 * pi * (turn * law.frequencies[block] % 1)
+    for block in range(len(frequencies)):
+        angle = 2 * pi * (turn * frequencies[block] - np.rint(turn * frequencies[block]))
         a, b = cos(angle), sin(angle)
         for k in range(WIDTH):
-            x[k] += a * law.real[block, k] - b * law.imag[block, k]
-            y[k] += a * law.imag[block, k] + b * law.real[block, k]
+            x[k] += a * real[block, k] - b * imag[block, k]
+            y[k] += a * imag[block, k] + b * real[block, k]
     a, b, c, d = cos(2 * pi * turn), sin(2 * pi * turn), 0.0, 0.0
     for k in range(WIDTH - 1, -1, -1):
         c, d = x[k] + a * c - b * d, y[k] + a * d + b * c
     return d
 
 
-@kernel
+@part
 def _bound(law: Law, count: float) -> float:
-    mass = max(count / law.points + _wave(law, count) - _wave(law, 0.0), 0.0)
+    """At least the chance of the totals that the first `count` points stand for."""
+    turn = (law.first - 0.5) / law.points % 1 + count / law.points
+    mass = max(count / law.points + _wave(law.frequencies, law.real, law.imag, turn) - law.offset, 0.0)
     return (law.noise + mass) / (_WITHIN_MARGIN if law.blur else 1.0)
 
 
-@kernel
+@part
 def at_most(law: Law, amount: float) -> float:
     """At least the chance of this total or less."""
     count = np.floor((amount + law.blur - law.centre) / law.step - law.first) + 1
     return _bound(law, min(max(count, 0.0), law.points))
 
 
-@kernel
+@part
 def limit_of(law: Law, level: float) -> float:
     """Totals below this have a chance of at most `level` together."""
     within, beyond = -1.0, law.points
@@ -81,7 +83,7 @@ def limit_of(law: Law, level: float) -> float:
     return law.centre + law.step * (law.first + within) - law.blur if within >= 0 else -np.inf
 
 
-@kernel
+@part
 def mirrored(law: Law) -> Law:
     """The law of the negated total."""
     imag = np.empty(law.imag.shape)
@@ -89,10 +91,21 @@ def mirrored(law: Law) -> Law:
         for k in range(WIDTH):
             imag[block, k] = -law.imag[block, k]
     first = 1 - law.first - law.points
-    return Law(law.frequencies, law.real, imag, -law.centre, law.step, first, law.points, law.noise, law.blur)
+    return Law(
+        law.frequencies,
+        law.real,
+        imag,
+        -law.centre,
+        law.step,
+        first,
+        law.points,
+        law.noise,
+        law.blur,
+        -law.offset,
+    )
 
 
-@kernel
+@part
 def _lattice_step(total: Total) -> float:
     """The largest step between possible totals; 0 if doubles cannot tell."""
     divisor = 0
@@ -105,7 +118,7 @@ def _lattice_step(total: Total) -> float:
     return total.unit * divisor
 
 
-@kernel
+@part
 def law_of(total: Total, effort: float) -> Law:
     """`effort` is the number of grid points that are worth spending, if the terms are few."""
     low, high = chernoff(total, np.nan, log(OUTSIDE)), -chernoff(negated(total), np.nan, log(OUTSIDE))
@@ -145,4 +158,5 @@ def law_of(total: Total, effort: float) -> Law:
     blur = 0.0 if is_lattice else (_MARGIN * _DEVIATION + 0.5) * step
     # Phases lose digits in proportion to the distance of the window from the centre.
     noise = 1e-12 + 1e-14 * sqrt(total.draws)
-    return Law(frequencies, real, imag, centre, step, first, points, noise, blur)
+    offset = _wave(frequencies, real, imag, (first - 0.5) / points % 1)
+    return Law(frequencies, real, imag, centre, step, first, points, noise, blur, offset)

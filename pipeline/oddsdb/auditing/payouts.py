@@ -1,7 +1,7 @@
 """Tolerance limits and a p-value for a total payout. docs/audit-method.md explains the method."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite, nextafter
 from typing import Literal, get_args
@@ -75,35 +75,19 @@ def judge(
 def judge_each(
     paid: Sequence[Paid], *, alpha: float, decimals: int | None, rounding: Rounding, tests: int
 ) -> list[Judgement]:
-    """What `judge` gives for each, in batches and on all cores."""
+    """What `judge` gives for each. Small tests are much quicker together than one by one."""
     _check_level(alpha)
     if rounding not in get_args(Rounding):
         raise OddsError(f"Unknown rounding {rounding!r}. Choose from: {', '.join(get_args(Rounding))}.")
     if not all(isfinite(payout) for _, payout in paid):
         raise OddsError("The total payout is not a finite number. Correct the rows that cause it.")
-
-    def judged(batch: Sequence[Paid]) -> list[Judgement]:
-        totals = enclose([() if _is_binomial(plays) else plays for plays, _ in batch], decimals, rounding)
-        return [
-            _judge_binomial(plays[0], payout, alpha, decimals, rounding)
-            if _is_binomial(plays)
-            else _judge_total(total, payout, alpha, tests)
-            for (plays, payout), total in zip(batch, totals, strict=True)
-        ]
-
-    if len(paid) == 1:
-        return judged(paid)
-    return [judgement for batch in in_parallel(judged, _batches(paid)) for judgement in batch]
-
-
-def _batches(paid: Sequence[Paid]) -> Iterator[Sequence[Paid]]:
-    """Small in memory, and enough of them to keep the cores busy."""
-    first = entries = 0
-    for end, (plays, _) in enumerate(paid, 1):
-        entries += sum(len(play.rounds) * len(play.steps.nets) for play in plays)
-        if entries > _LARGE or 32 * (end - first) > len(paid) or end == len(paid):
-            yield paid[first:end]
-            first, entries = end, 0
+    totals = enclose([() if _is_binomial(plays) else plays for plays, _ in paid], decimals, rounding)
+    return [
+        _judge_binomial(plays[0], payout, alpha, decimals, rounding)
+        if _is_binomial(plays)
+        else _judge_total(total, payout, alpha, tests)
+        for (plays, payout), total in zip(paid, totals, strict=True)
+    ]
 
 
 def _check_level(alpha: float) -> None:

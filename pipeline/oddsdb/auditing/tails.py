@@ -4,10 +4,18 @@ from math import log
 
 import numpy as np
 
-from oddsdb.auditing.kernels import Total, capped, chernoff, log_floor_chance, negated, total_of
+from oddsdb.auditing.kernels import (
+    Total,
+    capped,
+    chernoff,
+    kernel_of_parts,
+    log_floor_chance,
+    negated,
+    part,
+    total_of,
+)
 from oddsdb.auditing.laws import OUTSIDE, Law, at_most, law_of, limit_of, mirrored
 from oddsdb.auditing.terms import Doubles, Wholes
-from oddsdb.jit import kernel
 
 # A law is sharp enough where its blur changes a chance by less than this factor.
 _SHARP = 1.03
@@ -15,7 +23,7 @@ _SHARP = 1.03
 _LONG = 1000
 
 
-@kernel
+@part
 def _reach(total: Total, amount: float) -> float:
     """A draw this far above its least carries the sum past `amount`, but for a chance within a law's noise."""
     reach = 1.25 * (amount - total.floor) + 1e-9 * total.widest
@@ -28,7 +36,7 @@ def _reach(total: Total, amount: float) -> float:
     return reach
 
 
-@kernel
+@part
 def _closer(total: Total, law: Law, effort: float, low: float, high: float) -> tuple[bool, Law]:
     """Whether a jackpot or a whale has stretched the grid, and then a sharper law from `low` to `high`.
 
@@ -46,7 +54,7 @@ def _closer(total: Total, law: Law, effort: float, low: float, high: float) -> t
     return True, law_of(cut if above < below else negated(cut), effort)
 
 
-@kernel
+@part
 def _chance(total: Total, law: Law, effort: float, amount: float) -> float:
     """At least the chance of this total or less. Over a half it is not refined: the p-value is 1."""
     if amount < total.floor:
@@ -60,7 +68,7 @@ def _chance(total: Total, law: Law, effort: float, amount: float) -> float:
     return min(chance, chernoff(total, amount, np.nan)) if chance < 2 * law.noise else chance
 
 
-@kernel
+@part
 def _limit(total: Total, law: Law, effort: float, level: float) -> float:
     """Totals below this have a chance of at most `level` together."""
     if level < 2 * law.noise:
@@ -80,7 +88,7 @@ def _limit(total: Total, law: Law, effort: float, level: float) -> float:
     return limit
 
 
-@kernel
+@kernel_of_parts
 def tails(
     rounds: Wholes,
     starts: Wholes,

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import fsum
 from typing import Any
 
@@ -13,6 +13,7 @@ from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.payouts import Judgement, Play, judge_each, level_per_test
 from oddsdb.auditing.rounding import Coin
 from oddsdb.auditing.tally import Tally
+from oddsdb.threads import in_parallel
 
 FIGURES = {
     "rounds": pl.Int64,
@@ -27,12 +28,19 @@ FIGURES = {
     "impossible_rows": pl.Int64,
     "mismatched_rows": pl.Int64,
 }
+_NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?)")
 _PLAY = ("rounds", "stake_sums", "stake_squares", "lowest_stakes", "highest_stakes")
+# An entry is a class of stake and an outcome.
+_BATCH_ENTRIES = 10_000
+_BATCHES = 64
+
+# A test's bet or game, and its groups.
+Names = tuple[str, ...]
 
 
 def _natural(names: Sequence[str]) -> list[list[Any]]:
     """Sorts limbo/0.99/2.00 before limbo/0.99/10.00."""
-    parts = (re.split(r"([0-9]+(?:\.[0-9]+)?)", name) for name in names)
+    parts = map(_NUMBER.split, names)
     return [[float(part) if n % 2 else part for n, part in enumerate(split)] for split in parts]
 
 
@@ -50,10 +58,22 @@ def _ratio(value: float) -> float:
     return round(value, 8) + 0.0
 
 
+def _batches(entries: Mapping[Names, int]) -> Iterator[list[Names]]:
+    """Runs of tests that are small in memory, and enough of them to keep the cores busy."""
+    batch, size = [], 0
+    for names, count in entries.items():
+        batch.append(names)
+        size += count
+        if size > _BATCH_ENTRIES or len(batch) * _BATCHES > len(entries):
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
 def verdicts(
     tally: Tally, bets: Sequence[AuditedBet], by: Sequence[str], *, pool: bool, alpha: float, coin: Coin
 ) -> pl.DataFrame:
-    tests: dict[tuple[str, ...], list[tuple[int, AuditedBet]]] = defaultdict(list)
+    tests: dict[Names, list[tuple[int, AuditedBet]]] = defaultdict(list)
     for (place, groups), line in tally.lines.items():
         tests[(bets[place].game if pool else bets[place].bet_id, *groups)].append((line, bets[place]))
     edges = np.searchsorted(tally.classes["line"].to_numpy(), np.arange(len(tally.lines) + 1)).tolist()
@@ -62,19 +82,15 @@ def verdicts(
         np.add.reduceat(tally.classes[name].to_numpy(), edges[:-1]).tolist()
         for name in ("rounds", "stake_sums", "payout")
     )
-    ordered = sorted(tests, key=lambda names: (_natural(names), names))
+    level = level_per_test(alpha, len(tests))
 
-    def added(sums: Sequence[float], names: tuple[str, ...]) -> float:
+    def added(sums: Sequence[float], names: Names) -> float:
         return float(f"{fsum(sums[line] for line, _ in tests[names]):.14g}")
 
     def play(line: int, bet: AuditedBet) -> Play:
         return Play(bet.steps, *(array[edges[line] : edges[line + 1]] for array in arrays))
 
-    paid = [([play(*each) for each in tests[names]], added(payouts, names)) for names in ordered]
-    level = level_per_test(alpha, len(tests))
-    judged = judge_each(paid, alpha=level, decimals=coin.decimals, rounding=coin.rounding, tests=len(tests))
-
-    def row(names: tuple[str, ...], payout: float, found: Judgement) -> tuple[Any, ...]:
+    def row(names: Names, payout: float, found: Judgement) -> tuple[Any, ...]:
         played, turnover = tests[names], added(turnovers, names)
         lines = [line for line, _ in played]
         due = fsum(turnovers[line] * bet.return_to_player for line, bet in played)
@@ -91,6 +107,17 @@ def verdicts(
             sum(recomputed) if recomputed else None,
         )
 
-    rows = list(map(row, ordered, (payout for _, payout in paid), judged))
+    def rows_of(batch: Sequence[Names]) -> list[tuple[Any, ...]]:
+        paid = [([play(*each) for each in tests[names]], added(payouts, names)) for names in batch]
+        found = judge_each(
+            paid, alpha=level, decimals=coin.decimals, rounding=coin.rounding, tests=len(tests)
+        )
+        return list(map(row, batch, (payout for _, payout in paid), found))
+
+    entries = {
+        names: sum((edges[line + 1] - edges[line]) * len(bet.multipliers) for line, bet in tests[names])
+        for names in sorted(tests, key=lambda names: (_natural(names), names))
+    }
+    rows = [each for batch in in_parallel(rows_of, _batches(entries)) for each in batch]
     headings = _headings("game" if pool else "bet_id", by)
     return pl.DataFrame(rows, schema={**dict.fromkeys(headings, pl.String), **FIGURES}, orient="row")

@@ -43,14 +43,24 @@ class Log:
         self._amounts = (self.columns.stake, self.columns.payout)
         # The stake of a totals row without a label, which shows only once all rows are added up.
         self.total_stake: float | None = None
-        self.marks = self._settled_marks(f"limit {SAMPLE_ROWS}")
+        # Parquet is read by the column, so the others are left alone.
+        used = {*self._amounts, *(key.column for key in self.keys)}
+        self._seen = [n for n in range(len(stream.types)) if not stream.is_parquet or n in used]
+        self._labels = [f"c{n}" for n in self._seen if stream.types[n] == "VARCHAR"] or ["null::varchar"]
+        # The first rows are read once. They settle the marks, and then only their rounds are kept.
+        sample, seen = stream.sample_name, ", ".join(f"c{n}" for n in self._seen)
+        keep = f"create or replace table {sample} as select"
+        stream.run(lambda source: f"{keep} {seen} from {source} limit {SAMPLE_ROWS}")
+        self.marks = self._settled_marks(sample)
+        names = ", ".join(["kind", "stake", "payout", *self.key_names])
+        stream.run(lambda _: f"{keep} {names} from {self.rows(sample)} where kind = 0")
 
-    def _settled_marks(self, limit: str = "") -> dict[int, Mark | None]:
+    def _settled_marks(self, table: str = "") -> dict[int, Mark | None]:
         shown: dict[int, set[Mark]] = {column: set() for column in self._amounts}
         texts = [column for column in self._amounts if not self.stream.is_numeric(column)]
         if texts and not self.options.decimal_mark:
             found = ", ".join(marks_sql(self.stream.text(column)) for column in texts)
-            (row,) = self.stream.run(lambda source: f"select {found} from (from {source} {limit})")
+            (row,) = self.stream.run(lambda source: f"select {found} from {table or source}")
             shown |= dict(zip(texts, map(marks_in, row), strict=True))
         return settle_marks(shown, self.options.decimal_mark)
 
@@ -80,19 +90,20 @@ class Log:
             for key, name in zip(self.keys, self.key_names, strict=True)
         ]
 
+    def _label(self) -> str:
+        return f"coalesce({', '.join(self._labels)})"
+
+    def _initial(self) -> str:
+        """The code of the label's first character, or 0 for a digit, which is usual and quicker to tell."""
+        return f"case when {self._labels[0]} between '0' and ':' then 0 else ascii({self._label()}) end"
+
     def _kind(self) -> str:
-        stream, stake = self.stream, self.columns.stake
-        # Parquet is read by the column, so the others are left alone.
-        used = {*self._amounts, *(key.column for key in self.keys)}
-        seen = [n for n in range(len(stream.types)) if not stream.is_parquet or n in used]
-        labels = [f"c{n}" for n in seen if stream.types[n] == "VARCHAR"]
-        label = f"coalesce({', '.join(labels or ['null::varchar'])})"
+        stake, label, seen = self.columns.stake, self._label(), self._seen
         total = literal(rf"(?i)[^\pL\pN]*{TOTAL.pattern}[^\pL\pN]*")
         is_sum = f"stake = {self.total_stake:.17e}" if self.total_stake else "false"
         return f"""case
             when {is_sum} then {Kind.TOTAL}
-            when case when (ascii({label}) > 64 or ascii({label}) = 32)
-                and ({_INITIALS} >> (ascii({label}) & 31)) & 1 = 1
+            when case when (initial > 64 or initial = 32) and ({_INITIALS} >> (initial & 31)) & 1 = 1
                 then regexp_full_match({label}, {total}) end then {Kind.TOTAL}
             when stake between {SMALLEST} and {LARGEST} and abs(payout) <= {LARGEST} then {Kind.ROUND}
             when trim(concat({", ".join(f"c{n}::varchar" for n in seen)}), {_SPACES}) = '' then {Kind.BLANK}
@@ -107,13 +118,20 @@ class Log:
         keys = "".join(f", {self._key(key)} as k{n}" for n, key in enumerate(self.keys))
         return f"""(
             select *, {self._kind()}::utinyint as kind{keys}
-            from (select *, {stake} as stake, {payout} as payout from (select *, {casts} from {source})))"""
+            from (
+                select *, {stake} as stake, {payout} as payout, {self._initial()} as initial
+                from (select *, {casts} from {source})))"""
+
+    def repeated(self) -> str | None:
+        """A table that `rows` takes in place of the stream, in which a row stands for `repeats` of them.
+
+        Text is left out: any of its columns may hold a label, and one that numbers the rows makes all distinct.
+        """
+        return self.stream.repeated(self._seen) if self.stream.is_parquet else None
 
     def sample(self, query: Callable[[str], str]) -> list[tuple[Any, ...]]:
         """Runs a query over the rounds among the first rows."""
-        return self.stream.run(
-            lambda source: query(f"(from {self.rows(f'(from {source} limit {SAMPLE_ROWS})')} where kind = 0)")
-        )
+        return self.stream.run(lambda _: query(self.stream.sample_name))
 
     def read(self, count_kinds: Callable[[], Mapping[int, int]], progress: Progress) -> None:
         """Has the whole log read by `count_kinds`, and again if later rows change the decimal marks."""

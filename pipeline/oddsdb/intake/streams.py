@@ -30,6 +30,8 @@ TYPED = "\x01"
 
 _NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DOUBLE|FLOAT|DECIMAL\(.*")
 _BLOCK = 2**22
+# For each thread, and once more for the result.
+_REPEATS_MB = 16
 
 
 def cell_of(text: str | None) -> str | Decimal:
@@ -89,6 +91,8 @@ class Stream:
         copy: Path,
     ) -> None:
         self.connection, self._copy = connection, copy
+        # Of a table that no other stream of the connection uses.
+        self.sample_name = identifier(f"sample {copy}")
         self.is_parquet = kind_of(path, MAX_BYTES) == "parquet"
         self._empty_lines: array[int] | None = None
         self._readings: Iterator[_Reading]
@@ -197,6 +201,37 @@ class Stream:
                 if not self._reading.skips_empty_lines or isinstance(error, duckdb.OutOfMemoryException):
                     raise OddsError(f"Cannot read {self.layout}: {first_line(error)}") from error
                 self._reading = None
+
+    def count(self, most: int) -> int:
+        """The number of rows, up to `most`. A Parquet file states it."""
+        limit = "" if self.is_parquet else f"limit {most}"
+        ((rows,),) = self.run(lambda source: f"select count(*) from (from {source} {limit})")
+        return min(int(rows), most)
+
+    def repeated(self, columns: Sequence[int]) -> str | None:
+        """A table of the distinct rows of these columns with their `repeats`, if it fits in a little memory.
+
+        Counting them costs no more than reading, and leaves few rows to work on. Where they are many, the
+        attempt ends as soon as that memory is full.
+        """
+        run, names = self.connection.execute, ", ".join(f"c{n}" for n in columns)
+        ((limit, threads),) = run(
+            "select current_setting('memory_limit'), current_setting('threads')"
+        ).fetchall()
+        try:
+            run(f"set memory_limit = '{_REPEATS_MB * (threads + 1)}MB'; set max_temp_directory_size = '0MB'")
+            self.run(
+                lambda source: (
+                    f"create or replace table repeated as select {names}, count(*) as repeats "
+                    f"from {source} group by all"
+                )
+            )
+        except (duckdb.Error, OddsError):
+            # A fault of the file shows again when it is read row by row.
+            return None
+        finally:
+            run(f"set memory_limit = {literal(limit)}; reset max_temp_directory_size")
+        return "repeated"
 
     def batches(self, query: Callable[[str], str]) -> Iterator[list[tuple[Any, ...]]]:
         """The rows of a query over the numbered relation, once `run` has read all of it."""
