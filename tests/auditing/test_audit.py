@@ -137,6 +137,20 @@ def test_skipped_rows_are_named(cli):
     assert "1 repeated header (row 7)" in done.err and "1 totals row (row 9)" in done.err
 
 
+def test_a_footer_is_no_round_and_an_accounting_dash_is_zero(cli):
+    log = saved("id,stake,payout\n1,$10,$ -\n2,€10,€20\nTotal (2 rounds),20,20\nAverage,10,10\n")
+    done = cli("audit", log, "--bet", DOUBLE, "--format", "json")
+    assert (done.json[0]["rounds"], done.json[0]["actual_rtp"]) == (2, 1)
+    assert "2 totals rows (rows 4, 5)" in done.err and "$ and €" in done.err
+
+
+def test_many_totals_must_add_up(cli):
+    subtotals = saved("brand,stake,payout\n" + "a,1,2\nb,1,0\nTotal,2,2\n" * 5)
+    assert oddsdb.audit(subtotals, bet=DOUBLE)["rounds"].item() == 10
+    rounds = saved("brand,stake,payout\n" + "a,1,2\nb,3,0\nTotal,1,2\n" * 5)
+    assert cli("audit", rounds, "--bet", DOUBLE).refused("row 4", "5 rows", "do not add up")
+
+
 def test_a_total_without_a_label_is_no_round(cli):
     done = cli(
         "audit", saved("stake,payout\n1,2\n2,0\n4,0\n3,6\n10,8\n"), "--bet", DOUBLE, "--format", "json"

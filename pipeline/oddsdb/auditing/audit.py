@@ -181,6 +181,11 @@ def audit(
         ]
         for log in opened:
             _try_first_bet(log, catalogue)
+        if len(currencies := sorted({sign for log in opened for sign in log.currencies})) > 1:
+            progress.note(
+                f"The stakes are in {' and '.join(currencies[:5])}, and are added up as they stand. "
+                "Audit each currency on its own."
+            )
         coin = Coin(max(map(decimals_shown, opened)) if places is None else places, way)
         if places is None and coin.decimals != USUAL_DECIMALS[0]:
             progress.note(

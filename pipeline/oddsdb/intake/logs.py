@@ -20,7 +20,8 @@ SMALLEST, LARGEST = 1e-12, 1e15
 _NAMED_ROWS = 1_000_000
 _SPACES = literal(" \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000")
 # A bit for the space and each letter that a totals label starts with. It spares most rows the pattern.
-_INITIALS = sum(1 << (ord(letter) & 31) for letter in " egistz")
+_INITIALS = sum(1 << (ord(letter) & 31) for letter in " adegimstz")
+_AVERAGE = "average|mean|durchschnitt|mittelwert"
 
 
 class Kind(IntEnum):
@@ -52,8 +53,18 @@ class Log:
         keep = f"create or replace table {sample} as select"
         stream.run(lambda source: f"{keep} {seen} from {source} limit {SAMPLE_ROWS}")
         self.marks = self._settled_marks(sample)
+        self.currencies = self._currencies(sample)
         names = ", ".join(["kind", "stake", "payout", *self.key_names])
         stream.run(lambda _: f"{keep} {names} from {self.rows(sample)} where kind = 0")
+
+    def _currencies(self, table: str) -> list[str]:
+        """The signs and codes beside the stakes."""
+        if self.stream.is_numeric(stake := self.columns.stake):
+            return []
+        query = rf"""
+            select distinct regexp_extract(c{stake}::varchar, '\p{{Sc}}|[A-Z]{{3,4}}') as sign from {table}
+            where sign <> '' and regexp_matches(c{stake}::varchar, '\d') order by sign"""
+        return [sign for (sign,) in self.stream.run(lambda _: query)]
 
     def _settled_marks(self, table: str = "") -> dict[int, Mark | None]:
         shown: dict[int, set[Mark]] = {column: set() for column in self._amounts}
@@ -99,7 +110,7 @@ class Log:
 
     def _kind(self) -> str:
         stake, label, seen = self.columns.stake, self._label(), self._seen
-        total = literal(rf"(?i)[^\pL\pN]*{TOTAL.pattern}[^\pL\pN]*")
+        total = literal(rf"(?i)[^\pL\pN]*(?:{TOTAL.pattern}|{_AVERAGE})(?: ?\(.*\))?[^\pL\pN]*")
         is_sum = f"stake = {self.total_stake:.17e}" if self.total_stake else "false"
         return f"""case
             when {is_sum} then {Kind.TOTAL}

@@ -49,6 +49,9 @@ def readings(text: str) -> dict[Mark, Decimal]:
     if len(text) > MAX_LENGTH:
         return {}
     bare = "".join(c for c in _UNIT.sub("", plain_text(text)) if unicodedata.category(c) != "Sc").strip(" '")
+    if bare == "-" != plain_text(text):
+        # The accounting format writes zero as a currency sign and a dash.
+        bare = "0"
     bare = re.sub(r"^\((.*)\)$|^([\d.,' ]*\d)-$", lambda match: f"-{match[1] or match[2]}", bare)
     bare = re.sub(r"^([+-]) +|(?<=\d)[.,]-+$|(?<=\d)_(?=\d)", r"\1", bare).strip()
     return {
