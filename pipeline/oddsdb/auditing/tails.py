@@ -113,7 +113,7 @@ def tails(
             found[side, 1] = 1.0 if signs[side] * payout + trials[1, 0] >= found[side, 0] else trials[0, 0]
         return found
     # A short log has a short, lumpy law, and there may be very many of them.
-    effort = max(min(16 * whole.draws, 2.0**17, 2.0**23 / tests), 2.0**11)
+    effort = min(max(16 * whole.draws, 2.0**11), 2.0**17, max(2.0**22 / tests, 2.0**10))
     shared = law_of(whole, effort)
     for side in range(len(signs)):
         total, law = (whole, shared) if signs[side] > 0 else (negated(whole), mirrored(shared))

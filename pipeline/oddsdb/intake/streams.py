@@ -36,7 +36,7 @@ _REPEATS_MB = 16
 
 def cell_of(text: str | None) -> str | Decimal:
     """What `Layout.rows()` gives for a text of the relation."""
-    if text and re.fullmatch(rf"{TYPED}-?\d+(\.\d+)?(e[+-]?\d+)?", text):
+    if text and text[0] == TYPED and re.fullmatch(rf"{TYPED}-?\d+(\.\d+)?(e[+-]?\d+)?", text):
         return Decimal(f"{float(text[1:]):.15g}" if "." in text else text[1:])
     return cell_text(text or "").lstrip(TYPED)
 

@@ -4,6 +4,7 @@ The player names a target and a number is drawn. It reaches the target with chan
 bet then pays the target. Targets and drawn numbers are whole hundredths.
 """
 
+import re
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
@@ -18,6 +19,7 @@ FEATURED_TARGETS = (101, 110, 150, 198, 200, 300, 500, 1_000, 2_000, 5_000, 10_0
 
 
 # A log can name thousands of targets of one setting.
+_PLAIN_TARGET = re.compile(r"(\d{1,4})\.(\d\d)", re.ASCII)
 _setting = lru_cache(maxsize=64)(parse_rtp)
 
 
@@ -46,6 +48,8 @@ def read_id(bet_id: str) -> tuple[Fraction, int] | None:
     parts = bet_id.split("/")
     if len(parts) != 3:
         return None
+    if (plain := _PLAIN_TARGET.fullmatch(parts[2])) and int(plain[1] + plain[2]) >= LOWEST_TARGET:
+        return _setting(parts[1]), int(plain[1] + plain[2])
     rtp, hundredths = _setting(parts[1]), 100 * parse_number(parts[2].lstrip("xX×"), "target")
     if not LOWEST_TARGET <= hundredths <= HIGHEST_TARGET:
         raise OddsError(f"The target {parts[2]} is out of range. Limbo targets run from 1.01 to 10000.00.")
