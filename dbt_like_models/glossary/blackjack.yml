@@ -32,6 +32,8 @@ exceptions: "The two-card hands of this cell whose best action differs, such as 
 later_actions: >
   How the best action for the same total changes as the hand grows. "3: stand; 5: hit" is stand with three or
   four cards, and hit with five or more. NULL if it never changes, and for pairs.
+doubled_total: The hand's total after the card that it doubled for, up to 18. 16 stands for 16 or less.
+should_rescue: Whether giving the doubled hand up is worth more than standing.
 cell_order: The cell's place in the chart, row by row. For sorting only.
 dealer_result: "How the dealer's hand ends: 17 to 21, blackjack or bust."
 no_blackjack_probability: The chance of this row's event, given that the dealer has no blackjack.

@@ -1,7 +1,8 @@
 -- title: Basic strategy
 -- description: The best play of the first two cards against each upcard. S stand, H hit, D double, P split,
---     R surrender. "D (3: H)" means hit instead with three or more cards. A star marks a cell with exceptions by
---     composition or suit, which blackjack_strategy lists. The best play lowers the house edge and does not remove it.
+--     R surrender, or after a double rescue. "D (3: H)" means hit instead with three or more cards.
+--     A star marks a cell with exceptions by composition or suit, which blackjack_strategy lists.
+--     The best play does not overcome a house edge.
 -- split: rules
 -- colour: S, S[*]*, S (* = #FCEFB4
 -- colour: H, H[*]*, H (* = #F6CFC9
@@ -10,9 +11,22 @@
 -- colour: R* = #DDD5EA
 with spelled as (
     select
-        *,
+        bet_id,
+        bet_order,
+        player_hand,
+        upcard,
+        cell_order,
         concat(best_action, case when exceptions is not null then '*' end, ' (' || later_actions || ')') as words
     from {{ ref('blackjack_strategy') }}
+    union all
+    select
+        bet_id,
+        bet_order,
+        concat('doubled ', doubled_total, case when doubled_total = 16 then ' or less' end) as player_hand,
+        upcard,
+        1000 + doubled_total as cell_order,
+        case when should_rescue then 'rescue' else 'stand' end as words
+    from {{ ref('blackjack_rescues') }}
 ),
 
 cells as (

@@ -11,6 +11,7 @@ from pytest import approx
 
 import oddsdb
 from oddsdb.games.blackjack.dealer import shoe_of
+from oddsdb.games.blackjack.rescues import RESCUE_TOTALS, kept_values
 from oddsdb.games.blackjack.rules import shipped
 from oddsdb.games.blackjack.solving import solve
 from support import plain_blackjack as plain
@@ -139,6 +140,24 @@ def test_the_chart_is_the_published_one(full):
     }
     assert {hand: "".join(cell[0] for cell in chart[hand]) for hand in published} == published
     assert (chart["hard 12"][2], chart["soft 18"][1], chart["soft 13"][3]) == ("S*", "D (3: S)", "D (3: H)")
+
+
+def test_doubled_hands_are_rescued_as_customary(full, rows):
+    """The customary advice for Spanish 21: 12 to 16 against an eight or better, and 17 against an ace."""
+    oddsdb.export(["wall_blackjack_strategy"], out="out", db=full)
+    with Path("out/wall_blackjack_strategy_spanish_21_6d_s17.csv").open() as sheet:
+        chart = {line[0]: "".join(line[1:]) for line in csv.reader(sheet) if line[0].startswith("doubled")}
+    assert chart == {"doubled 16 or less": "SSSSSSRRRR", "doubled 17": "SSSSSSSSSR", "doubled 18": "S" * 10}
+    with_rows = rows("select distinct bet_id from blackjack_rescues order by 1")
+    assert with_rows == rows("select bet_id from blackjack_rules where double_rescue order by 1")
+
+
+def test_a_doubled_hand_in_an_infinite_shoe_is_worth_twice_a_standing_one():
+    solution = solve(replace(shipped()["infinite_s17"], double_rescue=True))
+    results = solution.game.shoe.results[0, :, :6]
+    for total, kept in zip(RESCUE_TOTALS, kept_values(solution), strict=True):
+        wins = [(total > dealer) - (total < dealer) for dealer in (17, 18, 19, 20, 21, 0)]
+        assert kept == approx(2 * results @ wins / results.sum(axis=1), abs=1e-12)
 
 
 def test_exceptions_name_the_composition_or_suit(value):

@@ -5,6 +5,7 @@ sources:
       - {name: blackjack_rule_sets}
       - {name: blackjack_decisions}
       - {name: blackjack_later_decisions}
+      - {name: blackjack_doubled_hands}
       - {name: blackjack_dealer_results}
       - {name: blackjack_changes}
 
@@ -49,6 +50,19 @@ models:
     columns:
       - name: probability
         description: Here, of being dealt these cards against this upcard.
+
+  - name: blackjack_rescues
+    description: >
+      One row per rule set with double_rescue, doubled total and upcard: whether to give the hand up for the original
+      stake. Values average the unsplit hands that the best play doubles, or where there is none, those that it might.
+    config:
+      materialized: table
+      meta:
+        key: [bet_id, doubled_total, upcard]
+        order_by: "bet_order, doubled_total, instr('23456789TA', upcard)"
+    columns:
+      - name: stand_ev_units
+        description: Here, on the doubled stake, and given that a peek found no blackjack. A rescue is worth -1.
 
   - name: blackjack_dealer_totals
     description: >

@@ -13,6 +13,7 @@ from oddsdb.decimals import decimal_text
 from oddsdb.games.blackjack.dealer import BLACKJACK, RESULTS
 from oddsdb.games.blackjack.hands import CARDS, SUITS, all_hands
 from oddsdb.games.blackjack.kernels import ACTIONS, SPLIT
+from oddsdb.games.blackjack.rescues import RESCUE_TOTALS, kept_values
 from oddsdb.games.blackjack.rules import Rules, single_changes
 from oddsdb.games.blackjack.solving import Solution, solve_all
 from oddsdb.stage import Table
@@ -109,6 +110,14 @@ def _later_decisions(solution: Solution) -> pl.DataFrame:
     return frame.filter("is_possible").drop("is_possible")
 
 
+def _rescues(solution: Solution) -> pl.DataFrame:
+    """No rows where the rules have no rescue."""
+    may_rescue = solution.game.rules.double_rescue
+    values = kept_values(solution) if may_rescue else np.zeros((len(RESCUE_TOTALS), 10))
+    frame = _by_upcard({"total": RESCUE_TOTALS, "stand_value": values})
+    return frame if may_rescue else frame.clear()
+
+
 def _dealer(solution: Solution) -> pl.DataFrame:
     results = solution.game.shoe.results[0].T
     return _by_upcard({"dealer_result": RESULTS, "probability": results / results.sum(axis=0)})
@@ -131,7 +140,12 @@ def _text(value: Any) -> str:
 def listing(sets: Mapping[str, Rules], effects_of: Sequence[str]) -> Iterator[Bet | Table]:
     def keep(solution: Solution) -> _Stored:
         names = [name for name, rules in sets.items() if rules == solution.game.rules]
-        makers = {"decisions": _decisions, "later_decisions": _later_decisions, "dealer_results": _dealer}
+        makers = {
+            "decisions": _decisions,
+            "later_decisions": _later_decisions,
+            "doubled_hands": _rescues,
+            "dealer_results": _dealer,
+        }
         frames = {table: make(solution) for table, make in makers.items() if names}
         bets = {name: bet_of(name, solution) for name in names}
         return _Stored(solution.house_edge(), solution.average_wager() if names else 0, bets, frames)
