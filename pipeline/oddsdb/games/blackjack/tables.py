@@ -26,7 +26,7 @@ _EFFECT_COLUMNS = {"bet_id": str, "rule": str, "rule_value": str, "changed_value
 
 def _title(name: str, rules: Rules) -> str:
     words = name.removeprefix(f"{rules.variant}_").replace("6_to_5", "6:5").split("_")
-    shown = (word.upper() if word in ("s17", "h17") else word for word in words)
+    shown = (word.title() if word in ("s17", "h17", "european") else word for word in words)
     return f"{_VARIANTS[rules.variant]}: {' '.join(shown)}"
 
 

@@ -9,7 +9,7 @@ from oddsdb.delivery.report.chart import BLUE, INK, MUTED, ORANGE, Chart, Page, 
 BLACKJACK = Page(
     26,
     "Blackjack",
-    "The best play of blackjack, Spanish 21 and Pontoon, and what each rule costs. The house keeps its edge.",
+    "The best play of blackjack, Spanish 21 and Pontoon, and what each rule costs.",
 )
 _RULES = Selector("rules", "Rules", "6d_s17")
 _COLOURS = {
@@ -58,16 +58,21 @@ def _edges(base: alt.Chart) -> Any:
 
 
 def _effects(base: alt.Chart) -> Any:
-    return base.mark_bar().encode(
-        x=alt.X("house_edge_change:Q", title="Change in the house edge").axis(format="+.2~%", tickCount=6),
+    bars = base.encode(
+        x=alt.X("house_edge_change:Q", title="Change in the house edge").axis(format=".2~%", tickCount=6),
         y=alt.Y("change:N", title=None, sort=None).axis(labelOverlap=False, labelLimit=200),
-        color=alt.condition("datum.house_edge_change > 0", alt.value(ORANGE), alt.value(BLUE)),
         tooltip=[
             tip("change", "Change"),
             tip("house_edge_change", "Effect", "+.4%"),
             tip("changed_house_edge", "New edge", ".4%"),
         ],
     )
+    costs = "datum.house_edge_change > 0"
+    # Each figure stands across the zero line from its bar, where there is always room.
+    labels = bars.mark_text(
+        align=alt.ExprRef(f"{costs} ? 'right' : 'left'"), dx=alt.ExprRef(f"{costs} ? -4 : 4"), color=MUTED
+    ).encode(x=alt.datum(0), text=alt.Text("house_edge_change:Q", format="+.2%"))
+    return bars.mark_bar().encode(color=alt.condition(costs, alt.value(ORANGE), alt.value(BLUE))) + labels
 
 
 def _dealer(base: alt.Chart) -> Any:
@@ -123,7 +128,11 @@ CHARTS = (
         "What a rule is worth",
         "Each bar changes one rule and solves the game again. Bars to the right favour the house.",
         """
-        select split_part(bet_id, '/', 2) as rules, replace(rule || ': ' || changed_value, '_', ' ') as change,
+        select split_part(bet_id, '/', 2) as rules,
+            replace(rule || ': ' || case rule || changed_value
+                when 'blackjack_pays1' then '1:1' when 'blackjack_pays1.2' then '6:5'
+                when 'blackjack_pays1.5' then '3:2' when 'blackjack_pays2' then '2:1'
+                else changed_value end, '_', ' ') as change,
             house_edge_change, changed_house_edge
         from blackjack_rule_effects
         order by bet_order, house_edge_change, change

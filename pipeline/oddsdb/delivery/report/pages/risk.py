@@ -8,13 +8,15 @@ from oddsdb.delivery.report.chart import BLUE, INK, MUTED, ORANGE, PALE, Chart, 
 
 RISK = Page(30, "Risk", "What flat stakes do to a bankroll, solved from each bet's own outcomes.")
 _GAME = Selector("game", "Game", "limbo")
+# A game whose bets swing alike, such as blackjack, would lie between two round ticks. It gets the scale's own.
+_TICKS = "domain('x')[1] > 4 * domain('x')[0] ? [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10000] : null"
 
 
 def _ruin(base: alt.Chart) -> Any:
     bets = base.encode(
         x=alt.X("std_dev:Q", title="Standard deviation of one round, in stakes")
         .scale(type="log", nice=False, padding=14)
-        .axis(values=[0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000], format=",.1~f"),
+        .axis(values=alt.ExprRef(_TICKS), format=",.3~f"),
         tooltip=[
             tip("bet_name", "Bet"),
             tip("ruin_probability", "Ruin", ".4%"),
