@@ -18,6 +18,21 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"duckdb", "polars", "numba", "numpy"}
 
 
+def test_help_cuts_no_summary_short(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in cli("--help").out.partition("Commands:")[2]
+
+
+def test_a_few_wide_rows_stand_side_by_side(cli, small, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    wide = ", ".join(f"n * {times} as a_long_column_name_{times}" for times in range(2, 8))
+    lines = cli(
+        "query", f"select 'bet_' || n as bet, {wide} from range(1, 3) t(n) order by n"
+    ).out.splitlines()
+    assert lines[0].split() == ["bet", "bet_1", "bet_2"]
+    assert lines[-1].split() == ["a_long_column_name_7", "7", "14"]
+
+
 def test_build_reports_on_stderr_and_says_what_to_try(cli):
     result = cli("build", "poker")
     assert (result.code, result.out) == (0, "")
@@ -110,7 +125,9 @@ def test_stages_with_and_without_a_database(cli, small):
 
 
 def test_describe_a_relation_or_a_column(cli, small):
-    assert "hilo_buttons" in cli("describe").out
+    listing = cli("describe")
+    assert "hilo_buttons" in listing.out and "describe NAME" in listing.err
+    assert "Example:" not in listing.out and "Example:" in cli("describe", "at_least_once").out
     assert "One row per bet and scenario" in cli("describe", "Risk_of_Ruin").out
     assert {"bet_metrics", "hilo_buttons"} <= {
         e["object_name"] for e in cli("describe", "house_edge", "--format", "json").json

@@ -1,6 +1,7 @@
 """Commands that build the database and ask it questions."""
 
 import os
+import re
 import sys
 import textwrap
 import time
@@ -83,10 +84,11 @@ def describe(
         print_frame(entries, output)
     elif name is None:
         rows = [
-            (signature or object_name, kind, f"{description} Example: {example}" if example else description)
-            for object_name, kind, description, signature, example in entries.iter_rows()
+            (object_name, kind, re.split(r"(?<=\.) ", description)[0])
+            for object_name, kind, description, *_ in entries.iter_rows()
         ]
         print_rows(["name", "type", "description"], rows, output)
+        say("`oddsdb describe NAME` says more: a table's columns, or a macro's arguments and an example.")
     elif entries["object_name"].n_unique() > 1:
         print_frame(entries.select("object_name", "column_name", "data_type", "description"), output)
     else:

@@ -26,7 +26,9 @@ def icm(
     ] = None,
     output: Output = Format.TABLE,
 ) -> None:
-    """Give each tournament stack's worth in prizes, by the Independent Chip Model.
+    """Give each tournament stack's worth in prizes.
+
+    The method is the Independent Chip Model.
 
     Example: oddsdb icm --stacks 150000,98750,45500,13250 --prizes 425,280,130,75
     """

@@ -59,7 +59,7 @@ def price(
     ] = None,
     output: Output = Format.TABLE,
 ) -> None:
-    """Give the exact return, edge and spread of your own paytable or slot.
+    """Give the exact odds of your own paytable or slot.
 
     Example: oddsdb price wheel.csv --bet-column risk --par wheel.html
     """

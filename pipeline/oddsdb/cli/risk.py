@@ -28,7 +28,7 @@ def ruin(
     db: Database = None,
     output: Output = Format.TABLE,
 ) -> None:
-    """Give the exact risk of ruin of any bet, or the bankroll for a risk.
+    """Give a bet's risk of ruin, or the bankroll for a risk.
 
     Example: oddsdb ruin limbo/0.99/100.00 --bankroll 100 --rounds 1000
     """
