@@ -25,6 +25,7 @@ def test_the_workbook_is_ready_to_read(cli, small, monkeypatch):
     assert all(cell.comment.text for cell in sheet[1])
     assert sheet[2][stored.columns.index("house_edge")].number_format == "0.0000%"
     assert len(book["Hi-lo price card"].row_breaks.brk) + 1 == stored.n_unique(["rounding", "rtp"])
+    assert book["Hi-lo price card"].page_setup.orientation == "landscape"
 
 
 def test_a_long_relation_that_is_named_is_split_and_whole(small, monkeypatch):

@@ -7,6 +7,7 @@ from fractions import Fraction as F
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 from pytest import approx
 
 import oddsdb
@@ -150,6 +151,11 @@ def test_doubled_hands_are_rescued_as_customary(full, rows):
     assert chart == {"doubled 16 or less": "SSSSSSRRRR", "doubled 17": "SSSSSSSSSR", "doubled 18": "S" * 10}
     with_rows = rows("select distinct bet_id from blackjack_rescues order by 1")
     assert with_rows == rows("select bet_id from blackjack_rules where double_rescue order by 1")
+
+
+def test_the_tall_chart_prints_upright(full):
+    oddsdb.export(["wall_blackjack_strategy"], out="chart.xlsx", to="xlsx", db=full)
+    assert load_workbook("chart.xlsx")["Basic strategy"].page_setup.orientation == "portrait"
 
 
 def test_a_doubled_hand_in_an_infinite_shoe_is_worth_twice_a_standing_one():

@@ -90,6 +90,9 @@ def _write_wall(book: Book, connection: DuckDBPyConnection, wall: WallSheet) -> 
     sheet.set_tab_color(_INK)
     sheet.center_horizontally()
     cards = {label: list(rows_of(connection, card)) for label, card in wall.cards.items()}
+    if max(map(len, cards.values())) > 30:
+        # So tall a card would run off a page that lies on its side.
+        sheet.set_portrait()
     columns = next(iter(wall.cards.values())).columns
     widths = [
         max(
