@@ -177,7 +177,7 @@ def _speed() -> Iterator[Measurement]:
 
 def measure(bench: Bench) -> Iterator[Measurement]:
     yield from _honest_logs()
-    bets = {"roulette red": Steps.of(BetFinder(None).find("roulette/european/red"))}
+    bets = {"roulette red": Steps.of(BetFinder().find("roulette/european/red"))}
     bets |= {f"×{target}": _limbo(target) for target in ("2", "10", "100", "10000")}
     for name, steps in bets.items():
         for power in (0.8, 0.9):

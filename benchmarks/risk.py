@@ -45,7 +45,7 @@ def _simulated(steps: Steps, bankroll: int, goal: int | None, rounds: int | None
 
 def measure(bench: Bench) -> Iterator[Measurement]:
     for bet_id, *numbers in CASES:
-        steps = Steps.of(BetFinder(None).find(bet_id))
+        steps = Steps.of(BetFinder().find(bet_id))
         bankroll, goal, rounds = numbers
         case = (steps, bankroll or 0, goal, rounds)
         ruin = _exact(*case).upper

@@ -24,9 +24,9 @@ def _multinomial(rounds: int, values: Doubles, chances: Doubles) -> tuple[Double
 
 def enumerated(terms: Terms) -> tuple[Doubles, Doubles] | None:
     """The totals in rising order and their chances, unless they are too many."""
-    atoms = 1
-    for rounds, start, end in zip(terms.rounds, terms.starts, terms.starts[1:], strict=False):
-        if (atoms := atoms * comb(int(rounds + end - start - 1), int(rounds))) > MAX_ATOMS:
+    atoms, starts = 1, terms.starts.tolist()
+    for rounds, start, end in zip(terms.rounds.tolist(), starts, starts[1:], strict=False):
+        if (atoms := atoms * comb(rounds + end - start - 1, rounds)) > MAX_ATOMS:
             return None
     points, masses = np.zeros(1), np.ones(1)
     for rounds, start, end in zip(terms.rounds.tolist(), terms.starts, terms.starts[1:], strict=False):

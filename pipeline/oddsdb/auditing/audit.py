@@ -17,6 +17,7 @@ from oddsdb.auditing.payouts import Rounding
 from oddsdb.auditing.rounding import MAX_DECIMALS, USUAL_DECIMALS, Coin, decimals_shown
 from oddsdb.auditing.tally import Tally, bet_places
 from oddsdb.auditing.verdicts import verdicts
+from oddsdb.collecting import collector_paused
 from oddsdb.delivery.files import writing_into
 from oddsdb.errors import OddsError
 from oddsdb.intake.dates import parse_order
@@ -132,6 +133,7 @@ def _note_likely_causes(tally: Tally, catalogue: Catalogue, progress: Progress) 
         )
 
 
+@collector_paused()
 def audit(
     logs: StrPath | Iterable[StrPath],
     *,

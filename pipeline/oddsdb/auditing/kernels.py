@@ -97,7 +97,8 @@ def chernoff(total: Total, amount: float, log_chance: float) -> float:
     left, right = log(1e-2 / (widest * sqrt(draws))), log(1e12 / widest)
     best, at = np.inf, left + 0.382 * (right - left)
     trial, seeks_amount = at, np.isnan(amount)
-    for _step in range(16):
+    # An amount is flat near its best tilt, so a rough one will do.
+    for _step in range(10 if seeks_amount else 16):
         tilt, cumulant = exp(trial), 0.0
         for i in range(len(rounds)):
             moment = 0.0
@@ -165,10 +166,15 @@ def spectrum(total: Total, turns: Doubles, count: int) -> tuple[Doubles, Doubles
         for j in range(starts[i + 1] - first):
             if turns[first + j] != 0:
                 half = -pi * turns[first + j]
-                a, b, c, d = -2 * sin(half) ** 2, sin(2 * half), 0.0, 0.0
-                for k in range(WIDTH):
-                    inner_x[j, k], inner_y[j, k] = c, d
-                    c, d = c + a + a * c - b * d, d + b + a * d + b * c
+                a, b, known = -2 * sin(half) ** 2, sin(2 * half), 1
+                inner_x[j, 0] = inner_y[j, 0] = 0.0
+                # Doubling the known powers lets each pass run as a vector.
+                while known < WIDTH:
+                    for k in range(known):
+                        c, d = inner_x[j, k], inner_y[j, k]
+                        inner_x[j, known + k] = c + a + a * c - b * d
+                        inner_y[j, known + k] = d + b + a * d + b * c
+                    a, b, known = 2 * a + a * a - b * b, 2 * b + 2 * a * b, 2 * known
         for block in range(alive):
             for k in range(WIDTH):
                 x[k] = y[k] = 0.0

@@ -52,10 +52,15 @@ def _wave(frequencies: Doubles, real: Doubles, imag: Doubles, turn: float) -> fl
         for k in range(WIDTH):
             x[k] += a * real[block, k] - b * imag[block, k]
             y[k] += a * imag[block, k] + b * real[block, k]
-    a, b, c, d = cos(2 * pi * turn), sin(2 * pi * turn), 0.0, 0.0
-    for k in range(WIDTH - 1, -1, -1):
-        c, d = x[k] + a * c - b * d, y[k] + a * d + b * c
-    return d
+    # Horner's rule by pairs: each pass halves the polynomial and squares its argument.
+    a, b, length = cos(2 * pi * turn), sin(2 * pi * turn), WIDTH
+    while length > 1:
+        length //= 2
+        for k in range(length):
+            c, d = x[2 * k + 1], y[2 * k + 1]
+            x[k], y[k] = x[2 * k] + a * c - b * d, y[2 * k] + a * d + b * c
+        a, b = a * a - b * b, 2 * a * b
+    return float(y[0])
 
 
 @part

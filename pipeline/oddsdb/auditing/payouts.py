@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite, nextafter
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from scipy.special import betainc, betaincc
@@ -46,6 +46,16 @@ class _Side:
     chance: float
 
 
+class _Question(NamedTuple):
+    """The lower tail of a total times each sign but 0. The upper tail is the lower tail of the negated total."""
+
+    terms: Terms
+    signs: tuple[int, int]
+    payout: float
+    level: float
+    trials: list[list[float]]
+
+
 def level_per_test(alpha: float, tests: int) -> float:
     """Bonferroni's level, which holds even where bets share their rounds, as red and black share a spin.
 
@@ -82,11 +92,16 @@ def judge_each(
     if not all(isfinite(payout) for _, payout in paid):
         raise OddsError("The total payout is not a finite number. Correct the rows that cause it.")
     totals = enclose([() if _is_binomial(plays) else plays for plays, _ in paid], decimals, rounding)
+    asked = [
+        _questions(total, payout, alpha) if total else []
+        for total, (_, payout) in zip(totals, paid, strict=True)
+    ]
+    answers = iter(_answers([question for questions in asked for question in questions], tests))
     return [
         _judge_binomial(plays[0], payout, alpha, decimals, rounding)
         if _is_binomial(plays)
-        else _judge_total(total, payout, alpha, tests)
-        for (plays, payout), total in zip(paid, totals, strict=True)
+        else _judge_total(total, payout, alpha, [row for _ in questions for row in next(answers)])
+        for (plays, payout), total, questions in zip(paid, totals, asked, strict=True)
     ]
 
 
@@ -95,45 +110,69 @@ def _check_level(alpha: float) -> None:
         raise OddsError(f"The level {alpha:g} is not between 1e-100 and 1. Use one such as 0.05.")
 
 
-def _judge_total(total: Enclosure | None, payout: float, alpha: float, tests: int) -> Judgement:
+def _margin(total: Enclosure, payout: float) -> float:
+    return _SUMMING * max(total.turnover, abs(payout))
+
+
+def _spares(total: Enclosure, alpha: float) -> list[float]:
+    """A thousandth of the level pays for the remainder's passing its slack. Smaller shares serve small p-values."""
+    return [alpha / 2000 * share * bool(total.jump) for share in (1.0, 1e-6, 1e-24, 1e-90)]
+
+
+def _questions(total: Enclosure, payout: float, alpha: float) -> list[_Question]:
+    spares, margin = _spares(total, alpha), _margin(total, payout)
+    trials = [spares, [margin + (total.slack(spare) if spare else 0.0) for spare in spares]]
+    sides = [(total.least, (1, 0)), (total.most, (-1, 0))]
+    return [
+        _Question(terms, signs, payout, alpha / 2 - spares[0], trials)
+        for terms, signs in ([(total.least, (1, -1))] if total.most is total.least else sides)
+    ]
+
+
+def _listed(question: _Question, points: Doubles, masses: Doubles) -> list[list[float]]:
+    (spares, allowed), rows = question.trials, []
+    for sign in filter(None, question.signs):
+        signed, below = sign * points[::sign], np.append(0, masses[::sign].cumsum())
+        limit = signed[min(int(below.searchsorted(question.level, "right")), len(signed)) - 1]
+        chances = below[signed.searchsorted(np.add(sign * question.payout, allowed), "right")] + spares
+        rows.append([float(limit), float(chances.min()), 0.0])
+    return rows
+
+
+def _transformed(questions: Sequence[_Question], tests: int) -> list[list[list[float]]]:
+    from oddsdb.auditing.tails import tails
+
+    arrays = [(q.terms.rounds, q.terms.starts, q.terms.values, q.terms.chances) for q in questions]
+    rounds, starts, values, chances = map(np.concatenate, zip(*arrays, strict=True))
+    edges = np.cumsum([(0, 0), *((len(q.terms.rounds), len(q.terms.values)) for q in questions)], axis=0)
+    figures = np.array([(q.terms.unit, q.payout, q.level, *q.signs) for q in questions], dtype=float)
+    found = tails(
+        (rounds, starts, values, chances), edges, figures, np.array([q.trials for q in questions]), tests
+    )
+    return [rows[: 1 + bool(q.signs[1])] for q, rows in zip(questions, found.tolist(), strict=True)]
+
+
+def _answers(questions: Sequence[_Question], tests: int) -> list[list[list[float]]]:
+    """For each question, a row as `tails` gives it for each sign."""
+    atoms = [enumerated(question.terms) for question in questions]
+    rest = [question for question, listed in zip(questions, atoms, strict=True) if not listed]
+    if any(len(question.terms.values) > _LARGE for question in rest):
+        solved = iter(in_parallel(lambda question: _transformed([question], tests)[0], rest))
+    else:
+        solved = iter(_transformed(rest, tests) if rest else ())
+    return [
+        _listed(q, *listed) if listed else next(solved) for q, listed in zip(questions, atoms, strict=True)
+    ]
+
+
+def _judge_total(total: Enclosure | None, payout: float, alpha: float, rows: list[list[float]]) -> Judgement:
     if not total:
         low, high = _Side(0.0, float(payout >= 0)), _Side(0.0, float(payout <= 0))
         return _judgement(0.0, low, high, payout, 0.0, alpha, is_exact=True)
-    margin = _SUMMING * max(total.turnover, abs(payout))
-    # A thousandth of the level pays for the remainder's passing its slack. Smaller shares serve small p-values.
-    spares = [alpha / 2000 * share for share in (1.0, 1e-6, 1e-24, 1e-90)] if total.jump else [0.0]
-    slacks = [total.slack(spare) if spare else 0.0 for spare in spares]
-    level, trials = alpha / 2 - spares[0], np.array([spares, [margin + slack for slack in slacks]])
-
-    def sides(terms: Terms, signs: Sequence[float]) -> list[list[float]]:
-        """A row as `tails` gives it for each sign. The upper tail is the lower tail of the negated total."""
-        if atoms := enumerated(terms):
-            return [_listed_tail(*atoms, sign, payout, level, trials) for sign in signs]
-        from oddsdb.auditing.tails import tails
-
-        arrays = (terms.rounds, terms.starts, terms.values, terms.chances)
-        found: list[list[float]] = tails(
-            *arrays, terms.unit, tests, np.array(signs), float(payout), level, trials
-        ).tolist()
-        return found
-
-    if total.most is total.least:
-        lower, upper = sides(total.least, (1.0, -1.0))
-    else:
-        each = in_parallel if len(total.least.values) > _LARGE else map
-        (lower,), (upper,) = each(lambda side: sides(*side), ((total.least, [1.0]), (total.most, [-1.0])))
-    low, high = _Side(lower[0] - slacks[0], lower[1]), _Side(slacks[0] - upper[0], upper[1])
+    (lower, upper), slack = rows, total.slack(_spares(total, alpha)[0]) if total.jump else 0.0
+    low, high = _Side(lower[0] - slack, lower[1]), _Side(slack - upper[0], upper[1])
     is_exact = total.most is total.least and alpha > 1000 * lower[2]
-    return _judgement(total.expected, low, high, payout, margin, alpha, is_exact)
-
-
-def _listed_tail(
-    points: Doubles, masses: Doubles, sign: float, payout: float, level: float, trials: Doubles
-) -> list[float]:
-    points, below = sign * points[:: int(sign)], np.append(0, masses[:: int(sign)].cumsum())
-    limit = points[min(int(below.searchsorted(level, "right")), len(points)) - 1]
-    chances = below[points.searchsorted(sign * payout + trials[1], "right")] + trials[0]
-    return [float(limit), float(chances.min()), 0.0]
+    return _judgement(total.expected, low, high, payout, _margin(total, payout), alpha, is_exact)
 
 
 def _is_binomial(plays: Sequence[Play]) -> bool:

@@ -88,34 +88,21 @@ def _limit(total: Total, law: Law, effort: float, level: float) -> float:
     return limit
 
 
-@kernel_of_parts
-def tails(
-    rounds: Wholes,
-    starts: Wholes,
-    values: Doubles,
-    chances: Doubles,
-    unit: float,
-    tests: int,
-    signs: Doubles,
-    payout: float,
-    level: float,
-    trials: Doubles,
-) -> Doubles:
-    """For the total times each sign: its lower limit, the chance of the payout or less, and the law's error.
-
-    The first arguments are those of `Terms`. A column of `trials` has a chance to add and an amount to allow,
-    and the least result counts. The error of a blurred law is infinite.
-    """
-    found, whole = np.zeros((len(signs), 3)), total_of(rounds, starts, values, chances, unit)
+@part
+def _fill(
+    found: Doubles, whole: Total, tests: int, signs: Doubles, payout: float, level: float, trials: Doubles
+) -> None:
     if not whole.widest:
-        for side in range(len(signs)):
+        for side in range(2):
             found[side, 0] = signs[side] * whole.floor
             found[side, 1] = 1.0 if signs[side] * payout + trials[1, 0] >= found[side, 0] else trials[0, 0]
-        return found
+        return
     # A short log has a short, lumpy law, and there may be very many of them.
     effort = min(max(16 * whole.draws, 2.0**11), 2.0**17, max(2.0**22 / tests, 2.0**10))
     shared = law_of(whole, effort)
-    for side in range(len(signs)):
+    for side in range(2):
+        if not signs[side]:
+            continue
         total, law = (whole, shared) if signs[side] > 0 else (negated(whole), mirrored(shared))
         chance = 1.0
         for n in range(trials.shape[1]):
@@ -126,4 +113,28 @@ def tails(
                 break
         found[side, 0], found[side, 1] = _limit(total, law, effort, level), chance
         found[side, 2] = np.inf if law.blur else law.noise
+
+
+@kernel_of_parts
+def tails(
+    terms: tuple[Wholes, Wholes, Doubles, Doubles],
+    edges: Wholes,
+    figures: Doubles,
+    trials: Doubles,
+    tests: int,
+) -> Doubles:
+    """For each total times each sign: its lower limit, the chance of the payout or less, and the law's error.
+
+    `terms` has the arrays of `Terms`, one total after another, and `edges` each total's first term and first entry.
+    A row of `figures` is the unit, the payout, the level and two signs, of which a 0 is skipped. A column of a
+    total's `trials` has a chance to add and an amount to allow, and the least result counts. The error of a blurred
+    law is infinite. One call takes many totals, so that threads seldom wait for the interpreter's lock.
+    """
+    (rounds, starts, values, chances), found = terms, np.zeros((len(figures), 2, 3))
+    for n in range(len(figures)):
+        first, end, own = edges[n, 0], edges[n + 1, 0], slice(edges[n, 1], edges[n + 1, 1])
+        whole = total_of(
+            rounds[first:end], starts[first + n : end + n + 1], values[own], chances[own], figures[n, 0]
+        )
+        _fill(found[n], whole, tests, figures[n, 3:], figures[n, 1], figures[n, 2], trials[n])
     return found

@@ -1,10 +1,12 @@
 """Finds the bet behind an id: in the database if it is there, else from its game's rules."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from difflib import get_close_matches
+from functools import cache, cached_property, partial
 from itertools import islice
+from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -17,26 +19,48 @@ from oddsdb.stage import Player, Settings, Stage
 from oddsdb.warehouse.loading import read_bets
 from oddsdb.warehouse.reading import reading
 from oddsdb.warehouse.registry import all_stages
-from oddsdb.warehouse.state import read_state
+from oddsdb.warehouse.state import StoredStage, read_state
+
+
+class _Deferred(Mapping[str, Any]):
+    """Settings that are read when first asked for. An id such as limbo's says all, and opens no database."""
+
+    def __init__(self, read: Callable[[], Settings]) -> None:
+        self._read = cache(read)
+
+    def __getitem__(self, key: str) -> Any:
+        return self._read()[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read())
+
+    def __len__(self) -> int:
+        return len(self._read())
 
 
 class BetFinder:
     """A built game has its stored settings here, and any other those that a build would give it."""
 
-    def __init__(self, connection: DuckDBPyConnection | None) -> None:
-        self._connection = connection
-        self._stored = read_state(connection).stages if connection else {}
+    def __init__(self, connect: Callable[[], DuckDBPyConnection | None] = lambda: None) -> None:
+        self._connect = connect
         self._games = {name: stage for name, stage in all_stages().items() if stage.bets}
-        self._settings: dict[str, Settings] = {}
+        self._settings = {name: _Deferred(partial(self._read_settings, s)) for name, s in self._games.items()}
         self._listed: dict[str, dict[str, Bet]] = {}
 
+    @cached_property
+    def _connection(self) -> DuckDBPyConnection | None:
+        return self._connect()
+
+    @cached_property
+    def _stored(self) -> Mapping[str, StoredStage]:
+        return read_state(self._connection).stages if self._connection else {}
+
+    def _read_settings(self, stage: Stage) -> Settings:
+        if stage.name in self._stored:
+            return parse_settings(stage, json.loads(self._stored[stage.name].settings), "Stored settings")
+        return load_configuration(all_stages(), None).settings[stage.name]
+
     def settings(self, stage: Stage) -> Settings:
-        if stage.name not in self._settings:
-            self._settings[stage.name] = (
-                parse_settings(stage, json.loads(self._stored[stage.name].settings), "Stored settings")
-                if stage.name in self._stored
-                else load_configuration(all_stages(), None).settings[stage.name]
-            )
         return self._settings[stage.name]
 
     def _stages_for(self, bet_id: str) -> list[Stage]:
@@ -96,8 +120,7 @@ class BetFinder:
 @contextmanager
 def bet_finder(db: StrPath | None) -> Iterator[BetFinder]:
     """No database is needed, unless one was named."""
-    if db or database_path(db).exists():
-        with reading(db) as connection:
-            yield BetFinder(connection)
-    else:
-        yield BetFinder(None)
+    with ExitStack() as stack:
+        named = stack.enter_context(reading(db)) if db else None
+        exists = database_path(db).exists()
+        yield BetFinder(lambda: named or (stack.enter_context(reading(db)) if exists else None))

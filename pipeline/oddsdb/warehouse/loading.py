@@ -1,6 +1,5 @@
 """Runs a stage and writes what it yields into the `raw` schema."""
 
-import gc
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +11,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from oddsdb.bets import Bet, BetFrames, Outcome
+from oddsdb.collecting import collector_paused
 from oddsdb.progress import SILENT, Progress
 from oddsdb.stage import Inputs, Note, Settings, Stage, Table
 from oddsdb.warehouse.memo import Memo, memo_table
@@ -192,10 +192,7 @@ def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo, prog
         return loader.catalog.connection
 
     writer = StageWriter(loader, stage.name, has_bets=stage.bets is not None, progress=progress)
-    # Stages make many small objects and no cycles. Looking for cycles among them costs a third of their time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         if stage.bets:
             writer.write(stage.bets(settings))
         if stage.tables:
@@ -208,9 +205,6 @@ def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo, prog
             writer.write(stage.tables(inputs))
             if answers := memo.rows():
                 writer.write([Table(memo_table(stage.name), answers)])
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def join_games(catalog: Catalog, stages: Sequence[str]) -> None:

@@ -37,7 +37,7 @@ def name_pattern(rtp: Fraction) -> str:
 def target_bet(rtp: Fraction, hundredths: int) -> Bet:
     target = Fraction(hundredths, 100)
     text = f"{hundredths // 100}.{hundredths % 100:02d}"
-    outcomes = win_or_lose(rtp / target, target)
+    outcomes = win_or_lose(Fraction(100 * rtp.numerator, hundredths * rtp.denominator), target)
     return Bet(
         id_pattern(rtp).format(text), name_pattern(rtp).format(text), outcomes, hundredths in FEATURED_TARGETS
     )
