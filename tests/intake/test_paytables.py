@@ -102,6 +102,7 @@ def test_rows_that_are_left_out_are_named():
         ("chance,multiplier\n0.5,n/a\n0.5,0", {}, ["row 2", "'n/a'"]),
         ("chance,multiplier\n0.5,\n0.5,0", {}, ["row 2", "empty"]),
         ("chance,multiplier\n0,5,2\n0,5,0", {}, ["row 2", "3 cells"]),
+        ("weight,multiplier,note\n9999,0,blank\n1,5,000", {}, ["row 3", "5,000", "quotes"]),
         ("chance,multiplier\n", {}, ["no outcomes"]),
         ("", {}, ["empty"]),
         (b"\x89PNG\x00\x01\x02", {}, ["not a workbook"]),

@@ -45,6 +45,19 @@ def table_rows(layout: Layout, note: Callable[[str], None]) -> list[Row]:
     return kept
 
 
+def require_whole_numbers(rows: list[Row], numbers: list[int], layout: Layout) -> None:
+    """An unquoted 5,000 falls into two cells, and the second goes unnoticed in a column of remarks."""
+    for place in (n for n in numbers if layout.delimiter == "," and n + 1 not in numbers):
+        beside = [row for row in rows if re.match(r"\d", str(row.at(place + 1)))]
+        is_split = all(re.fullmatch(r"\d{3}(\.\d+)?", str(row.at(place + 1))) for row in beside)
+        if is_split and 0 < len(beside) < len(rows):
+            row = beside[0]
+            raise OddsError(
+                f"{layout.place(row.number, place)}: {row.at(place)},{row.at(place + 1)} could be one number or two "
+                "cells. Put quotes around the number, or empty the next cell."
+            )
+
+
 def fill_down(rows: list[Row], places: list[int], layout: Layout, note: Callable[[str], None]) -> list[Row]:
     """Merged cells leave a name in a bet's first row only."""
     filled: list[Row] = []

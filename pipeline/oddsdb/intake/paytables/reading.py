@@ -15,7 +15,7 @@ from oddsdb.intake.cell_formats import percent_scales
 from oddsdb.intake.headers import Role, is_total, words_of
 from oddsdb.intake.layout import Layout, find_layout
 from oddsdb.intake.numbers import marks_shown, read_number, readings, settle_marks
-from oddsdb.intake.paytables.body import fill_down, is_labelled_total, table_rows
+from oddsdb.intake.paytables.body import fill_down, is_labelled_total, require_whole_numbers, table_rows
 from oddsdb.intake.paytables.cells import Chance, Reader, ratio, read_chance
 from oddsdb.intake.paytables.columns import BETS, FREQUENCY, ONE_IN, Columns, find_columns, roles
 from oddsdb.intake.paytables.options import Options
@@ -210,6 +210,7 @@ def read_lines(path: Path, options: Options, note: Note) -> tuple[Layout, list[L
     layout = find_layout(path, list(roles(options).values()), MAX_BYTES, options.sheet)
     columns = find_columns(layout, options)
     rows = table_rows(layout, note)
+    require_whole_numbers(rows, columns.numbers, layout)
     read = _readers(layout, columns, rows, options, note)
     if (place := columns.probability) is not None and Role("", "", FREQUENCY).matches([layout.header[place]]):
         counts = [row.at(place) for row in rows if not is_labelled_total(row)]
