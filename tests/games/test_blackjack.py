@@ -1,4 +1,4 @@
-"""Published figures are the Wizard of Odds', and Katarina Walker's for Pontoon."""
+"""Edges are the Wizard of Odds', and Katarina Walker's for Pontoon. Rule effects are the customary round figures."""
 
 import csv
 import re

@@ -1,4 +1,4 @@
-"""Expected values are the Wizard of Odds' published figures, or are counted here by another method."""
+"""Expected values are the customary figures of these games, or are counted here by another method."""
 
 from collections import Counter
 from fractions import Fraction as F

@@ -1,8 +1,8 @@
 """One xlsx workbook: a contents sheet, the wall sheets, then a worksheet for each relation."""
 
 import json
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, islice
@@ -49,10 +49,10 @@ class _Entry:
 class Book:
     """XlsxWriter's workbook, in the mode that holds one row in memory: write each sheet from the top down."""
 
-    def __init__(self, path: Path, spill: str) -> None:
+    def __init__(self, path: Path, spill: str, title: str) -> None:
         self.file = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": spill, "use_zip64": True})
         # The zip format's first day stands in for the clock, so that equal data gives equal bytes.
-        self.file.set_properties({"title": "Exact odds of games of chance", "created": datetime(1980, 1, 1)})
+        self.file.set_properties({"title": title, "created": datetime(1980, 1, 1)})
         self._styles: dict[str, Any] = {}
 
     def style(self, base: Mapping[str, Any], **more: Any) -> Any:
@@ -72,6 +72,22 @@ class Book:
         sheet.set_paper(9)  # A4
         sheet.fit_to_pages(1, 0)
         return sheet
+
+
+@contextmanager
+def writing_book(path: Path, title: str) -> Iterator[Book]:
+    """Saves the book when the block ends, and leaves no spilled rows behind whether or not it fails."""
+    with TemporaryDirectory(dir=path.parent) as spill:
+        book = Book(path, spill, title)
+        try:
+            yield book
+            book.file.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in book.file.worksheets():
+                with suppress(OSError):
+                    sheet.row_data_fh.close()
 
 
 def _width(values: Sequence[Any], longest: int) -> int:
@@ -212,24 +228,15 @@ def write_workbook(
     progress: Progress,
 ) -> None:
     """Unless they were `named`, long relations are left out, and both the contents and a note say so."""
-    with TemporaryDirectory(dir=path.parent) as spill:
-        book = Book(path, spill)
-        try:
-            contents = book.add_sheet("Contents")
-            entries = [_write_wall(book, connection, wall) for wall in walls]
-            for relation in relations:
-                (count,) = connection.execute(f"select count(*) from {relation.source}").fetchall()[0]
-                if named or count <= MOST_ROWS_UNASKED:
-                    entries += _write_table(book, connection, relation, count)
-                    continue
-                why = f"it has over {MOST_ROWS_UNASKED:,} rows. Name it: oddsdb export {relation.name} --to xlsx"
-                entries.append(_Entry(relation.name, count, f"Left out, as {why}", has_worksheet=False))
-                progress.note(f"The workbook leaves out {relation.name}, as {why}")
-            _write_contents(book, contents, entries, settings)
-            book.file.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            for sheet in book.file.worksheets():
-                with suppress(OSError):
-                    sheet.row_data_fh.close()
+    with writing_book(path, "Exact odds of games of chance") as book:
+        contents = book.add_sheet("Contents")
+        entries = [_write_wall(book, connection, wall) for wall in walls]
+        for relation in relations:
+            (count,) = connection.execute(f"select count(*) from {relation.source}").fetchall()[0]
+            if named or count <= MOST_ROWS_UNASKED:
+                entries += _write_table(book, connection, relation, count)
+                continue
+            why = f"it has over {MOST_ROWS_UNASKED:,} rows. Name it: oddsdb export {relation.name} --to xlsx"
+            entries.append(_Entry(relation.name, count, f"Left out, as {why}", has_worksheet=False))
+            progress.note(f"The workbook leaves out {relation.name}, as {why}")
+        _write_contents(book, contents, entries, settings)

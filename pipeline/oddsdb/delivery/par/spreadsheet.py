@@ -1,21 +1,16 @@
 """The PAR sheet as a workbook: each kind of figure on one worksheet, for all bets, ready to filter."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
-
-from xlsxwriter.exceptions import FileCreateError
 
 from oddsdb import __version__
 from oddsdb.delivery.cells import CHANCE, LARGE, LONGEST_TEXT, write_cell
 from oddsdb.delivery.par import wording
 from oddsdb.delivery.par.figures import Figures
-from oddsdb.delivery.workbook import HEADING, PROSE, ROWS_PER_WORKSHEET, TEXT, TITLE, Book
+from oddsdb.delivery.workbook import HEADING, PROSE, ROWS_PER_WORKSHEET, TEXT, TITLE, Book, writing_book
 from oddsdb.own_game import Detail, OwnGame
 
 _WORDS, _WHOLE, _PERCENT, _DECIMAL = "@", "#,##0", "0.0000%", "#,##0.0000"
@@ -215,20 +210,9 @@ def _write_notes(book: Book, game: OwnGame) -> None:
 
 
 def write_spreadsheet(game: OwnGame, figures: Sequence[Figures], path: Path) -> None:
-    with TemporaryDirectory(dir=path.parent) as spill:
-        book = Book(path, spill)
-        title = f"{_storable(game.title)[:200]}: PAR sheet"
-        book.file.set_properties({"title": title, "created": datetime(1980, 1, 1)})
-        try:
-            for table in (_summary(game, figures), _prizes(figures), _bands(figures), _ruin(figures)):
-                _write_table(book, game.title, table)
-            _write_notes(book, game)
-            for detail in game.details:
-                _write_table(book, game.title, _detail(detail))
-            book.file.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            for sheet in book.file.worksheets():
-                with suppress(OSError):
-                    sheet.row_data_fh.close()
+    with writing_book(path, f"{_storable(game.title)[:200]}: PAR sheet") as book:
+        for table in (_summary(game, figures), _prizes(figures), _bands(figures), _ruin(figures)):
+            _write_table(book, game.title, table)
+        _write_notes(book, game)
+        for detail in game.details:
+            _write_table(book, game.title, _detail(detail))
