@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 
 import oddsdb
-from benchmarks.bench import Bench, Measurement, seconds
+from benchmarks.bench import Bench, Measurement, seconds, seconds_in_turns
 from benchmarks.bench import oddsdb as run_command
 from oddsdb.core.sqltext import literal
 
@@ -99,10 +99,8 @@ def _replay(path: Path) -> Measurement:
     write_seeded_log(path, SEEDED_ROUNDS)
     audit = partial(oddsdb.audit, path, bet_template=TEMPLATE, alpha=ALPHA)
     assert set(audit()["mismatched_rows"]) == {0}
-    loop = seconds(lambda: deque(_digests(SEEDED_ROUNDS), maxlen=0), 3)
-    return Measurement(
-        "Audit of 2 million rows with seeds", seconds(audit, 3), "a bare loop of HMACs", loop, 2
-    )
+    took, loop = seconds_in_turns(audit, lambda: deque(_digests(SEEDED_ROUNDS), maxlen=0))
+    return Measurement("Audit of 2 million rows with seeds", took, "a bare loop of HMACs", loop, 2)
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:

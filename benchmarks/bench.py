@@ -45,6 +45,14 @@ class Run:
     peak_mb: float
 
 
+def seconds_in_turns(
+    work: Callable[[], object], baseline: Callable[[], object], runs: int = 3
+) -> tuple[float, float]:
+    """The median of each. They take turns, so that a busy spell of the machine slows both."""
+    ours, bare = zip(*((seconds(work, 1), seconds(baseline, 1)) for _ in range(runs)), strict=True)
+    return median(ours), median(bare)
+
+
 def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
     """The median wall time."""
     times = []

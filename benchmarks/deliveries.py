@@ -4,7 +4,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench, Measurement, oddsdb, seconds
+from benchmarks.bench import Bench, Measurement, oddsdb, seconds_in_turns
 from oddsdb.core.sqltext import literal
 from oddsdb.warehouse.connections import reading
 from oddsdb.warehouse.published import chosen_relations, published_relations
@@ -20,15 +20,21 @@ def measure(bench: Bench) -> Iterator[Measurement]:
             for relation in published_relations(connection)
         )
     bare = [sys.executable, "-c", _BARE_DUCKDB, str(bench.database), copies]
-    baseline = seconds(lambda: subprocess.run(bare, check=True, capture_output=True), 5)
-    took = seconds(lambda: oddsdb("export", "--out", bench.folder / "sheets", "--db", bench.database), 5)
+    took, baseline = seconds_in_turns(
+        lambda: oddsdb("export", "--out", bench.folder / "sheets", "--db", bench.database),
+        lambda: subprocess.run(bare, check=True, capture_output=True),
+        5,
+    )
     yield Measurement("`export` as CSV", took, "DuckDB's COPY", baseline, 1.5)
 
     # The guard's worst case: two million rows, of which half have text that starts with a minus.
     with reading(bench.database) as connection:
         (outcomes,) = chosen_relations(connection, ["bet_outcomes"], all_bets=True)
     copy = f"copy ({outcomes.select()}) to {literal(bench.folder / 'bet_outcomes.csv')}"
-    baseline = seconds(lambda: subprocess.run([*bare[:-1], copy], check=True, capture_output=True), 3)
     arguments = ("export", "bet_outcomes", "--all", "--out", bench.folder / "all", "--db", bench.database)
-    took = seconds(lambda: oddsdb(*arguments), 3)
+    took, baseline = seconds_in_turns(
+        lambda: oddsdb(*arguments),
+        lambda: subprocess.run([*bare[:-1], copy], check=True, capture_output=True),
+        5,
+    )
     yield Measurement("`export bet_outcomes --all`", took, "DuckDB's COPY", baseline, 1.5)

@@ -192,3 +192,8 @@ def test_a_word_in_place_of_a_server_seed_is_not_hashed():
     for row, word in zip(rows[20:], ["N/A", "(hidden)", "not revealed", "-"] * 10, strict=True):
         row[3] = word
     assert mismatched(rows, scheme="stake") == [0]
+
+
+def test_seeds_that_cannot_be_used_are_mentioned(cli):
+    rows = [["crash/0.99/2.00", 1.0, 2.0 * (n % 2), "secret", "mine", n] for n in range(20)]
+    assert "the seeds are not used" in cli("audit", saved(rows)).err

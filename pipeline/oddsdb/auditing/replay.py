@@ -159,7 +159,14 @@ def mismatched_rows(
 ) -> dict[int, int]:
     """Their number, for each key of which any round was verified. `places` has each key's place in `bets`."""
     played = [bets[place] for place in dict.fromkeys(places)]
-    if named == NO_REPLAY or not (schemes := _schemes(played, named)):
+    if named == NO_REPLAY:
+        return {}
+    if not (schemes := _schemes(played, named)):
+        if len(log.columns.seeds) == len(SEEDS) and played:
+            progress.note(
+                f"{log.layout}: the seeds are not used, as a log cannot show how {played[0].bet_id} was drawn. "
+                "Only the payouts are tested."
+            )
         return {}
     if len(log.columns.seeds) < len(SEEDS):
         if log.columns.seeds or named:

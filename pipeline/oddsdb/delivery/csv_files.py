@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,10 +30,14 @@ LOCALES = {"de": Dialect(";", ",", "WAHR", "FALSCH", for_spreadsheets=True)}
 
 @dataclass(frozen=True)
 class CsvSheet:
-    """`formats` gives a wall sheet's columns their spreadsheet number formats."""
+    """`formats` gives a wall sheet's columns their spreadsheet number formats.
+
+    `ready` is a query of the rows that `cells` has been applied to already.
+    """
 
     relation: Relation
     formats: Mapping[str, str] = field(default_factory=dict)
+    ready: str | None = None
 
     @property
     def file_name(self) -> str:
@@ -101,20 +105,29 @@ def _cell(column: Column, dialect: Dialect, number_format: str | None) -> str:
     return value
 
 
+def cells(columns: Sequence[Column], formats: Mapping[str, str], dialect: Dialect) -> str:
+    """A select list. It has no aliases, so that rows are sorted by their values and not by how they are written."""
+    return ", ".join(_cell(column, dialect, formats.get(column.name)) for column in columns)
+
+
+def _headings(connection: DuckDBPyConnection, names: list[str], dialect: Dialect) -> list[str]:
+    if not dialect.for_spreadsheets and all(name[:1].isalnum() for name in names):
+        return names
+    guard = f"select {_text('name', dialect)} from unnest([{', '.join(map(literal, names))}]) as names(name)"
+    return [name for (name,) in connection.execute(guard).fetchall()]
+
+
 def write_csv(connection: DuckDBPyConnection, sheet: CsvSheet, folder: Path, dialect: Dialect) -> list[str]:
     """Writes the file and returns its headings, which are guarded like any other text."""
     columns = sheet.relation.columns
-    names = ", ".join(literal(column.name) for column in columns)
-    guard = f"select {_text('name', dialect)} from unnest([{names}]) as names(name)"
-    headings = [name for (name,) in connection.execute(guard).fetchall()]
+    headings = _headings(connection, [column.name for column in columns], dialect)
     header = io.StringIO()
     header.write("\ufeff" * dialect.for_spreadsheets)
     csv.writer(header, delimiter=dialect.delimiter, lineterminator="\n").writerow(headings)
-    # The cells have no aliases, so that rows are sorted by their values and not by how they are written.
-    cells = ", ".join(_cell(column, dialect, sheet.formats.get(column.name)) for column in columns)
+    rows = sheet.ready or sheet.relation.select(cells(columns, sheet.formats, dialect))
     path = folder / sheet.file_name
     (count,) = connection.execute(
-        f"copy ({sheet.relation.select(cells)}) to {literal(path)} (format csv, header false, preserve_order, "
+        f"copy ({rows}) to {literal(path)} (format csv, header false, preserve_order, "
         f"delimiter {literal(dialect.delimiter)}, prefix {literal(header.getvalue())}, suffix '\n')"
     ).fetchall()[0]
     if not count:  # The suffix would be a blank row.

@@ -1,12 +1,14 @@
 """Odds sheets: tables and views, the wall sheets or a query, as CSV, Parquet or a workbook."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 from duckdb import DuckDBPyConnection, ParserException
@@ -22,15 +24,17 @@ from oddsdb.delivery.datapackage import (
     stored_settings,
     write_package,
 )
-from oddsdb.delivery.file_names import file_stems, free_name
+from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name
 from oddsdb.delivery.files import writing_into
 from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, untouched_in
 from oddsdb.delivery.parquet_files import write_parquet
-from oddsdb.delivery.wall_sheets import PREFIX, WallSheet, wall_sheets
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import reading, user_sql
 from oddsdb.warehouse.published import Relation, Relations, naming_failures, published_relations
+
+if TYPE_CHECKING:
+    from oddsdb.delivery.wall_sheets import WallSheet
 
 _FORMATS = ("csv", "parquet", "xlsx")
 
@@ -62,6 +66,13 @@ def _query_result(connection: DuckDBPyConnection, sql: str) -> Relation:
     return Relation("query", QUERY_DESCRIPTION + sql.strip(), columns_of(connection, source), source)
 
 
+def _wall_sheets(connection: DuckDBPyConnection, names: Sequence[str] = ()) -> list[WallSheet]:
+    """Their templates and settings are slow to import, and the large files need not wait for that."""
+    from oddsdb.delivery.wall_sheets import wall_sheets
+
+    return wall_sheets(connection, names)
+
+
 def _chosen(
     connection: DuckDBPyConnection, names: list[str], all_bets: bool, to: str
 ) -> tuple[list[Relation], Callable[[], list[WallSheet]]]:
@@ -69,14 +80,16 @@ def _chosen(
     if names:
         known = Relations(connection, all_bets)
         # A user's table may be called wall_something, and then the name is theirs.
-        tables = [name for name in names if known.find(name) or not name.strip().lower().startswith(PREFIX)]
+        tables = [
+            name for name in names if known.find(name) or not name.strip().lower().startswith(WALL_PREFIX)
+        ]
         wall_names = list(dict.fromkeys(name.strip().lower() for name in names if name not in tables))
         relations, all_names = known.named(tables), known.names
-        walls = (wall_sheets(connection, wall_names) if wall_names else []).copy
+        walls = (_wall_sheets(connection, wall_names) if wall_names else []).copy
     else:
         relations = published_relations(connection, all_bets)
         all_names = [relation.name for relation in relations]
-        walls = list if to == "parquet" else partial(wall_sheets, connection)
+        walls = list if to == "parquet" else partial(_wall_sheets, connection)
     return relations if to == "xlsx" else _named_as_files(relations, all_names), walls
 
 
@@ -90,13 +103,13 @@ def _named_as_files(relations: list[Relation], all_names: list[str]) -> list[Rel
     return renamed
 
 
-def _cards(walls: list[WallSheet], relations: list[Relation]) -> list[CsvSheet]:
-    """A file for each card of the wall sheets. One that is named like a relation gives way."""
-    taken, cards = [relation.name for relation in relations], []
-    for card in (card for wall in walls for card in wall.as_csv()):
+def _beside(relations: list[Relation], cards: Iterable[CsvSheet]) -> list[CsvSheet]:
+    """A card of a wall sheet that is named like a relation gives way."""
+    taken, named = [relation.name for relation in relations], []
+    for card in cards:
         taken.append(free_name(card.relation.name, taken))
-        cards.append(replace(card, relation=replace(card.relation, name=taken[-1])))
-    return cards
+        named.append(replace(card, relation=replace(card.relation, name=taken[-1])))
+    return named
 
 
 def _write_csv_folder(
@@ -128,7 +141,8 @@ def _write_csv_folder(
     try:
         published = pool.map(write_apart, apart)
         sheets = [CsvSheet(relation) for relation in relations if relation not in apart]
-        own = [write(connection, sheet) for sheet in sheets + _cards(walls(), relations)]
+        cards = (card for wall in walls() for card in wall.as_csv(connection, dialect))
+        own = [write(connection, sheet) for sheet in sheets + _beside(relations, cards)]
         resources = [*published, *own]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
@@ -144,7 +158,8 @@ def _write_parquet_folder(
     connection: DuckDBPyConnection, relations: list[Relation], walls: list[WallSheet], scratch: Path
 ) -> list[str]:
     files = []
-    for relation in relations + [card.relation for card in _cards(walls, relations)]:
+    cards = (CsvSheet(card) for wall in walls for card in wall.cards.values())
+    for relation in relations + [card.relation for card in _beside(relations, cards)]:
         with naming_failures(relation):
             files.append(write_parquet(connection, relation, scratch))
     return files

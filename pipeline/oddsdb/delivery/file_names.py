@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
+WALL_PREFIX = "wall_"
+
 # What Windows forbids, and what a shell or a reader of data packages would expand.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%$#\[\]]|\.{2,}|^[.~ -]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import duckdb
@@ -20,6 +21,7 @@ from oddsdb.delivery.file_names import free_name
 from oddsdb.runtime.paths import real_path
 from oddsdb.runtime.permissions import copy_permissions
 from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.runtime.threads import in_parallel
 
 _PREFIX = ".oddsdb-writing-"
 
@@ -102,13 +104,14 @@ def _move_in(scratch: Path, folder: Path, may_replace: Callable[[Path], bool]) -
     If one file cannot be replaced, as when Excel holds it open, the others are put back.
     """
     targets = _targets(sorted(os.listdir(scratch / "new")), folder)  # noqa: PTH208
-    to_keep = [
-        folder / name
-        for name, target in targets.items()
-        if target.exists()
-        and not may_replace(folder / name)
-        and not (os.access(target, os.R_OK) and filecmp.cmp(target, scratch / "new" / name, shallow=False))
-    ]
+
+    def is_in_the_way(name: str) -> bool:
+        target, new = targets[name], scratch / "new" / name
+        if not target.exists() or may_replace(folder / name):
+            return False
+        return not (os.access(target, os.R_OK) and filecmp.cmp(target, new, shallow=False))
+
+    to_keep = [folder / name for name in compress(targets, in_parallel(is_in_the_way, targets))]
     with ExitStack() as scratches, ExitStack() as undoing:
         moves, kept = [], {}
         for name, target in targets.items():

@@ -10,7 +10,8 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.errors import CheckError, OddsError, unknown
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.column_kinds import columns_of, kind_of
-from oddsdb.delivery.csv_files import CsvSheet
+from oddsdb.delivery.csv_files import CsvSheet, Dialect, cells
+from oddsdb.delivery.file_names import WALL_PREFIX
 from oddsdb.warehouse.blame import in_sql
 from oddsdb.warehouse.connections import not_built
 from oddsdb.warehouse.precedence import project_as_built
@@ -20,7 +21,6 @@ from oddsdb.warehouse.sql_files import listed_files
 from oddsdb.warehouse.state import SqlFile, State, read_state
 from oddsdb.warehouse.templates import render
 
-PREFIX = "wall_"
 _KEYS = ("title", "description", "split", "format", "colour")
 
 
@@ -35,9 +35,16 @@ class WallSheet:
     # Number formats by heading, and background colours by a pattern of the cell's text.
     formats: Mapping[str, str]
     colours: Mapping[str, str]
+    # A query of all cards' rows, with the label in front as `oddsdb_card`.
+    rows: str
 
-    def as_csv(self) -> list[CsvSheet]:
-        return [CsvSheet(card, self.formats) for card in self.cards.values()]
+    def as_csv(self, connection: DuckDBPyConnection, dialect: Dialect) -> list[CsvSheet]:
+        """The cells of all cards are written out in one query, which takes longer to plan than to run."""
+        table, columns = identifier(f"{self.name} cells"), next(iter(self.cards.values())).columns
+        written = cells(columns, self.formats, dialect)
+        connection.execute(f"create temp table {table} as select oddsdb_card, {written} from ({self.rows})")
+        ready = f"select * exclude (oddsdb_card) from temp.{table} where oddsdb_card = "
+        return [CsvSheet(card, self.formats, ready + literal(label)) for label, card in self.cards.items()]
 
 
 def first_match(patterns: Mapping[str, str], text: str) -> str | None:
@@ -55,7 +62,7 @@ def _header(name: str, text: str) -> dict[str, list[str]]:
         if key not in header:
             raise CheckError(f"The header of {name} has the key {key!r}. Use {', '.join(_KEYS)}.")
         header[key].append(value.strip())
-    header["title"] = header["title"] or [_heading(name.removeprefix(PREFIX))]
+    header["title"] = header["title"] or [_heading(name.removeprefix(WALL_PREFIX))]
     return header
 
 
@@ -97,7 +104,8 @@ def _lay_out(connection: DuckDBPyConnection, name: str, header: dict[str, list[s
         for column in columns
         if kind_of(column) in ("integer", "number") and (number_format := first_match(patterns, column.name))
     }
-    return WallSheet(name, title, description, cards, formats, _by_pattern(header["colour"]))
+    labelled = f"select {split} as oddsdb_card, {shown} from {table}"
+    return WallSheet(name, title, description, cards, formats, _by_pattern(header["colour"]), labelled)
 
 
 def _users_files(state: State) -> list[SqlFile]:
@@ -116,7 +124,9 @@ def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> 
     """The named sheets, or all whose stages are built."""
     state = read_state(connection)
     project = project_as_built(state, _users_files(state))
-    queries = {PREFIX + name.removeprefix(PREFIX): project.sheets[name] for name in sorted(project.sheets)}
+    queries = {
+        WALL_PREFIX + name.removeprefix(WALL_PREFIX): project.sheets[name] for name in sorted(project.sheets)
+    }
     sheets = []
     for name in names or queries:
         if name not in queries:
