@@ -1,22 +1,24 @@
-"""What `price`, `ruin` and `simulate` share in taking a house's terms, and in saying which they took."""
+"""What the commands share in taking a house's terms, and in saying which they took."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypedDict, cast
 
 import polars as pl
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
+from oddsdb.core.errors import unknown
 from oddsdb.core.game import Offer, Settings
 from oddsdb.core.terms import House, Terms
 from oddsdb.games.own_games.files import is_slot
-from oddsdb.intake.house_terms import house_of, parse_stake, with_options
+from oddsdb.intake.house_terms import TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values import Number
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import note
-from oddsdb.warehouse.bet_finder import bet_finder, names_a_file
+from oddsdb.warehouse.bet_finder import BetFinder, bet_finder, names_a_file
 from oddsdb.warehouse.house_settings import house_settings
 from oddsdb.warehouse.overrides import Given, parse_overrides
 
@@ -25,6 +27,19 @@ NOTICEABLE_EDGE = Fraction(1, 1000)
 TERMS_COLUMNS = pl.Schema(
     {"stake": float, "payout_decimals": pl.Int32, "payout_rounding": str, "max_payout": float}
 )
+
+
+class BetOptions(TypedDict, total=False):
+    """The house's terms, the command's `--set`, and how to read a paytable. Take them as `**options`."""
+
+    decimals: int | str | None
+    rounding: str | None
+    max_profit: Number | None
+    max_payout: Number | None
+    max_multiplier: Number | None
+    overrides: Given
+    rest_loses: bool
+    pays: str | None
 
 
 class _NotGiven(int):
@@ -107,21 +122,46 @@ class Staked:
         return frame.with_columns(pl.lit(row[name], kind).alias(name) for name, kind in TERMS_COLUMNS.items())
 
 
-def staked(
-    bet_id: StrPath,
-    stake: Number | None,
-    terms: Mapping[str, Any],
-    file_options: Mapping[str, Any],
-    overrides: Given,
-    db: StrPath | None,
-) -> Staked:
-    """Finds a bet by its id or in its file, and applies the terms: the options over the settings."""
-    changes = parse_overrides(overrides)
-    settings = with_options(house_settings(db, changes), **terms)
-    given = None if stake is None or stake is UNIT_STAKE else parse_stake(stake)
+def bet_options_among(arguments: Mapping[str, Any]) -> BetOptions:
+    """For a function that names each option in its signature, and so has them in its `locals()`."""
+    return cast("BetOptions", {name: arguments[name] for name in BetOptions.__annotations__})
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Finds any number of bets under one house's terms, with the database opened once."""
+
+    finder: BetFinder
+    settings: Settings
+    house: House
+    options: BetOptions
+
+    def listed(self, bet_id: StrPath, stake: Fraction | None = None) -> tuple[Bet, Offer]:
+        """Before any terms. With `stake`, a paytable's prizes may be money, for that stake."""
+        rest_loses, pays = self.options.get("rest_loses", False), self.options.get("pays")
+        return self.finder.offer_in(bet_id, stake=stake, rest_loses=rest_loses, pays=pays)
+
+    def staked(self, bet_id: StrPath, stake: Number | None) -> Staked:
+        given = None if stake is None or stake is UNIT_STAKE else parse_stake(stake)
+        listed, offer = self.listed(bet_id, given)
+        chosen = given or _stake_of(self.settings)
+        if chosen and not given and names_a_file(bet_id) and not is_slot(user_path(bet_id)):
+            note_prizes_for_one(listed.game)
+        return Staked(listed, offer, *as_paid(listed, chosen, self.house))
+
+
+@contextmanager
+def looking_up(db: StrPath | None, options: BetOptions) -> Iterator[Lookup]:
+    """The terms are the options over the settings."""
+    for name in options.keys() - BetOptions.__annotations__.keys():
+        raise unknown("option", name, BetOptions.__annotations__)
+    changes = parse_overrides(options.get("overrides") or ())
+    settings = with_options(house_settings(db, changes), **{name: options.get(name) for name in TERMS})
     with bet_finder(db, changes) as finder:
-        listed, offer = finder.offer_in(bet_id, stake=given, **file_options)
-    chosen = given or _stake_of(settings)
-    if chosen and not given and names_a_file(bet_id) and not is_slot(user_path(bet_id)):
-        note_prizes_for_one(listed.game)
-    return Staked(listed, offer, *as_paid(listed, chosen, house_in_force(settings)))
+        yield Lookup(finder, settings, house_in_force(settings), options)
+
+
+def staked(bet_id: StrPath, stake: Number | None, db: StrPath | None, options: BetOptions) -> Staked:
+    """Finds one bet by its id or in its file, and applies the terms."""
+    with looking_up(db, options) as lookup:
+        return lookup.staked(bet_id, stake)

@@ -8,7 +8,7 @@ from math import ceil
 
 import polars as pl
 
-from oddsdb.analysis.money import UNIT_STAKE, staked
+from oddsdb.analysis.money import UNIT_STAKE, bet_options_among, staked
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values import Number, parse_number, parse_positive, parse_whole, shown
@@ -117,14 +117,7 @@ def ruin(
     """
     if (bankroll is None) == (risk is None):
         raise OddsError("Give either --bankroll, or --risk to find the bankroll.")
-    terms = {
-        "decimals": decimals,
-        "rounding": rounding,
-        "max_profit": max_profit,
-        "max_payout": max_payout,
-        "max_multiplier": max_multiplier,
-    }
-    found = staked(bet_id, stake, terms, {"rest_loses": rest_loses, "pays": pays}, overrides, db)
+    found = staked(bet_id, stake, db, bet_options_among(locals()))
     bet, unit = found.bet, found.terms.stake
     units = None if bankroll is None else _units(bankroll, "bankroll", unit)
     target = None if goal is None else _units(goal, "goal", unit)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from oddsdb.analysis.money import Staked, staked
+from oddsdb.analysis.money import Staked, bet_options_among, staked
 from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
@@ -83,14 +83,7 @@ def simulate(
         parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS),
         parse_whole(seed, "seed", 0, 2**63 - 1),
     )
-    terms = {
-        "decimals": decimals,
-        "rounding": rounding,
-        "max_profit": max_profit,
-        "max_payout": max_payout,
-        "max_multiplier": max_multiplier,
-    }
-    found = staked(bet_id, stake, terms, {"rest_loses": rest_loses, "pays": pays}, overrides, db)
+    found = staked(bet_id, stake, db, bet_options_among(locals()))
     bet = found.bet
     if (play := found.offer.play) is None:
         raise OddsError(

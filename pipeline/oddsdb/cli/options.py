@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -40,3 +42,31 @@ Rounding = Annotated[
 MaxProfit = Annotated[str | None, typer.Option(metavar="A", help="The most a round wins, without the stake.")]
 MaxPayout = Annotated[str | None, typer.Option(metavar="A", help="The most a round pays, with the stake.")]
 MaxMultiplier = Annotated[str | None, typer.Option(metavar="X", help="The most a round pays, in stakes.")]
+
+# The keys of `analysis.money.BetOptions`, each with its option and its default.
+_BET_OPTIONS: dict[str, tuple[Any, Any]] = {
+    "decimals": (Decimals, None),
+    "rounding": (Rounding, None),
+    "max_profit": (MaxProfit, None),
+    "max_payout": (MaxPayout, None),
+    "max_multiplier": (MaxMultiplier, None),
+    "overrides": (Overrides, []),
+    "rest_loses": (RestLoses, False),
+    "pays": (Pays, None),
+}
+
+
+def with_bet_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the house's terms, --set, --rest-loses and --pays, which arrive in its `**options`.
+
+    Typer reads a command's options from its signature, so they are put there, ahead of --db.
+    """
+    own = [each for each in signature(command).parameters.values() if each.kind is not Parameter.VAR_KEYWORD]
+    shared = [
+        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=option, default=default)
+        for name, (option, default) in _BET_OPTIONS.items()
+    ]
+    place = [each.name for each in own].index("db")
+    declared: Any = command
+    declared.__signature__ = signature(command).replace(parameters=[*own[:place], *shared, *own[place:]])
+    return command

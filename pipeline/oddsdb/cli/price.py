@@ -6,19 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import oddsdb
-from oddsdb.cli.options import (
-    Database,
-    Decimals,
-    Format,
-    MaxMultiplier,
-    MaxPayout,
-    MaxProfit,
-    Output,
-    Overrides,
-    Pays,
-    RestLoses,
-    Rounding,
-)
+from oddsdb.cli.options import Database, Format, Output, with_bet_options
 from oddsdb.cli.printing import print_frame
 from oddsdb.cli.terminal import TerminalProgress, say
 
@@ -43,6 +31,7 @@ def _column(what: str) -> Any:
 
 
 @app.command()
+@with_bet_options
 def price(
     file: Annotated[
         list[str],
@@ -54,12 +43,6 @@ def price(
             metavar="S", help="The stake in money. Repeatable. A paytable's prizes are for the first."
         ),
     ] = None,
-    decimals: Decimals = None,
-    rounding: Rounding = None,
-    max_profit: MaxProfit = None,
-    max_payout: MaxPayout = None,
-    max_multiplier: MaxMultiplier = None,
-    overrides: Overrides = None,
     par: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a PAR sheet: .html or .xlsx.")
     ] = None,
@@ -67,8 +50,6 @@ def price(
         list[str] | None,
         typer.Option(metavar="NAME", help="Split the file into bets by this column. Repeatable."),
     ] = None,
-    rest_loses: RestLoses = False,
-    pays: Pays = None,
     keno: Annotated[
         str | None,
         typer.Option(metavar="DRAWN/BALLS", help="Rows are picks, hits and payouts of this keno game."),
@@ -105,6 +86,7 @@ def price(
     ] = None,
     db: Database = None,
     output: Output = Format.TABLE,
+    **options: Any,
 ) -> None:
     """Give the exact odds of bets, paytables and slots, side by side.
 
@@ -115,17 +97,9 @@ def price(
     metrics = oddsdb.price(
         file,
         par=par,
-        decimals=decimals,
-        rounding=rounding,
-        max_profit=max_profit,
-        max_payout=max_payout,
-        max_multiplier=max_multiplier,
-        overrides=overrides or (),
         db=db,
         progress=TerminalProgress(),
         bet_columns=bet_column,
-        rest_loses=rest_loses,
-        pays=pays,
         keno=keno,
         plinko=plinko,
         lookup_table=lookup_table,
@@ -143,6 +117,7 @@ def price(
         sheet=sheet,
         decimal_mark=decimal_mark,
         game=game,
+        **options,
     )
     if output is Format.TABLE and metrics.height > 1 and {"case", "stake"} & set(metrics.columns):
         metrics = metrics.select(name for name in _SIDE_BY_SIDE if name in metrics.columns)

@@ -1,24 +1,11 @@
 """The command for the risk of one bet."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import oddsdb
-from oddsdb.cli.options import (
-    BetId,
-    Database,
-    Decimals,
-    Format,
-    MaxMultiplier,
-    MaxPayout,
-    MaxProfit,
-    Output,
-    Overrides,
-    Pays,
-    RestLoses,
-    Rounding,
-)
+from oddsdb.cli.options import BetId, Database, Format, Output, with_bet_options
 from oddsdb.cli.printing import print_frame
 from oddsdb.cli.terminal import TerminalProgress
 
@@ -26,6 +13,7 @@ app = typer.Typer()
 
 
 @app.command()
+@with_bet_options
 def ruin(
     context: typer.Context,
     bet_id: BetId,
@@ -39,16 +27,9 @@ def ruin(
         str | None,
         typer.Option(metavar="R", help="Find the smallest bankroll with at most this risk, such as 1%."),
     ] = None,
-    decimals: Decimals = None,
-    rounding: Rounding = None,
-    max_profit: MaxProfit = None,
-    max_payout: MaxPayout = None,
-    max_multiplier: MaxMultiplier = None,
-    overrides: Overrides = None,
-    rest_loses: RestLoses = False,
-    pays: Pays = None,
     db: Database = None,
     output: Output = Format.TABLE,
+    **options: Any,
 ) -> None:
     """Give a bet's risk of ruin, or the bankroll for a risk.
 
@@ -64,15 +45,8 @@ def ruin(
         rounds=rounds,
         stake=UNIT_STAKE if is_default else stake,
         risk=risk,
-        decimals=decimals,
-        rounding=rounding,
-        max_profit=max_profit,
-        max_payout=max_payout,
-        max_multiplier=max_multiplier,
-        overrides=overrides or (),
-        rest_loses=rest_loses,
-        pays=pays,
         db=db,
         progress=TerminalProgress(),
+        **options,
     )
     print_frame(found, output)
