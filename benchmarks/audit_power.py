@@ -11,8 +11,8 @@ from scipy.special import ndtri
 
 from benchmarks.bench import Bench, Measurement, seconds
 from oddsdb.auditing.payouts import Judgement, Play, Rounding, judge, level_per_test
-from oddsdb.auditing.terms import Doubles, Wholes
 from oddsdb.risk.steps import Steps
+from oddsdb.risk.totals.terms import Doubles, Wholes
 from oddsdb.warehouse.bet_finder import BetFinder
 
 ALPHA = 0.05

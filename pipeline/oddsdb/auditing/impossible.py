@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection
 from oddsdb.auditing.bad_rows import BadRow, BadRows
 from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.cells import Classes, join_keys
+from oddsdb.auditing.enclosures import NOISE
 from oddsdb.auditing.rounding import Coin
-from oddsdb.auditing.terms import NOISE
 from oddsdb.intake.logs import Log
 from oddsdb.warehouse.loader import register
 

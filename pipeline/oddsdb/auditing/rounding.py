@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import floor
 
 from oddsdb.auditing.caps import NO_CAPS, Caps
+from oddsdb.auditing.enclosures import NOISE
 from oddsdb.auditing.payouts import Rounding
-from oddsdb.auditing.terms import NOISE
 from oddsdb.intake.logs import Log
 
 MAX_DECIMALS = 12

@@ -8,7 +8,7 @@ import polars as pl
 
 from oddsdb.auditing.caps import Caps, Doubles
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.terms import NOISE
+from oddsdb.auditing.enclosures import NOISE
 from oddsdb.core.seeds import Scheme
 from oddsdb.equipment.schemes import seeded_numbers
 

@@ -9,9 +9,9 @@ from typing import Any
 from scipy.special import log_ndtr
 
 from oddsdb.core.game import Settings
+from oddsdb.risk.sessions import session_result
 from oddsdb.risk.steps import Ruin, Steps, TooLargeError
 from oddsdb.risk.to_goal import ruin_before_goal
-from oddsdb.risk.totals import session_result
 from oddsdb.risk.within import ruin_within
 
 Rows = list[dict[str, Any]]

@@ -8,9 +8,9 @@ from math import sqrt
 from typing import Any
 
 from oddsdb.core.bets import Bet, Method, Outcome
+from oddsdb.risk.sessions import session_result
 from oddsdb.risk.steps import Ruin, Steps, TooLargeError
 from oddsdb.risk.to_goal import ruin_before_goal
-from oddsdb.risk.totals import session_result
 from oddsdb.risk.within import ruin_within
 from oddsdb.runtime.threads import in_parallel
 from oddsdb.warehouse.scratch import bet_metrics

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from oddsdb.auditing.caps import NO_CAPS, Caps
 from oddsdb.core.errors import OddsError
 from oddsdb.risk.steps import Steps
+from oddsdb.risk.totals.terms import Doubles, Terms, Wholes
 
-Doubles = NDArray[np.float64]
-Wholes = NDArray[np.int64]
 Rounding = Literal["down", "nearest", "unknown"]
 
 # In classes of several stakes, the largest prizes, up to this many expected hits, take the extreme stakes.
@@ -33,20 +32,6 @@ class Play:
     stake_squares: Doubles
     lowest_stakes: Doubles
     highest_stakes: Doubles
-
-
-@dataclass(frozen=True)
-class Terms:
-    """Term i is `rounds[i]` draws from the entries `starts[i]:starts[i + 1]` of `values` and `chances`.
-
-    The total is their sum. Values are multiples of `unit`, unless that is 0.
-    """
-
-    rounds: Wholes
-    starts: Wholes
-    values: Doubles
-    chances: Doubles
-    unit: float
 
 
 @dataclass(frozen=True)

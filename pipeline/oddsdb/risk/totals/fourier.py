@@ -1,0 +1,100 @@
+"""The law of a total from its Fourier transform, which is the product of those of its rounds.
+
+The transform is taken on a circle of points that is just long enough for the window of likely totals.
+"""
+
+from functools import cache
+from math import ceil, floor, sqrt
+
+import numpy as np
+from numpy.fft import irfft, rfft
+
+from oddsdb.risk.totals.laws import Table
+from oddsdb.risk.totals.terms import Complexes, Doubles, Terms
+
+# On a lattice, an FFT is quicker for a term with more entries than this.
+CROWDED = 16
+# Normal noise of this many steps leaves under 1e-13 of the transform beyond the highest frequency.
+BLUR_STEPS = 2.5
+# Steps added at each end of a blurred window: over eight deviations, so that the noise does not wrap round.
+_PADDING = 21
+
+
+def noise_of(terms: Terms) -> float:
+    """Phases lose digits in proportion to the deviations that lie between the window and the anchors' total."""
+    return 1e-12 + 1e-14 * sqrt(terms.draws)
+
+
+def _likeliest(terms: Terms) -> Doubles:
+    """The likeliest rise of each term. Phases lose the fewest digits when they are measured from these anchors."""
+    is_top = terms.chances == np.maximum.reduceat(terms.chances, terms.starts[:-1]).repeat(terms.sizes)
+    return np.maximum.reduceat(terms.rises * is_top, terms.starts[:-1])
+
+
+def _round_less_one(places: Doubles, chances: Doubles, points: int) -> Complexes:
+    """The transform of one round, less one. Tail sums give that without a subtraction, which would lose digits."""
+    tails = np.bincount((places % points).astype(np.int64), chances, points)[:0:-1].cumsum()[::-1]
+    half_angles = -np.pi / points * np.arange(points // 2 + 1)
+    less_one: Complexes = rfft(tails, points) * 2j * np.sin(half_angles) * np.exp(1j * half_angles)
+    return less_one
+
+
+def _unrolled(spectrum: Complexes, points: int, first: int) -> Doubles:
+    """The masses of the circle's points, from this one on."""
+    masses, start = irfft(spectrum, points), first % points
+    return np.concatenate([masses[start:], masses[:start]])
+
+
+def lattice_window(terms: Terms) -> range:
+    """The points of the lattice that cover the window, counted from the floor."""
+    low, high = ((end - terms.floor) / terms.step for end in (terms.low, terms.high))
+    return range(floor(low), ceil(high) + 1)
+
+
+def lattice_masses(terms: Terms, window: range) -> Doubles:
+    """The chance of each of these points."""
+    from oddsdb.risk.totals.kernels import raise_into, transform
+
+    # Whole steps over a power of two are exact in doubles. A draw 1e-8 off the lattice would leak that much.
+    points = 1 << len(window).bit_length()
+    places, is_crowded = np.rint(terms.rises / terms.step), terms.sizes > CROWDED
+    anchors = np.rint(_likeliest(terms) / terms.step) * ~is_crowded
+    turns = np.fmod(places - anchors.repeat(terms.sizes), points) / points * ~is_crowded.repeat(terms.sizes)
+    spectrum = transform(terms.rounds, terms.starts, turns, terms.chances, points // 2 + 1)
+    for term in np.flatnonzero(is_crowded).tolist():
+        entries = terms.entries(term)
+        one_round = _round_less_one(places[entries], terms.chances[entries], points)
+        raise_into(spectrum, one_round, terms.rounds[term])
+    anchored = sum(n * int(anchor) for n, anchor in zip(terms.rounds.tolist(), anchors.tolist(), strict=True))
+    return _unrolled(spectrum, points, window.start - anchored)[: len(window)]
+
+
+def on_lattice(terms: Terms) -> Table:
+    window = lattice_window(terms)
+    totals = terms.floor + terms.step * np.arange(window.start, window.stop)
+    return Table(totals, lattice_masses(terms, window), noise_of(terms))
+
+
+@cache
+def _blurring(points: int) -> Doubles:
+    """The transform of the normal noise, times that of gathering each step's mass into its middle."""
+    shares = np.arange(points // 2 + 1) / points
+    return np.exp(-2 * (np.pi * BLUR_STEPS * shares) ** 2) * np.sinc(shares)
+
+
+def blurred(terms: Terms, points: int) -> Table:
+    """The law of the total plus a little normal noise, which makes it smooth enough for any grid.
+
+    No payout is moved onto the grid, so no error builds up over the rounds.
+    """
+    from oddsdb.risk.totals.kernels import transform
+
+    step, anchors = (terms.high - terms.low) / (points - 2 * _PADDING - 2), _likeliest(terms)
+    turns = (terms.rises - anchors.repeat(terms.sizes)) / (step * points)
+    spectrum = transform(terms.rounds, terms.starts, turns, terms.chances, points // 2 + 1)
+    anchored = terms.floor + terms.rounds @ anchors
+    first = floor((terms.low - anchored) / step) - _PADDING
+    masses = _unrolled(spectrum * _blurring(points), points, first)
+    return Table(
+        anchored + step * np.arange(first, first + points), masses, noise_of(terms), BLUR_STEPS * step
+    )

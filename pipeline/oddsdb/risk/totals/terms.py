@@ -1,0 +1,132 @@
+"""A total, written as the independent rounds that it sums."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import exp, log
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Doubles = NDArray[np.float64]
+Wholes = NDArray[np.int64]
+Complexes = NDArray[np.complex128]
+
+# Totals beyond each end of a window have at most this chance.
+OUTSIDE = 1e-14
+# A value of more units than this may have lost its last digits in a double.
+MOST_UNITS = 2.0**46
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Term i is `rounds[i]` draws from the entries `starts[i]:starts[i + 1]` of `values` and `chances`.
+
+    The total is their sum. Values are multiples of `unit`, unless that is 0.
+    """
+
+    rounds: Wholes
+    starts: Wholes
+    values: Doubles
+    chances: Doubles
+    unit: float
+
+    @classmethod
+    def of(cls, terms: Iterable[tuple[int, Sequence[float], Sequence[float]]], unit: float) -> Self:
+        """From the rounds, values and chances of each term."""
+        rounds, values, chances = zip(*terms, strict=True)
+        starts = np.cumsum([0, *map(len, values)])
+        flat = (np.concatenate(column, dtype=float) for column in (values, chances))
+        return cls(np.array(rounds), starts, next(flat), next(flat), unit)
+
+    def entries(self, term: int) -> slice:
+        return slice(self.starts[term], self.starts[term + 1])
+
+    def sum_by_term(self, entries: NDArray[np.generic]) -> Doubles:
+        return np.add.reduceat(entries, self.starts[:-1], dtype=float)
+
+    @cached_property
+    def sizes(self) -> Wholes:
+        """How many entries each term has."""
+        return self.starts[1:] - self.starts[:-1]
+
+    @cached_property
+    def least(self) -> Doubles:
+        """The least value of each term."""
+        return np.minimum.reduceat(self.values, self.starts[:-1])
+
+    @cached_property
+    def rises(self) -> Doubles:
+        """How far each value lies above the least of its term."""
+        return self.values - self.least.repeat(self.sizes)
+
+    @cached_property
+    def widest(self) -> float:
+        return float(self.rises.max())
+
+    @cached_property
+    def draws(self) -> int:
+        return int(self.rounds.sum())
+
+    @cached_property
+    def floor(self) -> float:
+        """The least possible total."""
+        return float(self.rounds @ self.least)
+
+    @cached_property
+    def log_floor_chance(self) -> float:
+        return float(self.rounds @ np.log(self.sum_by_term(self.chances * (self.rises == 0))))
+
+    @cached_property
+    def step(self) -> float:
+        """The spacing of the coarsest lattice that holds every total; 0 if there is none that doubles can tell."""
+        if not self.unit or np.abs(self.values).max() > MOST_UNITS * self.unit:
+            return 0.0
+        return self.unit * float(np.gcd.reduce(np.rint(self.rises / self.unit).astype(np.int64)) or 1)
+
+    @cached_property
+    def negated(self) -> "Terms":
+        """Its lower tail is the upper tail of this total, so all else is written for lower tails only."""
+        return Terms(self.rounds, self.starts, -self.values, self.chances, self.unit)
+
+    def given_none_of(self, unwanted: NDArray[np.bool_]) -> tuple["Terms", float]:
+        """The total if no round draws one of these entries, and the chance of that. Each term must keep one."""
+        kept, lost = self.sum_by_term(self.chances * ~unwanted), self.sum_by_term(self.chances * unwanted)
+        # Whichever is smaller has kept its digits.
+        logs = np.where(lost < kept, np.log1p(-np.minimum(lost, 0.5)), np.log(kept))
+        starts = np.append(0, np.cumsum(~unwanted))[self.starts]
+        chances = (self.chances / kept.repeat(self.sizes))[~unwanted]
+        given = replace(self, starts=starts, values=self.values[~unwanted], chances=chances)
+        return given, exp(self.rounds @ logs)
+
+    @cached_property
+    def low(self) -> float:
+        """The lower end of the window, which holds all totals but for the chance `OUTSIDE`."""
+        return self.seldom_below(OUTSIDE)
+
+    @property
+    def high(self) -> float:
+        return -self.negated.low
+
+    def seldom_below(self, chance: float) -> float:
+        """An amount that the total undercuts with at most this chance, by Chernoff's bound."""
+        from oddsdb.risk.totals.kernels import least_rise
+
+        if self.log_floor_chance > log(chance):
+            return self.floor
+        return self.floor + least_rise(self.rounds, self.starts, self.rises, self.chances, log(chance))
+
+    def chernoff_bound(self, amount: float) -> float:
+        """At least the chance of this total or less. It keeps its digits however small it is."""
+        from scipy.optimize import minimize_scalar
+
+        from oddsdb.risk.totals.kernels import log_moment
+
+        def log_bound(log_tilt: float) -> float:
+            tilt = exp(log_tilt) / self.widest
+            moment = log_moment(self.rounds, self.starts, self.rises, self.chances, tilt)
+            return moment + tilt * (amount - self.floor)
+
+        tilts = (log(0.01 / self.draws**0.5), log(1e12))
+        return exp(min(minimize_scalar(log_bound, bounds=tilts, options={"xatol": 0.01}).fun, 0.0))

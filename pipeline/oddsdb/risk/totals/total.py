@@ -1,0 +1,118 @@
+"""Chances and percentiles of a total, exact where that is within reach, and labelled where it is not."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+from math import ceil, floor
+from typing import Self
+
+import numpy as np
+
+from oddsdb.core.bets import Method
+from oddsdb.risk.steps import EXACT, Steps, grain
+from oddsdb.risk.totals.choice import law_between, law_of
+from oddsdb.risk.totals.laws import Binomial, Law, Part
+from oddsdb.risk.totals.terms import Doubles, Terms
+
+# This gives lattices of up to four million points.
+EFFORT = 2**18
+# A blurred percentile lies within so many of the blur's deviations of the true one.
+_BLURS = 9
+# A cumulative chance that misses a level by less than this is an exact tie.
+_TIE = 1e-11
+# Sums past 2^53 are rounded, by less than this share.
+_ROUNDING = 2.0**-50
+
+Amount = Fraction | float
+
+
+class Total:
+    """It is `origin + unit * k`, where k is the whole number that `terms` sum to, so that ties are exact.
+
+    `method` and `resolution` describe the coarsest answer given so far. The latter is the deviation of its blur.
+    """
+
+    def __init__(self, origin: Fraction, unit: Fraction, terms: Terms) -> None:
+        self._origin, self._unit, self._terms = origin, unit, terms
+        self.method: Method = "exact"
+        self.resolution = 0.0
+
+    @classmethod
+    def of(cls, plays: Iterable[tuple[Steps, int]]) -> Self:
+        """So many rounds of each bet. The nets of all are in one unit, such as money."""
+        rounds_of: dict[Steps, int] = {}
+        for steps, rounds in plays:
+            rounds_of[steps] = rounds_of.get(steps, 0) + rounds
+        origin = sum((rounds * steps.nets[0] for steps, rounds in rounds_of.items()), Fraction(0))
+        varying = {steps: rounds for steps, rounds in rounds_of.items() if rounds and steps.nets[1:]}
+        rises = {steps: [net - steps.nets[0] for net in steps.nets] for steps in varying}
+        unit = grain(rise for each in rises.values() for rise in each)
+        widest = max((each[-1] for each in rises.values()), default=0)
+        # Thousands of unlike denominators give a grain that no double can count in.
+        is_lattice = widest < unit * 2**200
+        unit = unit if is_lattice else Fraction(widest, 2**200)
+        terms = [
+            (rounds, [float(rise / unit) for rise in rises[steps]], list(map(float, steps.chances)))
+            for steps, rounds in varying.items()
+        ]
+        return cls(origin, unit, Terms.of(terms or [(1, [0.0], [1.0])], float(is_lattice)))
+
+    @cached_property
+    def _law(self) -> Law:
+        return law_of(self._terms, EFFORT)
+
+    def _sharper(self, law: Law, low: float, high: float) -> Law | None:
+        return law_between(self._terms, EFFORT, low, high) if law.blur else None
+
+    def _note_use_of(self, law: Law) -> None:
+        if law.blur or law.noise > EXACT:
+            self.method, self.resolution = "approximate", max(self.resolution, float(self._unit * law.blur))
+
+    def _chance(self, k: int, *, above: bool = False) -> float:
+        """Of point k or a lower one, or else of those above it."""
+        ceiling = -self._terms.negated.floor
+        if not 0 <= k < ceiling:
+            return float((k < 0) == above)
+        edge = k * (1 + _ROUNDING) if k > 2**50 else k + 0.5
+        law = self._law
+        if law.blur and not self._terms.low - 1 <= edge <= self._terms.high + 1:
+            return float((edge < self._terms.low) == above)
+        law = self._sharper(law, edge, edge) or law
+        self._note_use_of(law)
+        if isinstance(law.law if isinstance(law, Part) else law, Binomial):
+            return law.mirrored().at_most(-edge) if above else law.at_most(edge)
+        # The other laws have noise in the twelfth decimal.
+        return round(min(max(abs(above - law.at_most(edge)), 0.0), 1.0), 11)
+
+    def _place(self, amount: Amount) -> Fraction:
+        """A float is taken as the decimal that it prints as."""
+        exactly = Fraction(str(amount)) if isinstance(amount, float) else amount
+        return (exactly - self._origin) / self._unit
+
+    def at_most(self, amount: Amount) -> float:
+        return self._chance(floor(self._place(amount)))
+
+    def below(self, amount: Amount) -> float:
+        return self._chance(ceil(self._place(amount)) - 1)
+
+    def above(self, amount: Amount) -> float:
+        return self._chance(floor(self._place(amount)), above=True)
+
+    def percentile(self, level: float) -> float:
+        """The least total with at least this chance at or below it."""
+        law = self._law
+        found = law.first_past(level - _TIE)
+        # Each look shows more closely where the percentile lies, and so which prizes cannot matter to it.
+        while True:
+            low, high = found - _BLURS * law.blur, found + _BLURS * law.blur
+            sharper = self._sharper(law, low, high)
+            if not sharper or sharper.blur > law.blur / 2:
+                break
+            law, found = sharper, min(max(sharper.first_past(level - _TIE), low), high)
+        self._note_use_of(law)
+        return float(self._origin + self._unit * round(min(max(found, 0), -self._terms.negated.floor)))
+
+    def curve(self, amounts: Doubles) -> Doubles:
+        """Quick chances of each amount or less, as fine as a chart needs."""
+        places = (np.asarray(amounts) - float(self._origin)) / float(self._unit) + 1e-6
+        return np.clip([self._law.at_most(place) for place in places.tolist()], 0, 1)
