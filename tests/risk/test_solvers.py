@@ -1,7 +1,6 @@
 """Each method against a plain solution in fractions on small cases, and against simulation on large ones."""
 
 from fractions import Fraction as F
-from itertools import accumulate
 from math import comb, sqrt
 
 import numpy as np
@@ -11,20 +10,16 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.stats import binom
 
-from oddsdb.risk import kernels, spectral, totals, within
+from oddsdb.risk import kernels, spectral, within
 from oddsdb.risk.lattice import Lattice
 from oddsdb.risk.lifetime import lifetime_ruin
-from oddsdb.risk.steps import Steps, TooLargeError
+from oddsdb.risk.steps import TooLargeError
 from oddsdb.risk.to_goal import ruin_before_goal
 from support.toys import distributions
-from support.walks import solve_to_goal, solve_within, total_of
+from support.walks import solve_to_goal, solve_within, steps_of
 
 bankrolls = st.fractions(1, 6, max_denominator=3)
 distances = st.fractions(F(1, 2), 6, max_denominator=2)
-
-
-def steps_of(chances):
-    return Steps.merged((F(net), F(p)) for net, p in chances.items())
 
 
 def assert_exact(found, expected):
@@ -75,60 +70,6 @@ def test_several_bankrolls_and_horizons_by_each_method(method, chances):
     for rounds, by_bankroll in zip([3, 10], found, strict=True):
         for bankroll, ruin in zip([1, 4, 90], by_bankroll, strict=True):
             assert_exact(ruin, solve_within(chances, bankroll, rounds))
-
-
-def expected_result(chances, totals_by_value, rounds):
-    mean = sum(net * p for net, p in chances.items())
-    variance = sum(p * (net - mean) ** 2 for net, p in chances.items())
-    ordered = sorted(totals_by_value)
-    cumulative = list(accumulate(totals_by_value[total] for total in ordered))
-    return {
-        "ahead_probability": float(sum(p for total, p in totals_by_value.items() if total > 0)),
-        "outside_band_probability": float(
-            sum(
-                p
-                for total, p in totals_by_value.items()
-                if (total - rounds * mean) ** 2 > 9 * rounds * variance
-            )
-        ),
-    } | {
-        f"net_p{percent:02d}_units": float(
-            next(t for t, c in zip(ordered, cumulative, strict=True) if 100 * c >= percent)
-        )
-        for percent in totals.PERCENTILES
-    }
-
-
-@settings(max_examples=150)
-@given(distributions(), st.integers(1, 12))
-def test_session_totals(chances, rounds):
-    found = totals.session_result(steps_of(chances), rounds)
-    assert found.pop("method") == "exact"
-    assert found == approx(expected_result(chances, total_of(chances, rounds), rounds), abs=1e-10)
-
-
-def test_a_jackpot_beyond_every_level_stays_exact():
-    chances = {F(10**9): F(1, 10**13), F(3, 2): F(3, 10), F(-1): F(7, 10) - F(1, 10**13)}
-    found = totals.session_result(steps_of(chances), 10)
-    assert found.pop("method") == "exact"
-    assert found == approx(expected_result(chances, total_of(chances, 10), 10), abs=1e-10)
-
-
-def test_a_million_rounds_with_pushes_match_a_sum_of_binomials():
-    rounds, moves = 10**6, np.arange(895_000, 905_000)
-    found = totals.session_result(steps_of({1: "0.4497", 0: "0.1", -1: "0.4503"}), rounds)
-    expected = binom.pmf(moves, rounds, 0.9) @ binom.sf(moves // 2, moves, 0.4497 / 0.9)
-    assert (found["method"], found["ahead_probability"]) == ("exact", approx(expected, abs=1e-10))
-
-
-def test_totals_on_too_fine_a_lattice_are_labelled_and_close(monkeypatch):
-    steps = steps_of({"2.37": "0.2", "0.11": "0.28", -1: "0.52"})
-    exact = totals.session_result(steps, 10_000)
-    monkeypatch.setattr(totals, "MAX_POINTS", 2**15)
-    monkeypatch.setattr(totals, "COARSE_POINTS", 2**15)
-    coarse = totals.session_result(steps, 10_000)
-    assert (exact["method"], coarse["method"]) == ("exact", "approximate")
-    assert coarse["ahead_probability"] == approx(exact["ahead_probability"], abs=1e-3)
 
 
 def simulate(steps, bankroll, goal, rounds, walks=20_000):

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from oddsdb.risk.steps import Steps
+
 
 def solve_to_goal(chances, bankroll, goal):
     """The chance of ruin and the expected rounds, by Gaussian elimination over every reachable balance."""
@@ -57,3 +59,7 @@ def total_of(chances, rounds):
                 after[total + net] = after.get(total + net, 0) + mass * p
         totals = after
     return totals
+
+
+def steps_of(chances):
+    return Steps.merged((Fraction(net), Fraction(p)) for net, p in chances.items())

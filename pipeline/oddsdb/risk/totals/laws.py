@@ -10,6 +10,9 @@ from scipy.special import betainc, betaincc
 
 from oddsdb.risk.totals.terms import Doubles
 
+# A chance below this loses digits when it is taken from 1.
+_SMALL = 0.01
+
 
 class Law(ABC):
     # The most that rounding in a transform has moved a chance.
@@ -79,7 +82,7 @@ class OnLattice(Law):
 
 @dataclass(frozen=True)
 class Binomial(OnLattice):
-    """k wins in `last` rounds. Both chances are given, as 1 - p would have lost the digits of a tiny one."""
+    """k wins in `last` rounds. Both chances are given, so that either can be tiny."""
 
     origin: float
     step: float
@@ -88,7 +91,7 @@ class Binomial(OnLattice):
     lose: float
 
     def up_to(self, k: int) -> float:
-        if self.win < self.lose:
+        if self.win < _SMALL:
             return float(betaincc(k + 1, self.last - k, self.win))
         return float(betainc(self.last - k, k + 1, self.lose))
 
