@@ -11,7 +11,7 @@ from oddsdb.risk.totals.listing import listed
 from oddsdb.risk.totals.terms import Terms
 
 # Entries times points in one transform.
-_MOST_WORK = 2**29
+_MOST_WORK = 2**28
 _FEWEST_POINTS = 2**10
 # An exact answer is worth so many times the effort, and one that sets jackpots apart so many times that again.
 _EXACT_WORTH, _SPLIT_WORTH = 16, 8
@@ -23,7 +23,7 @@ _LONG = 1000
 
 def _exact(terms: Terms, effort: float) -> Law | None:
     entries = int(np.minimum(terms.sizes, CROWDED).sum())
-    affordable = max(min(_EXACT_WORTH * effort, 2 * _MOST_WORK / entries), _FEWEST_POINTS)
+    affordable = max(min(_EXACT_WORTH * effort, 4 * _MOST_WORK / entries), _FEWEST_POINTS)
     points = (terms.high - terms.low) / terms.step + 3
     if points > min(affordable, _QUICK_POINTS):
         split = min(splits(terms), key=lambda split: split.work, default=None)

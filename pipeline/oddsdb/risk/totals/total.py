@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
-from math import ceil, floor
+from math import ceil, floor, log10
 from typing import Self
 
 import numpy as np
@@ -34,6 +33,8 @@ class Total:
 
     def __init__(self, origin: Fraction, unit: Fraction, terms: Terms) -> None:
         self._origin, self._unit, self._terms = origin, unit, terms
+        self._ceiling = round(-terms.negated.floor)
+        self._law = law_of(terms, EFFORT)
         self.method: Method = "exact"
         self.resolution = 0.0
 
@@ -57,10 +58,6 @@ class Total:
         ]
         return cls(origin, unit, Terms.of(terms or [(1, [0.0], [1.0])], float(is_lattice)))
 
-    @cached_property
-    def _law(self) -> Law:
-        return law_of(self._terms, EFFORT)
-
     def _sharper(self, law: Law, low: float, high: float) -> Law | None:
         return law_between(self._terms, EFFORT, low, high) if law.blur else None
 
@@ -70,8 +67,7 @@ class Total:
 
     def _chance(self, k: int, *, above: bool = False) -> float:
         """Of point k or a lower one, or else of those above it."""
-        ceiling = -self._terms.negated.floor
-        if not 0 <= k < ceiling:
+        if not 0 <= k < self._ceiling:
             return float((k < 0) == above)
         edge = k * (1 + _ROUNDING) if k > 2**50 else k + 0.5
         law = self._law
@@ -99,7 +95,7 @@ class Total:
         return self._chance(floor(self._place(amount)), above=True)
 
     def percentile(self, level: float) -> float:
-        """The least total with at least this chance at or below it."""
+        """The least total with at least this chance at or below it. A blurred one keeps only the digits that count."""
         law = self._law
         found = law.first_past(level - _TIE)
         # Each look shows more closely where the percentile lies, and so which prizes cannot matter to it.
@@ -110,7 +106,10 @@ class Total:
                 break
             law, found = sharper, min(max(sharper.first_past(level - _TIE), low), high)
         self._note_use_of(law)
-        return float(self._origin + self._unit * round(min(max(found, 0), -self._terms.negated.floor)))
+        total = self._origin + self._unit * round(found)
+        if law.blur:
+            total = round(total, 1 - floor(log10(self._unit * law.blur)))
+        return float(min(max(total, self._origin), self._origin + self._unit * self._ceiling))
 
     def curve(self, amounts: Doubles) -> Doubles:
         """Quick chances of each amount or less, as fine as a chart needs."""
