@@ -20,6 +20,7 @@ GROUPS = (
     "every_target",
     "matchups",
     "icm",
+    "hold",
     "slots",
     "blackjack",
     "audit_power",

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from oddsdb.equipment.table_game import table_game
     from oddsdb.games.poker.equity import equity, outs
     from oddsdb.games.poker.prize_equity import icm
+    from oddsdb.mixes.hold import hold
     from oddsdb.warehouse.build import build
     from oddsdb.warehouse.connections import engine, query
     from oddsdb.warehouse.describe import describe
@@ -61,6 +62,7 @@ __all__ = [
     "equally_likely",
     "equity",
     "export",
+    "hold",
     "icm",
     "init",
     "outs",
@@ -97,6 +99,7 @@ _EXPORTS = {
     "core.seeds": ["Replay", "Scheme", "SeedDraw"],
     "games.poker.equity": ["equity", "outs"],
     "games.poker.prize_equity": ["icm"],
+    "mixes.hold": ["hold"],
     "warehouse.build": ["build"],
     "warehouse.connections": ["engine", "query"],
     "warehouse.describe": ["describe"],

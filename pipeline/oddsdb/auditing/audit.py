@@ -111,7 +111,7 @@ def _require_one_way_to_bets(bet: StrPath | None, template: str | None, column: 
         )
 
 
-def _alpha(value: Number) -> float:
+def parse_alpha(value: Number) -> float:
     if not 1e-30 <= (alpha := parse_number(value, "alpha")) <= 0.5:
         raise OddsError(
             f"The alpha {shown(value)} must be above 0 and at most 0.5. Write it like 0.05 or 5%."
@@ -216,7 +216,7 @@ def audit(
     `scheme` says how seeds give results, or is "none". Without it, the one that fits is found.
     """
     listed = user_path(bad_rows) if bad_rows else None
-    inputs, level = _inputs(logs, listed), _alpha(alpha)
+    inputs, level = _inputs(logs, listed), parse_alpha(alpha)
     named = None if scheme is None else str(scheme).strip().lower()
     caps = {"max_profit": max_profit, "max_payout": max_payout, "max_multiplier": max_multiplier}
     terms = audit_terms(db, stake, rounding, decimals=decimals, **caps)

@@ -39,7 +39,7 @@ _BATCHES = 64
 Names = tuple[str, ...]
 
 
-def _natural(names: Sequence[str]) -> list[list[Any]]:
+def natural_order(names: Sequence[str]) -> list[list[Any]]:
     """Sorts limbo/0.99/2.00 before limbo/0.99/10.00."""
     parts = map(_NUMBER.split, names)
     return [[float(part) if n % 2 else part for n, part in enumerate(split)] for split in parts]
@@ -125,7 +125,7 @@ def verdicts(
 
     entries = {
         names: sum((edges[line + 1] - edges[line]) * len(bet.multipliers) for line, bet in tests[names])
-        for names in sorted(tests, key=lambda names: (_natural(names), names))
+        for names in sorted(tests, key=lambda names: (natural_order(names), names))
     }
     rows = [each for batch in in_parallel(rows_of, _batches(entries)) for each in batch]
     headings = _headings("game" if pool else "bet_id", by)

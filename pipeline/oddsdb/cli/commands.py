@@ -15,6 +15,7 @@ from oddsdb.cli import (
     delivery,
     describe,
     equity,
+    hold,
     icm,
     play,
     price,
@@ -36,7 +37,21 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (database, describe, delivery, publish, book, risk, play, verify, price, equity, icm, audit):
+for module in (
+    database,
+    describe,
+    delivery,
+    publish,
+    book,
+    risk,
+    play,
+    verify,
+    price,
+    equity,
+    icm,
+    audit,
+    hold,
+):
     app.add_typer(module.app)
 
 

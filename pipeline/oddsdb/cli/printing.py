@@ -28,6 +28,10 @@ _PROSE = 48
 _TURNED_ROWS = 4
 
 
+class Figure(str):
+    """A number that is already written out. A table sets it to the right."""
+
+
 def print_frame(frame: pl.DataFrame, output: Format) -> None:
     print_rows(frame.columns, frame.iter_rows(), output)
 
@@ -102,7 +106,8 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for i, column in enumerate(columns):
         numeric = any(
-            isinstance(row[i], int | float | Decimal) and not isinstance(row[i], bool) for row in shown
+            isinstance(row[i], int | float | Decimal | Figure) and not isinstance(row[i], bool)
+            for row in shown
         )
         table.add_column(
             Text(column), justify="right" if numeric else "left", width=widths[i], overflow="fold"

@@ -9,6 +9,7 @@ TOPICS = {
     "Explore the database": ("describe", "query", "check"),
     "Share the odds": ("export", "publish", "report"),
     "Work out a bet or a hand": ("price", "ruin", "simulate", "equity", "icm"),
+    "Answer the house's questions": ("hold", "bonus", "rebate", "limits"),
     "Check real play": ("verify", "audit"),
 }
 _THE_REST = "Other commands"

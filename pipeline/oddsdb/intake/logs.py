@@ -9,7 +9,8 @@ from oddsdb.core.sqltext import literal
 from oddsdb.intake.cell_errors import error_sql, unless_error_sql
 from oddsdb.intake.dates import day_sql
 from oddsdb.intake.headers import TOTAL
-from oddsdb.intake.log_columns import Group, LogOptions, find_columns
+from oddsdb.intake.log_columns import Group, LogColumns, LogOptions, find_columns
+from oddsdb.intake.mix_columns import refuse_mix_as_log
 from oddsdb.intake.numbers import Mark, settle_marks
 from oddsdb.intake.scans import TYPED
 from oddsdb.intake.sql_numbers import NumberReader, marks_in, marks_sql
@@ -39,12 +40,26 @@ def listed_rows(first: Sequence[int], count: int) -> str:
     return f"row{'s' * (count > 1)} {', '.join(map(str, first))}{', ...' * (count > len(first))}"
 
 
+def _log_columns(stream: Stream, options: LogOptions) -> LogColumns:
+    """Refuses a table of totals, unless the user has said which columns to read."""
+    layout = stream.layout
+    if options.stake_column or options.payout_column or options.profit_column:
+        return find_columns(layout, options)
+    try:
+        columns = find_columns(layout, options)
+    except OddsError:
+        refuse_mix_as_log(layout, None)
+        raise
+    refuse_mix_as_log(layout, columns.payout, stream.is_parquet)
+    return columns
+
+
 class Log:
     """`keys` are the distinct columns that make a round's bet and groups. In SQL they are k0, k1 and so on."""
 
     def __init__(self, stream: Stream, options: LogOptions, numbers: NumberReader) -> None:
         self.stream, self.layout, self.options, self._numbers = stream, stream.layout, options, numbers
-        self.columns = find_columns(stream.layout, options)
+        self.columns = _log_columns(stream, options)
         groups = (Group(group.column, group.period and "day") for group in self.columns.groups)
         self.keys = list(dict.fromkeys([*map(Group, self.columns.bet), *groups]))
         self.key_names = [f"k{n}" for n in range(len(self.keys))]

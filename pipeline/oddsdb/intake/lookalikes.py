@@ -33,6 +33,11 @@ _BY_TEXT = {
     ),
     r"<\?xml": f"XML. {_SAVE}",
 }
+_USUAL_COLUMNS = {
+    "paytable": "outcome, probability and multiplier",
+    "log": "stake and payout",
+    "mix": "bet_id, rounds and stake",
+}
 _STAKE = re.compile(r"\b(stakes?|wagered|bet (amount|size)|einsatz|nonce|timestamp|played at)\b")
 _CHANCE = re.compile(
     r"\b(prob(ability)?|chance|weights?|ways|combinations|frequency|wahrscheinlichkeit|gewicht)\b"
@@ -106,14 +111,14 @@ def _has_no_header(header: Sequence[str], rows: Texts) -> bool:
     return bool(first) and first == second
 
 
-def looks_like(layout: "Layout", wanted: Literal["paytable", "log"]) -> OddsError | None:
+def looks_like(layout: "Layout", wanted: Literal["paytable", "log", "mix"]) -> OddsError | None:
     """The refusal for a table that lacks the wanted columns because it is something else, if that shows."""
     header, rows = layout.header, []
     with suppress(OddsError):
         rows = [[str(cell) for cell in row.cells] for row in islice(layout.rows(), 30)]
     words = " , ".join(map(words_of, header))
     has_stake, has_chance = _STAKE.search(words), _CHANCE.search(words)
-    price = "oddsdb price" if wanted == "paytable" else "oddsdb price, not audit,"
+    price = "oddsdb price, not audit," if wanted == "log" else "oddsdb price"
     if rows and _is_lookup_table([header, *rows]):
         what = (
             f"a lookup table of id, weight and payout in hundredths. Give it to {price} with --lookup-table."
@@ -123,12 +128,13 @@ def looks_like(layout: "Layout", wanted: Literal["paytable", "log"]) -> OddsErro
     elif rows and _is_keno_grid(header, rows):
         what = f"a keno grid of picks and hits. Give it to {price} with its format, such as --keno 20/80."
     elif _has_no_header(header, rows):
-        example = "outcome, probability and multiplier" if wanted == "paytable" else "stake and payout"
-        what = f"a table without a header. Add a first row that names the columns, such as {example}."
+        what = f"a table without a header. Add a first row that names the columns, such as {_USUAL_COLUMNS[wanted]}."
     elif wanted == "paytable" and has_stake and not has_chance:
         what = "a log of played rounds, not a paytable. Give it to oddsdb audit."
     elif wanted == "log" and has_chance and not has_stake:
         what = "a paytable, not a log of played rounds. Give it to oddsdb price."
+    elif wanted == "mix" and has_chance and not has_stake:
+        what = "a paytable, not a mix of bets. Give it to oddsdb price, or name it in a mix's bet_id column."
     else:
         return None
     return OddsError(f"{layout} looks like {what}")

@@ -13,7 +13,7 @@ from oddsdb.intake.streams import Stream, text_of
 
 SMALLEST, LARGEST = 1e-12, 1e15
 SPACES = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
-_MISSING = ("", "na", "n/a", "n.a.", "nan", "null", "none", "nil", "-", "--", "\u2013", "\u2014", "\u2212")
+MISSING = ("", "na", "n/a", "n.a.", "nan", "null", "none", "nil", "-", "--", "\u2013", "\u2014", "\u2212")
 
 
 class StakeAndPayout:
@@ -55,7 +55,7 @@ class StakeAndPayout:
         if not self._options.missing_is_loss:
             return payout
         cell = f"lower(trim(coalesce(c{column}::varchar, ''), {literal(SPACES)}))"
-        return f"case when {cell} in ({', '.join(map(literal, _MISSING))}) then 0 else {payout} end"
+        return f"case when {cell} in ({', '.join(map(literal, MISSING))}) then 0 else {payout} end"
 
     def added_to(self, source: str) -> str:
         """SQL that adds `stake` and `payout` to a relation of the stream."""
@@ -94,7 +94,7 @@ class StakeAndPayout:
         is_stake = column == self._stake
         if cell == "" and is_stake:
             raise OddsError("The cell is empty. Fill it in, or remove the row.")
-        if not is_stake and str(cell).lower() in _MISSING:
+        if not is_stake and str(cell).lower() in MISSING:
             raise OddsError(
                 f"{f'What does {cell!r} mean?' if cell else 'The cell is empty.'} If such a cell is a lost stake, "
                 "give --missing-is-loss. Otherwise write the amount, and remove open rounds."

@@ -1,0 +1,126 @@
+"""The command for what a mix of bets should win for the house."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import oddsdb
+from oddsdb.cli.options import Database, Format, Output, with_bet_options
+from oddsdb.cli.printing import Figure, print_frame, print_rows
+from oddsdb.cli.terminal import TerminalProgress, say
+
+if TYPE_CHECKING:
+    import polars as pl
+
+app = typer.Typer()
+
+_NAMED = 3
+# The result is too wide for a screen, so people get it in parts.
+_PARTS = (
+    ("rounds", "turnover", "theoretical_win", "win_std_dev", "loss_probability", "method"),
+    ("win_p01", "win_p05", "win_p50", "win_p95", "win_p99"),
+    ("actual_win", "p_value", "verdict", "drop", "theoretical_hold", "hold"),
+)
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def _names(result: "pl.DataFrame") -> list[str]:
+    return result.columns[: result.columns.index("rounds")]
+
+
+def _print_parts(result: "pl.DataFrame") -> None:
+    from oddsdb.mixes.phrases import written
+
+    rows = [
+        {name: text if isinstance(row[name], str | None) else Figure(text) for name, text in texts.items()}
+        for row, texts in zip(result.iter_rows(named=True), written(result), strict=True)
+    ]
+    for number, part in enumerate(_PARTS):
+        if shown := [name for name in part if name in result.columns]:
+            if number:
+                print()
+            columns = [*_names(result), *shown]
+            print_rows(columns, ([row[name] for name in columns] for row in rows), Format.TABLE)
+
+
+def _listed(rows: "pl.DataFrame") -> str:
+    worst = rows.sort("p_value", maintain_order=True).select(*_names(rows), "verdict").head(_NAMED)
+    named = (f"{' '.join(filter(None, name))} is {verdict}" for *name, verdict in worst.iter_rows())
+    return "; ".join(named) + (f"; and {rows.height - _NAMED:,} more." if rows.height > _NAMED else ".")
+
+
+def _say_verdicts(result: "pl.DataFrame") -> None:
+    unclear = result.filter(result["verdict"] == "unclear")
+    if unclear.height:
+        say(
+            "Note: These wins are outside the band, but uneven stakes or players' mistakes could explain them: "
+            f"{_listed(unclear)} Their p-values hold only for the stakes that the band assumes. "
+            "To settle it, give --max-stake, a stake_std_dev column or a row for each stake, "
+            "or give the log of the rounds to oddsdb audit."
+        )
+    if (outside := result.filter(result["verdict"].is_in(["low", "high"]))).height:
+        say(f"Alarm: The house's win is outside the limits: {_listed(outside)}")
+        if (outside["method"] == "exact").any():
+            say("Note: This takes the stakes as flat. If they are averages, head their column mean_stake.")
+        raise typer.Exit(1)
+    say(f"No alarm{', but not every verdict is clear' * bool(unclear.height)}.")
+
+
+@app.command()
+@with_bet_options
+def hold(
+    file: Annotated[Path, typer.Argument(help="A table of bet_id, rounds, and stake or turnover.")],
+    by: Annotated[
+        list[str] | None, _option("NAME", "Split by a column, day, week or month. Repeatable.")
+    ] = None,
+    report: Annotated[Path | None, _option("FILE", "Write an HTML page with the distribution.")] = None,
+    alpha: Annotated[str, _option("P", "The chance of any false alarm in the whole result.")] = "0.05",
+    flat_stakes: Annotated[
+        bool, typer.Option("--flat-stakes", help="All rounds of a row had its mean stake.")
+    ] = False,
+    max_stake: Annotated[str | None, _option("S", "The table limit, which no stake was above.")] = None,
+    column: Annotated[
+        list[str] | None, _option("NAME=HEADING", "Say which column is which: 'win=Net'. Repeatable.")
+    ] = None,
+    sheet: Annotated[
+        str | None, _option("NAME", "The sheet of a workbook, or the key of a JSON array.")
+    ] = None,
+    decimal_mark: Annotated[str | None, _option("point|comma", "Decides a number such as 1,000.")] = None,
+    date_order: Annotated[
+        str | None, _option("ORDER", "For a date such as 03/04/26: day-first, month-first or year-first.")
+    ] = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Give the win that a mix of bets should bring the house. Exits with 1 on an alarm.
+
+    Example: oddsdb hold march.csv --by pit --report march.html
+    """
+    result = oddsdb.hold(
+        file,
+        by=by or (),
+        report=report,
+        alpha=alpha,
+        flat_stakes=flat_stakes,
+        max_stake=max_stake,
+        columns=column or (),
+        sheet=sheet,
+        decimal_mark=decimal_mark,
+        date_order=date_order,
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    if output is Format.TABLE:
+        _print_parts(result)
+    else:
+        print_frame(result, output)
+    if report:
+        say(f"Wrote {report}.")
+    if "verdict" in result.columns:
+        _say_verdicts(result)

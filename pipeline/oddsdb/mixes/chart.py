@@ -1,0 +1,65 @@
+"""The distribution of a mix's win as bars, in percent of the chart's width and height."""
+
+from dataclasses import dataclass
+from math import ceil, floor, log10
+
+import numpy as np
+
+from oddsdb.mixes.pools import Pool
+from oddsdb.risk.steps import grain
+
+_BARS, _TICKS = 90, 6
+# The chance that is left off at each end.
+_TAIL = 0.001
+
+
+@dataclass(frozen=True)
+class Bar:
+    start: float
+    end: float
+    chance: float
+
+
+@dataclass(frozen=True)
+class Histogram:
+    bars: list[Bar]
+
+    def x(self, amount: float) -> float:
+        """An amount beyond the bars stands at their end."""
+        start, end = self.bars[0].start, self.bars[-1].end
+        return round(100 * min(max((amount - start) / (end - start), 0), 1), 3)
+
+    def covers(self, amount: float) -> bool:
+        return self.bars[0].start <= amount <= self.bars[-1].end
+
+    @property
+    def tallest(self) -> float:
+        return max(bar.chance for bar in self.bars)
+
+    @property
+    def ticks(self) -> list[float]:
+        start, end = self.bars[0].start, self.bars[-1].end
+        step = _round_step((end - start) / _TICKS)
+        return [n * step for n in range(ceil(start / step), floor(end / step) + 1)]
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** floor(log10(least))
+    return next(first * power for first in (1, 2, 5, 10) if first * power >= least)
+
+
+def histogram(pool: Pool) -> Histogram:
+    """It takes in the theoretical win, and the actual one unless that would squeeze the bars."""
+    total, extra = pool.total(), pool.extra_win
+    middle = total.percentile(0.5) + extra
+    ends = [total.percentile(_TAIL) + extra, total.percentile(1 - _TAIL) + extra, pool.theoretical_win]
+    span = max(ends) - min(ends) or float(pool.turnover)
+    if pool.win is not None and min(ends) - span <= pool.win <= max(ends) + span:
+        ends.append(float(pool.win))
+    # Each bar holds equally many of the possible totals, or the bars would make a comb.
+    step = float(grain(net - paid.house_wins.nets[0] for paid in pool.played for net in paid.house_wins.nets))
+    width = step * ceil((max(ends) - min(ends) or span) / _BARS / step)
+    first, last = floor((min(ends) - middle) / width) - 2, ceil((max(ends) - middle) / width) + 3
+    edges = middle - step / 2 + width * np.arange(first, last + 1)
+    chances = np.maximum(np.diff(total.curve(edges - extra)), 0)
+    return Histogram(list(map(Bar, edges[:-1].tolist(), edges[1:].tolist(), chances.tolist())))

@@ -1,0 +1,177 @@
+"""A row of a mix as rounds of a bet, with what is known of their stakes."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor, sqrt
+
+from oddsdb.core.errors import OddsError
+from oddsdb.intake.mixes import MixRow
+from oddsdb.runtime.progress import note
+
+MAX_ROUNDS = 10**12
+_LARGE_EXTRA_EDGE = Fraction(1, 5)
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """`std_dev` is 0 for flat stakes, and None if it is unknown. `limit` is a stake that none is above."""
+
+    rounds: int
+    turnover: Fraction
+    std_dev: float | None
+    limit: Fraction | None = None
+
+    @property
+    def mean(self) -> Fraction:
+        return self.turnover / self.rounds
+
+    @property
+    def are_flat(self) -> bool:
+        return self.std_dev == 0
+
+    @property
+    def largest(self) -> float:
+        """The most that one stake can have been. A deviation limits it by Samuelson's inequality."""
+        most = float(min(self.turnover, self.limit or self.turnover))
+        if self.std_dev is None:
+            return most
+        return min(most, float(self.mean) + self.std_dev * sqrt(self.rounds - 1))
+
+    @property
+    def most_squares(self) -> float:
+        """The most that the squares of the stakes can add up to."""
+        most = float(self.turnover) * self.largest
+        if self.std_dev is None:
+            return most
+        return min(most, self.rounds * (float(self.mean) ** 2 + self.std_dev**2))
+
+    def likely(self) -> list[tuple[Fraction, int]]:
+        """One or two stakes, each with its rounds, that have this turnover and deviation.
+
+        The larger is as rare as gives the skew of a gamma distribution, and keeps to the limit.
+
+        >>> [(round(float(stake), 2), rounds) for stake, rounds in Stakes(100, Fraction(1000), 10).likely()]
+        [(5.97, 86), (34.78, 14)]
+        """
+        if not self.std_dev:
+            return [(self.mean, self.rounds)]
+        rounds, mean, variance = self.rounds, float(self.mean), self.std_dev**2
+        skewed = floor(rounds * (1 - sqrt(variance / (variance + mean**2))) / 2)
+        within_limit = ceil(rounds * variance / (variance + (self.largest - mean) ** 2) - 1e-9)
+        high_rounds = min(max(skewed, within_limit, 1), rounds - 1)
+        high = Fraction(f"{mean + self.std_dev * sqrt((rounds - high_rounds) / high_rounds):.12g}")
+        high = min(high, self.turnover / high_rounds)
+        low = (self.turnover - high * high_rounds) / (rounds - high_rounds)
+        return [(low, rounds - high_rounds)] * (low > 0) + [(high, high_rounds)]
+
+
+@dataclass(frozen=True)
+class Line:
+    """`win` is the house's actual win. The rounding of the row's figures may have moved it by `win_error`."""
+
+    stakes: Stakes
+    extra_edge: Fraction
+    win: Fraction | None
+    win_error: Fraction
+    drop: Fraction | None
+
+
+def _shown(amount: Fraction | float) -> str:
+    return f"{float(amount):,.12g}"
+
+
+def _turnover(row: MixRow, rounds: int) -> tuple[Fraction, Fraction]:
+    """The turnover, and how far rounding may have moved it, which is 0 just if the row gives a flat stake."""
+    figures, errors = row.figures, row.errors
+    name = "stake" if "stake" in figures else "mean_stake"
+    stake, turnover = figures.get(name), figures.get("turnover")
+    if stake is None:
+        if turnover is None:
+            raise OddsError("There is no stake and no turnover. Fill in one of them.")
+        return turnover, errors["turnover"]
+    is_flat = name == "stake" and not figures.get("stake_std_dev")
+    if turnover is None:
+        return stake * rounds, Fraction(0) if is_flat else errors[name] * rounds
+    # A mean may have been cut, not rounded.
+    if abs(turnover - stake * rounds) > 2 * (errors[name] * rounds + errors["turnover"]):
+        raise OddsError(
+            f"{rounds:,} rounds at {_shown(stake)} make {_shown(stake * rounds)}, but the turnover is "
+            f"{_shown(turnover)}. Correct the row, or leave one of the two empty."
+        )
+    return turnover, Fraction(0) if is_flat and turnover == stake * rounds else errors["turnover"]
+
+
+def _std_dev(row: MixRow, rounds: int, mean: Fraction, limit: Fraction | None) -> float | None:
+    if (given := row.figures.get("stake_std_dev")) is None:
+        return None
+    # Bhatia and Davis's bound. A sample's deviation, or a rounded one, may be a little above it.
+    most = sqrt((min(limit or mean * rounds, mean * rounds) - mean) * mean)
+    if given - row.errors["stake_std_dev"] > 1.01 * most * sqrt(rounds / (rounds - 1)):
+        raise OddsError(
+            f"These stakes cannot deviate by {_shown(given)}, since {most:,.6g} is the most that their rounds, "
+            "mean and maximum allow. Give the standard deviation of one round's stake."
+        )
+    return min(float(given), most)
+
+
+def _win(row: MixRow, turnover: Fraction, turnover_error: Fraction) -> tuple[Fraction | None, Fraction]:
+    win, payout = row.figures.get("win"), row.figures.get("payout")
+    if win is None and payout is None:
+        return None, Fraction(0)
+    if payout is not None:
+        error = turnover_error + row.errors["payout"]
+        if win is None:
+            return turnover - payout, error
+        if abs(turnover - payout - win) > 2 * (error + row.errors["win"]):
+            raise OddsError(
+                f"The turnover less the payout is {_shown(turnover - payout)}, but the win is {_shown(win)}. "
+                "The win is the house's, and a payout includes the stake. Correct the row, or keep one column."
+            )
+    assert win is not None
+    return win, row.errors["win"] + turnover_error * abs(win) / turnover
+
+
+def _extra_edge(row: MixRow) -> Fraction:
+    extra = row.figures.get("extra_edge", Fraction(0))
+    if abs(extra) >= 1:
+        raise OddsError(
+            f"The extra edge {_shown(extra)} is not a share of the stake. Write it like 0.015 or 1.5%."
+        )
+    if abs(extra) > _LARGE_EXTRA_EDGE:
+        note(f"{row.place}: the extra edge is {float(extra):.0%}. For a percentage, add a % sign.", "extra")
+    return extra
+
+
+def _rounds(row: MixRow) -> int:
+    if (rounds := row.figures.get("rounds")) is None:
+        raise OddsError("The number of rounds is missing. Fill it in, or remove the row.")
+    if rounds.denominator != 1 or not 0 <= rounds <= MAX_ROUNDS:
+        raise OddsError(f"The rounds, {_shown(rounds)}, must be a whole number from 0 to {MAX_ROUNDS:,}.")
+    return int(rounds)
+
+
+def line_of(row: MixRow, flat_stakes: bool, max_stake: Fraction | None) -> Line | None:
+    """None for a bet that nobody played."""
+    rounds, figures = _rounds(row), row.figures
+    if not rounds:
+        if any(figures.get(name) for name in ("turnover", "win", "payout")):
+            raise OddsError("There is money but no round. Fill in the rounds, or remove the row.")
+        return None
+    for name in ("stake", "mean_stake", "turnover", "max_stake", "stake_std_dev", "drop"):
+        may_be_zero = name in ("stake_std_dev", "drop")
+        if name in figures and (figures[name] < 0 or not (figures[name] or may_be_zero)):
+            raise OddsError(
+                f"The {name} is {_shown(figures[name])}. It must be {'0 or more' if may_be_zero else 'above 0'}."
+            )
+    turnover, error = _turnover(row, rounds)
+    mean, limit = turnover / rounds, figures.get("max_stake", max_stake)
+    if limit and limit * rounds < turnover - error:
+        raise OddsError(
+            f"The mean stake of {_shown(mean)} is above the maximum of {_shown(limit)}. Correct one of them."
+        )
+    is_flat = not error or rounds == 1 or (limit is not None and limit <= mean)
+    std_dev = 0.0 if is_flat else _std_dev(row, rounds, mean, limit)
+    stakes = Stakes(
+        rounds, turnover, 0.0 if std_dev is None and flat_stakes else std_dev, limit and max(limit, mean)
+    )
+    return Line(stakes, _extra_edge(row), *_win(row, turnover, error), figures.get("drop"))
