@@ -107,8 +107,11 @@ def by_wins(
 @kernel
 def count_wins(
     up: int, down: int, p: float, q: float, size: int, start: int, moves: int, floor: float
-) -> Doubles:
-    """For one win and one loss: the chance of ruin within 0, 1, ... moves, from the number of wins so far."""
+) -> tuple[Doubles, Doubles]:
+    """For one win and one loss: the chance of ruin within 0, 1, ... moves, from the number of wins so far.
+
+    Also the chance of being still in play at the end, with 0, 1, ... wins.
+    """
     mass, after = np.zeros(moves + 2), np.zeros(moves + 2)
     ruin = np.zeros(moves + 1)
     mass[0] = 1.0
@@ -132,7 +135,10 @@ def count_wins(
             high -= 1
         while low < high and mass[low] < floor:
             low += 1
-    return ruin
+    for wins in range(len(mass)):
+        if not low <= wins < high:
+            mass[wins] = 0.0
+    return ruin, mass
 
 
 @kernel
@@ -166,3 +172,46 @@ def look_back(jumps: Ints, chances: Doubles, size: int, starts: Ints, moves: int
         for k in range(len(starts)):
             found[move, k] = ruin[down + starts[k]] if starts[k] < known else 0.0
     return found
+
+
+@kernel
+def look_ahead(
+    jumps: Ints, chances: Doubles, size: int, start: int, moves: int, floor: float
+) -> tuple[Doubles, Doubles, Doubles]:
+    """For any jumps: where the walk stands after these moves, if it has stayed on positions 0 to size - 1.
+
+    Also the chance of ruin at move 0, 1, ..., and the chance of being ruined at position -1, -2, ...
+    """
+    down = max(-jumps[0], 0)
+    mass, after = np.zeros(down + size), np.zeros(down + size)
+    by_move, by_depth = np.zeros(moves + 1), np.zeros(down)
+    mass[down + start] = 1.0
+    low, high = down + start, down + start + 1
+    for move in range(1, moves + 1):
+        first, last = low - down, min(high + max(jumps[-1], 0), down + size)
+        for block in range(first, last, _BLOCK):
+            end = min(block + _BLOCK, last)
+            target = after[block:end]
+            for i in range(len(target)):
+                target[i] = 0.0
+            for k in range(len(jumps)):
+                begin, stop = max(block, low + jumps[k]), min(end, high + jumps[k])
+                if begin < stop:
+                    target, source, chance = after[begin:stop], mass[begin - jumps[k] :], chances[k]
+                    for i in range(len(target)):
+                        target[i] += chance * source[i]
+        mass, after = after, mass
+        for i in range(first, down):
+            by_move[move] += mass[i]
+            by_depth[down - 1 - i] += mass[i]
+        low, high = max(first, down), last
+        while low < high and mass[high - 1] < floor:
+            high -= 1
+        while low < high and mass[low] < floor:
+            low += 1
+        if low == high:
+            break
+    for i in range(len(mass)):
+        if not low <= i < high:
+            mass[i] = 0.0
+    return mass[down:], by_move, by_depth

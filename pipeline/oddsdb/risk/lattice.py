@@ -23,6 +23,8 @@ class Lattice:
     escape: float
     size: int
     start: int
+    # The stakes between two positions.
+    unit: Fraction = Fraction(1)
 
     @classmethod
     def of(cls, moves: Steps, bankroll: Fraction, goal: Fraction) -> "Lattice":
@@ -35,6 +37,7 @@ class Lattice:
             escape=float(1 - sum(chance for _, chance in inside)),
             size=start + ceil((goal - bankroll) / unit),
             start=start,
+            unit=unit,
         )
 
     @property

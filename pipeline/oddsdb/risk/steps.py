@@ -72,6 +72,19 @@ class Steps:
         """A better and a worse bet on a coarser grid. In every sequence of rounds this one lies between them."""
         return self.rounded(per_unit, ceil), self.rounded(per_unit, floor)
 
+    def spread(self, per_unit: int) -> "Steps":
+        """A bet with the same mean on a coarser grid: each result is shared between its two neighbours.
+
+        >>> [str(chance) for chance in Steps.merged([(Fraction(1, 4), Fraction(1))]).spread(1).chances]
+        ['3/4', '1/4']
+        """
+        pairs = []
+        for net, chance in self.pairs():
+            below, share = divmod(net * per_unit, 1)
+            pairs += [(Fraction(below, per_unit), chance * (1 - share))]
+            pairs += [(Fraction(below + 1, per_unit), chance * share)]
+        return Steps.merged(pairs)
+
 
 def grain(values: Iterable[Fraction]) -> Fraction:
     """The largest number of which all values are multiples; 1 if there is none but zero.

@@ -56,7 +56,7 @@ class _Passage:
     def _count(self) -> Doubles:
         (loss, win), (q, p) = self.jumps, self.chances
         walk = partial(kernels.count_wins, win, -loss, p, q, self.size)
-        return np.column_stack([walk(start, self.moves, self.floor) for start in self.starts])
+        return np.column_stack([walk(start, self.moves, self.floor)[0] for start in self.starts])
 
     def _look_back(self) -> Doubles:
         jumps, chances, starts = np.array(self.jumps), np.array(self.chances), np.array(self.starts)

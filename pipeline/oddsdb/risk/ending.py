@@ -1,0 +1,72 @@
+"""How a walk stands after a number of rounds, found by playing them one by one."""
+
+from dataclasses import dataclass
+from math import inf, log, sqrt
+
+import numpy as np
+
+from oddsdb.risk import kernels
+from oddsdb.risk.kernels import Doubles, Ints
+from oddsdb.risk.lattice import Lattice
+
+# Smaller chances are dropped.
+_FLOOR = 1e-22
+_MAX_POSITIONS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Ending:
+    """A walk that is neither ruined nor at one of `positions` is so high that its position does not matter."""
+
+    ruin: float
+    # The sum of the positions, all below 0, at which ruin strikes, each times its chance.
+    ruined_at: float
+    # The rounds that ruin is expected to leave unplayed.
+    unplayed: float
+    positions: Ints
+    chances: Doubles
+
+
+def counting_work(lattice: Lattice, rounds: int) -> float:
+    """In rough nanoseconds, as all work is. It does not depend on how fine the payout is."""
+    if not lattice.is_win_or_lose or lattice.jumps[0] >= 0:
+        return inf
+    if (lattice.jumps[1] - lattice.jumps[0]) * (rounds + 2) + lattice.size >= 2**62:
+        return inf
+    deviation = sqrt(rounds * lattice.chances[0] * lattice.chances[1])
+    return 0.3 * rounds * (sqrt(-2 * log(_FLOOR)) * deviation + 200)
+
+
+def by_counting_wins(lattice: Lattice, rounds: int) -> Ending:
+    (loss, win), (q, p), start = lattice.jumps, lattice.chances, lattice.start
+    ruined, by_wins = kernels.count_wins(win, -loss, p, q, lattice.size, start, rounds, _FLOOR)
+    wins = np.flatnonzero(by_wins)
+    # In each round, only the highest position below 0 that the walk can have is one that it has just fallen to.
+    all_lost = start + loss * np.arange(1, rounds + 1)
+    fallen_to = all_lost % (win - loss) - (win - loss)
+    return Ending(
+        ruin=float(ruined[-1]),
+        ruined_at=float((np.diff(ruined) * fallen_to).sum()),
+        unplayed=float(ruined[:-1].sum()),
+        positions=start + wins * win + (rounds - wins) * loss,
+        chances=by_wins[wins],
+    )
+
+
+def stepping_work(lattice: Lattice, rounds: int) -> float:
+    if lattice.size - lattice.jumps[0] > _MAX_POSITIONS:
+        return inf
+    return 0.25 * rounds * (len(lattice.jumps) + 1) * (lattice.size + 50)
+
+
+def by_stepping(lattice: Lattice, rounds: int) -> Ending:
+    jumps, chances = np.array(lattice.jumps), np.array(lattice.chances)
+    mass, by_round, by_depth = kernels.look_ahead(jumps, chances, lattice.size, lattice.start, rounds, _FLOOR)
+    positions = np.flatnonzero(mass)
+    return Ending(
+        ruin=float(by_round.sum()),
+        ruined_at=-float(by_depth @ np.arange(1, len(by_depth) + 1)),
+        unplayed=float((by_round * np.arange(rounds, -1, -1)).sum()),
+        positions=positions,
+        chances=mass[positions],
+    )

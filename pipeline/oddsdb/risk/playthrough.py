@@ -1,0 +1,142 @@
+"""What is left of a bankroll that must be staked for a number of rounds before it is cashed out.
+
+All amounts are in stakes. A balance below one stake before the last round is ruin, and is forfeited.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from math import ceil, floor
+
+import numpy as np
+
+from oddsdb.risk import ending
+from oddsdb.risk.ending import Ending
+from oddsdb.risk.kernels import Doubles
+from oddsdb.risk.lattice import Lattice
+from oddsdb.risk.leap import Leap, log_mean_exp
+from oddsdb.risk.steps import Steps, TooLargeError, round_grid
+
+# In nanoseconds on one core, estimated: the most for an exact answer, and for any answer.
+EXACT_WORK = 1.5e10
+MAX_WORK = 6e10
+# Payouts that are too fine are spread over this many points per stake, or ever fewer.
+_FINEST_GRID = 1000
+# A tail with less than the chance e**-40 is out of reach.
+_OUT_OF_REACH = 40
+
+
+@dataclass(frozen=True)
+class Cashout:
+    """`clear` is the chance of ending with money. `expected` is right to about 1e-11 of `scale`."""
+
+    clear: float
+    expected: float
+    expected_rounds: float
+    scale: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A way to the answer, with its work in rough nanoseconds. It has a `grid` if it is not exact."""
+
+    work: float
+    solve: Callable[[], Cashout]
+    grid: int | None = None
+
+
+@dataclass(frozen=True)
+class Playthrough:
+    steps: Steps
+    bankroll: Fraction
+    rounds: int
+    cap: Fraction | None = None
+
+    def plan(self, exact_work: float = EXACT_WORK) -> Plan:
+        """The exact way if it is within that work, else one on the finest grid that is quick."""
+        exact = self._cheapest(exact_work)
+        if exact.work <= exact_work:
+            return exact
+        grid = _FINEST_GRID + 1
+        while (grid := round_grid(grid - 1)) > 1:
+            coarse = replace(self, steps=self.steps.spread(grid))._cheapest(exact_work / 3)
+            if coarse.work <= exact_work / 3:
+                return replace(coarse, grid=grid)
+        exact, coarse = self._cheapest(MAX_WORK), replace(self, steps=self.steps.spread(1))._cheapest(MAX_WORK)
+        if min(exact.work, coarse.work) > MAX_WORK:
+            raise TooLargeError(f"{self.rounds:,} rounds are past the limit on work for this bet.")
+        return exact if exact.work <= min(2 * coarse.work, MAX_WORK) else replace(coarse, grid=1)
+
+    def clears_if_always(self, net: Fraction) -> bool:
+        """Whether a player clears who has this result in every round."""
+        before_last = self.bankroll + (self.rounds - 1) * net
+        return self.rounds == 0 or (before_last >= 1 and before_last + net > 0)
+
+    @cached_property
+    def _floats(self) -> tuple[Doubles, Doubles]:
+        return np.array(self.steps.nets, dtype=float), np.array(self.steps.chances, dtype=float)
+
+    def _reach(self, way: int) -> int:
+        """How far the balance can rise (1) or fall (-1) at any time within the rounds, by Chernoff's bound."""
+        nets, chances = self._floats
+        rates = np.geomspace(1e-9, 10, 100)
+        growth = self.rounds * np.maximum(log_mean_exp(rates, way * nets, chances), 0)
+        farthest = self.rounds * max(way * self.steps.nets[0], way * self.steps.nets[-1], Fraction(0))
+        return min(ceil(((_OUT_OF_REACH + growth) / rates).min()), ceil(farthest))
+
+    @cached_property
+    def _binding_cap(self) -> Fraction | None:
+        return None if self.cap is None or self.cap >= self.bankroll + self._reach(1) else self.cap
+
+    def _cheapest(self, limit: float) -> Plan:
+        """The walk covers all rounds but the last, after which any balance above 0 is kept."""
+        steps, cap, walked = self.steps, self._binding_cap, self.rounds - 1
+        # From here up, a balance is never ruined, and ends above the cap.
+        safe = max(cap or 0, Fraction(1)) + self._reach(-1)
+        if self.bankroll >= safe or not self.rounds:
+            free = float(self.bankroll + self.rounds * steps.mean if cap is None else cap)
+            return Plan(0, partial(Cashout, 1.0, free, self.rounds, free))
+        # The lattice leaves out wins that lead to safety from anywhere, but counting wins needs its one win.
+        longest_kept = steps.nets[-1] if len(steps.nets) == 2 else steps.nets[0]
+        lattice = Lattice.of(steps, self.bankroll, max(safe, longest_kept + 2))
+        ways: list[tuple[float, Callable[[], Ending]]] = [
+            (ending.counting_work(lattice, walked), partial(ending.by_counting_wins, lattice, walked)),
+            (ending.stepping_work(lattice, walked), partial(ending.by_stepping, lattice, walked)),
+        ]
+        if walked and lattice.jumps[0] < 0 and lattice.size < 2**62:
+            # Above these positions, the last round can lead neither to nothing nor below the cap.
+            watched = ceil((cap or 0) / lattice.unit) - lattice.jumps[0] + 1
+            leap = Leap(lattice, walked, watched)
+            ways.append((leap.work(min(limit, *(work for work, _ in ways))), leap.ending))
+        work, walk = min(ways, key=lambda way: way[0])
+        return Plan(work, lambda: self._cashout(lattice, walk()))
+
+    def _shortfall(self, balances: Doubles, level: float) -> Doubles:
+        """By how much one more round is expected to leave each balance short of the level."""
+        nets, chances = self._floats
+        short = np.searchsorted(nets, level - balances)
+        chance, mean = (np.append(0, np.cumsum(terms))[short] for terms in (chances, chances * nets))
+        return np.asarray((level - balances) * chance - mean)
+
+    def _cashout(self, lattice: Lattice, end: Ending) -> Cashout:
+        """Plays the last round, and adds up."""
+        lowest = self.bankroll - lattice.start * lattice.unit
+        balances = float(lowest) + end.positions * float(lattice.unit)
+        emptied = sum(
+            float(chance) * end.chances[end.positions <= floor((-net - lowest) / lattice.unit)].sum()
+            for net, chance in self.steps.pairs()
+            if net <= -lowest
+        )
+        played = self.rounds - end.unplayed - end.ruin
+        # A doubled stake can lose more than the balance. No player is left in debt.
+        forgiven = end.chances @ self._shortfall(balances, 0)
+        if self._binding_cap is None:
+            # Wald's identity: every round played moves the expected balance by the bet's mean.
+            mean, forfeited = float(self.steps.mean), end.ruin * lowest + end.ruined_at * lattice.unit
+            expected = float(self.bankroll) + mean * played - forfeited + forgiven
+            scale = float(self.bankroll) + abs(mean) * self.rounds
+        else:
+            scale = float(self._binding_cap)
+            expected = scale * (1 - end.ruin) - end.chances @ self._shortfall(balances, scale) + forgiven
+        return Cashout(float(1 - end.ruin - emptied), float(expected), float(played), scale)
