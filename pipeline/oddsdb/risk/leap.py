@@ -4,7 +4,7 @@
    For one z, a few FFTs give it: a path splits at its lowest point into a fall and a rise (the Wiener-Hopf
    factors), and the paths without ruin are those whose fall stays at position 0 or above.
 2. The term of one n is an average of `visits(z) / z**n` over points z on a circle (Cauchy's formula).
-3. The circle has four points for each round, but only those near a few angles count: the angles of the
+3. The circle has five points for each round, but only those near a few angles count: the angles of the
    frequencies that n rounds have not damped away. That leaves about a hundred, however many the rounds.
 
 Each of the three steps leaves out about 1e-12. The tests compare the result with a walk round by round.
@@ -25,13 +25,13 @@ from oddsdb.risk.lattice import Lattice
 
 Complexes = NDArray[np.complex128]
 
-# What wraps round a circle, of rounds or of positions, has shrunk by e**-28.
-_WRAPPED = 28
-_POINTS_PER_ROUND = 4
-# A frequency is damped away once the rounds have shrunk it by e**-40.
-_DAMPED = 40
+# What wraps round a circle, of rounds or of positions, has shrunk by e**-31.
+_WRAPPED = 31
+_POINTS_PER_ROUND = 5
+# A frequency is damped away once the rounds have shrunk it by e**-48.
+_DAMPED = 48
 # Points fade out along a normal curve of this deviation, cut at this distance. A sharp edge would ring.
-_FADE, _FADE_REACH = 5.2, 36
+_FADE, _FADE_REACH = 6.6, 48
 _NANOSECONDS_PER_POSITION = 150
 _MAX_LENGTH = 4_000_000
 
