@@ -17,6 +17,7 @@ GROUPS = (
     "deliveries",
     "publish",
     "risk",
+    "bonus",
     "every_target",
     "matchups",
     "icm",

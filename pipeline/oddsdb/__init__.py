@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from oddsdb.analysis.bonus import bonus
     from oddsdb.analysis.price import price
     from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
@@ -55,6 +56,7 @@ __all__ = [
     "Table",
     "Wager",
     "audit",
+    "bonus",
     "build",
     "check",
     "describe",
@@ -82,6 +84,7 @@ __all__ = [
 
 # Resolved on first use, so that `oddsdb --help` loads no database or array library.
 _EXPORTS = {
+    "analysis.bonus": ["bonus"],
     "analysis.price": ["price"],
     "analysis.ruin": ["ruin"],
     "analysis.simulation": ["simulate"],

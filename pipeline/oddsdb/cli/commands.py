@@ -10,6 +10,7 @@ import oddsdb
 from oddsdb.cli import (
     INTERRUPTED,
     audit,
+    bonus,
     book,
     database,
     delivery,
@@ -44,6 +45,7 @@ for module in (
     publish,
     book,
     risk,
+    bonus,
     play,
     verify,
     price,

@@ -5,9 +5,9 @@
    factors), and the paths without ruin are those whose fall stays at position 0 or above.
 2. The term of one n is an average of `visits(z) / z**n` over points z on a circle (Cauchy's formula).
 3. The circle has five points for each round, but only those near a few angles count: the angles of the
-   frequencies that n rounds have not damped away. That leaves about a hundred, however many the rounds.
+   frequencies that n rounds have not damped away. That leaves a few hundred, however many the rounds.
 
-Each of the three steps leaves out about 1e-12. The tests compare the result with a walk round by round.
+Each of the three steps leaves out about 1e-13. The tests compare the result with a walk round by round.
 """
 
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ class Leap:
 
     def _gap(self, tilt: float) -> Complexes:
         """One minus the transform of a round. Summing tails keeps its digits where it is nearly 0."""
-        length = next_fast_len(self._tilt_and_length[1])
+        length = next_fast_len(self._tilt_and_length[1], real=True)
         jumps, chances = np.array(self.lattice.jumps), np.array(self.lattice.chances)
         band = np.bincount(jumps % length, chances * np.exp(-tilt * jumps), length)
         rises, falls = np.split(band, [length // 2])

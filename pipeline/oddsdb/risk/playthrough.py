@@ -25,16 +25,24 @@ MAX_WORK = 6e10
 _FINEST_GRID = 1000
 # A tail with less than the chance e**-40 is out of reach.
 _OUT_OF_REACH = 40
+# Chernoff's bound holds at any rate, so the best of these is taken.
+_RATES = np.geomspace(1e-9, 10, 100)
 
 
 @dataclass(frozen=True)
 class Cashout:
-    """`clear` is the chance of ending with money. `expected` is right to about 1e-11 of `scale`."""
+    """`clear` is the chance of ending with money. `scale` is the largest term in the sum for `expected`."""
 
     clear: float
     expected: float
-    expected_rounds: float
+    # None where the walk was not needed.
+    expected_rounds: float | None
     scale: float
+
+    @property
+    def noise(self) -> float:
+        """What floats may add to `clear`, and times `scale` to `expected`: a little for each round played."""
+        return 1e-12 + 5e-17 * (self.expected_rounds or 0)
 
 
 @dataclass(frozen=True)
@@ -58,12 +66,17 @@ class Playthrough:
         exact = self._cheapest(exact_work)
         if exact.work <= exact_work:
             return exact
+        if self._is_surely_lost:
+            return Plan(0, partial(Cashout, 0.0, 0.0, None, 1.0))
         grid = _FINEST_GRID + 1
         while (grid := round_grid(grid - 1)) > 1:
-            coarse = replace(self, steps=self.steps.spread(grid))._cheapest(exact_work / 3)
-            if coarse.work <= exact_work / 3:
+            coarse = replace(self, steps=self.steps.spread(grid))._cheapest(exact_work)
+            if coarse.work <= exact_work:
                 return replace(coarse, grid=grid)
-        exact, coarse = self._cheapest(MAX_WORK), replace(self, steps=self.steps.spread(1))._cheapest(MAX_WORK)
+        exact, coarse = (
+            self._cheapest(MAX_WORK),
+            replace(self, steps=self.steps.spread(1))._cheapest(MAX_WORK),
+        )
         if min(exact.work, coarse.work) > MAX_WORK:
             raise TooLargeError(f"{self.rounds:,} rounds are past the limit on work for this bet.")
         return exact if exact.work <= min(2 * coarse.work, MAX_WORK) else replace(coarse, grid=1)
@@ -73,6 +86,11 @@ class Playthrough:
         before_last = self.bankroll + (self.rounds - 1) * net
         return self.rounds == 0 or (before_last >= 1 and before_last + net > 0)
 
+    @property
+    def may_be_short_of_a_raise(self) -> bool:
+        """Whether a round may lose more than the balance, as a double or an odds bet can."""
+        return self.steps.nets[0] < -1 and self.bankroll < self._reach(-1)
+
     @cached_property
     def _floats(self) -> tuple[Doubles, Doubles]:
         return np.array(self.steps.nets, dtype=float), np.array(self.steps.chances, dtype=float)
@@ -80,10 +98,16 @@ class Playthrough:
     def _reach(self, way: int) -> int:
         """How far the balance can rise (1) or fall (-1) at any time within the rounds, by Chernoff's bound."""
         nets, chances = self._floats
-        rates = np.geomspace(1e-9, 10, 100)
-        growth = self.rounds * np.maximum(log_mean_exp(rates, way * nets, chances), 0)
+        growth = self.rounds * np.maximum(log_mean_exp(_RATES, way * nets, chances), 0)
         farthest = self.rounds * max(way * self.steps.nets[0], way * self.steps.nets[-1], Fraction(0))
-        return min(ceil(((_OUT_OF_REACH + growth) / rates).min()), ceil(farthest))
+        return min(ceil(((_OUT_OF_REACH + growth) / _RATES).min()), ceil(farthest))
+
+    @property
+    def _is_surely_lost(self) -> bool:
+        """Whether ending with money is out of reach even for a player who could play on in debt."""
+        log_chance = _RATES * float(self.bankroll) + self.rounds * log_mean_exp(_RATES, *self._floats)
+        # The same bound, divided by the rate, holds for the expected cash-out.
+        return bool((log_chance - np.log(np.minimum(_RATES, 1))).min() < -_OUT_OF_REACH)
 
     @cached_property
     def _binding_cap(self) -> Fraction | None:

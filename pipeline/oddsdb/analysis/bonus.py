@@ -1,0 +1,229 @@
+"""What a bonus with a wagering requirement costs the house, on any bet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor, log10
+from os import PathLike
+from typing import Any, Unpack
+
+import polars as pl
+
+from oddsdb.analysis.money import TERMS_COLUMNS, BetOptions, Staked, looking_up, terms_row
+from oddsdb.core.decimals import decimal_text
+from oddsdb.core.errors import OddsError
+from oddsdb.intake.values import Number, parse_number, parse_positive, shown
+from oddsdb.risk.playthrough import EXACT_WORK, Cashout, Plan, Playthrough
+from oddsdb.risk.steps import EXACT, Steps, TooLargeError
+from oddsdb.risk.within import MAX_ROUNDS
+from oddsdb.runtime.paths import StrPath
+from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
+from oddsdb.runtime.threads import in_parallel
+from oddsdb.warehouse.connections import reading
+
+MAX_UNITS = 10**9
+# In nanoseconds on one core, estimated. Many bets share the work of four exact answers, down to this for each.
+_LEAST_EXACT_WORK = 4e9
+_MAX_WORK_IN_ALL = 3e11
+_FEWER_ROUNDS = "Raise the --stake or the --weight, or lower the --wagering."
+
+_SCHEMA = {
+    "bet_id": str,
+    "stake": float,
+    "rounds": int,
+    **dict.fromkeys(
+        ("clear_probability", "expected_cashout", "expected_cost", "naive_cost", "expected_turnover"), float
+    ),
+    "method": str,
+}
+
+
+@dataclass(frozen=True)
+class _Promotion:
+    """In money. `turnover` is what must be staked on the bet, given its weight."""
+
+    deposit: Fraction
+    bonus: Fraction
+    turnover: Fraction
+    max_cashout: Fraction | None
+
+    def playthrough(self, found: Staked) -> Playthrough:
+        stake, balance = found.terms.stake, self.deposit + self.bonus
+        rounds = ceil(self.turnover / stake)
+        if balance < stake:
+            raise OddsError(
+                f"The deposit and bonus come to {decimal_text(balance)}, which is less than one stake of "
+                f"{decimal_text(stake)}. Lower the --stake."
+            )
+        if balance / stake > MAX_UNITS:
+            raise OddsError(
+                f"The deposit and bonus are past the limit of {MAX_UNITS:,} stakes. Raise the --stake."
+            )
+        if rounds > MAX_ROUNDS:
+            raise OddsError(
+                f"The wagering takes {rounds:,} rounds, past the limit of {MAX_ROUNDS:,}. {_FEWER_ROUNDS}"
+            )
+        cap = None if self.max_cashout is None else self.max_cashout / stake
+        return Playthrough(Steps.of(found.bet), balance / stake, rounds, cap)
+
+
+def _promotion(
+    deposit: Number, bonus: Number, wagering: Number, on: str, weight: Number, max_cashout: Number | None
+) -> _Promotion:
+    paid_in, given = parse_number(deposit, "deposit", "100 or 2.5"), parse_positive(bonus, "bonus")
+    if paid_in < 0 or "%" in str(deposit):
+        raise OddsError(f"The deposit {shown(deposit)} must be an amount of 0 or more.")
+    bare = wagering.strip().strip("xX\N{MULTIPLICATION SIGN}") if isinstance(wagering, str) else wagering
+    times = parse_number(bare, "wagering", "35 or 35x")
+    if times < 0 or "%" in str(wagering):
+        raise OddsError(f"The wagering {shown(wagering)} must be a multiple of 0 or more, such as 35.")
+    share = parse_number(weight, "weight", "10% or 0.1")
+    if not 0 < share <= 1:
+        raise OddsError(
+            f"The weight {shown(weight)} must be above 0 and at most 100%. Write it like 10% or 0.1."
+        )
+    base = {"bonus": given, "total": paid_in + given}.get(str(on).strip().lower())
+    if base is None:
+        raise OddsError(
+            f"The wagering cannot be on {shown(on)}. Give --on bonus, or --on total to add the deposit."
+        )
+    cap = None if max_cashout is None else parse_positive(max_cashout, "maximum cash-out")
+    return _Promotion(paid_in, given, times * base / share, cap)
+
+
+def _featured_ids(db: StrPath | None) -> list[str]:
+    with reading(db) as connection:
+        found = connection.sql("select bet_id from raw.bets where is_featured order by game, bet_order")
+        ids = [row[0] for row in found.fetchall()]
+    if not ids:
+        raise OddsError("This database has no featured bets. Run `oddsdb build`.")
+    return ids
+
+
+def _plans(names: dict[Playthrough, str]) -> dict[Playthrough, Plan]:
+    """All work is weighed before any is done, so that a refusal comes at once."""
+    exact_work = min(EXACT_WORK, max(_LEAST_EXACT_WORK, 4 * EXACT_WORK / len(names)))
+    plans, work = {}, 0.0
+    for walk, bet_id in names.items():
+        try:
+            plans[walk] = walk.plan(exact_work)
+        except TooLargeError as error:
+            raise TooLargeError(f"{bet_id}: {error} {_FEWER_ROUNDS}") from error
+        work += plans[walk].work
+        if work > _MAX_WORK_IN_ALL:
+            raise TooLargeError(
+                f"{walk.rounds:,} rounds of so many bets are past the limit of about five minutes' work. "
+                "Name fewer bets, or raise the --stake."
+            )
+    return plans
+
+
+def _without_noise(value: float, noise: float) -> float:
+    """
+    >>> _without_noise(13.807672753465837, 8e-11)
+    13.807672753
+    """
+    return round(value, floor(-log10(2 * noise))) + 0.0
+
+
+def _clear_probability(walk: Playthrough, solved: Cashout) -> float:
+    """It is 0 or 1 only if it is so. A chance nearer to them than the last digit shows as that digit."""
+    if walk.clears_if_always(walk.steps.nets[0]):
+        return 1.0
+    if not walk.clears_if_always(walk.steps.nets[-1]):
+        return 0.0
+    last_digit = 10.0 ** -floor(-log10(2 * solved.noise))
+    return _without_noise(min(max(solved.clear, last_digit), 1 - last_digit), solved.noise)
+
+
+def _method(found: Staked, walk: Playthrough, plan: Plan, solved: Cashout) -> str:
+    """Each reason to doubt a figure gets a note."""
+    doubts = {
+        "A bet that can lose more than one stake is labelled approximate: the player is taken to make every "
+        "raise, even one that the balance would not cover.": walk.may_be_short_of_a_raise,
+        "Where the exact walk is past the limit on work, payouts are spread over a coarser grid with the same "
+        "RTP, and the figures are labelled approximate.": plan.grid is not None,
+        "Where so many rounds or so high a cap leave fewer than nine sure digits, the figures are labelled "
+        "approximate.": solved.noise * solved.scale > EXACT * max(walk.bankroll, solved.expected),
+    }
+    for doubt, applies in doubts.items():
+        if applies:
+            note(doubt)
+    return "approximate" if found.bet.method == "exact" and any(doubts.values()) else found.bet.method
+
+
+def _row(
+    promotion: _Promotion, found: Staked, walk: Playthrough, plan: Plan, solved: Cashout
+) -> dict[str, Any]:
+    stake = float(found.terms.stake)
+    cashout, noise = max(solved.expected, 0) * stake, solved.noise * max(solved.scale, 1) * stake
+    turnover = None
+    if solved.expected_rounds is not None:
+        turnover = _without_noise(solved.expected_rounds * stake, solved.noise * (walk.rounds + 1) * stake)
+    return {
+        "bet_id": found.bet.bet_id,
+        "stake": stake,
+        "rounds": walk.rounds,
+        "clear_probability": _clear_probability(walk, solved),
+        "expected_cashout": _without_noise(cashout, noise),
+        "expected_cost": _without_noise(cashout - promotion.deposit, noise),
+        "naive_cost": float(f"{float(promotion.bonus + walk.steps.mean * promotion.turnover):.12g}"),
+        "expected_turnover": turnover,
+        "method": _method(found, walk, plan, solved),
+        **terms_row(found.terms),
+    }
+
+
+@with_notes
+def bonus(
+    bet_ids: StrPath | Sequence[StrPath] = (),
+    *,
+    bonus: Number,
+    deposit: Number = 0,
+    wagering: Number = 35,
+    on: str = "bonus",
+    stake: Number | None = None,
+    weight: Number = 1,
+    max_cashout: Number | None = None,
+    featured: bool = False,
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+    **options: Unpack[BetOptions],
+) -> pl.DataFrame:
+    """A row for each bet, with `clear_probability`, `expected_cashout`, `expected_cost` and `naive_cost`.
+
+    The player stakes flat until `wagering` times the bonus (with `on="total"`, and the deposit) is met, or
+    until the balance cannot cover a stake. `weight` is the share of a stake that counts.
+    A bet is an id, or a paytable or slot file. `featured` adds all featured bets, and puts the costliest first.
+    """
+    promotion = _promotion(deposit, bonus, wagering, on, weight, max_cashout)
+    wanted = [bet_ids] if isinstance(bet_ids, str | PathLike) else list(bet_ids)
+    if not wanted and not featured:
+        raise OddsError("There is no bet to cost. Give a bet's id or a file, or --featured.")
+    with looking_up(db, options) as lookup:
+        bets = [lookup.staked(each, stake) for each in wanted]
+        if featured:
+            named = {found.bet.bet_id for found in bets}
+            with progress.step("featured bets"):
+                bets += [lookup.staked(each, stake) for each in _featured_ids(db) if each not in named]
+
+    # Bets with the same distribution are the same walk, and are solved once.
+    walks = [promotion.playthrough(found) for found in bets]
+    plans = _plans({walk: found.bet.bet_id for found, walk in zip(bets, walks, strict=True)})
+    shown_progress = progress if featured or sum(plan.work for plan in plans.values()) > 2e9 else SILENT
+    solved: dict[Playthrough, Cashout] = {}
+    for game in dict.fromkeys(found.bet.game for found in bets):
+        due = {
+            walk for found, walk in zip(bets, walks, strict=True) if found.bet.game == game
+        } - solved.keys()
+        longest_first = sorted(due, key=lambda walk: -plans[walk].work)
+        with shown_progress.step(game):
+            answers = in_parallel(lambda walk: plans[walk].solve(), longest_first)
+        solved |= zip(longest_first, answers, strict=True)
+
+    rows = [
+        _row(promotion, found, walk, plans[walk], solved[walk])
+        for found, walk in zip(bets, walks, strict=True)
+    ]
+    frame = pl.DataFrame(rows, schema=_SCHEMA | (dict(TERMS_COLUMNS) if lookup.house.changes_payouts else {}))
+    return frame.sort("expected_cost", descending=True, maintain_order=True) if featured else frame
