@@ -121,7 +121,7 @@ class Leap:
         """From each of the lowest positions: the chance of ruin in one round, and that times where it lands."""
         jumps, chances = np.array(self.lattice.jumps), np.array(self.lattice.chances)
         by_fall = np.bincount(-jumps[jumps < 0] - 1, chances[jumps < 0])
-        ruin = np.cumsum(by_fall[::-1])
+        ruin = np.cumsum(by_fall[::-1], dtype=np.float64)
         return ruin[::-1], -np.cumsum(ruin)[::-1]
 
     def ending(self) -> Ending:

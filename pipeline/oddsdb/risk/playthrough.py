@@ -117,7 +117,7 @@ class Playthrough:
         """The walk covers all rounds but the last, after which any balance above 0 is kept."""
         steps, cap, walked = self.steps, self._binding_cap, self.rounds - 1
         # From here up, a balance is never ruined, and ends above the cap.
-        safe = max(cap or 0, Fraction(1)) + self._reach(-1)
+        safe = max(cap or Fraction(0), Fraction(1)) + self._reach(-1)
         if self.bankroll >= safe or not self.rounds:
             free = float(self.bankroll + self.rounds * steps.mean if cap is None else cap)
             return Plan(0, partial(Cashout, 1.0, free, self.rounds, free))
