@@ -119,6 +119,8 @@ def test_terms_files_and_extra_edge():
     assert total("bet_id,rounds,stake", "limbo/0.99/1.98,1000,0.10", decimals=2)["theoretical_win"] == 5
     capped = total("bet_id,rounds,stake", f"{LONG_SHOT},1000,10", max_payout=5000)
     assert capped["theoretical_win"] == pytest.approx(10_000 - 0.99 * 5000)
+    uneven = total("bet_id,rounds,turnover,stake_sd", f"{RED},1000,10000,60", max_payout=500)
+    assert uneven["theoretical_win"] > 10_000 / 37
     Path("pit").mkdir()
     saved("probability,multiplier", "0.4,2", "0.6,0", name="pit/own.csv")
     mix = saved("bet_id,rounds,stake,Extra edge (%)", "own.csv,100,5,1.5", name="pit/mix.csv")

@@ -11,6 +11,8 @@ from oddsdb.risk.steps import grain
 _BARS, _TICKS = 90, 6
 # The chance that is left off at each end.
 _TAIL = 0.001
+# Many unlike stakes give totals that lie closer together than this share of the chart, or than a double can hold.
+_FINEST = 1e-9
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ def histogram(pool: Pool) -> Histogram:
         ends.append(float(pool.win))
     # Each bar holds equally many of the possible totals, or the bars would make a comb.
     step = float(grain(net - paid.house_wins.nets[0] for paid in pool.played for net in paid.house_wins.nets))
+    step = max(step, span * _FINEST)
     width = step * ceil((max(ends) - min(ends) or span) / _BARS / step)
     first, last = floor((min(ends) - middle) / width) - 2, ceil((max(ends) - middle) / width) + 3
     edges = middle - step / 2 + width * np.arange(first, last + 1)

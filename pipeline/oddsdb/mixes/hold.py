@@ -186,6 +186,8 @@ def hold(
     rows = read_mix(source, reading)
     with looking_up(db, options) as lookup:
         bets = _Bets(lookup, source.parent if isinstance(source, Path) else Path())
+        # No house takes a stake above the most that it pays.
+        limit = min(filter(None, (limit, lookup.house.max_payout)), default=None)
         pools = _pools(_entries(rows, bets, flat_stakes, limit))
     if lookup.house.changes_payouts:
         note(f"Terms: {lookup.house}.")

@@ -60,7 +60,7 @@ class Stakes:
         within_limit = ceil(rounds * variance / (variance + (self.largest - mean) ** 2) - 1e-9)
         high_rounds = min(max(skewed, within_limit, 1), rounds - 1)
         high = Fraction(f"{mean + self.std_dev * sqrt((rounds - high_rounds) / high_rounds):.12g}")
-        high = min(high, self.turnover / high_rounds)
+        high = min(high, self.turnover / high_rounds, self.limit or high)
         low = (self.turnover - high * high_rounds) / (rounds - high_rounds)
         return [(low, rounds - high_rounds)] * (low > 0) + [(high, high_rounds)]
 
