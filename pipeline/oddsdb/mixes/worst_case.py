@@ -74,7 +74,9 @@ def _cumulants(steps: Steps, sign: int) -> tuple[Doubles, Doubles, Doubles]:
         # The plain form loses the digits of a small k.
         small = np.minimum(exponents, 100)
         careful = np.log1p((np.expm1(small) - small) @ chances)
-        return np.where(exponents.max(axis=1) < 100, careful, logsumexp(exponents, axis=1, b=chances))
+        return np.asarray(
+            np.where(exponents.max(axis=1) < 100, careful, logsumexp(exponents, axis=1, b=chances))
+        )
 
     blocks = np.array_split(grid, min(1 + len(gaps) // 100, len(grid)))
     cumulants = np.concatenate([cumulant(np.outer(block, gaps)) for block in blocks])
