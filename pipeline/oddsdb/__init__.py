@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from oddsdb.analysis.bonus import bonus
+    from oddsdb.analysis.limits import limits
     from oddsdb.analysis.price import price
+    from oddsdb.analysis.rebate import rebate
     from oddsdb.analysis.ruin import ruin
     from oddsdb.analysis.simulation import simulate
     from oddsdb.analysis.verify import verify, verify_limbo
@@ -67,10 +69,12 @@ __all__ = [
     "hold",
     "icm",
     "init",
+    "limits",
     "outs",
     "price",
     "publish",
     "query",
+    "rebate",
     "report",
     "ruin",
     "simulate",
@@ -86,6 +90,8 @@ __all__ = [
 _EXPORTS = {
     "analysis.bonus": ["bonus"],
     "analysis.price": ["price"],
+    "analysis.limits": ["limits"],
+    "analysis.rebate": ["rebate"],
     "analysis.ruin": ["ruin"],
     "analysis.simulation": ["simulate"],
     "auditing.audit": ["audit"],

@@ -16,6 +16,7 @@ from oddsdb.cli import (
     delivery,
     describe,
     equity,
+    exposure,
     hold,
     icm,
     play,
@@ -53,6 +54,7 @@ for module in (
     icm,
     audit,
     hold,
+    exposure,
 ):
     app.add_typer(module.app)
 

@@ -15,8 +15,8 @@ from oddsdb.risk.lattice import Lattice
 Doubles = NDArray[np.float64]
 
 
-def solve(lattice: Lattice) -> tuple[float, float, float]:
-    """The chance of ruin, the expected moves, and a bound on the error of the first."""
+def visits_from(lattice: Lattice, origin: Doubles) -> tuple[Doubles, Doubles]:
+    """The expected visits to each position by a walker who starts as `origin` says, and the residual."""
     size = lattice.size
     length = next_fast_len(2 * size + 1, real=True)
     circle = np.zeros(length)
@@ -40,8 +40,6 @@ def solve(lattice: Lattice) -> tuple[float, float, float]:
     def outflow(visits: Doubles) -> Doubles:
         return visits - convolve(symbol, visits)
 
-    origin = np.zeros(size)
-    origin[lattice.start] = 1
     system = LinearOperator((size, size), lambda vector: outflow(precondition(vector)), dtype=float)
     visits, residual = np.zeros(size), origin
     for _ in range(8):
@@ -50,4 +48,12 @@ def solve(lattice: Lattice) -> tuple[float, float, float]:
         residual = origin - outflow(visits)
         if np.abs(residual).sum() < 1e-10:
             break
+    return visits, residual
+
+
+def solve(lattice: Lattice) -> tuple[float, float, float]:
+    """The chance of ruin, the expected moves, and a bound on the error of the first."""
+    origin = np.zeros(lattice.size)
+    origin[lattice.start] = 1
+    visits, residual = visits_from(lattice, origin)
     return float(visits @ lattice.exits()[0]), float(visits.sum()), float(np.abs(residual).sum())

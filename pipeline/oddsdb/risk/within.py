@@ -86,6 +86,9 @@ def _passage(moves: Steps, rooms: Sequence[Fraction], width: Fraction | None, co
     unit = grain(net for net, _ in inside)
     starts = tuple(floor(min(room, safe) / unit) for room in rooms)
     size = min(ceil(safe / unit), inf if width is None else starts[0] + ceil((width - rooms[0]) / unit))
+    if inside and len(inside) == len(moves.nets):
+        # No walker climbs higher than by winning every move.
+        size = min(size, max(starts) + count * max(int(inside[-1][0] / unit), 0) + 1)
     return _Passage(
         jumps=tuple(int(net / unit) for net, _ in inside),
         chances=tuple(float(chance) for _, chance in inside),

@@ -1,0 +1,213 @@
+"""How high a table limit may go for a bank."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, partial
+from math import floor, inf, log10
+from os import PathLike
+from typing import Any, Unpack
+
+import polars as pl
+
+from oddsdb.analysis.money import BetOptions, looking_up
+from oddsdb.core.bets import Bet
+from oddsdb.core.decimals import floor_to
+from oddsdb.core.errors import OddsError
+from oddsdb.core.terms import House, Terms
+from oddsdb.intake.house_terms import parse_stake
+from oddsdb.intake.values import Number, parse_number, parse_positive, parse_whole, shown
+from oddsdb.risk.reserves import (
+    Reserve,
+    doob_reserve,
+    kelly_reserve,
+    lundberg_reserve,
+    reserve_for_ever,
+    reserve_within,
+)
+from oddsdb.risk.steps import Steps
+from oddsdb.runtime.paths import StrPath
+from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
+
+MAX_ROUNDS = 10**12
+# Where the currency's decimals are not given, a stake is cut to this many digits.
+_DIGITS = 10
+# A cap under which a stake of this many banks is safe leaves no limit to set.
+_ANY_STAKE = 10**6
+# How often a search may raise the stake, by formula, and by the quick walks of a win-or-lose bet.
+_RAISES_BY_FORMULA, _RAISES_BY_WALKS = 300, 3
+
+_STAKES = ("max_stake", "max_stake_upper", "max_profit", "lundberg_stake", "kelly_stake", "kelly_max_profit")
+_SCHEMA = {
+    "bet_id": str,
+    "bank": float,
+    "accepted_risk": float,
+    "rounds": int,
+    **dict.fromkeys(_STAKES, float),
+    "method": str,
+}
+
+Rule = Callable[[Steps], Reserve]
+
+
+@dataclass(frozen=True)
+class _Limit:
+    """`stake` is None if no stake is too large. `upper` is a stake that the true limit does not exceed."""
+
+    stake: Fraction | None
+    upper: Fraction | None = None
+
+
+@dataclass(frozen=True)
+class _Table:
+    """One bet, taken by one bank."""
+
+    listed: Steps
+    house: House
+    bank: Fraction
+
+    def paid(self, stake: Fraction, is_rounded: bool = True) -> Steps:
+        """A stake of 0 stands for the smallest ones, which no cap in money touches."""
+        house = self.house if is_rounded else replace(self.house, decimals=None)
+        terms = Terms(stake, house) if stake else Terms(house=House(max_multiplier=house.max_multiplier))
+        if not terms.house.changes_payouts:
+            return self.listed
+        return Steps.merged((terms.net_units(net), chance) for net, chance in self.listed.pairs())
+
+    def stake_for(self, reserve: float) -> Fraction | None:
+        """The largest stake that leaves the bank this many stakes. None if that is every stake it can take."""
+        if reserve in (0, inf):
+            return Fraction(0) if reserve else None
+        # The nudge keeps a round stake from being floored by the last bit of a double.
+        stake = self.bank / Fraction(reserve) * (1 + Fraction(1, 10**14))
+        decimals = self.house.decimals
+        stake = floor_to(stake, max(_DIGITS - 1 - floor(log10(stake)), 0) if decimals is None else decimals)
+        return stake if self._is_offered(stake) else None
+
+    def _is_offered(self, stake: Fraction) -> bool:
+        if self.house.max_payout is not None:
+            return stake <= self.house.max_payout
+        return self.house.max_profit is None or stake <= _ANY_STAKE * self.bank
+
+    def limit(self, rule: Rule, raises: int = _RAISES_BY_FORMULA, stake: Fraction = Fraction(0)) -> _Limit:
+        """Raises a safe `stake` until the next one is not safe.
+
+        A cap can make a large stake safe where a smaller one is not, so this cannot bisect. A cap cuts deeper as
+        the stake rises, so every stake is safe up to the limit of the bet as it is capped at the present one.
+        Rounding follows no such order, and its stakes are tried coin by coin.
+        """
+        rule = cache(rule)
+        coin = Fraction(0) if self.house.decimals is None else Fraction(1, 10**self.house.decimals)
+
+        def is_safe(stake: Fraction) -> bool:
+            most = self.stake_for(rule(self.paid(stake)).upper)
+            return most is None or stake <= most
+
+        for _ in range(raises):
+            raised = self.stake_for(rule(self.paid(stake, is_rounded=False)).upper)
+            if raised is None or not self._is_offered(stake + coin):
+                return _Limit(None)
+            if raised <= stake and not (coin and is_safe(stake + coin)):
+                break
+            stake = max(raised, stake + coin)
+        # Only rounding to the nearest can pay more than the stakes above were judged by.
+        step = coin
+        while coin and self.house.rounding == "nearest" and stake and not is_safe(stake):
+            stake, step = max(stake - step, Fraction(0)), 2 * step
+
+        # The other bound holds only if the stake just past it is paid as the one that it was worked out for.
+        paid = self.paid(stake + coin if self._is_offered(stake + coin) else stake)
+        upper = self.stake_for(rule(paid).lower)
+        if upper is None or upper <= stake:
+            return _Limit(stake, None if upper is None else stake)
+        holds = self._is_offered(upper + coin) and self.paid(upper + coin) == paid
+        return _Limit(stake, upper if holds else None)
+
+    def top_profit(self, stake: Fraction | None) -> Fraction | None:
+        return stake and stake * max(self.paid(stake).nets[-1], Fraction(0))
+
+
+def _note_on_limit(bet: Bet, table: _Table, found: _Limit, rounds: int | None) -> None:
+    if found.stake is None:
+        cause = "a player can never win"
+        if table.listed.nets[-1] > 0:
+            cause = "the cap keeps the risk low enough" if table.house.has_cap else "a win is too unlikely"
+        note(f"No stake on {bet.bet_id} is too large: {cause}.", kind="no limit")
+    elif not found.stake and rounds is None and table.paid(Fraction(0)).mean >= 0:
+        where = " at small stakes" if table.house.changes_payouts else ""
+        note(
+            f"{bet.bet_id} has no house edge{where}, so in the end it ruins any bank. Set a horizon with --rounds.",
+            kind="no edge",
+        )
+    elif not found.stake:
+        note(f"The smallest stake on {bet.bet_id} is too large for this bank.", kind="no stake")
+    elif (table.top_profit(found.stake) or 0) > table.bank:
+        note(f"At max_stake, the top prize of {bet.bet_id} is more than the whole bank.", kind="top prize")
+
+
+def _row(bet: Bet, table: _Table, risk: Fraction, rounds: int | None) -> dict[str, Any]:
+    found = lundberg = table.limit(partial(lundberg_reserve, risk=risk))
+    by_walks = partial(reserve_for_ever, risk=risk)
+    if rounds is not None:
+        found = table.limit(partial(doob_reserve, risk=risk, rounds=rounds))
+        by_walks = partial(reserve_within, risk=risk, rounds=rounds)
+    if found.stake is not None:
+        raises = _RAISES_BY_WALKS if len(table.listed.nets) == 2 else 1
+        found = table.limit(by_walks, raises, found.stake)
+    kelly = table.limit(kelly_reserve).stake
+    _note_on_limit(bet, table, found, rounds)
+
+    method = Terms(found.stake, table.house).paid(bet).method if found.stake else bet.method
+    if found.stake != found.upper:
+        method = "bounded" if method == "exact" else method
+        source = (
+            "Lundberg's bound"
+            if found.stake == lundberg.stake
+            else "a bound, as the search is past its limit"
+        )
+        note(
+            f"max_stake of {bet.bet_id} is {source}: it is safe, and a larger stake may be too.", kind="bound"
+        )
+    profit, kelly_profit = table.top_profit(found.stake), table.top_profit(kelly)
+    figures = found.stake, found.upper, profit, lundberg.stake, kelly, kelly_profit
+    return {
+        "bet_id": bet.bet_id,
+        "bank": float(table.bank),
+        "accepted_risk": float(risk),
+        "rounds": rounds,
+        **{name: None if x is None else float(x) for name, x in zip(_STAKES, figures, strict=True)},
+        "method": method,
+    }
+
+
+@with_notes
+def limits(
+    bet_id: StrPath | Sequence[StrPath],
+    *,
+    bank: Number,
+    risk: Number = "1%",
+    rounds: int | str | None = None,
+    stake: Number | None = None,
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+    **options: Unpack[BetOptions],
+) -> pl.DataFrame:
+    """A row for each bet: the largest flat stake that `bank` can take at `risk`, for ever or for `rounds`.
+
+    The bank is ruined when it cannot pay a round in full. A stake is null where none is too large.
+    `stake` is only the one that a paytable's prizes are for. `options` are the house's terms, as in `ruin`.
+    """
+    bet_ids = [bet_id] if isinstance(bet_id, str | PathLike) else list(bet_id)
+    if not bet_ids:
+        raise OddsError("There is no bet to set a limit for. Give a bet's id or a file.")
+    money, accepted = parse_positive(bank, "bank"), parse_number(risk, "risk", "0.01 or 1%")
+    if not 0 < accepted < 1:
+        raise OddsError(f"The risk {shown(risk)} must lie between 0 and 1. Write it like 0.01 or 1%.")
+    horizon = None if rounds is None else parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
+    prizes_for = None if stake is None else parse_stake(stake)
+    with looking_up(db, options) as lookup:
+        bets, house = [lookup.listed(each, prizes_for)[0] for each in bet_ids], lookup.house
+    if house.changes_payouts:
+        note(f"Terms: {house}.")
+    rows = [_row(bet, _Table(Steps.of(bet), house, money), accepted, horizon) for bet in bets]
+    return pl.DataFrame(rows, schema=_SCHEMA)

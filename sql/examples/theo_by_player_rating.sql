@@ -1,0 +1,32 @@
+-- Theo, the house's theoretical win, for each rated player, with the comps that it would pay for.
+-- A rating is a bet, a mean stake, the hours played and the rounds an hour. These are made up, as is the
+-- share of theo given back: put in your own. The deviation is that of flat stakes, and uneven ones widen it.
+with ratings (player, bet_id, mean_stake, hours, rounds_per_hour) as (
+    values
+    ('Ana', 'baccarat/8d/banker', 500, 4, 72),
+    ('Ana', 'roulette/european/red', 100, 1, 38),
+    ('Ben', 'blackjack/6d_h17', 100, 6, 70),
+    ('Cai', 'roulette/american/red', 25, 3, 38),
+    ('Dee', 'limbo/0.99/2.00', 2, 5, 600)
+),
+
+players as (
+    select
+        ratings.player,
+        0.3 as comp_share,
+        sum(ratings.mean_stake * ratings.hours * ratings.rounds_per_hour)::double as turnover,
+        sum(ratings.mean_stake * ratings.hours * ratings.rounds_per_hour * metrics.house_edge) as theo,
+        sum(pow(ratings.mean_stake, 2) * ratings.hours * ratings.rounds_per_hour * metrics.variance) as win_variance
+    from ratings
+    inner join bet_metrics as metrics using (bet_id)
+    group by ratings.player
+)
+
+select
+    player,
+    turnover,
+    round(theo, 2) as theoretical_win,
+    round(sqrt(win_variance), 2) as win_std_dev,
+    round(comp_share * theo, 2) as comps
+from players
+order by theoretical_win desc, player asc
