@@ -66,6 +66,11 @@ class _Table:
     house: House
     bank: Fraction
 
+    @property
+    def coin(self) -> Fraction:
+        """The step from one stake to the next: 0 unless the currency's decimals are given."""
+        return Fraction(0) if self.house.decimals is None else Fraction(1, 10**self.house.decimals)
+
     def paid(self, stake: Fraction, is_rounded: bool = True) -> Steps:
         """A stake of 0 stands for the smallest ones, which no cap in money touches."""
         house = self.house if is_rounded else replace(self.house, decimals=None)
@@ -97,34 +102,40 @@ class _Table:
         Rounding follows no such order, and its stakes are tried coin by coin.
         """
         rule = cache(rule)
-        coin = Fraction(0) if self.house.decimals is None else Fraction(1, 10**self.house.decimals)
-
-        def is_safe(stake: Fraction) -> bool:
-            most = self.stake_for(rule(self.paid(stake)).upper)
-            return most is None or stake <= most
-
         for _ in range(raises):
-            raised = self.stake_for(rule(self.paid(stake, is_rounded=False)).upper)
-            if raised is None or not self._is_offered(stake + coin):
+            capped, following = self.paid(stake, is_rounded=False), stake + self.coin
+            raised = self.stake_for(rule(capped).upper)
+            if raised is None or not self._is_offered(following):
                 return _Limit(None)
-            if raised <= stake and not (coin and is_safe(stake + coin)):
-                break
-            stake = max(raised, stake + coin)
-        # Only rounding to the nearest can pay more than the stakes above were judged by.
-        step = coin
-        while coin and self.house.rounding == "nearest" and stake and not is_safe(stake):
+            if raised <= stake and not (self.coin and self._is_safe(following, rule)):
+                return self._settled(stake, rule)
+            stake = max(raised, following)
+        # The raises are used up. More is known only if the terms leave the bet as it was last worked out.
+        if self.house.rounding == "nearest" or self.paid(stake) == capped:
+            return self._settled(stake, rule)
+        return _Limit(stake)
+
+    def _is_safe(self, stake: Fraction, rule: Rule) -> bool:
+        most = self.stake_for(rule(self.paid(stake)).upper)
+        return most is None or stake <= most
+
+    def _settled(self, stake: Fraction, rule: Rule) -> _Limit:
+        """The limit for a stake that is safe before rounding, with the other bound."""
+        # Rounding to the nearest can pay more than the stake was judged by.
+        step = self.coin
+        while step and self.house.rounding == "nearest" and stake and not self._is_safe(stake, rule):
             stake, step = max(stake - step, Fraction(0)), 2 * step
 
-        # The other bound holds only if the stake just past it is paid as the one that it was worked out for.
-        paid = self.paid(stake + coin if self._is_offered(stake + coin) else stake)
+        paid = self.paid(stake + self.coin if self._is_offered(stake + self.coin) else stake)
         upper = self.stake_for(rule(paid).lower)
         if upper is None or upper <= stake:
             return _Limit(stake, None if upper is None else stake)
-        holds = self._is_offered(upper + coin) and self.paid(upper + coin) == paid
+        # It holds only if the stake just past it is paid as the one that it was worked out for.
+        holds = self._is_offered(upper + self.coin) and self.paid(upper + self.coin) == paid
         return _Limit(stake, upper if holds else None)
 
     def top_profit(self, stake: Fraction | None) -> Fraction | None:
-        return stake and stake * max(self.paid(stake).nets[-1], Fraction(0))
+        return stake and stake * max(Terms(stake, self.house).net_units(self.listed.nets[-1]), Fraction(0))
 
 
 def _note_on_limit(bet: Bet, table: _Table, found: _Limit, rounds: int | None) -> None:

@@ -23,7 +23,7 @@ Walk = Callable[[list[Fraction], float], list[Ruin]]
 # exp(700) is near the largest double.
 _LARGEST_EXPONENT = 700
 # For all the walks of one search, in estimated nanoseconds.
-_SEARCH_WORK = 8e9
+_SEARCH_WORK = 6e9
 # One walk answers for this many banks at once, unless the bet is win or lose.
 _BANKS_AT_ONCE = 31
 # Lundberg's bounds are not worth tightening if they are this close.
@@ -146,7 +146,7 @@ def reserve_within(steps: Steps, risk: Fraction, rounds: int) -> Reserve:
     bound = doob_reserve(steps, risk, rounds)
     if rounds > MAX_ROUNDS or risk < _LEAST_WALKED_RISK or not bound.upper:
         return bound
-    house = _as_house(steps, ceil(bound.upper) + rounds * ceil(max(-steps.nets[0], 0)) + 1)
+    house = _as_house(steps, ceil(bound.upper) + rounds * max(ceil(-steps.nets[0]), 0) + 1)
 
     def walk(banks: list[Fraction], work: float) -> list[Ruin]:
         return ruin_within(house, banks, [rounds], limit=work)[0]
