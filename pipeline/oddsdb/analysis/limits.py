@@ -142,7 +142,11 @@ def _note_on_limit(bet: Bet, table: _Table, found: _Limit, rounds: int | None) -
     if found.stake is None:
         cause = "a player can never win"
         if table.listed.nets[-1] > 0:
-            cause = "the cap keeps the risk low enough" if table.house.has_cap else "a win is too unlikely"
+            cause = (
+                "the cap keeps the risk low enough"
+                if table.house.has_cap
+                else "players are too unlikely to get ahead"
+            )
         note(f"No stake on {bet.bet_id} is too large: {cause}.", kind="no limit")
     elif not found.stake and rounds is None and table.paid(Fraction(0)).mean >= 0:
         where = " at small stakes" if table.house.changes_payouts else ""
