@@ -1,4 +1,4 @@
-"""`oddsdb bonus`. The long cases were also walked in floats, round by round, by `walked` below."""
+"""`oddsdb bonus`. The second method here is `walked`, in floats; the solver's own tests walk in fractions."""
 
 from pathlib import Path
 

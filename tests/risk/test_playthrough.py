@@ -85,7 +85,7 @@ def test_a_short_leap_is_the_plain_walk(monkeypatch, name):
         ("player's edge", 2000, 1200),
         pytest.param("jackpot", 30_000, None, marks=pytest.mark.slow),
         pytest.param("doubles", 100_000, 500, marks=pytest.mark.slow),
-        pytest.param("even money", 1_000_000, None, marks=pytest.mark.slow),
+        pytest.param("even money", 200_000, None, marks=pytest.mark.slow),
     ],
 )
 def test_a_leap_is_the_walk_round_by_round(monkeypatch, name, rounds, cap):

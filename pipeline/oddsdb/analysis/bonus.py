@@ -156,7 +156,9 @@ def _row(
     promotion: _Promotion, found: Staked, walk: Playthrough, plan: Plan, solved: Cashout
 ) -> dict[str, Any]:
     stake = float(found.terms.stake)
-    cashout, noise = max(solved.expected, 0.0) * stake, solved.noise * max(solved.scale, 1.0) * stake
+    cashout = stake * max(solved.expected, 0.0)
+    scale: float = max(solved.scale, 1.0)
+    noise = stake * scale * solved.noise
     turnover = None
     if solved.expected_rounds is not None:
         turnover = _without_noise(solved.expected_rounds * stake, solved.noise * (walk.rounds + 1) * stake)
