@@ -138,13 +138,14 @@ def _clear_probability(walk: Playthrough, solved: Cashout) -> float:
 
 def _method(found: Staked, walk: Playthrough, plan: Plan, solved: Cashout) -> str:
     """Each reason to doubt a figure gets a note."""
+    at_stake = max(float(walk.bankroll), solved.expected)
     doubts = {
         "A bet that can lose more than one stake is labelled approximate: the player is taken to make every "
         "raise, even one that the balance would not cover.": walk.may_be_short_of_a_raise,
         "Where the exact walk is past the limit on work, payouts are spread over a coarser grid with the same "
         "RTP, and the figures are labelled approximate.": plan.grid is not None,
         "Where so many rounds or so high a cap leave fewer than nine sure digits, the figures are labelled "
-        "approximate.": solved.noise * solved.scale > EXACT * max(walk.bankroll, solved.expected),
+        "approximate.": solved.noise * solved.scale > EXACT * at_stake,
     }
     for doubt, applies in doubts.items():
         if applies:
@@ -157,8 +158,7 @@ def _row(
 ) -> dict[str, Any]:
     stake = float(found.terms.stake)
     cashout = stake * max(solved.expected, 0.0)
-    scale: float = max(solved.scale, 1.0)
-    noise = stake * scale * solved.noise
+    noise = stake * max(solved.scale, 1.0) * solved.noise
     turnover = None
     if solved.expected_rounds is not None:
         turnover = _without_noise(solved.expected_rounds * stake, solved.noise * (walk.rounds + 1) * stake)
