@@ -73,6 +73,26 @@ def test_turnover_alone_raises_no_alarm_that_one_large_stake_could_explain(cli):
     )
 
 
+@pytest.mark.parametrize("terms", [(), ("--max-payout", 2_000_000)])
+@pytest.mark.parametrize(("win", "verdict"), [(500_000, "high"), (-1_000_000, "low")])
+def test_an_absurd_win_alarms_on_turnover_alone_under_a_stated_assumption(cli, win, verdict, terms):
+    mix = saved("bet_id,rounds,turnover,win", f"{RED},100000,1000000,{win}")
+    found = cli("hold", mix, *terms)
+    assert (found.code, f"is {verdict}" in found.err, "1,000 times" in found.err) == (1, True, True)
+    allowed = cli("hold", mix, "--max-stake", 1_000_000, *terms)
+    assert (allowed.code, "1,000 times" in allowed.err) == (0, False)
+
+
+@pytest.mark.parametrize("sigma", [1, 2, 3])
+def test_honest_months_with_whales_do_not_alarm_on_turnover_alone(sigma):
+    rng = np.random.default_rng(sigma)
+    stakes = rng.lognormal(0, sigma, (12, 100_000))
+    wins = (stakes * np.where(rng.random(stakes.shape) < 18 / 37, -1, 1)).sum(axis=1)
+    months = {"month": range(12), "turnover": stakes.sum(axis=1).round(2), "win": wins.round(2)}
+    mix = pl.DataFrame(months).with_columns(bet_id=pl.lit(RED), rounds=100_000)
+    assert set(oddsdb.hold(mix, by="month")["verdict"]) <= {"ok", "unclear"}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("known", [(), ("stake_std_dev",), ("max_stake",)])
 @pytest.mark.parametrize(("bet", "chance", "pays"), [(RED, 18 / 37, 2), ("limbo/0.99/50.00", 0.0198, 50)])

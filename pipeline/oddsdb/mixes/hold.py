@@ -25,7 +25,7 @@ from oddsdb.intake.mixes import MixOptions, MixRow, at, read_mix
 from oddsdb.intake.numbers import parse_mark
 from oddsdb.intake.values import Number, parse_positive
 from oddsdb.mixes.figures import COLUMNS, TOTAL, figures_of
-from oddsdb.mixes.lines import MAX_ROUNDS, Line, line_of
+from oddsdb.mixes.lines import ASSUMED_MEANS, ASSUMED_SHARE, MAX_ROUNDS, Line, line_of
 from oddsdb.mixes.page import require_page_name, write_page
 from oddsdb.mixes.pools import Entry, Paid, Pool
 from oddsdb.mixes.verdicts import verdicts
@@ -82,12 +82,16 @@ class _Bets:
 
 
 def _entries(
-    rows: Sequence[MixRow], bets: _Bets, flat_stakes: bool, max_stake: Fraction | None
+    rows: Sequence[MixRow],
+    bets: _Bets,
+    flat_stakes: bool,
+    max_stake: Fraction | None,
+    max_payout: Fraction | None,
 ) -> dict[Groups, list[Entry]]:
     entries: dict[Groups, list[Entry]] = defaultdict(list)
     for row in rows:
         with at(row.place):
-            if line := line_of(row, flat_stakes, max_stake):
+            if line := line_of(row, flat_stakes, max_stake, max_payout):
                 entries[row.groups].append(bets.entry(row, line))
     rounds = sum(entry.line.stakes.rounds for group in entries.values() for entry in group)
     if not 0 < rounds <= MAX_ROUNDS:
@@ -118,6 +122,11 @@ def _remarks(whole: Pool, resolution: float) -> list[str]:
         remarks.append(
             "Turnover over rounds is only a mean stake. The figures take every round at that stake, and uneven "
             "stakes widen the band. Give their deviation in a stake_std_dev column, or --flat-stakes if all were equal."
+        )
+    if any(line.stakes.is_limit_assumed and line.win is not None for line in lines):
+        remarks.append(
+            f"The verdicts assume that no stake was above {ASSUMED_MEANS:,} times its row's mean stake, or "
+            f"{float(ASSUMED_SHARE):.0%} of the row's turnover if that is more. Give the true limit with --max-stake."
         )
     if any(line.stakes.std_dev for line in lines):
         remarks.append(
@@ -186,9 +195,7 @@ def hold(
     rows = read_mix(source, reading)
     with looking_up(db, options) as lookup:
         bets = _Bets(lookup, source.parent if isinstance(source, Path) else Path())
-        # No house takes a stake above the most that it pays.
-        limit = min(filter(None, (limit, lookup.house.max_payout)), default=None)
-        pools = _pools(_entries(rows, bets, flat_stakes, limit))
+        pools = _pools(_entries(rows, bets, flat_stakes, limit, lookup.house.max_payout))
     if lookup.house.changes_payouts:
         note(f"Terms: {lookup.house}.")
 

@@ -1,6 +1,6 @@
 """A row of a mix as rounds of a bet, with what is known of their stakes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, floor, sqrt
 
@@ -9,6 +9,9 @@ from oddsdb.intake.mixes import MixRow
 from oddsdb.runtime.progress import note
 
 MAX_ROUNDS = 10**12
+# Where a row says nothing of its largest stake, we assume the greater of these. Without a limit, one huge stake
+# could explain almost any result.
+ASSUMED_MEANS, ASSUMED_SHARE = 1000, Fraction(1, 100)
 _LARGE_EXTRA_EDGE = Fraction(1, 5)
 
 
@@ -20,6 +23,7 @@ class Stakes:
     turnover: Fraction
     std_dev: float | None
     limit: Fraction | None = None
+    is_limit_assumed: bool = False
 
     @property
     def mean(self) -> Fraction:
@@ -150,7 +154,14 @@ def _rounds(row: MixRow) -> int:
     return int(rounds)
 
 
-def line_of(row: MixRow, flat_stakes: bool, max_stake: Fraction | None) -> Line | None:
+def _with_assumed_limit(stakes: Stakes) -> Stakes:
+    assumed = max(ASSUMED_MEANS * stakes.mean, ASSUMED_SHARE * stakes.turnover)
+    return replace(stakes, limit=assumed, is_limit_assumed=True) if assumed < stakes.largest else stakes
+
+
+def line_of(
+    row: MixRow, flat_stakes: bool, max_stake: Fraction | None, max_payout: Fraction | None
+) -> Line | None:
     """None for a bet that nobody played."""
     rounds, figures = _rounds(row), row.figures
     if not rounds:
@@ -164,7 +175,9 @@ def line_of(row: MixRow, flat_stakes: bool, max_stake: Fraction | None) -> Line 
                 f"The {name} is {_shown(figures[name])}. It must be {'0 or more' if may_be_zero else 'above 0'}."
             )
     turnover, error = _turnover(row, rounds)
-    mean, limit = turnover / rounds, figures.get("max_stake", max_stake)
+    mean, stated_limit = turnover / rounds, figures.get("max_stake", max_stake)
+    # No house takes a stake above the most that it pays.
+    limit = min(filter(None, (stated_limit, max_payout)), default=None)
     if limit and limit * rounds < turnover - error:
         raise OddsError(
             f"The mean stake of {_shown(mean)} is above the maximum of {_shown(limit)}. Correct one of them."
@@ -174,4 +187,6 @@ def line_of(row: MixRow, flat_stakes: bool, max_stake: Fraction | None) -> Line 
     stakes = Stakes(
         rounds, turnover, 0.0 if std_dev is None and flat_stakes else std_dev, limit and max(limit, mean)
     )
+    if stakes.std_dev is None and stated_limit is None:
+        stakes = _with_assumed_limit(stakes)
     return Line(stakes, _extra_edge(row), *_win(row, turnover, error), figures.get("drop"))

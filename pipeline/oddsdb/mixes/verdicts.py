@@ -1,4 +1,4 @@
-"""Judges actual wins. An alarm must hold for every spread of stakes that the file allows."""
+"""Judges actual wins. An alarm must hold for every spread of stakes that the `Stakes` of its rows allow."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
