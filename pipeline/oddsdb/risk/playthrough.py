@@ -15,8 +15,9 @@ from oddsdb.risk import ending
 from oddsdb.risk.ending import Ending
 from oddsdb.risk.kernels import Doubles
 from oddsdb.risk.lattice import Lattice
-from oddsdb.risk.leap import Leap, log_mean_exp
+from oddsdb.risk.leap import Leap
 from oddsdb.risk.steps import Steps, TooLargeError, round_grid
+from oddsdb.risk.wiener_hopf import log_mean_exp
 
 # In nanoseconds on one core, estimated: the most for an exact answer, and for any answer.
 EXACT_WORK = 1.5e10
