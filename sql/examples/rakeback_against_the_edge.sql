@@ -1,5 +1,6 @@
 -- What is left of each game's lowest edge after rakeback, which pays back a share of every stake.
 -- Where edge_left is below 0, the house loses on that bet. The rates are assumptions: put in your own.
+-- Only featured bets with an edge are listed. On a bet without one, any rakeback is a loss.
 with cheapest as (
     select
         game,

@@ -1,6 +1,7 @@
 -- Theo, the house's theoretical win, for each rated player, with the comps that it would pay for.
 -- A rating is a bet, a mean stake, the hours played and the rounds an hour. These are made up, as is the
 -- share of theo given back: put in your own. The deviation is that of flat stakes, and uneven ones widen it.
+-- A player with a bet that is not in the database gets no theo, and that bet is named in unknown_bet_ids.
 with ratings (player, bet_id, mean_stake, hours, rounds_per_hour) as (
     values
     ('Ana', 'baccarat/8d/banker', 500, 4, 72),
@@ -14,19 +15,21 @@ players as (
     select
         ratings.player,
         0.3 as comp_share,
+        string_agg(distinct ratings.bet_id, ', ') filter (where metrics.bet_id is null) as unknown_bet_ids,
         sum(ratings.mean_stake * ratings.hours * ratings.rounds_per_hour)::double as turnover,
         sum(ratings.mean_stake * ratings.hours * ratings.rounds_per_hour * metrics.house_edge) as theo,
         sum(pow(ratings.mean_stake, 2) * ratings.hours * ratings.rounds_per_hour * metrics.variance) as win_variance
     from ratings
-    inner join bet_metrics as metrics using (bet_id)
+    left join bet_metrics as metrics on ratings.bet_id = metrics.bet_id
     group by ratings.player
 )
 
 select
     player,
     turnover,
-    round(theo, 2) as theoretical_win,
-    round(sqrt(win_variance), 2) as win_std_dev,
-    round(comp_share * theo, 2) as comps
+    if(unknown_bet_ids is null, round(theo, 2), null) as theoretical_win,
+    if(unknown_bet_ids is null, round(sqrt(win_variance), 2), null) as win_std_dev,
+    round(comp_share * theoretical_win, 2) as comps,
+    unknown_bet_ids
 from players
 order by theoretical_win desc, player asc

@@ -96,6 +96,12 @@ def test_featured_bets_are_ranked(small, cli):
     assert "hilo" in result.err
 
 
+def test_a_cap_below_the_deposit_gets_a_note(cli):
+    assert (
+        "includes the deposit" in cli("bonus", RED, "--bonus", 10, "--deposit", 100, "--max-cashout", 50).err
+    )
+
+
 @pytest.mark.slow
 def test_a_slot_is_exact_over_35000_rounds():
     found = row(ROOT / "data/examples/slot_five_reels.toml", bonus=100, stake=0.1)

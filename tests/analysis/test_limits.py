@@ -144,3 +144,9 @@ def test_a_win_that_is_less_likely_than_the_risk_sets_no_limit():
 )
 def test_wrong_numbers_are_refused(cli, option, word):
     assert cli("limits", "limbo/0.99/2.00", "--bank=100", option).refused(word)
+
+
+@pytest.mark.parametrize("options", [{"bank": "1e300"}, {"bank": 100, "risk": "0.999999999999"}])
+def test_figures_past_floats_are_refused(options):
+    with pytest.raises(oddsdb.OddsError, match=r"past the limit|between 0 and 1"):
+        oddsdb.limits("roulette/european/red", **options)

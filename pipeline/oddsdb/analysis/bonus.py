@@ -88,6 +88,10 @@ def _promotion(
             f"The wagering cannot be on {shown(on)}. Give --on bonus, or --on total to add the deposit."
         )
     cap = None if max_cashout is None else parse_positive(max_cashout, "maximum cash-out")
+    if cap is not None and cap < paid_in:
+        note(
+            "The maximum cash-out includes the deposit, and is below it. To cap only winnings, add the deposit."
+        )
     return _Promotion(paid_in, given, times * base / share, cap)
 
 
@@ -196,6 +200,7 @@ def bonus(
 
     The player stakes flat until `wagering` times the bonus (with `on="total"`, and the deposit) is met, or
     until the balance cannot cover a stake. `weight` is the share of a stake that counts.
+    Both costs are net of the deposit: `naive_cost` is the bonus less the edge on the wagering.
     A bet is an id, or a paytable or slot file. `featured` adds all featured bets, and puts the costliest first.
     """
     promotion = _promotion(deposit, bonus, wagering, on, weight, max_cashout)

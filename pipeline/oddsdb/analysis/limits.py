@@ -30,6 +30,9 @@ from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 
 MAX_ROUNDS = 10**12
+MAX_BANK = 10**30
+# Nearer to 1, a risk cannot be told from certainty in floats.
+_MAX_RISK = 1 - Fraction(1, 10**9)
 # Where the currency's decimals are not given, a stake is cut to this many digits.
 _DIGITS = 10
 # A cap under which a stake of this many banks is safe leaves no limit to set.
@@ -216,7 +219,11 @@ def limits(
     if not bet_ids:
         raise OddsError("There is no bet to set a limit for. Give a bet's id or a file.")
     money, accepted = parse_positive(bank, "bank"), parse_number(risk, "risk", "0.01 or 1%")
-    if not 0 < accepted < 1:
+    if money > MAX_BANK:
+        raise OddsError(
+            f"The bank {shown(bank)} is past the limit of {MAX_BANK:.0e}. Give it in a larger unit."
+        )
+    if not 0 < accepted <= _MAX_RISK:
         raise OddsError(f"The risk {shown(risk)} must lie between 0 and 1. Write it like 0.01 or 1%.")
     horizon = None if rounds is None else parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
     prizes_for = None if stake is None else parse_stake(stake)
