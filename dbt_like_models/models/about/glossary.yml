@@ -11,7 +11,7 @@ column_name: The name of the column. NULL for a macro.
 column_order: The column's position in its relation, from 1. NULL for a macro.
 data_type: The column's SQL type. NULL for a macro.
 is_key: Whether the column is among those that together identify a row. NULL for a macro.
-description: What this row's column, macro or term means.
+description: What this row's column, macro, term or game is.
 object_description: What one row of the relation is, or what the macro computes.
 signature: The macro's name and parameters. NULL for a column.
 example: A query that calls the macro. NULL for a column.

@@ -24,5 +24,11 @@ select
     raw.significant(1.6448536269514722 * std_dev) as volatility_index_90,
     bet_order,
     raw.with_stake(most_win) as top_payout_multiplier,
-    raw.significant(top_probability) as top_payout_probability
+    raw.significant(top_probability) as top_payout_probability,
+    game_label,
+    family,
+    variant,
+    wager,
+    rtp,
+    sort_order
 from figures

@@ -25,6 +25,12 @@ select
     bets.is_featured,
     bets.method,
     bets.bet_order,
+    bets.game_label,
+    bets.family,
+    bets.variant,
+    bets.wager,
+    bets.rtp,
+    bets.sort_order,
     sums.* exclude (bet_id, outcomes),
     list_sum(
         list_transform(sums.outcomes, lambda o: case when o.net = sums.most_win then o.chance end)

@@ -1,12 +1,54 @@
 sources:
   - name: games
     schema: raw
-    tables: [{name: bets}, {name: outcomes}, {name: oddsdb_featured}]
+    tables: [{name: bets}, {name: outcomes}, {name: oddsdb_featured}, {name: oddsdb_games}, {name: oddsdb_bet_games}]
   - name: house
     schema: raw
     tables: [{name: oddsdb_house_terms}]
 
 models:
+  - name: games
+    description: >
+      One row per game that is built, yours included: its label, its family, its place in lists, and the variant
+      that stands for it. A game without a stake, such as poker, has a row here and no bets.
+    config:
+      meta: {key: [game], order_by: game_order}
+    columns:
+      - name: description
+        description: Here, what the database holds of the game.
+
+  - name: featured_bets
+    description: >
+      One row per featured bet, with its labels in words, its payout and its metrics, so that a chart needs no join.
+      Some games are here at many settings: filter on is_headline to compare games.
+    config:
+      materialized: table
+      meta: {key: [bet_id], order_by: sort_order}
+
+  - name: featured_ruin
+    description: >
+      One row per featured bet and scenario, with the bet's labels: the chance that flat stakes of one unit take the
+      balance below one unit before it reaches the goal. Pick one scenario before you average. Where method is
+      bounded, the truth lies between ruin_lower and ruin_upper.
+    config:
+      materialized: table
+      meta: {key: [bet_id, bankroll_units, goal_units], order_by: "sort_order, scenario_order"}
+    columns:
+      - name: expected_rounds
+        description: Given once the risk stage is built.
+
+  - name: bet_games
+    description: The labels of each game that has bets, and where its bets start in sort_order.
+    config: {schema: raw, materialized: table}
+
+  - name: headlines
+    description: The one variant and rtp that stand for each game with featured bets.
+    config: {schema: raw, materialized: table}
+
+  - name: payout_labels
+    description: What each featured bet pays, in the wording that its outcomes and its game's family suggest.
+    config: {schema: raw}
+
   - name: bets
     description: >
       One row per bet of every game. A bet is one stake played one way, so the setting, the rounding rule

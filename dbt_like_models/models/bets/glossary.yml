@@ -3,6 +3,30 @@ bet_id: The bet's readable, stable id, such as limbo/0.99/2.00.
 game: The game that the bet belongs to, which is the first part of its id.
 bet_name: The bet in words, for labels.
 bet_order: The bet's place in its game's natural order. For sorting only; it changes with the settings.
+game_label: The game's name as a reader writes it, such as Sic bo.
+game_order: The game's place in lists, by family and then by label. For sorting only; it changes as games are added.
+family: "The kind of game: originals, table, cards, lottery, slots, or own for a game of yours that names no other."
+family_label: The family as a reader writes it, such as Table games.
+variant: The wheel, shoe, board, rule set or rounding rule, such as european or per_call. NULL if the bet has none.
+variant_label: The variant as a reader writes it, such as 8 decks. Standard if the bet has none.
+wager_label: The wager as a reader writes it, such as Straight up. The bet_name if the bet has no wager.
+payout_label: >
+  What a win pays, as the table writes it. 8 to 1 leaves the stake out and ×9.00 includes it; "up to" gives the
+  largest of several prizes. For blackjack it is what a natural pays. It may be rounded, so compute with the numbers.
+sort_order: >
+  The bet's place among the bets of all games: by game_order, then in the game's natural order. It is unique and has
+  gaps. For sorting only; it changes with the settings.
+headline_variant: >
+  The variant that stands for the game when games are compared. NULL if those bets have no variant, or none is featured.
+headline_rtp: >
+  The rtp that stands for the game, which is the highest built for its headline_variant that leaves a house edge.
+  NULL if those bets have no rtp, or none is featured.
+is_headline: >
+  Whether the bet has its game's headline_variant and headline_rtp, and is not fair. Filter on it to count each game
+  at one setting.
+is_fair: Whether the house_edge is 0, as for a reference bet such as a coin toss at even money.
+scenario: The bankroll and the goal in words, such as 10 units to 20.
+scenario_order: The scenario's place by bankroll and then by goal, from 1. For sorting only.
 is_featured: Whether this is one of the few hundred bets that a person would read on a chart.
 method: >
   How the figures were obtained: exact (counted, or solved deterministically to 1e-9), bounded,
@@ -46,7 +70,7 @@ combinations: How many of the equally likely deals give this row's event.
 draw_format: A keno or lotto format in words, such as 20 of 80 or 5 of 69 + 1 of 26.
 balls: The number of balls in the main drum.
 draws: The number of balls that one game draws from the main drum, bonus balls not counted.
-wager: The bet's name on its table, such as straight_up, place_6 or banker.
+wager: The bet's name on its table, such as straight_up, place_6 or banker. NULL if it has none.
 decks: How many decks the shoe holds. NULL for an infinite shoe.
 push_probability: The chance that the round ends with neither gain nor loss (net_units of 0).
 house_edge_ties_excluded: >

@@ -19,6 +19,9 @@ models:
       materialized: table
       meta: {key: [bet_id], order_by: bet_order}
     columns:
+      - name: variant
+        description: >
+          Here, the kind of twenty-one: blackjack, or spanish_21 or pontoon, whose decks have 48 cards and no pip tens.
       - name: method
         description: Here, approximate where a finite shoe's split hands are taken as independent. That spares the edge.
 

@@ -1,4 +1,3 @@
-variant: "The kind of twenty-one: blackjack, or spanish_21 or pontoon, whose decks have 48 cards and no pip tens."
 dealer_hits_soft_17: Whether the dealer draws to a soft 17.
 blackjack_pays: The net units that a two-card 21 wins; 1.5 is 3:2 and 1.2 is 6:5.
 hole_card: >

@@ -13,9 +13,9 @@ with safe_ladders as (
 
 select
     bet_id,
-    rounding,
-    rtp,
-    target,
+    routes.rounding,
+    routes.rtp,
+    routes.target,
     split_part(bet_id, '/', 5) as route,
     routes.calls::integer as calls,
     routes.payout_multiplier,
@@ -24,7 +24,7 @@ select
     safe_ladders.calls as safe_ladder_calls,
     safe_ladders.win_probability as safe_ladder_win_probability
 from {{ source('hilo', 'hilo_routes') }} as routes
-inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
 left join safe_ladders using (rounding, rtp, target)
+inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
 where metrics.game = 'hilo'
-order by rounding desc, rtp asc, target asc
+order by routes.rounding desc, routes.rtp asc, routes.target asc

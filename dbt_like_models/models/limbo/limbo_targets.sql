@@ -1,8 +1,7 @@
--- An id ends in the setting and the target, so a million of them need not be stored again to say so.
+-- An id ends in the target, so a million of them need not be stored again to say so.
 with targets as (
     select
         *,
-        split_part(bet_id, '/', 2)::double as rtp,
         split_part(bet_id, '/', 3)::double as target
     from {{ ref('bet_metrics') }}
     where game = 'limbo'

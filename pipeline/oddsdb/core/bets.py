@@ -41,6 +41,10 @@ class Bet:
     rtp: Fraction | None = None
     # Whether a round is settled as several chips, hands or lines.
     is_paid_in_parts: bool = False
+    # The variant, the wager and the payout as a reader writes them. Left out, `featured_bets` words them itself.
+    variant_label: str | None = None
+    wager_label: str | None = None
+    payout_label: str | None = None
 
     @property
     def game(self) -> str:

@@ -81,6 +81,8 @@ class Game:
     # The name as a reader writes it, such as "Sic bo".
     game_label: str | None = None
     family: Family = "own"
+    # The variant that stands for the game among others. If it is not built, the first that is featured does.
+    headline_variant: str | None = None
 
     # The keys of its section in the settings file. A key with no parser is read like its default.
     defaults: Settings = field(default_factory=dict)

@@ -60,6 +60,10 @@ class Wager(Generic[Event]):
     wager: str | None = None
     rtp: Fraction | None = None
     is_paid_in_parts: bool = False
+    variant_label: str | None = None
+    wager_label: str | None = None
+    # A function of the paytable, since the settings can change that. It may give None for the usual wording.
+    payout_label: Callable[[Pays], str | None] | None = None
 
 
 def wins_if(wins: Callable[[Event], bool], line: str) -> Callable[[Event, Pays], Result]:
@@ -100,6 +104,9 @@ def bet_of(game: str, wager: Wager[Any], pays: Pays) -> Bet:
         wager=wager.wager or wager.path.removeprefix(f"{wager.variant}/"),
         rtp=wager.rtp,
         is_paid_in_parts=wager.is_paid_in_parts,
+        variant_label=wager.variant_label,
+        wager_label=wager.wager_label,
+        payout_label=wager.payout_label(pays) if wager.payout_label else None,
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from oddsdb.core.bets import Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
+from oddsdb.core.game import label_of
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.payouts import MAX_PAYOUT
 from oddsdb.intake.values import parse_number, shown
@@ -58,6 +59,14 @@ def all_tables(game: str, own: Mapping[str, tuple[Fraction, ...]]) -> Tables:
     return {name: tuple(map(Fraction, listed)) for name, listed in packaged(game, "tables").items()} | dict(
         own
     )
+
+
+def risk_label(name: str) -> str:
+    """
+    >>> risk_label("low"), risk_label("house_special")
+    ('Low risk', 'House special')
+    """
+    return label_of(name) + " risk" * (name in ("low", "medium", "high"))
 
 
 def by_multiplier(multipliers: Iterable[Fraction], weights: Iterable[int]) -> tuple[Outcome, ...]:

@@ -116,8 +116,16 @@ def _table(decks: int) -> Iterator[Wager[Any]]:
     }
     for kind, (draw, settle) in layout.items():
         facts = {"decks": decks, "wager": kind, "deals": perm(52 * decks, 6)}
-        name = f"Baccarat: {kind} ({decks} deck{'s' * (decks > 1)})"
-        yield Wager(f"{decks}d/{kind}", name, draw, settle, facts, variant=f"{decks}d")
+        shoe = f"{decks} deck{'s' * (decks > 1)}"
+        yield Wager(
+            f"{decks}d/{kind}",
+            f"Baccarat: {kind} ({shoe})",
+            draw,
+            settle,
+            facts,
+            variant=f"{decks}d",
+            variant_label=shoe,
+        )
 
 
 def wagers(settings: Settings) -> Iterator[Wager[Any]]:
@@ -144,6 +152,7 @@ GAME = table_game(
     wagers,
     payouts=packaged("baccarat", "paytable"),
     family="table",
+    headline_variant="8d",
     read_path=read_path,
     defaults=packaged("baccarat"),
     parsers={"decks": list_of(parse_decks, MAX_DECKS)},

@@ -8,12 +8,13 @@ from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
 
 TOSS = equally_likely(("heads", "tails"))
-NAMES = {"fair": "Coin toss: fair price", "toss": "Coin toss: house price"}
+PRICES = {"fair": "fair price", "toss": "house price"}
 
 
 def wagers(settings: Settings) -> Iterator[Wager[str]]:
-    for path, name in NAMES.items():
-        yield Wager(path, name, TOSS, wins_if(lambda side: side == "heads", path))
+    for path, price in PRICES.items():
+        settle = wins_if(lambda side: side == "heads", path)
+        yield Wager(path, f"Coin toss: {price}", TOSS, settle, wager_label=price.capitalize())
 
 
 GAME = table_game(

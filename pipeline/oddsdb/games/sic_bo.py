@@ -45,7 +45,7 @@ def _single(dice: Throw, pays: Pays) -> Result:
 def wagers(settings: Settings) -> Iterator[Wager[Throw]]:
     for path, wins in WINS.items():
         yield Wager(path, f"Sic bo: {path.replace('_', ' ')}", THROW, wins_if(wins, path))
-    yield Wager("single", "Sic bo: single face", THROW, _single)
+    yield Wager("single", "Sic bo: single face", THROW, _single, wager_label="Single face")
 
 
 GAME = table_game(

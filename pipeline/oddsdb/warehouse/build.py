@@ -13,7 +13,7 @@ from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse import dictionary
 from oddsdb.warehouse.checks import require_passed, run_checks
-from oddsdb.warehouse.game_rows import game_rows
+from oddsdb.warehouse.game_rows import game_rows, list_bet_games
 from oddsdb.warehouse.memo import Memo, memo_table, read_memo
 from oddsdb.warehouse.overrides import Given, parse_overrides
 from oddsdb.warehouse.plan import PlannedStage
@@ -123,6 +123,7 @@ def _run_models(catalog: Catalog, work: Work, progress: Progress) -> None:
     fingerprints = {name: stage.fingerprint for name, stage in stages.items()}
     catalog.connection.begin()
     catalog.record(Stored(stages, games, work.users_files))
+    list_bet_games(catalog)
     dictionary.create_tables(catalog)
     run_models(catalog, work.project, fingerprints, work.behind_all_bets, progress)
     try_out_sheets(catalog, work.project)

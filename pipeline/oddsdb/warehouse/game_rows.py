@@ -7,7 +7,7 @@ from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier
 from oddsdb.warehouse.lineup import Lineup
 from oddsdb.warehouse.plan import PlannedStage
-from oddsdb.warehouse.state import Catalog, Stored, StoredGame
+from oddsdb.warehouse.state import BET_GAMES, GAMES, Catalog, Stored, StoredGame
 
 
 def _prefixes(catalog: Catalog, step: PlannedStage) -> set[str]:
@@ -17,6 +17,16 @@ def _prefixes(catalog: Catalog, step: PlannedStage) -> set[str]:
     return {
         game.lower() for (game,) in catalog.connection.sql(f"select distinct game from {table}").fetchall()
     }
+
+
+def list_bet_games(catalog: Catalog) -> None:
+    """Creates the view of the games that have bets, each spelled as its ids spell it."""
+    catalog.create(
+        BET_GAMES,
+        f"""as select spelled.game, listed.* exclude (game)
+        from (select distinct game from raw.bets) as spelled
+        join {GAMES.key} as listed on lower(spelled.game) = listed.game""",
+    )
 
 
 def game_rows(
@@ -31,7 +41,8 @@ def game_rows(
         for prefix in sorted(_prefixes(catalog, step) | (set() if game.locate else {game.name})):
             label = game.label if prefix == game.name else label_of(prefix)
             origin = "file" if game.locate and not found.is_users else found.origin
-            rows.append(StoredGame(prefix, label, game.family, game.summary, game.name, origin, project_id))
+            labels = label, game.family, game.summary
+            rows.append(StoredGame(prefix, *labels, game.name, origin, project_id, game.headline_variant))
     owners = {name: name for name in lineup.games}
     for row in rows:
         if owners.setdefault(row.game, row.stage) != row.stage:

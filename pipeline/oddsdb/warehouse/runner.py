@@ -13,7 +13,7 @@ from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.blame import BlamedError, in_sql
 from oddsdb.warehouse.fingerprints import fingerprint_of
 from oddsdb.warehouse.project import Macro, Model, Project
-from oddsdb.warehouse.state import Catalog, Name, Owned, outside_input
+from oddsdb.warehouse.state import BET_GAMES, Catalog, Name, Owned, outside_input
 from oddsdb.warehouse.templates import Rendered, called_macros, referenced_models, render
 
 # Stands for the tables that every build writes anew, such as the dictionary.
@@ -111,7 +111,7 @@ def run_models(
     stages_behind = {
         key: {owned.stage} if owned.stage else {_BOOKKEEPING} for key, owned in catalog.ours.items()
     }
-    stages_behind |= {Name("raw", "bets"): games, Name("raw", "outcomes"): games}
+    stages_behind |= {Name("raw", "bets"): games, Name("raw", "outcomes"): games, BET_GAMES.key: games}
     sql_behind: dict[Name, str] = {}
     left_over = {key for key, owned in catalog.ours.items() if owned.fingerprint}
 

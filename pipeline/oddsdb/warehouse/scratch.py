@@ -10,14 +10,19 @@ from oddsdb.warehouse.connections import in_memory
 from oddsdb.warehouse.loader import Loader, StageWriter
 from oddsdb.warehouse.project import load_project
 from oddsdb.warehouse.runner import run_models
-from oddsdb.warehouse.state import Catalog, State
+from oddsdb.warehouse.state import BET_GAMES, Catalog, State
 from oddsdb.warehouse.stored_bets import join_games
 
-_MODELS = ("bets", "bet_outcomes", "bet_moments", "bet_metrics")
+_MODELS = ("bet_games", "bets", "bet_outcomes", "bet_moments", "bet_metrics")
+_MACROS = ("significant", "settled", "with_stake", "variance_of", "family_order")
+# These bets belong to no built game.
+_UNLABELLED = (
+    "as select distinct game, game as game_label, 'own' as family, null as headline_variant from raw.bets"
+)
 
 
 def bet_metrics(bets: Iterable[Bet]) -> pl.DataFrame:
-    """The rows that these bets would have in `bet_metrics`, in the order given."""
+    """The rows that these bets would have in `bet_metrics`, without the labels and in the order given."""
     return _metrics(lambda writer: writer.write(bets))
 
 
@@ -31,14 +36,14 @@ def _metrics(write: Callable[[StageWriter], None]) -> pl.DataFrame:
     project = replace(
         project,
         models={name: project.models[name] for name in _MODELS},
-        macros={
-            name: project.macros[name] for name in ("significant", "settled", "with_stake", "variance_of")
-        },
+        macros={name: project.macros[name] for name in _MACROS},
     )
     with in_memory() as connection:
         catalog = Catalog(connection, State())
         with Loader(catalog) as loader:
             write(StageWriter(loader, "scratch", has_bets=True))
         join_games(catalog, ["scratch"])
+        catalog.create(BET_GAMES, _UNLABELLED)
         run_models(catalog, project, {}, set())
-        return pl.DataFrame(connection.sql("from bet_metrics order by bet_order"))
+        figures = "* exclude (game_label, family, variant, wager, rtp, sort_order)"
+        return pl.DataFrame(connection.sql(f"select {figures} from bet_metrics order by bet_order"))

@@ -90,6 +90,7 @@ class StoredGame:
     stage: str
     origin: str
     project_id: str = ""
+    headline_variant: str | None = None
 
     @property
     def is_users_code(self) -> bool:
@@ -130,6 +131,8 @@ class State:
 OBJECTS = Owned("raw", "oddsdb_objects", "table")
 STAGES = Owned("raw", "oddsdb_stages", "table")
 GAMES = Owned("raw", "oddsdb_games", "table")
+# A view of GAMES. What reads it need not be rebuilt when a game without bets comes or goes.
+BET_GAMES = Owned("raw", "oddsdb_bet_games", "view")
 FILES = Owned("raw", "oddsdb_files", "table")
 
 _CATALOG = """

@@ -22,6 +22,9 @@ BET_COLUMNS = {
     "wager": "varchar",
     "rtp": "double",
     "is_paid_in_parts": "boolean",
+    "variant_label": "varchar",
+    "wager_label": "varchar",
+    "payout_label": "varchar",
 }
 OUTCOME_COLUMNS = {
     "bet_id": "varchar",

@@ -58,9 +58,10 @@ def _checked_bet(bet: Bet) -> Bet:
     if abs(total - 1) > (0 if bet.method == "exact" else _ROUNDING):
         raise OddsError(f"The chances of {bet.bet_id} sum to {total}, not 1. List the losing outcomes too.")
     possible = (replace(o, probability=o.probability / total) for o in outcomes if o.probability)
+    texts = ("variant", "wager", "variant_label", "wager_label", "payout_label")
     labels: dict[str, Any] = {
         name: None if getattr(bet, name) is None else convert(str(getattr(bet, name)))
-        for name, convert in (("variant", str), ("wager", str), ("rtp", Fraction))
+        for name, convert in (dict.fromkeys(texts, str) | {"rtp": Fraction}).items()
     }
     return replace(
         bet, name=str(bet.name), outcomes=tuple(possible), is_featured=bool(bet.is_featured), **labels

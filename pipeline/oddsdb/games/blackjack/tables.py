@@ -10,13 +10,14 @@ import polars as pl
 
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.game import Table
+from oddsdb.core.game import Table, label_of
 from oddsdb.games.blackjack.dealer import BLACKJACK, RESULTS
 from oddsdb.games.blackjack.hands import CARDS, SUITS, all_hands
 from oddsdb.games.blackjack.kernels import ACTIONS, SPLIT
 from oddsdb.games.blackjack.rescues import RESCUE_TOTALS, kept_values
 from oddsdb.games.blackjack.round_solver import Solution, solve_all
-from oddsdb.games.blackjack.rules import Rules, single_changes
+from oddsdb.games.blackjack.rules import Rules, shipped, single_changes
+from oddsdb.intake.payouts import payout_text
 
 _VARIANTS = {"blackjack": "Blackjack", "spanish_21": "Spanish 21", "pontoon": "Pontoon"}
 # Hands of more cards are counted with those of this many.
@@ -28,6 +29,23 @@ def _title(name: str, rules: Rules) -> str:
     words = name.removeprefix(f"{rules.variant}_").replace("6_to_5", "6:5").split("_")
     shown = (word.title() if word in ("s17", "h17", "european") else word for word in words)
     return f"{_VARIANTS[rules.variant]}: {' '.join(shown)}"
+
+
+def _variant_label(name: str, rules: Rules) -> str:
+    """A user's rule set goes by the name that they gave it."""
+    if name not in shipped():
+        return label_of(name)
+    shoe = f"{rules.decks} deck{'s' * (rules.decks > 1)}" if rules.decks else "infinite shoe"
+    words = [shoe, f"{'hits' if rules.dealer_hits_soft_17 else 'stands on'} soft 17"]
+    if rules.variant != "blackjack":
+        return ", ".join([_VARIANTS[rules.variant], *words])
+    if rules.late_surrender:
+        words.append("surrender")
+    if rules.hole_card != "peek":
+        words.append("no hole card")
+    if rules.blackjack_pays != Fraction(3, 2):
+        words.append(f"pays {payout_text(rules.blackjack_pays)}")
+    return ", ".join(words).capitalize()
 
 
 def bet_of(name: str, solution: Solution) -> Bet:
@@ -47,6 +65,9 @@ def bet_of(name: str, solution: Solution) -> Bet:
         method="exact" if is_exact else "approximate",
         variant=name,
         is_paid_in_parts=True,
+        variant_label=_variant_label(name, rules),
+        wager_label="Main bet",
+        payout_label=payout_text(rules.blackjack_pays),
     )
 
 

@@ -12,6 +12,7 @@ from oddsdb.core.game import Settings
 from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
+from oddsdb.intake.payouts import payout_text
 
 if TYPE_CHECKING:
     import numpy as np
@@ -44,6 +45,14 @@ SPREADS = {
     "world": ("two", "three", "eleven", "twelve", "any_seven"),
     "c_and_e": ("any_craps", "eleven"),
 }
+
+WAGER_LABELS = {
+    "c_and_e": "C and E",
+    "field_triple_twelve": "Field, triple on 12",
+    "hop_easy": "Easy hop",
+    "hop_hard": "Hard hop",
+}
+COMMISSION = Fraction(5, 100)
 
 # The come-out total, and whether a point was then made before a seven.
 Line = tuple[int, bool]
@@ -139,12 +148,38 @@ def _shows(dice: Roll) -> Callable[[Roll], bool]:
     return lambda roll: sorted(roll) == sorted(dice)
 
 
+def _with_odds_label(name: str, pays: Pays) -> str:
+    return f"{payout_text(pays(name))} plus true odds"
+
+
+def _commission_label(kind: str, number: int, pays: Pays) -> str | None:
+    """For a buy or lay bet at its customary price. The commission is on the amount bought, or on what a lay wins."""
+    odds = _true_odds(number) if kind == "buy" else 1 / _true_odds(number)
+    cost = 1 + COMMISSION * (1 if kind == "buy" else odds)
+    is_customary = 1 + pays(f"{kind}_{number}") == (1 + odds) / cost
+    return f"{payout_text(odds)}, 5% commission up front" if is_customary else None
+
+
 def _wager(
-    path: str, draw: Draw[Any], settle: Any, rolls: Fraction | int, odds: Fraction | int = 0
+    path: str,
+    draw: Draw[Any],
+    settle: Any,
+    rolls: Fraction | int,
+    odds: Fraction | int = 0,
+    payout_label: Callable[[Pays], str | None] | None = None,
 ) -> Wager[Any]:
     words = path.replace("3_4_5", "3-4-5").replace("_", " ").replace("dont", "don't").replace("/", " with ")
     facts = {"wager": path, "expected_rolls": Fraction(rolls), "average_wager_units": Fraction(1 + odds)}
-    return Wager(path, f"Craps: {words}", draw, settle, facts, is_paid_in_parts=bool(odds) or path in SPREADS)
+    return Wager(
+        path,
+        f"Craps: {words}",
+        draw,
+        settle,
+        facts,
+        is_paid_in_parts=bool(odds) or path in SPREADS,
+        wager_label=WAGER_LABELS.get(path, words.capitalize().replace("x odds", "× odds")),
+        payout_label=payout_label,
+    )
 
 
 def _line_bets() -> Iterator[Wager[Line]]:
@@ -160,7 +195,14 @@ def _line_bets() -> Iterator[Wager[Line]]:
         for label, odds in ODDS.items():
             staked = {p: odds[p] * (1 if settle is _pass else _true_odds(p)) for p in POINTS}
             average = sum(chance * staked[point] for point, chance in point_chances.items())
-            yield _wager(f"{name}/{label}_odds", LINE, partial(settle, name, odds), rolls, average)
+            yield _wager(
+                f"{name}/{label}_odds",
+                LINE,
+                partial(settle, name, odds),
+                rolls,
+                average,
+                partial(_with_odds_label, name),
+            )
 
 
 def wagers(settings: Settings) -> Iterator[Wager[Any]]:
@@ -174,9 +216,9 @@ def wagers(settings: Settings) -> Iterator[Wager[Any]]:
     }.items():
         for n in numbers:
             wins = _shows((n // 2, n // 2)) if kind == "hard" else _totals((7 if kind == "lay" else n,))
-            yield _wager(
-                f"{kind}_{n}", _until(n), wins_if(wins, f"{kind}_{n}"), Fraction(36, WAYS[n] + WAYS[7])
-            )
+            path, rolls = f"{kind}_{n}", Fraction(36, WAYS[n] + WAYS[7])
+            label = partial(_commission_label, kind, n) if kind in ("buy", "lay") else None
+            yield _wager(path, _until(n), wins_if(wins, path), rolls, payout_label=label)
     yield _wager("field", ONE, partial(_field, "field_12"), 1)
     yield _wager("field_triple_twelve", ONE, partial(_field, "field_12_triple"), 1)
     yield from (_wager(path, ONE, wins_if(_totals(totals), path), 1) for path, totals in ONE_ROLL.items())

@@ -27,8 +27,7 @@ CHARTS = (
         "Each dot is a customary cash-out. About half of all rounds crash before ×2.",
         """
         select rtp, top_payout_multiplier as target, win_probability, house_edge
-        from raw.crash_bets
-        join bet_metrics using (bet_id, game)
+        from bet_metrics
         where game = 'crash'
         order by rtp desc, target
         """,

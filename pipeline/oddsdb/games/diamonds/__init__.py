@@ -50,7 +50,7 @@ DRAW = Draw(
 
 
 def wagers(settings: Settings) -> Iterator[Wager[int]]:
-    yield Wager("main", "Diamonds", DRAW, _settle)
+    yield Wager("main", "Diamonds", DRAW, _settle, wager_label="Main bet")
 
 
 GAME = table_game(

@@ -19,7 +19,7 @@ from oddsdb.games.dice import unrounded
 from oddsdb.intake.values import list_of, parse_number, parse_rtp, parse_whole
 
 FACES = range(1, 7)
-ONE_FACE = {"one_face_fair": "One face of a die: fair price", "one_face": "One face of a die: house price"}
+ONE_FACE = {"one_face_fair": "fair price", "one_face": "house price"}
 
 ROLLS = 10_000
 LOWEST_PAYOUT = Fraction("1.01")
@@ -48,6 +48,8 @@ def roll_under(rtp: Fraction, mark: int) -> Wager[bool]:
         mark in FEATURED_MARKS,
         wager=f"roll_under/{text}",
         rtp=rtp,
+        variant_label="Roll under",
+        wager_label=f"Roll under {text}",
     )
 
 
@@ -64,8 +66,16 @@ def read_path(path: str) -> Wager[bool] | None:
 
 
 def wagers(settings: Settings) -> Iterator[Wager[int] | Wager[bool]]:
-    for path, name in ONE_FACE.items():
-        yield Wager(path, name, equally_likely(FACES), wins_if(lambda face: face == 6, path))
+    for path, price in ONE_FACE.items():
+        settle = wins_if(lambda face: face == 6, path)
+        yield Wager(
+            path,
+            f"One face of a die: {price}",
+            equally_likely(FACES),
+            settle,
+            variant_label="One die",
+            wager_label=f"One face, {price}",
+        )
     for rtp in settings["rtp"]:
         yield from (roll_under(rtp, mark) for mark in range(1, highest_mark(rtp) + 1))
     yield from unrounded.wagers(settings)

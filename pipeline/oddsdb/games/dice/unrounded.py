@@ -56,6 +56,8 @@ def roll(results: int, rtp: Fraction, side: str, mark: int) -> Wager[bool]:
         variant=f"{results}_results",
         wager=f"{side}/{text}",
         rtp=rtp,
+        variant_label=f"{results:,} results",
+        wager_label=f"Roll {side} {text}",
     )
 
 

@@ -52,6 +52,7 @@ GAME = Game(
     summary="Hi-lo: buttons, ladders, strategies and routes, under both rounding rules",
     game_label="Hi-lo",
     family="originals",
+    headline_variant="per_call",
     bets=bets,
     read_id=read_id,
     defaults=packaged("hilo"),

@@ -21,6 +21,12 @@ CALLS = range(1, 13)
 # The first two floor their multipliers, and the others do not. Only the last charges the rtp on every call.
 ROUNDINGS = ("per_call", "once", "unrounded", "compounding")
 FLOORED = ROUNDINGS[:2]
+ROUNDING_LABELS = {
+    "per_call": "Rounded on every call",
+    "once": "Rounded once",
+    "unrounded": "Not rounded",
+    "compounding": "RTP charged on every call",
+}
 # The skips that the `once` engine allows in a run.
 SKIP_ALLOWANCE = 52
 
@@ -112,6 +118,8 @@ class Pricing:
             variant=self.rounding,
             wager=path,
             rtp=self.rtp,
+            variant_label=ROUNDING_LABELS[self.rounding],
+            wager_label=what[0].upper() + what[1:],
         )
 
     @cached_property

@@ -42,10 +42,18 @@ def _by_catch(settings: Settings) -> Iterator[Wager[int]]:
         for picks in range(1, min(game.balls, MAX_PICKS) + 1):
             path, draw = f"{game.path}/{picks}", ticket_draw(game, picks)
             if path in overridden or any(_settle(path, n, paytable.of(path))[1] > -1 for n in draw.events):
-                name = f"Keno {game.draws} of {game.balls}: {picks} spot{'s' * (picks > 1)}"
+                spots = f"{picks} spot{'s' * (picks > 1)}"
+                name = f"Keno {game.draws} of {game.balls}: {spots}"
                 facts = {"balls": game.balls, "draws": game.draws, "picks": picks}
                 yield Wager(
-                    path, name, draw, partial(_settle, path), facts, variant=game.path, wager=f"pick_{picks}"
+                    path,
+                    name,
+                    draw,
+                    partial(_settle, path),
+                    facts,
+                    variant=game.path,
+                    wager=f"pick_{picks}",
+                    wager_label=spots,
                 )
 
 

@@ -27,12 +27,14 @@ def _settle(multipliers: Sequence[Fraction], caught: int, pays: Pays) -> Result:
 def wagers(settings: Settings) -> Iterator[Wager[int]]:
     for path, multipliers in all_tables("keno", settings["tables"]).items():
         level, picks = path.partition("/")[0], len(multipliers) - 1
+        spots = f"{picks} spot{'s' * (picks > 1)}"
         yield Wager(
             f"{FORMAT.path}/{path}",
-            f"Keno 10 of 40, {level.replace('_', ' ')}: {picks} spot{'s' * (picks > 1)}",
+            f"Keno 10 of 40, {level.replace('_', ' ')}: {spots}",
             ticket_draw(FORMAT, picks),
             partial(_settle, multipliers),
             is_featured=picks in FEATURED_PICKS or path in settings["tables"],
             variant=f"{FORMAT.path}/{level}",
             wager=f"pick_{picks}",
+            wager_label=spots,
         )

@@ -30,6 +30,10 @@ def _parse_decimals(value: object) -> int | None:
     return None if value is None else parse_whole(value, "number of decimals", 0, 12)
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 @dataclass(frozen=True)
 class Board:
     rtp: Fraction
@@ -43,14 +47,17 @@ class Board:
         rules = [f"{self.tiles}_tiles"] if self.tiles != TILES else []
         rules += [] if self.decimals is None else [f"{self.decimals}_decimals"]
         variant = "_".join(rules) or None
+        rounding = "" if self.decimals is None else f", rounded to {_counted(self.decimals, 'decimal')}"
         bet = Bet(
             "/".join(filter(None, ["mines", variant, decimal_text(self.rtp), f"{mines}/{picks}"])),
-            f"Mines: {mines} of {self.tiles} tiles, {picks} pick{'s' * (picks > 1)} ({percent_text(self.rtp)})",
+            f"Mines: {mines} of {self.tiles} tiles, {_counted(picks, 'pick')} ({percent_text(self.rtp)})",
             win_or_lose(chance, payout),
             mines in FEATURED_MINES and picks in FEATURED_PICKS,
             variant=variant,
             wager=f"{mines}/{picks}",
             rtp=self.rtp,
+            variant_label=f"{self.tiles} tiles{rounding}",
+            wager_label=f"{_counted(mines, 'mine')}, {_counted(picks, 'pick')}",
         )
         return survival_offer(bet, steps)
 

@@ -14,8 +14,7 @@ CHARTS = (
         """
         select rtp, split_part(wager, '/', 1)::integer as mines, split_part(wager, '/', 2)::integer as picks,
             top_payout_multiplier as payout, win_probability, house_edge
-        from raw.mines_bets
-        join bet_metrics using (bet_id, game)
+        from bet_metrics
         where game = 'mines'
         order by rtp desc, mines, picks
         """,

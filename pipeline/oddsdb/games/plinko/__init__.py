@@ -8,7 +8,7 @@ from typing import Any
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Game, Offer, Settings, Table
 from oddsdb.core.seeds import Replay, SeedDraw
-from oddsdb.equipment.multiplier_tables import all_tables, by_multiplier, paid_from, tables_parser
+from oddsdb.equipment.multiplier_tables import all_tables, by_multiplier, paid_from, risk_label, tables_parser
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.intake.values import parse_whole
 
@@ -30,7 +30,13 @@ def _bet(path: str, multipliers: Sequence[Fraction], is_own: bool) -> Bet:
     outcomes = by_multiplier(multipliers, (comb(rows, bucket) for bucket in range(rows + 1)))
     name = f"Plinko: {rows} rows, {risk.replace('_', ' ')}"
     return Bet(
-        f"plinko/{path}", name, outcomes, is_own or rows in FEATURED_ROWS, variant=f"{rows}_rows", wager=risk
+        f"plinko/{path}",
+        name,
+        outcomes,
+        is_own or rows in FEATURED_ROWS,
+        variant=f"{rows}_rows",
+        wager=risk,
+        wager_label=risk_label(risk),
     )
 
 
@@ -65,6 +71,7 @@ GAME = Game(
     name="plinko",
     summary="Plinko: 8 to 16 rows at three levels of risk",
     family="originals",
+    headline_variant="16_rows",
     bets=bets,
     read_id=read_id,
     draws=lambda options: [_draw(parse_whole(options["rows"], "number of rows", ROWS[0], ROWS[-1]))],

@@ -16,8 +16,7 @@ CHARTS = (
         """
         select rtp, variant as difficulty, split_part(wager, '_', 2)::integer as level,
             top_payout_multiplier as payout, win_probability, house_edge
-        from raw.tower_bets
-        join bet_metrics using (bet_id, game, bet_order)
+        from bet_metrics
         where game = 'tower'
         order by rtp desc, bet_order
         """,

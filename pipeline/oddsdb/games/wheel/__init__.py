@@ -8,7 +8,7 @@ from typing import Any
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Game, Offer, Settings
 from oddsdb.core.seeds import Replay, SeedDraw
-from oddsdb.equipment.multiplier_tables import all_tables, by_multiplier, paid_from, tables_parser
+from oddsdb.equipment.multiplier_tables import all_tables, by_multiplier, paid_from, risk_label, tables_parser
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.intake.values import parse_whole
 
@@ -28,7 +28,14 @@ def _bet(path: str, multipliers: Sequence[Fraction]) -> Bet:
     segments, risk = path.split("/")
     outcomes = by_multiplier(multipliers, [1] * len(multipliers))
     name = f"Wheel: {segments} segments, {risk.replace('_', ' ')}"
-    return Bet(f"wheel/{path}", name, outcomes, variant=f"{segments}_segments", wager=risk)
+    return Bet(
+        f"wheel/{path}",
+        name,
+        outcomes,
+        variant=f"{segments}_segments",
+        wager=risk,
+        wager_label=risk_label(risk),
+    )
 
 
 def bets(settings: Settings) -> Iterator[Bet]:

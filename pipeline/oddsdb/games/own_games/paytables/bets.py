@@ -124,6 +124,7 @@ def _as_read(path: Source, title: str, game: str, options: Options) -> tuple[Own
             tuple(outcomes),
             method=method,
             wager=bet_id.partition("/")[2] if labels else None,
+            wager_label=words[:1].upper() + words[1:] or None,
         )
     return OwnGame(title, tuple(bets.values()), tuple(notes)), lines[0].unit
 

@@ -1,0 +1,45 @@
+with worded as (
+    select
+        bet_id,
+        variant_label,
+        wager_label,
+        payout_label
+    from {{ source('games', 'bets') }}
+    where is_featured
+)
+
+select
+    metrics.bet_id,
+    metrics.game,
+    metrics.game_label,
+    metrics.family,
+    raw.family_label(metrics.family) as family_label,
+    metrics.bet_name,
+    metrics.variant,
+    coalesce(worded.variant_label, raw.in_words(metrics.variant), 'Standard') as variant_label,
+    metrics.wager,
+    coalesce(worded.wager_label, raw.in_words(metrics.wager), metrics.bet_name) as wager_label,
+    metrics.rtp,
+    metrics.house_edge != 0
+    and metrics.variant is not distinct from headlines.variant
+    and metrics.rtp is not distinct from headlines.rtp as is_headline,
+    metrics.house_edge = 0 as is_fair,
+    metrics.sort_order,
+    coalesce(worded.payout_label, payouts.payout_label) as payout_label,
+    metrics.method,
+    metrics.hit_probability,
+    metrics.win_probability,
+    metrics.return_to_player,
+    metrics.house_edge,
+    metrics.variance,
+    metrics.std_dev,
+    metrics.skewness,
+    metrics.volatility_index_90,
+    metrics.top_payout_multiplier,
+    metrics.top_payout_probability
+from {{ ref('bet_metrics') }} as metrics
+inner join worded on metrics.bet_id = worded.bet_id
+inner join {{ ref('payout_labels') }} as payouts on metrics.bet_id = payouts.bet_id
+inner join {{ ref('headlines') }} as headlines on metrics.game = headlines.game
+where metrics.is_featured
+order by metrics.sort_order

@@ -1,0 +1,39 @@
+-- A lower snake case value as words, for a game that gives no label: two_pair is Two pair, and x2.00 is ×2.00.
+create macro raw.in_words(name) as (
+    regexp_replace(
+        upper(left(name, 1)) || replace(replace(substring(name, 2), '_', ' '), '/', ', '), '^X(\d)', '×\1'
+    )
+);
+
+-- A family as a reader writes it.
+create macro raw.family_label(family) as (
+    case family
+        when 'table' then 'Table games'
+        when 'cards' then 'Card games'
+        when 'lottery' then 'Lottery games'
+        when 'own' then 'Your games'
+        else raw.in_words(family)
+    end
+);
+
+-- A family's place among the families.
+create macro raw.family_order(family) as (
+    list_position(['originals', 'table', 'cards', 'lottery', 'slots', 'own'], family)
+);
+
+-- A payout with its stake, in two to four decimals: ×2.00, ×1.0725.
+create macro raw.multiplier_label(multiplier) as (
+    case
+        when multiplier >= 1e15 then printf('×%.2e', multiplier)
+        when multiplier >= 100 then printf('×%.2f', multiplier)
+        else regexp_replace(printf('×%.4f', multiplier), '0{1,2}$', '')
+    end
+);
+
+-- A net win such as 3/2 as odds, 3 to 2. NULL if it is no win, or has a denominator that no table would write.
+create macro raw.odds_label(net_fraction) as (
+    case
+        when regexp_full_match(net_fraction, '[1-9]\d{0,8}') then net_fraction || ' to 1'
+        when regexp_full_match(net_fraction, '\d{1,3}/\d{1,2}') then replace(net_fraction, '/', ' to ')
+    end
+);
