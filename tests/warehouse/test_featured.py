@@ -37,3 +37,13 @@ def test_a_pattern_that_adds_nothing_or_too_much_is_refused(cli, pattern, word):
 def test_a_pattern_of_a_game_that_is_not_built_waits(cli):
     result = cli("build", "coin", "--set", "house.featured=limbo/0.99/500.00")
     assert (result.code, "matches no bet that is built" in result.err) == (0, True)
+
+
+def test_blackjack_shows_what_a_natural_pays_and_no_two_bets_read_alike(rows):
+    paid = {
+        row["variant"]: row["payout_label"] for row in rows("from featured_bets where game = 'blackjack'")
+    }
+    assert (paid["6d_h17"], paid["6d_h17_6_to_5"]) == ("3 to 2", "6 to 5")
+    assert not rows(
+        "select game, variant_label, wager_label, rtp from featured_bets group by all having count(*) > 1"
+    )
