@@ -20,9 +20,7 @@ select
     metrics.wager,
     coalesce(worded.wager_label, raw.in_words(metrics.wager), metrics.bet_name) as wager_label,
     metrics.rtp,
-    metrics.house_edge != 0
-    and metrics.variant is not distinct from headlines.variant
-    and metrics.rtp is not distinct from headlines.rtp as is_headline,
+    headlines.game is not null and metrics.house_edge != 0 as is_headline,
     metrics.house_edge = 0 as is_fair,
     metrics.sort_order,
     coalesce(worded.payout_label, payouts.payout_label) as payout_label,
@@ -40,6 +38,10 @@ select
 from {{ ref('bet_metrics') }} as metrics
 inner join worded on metrics.bet_id = worded.bet_id
 inner join {{ ref('payout_labels') }} as payouts on metrics.bet_id = payouts.bet_id
-inner join {{ ref('headlines') }} as headlines on metrics.game = headlines.game
+left join {{ ref('headlines') }} as headlines
+    on
+        metrics.game = headlines.game
+        and coalesce(metrics.variant, '') = coalesce(headlines.variant, '')
+        and coalesce(metrics.rtp, -1) = coalesce(headlines.rtp, -1)
 where metrics.is_featured
 order by metrics.sort_order
