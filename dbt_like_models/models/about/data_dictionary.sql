@@ -9,5 +9,8 @@ select
     object_description,
     signature,
     example,
-    example_result
+    example_result,
+    display_format,
+    is_summable,
+    sort_column
 from {{ source('oddsdb', 'oddsdb_dictionary') }}

@@ -16,3 +16,11 @@ object_description: What one row of the relation is, or what the macro computes.
 signature: The macro's name and parameters. NULL for a column.
 example: A query that calls the macro. NULL for a column.
 example_result: The first value that the example returns, rounded. NULL for a column.
+display_format: >
+  How to show the column's numbers, as a spreadsheet's number format such as 0.0000%. NULL for text, and for a macro.
+is_summable: >
+  Whether the column adds up over rows that exclude each other, such as the outcomes of one bet. An edge or a payout
+  does not. NULL for a macro.
+sort_column: >
+  The column of the same relation that puts this one in its natural order, by its least value where it has several.
+  NULL if the column sorts itself.

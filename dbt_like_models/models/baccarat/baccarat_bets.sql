@@ -21,7 +21,8 @@ select
     metrics.house_edge,
     raw.settled(decided.edge_ties_excluded) as house_edge_ties_excluded,
     metrics.std_dev,
-    metrics.bet_order
+    metrics.bet_order,
+    game
 from {{ source('baccarat', 'baccarat_wagers') }} as wagers
 inner join wins using (bet_id)
 inner join {{ ref('bet_metrics') }} as metrics using (bet_id)

@@ -8,7 +8,8 @@ select
         / sum(case when results.dealer_result = 'blackjack' then 0 else results.probability end)
             over (partition by bet_id, results.upcard)
     ) as no_blackjack_probability,
-    bets.bet_order
+    bets.bet_order,
+    bets.game
 from {{ source('blackjack', 'blackjack_dealer_results') }} as results
 inner join {{ ref('bets') }} as bets using (bet_id)
 where bets.game = 'blackjack'

@@ -14,6 +14,7 @@ select
     raw.settled(surrender_value) as surrender_ev_units,
     split_limit::integer as split_to_hands,
     cell_order::integer as cell_order,
-    bet_order
+    bet_order,
+    'blackjack' as game
 from {{ ref('blackjack_deals') }}
 order by bet_order, cell_order, player_cards, player_suits

@@ -4,7 +4,8 @@ select
     doubled.upcard,
     doubled.stand_value < -1 as should_rescue,
     raw.settled(doubled.stand_value) as stand_ev_units,
-    bets.bet_order
+    bets.bet_order,
+    bets.game
 from {{ source('blackjack', 'blackjack_doubled_hands') }} as doubled
 inner join {{ ref('bets') }} as bets using (bet_id)
 where bets.game = 'blackjack'

@@ -24,7 +24,8 @@ select
     metrics.std_dev,
     metrics.win_probability,
     metrics.method,
-    metrics.bet_order
+    metrics.bet_order,
+    metrics.game
 from {{ source('blackjack', 'blackjack_rule_sets') }} as sets
 inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
 where metrics.game = 'blackjack'

@@ -84,7 +84,8 @@ select
     exceptions.exceptions,
     changes.later_actions,
     cell_order::integer as cell_order,
-    chart.bet_order
+    chart.bet_order,
+    'blackjack' as game
 from chart
 left join exceptions using (bet_id, cell_order)
 left join changes using (bet_id, cell_order)

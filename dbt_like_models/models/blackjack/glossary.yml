@@ -41,3 +41,5 @@ rule_value: The rule's value in the rule set, as text.
 changed_value: The rule's value after the change, as text.
 changed_house_edge: The house edge after the change.
 house_edge_change: The change's effect on the house edge. Below 0 it favours the player.
+_display:
+  sorted_by: {player_hand: cell_order, player_cards: cell_order, upcard: cell_order}

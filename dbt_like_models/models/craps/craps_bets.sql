@@ -11,7 +11,8 @@ select
     raw.significant(wagers.expected_rolls) as expected_rolls,
     raw.settled(decided.edge / wagers.expected_rolls) as house_edge_per_roll,
     metrics.std_dev,
-    metrics.bet_order
+    metrics.bet_order,
+    game
 from {{ source('craps', 'craps_wagers') }} as wagers
 inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
 inner join {{ ref('decided_bets') }} as decided using (bet_id, game)

@@ -34,3 +34,6 @@ strategy: >
 route: The winning ranks of each call in turn, such as 12-10-9. Their order does not change the odds.
 safe_ladder_calls: The calls that the 12-rank button alone needs to reach the target. NULL if 100 are too few.
 safe_ladder_win_probability: The win_probability of that ladder. NULL if 100 calls are too few.
+_display:
+  formats: {"0.0000%": ["*_floor_cost"], "#,##0.00##": ["expected_skips*"]}
+  sorted_by: {card: card_rank}

@@ -11,7 +11,8 @@ select
     metrics.hit_probability,
     metrics.win_probability,
     metrics.house_edge,
-    metrics.std_dev
+    metrics.std_dev,
+    metrics.game
 from {{ source('hilo', 'hilo_buttons') }} as buttons
 inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
 where metrics.game = 'hilo'

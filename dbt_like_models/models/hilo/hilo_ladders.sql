@@ -22,7 +22,8 @@ select
     metrics.std_dev,
     raw.significant(ladders.expected_skips) as expected_skips,
     raw.significant(ladders.expected_skips_per_attempt) as expected_skips_per_attempt,
-    raw.significant(ladders.skips_suffice_probability) as skips_suffice_probability
+    raw.significant(ladders.skips_suffice_probability) as skips_suffice_probability,
+    metrics.game
 from ladders
 inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
 where metrics.game = 'hilo'

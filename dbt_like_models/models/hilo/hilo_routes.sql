@@ -22,7 +22,8 @@ select
     metrics.win_probability,
     metrics.house_edge,
     safe_ladders.calls as safe_ladder_calls,
-    safe_ladders.win_probability as safe_ladder_win_probability
+    safe_ladders.win_probability as safe_ladder_win_probability,
+    metrics.game
 from {{ source('hilo', 'hilo_routes') }} as routes
 left join safe_ladders using (rounding, rtp, target)
 inner join {{ ref('bet_metrics') }} as metrics using (bet_id)

@@ -13,7 +13,8 @@ select
     metrics.win_probability,
     metrics.return_to_player,
     metrics.house_edge,
-    metrics.std_dev
+    metrics.std_dev,
+    'keno' as game
 from {{ source('keno', 'keno_wagers') }} as wagers
 inner join metrics using (bet_id)
 order by wagers.balls, wagers.draws, wagers.picks

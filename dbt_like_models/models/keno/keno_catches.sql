@@ -21,7 +21,8 @@ select
     )) as at_least_probability,
     wagers.bet_id,
     raw.tidy(payouts.net_units + 1) as payout_multiplier,
-    raw.significant(chances.probability * payout_multiplier) as return_contribution
+    raw.significant(chances.probability * payout_multiplier) as return_contribution,
+    'keno' as game
 from {{ source('keno', 'keno_chances') }} as chances
 left join {{ source('keno', 'keno_wagers') }} as wagers
     on chances.balls = wagers.balls and chances.draws = wagers.draws and chances.picks = wagers.picks

@@ -10,3 +10,5 @@ expected_wait_rounds: The mean number of rounds up to and including the first wi
 rounds_for_50: The fewest rounds that bring at least one win with a chance of 50% or more.
 rounds_for_95: The fewest rounds that bring at least one win with a chance of 95% or more.
 rounds_for_99: The fewest rounds that bring at least one win with a chance of 99% or more.
+_display:
+  sorted_by: {band: lowest_multiplier}

@@ -31,6 +31,7 @@ select
     one_in as expected_wait_rounds,
     tries_needed(p, 0.5) as rounds_for_50,
     tries_needed(p, 0.95) as rounds_for_95,
-    tries_needed(p, 0.99) as rounds_for_99
+    tries_needed(p, 0.99) as rounds_for_99,
+    'limbo' as game
 from chances
 order by rtp, target, rounds

@@ -16,7 +16,8 @@ select
     raw.significant(targets.target / rtp) as one_in,
     one_in as fair_multiplier,
     targets.house_edge,
-    targets.std_dev
+    targets.std_dev,
+    'limbo' as game
 from targets
 inner join {{ source('limbo', 'limbo_settings') }} using (rtp)
 order by rtp, targets.target

@@ -14,7 +14,8 @@ select
     landings.chance as probability,
     raw.significant(1 / landings.chance) as one_in,
     raw.significant(landings.chance * landings.paid) as return_contribution,
-    bets.bet_order
+    bets.bet_order,
+    bets.game
 from landings
 inner join {{ ref('bets') }} as bets using (bet_id)
 where bets.game = 'plinko'

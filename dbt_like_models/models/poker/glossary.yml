@@ -122,3 +122,13 @@ sb_ev_bb: The small blind's expected net result of one deal in big blinds, its p
 exploitability_bb: >
   What the two players would gain in sum, in big blinds a deal, if each alone changed to a best response. 0 at an
   equilibrium.
+_display:
+  formats:
+    "0.00%": [
+      bet_to_pot, protection_bet_to_pot, bluff_break_even, caller_price, minimum_defence, "*_range", "rule_of_*",
+      "*kelly_fraction", player_advantage,
+    ]
+    "0.0000%": ["*_vs_random", suited_bonus, "*kelly_growth"]
+    "#,##0.00##": ["*_bb", "*_bb_100", "*_pots", "*_bets", bankroll_buy_ins, net_odds, pot_odds]
+  summable: [combos, combo_pairs, flops, boards, wins, ties, losses]
+  sorted_by: {category: category_rank}

@@ -10,7 +10,8 @@ select
     metrics.win_probability,
     metrics.house_edge,
     metrics.std_dev,
-    metrics.bet_order
+    metrics.bet_order,
+    metrics.game
 from {{ source('roulette', 'roulette_wagers') }} as wagers
 inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
 where metrics.game = 'roulette'

@@ -12,32 +12,16 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.column_kinds import kind_of
-from oddsdb.delivery.wall_sheets import first_match
+from oddsdb.warehouse.display import AMOUNT_FORMAT, CHANCE_FORMAT, CONVENTIONS
 from oddsdb.warehouse.published import Column, Relation
 
 LONGEST_TEXT = 32_767
 _KEPT_DIGITS = 15
 
-# Published names follow conventions, so a new column finds its format by its name.
+# A cell can switch to powers of ten where a figure is tiny or huge.
 CHANCE = "[=0]0%;[<0.0001]0.000E+00;0.0000%"
 LARGE = "[>=1000000000000]0.000E+00;#,##0.00##"
-_FORMATS_BY_NAME = {
-    "*probability": CHANCE,
-    "ruin_lower": CHANCE,
-    "ruin_upper": CHANCE,
-    "ruin_normal_approx": CHANCE,
-    "*_edge": "0.0000%",
-    "*equity": "0.0000%",
-    "return_to_player": "0.0000%",
-    "rtp": "0.0###%",
-    "*multiplier": LARGE,
-    "one_in": LARGE,
-    "target": LARGE,
-    "*_units": "#,##0.00##",
-    "*_rounds": "#,##0.0",
-    "std_dev": "#,##0.0000",
-    "variance": "#,##0.0000",
-}
+_IN_A_CELL = {CHANCE_FORMAT: CHANCE, AMOUNT_FORMAT: LARGE}
 _FORMATS_BY_KIND = {
     "integer": "#,##0",
     "date": "yyyy-mm-dd",
@@ -48,8 +32,9 @@ _FORMATS_BY_KIND = {
 
 def number_format(column: Column) -> str:
     kind = kind_of(column)
-    by_name = first_match(_FORMATS_BY_NAME, column.name) if kind == "number" else None
-    return by_name or _FORMATS_BY_KIND.get(kind, "General")
+    if kind == "number" and (found := column.display_format or CONVENTIONS.named_format(column.name)):
+        return _IN_A_CELL.get(found, found)
+    return _FORMATS_BY_KIND.get(kind, "General")
 
 
 def _selected(column: Column) -> str:

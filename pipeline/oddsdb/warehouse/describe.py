@@ -13,6 +13,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.connections import reading
 from oddsdb.warehouse.dictionary import Entry
+from oddsdb.warehouse.display import CONVENTIONS
 from oddsdb.warehouse.hand_made import HandMade, find_hand_made, hand_made_objects
 from oddsdb.warehouse.published import Relations, hand_made_relation, not_built_yet, plain_name, topics
 
@@ -31,6 +32,9 @@ _COLUMNS = {
     "signature": pl.String,
     "example": pl.String,
     "example_result": pl.String,
+    "display_format": pl.String,
+    "is_summable": pl.Boolean,
+    "sort_column": pl.String,
 }
 
 
@@ -55,7 +59,8 @@ class Answer:
 
 
 def _published_entries(connection: DuckDBPyConnection) -> list[Entry]:
-    query = f"select {', '.join(Entry._fields)} from raw.oddsdb_dictionary order by object_name, column_order"
+    """An older file lacks the last fields."""
+    query = "from raw.oddsdb_dictionary order by object_name, column_order"
     return [Entry(*row) for row in connection.execute(query).fetchall()]
 
 
@@ -64,6 +69,7 @@ def _hand_made_entries(connection: DuckDBPyConnection, made: HandMade) -> list[E
     entry = Entry(made.label, made.kind, made.comment, made.comment)
     if made.is_macro:
         return [entry._replace(signature=f"{made.label}({', '.join(made.parameters)})")]
+    columns = hand_made_relation(connection, made).columns
     return [
         entry._replace(
             description=column.description,
@@ -71,8 +77,8 @@ def _hand_made_entries(connection: DuckDBPyConnection, made: HandMade) -> list[E
             column_order=order,
             data_type=column.data_type,
             is_key=column.is_key,
-        )
-        for order, column in enumerate(hand_made_relation(connection, made).columns, 1)
+        ).shown_by(CONVENTIONS, [each.name for each in columns])
+        for order, column in enumerate(columns, 1)
     ]
 
 

@@ -1,13 +1,15 @@
 """Describes everything published: as column comments, and as the rows of `data_dictionary`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import reduce
 from typing import NamedTuple
 
 from oddsdb.core.errors import CheckError
 from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.warehouse.blame import BlamedError
+from oddsdb.warehouse.display import CONVENTIONS, Display
 from oddsdb.warehouse.project import Macro, Model, Project
 from oddsdb.warehouse.state import Catalog, Owned
 from oddsdb.warehouse.templates import referenced_models
@@ -42,11 +44,23 @@ class Entry(NamedTuple):
     signature: str | None = None
     example: str | None = None
     example_result: str | None = None
+    display_format: str | None = None
+    is_summable: bool | None = None
+    sort_column: str | None = None
+
+    def shown_by(self, display: Display, columns: Collection[str]) -> "Entry":
+        """A column's entry with its last three fields, given the columns of its relation."""
+        name, data_type = str(self.column_name), str(self.data_type)
+        return self._replace(
+            display_format=display.format_of(name, data_type),
+            is_summable=display.is_summable(name, data_type),
+            sort_column=display.sort_column(name, columns),
+        )
 
 
 def create_tables(catalog: Catalog) -> None:
     """They exist before the models, since `data_dictionary` is one and describes itself."""
-    types = {"column_order": "integer", "is_key": "boolean"}
+    types = {"column_order": "integer", "is_key": "boolean", "is_summable": "boolean"}
     catalog.create(
         ENTRIES, f"({', '.join(f'{name} ' + types.get(name, 'varchar') for name in Entry._fields)})"
     )
@@ -115,7 +129,12 @@ def describe_published(catalog: Catalog, project: Project, game_labels: Mapping[
         columns.setdefault(table, {})[column] = data_type
         comments[table, column] = comment
 
-    entries = [entry for model in models for entry in _column_entries(model, columns, project)]
+    display = reduce(Display.before, [*project.displays, CONVENTIONS])
+    entries = [
+        entry.shown_by(display, columns[model.name])
+        for model in models
+        for entry in _column_entries(model, columns, project)
+    ]
     for entry in entries:
         if comments[entry.object_name, entry.column_name] != entry.description:
             column = identifier("main", entry.object_name, str(entry.column_name))

@@ -67,6 +67,7 @@ def _joined(ours: Project, theirs: Project, taken: Collection[Name]) -> Project:
         checks=checks,
         sheets=followed(ours.sheets) | theirs.sheets,
         glossary=ours.glossary,
+        displays=theirs.displays + ours.displays,
         sources=ours.sources,
         users_glossary=theirs.glossary,
         displaced=displaced,

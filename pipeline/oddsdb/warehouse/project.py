@@ -12,6 +12,7 @@ import yaml
 
 from oddsdb.core.errors import CheckError, OddsError, unknown
 from oddsdb.warehouse.blame import BlamedError
+from oddsdb.warehouse.display import Display
 from oddsdb.warehouse.model_tests import model_tests
 from oddsdb.warehouse.sql_files import our_files
 from oddsdb.warehouse.state import Name, SqlFile
@@ -98,6 +99,8 @@ class Project:
     checks: dict[str, Query] = field(default_factory=dict)
     sheets: dict[str, Query] = field(default_factory=dict)
     glossary: dict[str, str] = field(default_factory=dict)
+    # What the glossaries say under `_display`. A user's come first.
+    displays: list[Display] = field(default_factory=list)
     sources: set[tuple[str, str]] = field(default_factory=set)
     # A user's own terms, which hold in their models alone.
     users_glossary: dict[str, str] = field(default_factory=dict)
@@ -217,6 +220,8 @@ def _read_yaml(project: Project, file: SqlFile) -> dict[str, Any]:
     """Adds a glossary's terms or the declared sources, and returns the models' entries."""
     document = yaml.load(file.text, _LOADER) or {}
     if _stem(file) == "glossary":
+        if display := document.pop("_display", None):
+            project.displays.append(Display.parse(display))
         if twice := document.keys() & project.glossary.keys():
             raise CheckError(f"The glossary defines {min(twice)} twice. One name has one meaning.")
         project.glossary.update({column: _one_line(meaning) for column, meaning in document.items()})

@@ -20,6 +20,9 @@ class Column:
     data_type: str
     is_key: bool = False
     description: str = ""
+    display_format: str | None = None
+    is_summable: bool = False
+    sort_column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -104,11 +107,16 @@ def hand_made_relation(connection: DuckDBPyConnection, made: HandMade) -> Relati
 
 def published_relations(connection: DuckDBPyConnection, all_bets: bool = False) -> list[Relation]:
     """Those in the data dictionary. Those that span all games keep to featured bets unless `all_bets`."""
+    # The row at the end adds the columns that an older file lacks.
     rows = connection.sql("""
         select
             object_name, coalesce(object_description, ''), order_by, featured_only,
-            column_name, data_type, is_key, coalesce(description, '')
-        from raw.oddsdb_dictionary join raw.oddsdb_relations using (object_name)
+            column_name, data_type, is_key, coalesce(description, ''),
+            display_format, coalesce(is_summable, false), sort_column
+        from (
+            from raw.oddsdb_dictionary
+            union all by name select null as display_format, null as is_summable, null as sort_column
+        ) join raw.oddsdb_relations using (object_name)
         where column_name is not null order by object_name, column_order
     """).fetchall()
     relations, users_models = [], topics(connection, "is_users")

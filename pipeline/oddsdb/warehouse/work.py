@@ -67,7 +67,7 @@ class Work:
     @cached_property
     def sql_fingerprint(self) -> str:
         sql = self.project.models, self.project.macros, self.project.checks, self.project.sheets
-        terms = self.project.glossary, self.project.users_glossary
+        terms = self.project.glossary, self.project.users_glossary, self.project.displays
         return fingerprint_of(sql, terms, self.is_in_project and self.project_id)
 
     @property
