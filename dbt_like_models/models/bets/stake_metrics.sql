@@ -26,7 +26,14 @@ select
     paid.rounding_edge,
     paid.cap_edge,
     paid.method,
-    paid.bet_order
+    paid.bet_order,
+    labels.game_label,
+    labels.family,
+    labels.family_label,
+    labels.variant,
+    labels.rtp,
+    labels.is_headline,
+    labels.sort_order
 from offers
 cross join
     bet_at_stake(
@@ -38,4 +45,5 @@ cross join
         max_payout := offers.max_payout,
         max_multiplier := offers.max_multiplier
     ) as paid
+inner join {{ ref('featured_bets') }} as labels on paid.bet_id = labels.bet_id
 order by paid.game, paid.bet_order, paid.stake

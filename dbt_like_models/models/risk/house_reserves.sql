@@ -23,8 +23,16 @@ select
     raw.significant(1 / nullif(banks.kelly_share, 0)) as kelly_bank_units,
     banks.edge as house_edge,
     case when bets.method = 'exact' then 'bounded' else bets.method end as method,
-    bets.bet_order
+    bets.bet_order,
+    labels.game_label,
+    labels.family,
+    labels.family_label,
+    labels.variant,
+    labels.rtp,
+    labels.is_headline,
+    labels.sort_order
 from banks
 inner join {{ ref('bets') }} as bets using (bet_id, game, is_featured)
 cross join (values (0.05), (0.01), (0.001)) as risks (accepted_risk)
+inner join {{ ref('featured_bets') }} as labels using (bet_id, game)
 order by game asc, bets.bet_order asc, accepted_risk desc

@@ -35,7 +35,15 @@ select
     raw.significant(wagers.wagered * wagers.edge) as expected_loss_units,
     wagers.edge as house_edge,
     bets.method,
-    bets.bet_order
+    bets.bet_order,
+    labels.game_label,
+    labels.family,
+    labels.family_label,
+    labels.variant,
+    labels.rtp,
+    labels.is_headline,
+    labels.sort_order
 from wagers
 inner join {{ ref('bets') }} as bets using (bet_id, game, is_featured)
+inner join {{ ref('featured_bets') }} as labels using (bet_id, game)
 order by game, bets.bet_order, wagers.bankroll_units, wagers.table_limit_units

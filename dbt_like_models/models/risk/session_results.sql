@@ -4,6 +4,13 @@ with sessions as (
         bets.game,
         bets.bet_name,
         bets.bet_order,
+        labels.game_label,
+        labels.family,
+        labels.family_label,
+        labels.variant,
+        labels.rtp,
+        labels.is_headline,
+        labels.sort_order,
         case when bets.method = 'exact' then totals.method else bets.method end as method,
         bets.house_edge,
         bets.variance,
@@ -11,6 +18,7 @@ with sessions as (
         sqrt(totals.rounds * bets.variance) as spread
     from {{ source('risk', 'risk_totals') }} as totals
     inner join {{ ref('bet_metrics') }} as bets using (bet_id)
+    inner join {{ ref('featured_bets') }} as labels using (bet_id)
     where bets.is_featured
 )
 
@@ -37,6 +45,13 @@ select
     case
         when house_edge > 0 then try_cast(floor(4 * variance / house_edge / house_edge * (1 + 1e-10)) + 1 as bigint)
     end as rounds_to_two_sigma_loss,
-    bet_order
+    bet_order,
+    game_label,
+    family,
+    family_label,
+    variant,
+    rtp,
+    is_headline,
+    sort_order
 from sessions
 order by game, bet_order, rounds
