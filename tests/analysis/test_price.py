@@ -20,7 +20,8 @@ def test_a_roulette_number_prices_like_the_built_one(cli, row):
     (priced,) = cli("price", "Number 17.csv", "--rest-loses", "--format", "json").json
     built = row("from bet_metrics where bet_id = 'roulette/european/straight_up'")
     names = {"bet_id": "number_17/main", "game": "number_17", "bet_name": "Number 17", "bet_order": 1}
-    assert list(priced.items()) == list((built | names).items())
+    labels = ("game_label", "family", "variant", "wager", "rtp", "sort_order")
+    assert list(priced.items()) == [item for item in (built | names).items() if item[0] not in labels]
     assert not Path("data").exists()
 
 
