@@ -36,6 +36,8 @@ def test_rows_and_the_dashboard_are_those_of_the_database(server, full, connecti
     monkeypatch.setattr("oddsdb.delivery.publish.chosen_relations", lambda *_: relations)
     counts = server.publish(full)
     for relation in relations:
+        if relation.name == "data_dictionary":  # It describes the copy.
+            continue
         expected = connection.sql(relation.select()).fetchall()
         if "sqlite" in server.url:
             expected = [tuple(float(v) if isinstance(v, Decimal) else v for v in row) for row in expected]
@@ -71,7 +73,7 @@ def test_every_type_and_any_text_arrive_whole(server):
     assert server.publish("tiny.duckdb") == {"a": 1, "b": len(TEXTS)}
 
 
-def test_postgres_gets_types_comments_and_one_index(postgres):
+def test_postgres_gets_types_comments_and_a_key(postgres):
     schema = 'My "odds" 100% :x'
     db = tiny(a="select 'x' as id, 0.5::double as p")
     for scheme in ("postgres:", "postgresql+psycopg2:"):
@@ -82,16 +84,17 @@ def test_postgres_gets_types_comments_and_one_index(postgres):
         ("id", "TEXT", "About id"),
         ("p", "DOUBLE PRECISION", "About p"),
     ]
-    assert [index["column_names"] for index in seen.get_indexes("a", schema)] == [["id"]]
+    assert seen.get_pk_constraint("a", schema)["constrained_columns"] == ["id"]
+    assert seen.get_indexes("a", schema) == []
     seen.engine.dispose()
 
 
-def test_sqlite_gets_types_comments_and_one_index(sqlite):
+def test_sqlite_gets_types_comments_and_a_key(sqlite):
     for _ in range(2):
         sqlite.publish(tiny(a="select 'x' as id, 0.5::double as p"))
-    (table,), (index,) = sqlite("select sql from sqlite_master order by name")
+    ((table,),) = sqlite("select sql from sqlite_master where sql is not null")
     assert all(text in table for text in ("It's 5% :of", '"id" /* About id */ TEXT', "About p */ DOUBLE"))
-    assert index.endswith('"a" ("id")')
+    assert 'primary key ("id")' in table
 
 
 def test_readers_see_the_old_data_until_the_commit(server):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import oddsdb
-from oddsdb.cli.options import AllBets, Database
+from oddsdb.cli.options import AllBets, Database, Exclude, FeaturedCopy
 from oddsdb.cli.terminal import TerminalProgress, say
 from oddsdb.runtime.paths import DEFAULT_SHEETS
 
@@ -30,6 +30,8 @@ def export(
         str | None, typer.Option(metavar="de", help="Write CSV for that language's Excel.")
     ] = None,
     all_bets: AllBets = False,
+    featured: FeaturedCopy = False,
+    exclude: Exclude = None,
     db: Database = None,
 ) -> None:
     """Write odds sheets as CSV, Parquet or one workbook.
@@ -50,6 +52,8 @@ def export(
         locale=locale,
         db=db,
         all_bets=all_bets,
+        featured=featured,
+        exclude=exclude or (),
         progress=TerminalProgress(),
     )
     say(f"Wrote {files[0]}." if len(files) == 1 else f"Wrote {len(files)} files to {out}.")

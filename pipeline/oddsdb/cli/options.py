@@ -21,6 +21,12 @@ Database = Annotated[
 ]
 Output = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")]
 AllBets = Annotated[bool, typer.Option("--all", help="Take every bet, not only the featured ones.")]
+FeaturedCopy = Annotated[
+    bool, typer.Option("--featured", help="Cut every table to the featured bets, and leave out bulk tables.")
+]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Leave this one out. May be repeated.")
+]
 BetId = Annotated[
     str, typer.Argument(help="A bet's id such as limbo/0.99/2.00, built or not, or a file of one bet.")
 ]

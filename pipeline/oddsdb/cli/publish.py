@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import oddsdb
-from oddsdb.cli.options import AllBets, Database
+from oddsdb.cli.options import AllBets, Database, Exclude, FeaturedCopy
 from oddsdb.cli.terminal import TerminalProgress, say
 
 app = typer.Typer()
@@ -21,6 +21,8 @@ def publish(
     ] = None,
     schema: Annotated[str, typer.Option(metavar="NAME", help="The schema in PostgreSQL.")] = "odds",
     all_bets: AllBets = False,
+    featured: FeaturedCopy = False,
+    exclude: Exclude = None,
     db: Database = None,
 ) -> None:
     """Copy the odds to PostgreSQL or SQLite, all or nothing.
@@ -30,8 +32,15 @@ def publish(
     Example: oddsdb publish postgresql://analyst@localhost/bi --schema odds
     """
     counts = oddsdb.publish(
-        url, names or (), schema=schema, db=db, all_bets=all_bets, progress=TerminalProgress()
+        url,
+        names or (),
+        schema=schema,
+        db=db,
+        all_bets=all_bets,
+        featured=featured,
+        exclude=exclude or (),
+        progress=TerminalProgress(),
     )
     say(f"Published {len(counts)} table{'s' * (len(counts) != 1)}, with {sum(counts.values()):,} rows.")
-    if not all_bets:
+    if not all_bets and not featured:
         say("Tables that span all games hold the featured bets. --all takes every bet.")

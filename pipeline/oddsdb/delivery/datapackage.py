@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from oddsdb.delivery.column_kinds import kind_of
 from oddsdb.delivery.csv_files import CsvSheet, Dialect
 from oddsdb.delivery.file_names import free_name
+from oddsdb.delivery.selection import BET_ID, BETS
 from oddsdb.warehouse.published import Column
 
 Json = dict[str, Any]
@@ -25,6 +26,7 @@ _HEAD = {
     "profile": "tabular-data-package",
     "generator": _GENERATOR,
 }
+_REFERENCE = {"resource": BETS, "fields": [BET_ID]}
 # The package's hash of itself, which shows whether it has been edited.
 _SEAL = "oddsdb_hash"
 # All that oddsdb 0.1.0, which wrote no seal, put in a resource, its schema and its fields.
@@ -122,8 +124,10 @@ def _field(column: Column, heading: str, dialect: Dialect, number_format: str) -
     return field
 
 
-def describe_file(sheet: CsvSheet, headings: list[str], folder: Path, dialect: Dialect) -> Json:
-    """The resource for a file that has been written."""
+def describe_file(
+    sheet: CsvSheet, headings: list[str], folder: Path, dialect: Dialect, has_bets: bool
+) -> Json:
+    """The resource for a file that has been written. `has_bets` says that `bets` is written with it."""
     relation, path = sheet.relation, folder / sheet.file_name
     columns = list(zip(relation.columns, headings, strict=True))
     schema: Json = {
@@ -131,12 +135,15 @@ def describe_file(sheet: CsvSheet, headings: list[str], folder: Path, dialect: D
     }
     if key := [heading for column, heading in columns if column.is_key]:
         schema["primaryKey"] = key
+    if has_bets and relation.refers_to_bets:
+        bet_id = next(heading for column, heading in columns if column.name.lower() == BET_ID)
+        schema["foreignKeys"] = [{"fields": [bet_id], "reference": _REFERENCE}]
     return {
         # The standard allows a resource's name no other characters.
         "name": re.sub(r"[^a-z0-9._-]", "_", relation.name.lower()),
         "path": path.name,
         "profile": "tabular-data-resource",
-        "description": relation.description + " Featured bets only." * relation.featured_only,
+        "description": relation.comment,
         "format": "csv",
         "mediatype": "text/csv",
         "encoding": "utf-8",
@@ -156,11 +163,27 @@ def _still_true(earlier: Json, folder: Path, replaced: set[str]) -> Iterator[Jso
             yield resource | {"settings": resource.get("settings", earlier.get("settings"))}
 
 
+def _unlink(resource: Json) -> None:
+    """Drops our foreign key, and keeps those that the user added."""
+    schema = resource.get("schema")
+    if isinstance(schema, dict) and isinstance(keys := schema.get("foreignKeys"), list):
+        schema["foreignKeys"] = [
+            k for k in keys if not isinstance(k, dict) or k.get("reference") != _REFERENCE
+        ]
+        if not schema["foreignKeys"]:
+            del schema["foreignKeys"]
+
+
 def write_package(target: Path, scratch: Path, resources: list[Json], settings: Json) -> None:
     """Writes into `scratch` what is to replace `target`. Properties that the user added to it are kept."""
     earlier = _ours(target) or {}
     kept = list(_still_true(earlier, target.parent, {resource["path"] for resource in resources}))
+    # A file from an earlier export may name bets that another list of bets lacks.
+    old_bets = _resources(earlier).get(f"{BETS}.csv", {}).get("hash")
+    same_bets = any(r["path"] == f"{BETS}.csv" and r["hash"] == old_bets for r in [*kept, *resources])
     for resource in kept:
+        if not same_bets:
+            _unlink(resource)
         if resource["settings"] == settings:
             del resource["settings"]
     names = [str(resource.get("name")) for resource in kept]

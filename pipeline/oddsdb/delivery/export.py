@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +15,7 @@ from duckdb import DuckDBPyConnection, ParserException
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.column_kinds import columns_of
+from oddsdb.delivery.copy_descriptions import described_as_copy
 from oddsdb.delivery.csv_files import LOCALES, PLAIN, CsvSheet, Dialect, write_csv
 from oddsdb.delivery.datapackage import (
     USUAL_NAME,
@@ -28,10 +28,11 @@ from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name
 from oddsdb.delivery.files import writing_into
 from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, untouched_in
 from oddsdb.delivery.parquet_files import write_parquet
+from oddsdb.delivery.selection import Selection, is_bets, listed, narrowed
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import reading, user_sql
-from oddsdb.warehouse.published import Relation, Relations, naming_failures, published_relations
+from oddsdb.warehouse.published import Relation, Relations, naming_failures, published_relations, without
 
 if TYPE_CHECKING:
     from oddsdb.delivery.wall_sheets import WallSheet
@@ -74,23 +75,40 @@ def _wall_sheets(connection: DuckDBPyConnection, names: Sequence[str] = ()) -> l
 
 
 def _chosen(
-    connection: DuckDBPyConnection, names: list[str], all_bets: bool, to: str
+    connection: DuckDBPyConnection, selection: Selection, to: str, progress: Progress
 ) -> tuple[list[Relation], Callable[[], list[WallSheet]]]:
     """The relations, and a function for the wall sheets. Named ones are laid out at once, as a name may be wrong."""
-    if names:
-        known = Relations(connection, all_bets)
-        # A user's table may be called wall_something, and then the name is theirs.
-        tables = [
-            name for name in names if known.find(name) or not name.strip().lower().startswith(WALL_PREFIX)
-        ]
-        wall_names = list(dict.fromkeys(name.strip().lower() for name in names if name not in tables))
+    known = Relations(connection, selection.all_bets)
+    tables, wall_names = _tables_and_walls(known, selection.names)
+    excluded_tables, excluded_walls = _tables_and_walls(known, selection.exclude)
+    unwanted = {wall.name for wall in _wall_sheets(connection, excluded_walls)} if excluded_walls else set()
+
+    def walls() -> list[WallSheet]:
+        if not wall_names and (selection.names or to == "parquet"):
+            return []
+        return [wall for wall in _wall_sheets(connection, wall_names) if wall.name not in unwanted]
+
+    if selection.names:
         relations, all_names = known.named(tables), known.names
-        walls = (_wall_sheets(connection, wall_names) if wall_names else []).copy
     else:
-        relations = published_relations(connection, all_bets)
+        relations = published_relations(connection, selection.all_bets)
         all_names = [relation.name for relation in relations]
-        walls = list if to == "parquet" else partial(_wall_sheets, connection)
-    return relations if to == "xlsx" else _named_as_files(relations, all_names), walls
+    relations = without(connection, relations, excluded_tables)
+    if selection.exclude and not relations and not walls():
+        raise OddsError("--exclude leaves nothing to export. Exclude less.")
+    relations = narrowed(connection, relations, selection, progress)
+    if selection.featured or selection.exclude:
+        relations = described_as_copy(connection, relations)
+    return (
+        relations if to == "xlsx" else _named_as_files(relations, all_names),
+        walls().copy if selection.names else walls,
+    )
+
+
+def _tables_and_walls(known: Relations, names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A user's table may be called wall_something, and then the name is theirs."""
+    tables = [name for name in names if known.find(name) or not name.strip().lower().startswith(WALL_PREFIX)]
+    return tables, list(dict.fromkeys(name.strip().lower() for name in names if name not in tables))
 
 
 def _named_as_files(relations: list[Relation], all_names: list[str]) -> list[Relation]:
@@ -121,13 +139,14 @@ def _write_csv_folder(
     dialect: Dialect,
 ) -> list[str]:
     """Small sheets keep only one core busy, so published relations go on two sessions beside the wall sheets."""
+    has_bets = any(map(is_bets, relations))
     sessions: list[DuckDBPyConnection] = []
     (database,) = connection.execute("select current_database()").fetchall()[0]
 
     def write(session: DuckDBPyConnection, sheet: CsvSheet) -> dict[str, Any]:
         with naming_failures(sheet.relation):
             headings = write_csv(session, sheet, scratch, dialect)
-        return describe_file(sheet, headings, scratch, dialect)
+        return describe_file(sheet, headings, scratch, dialect, has_bets)
 
     def write_apart(relation: Relation) -> dict[str, Any]:
         with connection.cursor() as session:
@@ -174,19 +193,26 @@ def export(
     locale: str | None = None,
     db: StrPath | None = None,
     all_bets: bool = False,
+    featured: bool = False,
+    exclude: Sequence[str] = (),
     progress: Progress = SILENT,
 ) -> list[Path]:
     """Writes all that is published, the named relations and wall sheets, or a query into the folder `out`.
 
     A table or view that you made by hand is written only if you name it.
+    `featured` cuts every relation to featured bets, and leaves out bulk tables.
     Returns the files. For a workbook, `out` may also be the path of an .xlsx file.
     A file of yours that is in the way, and that `out` does not name, is kept as `<name>.yours.<extension>`.
     """
     to = to.lower()
     dialect = _dialect(to, locale)
-    wanted = [names] if isinstance(names, str) else list(names)
-    if query is not None and (wanted or all_bets):
+    selection = Selection(listed(names), all_bets, featured, listed(exclude))
+    if query is not None and (selection.names or all_bets):
         raise OddsError("--query chooses its own rows. Leave out the names and --all, or leave out --query.")
+    if query is not None and (featured or exclude):
+        raise OddsError(
+            "--query chooses its own rows. Leave out --featured and --exclude, or leave out --query."
+        )
     folder, workbook = user_path(out), "odds.xlsx" if query is None else "query.xlsx"
     names_a_file = folder.suffix.lower() == ".xlsx" and not folder.is_dir()
     if names_a_file:
@@ -198,7 +224,7 @@ def export(
 
     with reading(db) as connection:
         relations, walls = (
-            _chosen(connection, wanted, all_bets, to)
+            _chosen(connection, selection, to, progress)
             if query is None
             else ([_query_result(connection, query)], list)
         )
@@ -222,10 +248,10 @@ def export(
                     scratch / workbook,
                     walls=walls(),
                     relations=relations,
-                    named=bool(wanted) or query is not None,
+                    named=bool(selection.names) or query is not None,
                     settings=stored_settings(connection),
                     progress=progress,
                 )
-    if any(relation.featured_only for relation in relations):
+    if not featured and any(relation.featured_only for relation in relations):
         progress.note("Sheets that span all games hold the featured bets. --all takes every bet.")
     return [folder / name for name in files]

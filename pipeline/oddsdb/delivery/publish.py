@@ -1,22 +1,32 @@
 """Copies tables and views to PostgreSQL or SQLite, in one transaction."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from oddsdb.core.errors import OddsError, first_line
+from oddsdb.delivery.copy_descriptions import as_left, described_as_copy, is_dictionary
 from oddsdb.delivery.publish_address import Address, may_hold_password, parse_url
-from oddsdb.delivery.publish_postgres import fit_to_postgres, postgres_engine, postgres_target
+from oddsdb.delivery.publish_links import tables_to_link
+from oddsdb.delivery.publish_postgres import postgres_engine, postgres_target
+from oddsdb.delivery.publish_postgres_types import fit_to_postgres
 from oddsdb.delivery.publish_sqlite import fit_to_sqlite, sqlite_engine, sqlite_target
-from oddsdb.delivery.publish_target import Target, new_columns, refuse_added_columns
+from oddsdb.delivery.publish_target import Target, new_columns, refuse_added_columns, with_key_checked
+from oddsdb.delivery.selection import BETS, Selection, listed, narrowed
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import reading
 from oddsdb.warehouse.hand_made import hand_made_objects
-from oddsdb.warehouse.published import Relation, chosen_relations, naming_failures
+from oddsdb.warehouse.published import (
+    Relation,
+    chosen_relations,
+    naming_failures,
+    published_relations,
+    without,
+)
 
 _DEFAULT_SCHEMA = "odds"
 _BUSY = "Another publish or a long query holds a lock: try again when it ends."
@@ -46,6 +56,31 @@ def _explained(engine: Engine, address: Address, what: str, cure: str) -> Iterat
         code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", "")
         gist = first_line(Exception(address.without_passwords(str(cause)).strip().partition("\n")[0]))
         raise OddsError(f"{what}: {gist.rstrip('.')}. {_CURES.get(str(code), cure)}") from None
+
+
+def _as_copy(
+    source: DuckDBPyConnection, target: Target, relations: list[Relation], selection: Selection
+) -> list[Relation]:
+    """Adds the data dictionary if the server has it, since it must describe what is there now."""
+    left = target.ours() - {relation.name for relation in relations}
+    earlier = [relation for relation in published_relations(source) if relation.name in left]
+    dictionary = without(source, list(filter(is_dictionary, earlier)), selection.exclude)
+    beside = [
+        as_left(r, target.comment(r.name), target.columns(r.name)) for r in earlier if r not in dictionary
+    ]
+    return described_as_copy(source, relations + dictionary, beside)
+
+
+def _unlink(target: Target, links: set[str], progress: Progress) -> None:
+    """If `bets` is gone or renamed, the keys that remain do not refer to the new one."""
+    dropped = sorted(target.linked() - (links if BETS in target.ours() else set()))
+    for name in dropped:
+        target.unlink(name)
+    if lost := [name for name in dropped if name not in links]:
+        tables = ", ".join(lost) if links else "all tables"
+        progress.note(
+            f"Dropping the foreign key to bets from {tables}. A publish with --featured declares it."
+        )
 
 
 def _copy(target: Target, relations: Sequence[Relation], progress: Progress) -> dict[str, int]:
@@ -81,13 +116,16 @@ def _fitted(source: DuckDBPyConnection, relations: Sequence[Relation], is_file: 
         if relation.name in fitted:
             raise OddsError(f"Two of the relations would be the table {relation.name}. Rename one of them.")
         with naming_failures(relation):
-            fitted[relation.name] = fit(source, relation)
+            fitted[relation.name] = with_key_checked(source, fit(source, relation))
     return list(fitted.values())
 
 
 def _note_left(source: DuckDBPyConnection, left: list[str], progress: Progress) -> None:
+    published = {relation.name for relation in published_relations(source)}
+    if skipped := [name for name in left if name in published]:
+        progress.note(f"Left as published before, until you drop them: {', '.join(skipped)}.")
     hand_made = {made.label for made in hand_made_objects(source) if not made.is_macro}
-    if gone := [name for name in left if name not in hand_made]:
+    if gone := [name for name in left if name not in hand_made | published]:
         progress.note(f"Not in this database, and left as published before: {', '.join(gone)}.")
     if unnamed := [name for name in left if name in hand_made]:
         progress.note(f"Made by hand, and published again only if you name them: {', '.join(unnamed)}.")
@@ -100,16 +138,19 @@ def publish(
     schema: str = _DEFAULT_SCHEMA,
     db: StrPath | None = None,
     all_bets: bool = False,
+    featured: bool = False,
+    exclude: Sequence[str] = (),
     progress: Progress = SILENT,
 ) -> dict[str, int]:
     """Copies all published relations, or the named ones, to a server, and returns each table's number of rows.
 
     A table or view that you made by hand is copied only if you name it.
+    `featured` cuts every relation to featured bets, leaves out bulk tables, and declares foreign keys.
     It is all or nothing, and changes no table that it did not create.
     """
     address = parse_url(url)
-    names = [names] if isinstance(names, str) else names
-    if any(map(may_hold_password, [schema, *names])):
+    selection = Selection(listed(names), all_bets, featured, listed(exclude))
+    if any(map(may_hold_password, [schema, *selection.names, *selection.exclude])):
         raise OddsError("A name looks like a URL or a password. Give one URL, and then names of relations.")
     is_file = address.file is not None
     if is_file and schema not in (_DEFAULT_SCHEMA, "main"):
@@ -118,25 +159,32 @@ def publish(
     check = "Check free space and permissions." if is_file else "Check the server, and publish again."
 
     with reading(db) as source:
-        relations = _fitted(source, chosen_relations(source, names, all_bets), is_file)
+        chosen = without(source, chosen_relations(source, selection.names, all_bets), selection.exclude)
+        if exclude and not chosen:
+            raise OddsError("--exclude leaves nothing to publish. Exclude less.")
+        relations = _fitted(source, narrowed(source, chosen, selection, progress), is_file)
         with _explained(
             engine, address, "Cannot connect", check if is_file else "Check the URL and the server."
         ):
             connection = engine.connect()
-        opening: AbstractContextManager[Target] = (
-            sqlite_target(connection, source)
-            if is_file
-            else postgres_target(connection, schema, source, relations, progress)
-        )
         # Closing the connection before the commit undoes everything.
         with _explained(engine, address, "Nothing was published", check), connection:
-            with opening as target:
-                counts = _copy(target, relations, progress)
-                left = sorted(target.ours() - counts.keys())
+            target: Target = (
+                sqlite_target(connection, source)
+                if is_file
+                else postgres_target(connection, schema, source, progress)
+            )
+            tables = _as_copy(source, target, relations, selection)
+            links = tables_to_link(source, target, tables, selection)
+            _unlink(target, links, progress)
+            with target.loading(tables):
+                counts = _copy(target, tables, progress)
+            target.link(sorted(links - target.linked()))
+            left = sorted(target.ours() - counts.keys())
             with _explained(
                 engine, address, "The commit was not confirmed", f"The tables are all old or all new. {check}"
             ):
                 connection.commit()
         if left and not names:
             _note_left(source, left, progress)
-    return counts
+    return {relation.name: counts[relation.name] for relation in relations}

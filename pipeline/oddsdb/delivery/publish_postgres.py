@@ -14,55 +14,26 @@ from sqlalchemy import Connection, Engine, NullPool, create_engine
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.casts import base_type, recast, survives
-from oddsdb.delivery.publish_copy import Load, copy_stream
-from oddsdb.delivery.publish_target import LOCK_WAIT_SECONDS, key_of, run
+from oddsdb.delivery import publish_postgres_keys as keys
+from oddsdb.delivery.publish_copy import copy_stream
+from oddsdb.delivery.publish_postgres_types import COLUMN_LEDGER, LEDGER, LONGEST_NAME, load_of, server_type
+from oddsdb.delivery.publish_target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
+from oddsdb.delivery.selection import BETS
 from oddsdb.runtime.progress import Progress
 from oddsdb.warehouse.published import Column, Relation
 
 # A regclass tells our table from a later one of the same name, and survives a dump and restore.
-_LEDGER = "oddsdb_published"
 _LEDGER_COMMENT = "The tables that oddsdb publish created, and may refill."
 # Made only once a user's own relation is published.
-_COLUMN_LEDGER = "oddsdb_published_columns"
 _COLUMN_LEDGER_COMMENT = (
     "The columns that oddsdb publish made for your own relations, and may change or drop."
 )
-_LONGEST_NAME = 63
-# Spelled as PostgreSQL reports them. A decimal keeps its size, and any other type becomes text.
-_TYPES = {
-    "BOOLEAN": "boolean",
-    "TINYINT": "smallint",
-    "UTINYINT": "smallint",
-    "SMALLINT": "smallint",
-    "USMALLINT": "integer",
-    "INTEGER": "integer",
-    "UINTEGER": "bigint",
-    "BIGINT": "bigint",
-    "UBIGINT": "numeric(20,0)",
-    "HUGEINT": "numeric(39,0)",
-    "UHUGEINT": "numeric(39,0)",
-    "BIGNUM": "numeric",
-    "FLOAT": "real",
-    "DOUBLE": "double precision",
-    "DATE": "date",
-    "TIME": "time without time zone",
-    "TIME WITH TIME ZONE": "time with time zone",
-    "TIMESTAMP": "timestamp without time zone",
-    "TIMESTAMP_S": "timestamp without time zone",
-    "TIMESTAMP_MS": "timestamp without time zone",
-    "TIMESTAMP WITH TIME ZONE": "timestamp with time zone",
-    "INTERVAL": "interval",
-    "UUID": "uuid",
-    "BLOB": "bytea",
-}
-_IN_MICROSECONDS = {"TIMESTAMP_NS": "TIMESTAMP", "TIME_NS": "TIME"}
 
 
 def postgres_engine(options: Mapping[str, str], schema: str) -> Engine:
-    if not 0 < len(schema.encode(errors="replace")) <= _LONGEST_NAME or not schema.isprintable():
+    if not 0 < len(schema.encode(errors="replace")) <= LONGEST_NAME or not schema.isprintable():
         raise OddsError(
-            f"A schema's name is 1 to {_LONGEST_NAME} bytes of text. Choose another with --schema."
+            f"A schema's name is 1 to {LONGEST_NAME} bytes of text. Choose another with --schema."
         )
     defaults = {
         "connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", "15"),
@@ -78,40 +49,13 @@ def postgres_engine(options: Mapping[str, str], schema: str) -> Engine:
     )
 
 
-def fit_to_postgres(source: DuckDBPyConnection, relation: Relation) -> Relation:
-    """PostgreSQL would silently cut a long name, and round nanoseconds. Times that have any stay text."""
-    if relation.name in (_LEDGER, _COLUMN_LEDGER):
-        raise OddsError(f"oddsdb keeps its own records in {relation.name} on the server. Rename yours.")
-    for name in (relation.name, *(column.name for column in relation.columns)):
-        if len(name.encode()) > _LONGEST_NAME:
-            raise OddsError(
-                f"A name in PostgreSQL has at most {_LONGEST_NAME} bytes, and {name!r} in {relation.name} "
-                "has more. Rename it, or publish a view with a shorter one."
-            )
-    types = {
-        column.name: coarser
-        for column in relation.columns
-        if (coarser := _IN_MICROSECONDS.get(column.data_type)) and survives(source, relation, column, coarser)
-    }
-    return recast(relation, types)
-
-
-def _type_of(column: Column) -> str:
-    if base_type(column) == "DECIMAL":
-        return column.data_type.replace("DECIMAL", "numeric")
-    return _TYPES.get(column.data_type, "text")
-
-
-def _load(relation: Relation) -> Load:
-    return Load(relation, [_type_of(column) for column in relation.columns])
-
-
 class _Postgres:
-    def __init__(self, connection: Connection, schema: str, chunks: Iterator[bytes | None]) -> None:
+    def __init__(self, connection: Connection, schema: str, source: DuckDBPyConnection) -> None:
         self._connection = connection
         self._schema = schema
-        self._chunks = chunks
-        self._ledger = identifier(schema, _LEDGER)
+        self._source = source
+        self._chunks: Iterator[bytes | None] = iter(())
+        self._ledger = identifier(schema, LEDGER)
         self._created: set[str] = set()
 
     def _run(self, statement: str) -> None:
@@ -142,13 +86,13 @@ class _Postgres:
         # IF NOT EXISTS would need the right to create schemas even where this one exists.
         if not self._value(f"select true from pg_namespace where nspname = {literal(self._schema)}"):
             self._run(f"create schema {identifier(self._schema)}")
-        if not self.exists(_LEDGER):
+        if not self.exists(LEDGER):
             self._run(
                 f"create table {self._ledger} (table_name text primary key, table_id regclass not null)"
             )
             self._run(f"comment on table {self._ledger} is {literal(_LEDGER_COMMENT)}")
-        elif self.columns(_LEDGER) != {"table_name": "text", "table_id": "regclass"}:
-            raise OddsError(f"oddsdb did not create {_LEDGER}. Rename it, or choose another --schema.")
+        elif self.columns(LEDGER) != {"table_name": "text", "table_id": "regclass"}:
+            raise OddsError(f"oddsdb did not create {LEDGER}. Rename it, or choose another --schema.")
         # Nobody can now replace a table between the look at its owner and the DELETE. Readers are not held up.
         if ours := sorted(self.ours()):
             self._run(f"lock table {', '.join(map(self._table, ours))} in row exclusive mode")
@@ -174,24 +118,55 @@ class _Postgres:
         return {row[0]: row[1] for row in run(self._connection, query)}
 
     def made_columns(self, name: str) -> set[str]:
-        if not self.exists(_COLUMN_LEDGER):
+        if not self.exists(COLUMN_LEDGER):
             return set()
-        query = f"select column_name from {self._table(_COLUMN_LEDGER)} where table_name = {literal(name)}"
+        query = f"select column_name from {self._table(COLUMN_LEDGER)} where table_name = {literal(name)}"
         return set(run(self._connection, query).scalars())
 
+    def comment(self, name: str) -> str:
+        return str(self._value(f"select obj_description({self._oid(name)}, 'pg_class')") or "")
+
+    def bet_ids(self, name: str) -> set[str]:
+        query = f"select distinct bet_id from {self._table(name)} where bet_id is not null"
+        return set(run(self._connection, query).scalars())
+
+    def linked(self) -> set[str]:
+        query = f"""
+            select table_name from {self._ledger}
+            join pg_constraint on conrelid = table_id and conname = {literal(keys.FOREIGN_KEY)}"""
+        return set(run(self._connection, query).scalars()) & self.ours()
+
+    def unlink(self, name: str) -> None:
+        self._run(f"alter table {self._table(name)} drop constraint {keys.FOREIGN_KEY}")
+
+    def link(self, names: Sequence[str]) -> None:
+        """The keys are deferred, so that `bets` can be emptied and refilled under them."""
+        if self.linked():
+            # A table cannot be altered while checks of its rows are pending.
+            self._run(f"set constraints {self._table(keys.FOREIGN_KEY)} immediate")
+        for name in names:
+            self._run(f"""
+                alter table {self._table(name)} add constraint {keys.FOREIGN_KEY}
+                foreign key (bet_id) references {self._table(BETS)} (bet_id) deferrable initially deferred""")
+
+    @contextmanager
+    def loading(self, relations: Sequence[Relation]) -> Iterator[None]:
+        with copy_stream(self._source, [load_of(relation) for relation in relations]) as self._chunks:
+            yield
+
     def _record_columns(self, relation: Relation) -> None:
-        ledger, name = self._table(_COLUMN_LEDGER), literal(relation.name)
-        if not self.exists(_COLUMN_LEDGER):
+        ledger, name = self._table(COLUMN_LEDGER), literal(relation.name)
+        if not self.exists(COLUMN_LEDGER):
             self._run(f"""
                 create table {ledger} (table_name text, column_name text, primary key (table_name, column_name));
                 comment on table {ledger} is {literal(_COLUMN_LEDGER_COMMENT)}""")
-        elif self.columns(_COLUMN_LEDGER) != {"table_name": "text", "column_name": "text"}:
-            raise OddsError(f"oddsdb did not create {_COLUMN_LEDGER}. Rename it, or choose another --schema.")
+        elif self.columns(COLUMN_LEDGER) != {"table_name": "text", "column_name": "text"}:
+            raise OddsError(f"oddsdb did not create {COLUMN_LEDGER}. Rename it, or choose another --schema.")
         rows = ", ".join(f"({name}, {literal(column.name)})" for column in relation.columns)
         self._run(f"delete from {ledger} where table_name = {name}; insert into {ledger} values {rows}")
 
     def type_of(self, column: Column) -> str:
-        return _type_of(column)
+        return server_type(column)
 
     def _definition(self, column: Column) -> str:
         return f"{identifier(column.name)} {self.type_of(column)}"
@@ -214,6 +189,9 @@ class _Postgres:
             )
         for column in new_columns:
             self._run(f"alter table {table} add column {self._definition(column)}")
+        key = primary_key_of(relation)
+        keys.drop_outdated_key(self._connection, table, key)
+        keys.identify_rows(self._connection, table, key)
         self._run(f"delete from only {table}")
 
     def reshape(self, relation: Relation) -> None:
@@ -232,7 +210,7 @@ class _Postgres:
     def _copy(self, relation: Relation) -> int:
         columns = ", ".join(identifier(column.name) for column in relation.columns)
         # Frozen rows show in every snapshot, so a new table is never seen empty either.
-        options = f"format {_load(relation).format}, freeze {relation.name in self._created}"
+        options = f"format {load_of(relation).format}, freeze {relation.name in self._created}"
         driver = self._connection.connection.driver_connection
         assert driver is not None
         with driver.cursor() as cursor:
@@ -242,40 +220,28 @@ class _Postgres:
             count: int = cursor.rowcount
         return count
 
-    def _is_indexed(self, name: str, key: list[str]) -> bool:
-        query = f"""
-            select array(
-                select attname::text from unnest(indkey) with ordinality as k (attnum, place)
-                join pg_attribute using (attnum) where attrelid = indrelid order by place
-            )
-            from pg_index where indrelid = {self._oid(name)}"""
-        return key in list(run(self._connection, query).scalars())
-
     def fill(self, relation: Relation) -> int:
         count, table, key = self._copy(relation), self._table(relation.name), key_of(relation)
-        statements = [f"comment on table {table} is {literal(relation.description)}"]
+        statements = [f"comment on table {table} is {literal(relation.comment)}"]
         statements += [
             f"comment on column {table}.{identifier(column.name)} is {literal(column.description)}"
             for column in relation.columns
         ]
-        if key and not self._is_indexed(relation.name, key):
-            statements.append(f"create index on {table} ({', '.join(map(identifier, key))})")
+        if primary_key_of(relation):
+            keys.add_key(self._connection, table, key)
+        else:
+            keys.identify_rows(self._connection, table, [])
+            if key:
+                keys.add_index(self._connection, table, key)
         self._run("; ".join([*statements, f"analyze {table}"]))
         if relation.is_users:
             self._record_columns(relation)
         return count
 
 
-@contextmanager
 def postgres_target(
-    connection: Connection,
-    schema: str,
-    source: DuckDBPyConnection,
-    relations: Sequence[Relation],
-    progress: Progress,
-) -> Iterator[_Postgres]:
-    """The relations must be filled in this order."""
-    with copy_stream(source, [_load(relation) for relation in relations]) as chunks:
-        target = _Postgres(connection, schema, chunks)
-        target.enter(progress)
-        yield target
+    connection: Connection, schema: str, source: DuckDBPyConnection, progress: Progress
+) -> _Postgres:
+    target = _Postgres(connection, schema, source)
+    target.enter(progress)
+    return target

@@ -1,7 +1,8 @@
 """Publishing to an SQLite file. It has no COMMENT ON, but keeps the comments inside a CREATE TABLE."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import re
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import count, filterfalse
 
 from duckdb import DuckDBPyConnection
@@ -11,7 +12,16 @@ from sqlalchemy.exc import OperationalError
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.casts import as_text, base_type, recast, survives
-from oddsdb.delivery.publish_target import LOCK_WAIT_SECONDS, key_of, run
+from oddsdb.delivery.publish_sqlite_tables import (
+    FOREIGN_KEY,
+    comment,
+    create_table,
+    definition_of,
+    is_generated,
+    parts_of,
+    remake_table,
+)
+from oddsdb.delivery.publish_target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
 from oddsdb.runtime.paths import user_path
 from oddsdb.warehouse.published import Column, Relation
 
@@ -43,13 +53,9 @@ def sqlite_engine(file: str) -> Engine:
     return create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool, connect_args=arguments)
 
 
-def _comment(text: str) -> str:
-    return f"/* {text.replace('*/', '* /')} */"
-
-
 def _mark(name: str) -> str:
     """Goes when the table goes, and fits no other name."""
-    return _comment(f"oddsdb publish created {name}, and may refill it.")
+    return comment(f"oddsdb publish created {name}, and may refill it.")
 
 
 def fit_to_sqlite(source: DuckDBPyConnection, relation: Relation) -> Relation:
@@ -108,26 +114,63 @@ class _Sqlite:
 
     def made_columns(self, name: str) -> set[str]:
         """Ours have a comment between the name and the type."""
-        query = f"select sql from sqlite_master where type = 'table' and name = {literal(name)}"
-        definition = run(self._connection, query).scalar_one()
+        definition = definition_of(self._connection, name)
         return {column for column in self.columns(name) if f"{identifier(column)} /* " in definition}
 
     def type_of(self, column: Column) -> str:
         return column.data_type if base_type(column) == "DECIMAL" else _TYPES.get(column.data_type, "TEXT")
 
     def _definition(self, column: Column) -> str:
-        return f"{identifier(column.name)} {_comment(column.description)} {self.type_of(column)}"
+        return f"{identifier(column.name)} {comment(column.description)} {self.type_of(column)}"
+
+    def comment(self, name: str) -> str:
+        after_mark = definition_of(self._connection, name).partition(_mark(name))[2]
+        return after_mark.partition("/* ")[2].partition(" */")[0]
+
+    def bet_ids(self, name: str) -> set[str]:
+        query = f"select distinct bet_id from {identifier(name)} where bet_id is not null"
+        return set(run(self._connection, query).scalars())
+
+    def _stored_parts(self, name: str) -> list[str]:
+        return parts_of(definition_of(self._connection, name))
+
+    def linked(self) -> set[str]:
+        return {name for name in self.ours() if FOREIGN_KEY in definition_of(self._connection, name)}
+
+    def unlink(self, name: str) -> None:
+        parts = [part for part in self._stored_parts(name) if part != FOREIGN_KEY]
+        remake_table(self._connection, name, parts, keep_rows=True)
+
+    def link(self, names: Sequence[str]) -> None:
+        for name in names:
+            remake_table(self._connection, name, [*self._stored_parts(name), FOREIGN_KEY], keep_rows=True)
+
+    def loading(self, relations: Sequence[Relation]) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def _parts(self, relation: Relation, columns: Sequence[Column], stored: Sequence[str] = ()) -> list[str]:
+        """Of the `stored` parts, the foreign key stays, and the generated columns that the user added."""
+        first, *rest = map(self._definition, columns)
+        parts = ["\n  ".join([_mark(relation.name), comment(relation.comment), first]), *rest]
+        parts += filter(is_generated, stored)
+        if key := primary_key_of(relation):
+            parts.append(f"primary key ({', '.join(map(identifier, key))})")
+        return parts + [FOREIGN_KEY] * (FOREIGN_KEY in stored)
 
     def create(self, relation: Relation) -> None:
-        columns = ",\n  ".join(map(self._definition, relation.columns))
-        body = "\n  ".join([_mark(relation.name), _comment(relation.description), columns])
-        run(self._connection, f"create table {identifier(relation.name)} (\n  {body}\n)")
+        create_table(self._connection, relation.name, self._parts(relation, relation.columns))
+
+    def _renew(self, relation: Relation, columns: Sequence[Column]) -> None:
+        stored = self._stored_parts(relation.name)
+        parts = self._parts(relation, columns, stored)
+        if parts == stored:
+            run(self._connection, f"delete from {identifier(relation.name)}")
+        else:
+            remake_table(self._connection, relation.name, parts)
 
     def empty(self, relation: Relation, new_columns: list[Column]) -> None:
-        table = identifier(relation.name)
-        for column in new_columns:
-            run(self._connection, f"alter table {table} add column {self._definition(column)}")
-        run(self._connection, f"delete from {table}")
+        by_name = {column.name: column for column in relation.columns}
+        self._renew(relation, [*(by_name[name] for name in self.columns(relation.name)), *new_columns])
 
     def _working_views(self) -> set[str]:
         views = run(self._connection, "select name from sqlite_master where type = 'view'").scalars().all()
@@ -139,28 +182,33 @@ class _Sqlite:
         return working
 
     def reshape(self, relation: Relation) -> None:
-        """SQLite cannot change a column, so the table is made anew, with its triggers and the indexes that fit."""
-        kept = ", ".join(literal(column.name.lower()) for column in relation.columns)
-        attached = f"""
-            select sql from sqlite_master as attached
-            where tbl_name = {literal(relation.name)} collate nocase and type != 'table' and sql is not null
-                and not exists (select 1 from pragma_index_info(attached.name) where lower(name) not in ({kept}))"""
-        statements, views = run(self._connection, attached).scalars().all(), self._working_views()
-        run(self._connection, f"drop table {identifier(relation.name)}")
-        self.create(relation)
-        for statement in statements:
-            run(self._connection, statement)
+        views = self._working_views()
+        self._renew(relation, relation.columns)
         if broken := views - self._working_views():
             raise OddsError(
                 f"Nothing was published: the view {min(broken)} uses a column that {relation.name} no longer has. "
                 "Drop the view, and publish again."
             )
 
+    def _plain_indexes(self, name: str, key: list[str]) -> list[str]:
+        """Those on just these columns."""
+        query = f'select name from pragma_index_list({literal(name)}) where not "unique" and not partial'
+        columns = "select name from pragma_index_info({})"
+        return [
+            index
+            for index in run(self._connection, query).scalars().all()
+            if list(run(self._connection, columns.format(literal(index))).scalars()) == key
+        ]
+
+    def _drop_our_index(self, name: str, key: list[str]) -> None:
+        """A primary key makes it needless."""
+        for index in self._plain_indexes(name, key):
+            if re.fullmatch(rf"{re.escape(name)}_key\d*", index):
+                run(self._connection, f"drop index {identifier(index)}")
+
     def _index(self, name: str, key: list[str]) -> None:
-        for index in run(self._connection, f"select name from pragma_index_list({literal(name)})").all():
-            columns = run(self._connection, f"select name from pragma_index_info({literal(index.name)})")
-            if list(columns.scalars()) == key:
-                return
+        if self._plain_indexes(name, key):
+            return
         free = next(filterfalse(self.exists, (f"{name}_key{n or ''}" for n in count())))
         run(
             self._connection,
@@ -168,6 +216,7 @@ class _Sqlite:
         )
 
     def fill(self, relation: Relation) -> int:
+        self._drop_our_index(relation.name, primary_key_of(relation))
         names = ", ".join(identifier(column.name) for column in relation.columns)
         places = ", ".join("?" * len(relation.columns))
         insert = f"insert into {identifier(relation.name)} ({names}) values ({places})"
@@ -176,14 +225,13 @@ class _Sqlite:
         while rows := self._source.fetchmany(_BATCH_ROWS):
             self._connection.exec_driver_sql(insert, list(map(_with_nan_as_text, rows)))
             copied += len(rows)
-        if key := key_of(relation):
-            self._index(relation.name, key)
+        if not relation.key_holds:
+            self._index(relation.name, key_of(relation))
         return copied
 
 
-@contextmanager
-def sqlite_target(connection: Connection, source: DuckDBPyConnection) -> Iterator[_Sqlite]:
+def sqlite_target(connection: Connection, source: DuckDBPyConnection) -> _Sqlite:
     # With foreign keys on, a DELETE could cascade into a user's table.
     for statement in ("pragma foreign_keys = off", f"pragma cache_size = -{_CACHE_KIB}", "begin immediate"):
         run(connection, statement)
-    yield _Sqlite(connection, source)
+    return _Sqlite(connection, source)

@@ -1,10 +1,16 @@
 """What publishing needs of a server, and the rules that hold on every one."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any, Protocol
 
+from duckdb import DuckDBPyConnection
 from sqlalchemy import Connection, CursorResult
 
 from oddsdb.core.errors import OddsError
+from oddsdb.core.sqltext import identifier
+from oddsdb.delivery.casts import always
 from oddsdb.warehouse.published import Column, Relation
 
 # How long to wait for another publish, or for a reader that holds a lock.
@@ -29,6 +35,24 @@ class Target(Protocol):
     def type_of(self, column: Column) -> str:
         """The column's type, spelled as `columns` spells it."""
 
+    def comment(self, name: str) -> str:
+        """The description of a table of ours."""
+
+    def bet_ids(self, name: str) -> set[str]:
+        """Those in a table of ours."""
+
+    def linked(self) -> set[str]:
+        """The tables of ours that have our foreign key to `bets`."""
+
+    def unlink(self, name: str) -> None:
+        """Drops that foreign key."""
+
+    def link(self, names: Sequence[str]) -> None:
+        """Declares that foreign key on these tables, once all are filled."""
+
+    def loading(self, relations: Sequence[Relation]) -> AbstractContextManager[None]:
+        """Within it, these relations are filled, in this order."""
+
     def create(self, relation: Relation) -> None:
         """Makes an empty table, marked as ours."""
 
@@ -39,7 +63,7 @@ class Target(Protocol):
         """As `empty`, for a user's relation: columns may also go, or change their types."""
 
     def fill(self, relation: Relation) -> int:
-        """Copies the rows and indexes their key. Returns their number."""
+        """Copies the rows, and sees to their key. Returns their number."""
 
 
 def run(connection: Connection, statement: str) -> CursorResult[*tuple[Any, ...]]:
@@ -49,6 +73,24 @@ def run(connection: Connection, statement: str) -> CursorResult[*tuple[Any, ...]
 
 def key_of(relation: Relation) -> list[str]:
     return [column.name for column in relation.columns if column.is_key]
+
+
+def primary_key_of(relation: Relation) -> list[str]:
+    return key_of(relation) if relation.key_holds else []
+
+
+def with_key_checked(source: DuckDBPyConnection, relation: Relation) -> Relation:
+    """A key with a NULL cannot be primary. The build has checked that our own keys are unique."""
+    key = [identifier(name) for name in key_of(relation)]
+    if not key:
+        return relation
+    holds = always(source, relation, " and ".join(f"{column} is not null" for column in key))
+    if holds and relation.is_users:
+        repeated = (
+            f"select 1 from (from {relation.source}) group by {', '.join(key)} having count(*) > 1 limit 1"
+        )
+        holds = not source.execute(repeated).fetchall()
+    return replace(relation, key_holds=holds)
 
 
 def refuse_added_columns(target: Target, relation: Relation) -> None:

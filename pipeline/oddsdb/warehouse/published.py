@@ -13,6 +13,8 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.warehouse.connections import not_built
 from oddsdb.warehouse.hand_made import HandMade, find_hand_made, hand_made_objects
 
+FEATURED_REMARK = " Featured bets only."
+
 
 @dataclass(frozen=True)
 class Column:
@@ -37,6 +39,15 @@ class Relation:
     featured_only: bool = False
     # Ours only ever gain columns. A user's model, table or view may also lose them, or change their types.
     is_users: bool = False
+    # Every bet_id in it is one of a featured bet.
+    refers_to_bets: bool = False
+    # No two rows have the same key, and no key holds a NULL.
+    key_holds: bool = True
+
+    @property
+    def comment(self) -> str:
+        """The description, and which rows were taken."""
+        return self.description + FEATURED_REMARK * self.featured_only
 
     def select(self, expressions: str = "*") -> str:
         return f"select {expressions} from {self.source}" + (
@@ -177,6 +188,14 @@ class Relations:
 
 def _shape(relation: Relation) -> list[tuple[str, str]]:
     return [(column.name, column.data_type) for column in relation.columns]
+
+
+def without(
+    connection: DuckDBPyConnection, relations: list[Relation], names: Sequence[str]
+) -> list[Relation]:
+    """Refuses a name that the database lacks, as the relation that was meant would be delivered."""
+    excluded = {relation.name for relation in Relations(connection).named(names)} if names else set()
+    return [relation for relation in relations if relation.name not in excluded]
 
 
 def chosen_relations(connection: DuckDBPyConnection, names: Sequence[str], all_bets: bool) -> list[Relation]:

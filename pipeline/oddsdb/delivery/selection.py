@@ -1,0 +1,131 @@
+"""Which relations and rows a delivery takes: `--all`, `--featured` and `--exclude`. It knows no game by name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from duckdb import DuckDBPyConnection
+
+from oddsdb.core.errors import OddsError
+from oddsdb.runtime.progress import Progress
+from oddsdb.warehouse.published import Relation, naming_failures
+
+BETS = "bets"
+BET_ID = "bet_id"
+# A relation with more rows is bulk. One that names bets may also have so many for each featured bet.
+_BULK_ROWS = 25_000
+_BULK_ROWS_PER_BET = 50
+
+
+@dataclass(frozen=True)
+class Selection:
+    names: Sequence[str] = ()
+    all_bets: bool = False
+    featured: bool = False
+    exclude: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.all_bets and self.featured:
+            raise OddsError("--all takes every bet, and --featured only the featured ones. Leave out one.")
+
+
+def listed(names: Sequence[str]) -> list[str]:
+    """
+    >>> listed("bets"), listed(("bets", "games"))
+    (['bets'], ['bets', 'games'])
+    """
+    return [names] if isinstance(names, str) else list(names)
+
+
+def is_bets(relation: Relation) -> bool:
+    """Whether it is our list of bets, to which every `bet_id` refers."""
+    return relation.name == BETS and not relation.is_users
+
+
+def has_bet_id(relation: Relation) -> bool:
+    return any(
+        column.name.lower() == BET_ID and column.data_type.startswith(("VARCHAR", "ENUM"))
+        for column in relation.columns
+    )
+
+
+def _has_rows(connection: DuckDBPyConnection, relation: Relation, where: str = "true", over: int = 0) -> bool:
+    query = f"select 1 from (from {relation.source}) where {where} limit 1 offset {over}"
+    with naming_failures(relation):
+        return bool(connection.execute(query).fetchall())
+
+
+def _our_bets(connection: DuckDBPyConnection) -> str:
+    """Where our `bets` is, as a user's relation may have its name."""
+    displaced = connection.execute("""
+        from duckdb_views()
+        where database_name = current_database() and schema_name = 'raw' and view_name = 'oddsdb_displaced_bets'
+    """).fetchall()
+    return "raw.oddsdb_displaced_bets" if displaced else "main.bets"
+
+
+def _names_bets(connection: DuckDBPyConnection, relation: Relation) -> bool:
+    """A user's `bet_id` that matches no bet at all means something else, such as a ticket's number."""
+    if not has_bet_id(relation) or is_bets(relation):
+        return False
+    if not relation.is_users or not _has_rows(connection, relation, "bet_id is not null"):
+        return True
+    return _has_rows(connection, relation, f"bet_id::varchar in (select bet_id from {_our_bets(connection)})")
+
+
+def _is_featured(connection: DuckDBPyConnection) -> str:
+    """SQL that is NULL for a row without a bet."""
+    return f"(bet_id::varchar in (select bet_id from {_our_bets(connection)} where is_featured))"
+
+
+def _cut_to_featured(connection: DuckDBPyConnection, relation: Relation) -> Relation:
+    """Rows that name no bet stay, and all keep their order."""
+    if not _names_bets(connection, relation):
+        return relation
+    relation, is_featured = replace(relation, refers_to_bets=True), _is_featured(connection)
+    if relation.featured_only or not _has_rows(connection, relation, f"not {is_featured}"):
+        return relation
+    source = f"(from {relation.source}) where {is_featured} is not false"
+    return replace(relation, source=source, featured_only=True)
+
+
+def _is_bulk(connection: DuckDBPyConnection, relation: Relation) -> bool:
+    if is_bets(relation) or not _has_rows(connection, relation, over=_BULK_ROWS):
+        return False
+    if not relation.refers_to_bets:
+        return True
+    ((bets,),) = connection.execute(
+        f"select count(*) from {_our_bets(connection)} where is_featured"
+    ).fetchall()
+    return _has_rows(connection, relation, over=_BULK_ROWS_PER_BET * bets)
+
+
+def _note_incomplete_joins(
+    connection: DuckDBPyConnection, relations: Sequence[Relation], progress: Progress
+) -> None:
+    incomplete = [
+        relation.name
+        for relation in relations
+        if not relation.featured_only
+        and _names_bets(connection, relation)
+        and _has_rows(connection, relation, f"not {_is_featured(connection)}")
+    ]
+    if incomplete:
+        progress.note(
+            f"A join on bet_id to the featured bets loses rows of {', '.join(incomplete)}. "
+            "--featured or --all makes every join complete."
+        )
+
+
+def narrowed(
+    connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection, progress: Progress
+) -> list[Relation]:
+    """Applies `--featured`, or says what goes wrong without it. A relation that is named is never bulk."""
+    if not selection.featured:
+        if any(relation.featured_only for relation in relations):
+            _note_incomplete_joins(connection, relations, progress)
+        return list(relations)
+    cut = [_cut_to_featured(connection, relation) for relation in relations]
+    bulk = [] if selection.names else [relation.name for relation in cut if _is_bulk(connection, relation)]
+    if bulk:
+        progress.note(f"Left out as bulk tables: {', '.join(bulk)}. Name one to take it.")
+    return [relation for relation in cut if relation.name not in bulk]
