@@ -123,9 +123,9 @@ def test_the_copy_describes_itself(sqlite, small):
         connection.execute("""
             create table picks as select bet_id from bets where game = 'hilo';
             create table tickets as select 'T1' as bet_id""")
-    counts = sqlite.publish(small, featured=True, exclude=["poker_outs", "poker_push_fold"])
-    assert {"poker_starting_hands", "poker_hand_frequencies", "hilo_buttons"} <= counts.keys()
-    assert not {"poker_combo_matchups", "poker_outs"} & counts.keys()
+    counts = sqlite.publish(small, featured=True, exclude=["hilo_calls", "limbo_targets"])
+    assert {"poker_hand_frequencies", "hilo_buttons"} <= counts.keys()
+    assert not {"poker_range_terms", "hilo_calls"} & counts.keys()
     assert dict(sqlite("select distinct object_name, object_type from data_dictionary")) == dict.fromkeys(
         counts, "table"
     )
@@ -144,7 +144,7 @@ def test_exported_files_declare_foreign_keys_while_they_hold(small):
         resources = json.loads(Path("out/datapackage.json").read_text("utf-8"))["resources"]
         return {r["name"]: r["schema"]["foreignKeys"] for r in resources if "foreignKeys" in r["schema"]}
 
-    names = ["bets", "hilo_buttons", "hilo_ladders", "poker_outs", "wall_poker_frequencies"]
+    names = ["bets", "hilo_buttons", "hilo_ladders", "hilo_calls", "wall_poker_frequencies"]
     files = oddsdb.export(names, out="out", featured=True, exclude=names[3:])
     assert [file.stem for file in files] == [*names[:3], "datapackage"]
     key = [{"fields": ["bet_id"], "reference": {"resource": "bets", "fields": ["bet_id"]}}]

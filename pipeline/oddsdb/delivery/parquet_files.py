@@ -61,7 +61,7 @@ def write_parquet(connection: DuckDBPyConnection, relation: Relation, folder: Pa
     }
     meanings = json.dumps({column.name: column.description for column in relation.columns})
     # Metadata is cast to BLOB, in which a backslash would start an escape, unless it is one already.
-    notes = f"description: encode({literal(relation.description)}), columns: encode({literal(meanings)})"
+    notes = f"description: encode({literal(relation.comment)}), columns: encode({literal(meanings)})"
     rows = recast(relation, types).select()
     connection.execute(f"copy ({rows}) to {literal(folder / name)} (format parquet, kv_metadata {{{notes}}})")
     return name

@@ -3,6 +3,8 @@
 Nothing is altered that is right already, since ALTER TABLE keeps readers waiting until the commit.
 """
 
+from contextlib import suppress
+
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
@@ -65,11 +67,9 @@ def add_index(connection: Connection, table: str, key: list[str]) -> None:
 def identify_rows(connection: Connection, table: str, key: list[str]) -> None:
     """Under a publication, DELETE needs a replica identity: the primary key, or failing that the whole row."""
     if key:
-        try:
-            with connection.begin_nested():
-                return add_key(connection, table, key)
-        except IntegrityError:
-            pass  # Old rows break the key. It is added once they are gone.
+        # If old rows break the key, it is added once they are gone.
+        with suppress(IntegrityError), connection.begin_nested():
+            add_key(connection, table, key)
     query = f"select relreplident = 'd' from pg_class where oid = {literal(table)}::regclass"
     has_key = any(is_primary for _, _, is_primary, _ in _indexes(connection, table))
     if not has_key and run(connection, query).scalar():

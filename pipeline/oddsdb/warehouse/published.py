@@ -193,8 +193,12 @@ def _shape(relation: Relation) -> list[tuple[str, str]]:
 def without(
     connection: DuckDBPyConnection, relations: list[Relation], names: Sequence[str]
 ) -> list[Relation]:
-    """Refuses a name that the database lacks, as the relation that was meant would be delivered."""
-    excluded = {relation.name for relation in Relations(connection).named(names)} if names else set()
+    """Refuses an unknown name, as the relation that was meant would be delivered. One that is not built is fine."""
+    if not names:
+        return relations
+    known = Relations(connection)
+    built = [name for name in names if known.find(name) or not not_built_yet(plain_name(name))]
+    excluded = {relation.name for relation in known.named(built)}
     return [relation for relation in relations if relation.name not in excluded]
 
 
