@@ -71,7 +71,10 @@ def _described(relation: Relation, absent: Collection[str]) -> Relation:
         columns = tuple(map(_dictionary_column, relation.columns))
         return replace(relation, description=_ABOUT_DICTIONARY, columns=columns)
     text = _of_featured_rows(relation.description) if relation.featured_only else relation.description
-    columns = tuple(replace(c, description=_without(c.description, absent)) for c in relation.columns)
+    columns = tuple(
+        replace(c, description=_without(c.description.replace(" macro,", ""), absent))
+        for c in relation.columns
+    )
     return replace(relation, description=_without(text, absent), columns=columns)
 
 

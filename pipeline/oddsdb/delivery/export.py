@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -81,13 +82,19 @@ def _chosen(
     known = Relations(connection, selection.all_bets)
     tables, wall_names = _tables_and_walls(known, selection.names)
     excluded_tables, excluded_walls = _tables_and_walls(known, selection.exclude)
-    unwanted = {wall.name for wall in _wall_sheets(connection, excluded_walls)} if excluded_walls else set()
 
+    @cache
     def walls() -> list[WallSheet]:
-        if not wall_names and (selection.names or to == "parquet"):
-            return []
-        return [wall for wall in _wall_sheets(connection, wall_names) if wall.name not in unwanted]
+        takes_all = not selection.names and to != "parquet"
+        found = _wall_sheets(connection) if takes_all else []
+        # An excluded name is looked up too, so that a wrong one is refused.
+        laid_out = {wall.name for wall in found}
+        if rest := [name for name in dict.fromkeys(wall_names + excluded_walls) if name not in laid_out]:
+            found += _wall_sheets(connection, rest)
+        return [wall for wall in found if wall.name not in excluded_walls]
 
+    if wall_names or excluded_walls:
+        walls()
     if selection.names:
         relations, all_names = known.named(tables), known.names
     else:
@@ -99,10 +106,7 @@ def _chosen(
     relations = narrowed(connection, relations, selection, progress)
     if selection.featured or selection.exclude:
         relations = described_as_copy(connection, relations)
-    return (
-        relations if to == "xlsx" else _named_as_files(relations, all_names),
-        walls().copy if selection.names else walls,
-    )
+    return (relations if to == "xlsx" else _named_as_files(relations, all_names), walls)
 
 
 def _tables_and_walls(known: Relations, names: Sequence[str]) -> tuple[list[str], list[str]]:

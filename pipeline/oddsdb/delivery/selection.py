@@ -72,19 +72,26 @@ def _names_bets(connection: DuckDBPyConnection, relation: Relation) -> bool:
     return _has_rows(connection, relation, f"bet_id::varchar in (select bet_id from {_our_bets(connection)})")
 
 
-def _is_featured(connection: DuckDBPyConnection) -> str:
-    """SQL that is NULL for a row without a bet."""
-    return f"(bet_id::varchar in (select bet_id from {_our_bets(connection)} where is_featured))"
+def _featured_ids(connection: DuckDBPyConnection) -> str:
+    return f"select bet_id from {_our_bets(connection)} where is_featured"
+
+
+def _has_other_bets(connection: DuckDBPyConnection, relation: Relation) -> bool:
+    """Whether a row names a bet that is not featured. The featured ones are picked out once for all relations."""
+    connection.execute(f"create temp table if not exists oddsdb_featured as {_featured_ids(connection)}")
+    return _has_rows(connection, relation, "bet_id::varchar not in (from temp.oddsdb_featured)")
 
 
 def _cut_to_featured(connection: DuckDBPyConnection, relation: Relation) -> Relation:
     """Rows that name no bet stay, and all keep their order."""
     if not _names_bets(connection, relation):
         return relation
-    relation, is_featured = replace(relation, refers_to_bets=True), _is_featured(connection)
-    if relation.featured_only or not _has_rows(connection, relation, f"not {is_featured}"):
+    relation = replace(relation, refers_to_bets=True)
+    if relation.featured_only or not _has_other_bets(connection, relation):
         return relation
-    source = f"(from {relation.source}) where {is_featured} is not false"
+    source = (
+        f"(from {relation.source}) where (bet_id is null or bet_id::varchar in ({_featured_ids(connection)}))"
+    )
     return replace(relation, source=source, featured_only=True)
 
 
@@ -107,7 +114,7 @@ def _note_incomplete_joins(
         for relation in relations
         if not relation.featured_only
         and _names_bets(connection, relation)
-        and _has_rows(connection, relation, f"not {_is_featured(connection)}")
+        and _has_other_bets(connection, relation)
     ]
     if incomplete:
         progress.note(
