@@ -50,6 +50,7 @@ def primary_key(server, table):
     return [name for (name,) in rows]
 
 
+@pytest.mark.slow
 def test_one_target_takes_every_kind_of_publish_in_turn(server):
     db, both = house(), {"ladders", "buttons"}
     for names, options, counts, links in [
@@ -118,6 +119,7 @@ def test_notes_and_refusals(sqlite, cli):
         oddsdb.export(query="select 1", featured=True)
 
 
+@pytest.mark.slow
 def test_the_copy_describes_itself(sqlite, small):
     with duckdb.connect(small) as connection:
         connection.execute("""
