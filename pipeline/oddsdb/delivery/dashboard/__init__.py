@@ -1,0 +1,1 @@
+"""The Superset dashboard: tabs declared in YAML, written as an import bundle."""

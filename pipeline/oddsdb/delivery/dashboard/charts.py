@@ -1,0 +1,152 @@
+"""A chart's declaration as Superset's form fields, and as the query that Superset's API runs for it."""
+
+import json
+from typing import Any
+
+from oddsdb.delivery.dashboard.datasets import Dataset, d3_format, heading, is_number
+from oddsdb.delivery.dashboard.tabs import Chart
+
+Fields = dict[str, Any]
+
+ROW_LIMIT = 10_000
+
+
+def metric(label: str, expression: str) -> Fields:
+    """A bare column is shown only where a mark's rows agree on it, so that nothing is averaged by accident."""
+    if expression.isidentifier():
+        expression = f"case when min({expression}) = max({expression}) then min({expression}) end"
+    return {"expressionType": "SQL", "sqlExpression": expression, "label": label, "hasCustomLabel": True}
+
+
+def _metrics(chart: Chart) -> list[Fields]:
+    return [metric(label, expression) for label, expression in chart.values.items()]
+
+
+def _formats(chart: Chart, dataset: Dataset) -> list[str]:
+    return [dataset.format_of(expression) for expression in chart.values.values()]
+
+
+def _ticks(number_format: str) -> str:
+    """Without trailing zeros, so that an axis reads 5% and not 5.00%."""
+    return number_format if "~" in number_format else f"{number_format[:-1]}~{number_format[-1]}"
+
+
+def _table_order(chart: Chart, dataset: Dataset) -> list[tuple[str, bool]]:
+    """By `sort`, or else by the columns from the left, each in the dictionary's order."""
+    names = [chart.sort] if chart.sort else chart.show
+    sorters = dict.fromkeys(dataset.columns[name].sort_column or name for name in names)
+    return [(name, True) for name in sorters]
+
+
+def _number(chart: Chart, dataset: Dataset) -> Fields:
+    return {
+        "viz_type": "big_number_total",
+        "metric": _metrics(chart)[0],
+        "y_axis_format": _formats(chart, dataset)[0],
+        "header_font_size": 0.5,
+    }
+
+
+def _table(chart: Chart, dataset: Dataset) -> Fields:
+    shown = [dataset.columns[name] for name in chart.show]
+    formats = {column.name: d3_format(column.display_format) for column in shown if is_number(column)}
+    return {
+        "viz_type": "table",
+        "query_mode": "raw",
+        "all_columns": chart.show,
+        "order_by_cols": [json.dumps(order) for order in _table_order(chart, dataset)],
+        "column_config": {
+            name: {"d3NumberFormat": code, "d3SmallNumberFormat": code} for name, code in formats.items()
+        },
+        "include_search": "bet_name" in chart.show,
+        "show_cell_bars": False,
+    }
+
+
+def _scatter(chart: Chart, dataset: Dataset) -> Fields:
+    (x, y), (x_format, y_format) = _metrics(chart), _formats(chart, dataset)
+    return {
+        "viz_type": "bubble_v2",
+        "entity": chart.by,
+        "series": chart.series,
+        "x": x,
+        "y": y,
+        "size": metric("Bets", "count(*)"),
+        "max_bubble_size": "10",
+        "opacity": 0.8,
+        "x_axis_label": x["label"],
+        "y_axis_label": y["label"],
+        "x_axis_title_margin": 30,
+        "y_axis_title_margin": 50,
+        "xAxisFormat": _ticks(x_format),
+        "y_axis_format": _ticks(y_format),
+        "logXAxis": chart.log,
+        "show_legend": True,
+    }
+
+
+def _axis_order(chart: Chart, dataset: Dataset) -> Fields:
+    """Superset can order an axis by a hidden metric only if the chart has no `series`."""
+    if chart.series:
+        return {}
+    # A horizontal chart is drawn from the bottom up.
+    ascending = {"x_axis_sort_asc": chart.kind != "bars"}
+    if chart.sort in chart.values:
+        return ascending | {"x_axis_sort": chart.sort}
+    column = chart.sort or dataset.columns[str(chart.by)].sort_column or chart.by
+    return ascending | {"x_axis_sort": "Order", "timeseries_limit_metric": metric("Order", f"min({column})")}
+
+
+def _on_axes(chart: Chart, dataset: Dataset) -> Fields:
+    is_horizontal, is_single = chart.kind == "bars", len(chart.values) == 1
+    return _axis_order(chart, dataset) | {
+        "viz_type": "echarts_timeseries_line" if chart.kind == "line" else "echarts_timeseries_bar",
+        "orientation": "horizontal" if is_horizontal else "vertical",
+        "x_axis": chart.by,
+        "xAxisForceCategorical": True,
+        "xAxisLabelInterval": "0",
+        "x_axis_title": "" if is_horizontal else heading(str(chart.by)),
+        "x_axis_title_margin": 0 if is_horizontal else 30,
+        "groupby": [chart.series] if chart.series else [],
+        "metrics": _metrics(chart),
+        "truncate_metric": True,
+        "y_axis_format": _ticks(_formats(chart, dataset)[0]),
+        "logAxis": chart.log,
+        "markerEnabled": True,
+        "show_value": is_horizontal,
+        "show_legend": bool(chart.series) or not is_single,
+        "sort_series_type": "name",
+        "sort_series_ascending": True,
+        "rich_tooltip": True,
+        "showTooltipTotal": False,
+        "showTooltipPercentage": False,
+    }
+
+
+_KINDS = {
+    "number": _number,
+    "table": _table,
+    "scatter": _scatter,
+    "bars": _on_axes,
+    "columns": _on_axes,
+    "line": _on_axes,
+}
+
+
+def chart_fields(chart: Chart, dataset: Dataset) -> Fields:
+    """The browser builds its query from `params`. The API, alerts and reports use `query_context`."""
+    where = {"expressionType": "SQL", "clause": "WHERE", "sqlExpression": chart.where}
+    params = _KINDS[chart.kind](chart, dataset) | {"adhoc_filters": [where], "row_limit": ROW_LIMIT}
+    query: Fields = {"extras": {"where": chart.where}, "row_limit": ROW_LIMIT}
+    if chart.kind == "table":
+        query |= {"columns": chart.show, "orderby": _table_order(chart, dataset)}
+    else:
+        query |= {"columns": chart.groups, "metrics": _metrics(chart)}
+    context = {"queries": [query], "form_data": params, "result_format": "json", "result_type": "full"}
+    return {
+        "slice_name": chart.title,
+        "description": chart.note or None,
+        "viz_type": params["viz_type"],
+        "params": params,
+        "query_context": json.dumps(context),
+    }

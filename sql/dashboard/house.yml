@@ -1,0 +1,62 @@
+title: The whole house
+order: 1
+text: >-
+  **What each game costs.** The house edge is the expected loss per unit staked. Figures are the lowest or highest of a
+  game's featured bets, never an average, and leave out bets at fair odds. Choosing an RTP keeps only games with that setting.
+charts:
+  games:
+    {title: Games, kind: number, dataset: featured_bets, values: {Games: count(distinct game)}, width: 3, height: 16}
+  bets:
+    {title: Featured bets, kind: number, dataset: featured_bets, values: {Bets: count(*)}, width: 3, height: 16}
+  lowest_edge:
+    title: Lowest house edge
+    kind: number
+    dataset: featured_bets
+    where: not is_fair
+    values: {House edge: min(house_edge)}
+    width: 3
+    height: 16
+  highest_edge:
+    title: Highest house edge
+    kind: number
+    dataset: featured_bets
+    where: not is_fair
+    values: {House edge: max(house_edge)}
+    width: 3
+    height: 16
+  lowest_edge_by_game:
+    title: House edge of each game's cheapest bet
+    kind: bars
+    dataset: featured_bets
+    where: not is_fair
+    by: game_label
+    values: {Lowest house edge: min(house_edge)}
+    sort: Lowest house edge
+    height: 60
+  highest_edge_by_game:
+    title: House edge of each game's dearest bet
+    kind: bars
+    dataset: featured_bets
+    where: not is_fair
+    by: game_label
+    values: {Highest house edge: max(house_edge)}
+    sort: Highest house edge
+    height: 60
+  edge_and_volatility:
+    title: Edge against volatility, a dot for each bet
+    kind: scatter
+    dataset: featured_bets
+    where: std_dev > 0
+    by: bet_name
+    series: family_label
+    values: {Standard deviation in stakes: std_dev, House edge: house_edge}
+    log: true
+    width: 12
+  every_bet:
+    title: Every featured bet
+    kind: table
+    dataset: featured_bets
+    show: [game_label, bet_name, payout_label, win_probability, return_to_player, house_edge, std_dev, method]
+    sort: sort_order
+    width: 12
+    height: 70

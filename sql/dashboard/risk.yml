@@ -1,0 +1,41 @@
+title: Risk
+order: 4
+text: >-
+  **How long a bankroll lasts.** The player stakes one unit a round, and is ruined when less than one unit is left. Bars show
+  the best or worst of a game's featured bets, leaving out fair ones. No choice of bet overcomes a house edge.
+charts:
+  least_ruin:
+    title: Ruin before 100 units double, on each game's safest bet
+    kind: bars
+    dataset: featured_ruin
+    where: bankroll_units = 100 and goal_units = 200 and not is_fair
+    by: game_label
+    values: {Lowest chance of ruin: min(ruin_probability)}
+    sort: Lowest chance of ruin
+    height: 60
+  most_session_ruin:
+    title: Ruin of 100 units in 1,000 rounds, on each game's riskiest bet
+    kind: bars
+    dataset: session_risk
+    where: bankroll_units = 100 and rounds = 1000
+    by: game_label
+    values: {Highest chance of ruin: max(ruin_probability)}
+    sort: Highest chance of ruin
+    height: 60
+  ruin_and_edge:
+    title: Ruin before 100 units double against the edge, a dot for each bet
+    kind: scatter
+    dataset: featured_ruin
+    where: bankroll_units = 100 and goal_units = 200 and house_edge > 0
+    by: bet_name
+    series: family_label
+    values: {House edge: house_edge, Chance of ruin: ruin_probability}
+    log: true
+    width: 12
+  every_ruin:
+    title: Ruin for every bet and goal
+    kind: table
+    dataset: featured_ruin
+    show: [bet_name, scenario, house_edge, ruin_probability, expected_rounds, method]
+    width: 12
+    height: 70
