@@ -1,20 +1,27 @@
 PYTHON ?= python3
+PORT ?= 8088
 BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
 
-.PHONY: all test test-slow test-all lint bench docs lock clean
+.PHONY: all dashboard test test-slow test-all lint bench docs lock clean
 
 all: .venv/runtime.stamp
 	$(BIN)/oddsdb build
 	$(BIN)/oddsdb export --out data/sheets
 	$(BIN)/oddsdb report --out data/odds-book.html
 
+dashboard: .venv/runtime.stamp .venv-superset/stamp
+	$(BIN)/oddsdb build
+	$(BIN)/oddsdb dashboard --out data/odds-dashboard.zip
+	.venv-superset/bin/python -P pipeline/oddsdb/delivery/dashboard/local_superset.py \
+		data/odds-dashboard.zip --home data/superset --port $(PORT)
+
 test: .venv/dev.stamp
 	$(PYTEST) --dist worksteal -m "not slow"
 
 # A file's tests share what is slow to set up, so they stay in one process.
-test-slow: .venv/dev.stamp .venv-dbt/stamp .venv-old-client/stamp
+test-slow: .venv/dev.stamp .venv-dbt/stamp .venv-old-client/stamp .venv-superset/stamp
 	$(PYTEST) --dist loadfile -m slow
 
 test-all: test test-slow

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from oddsdb.core.game import Game, Offer, Settings, Table
     from oddsdb.core.seeds import Replay, Scheme, SeedDraw
     from oddsdb.core.wagers import LOSE, PUSH, Draw, Wager, equally_likely, wins_if
+    from oddsdb.delivery.dashboard.bundle import dashboard
     from oddsdb.delivery.export import export
     from oddsdb.delivery.publish import publish
     from oddsdb.delivery.report.book import report
@@ -61,6 +62,7 @@ __all__ = [
     "bonus",
     "build",
     "check",
+    "dashboard",
     "describe",
     "engine",
     "equally_likely",
@@ -100,6 +102,7 @@ _EXPORTS = {
     "core.errors": ["CheckError", "OddsError"],
     "core.game": ["Game", "Offer", "Settings", "Table"],
     "core.wagers": ["Draw", "LOSE", "PUSH", "Wager", "equally_likely", "wins_if"],
+    "delivery.dashboard.bundle": ["dashboard"],
     "delivery.export": ["export"],
     "delivery.publish": ["publish"],
     "delivery.report.book": ["report"],

@@ -12,7 +12,7 @@ from oddsdb.core.errors import OddsError
 _FORMS = "Write postgresql://USER@HOST/DATABASE or sqlite:///FILE"
 _ESCAPES = "In a user name or password, write @ as %40, ? as %3F, / as %2F and & as %26"
 _AMBIGUOUS = f"The URL can be read in more than one way. {_ESCAPES}. Options follow a ?."
-_SECRET_OPTIONS = ("password", "sslpassword", "oauth_client_secret", "scram_client_key", "scram_server_key")
+SECRET_OPTIONS = ("password", "sslpassword", "oauth_client_secret", "scram_client_key", "scram_server_key")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Address:
         >>> Address(options={"password": "a b", "sslpassword": "c"}).without_passwords("a b or c")
         '*** or ***'
         """
-        secrets = [self.options[option] for option in _SECRET_OPTIONS if option in self.options]
+        secrets = [self.options[option] for option in SECRET_OPTIONS if option in self.options]
         for secret in sorted(secrets, key=len, reverse=True):
             message = message.replace(secret, "***")
         return message
@@ -95,7 +95,7 @@ def _postgres_options(rest: str) -> dict[str, str]:
                 f"The URL has an option that PostgreSQL does not know. Check its spelling. {_ESCAPES}."
             ) from None
         raise OddsError(f"The URL cannot be read. {_FORMS}. {_ESCAPES}.") from None
-    if any(may_hold_password(value) for name, value in options.items() if name not in _SECRET_OPTIONS):
+    if any(may_hold_password(value) for name, value in options.items() if name not in SECRET_OPTIONS):
         raise OddsError(_AMBIGUOUS)
     if not re.fullmatch(r"[0-9,]*", options.get("port", "")):
         raise OddsError(f"The URL's hosts and ports cannot be read. Write them as HOST:PORT. {_ESCAPES}.")

@@ -12,6 +12,7 @@ ASSETS = PACKAGE / "_assets" if (PACKAGE / "_assets").is_dir() else PACKAGE.pare
 
 DEFAULT_DATABASE = Path("data/odds.duckdb")
 DEFAULT_BOOK = Path("data/odds-book.html")
+DEFAULT_DASHBOARD = Path("data/odds-dashboard.zip")
 DEFAULT_SHEETS = Path("data/sheets")
 
 
