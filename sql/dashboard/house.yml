@@ -1,8 +1,8 @@
 title: The whole house
 order: 1
 text: >-
-  **What each game costs.** The house edge is the expected loss per unit staked. Figures are the lowest or highest of a
-  game's featured bets, never an average, and leave out bets at fair odds. Choosing an RTP keeps only games with that setting.
+  **What each game costs.** The house edge is the expected loss per unit staked. The lowest and highest edges are those of
+  featured bets, leaving out bets at fair odds. Choosing an RTP keeps only the games with that setting.
 charts:
   games:
     {title: Games, kind: number, dataset: featured_bets, values: {Games: count(distinct game)}, width: 3, height: 16}
@@ -14,6 +14,7 @@ charts:
     dataset: featured_bets
     where: not is_fair
     values: {House edge: min(house_edge)}
+    format: .2%
     width: 3
     height: 16
   highest_edge:
@@ -22,6 +23,7 @@ charts:
     dataset: featured_bets
     where: not is_fair
     values: {House edge: max(house_edge)}
+    format: .2%
     width: 3
     height: 16
   lowest_edge_by_game:
@@ -31,6 +33,7 @@ charts:
     where: not is_fair
     by: game_label
     values: {Lowest house edge: min(house_edge)}
+    format: .2%
     sort: Lowest house edge
     height: 60
   highest_edge_by_game:
@@ -40,6 +43,7 @@ charts:
     where: not is_fair
     by: game_label
     values: {Highest house edge: max(house_edge)}
+    format: .2%
     sort: Highest house edge
     height: 60
   edge_and_volatility:

@@ -1,8 +1,8 @@
 title: Risk
 order: 4
 text: >-
-  **How long a bankroll lasts.** The player stakes one unit a round, and is ruined when less than one unit is left. Bars show
-  the best or worst of a game's featured bets, leaving out fair ones. No choice of bet overcomes a house edge.
+  **How long a bankroll lasts.** Each round starts with a stake of one unit, and ruin is having less than that. The safest
+  bet is the safest featured one with a house edge. A chance shown as 100% may be rounded. No choice of bet overcomes a house edge.
 charts:
   least_ruin:
     title: Ruin before 100 units double, on each game's safest bet
@@ -11,6 +11,7 @@ charts:
     where: bankroll_units = 100 and goal_units = 200 and not is_fair
     by: game_label
     values: {Lowest chance of ruin: min(ruin_probability)}
+    format: .3%
     sort: Lowest chance of ruin
     height: 60
   most_session_ruin:
@@ -20,6 +21,7 @@ charts:
     where: bankroll_units = 100 and rounds = 1000
     by: game_label
     values: {Highest chance of ruin: max(ruin_probability)}
+    format: .3%
     sort: Highest chance of ruin
     height: 60
   ruin_and_edge:

@@ -12,6 +12,7 @@ charts:
     by: target
     series: rtp_label
     values: {At least one win: at_least_one_win_probability}
+    up_to: 1
   limbo_wait:
     title: Expected rounds until a win, by target and RTP (log scale)
     kind: line

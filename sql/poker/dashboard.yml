@@ -11,6 +11,7 @@ charts:
     where: cards = 7
     by: category_label
     values: {Chance: probability}
+    format: .3p
   poker_outs:
     title: Chance of hitting an out after the flop
     kind: line
@@ -24,6 +25,7 @@ charts:
     where: equity_rank <= 15
     by: hand
     values: {Equity: equity_vs_random}
+    format: .1%
     sort: equity_rank
     height: 60
   poker_starting_hands:

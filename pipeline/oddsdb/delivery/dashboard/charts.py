@@ -23,7 +23,7 @@ def _metrics(chart: Chart) -> list[Fields]:
 
 
 def _formats(chart: Chart, dataset: Dataset) -> list[str]:
-    return [dataset.format_of(expression) for expression in chart.values.values()]
+    return [chart.format or dataset.format_of(expression) for expression in chart.values.values()]
 
 
 def _ticks(number_format: str) -> str:
@@ -111,6 +111,7 @@ def _on_axes(chart: Chart, dataset: Dataset) -> Fields:
         "metrics": _metrics(chart),
         "truncate_metric": True,
         "y_axis_format": _ticks(_formats(chart, dataset)[0]),
+        "y_axis_bounds": [None, chart.up_to],
         "logAxis": chart.log,
         "markerEnabled": True,
         "show_value": is_horizontal,

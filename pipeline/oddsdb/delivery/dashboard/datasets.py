@@ -10,7 +10,8 @@ from oddsdb.warehouse.published import Column, Relation
 _NUMBERS = ("DOUBLE", "FLOAT", "DECIMAL", "BIGINT", "INTEGER", "SMALLINT", "TINYINT")
 
 # Both run on DuckDB and on PostgreSQL. They turn 0.985 into 98.5%, and full_house into Full house.
-_AS_PERCENT = "rtrim(rtrim(cast(cast({0} * 100 as decimal(12, 6)) as text), '0'), '.') || '%'"
+# One decimal always stays, so that 98.0% sorts before 98.5%.
+_AS_PERCENT = "regexp_replace(cast(cast({0} * 100 as decimal(12, 6)) as text), '0{{1,5}}$', '') || '%'"
 _AS_WORDS = "upper(substr({0}, 1, 1)) || replace(substr({0}, 2), '_', ' ')"
 
 

@@ -43,7 +43,7 @@ def _position(tabs: list[Tab], numbers: dict[str, int]) -> Fields:
     for tab in tabs:
         page = add("TAB", str(tab.order), tab_bar, text=tab.title)
         top = add("ROW", f"text-{tab.order}", page, background="BACKGROUND_TRANSPARENT")
-        add("MARKDOWN", str(tab.order), top, code=tab.text, width=GRID_WIDTH, height=11)
+        add("MARKDOWN", str(tab.order), top, code=tab.text, width=GRID_WIDTH, height=9)
         for charts in _rows(tab.charts):
             row = add("ROW", charts[0].id, page, background="BACKGROUND_TRANSPARENT")
             for chart in charts:

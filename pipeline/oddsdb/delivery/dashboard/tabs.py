@@ -22,6 +22,8 @@ class Chart:
     values: dict[str, str] = field(default_factory=dict)
     show: list[str] = field(default_factory=list)
     sort: str | None = None
+    format: str | None = None
+    up_to: float | None = None
     log: bool = False
     note: str = ""
     ignores: list[str] = field(default_factory=list)

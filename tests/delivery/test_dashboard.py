@@ -1,0 +1,90 @@
+"""The Superset bundle, read without Superset."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+import oddsdb
+from oddsdb.delivery.dashboard.tabs import declared_tabs
+
+
+def read(path):
+    with zipfile.ZipFile(path) as bundle:
+        return {
+            name.removeprefix("oddsdb/").removesuffix(".yaml"): yaml.load(bundle.read(name), yaml.CSafeLoader)
+            for name in bundle.namelist()
+        }
+
+
+def boxes(files, kind):
+    position = files["dashboards/odds"]["position"].values()
+    return [box for box in position if isinstance(box, dict) and box["type"] == kind]
+
+
+@pytest.fixture(scope="module")
+def whole(full, tmp_path_factory):
+    return read(oddsdb.dashboard(tmp_path_factory.mktemp("bundle") / "odds.zip", db=full))
+
+
+def test_every_declared_chart_is_there_once(whole):
+    titles = [box["meta"]["text"] for box in boxes(whole, "TAB")]
+    assert titles == ["The whole house", "Hi-lo", "Limbo", "Risk", "Poker"]
+    declared = [chart.id for tab in declared_tabs() for chart in tab.charts]
+    assert [name for name in whole if name.startswith("charts/")] == [f"charts/{id}" for id in declared]
+
+
+def test_each_filter_reaches_whole_tabs(whole):
+    tabs = {box["id"]: box["meta"]["text"] for box in boxes(whole, "TAB")}
+    tab_of = {box["meta"]["chartId"]: tabs[box["parents"][3]] for box in boxes(whole, "CHART")}
+    games = {"Hi-lo", "Limbo", "Poker"}
+    unreached = {"Family": games, "Game": games, "RTP": {"Poker"}}
+    filters = whole["dashboards/odds"]["metadata"]["native_filter_configuration"]
+    assert {found["name"]: found["scope"]["excluded"] for found in filters} == {
+        name: [number for number, tab in tab_of.items() if tab in left] for name, left in unreached.items()
+    }
+
+
+def test_datasets_are_described_formatted_and_sorted(whole):
+    bets = whole["datasets/featured_bets"]
+    assert bets["description"]
+    assert all(column["description"] for column in bets["columns"])
+    metrics = {metric["metric_name"]: metric for metric in bets["metrics"]}
+    assert metrics["lowest_house_edge"]["d3format"].endswith("%")
+    assert "total_house_edge" not in metrics
+    order = whole["charts/hilo_buttons"]["params"]["order_by_cols"]
+    assert "card_rank" in [json.loads(column)[0] for column in order]
+
+
+@pytest.mark.parametrize(
+    ("url", "uri"),
+    [
+        ("postgres://me:hush@127.0.0.1:5433/bi", "me:XXXXXXXXXX@127.0.0.1:5433/bi"),
+        ("postgresql://me@%2Ftmp/bi?password=hush&sslpassword=hush", "me:XXXXXXXXXX@/bi?host=%2Ftmp"),
+    ],
+)
+def test_a_copys_bundle_has_the_same_ids_and_no_password(whole, full, cli, url, uri):
+    finished = cli("dashboard", "--out", "x.zip", "--url", url, "--schema", "house", "--db", full)
+    files = read("x.zip")
+    assert "hush" not in str(files) + finished.err
+    assert files["databases/oddsdb"]["sqlalchemy_uri"] == f"postgresql+psycopg2://{uri}"
+    assert files["datasets/games"]["schema"] == "house"
+    assert [file.get("uuid") for file in files.values()] == [file.get("uuid") for file in whole.values()]
+
+
+def test_what_a_database_lacks_is_left_out(small, cli):
+    finished = cli("dashboard", "--exclude", "poker_outs")
+    files = read("data/odds-dashboard.zip")
+    assert 'Left out the tab "Limbo"' in finished.err
+    assert "charts/poker_hands" in files
+    assert not [name for name in files if "limbo" in name or "poker_outs" in name]
+    assert files["databases/oddsdb"]["sqlalchemy_uri"] == f"duckdb:///{Path(small).as_posix()}"
+
+
+def test_bad_input_is_refused(small, cli):
+    assert cli("dashboard", "--out", small).refused(".zip")
+    assert cli("dashboard", "--url", "sqlite:///odds.sqlite").refused("PostgreSQL")
+    assert cli("dashboard", "--schema", "odds").refused("--url")
+    assert cli("dashboard", "--exclude", "poker_out").refused("poker_outs")

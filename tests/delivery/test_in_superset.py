@@ -1,0 +1,210 @@
+"""The dashboard in a real Superset, started as `make dashboard` starts it, and in Chromium."""
+
+import os
+import re
+import shutil
+import subprocess
+from decimal import Decimal
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import oddsdb
+from oddsdb.delivery.dashboard import local_superset
+from oddsdb.delivery.dashboard.tabs import declared_tabs
+from support.postgres import PASSWORD
+from support.servers import cluster, postgres  # noqa: F401
+from support.tools import require, side_environment
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
+
+TABS = declared_tabs()
+CHARTS = {chart.title: chart for tab in TABS for chart in tab.charts}
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="module")
+def superset(full, tmp_path_factory):
+    """A signed-in browser, whose addresses are relative to the server."""
+    python, folder = side_environment("superset") / "python", tmp_path_factory.mktemp("superset")
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    require(program, "Chromium", "install it, and put it on the PATH")
+    bundle = oddsdb.dashboard(folder / "odds.zip", db=full)
+    command = [python, "-P", local_superset.__file__, bundle, "--home", folder / "home", "--port", "0"]
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=environment) as server,
+        sync_playwright() as playwright,
+    ):
+        try:
+            printed = ""
+            while "Sign in" not in printed and (line := server.stdout.readline()):
+                printed += line
+            found = re.search(r"(http://127\.0\.0\.1:\d+).*password (\w+)", printed, re.S)
+            assert found, (folder / "log").read_text()[-3000:]
+            browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+            context = browser.new_context(base_url=found[1], viewport={"width": 1500, "height": 2000})
+            context.set_default_timeout(90_000)
+            context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
+            form = {"username": "admin", "password": found[2]}
+            token = re.search(r'csrf_token"[^>]*value="([^"]+)"', context.request.get("/login/").text())
+            context.request.post("/login/", form=form | {"csrf_token": token[1]})
+            yield context
+        finally:
+            server.terminate()
+
+
+def api(superset, path):
+    response = superset.request.get(f"/api/v1/{path}")
+    assert response.ok, response.text()
+    return response.json()["result"]
+
+
+def saved_charts(superset):
+    return {chart["id"]: CHARTS[chart["slice_name"]] for chart in api(superset, "chart/?q=(page_size:100)")}
+
+
+def import_again(superset, bundle, **fields):
+    file = {"name": bundle.name, "mimeType": "application/zip", "buffer": bundle.read_bytes()}
+    headers = {"X-CSRFToken": api(superset, "security/csrf_token/")}
+    response = superset.request.post(
+        "/api/v1/assets/import/", multipart={"bundle": file, **fields}, headers=headers
+    )
+    assert response.ok, response.text()
+
+
+def expected_rows(rows, chart, chosen="true"):
+    """Straight from the file. A bare column must have one value for each mark."""
+    source = f"from {chart.dataset} where ({chart.where}) and {chosen}"
+    stored = rows(f"from {chart.dataset} limit 1")[0]
+    names = {
+        name: name if name in stored else name.removesuffix("_label") for name in chart.show + chart.groups
+    }
+    selected = [f'"{column}" as "{name}"' for name, column in names.items()]
+    selected += [f'{expression} as "{label}"' for label, expression in chart.values.items()]
+    found = rows(f"select {', '.join(selected)} {source}" + (" group by all" if chart.values else ""))
+    for row in found:
+        for name in (name for name in names if name not in stored):
+            is_text = isinstance(row[name], str)
+            row[name] = row[name].replace("_", " ").capitalize() if is_text else f"{row[name] * 100:.1f}%"
+    if chart.values:
+        assert len({tuple(row[name] for name in names) for row in found}) == len(found), chart.id
+    return found
+
+
+def comparable(rows, names):
+    def cell(value):
+        return f"{float(value):.8g}" if isinstance(value, int | float | Decimal) else str(value)
+
+    return sorted([cell(row[name]) for name in names] for row in rows)
+
+
+def assert_same(shown, expected, chart):
+    assert comparable(shown, expected[0]) == comparable(expected, expected[0]), chart.id
+
+
+def assert_every_chart_is_right(superset, rows):
+    charts = saved_charts(superset)
+    assert len(charts) == len(CHARTS)
+    for number, chart in charts.items():
+        (result,) = api(superset, f"chart/{number}/data/?force=true")
+        assert_same(result["data"], expected_rows(rows, chart), chart)
+
+
+def as_drawn(chart, expected):
+    """A chart with axes gets a row for each place on the axis, and a column for each series."""
+    if chart.kind == "scatter" or not chart.series:
+        return expected
+    (label,), places = chart.values, {}
+    for row in expected:
+        places.setdefault(row[chart.by], {chart.by: row[chart.by]})[row[chart.series]] = row[label]
+    return list(places.values())
+
+
+class OpenDashboard:
+    """Keeps the answer to the latest query that the browser made for each chart."""
+
+    def __init__(self, superset):
+        self.charts, self.answers, self.page = saved_charts(superset), {}, superset.new_page()
+        self.page.on("response", self._keep)
+        self.page.goto("/superset/dashboard/odds/")
+
+    def _keep(self, response):
+        if "/chart/data" in response.url:
+            number = response.request.post_data_json["form_data"].get("slice_id")
+            if number in self.charts:
+                self.answers[self.charts[number].id] = response
+
+    def show(self, tab):
+        self.page.get_by_role("tab", name=tab.title).click()
+        for chart in tab.charts:
+            box = self.page.locator(f'[data-test-chart-name="{chart.title}"]')
+            expect(box.locator("canvas, td, .header-line").first).to_be_visible(timeout=90_000)
+
+    def choose(self, name, value, reached):
+        self.answers.clear()
+        self.page.get_by_role("combobox", name=f"NATIVE_FILTER-{name.lower()}").click()
+        self.page.keyboard.type(value)
+        self.page.locator(".ant-select-item-option", has_text=value).first.click()
+        self.page.keyboard.press("Escape")
+        self.page.get_by_role("button", name="Apply filters").click()
+        for _ in range(300):
+            if reached <= set(self.answers):
+                return
+            self.page.wait_for_timeout(200)
+
+    def check(self, rows, chart, chosen="true"):
+        (result,) = self.answers[chart.id].json()["result"]
+        assert_same(result["data"], as_drawn(chart, expected_rows(rows, chart, chosen)), chart)
+
+
+def test_every_charts_data_is_that_of_the_file(superset, rows):
+    assert_every_chart_is_right(superset, rows)
+
+
+def test_every_tab_is_drawn_from_the_right_rows(superset, rows, tmp_path):
+    dashboard = OpenDashboard(superset)
+    for tab in TABS:
+        dashboard.show(tab)
+        for chart in tab.charts:
+            dashboard.check(rows, chart)
+        dashboard.page.wait_for_timeout(1200)  # The bars grow into place.
+        dashboard.page.screenshot(path=tmp_path / f"{tab.order}.png")
+    dashboard.page.close()
+
+
+def test_filters_narrow_the_charts_that_they_should(superset, rows):
+    house, hilo, _, risk, poker = TABS
+    dashboard = OpenDashboard(superset)
+    dashboard.show(house)
+    conditions = []
+    for name, value, condition in [
+        ("Game", "Hi-lo", "game = 'hilo'"),
+        ("RTP", "98.5%", "rtp = 0.985"),
+    ]:
+        conditions.append(condition)
+        dashboard.choose(name, value, {chart.id for chart in house.charts})
+        for chart in house.charts:
+            dashboard.check(rows, chart, " and ".join(conditions))
+    for tab, chosen in [(hilo, "rtp = 0.985"), (risk, " and ".join(conditions)), (poker, "true")]:
+        dashboard.show(tab)
+        for chart in tab.charts:
+            dashboard.check(rows, chart, chosen)
+    dashboard.page.close()
+
+
+def test_a_later_import_moves_the_same_charts_to_postgres(superset, rows, full, postgres, tmp_path):  # noqa: F811
+    before = set(saved_charts(superset))
+    tables = sorted({chart.dataset for chart in CHARTS.values()})
+    oddsdb.publish(postgres.url, tables, schema="house", db=full)
+    bundle = oddsdb.dashboard(tmp_path / "copy.zip", url=postgres.url, schema="house", db=full)
+    try:
+        import_again(superset, bundle, passwords=f'{{"databases/oddsdb.yaml": "{PASSWORD}"}}')
+        import_again(superset, bundle)  # This one must keep the password.
+        assert [database["backend"] for database in api(superset, "database/")] == ["postgresql"]
+        assert set(saved_charts(superset)) == before
+        assert_every_chart_is_right(superset, rows)
+    finally:
+        import_again(superset, oddsdb.dashboard(tmp_path / "file.zip", db=full))
