@@ -9,6 +9,7 @@ import yaml
 
 import oddsdb
 from oddsdb.delivery.dashboard.tabs import declared_tabs
+from support.toys import toy_bet, toy_game
 
 
 def read(path):
@@ -75,11 +76,11 @@ def test_a_copys_bundle_has_the_same_ids_and_no_password(whole, full, cli, url, 
 
 
 def test_what_a_database_lacks_is_left_out(small, cli):
-    finished = cli("dashboard", "--exclude", "poker_outs")
+    finished = cli("dashboard", "--exclude", "hilo_cards")
     files = read("data/odds-dashboard.zip")
     assert 'Left out the tab "Limbo"' in finished.err
     assert "charts/poker_hands" in files
-    assert not [name for name in files if "limbo" in name or "poker_outs" in name]
+    assert not [name for name in files if "limbo" in name or "hilo_cards" in name or "by_card" in name]
     assert files["databases/oddsdb"]["sqlalchemy_uri"] == f"duckdb:///{Path(small).as_posix()}"
 
 
@@ -87,4 +88,15 @@ def test_bad_input_is_refused(small, cli):
     assert cli("dashboard", "--out", small).refused(".zip")
     assert cli("dashboard", "--url", "sqlite:///odds.sqlite").refused("PostgreSQL")
     assert cli("dashboard", "--schema", "odds").refused("--url")
-    assert cli("dashboard", "--exclude", "poker_out").refused("poker_outs")
+    assert cli("dashboard", "--exclude", "hilo_card").refused("hilo_cards")
+
+
+@pytest.mark.slow
+def test_a_new_game_is_on_the_dashboard_with_no_declaration():
+    with toy_game([toy_bet("flip", {1: "2/5", -1: "3/5"}, is_featured=True)]):
+        oddsdb.build(["toy"])
+    files = read(oddsdb.dashboard())
+    assert [box["meta"]["text"] for box in boxes(files, "TAB")] == ["The whole house", "Risk"]
+    (query,) = json.loads(files["charts/lowest_edge"]["query_context"])["queries"]
+    sql = f"select {query['metrics'][0]['sqlExpression']} from featured_bets where {query['extras']['where']}"
+    assert oddsdb.query(sql).item() == pytest.approx(0.2)

@@ -195,10 +195,11 @@ def test_filters_narrow_the_charts_that_they_should(superset, rows):
     dashboard.page.close()
 
 
-def test_a_later_import_moves_the_same_charts_to_postgres(superset, rows, full, postgres, tmp_path):  # noqa: F811
+@pytest.mark.parametrize("featured", [False, True])
+def test_a_later_import_moves_the_charts_to_postgres(superset, rows, full, postgres, tmp_path, featured):  # noqa: F811
     before = set(saved_charts(superset))
     tables = sorted({chart.dataset for chart in CHARTS.values()})
-    oddsdb.publish(postgres.url, tables, schema="house", db=full)
+    oddsdb.publish(postgres.url, () if featured else tables, schema="house", featured=featured, db=full)
     bundle = oddsdb.dashboard(tmp_path / "copy.zip", url=postgres.url, schema="house", db=full)
     try:
         import_again(superset, bundle, passwords=f'{{"databases/oddsdb.yaml": "{PASSWORD}"}}')

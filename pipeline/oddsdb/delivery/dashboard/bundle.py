@@ -18,21 +18,20 @@ from oddsdb.delivery.files import writing_into
 from oddsdb.runtime.paths import DEFAULT_DASHBOARD, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import existing, reading
-from oddsdb.warehouse.published import Relation, Relations, published_relations
+from oddsdb.warehouse.published import Relation, Relations, published_relations, without
+
+_DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 
 
 def _our_relations(connection: DuckDBPyConnection, exclude: Sequence[str]) -> dict[str, Relation]:
     """A user's relation under one of our names is not ours to chart."""
-    relations = {relation.name: relation for relation in published_relations(connection)}
-    is_described = any(column.display_format for r in relations.values() for column in r.columns)
-    if not is_described:
+    relations, by_name = published_relations(connection), Relations(connection)
+    if not any(column.display_format for relation in relations for column in relation.columns):
         raise OddsError("This database was built by an earlier oddsdb. Run `oddsdb build` first.")
-    by_name = Relations(connection)
-    left_out = {relation.name for relation in by_name.named(exclude)}
     return {
-        name: relation
-        for name, relation in relations.items()
-        if name not in left_out and not relation.is_users and by_name.find(name) == relation
+        relation.name: relation
+        for relation in without(connection, relations, exclude)
+        if not relation.is_users and by_name.find(relation.name) == relation
     }
 
 
@@ -109,5 +108,5 @@ def dashboard(
         for name, fields in files.items():
             # A bare ZipInfo has a fixed date, so the same dashboard is always the same bytes.
             entry = zipfile.ZipInfo(f"oddsdb/{name}")
-            bundle.writestr(entry, yaml.safe_dump(fields, sort_keys=False), zipfile.ZIP_DEFLATED)
+            bundle.writestr(entry, yaml.dump(fields, Dumper=_DUMPER, sort_keys=False), zipfile.ZIP_DEFLATED)
     return path
