@@ -8,6 +8,7 @@ from tests.support.postgres import binaries, running_cluster
 
 from benchmarks.bench import REPEATS, Bench, Measurement, oddsdb, seconds
 from oddsdb.core.sqltext import literal
+from oddsdb.delivery.copy_descriptions import described_as_copy
 from oddsdb.warehouse.connections import reading
 from oddsdb.warehouse.published import published_relations
 
@@ -19,7 +20,7 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         raise SystemExit("PostgreSQL is missing: install it, or name other groups with ONLY.")
     with reading(bench.database) as connection:
         files = {}
-        for relation in published_relations(connection):
+        for relation in described_as_copy(connection, published_relations(connection)):
             files[relation.name] = literal(bench.folder / f"psql-{relation.name}.csv")
             connection.execute(f"copy ({relation.select()}) to {files[relation.name]} (header false)")
 
