@@ -9,6 +9,8 @@ import os
 import secrets
 import socket
 import sys
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -42,7 +44,8 @@ def _set_up(password: str) -> None:
     from flask_migrate import upgrade
     from superset import appbuilder, security_manager
 
-    upgrade()
+    with redirect_stdout(StringIO()):  # The migrations print their progress.
+        upgrade()
     if not security_manager.find_user(USER):
         appbuilder.add_permissions(update_perms=True)
         security_manager.sync_role_definitions()
