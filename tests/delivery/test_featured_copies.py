@@ -112,6 +112,9 @@ def test_notes_and_refusals(sqlite, cli):
     notes = cli(*publish, "--featured").err
     assert "bulk tables: pairs." in notes
     assert "until you drop them: pairs." in notes
+    assert "Empty" not in notes
+    without_a = cli("publish", sqlite.url, "--db", house("b"), "--featured").err
+    assert "Empty, for want of a featured bet: buttons." in without_a
     assert cli(*publish, "--featured", "--all").refused("Leave out one")
     assert cli(*publish, "--exclude", "pair").refused("pairs")
     assert cli(*publish, "bets", "--exclude", "bets").refused("nothing")

@@ -15,6 +15,8 @@ import oddsdb
         ("bets", "bet_name", (None, False, "sort_order")),
         ("hilo_buttons", "card", (None, False, "card_rank")),
         ("poker_starting_hands", "hand", (None, False, "hand_order")),
+        ("poker_starting_hands", "high_rank", (None, False, "hand_order")),
+        ("blackjack_dealer_totals", "upcard", (None, False, "upcard_order")),
         ("poker_starting_hands", "combos", ("#,##0", True, None)),
         ("poker_bet_sizes", "caller_price", ("0.00%", False, None)),
     ],

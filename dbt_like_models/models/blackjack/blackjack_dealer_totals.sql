@@ -9,8 +9,9 @@ select
             over (partition by bet_id, results.upcard)
     ) as no_blackjack_probability,
     bets.bet_order,
-    bets.game
+    bets.game,
+    instr('23456789TA', results.upcard)::integer as upcard_order
 from {{ source('blackjack', 'blackjack_dealer_results') }} as results
 inner join {{ ref('bets') }} as bets using (bet_id)
 where bets.game = 'blackjack'
-order by bets.bet_order, instr('23456789TA', results.upcard), results.dealer_result
+order by bets.bet_order, upcard_order, results.dealer_result

@@ -34,6 +34,7 @@ later_actions: >
 doubled_total: The hand's total after the card that it doubled for, up to 18. 16 stands for 16 or less.
 should_rescue: Whether giving the doubled hand up is worth more than standing.
 cell_order: The cell's place in the chart, row by row. For sorting only.
+upcard_order: The upcard's place in the chart, from 1 for a 2 to 10 for an ace. For sorting only.
 dealer_result: "How the dealer's hand ends: 17 to 21, blackjack or bust."
 no_blackjack_probability: The chance of this row's event, given that the dealer has no blackjack.
 rule: The name of a rule, which is a column of blackjack_rules.

@@ -131,4 +131,11 @@ _display:
     "0.0000%": ["*_vs_random", suited_bonus, "*kelly_growth"]
     "#,##0.00##": ["*_bb", "*_bb_100", "*_pots", "*_bets", bankroll_buy_ins, net_odds, pot_odds]
   summable: [combos, combo_pairs, flops, boards, wins, ties, losses]
-  sorted_by: {category: category_rank}
+  sorted_by:
+    category: category_rank
+    high_rank: hand_order
+    low_rank: hand_order
+    top_rank: flop_order
+    hand: combo_order
+    first_card: combo_order
+    second_card: combo_order

@@ -135,4 +135,6 @@ def narrowed(
     bulk = [] if selection.names else [relation.name for relation in cut if _is_bulk(connection, relation)]
     if bulk:
         progress.note(f"Left out as bulk tables: {', '.join(bulk)}. Name one to take it.")
+    if empty := [each.name for each in cut if each.featured_only and not _has_rows(connection, each)]:
+        progress.note(f"Empty, for want of a featured bet: {', '.join(empty)}. --all takes every row.")
     return [relation for relation in cut if relation.name not in bulk]
