@@ -1,21 +1,23 @@
 title: Risk
 order: 4
 text: >-
-  **How long a bankroll lasts.** Each round starts with a stake of one unit, and ruin is having less than that. The safest
-  bet is the safest featured one with a house edge. A chance shown as 100% may be rounded. No choice of bet overcomes a house edge.
+  **How long a bankroll lasts.** Each round starts with a stake of one unit, and ruin is having less than that. Some bets add
+  to that stake: craps with odds plays for several units, so the first chart leaves it out, as it does bets at fair odds.
+  Less ruin does not mean a cheaper bet: bigger swings end play sooner, one way or the other. A chance shown as 100% may be
+  rounded. No choice of bet overcomes a house edge.
 charts:
   least_ruin:
-    title: Ruin before 100 units double, on each game's safest bet
+    title: Ruin before 100 units double, at its lowest in each game
     kind: bars
     dataset: featured_ruin
-    where: bankroll_units = 100 and goal_units = 200 and not is_fair
+    where: bankroll_units = 100 and goal_units = 200 and not is_fair and right(bet_id, 6) <> 'x_odds'
     by: game_label
     values: {Lowest chance of ruin: min(ruin_probability)}
     format: .3%
     sort: Lowest chance of ruin
     height: 60
   most_session_ruin:
-    title: Ruin of 100 units in 1,000 rounds, on each game's riskiest bet
+    title: Ruin of 100 units in 1,000 rounds, at its highest in each game
     kind: bars
     dataset: session_risk
     where: bankroll_units = 100 and rounds = 1000

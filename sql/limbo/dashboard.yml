@@ -2,7 +2,8 @@ title: Limbo
 order: 3
 text: >-
   **A higher target buys a longer wait, not a better return.** A round wins if the drawn multiplier reaches the target. The
-  chance of that is the RTP divided by the target. The charts are empty if you choose an RTP at which limbo is not built.
+  chance of that is the RTP divided by the target. A win is never certain: a chance shown as 100% is rounded.
+  The charts are empty if you choose an RTP at which limbo is not built.
 charts:
   limbo_chance:
     title: Chance of a win in 100 rounds, by target and RTP

@@ -31,6 +31,15 @@ def _ticks(number_format: str) -> str:
     return number_format if "~" in number_format else f"{number_format[:-1]}~{number_format[-1]}"
 
 
+def _aligned(number_format: str) -> str:
+    """A percentage keeps its trailing zeros, so that a column's decimal points line up.
+
+    >>> _aligned(",.6~%")
+    ',.6%'
+    """
+    return number_format.replace("~%", "%")
+
+
 def _table_order(chart: Chart, dataset: Dataset) -> list[tuple[str, bool]]:
     """By `sort`, or else by the columns from the left, each in the dictionary's order."""
     names = [chart.sort] if chart.sort else chart.show
@@ -49,7 +58,9 @@ def _number(chart: Chart, dataset: Dataset) -> Fields:
 
 def _table(chart: Chart, dataset: Dataset) -> Fields:
     shown = [dataset.columns[name] for name in chart.show]
-    formats = {column.name: d3_format(column.display_format) for column in shown if is_number(column)}
+    formats = {
+        column.name: _aligned(d3_format(column.display_format)) for column in shown if is_number(column)
+    }
     return {
         "viz_type": "table",
         "query_mode": "raw",
