@@ -43,8 +43,20 @@ def test_a_hand_made_table_is_described_like_ours(notes, cli):
     assert frame.schema == oddsdb.describe("bets").schema
     about = ("One row per sitting. Kept by hand.", None, None, None)
     assert frame.rows() == [
-        ("My notes", "table", "seat", 1, "INTEGER", True, "", *about),
-        ("My notes", "table", "Remark", 2, "VARCHAR", False, "What the croupier said.", *about),
+        ("My notes", "table", "seat", 1, "INTEGER", True, "", *about, "#,##0", False, None),
+        (
+            "My notes",
+            "table",
+            "Remark",
+            2,
+            "VARCHAR",
+            False,
+            "What the croupier said.",
+            *about,
+            None,
+            False,
+            None,
+        ),
     ]
     assert oddsdb.describe("my notes.remark").rows() == oddsdb.describe("remark").rows() == frame.rows()[1:]
     assert oddsdb.describe("lab.seats").select("object_type", "is_key").rows() == [("view", False)]

@@ -181,6 +181,7 @@ def test_filters_narrow_the_charts_that_they_should(superset, rows):
     dashboard.show(house)
     conditions = []
     for name, value, condition in [
+        ("Family", "Originals", "family = 'originals'"),
         ("Game", "Hi-lo", "game = 'hilo'"),
         ("RTP", "98.5%", "rtp = 0.985"),
     ]:

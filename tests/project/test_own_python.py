@@ -214,6 +214,7 @@ def test_the_database_works_on_a_machine_without_the_folder(cli, sevens, write, 
     assert not Path("../ran").exists()
 
 
+@pytest.mark.slow
 def test_what_is_deleted_from_its_folder_leaves_the_database(cli, sevens, write):
     write("models/one.sql", "select 1 as one")
     oddsdb.build(["sevens", "coin"])
@@ -232,6 +233,7 @@ def test_what_is_deleted_from_its_folder_leaves_the_database(cli, sevens, write)
         ("tables/sevens.csv", "int(next(Path(__file__).parent.glob('*/*.csv')).read_text()[-1])"),
     ],
 )
+@pytest.mark.slow
 def test_an_edit_beside_a_game_is_noticed(sevens, write, file, reading):
     write("games/sevens.py", "from pathlib import Path\n" + sevens.replace(", 5)", f", {reading})"))
     for payout, edge in ((6, 0), (3, 0.5)):
@@ -285,6 +287,7 @@ def test_a_mistyped_folder_is_refused(cli, write):
     assert cli("build", "coin").refused("no folder gmaes")
 
 
+@pytest.mark.slow
 def test_an_installed_package_adds_a_game(sevens, write, monkeypatch):
     Path("oddsdb.toml").unlink()
     write("site/lucky_dice/__init__.py", sevens)

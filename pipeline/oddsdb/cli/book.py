@@ -18,7 +18,7 @@ def report(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")] = DEFAULT_BOOK,
     db: Database = None,
 ) -> None:
-    """Write the odds book: charts in one HTML file that works offline.
+    """Write the odds book: charts in one offline HTML file.
 
     Example: oddsdb report --out odds-book.html
     """

@@ -22,7 +22,7 @@ def rebate(
     output: Output = Format.TABLE,
     **options: Any,
 ) -> None:
-    """Give the most that a refund of losses can cost for each session.
+    """Give the most that a refund of losses can cost a session.
 
     Example: oddsdb rebate limbo/0.99/2.00 --share 20%
     """
@@ -48,7 +48,7 @@ def limits(
     output: Output = Format.TABLE,
     **options: Any,
 ) -> None:
-    """Give the largest stake that a bank can take, and its Kelly stake.
+    """Give the largest stake for a bank, and its Kelly stake.
 
     Example: oddsdb limits limbo/0.99/500.00 --bank 2000000 --risk 1%
     """

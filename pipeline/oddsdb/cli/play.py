@@ -23,7 +23,7 @@ def simulate(
     output: Output = Format.TABLE,
     **options: Any,
 ) -> None:
-    """Play a bet by its game's rules, and show observed against exact.
+    """Play a bet by its rules, and show observed against exact.
 
     Example: oddsdb simulate hilo/per_call/0.99/run/12-10-9 --rounds 1000000 --seed 7
     """

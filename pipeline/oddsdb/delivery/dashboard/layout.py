@@ -12,6 +12,16 @@ FILTER_DATASET = "featured_bets"
 # Each filter's column, by the name that a chart's `ignores` uses. A filter narrows the choices of later ones.
 FILTERS = {"family": "family_label", "game": "game_label", "rtp": "rtp_label"}
 
+# Left to itself, Superset gives each chart's first series the same colour, and keeps it for that label on all tabs.
+_RTP_COLOURS = {
+    "99.0%": "#1f5f9e",
+    "98.5%": "#52a7cf",
+    "98.0%": "#2e8b72",
+    "97.0%": "#c9a227",
+    "96.0%": "#d9782d",
+    "95.0%": "#c2453f",
+}
+
 
 def stable_id(kind: str, name: str) -> str:
     """Superset replaces an object that it has imported under the same id."""
@@ -93,6 +103,7 @@ def dashboard_fields(tabs: list[Tab], datasets: dict[str, Dataset]) -> Fields:
             "native_filter_configuration": filters,
             "cross_filters_enabled": False,
             "color_scheme": "supersetColors",
+            "label_colors": _RTP_COLOURS,
             "expanded_slices": {str(numbers[chart.id]): True for chart in charts if chart.note},
         },
     }
