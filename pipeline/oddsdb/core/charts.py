@@ -1,9 +1,14 @@
-"""How a page and a chart of the odds book are declared."""
+"""How the odds book's pages, charts and widgets are declared. A CHARTS tuple holds charts and widgets.
+
+A chart's table and CSV are made from its tooltips: one column for each, under its title and in its format.
+A widget brings a script of its own; delivery/report/template/scripts/book.js says what that can call.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -24,7 +29,10 @@ class Page:
 
 @dataclass(frozen=True)
 class Selector:
-    """Filters a chart's rows by one column. It offers the values that the selectors before it leave."""
+    """Filters a chart's rows by one column. It offers the values that the selectors before it leave.
+
+    The choice belongs to the page, under the column's name: its charts and widgets all follow it.
+    """
 
     column: str
     label: str
@@ -51,3 +59,17 @@ class Chart:
     height: int | None = 340
     # Added to the height for each selected row, where every row is a bar.
     row_height: int = 0
+
+
+@dataclass(frozen=True)
+class Widget:
+    """A part of a page that a script draws. One whose relations are not built is left out of the book."""
+
+    page: Page
+    title: str
+    caption: str
+    # SQL by name. The script gets each query's rows under that name, with every digit.
+    queries: Mapping[str, str]
+    # The body of an ES module that calls `book.widget(name, draw)`, where name is this file's stem.
+    script: Path
+    style: Path | None = None

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Literal
 
 from oddsdb import games, risk
-from oddsdb.core.charts import Chart
+from oddsdb.core.charts import Chart, Widget
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.game import Game
 from oddsdb.core.stage import Stage, stage_of
@@ -42,7 +42,7 @@ class Found:
     def stages(self) -> list[Stage]:
         return [stage_of(self.game), *(() if self.is_users else getattr(self.module, "STAGES", ()))]
 
-    def charts(self) -> Sequence[Chart]:
+    def charts(self) -> Sequence[Chart | Widget]:
         """`CHARTS` of its module, or of the module `charts` in its folder."""
         home = self.module
         name = f"{home.__package__}.charts"

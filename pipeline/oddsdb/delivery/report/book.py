@@ -1,5 +1,6 @@
 """Binds the charts and their rows into one HTML file."""
 
+import base64
 import json
 import textwrap
 from dataclasses import asdict
@@ -14,7 +15,7 @@ import jinja2
 from oddsdb.core.charts import Chart
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.files import writing_into
-from oddsdb.delivery.report.contents import Drawn, Rows, contents
+from oddsdb.delivery.report.contents import Drawn, Filled, Rows, contents
 from oddsdb.runtime.paths import DEFAULT_BOOK, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import existing, reading
@@ -23,11 +24,12 @@ MAX_BYTES = 4_900_000
 TEMPLATE = Path(__file__).parent / "template"
 
 _EXPOSE = "window.vegaEmbed = vegaEmbed;"
+_AFTER_THE_BOOK = 'import "book/book.js"; '
 
 
 def _packed(values: tuple[Any, ...]) -> dict[str, list[Any]]:
-    """A column as its distinct values and their places, if that is shorter. No chart shows more than 9 digits."""
-    cells = [float(f"{value:.9g}") if isinstance(value, float | Decimal) else value for value in values]
+    """A column as its distinct values and their places, if that is shorter."""
+    cells = [float(value) if isinstance(value, Decimal) else value for value in values]
     places = {value: place for place, value in enumerate(dict.fromkeys(cells))}
     if len(places) > 0.7 * len(cells):
         return {"values": cells}
@@ -53,7 +55,23 @@ def _first_rows(chart: Chart, columns: list[str], rows: Rows, most: int) -> Rows
     return [row for row in rows if tuple(row[place] for place, _ in chosen) in kept][: 2 * most]
 
 
-def _figure(drawn: Drawn, most: int) -> dict[str, Any]:
+def _columns(names: list[str], rows: Rows) -> dict[str, Any]:
+    return {name: _packed(tuple(row[place] for row in rows)) for place, name in enumerate(names)}
+
+
+def _widget(filled: Filled) -> dict[str, Any]:
+    widget = filled.widget
+    return {
+        "chart": widget,
+        "widget": widget.script.stem,
+        "sql": ";\n\n".join(textwrap.dedent(sql).strip() for sql in widget.queries.values()),
+        "script": {name: _columns(each.columns, each.rows) for name, each in filled.results.items()},
+    }
+
+
+def _figure(drawn: Drawn | Filled, most: int) -> dict[str, Any]:
+    if isinstance(drawn, Filled):
+        return _widget(drawn)
     chart, columns, rows = drawn.chart, drawn.columns, drawn.rows
     shown = _first_rows(chart, columns, rows, most)
     return {
@@ -65,7 +83,7 @@ def _figure(drawn: Drawn, most: int) -> dict[str, Any]:
             "height": chart.height,
             "rowHeight": chart.row_height,
             "selectors": [asdict(selector) for selector in chart.selectors],
-            "columns": dict(zip(columns, map(_packed, zip(*shown, strict=True)), strict=True)),
+            "columns": _columns(columns, shown),
         },
     }
 
@@ -83,17 +101,28 @@ def _chart_libraries() -> str:
     return vl_convert.javascript_bundle(_EXPOSE, alt.SCHEMA_VERSION.rpartition(".")[0])
 
 
+def _module(path: Path, first: str = "") -> str:
+    """An address that holds the script itself, so that the book's modules can import one another offline."""
+    named = first.encode() + path.read_bytes() + f"\n//# sourceURL={path.name}".encode()
+    return "data:text/javascript;base64," + base64.b64encode(named).decode()
+
+
 def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
     drawn = contents(connection)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATE), autoescape=True, trim_blocks=True
     )
     environment.filters["as_script"] = _as_script
+    widgets = [each.widget for each in drawn if isinstance(each, Filled)]
+    styles = [TEMPLATE / "book.css", *dict.fromkeys(w.style for w in widgets if w.style)]
     fixed = {
         "libraries": _chart_libraries(),
-        "style": (TEMPLATE / "book.css").read_text("utf-8"),
-        "script": (TEMPLATE / "book.js").read_text("utf-8"),
-        "pages": list(dict.fromkeys(each.chart.page for each in drawn)),
+        "style": "\n".join(path.read_text("utf-8") for path in styles),
+        "modules": {f"book/{path.name}": _module(path) for path in sorted(TEMPLATE.glob("scripts/*.js"))},
+        "widget_scripts": [
+            _module(path, _AFTER_THE_BOOK) for path in dict.fromkeys(w.script for w in widgets)
+        ],
+        "pages": list(dict.fromkeys(each.page for each in drawn)),
         "stages": connection.sql(
             "select stage, settings, oddsdb_version from raw.oddsdb_stages order by stage"
         ).fetchall(),

@@ -1,22 +1,12 @@
-// Shows one page at a time, and draws each chart from the rows that its selectors leave.
-// Data reaches the page as text nodes only.
-
-function unpack(columns) {
-  const cells = Object.entries(columns).map(([name, { values, places }]) => [
-    name,
-    places ? places.map((place) => values[place]) : values,
-  ]);
-  return cells[0][1].map((_, row) => Object.fromEntries(cells.map(([name, values]) => [name, values[row]])));
-}
-
+import { dataOf, unpack } from "book/rows.js";
 function caption(selector, value) {
   if (value === undefined) return selector.everything;
   return selector.is_percent ? `${+(100 * value).toFixed(4)}%` : String(value).replaceAll("_", " ");
 }
 
-class Figure {
+export class Figure {
   constructor(element) {
-    Object.assign(this, JSON.parse(element.querySelector("script").textContent));
+    Object.assign(this, dataOf(element));
     this.element = element;
     this.plot = element.querySelector(".plot");
     this.rows = unpack(this.columns);
@@ -75,14 +65,3 @@ class Figure {
   }
 }
 
-function showPage() {
-  const links = [...document.querySelectorAll("nav a")];
-  const current = links.find((link) => link.hash === location.hash) ?? links[0];
-  for (const link of links) link.ariaCurrent = link === current ? "page" : null;
-  for (const section of document.querySelectorAll("section")) section.hidden = `#${section.dataset.page}` !== current.hash;
-  scrollTo(0, 0);
-}
-
-addEventListener("hashchange", showPage);
-showPage();
-for (const element of document.querySelectorAll("figure")) new Figure(element);

@@ -1,0 +1,63 @@
+// A table that sorts by any column, with a CSV download of all its rows.
+
+import { downloadCsv } from "book/csv.js";
+import { element } from "book/elements.js";
+import { formatted, number } from "book/format.js";
+
+// Laying out thousands of rows would stall a phone.
+const ROWS_AT_ONCE = 200;
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** Missing values come last in both directions. */
+function sorted(rows, field, direction) {
+  const isMissing = (row) => row[field] === null || row[field] === undefined;
+  const compare = (a, b) => (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(a, b));
+  return rows.toSorted((a, b) => isMissing(a) - isMissing(b) || direction * compare(a[field], b[field]));
+}
+
+/** `settings` are further columns for the CSV alone, such as the selections that all the rows share. */
+export function table(columns, rows, { name = "Table", settings = [], order = {} } = {}) {
+  const kinds = columns.map(({ field }) => (rows.some((row) => typeof row[field] === "number") ? "number" : "text"));
+  const ordered = () => (order.field ? sorted(rows, order.field, order.direction) : rows);
+  let shown = ROWS_AT_ONCE;
+
+  const button = (text, onclick) => element("button", { type: "button", onclick }, text);
+  const cell = (row, column, place) =>
+    element("td", { className: kinds[place] }, column.cell?.(row) ?? formatted(row[column.field], column.format));
+  const headings = columns.map(({ field, title }, place) =>
+    element("th", { scope: "col", className: kinds[place] }, button(title, () => sortBy(field))),
+  );
+  const body = element("tbody");
+  const count = element("span", { role: "status" });
+  const more = button("Show more", () => {
+    shown *= 5;
+    fill();
+  });
+
+  function sortBy(field) {
+    Object.assign(order, { field, direction: order.field === field ? -order.direction : 1 });
+    fill();
+  }
+
+  function fill() {
+    const line = (row) => element("tr", {}, ...columns.map((column, place) => cell(row, column, place)));
+    body.replaceChildren(...ordered().slice(0, shown).map(line));
+    headings.forEach((heading, place) => {
+      const direction = order.direction > 0 ? "ascending" : "descending";
+      heading.ariaSort = columns[place].field === order.field ? direction : null;
+    });
+    more.hidden = shown >= rows.length;
+    const all = `${number(rows.length)} ${rows.length === 1 ? "row" : "rows"}`;
+    count.textContent = more.hidden ? all : `The first ${number(shown)} of ${all}`;
+  }
+
+  fill();
+  const grid = element("table", {}, element("thead", {}, element("tr", {}, ...headings)), body);
+  const download = button("Download CSV", () => downloadCsv([...settings, ...columns], ordered(), name));
+  return element(
+    "div",
+    { className: "table" },
+    element("div", { className: "scroller", tabIndex: 0, role: "group", ariaLabel: name }, grid),
+    element("p", { className: "table-actions" }, count, more, download),
+  );
+}
