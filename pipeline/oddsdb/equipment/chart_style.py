@@ -1,10 +1,12 @@
 """The look that the charts of the odds book share."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import altair as alt
 
 from oddsdb.core.charts import Selector
+from oddsdb.core.sqltext import literal
 
 INK, MUTED, RULE = "#1d2733", "#5d6b7a", "#e4e8ec"
 BLUE, ORANGE, GREEN, PALE = "#1f5f9e", "#d9782d", "#2e8b72", "#c4d9ee"
@@ -48,7 +50,14 @@ THEME: dict[str, Any] = {
 }
 
 
-SETTING = Selector("rtp", "Setting", 0.99, is_percent=True)
+SETTING = Selector("rtp", "RTP", 0.99, is_percent=True)
+
+
+def in_words(name: str, labels: Mapping[str, str] | None = None) -> str:
+    """SQL for the label of a name: its entry in `labels`, or else "Higher or same" for higher_or_same."""
+    plain = f"upper({name}[1]) || replace({name}[2:], '_', ' ')"
+    cases = " ".join(f"when {literal(key)} then {literal(label)}" for key, label in (labels or {}).items())
+    return f"case {name} {cases} else {plain} end" if cases else plain
 
 
 def tip(field: str, title: str, number_format: str | None = None) -> alt.Tooltip:

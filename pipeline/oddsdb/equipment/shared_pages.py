@@ -1,19 +1,25 @@
-"""Pages of the odds book that several games draw on, and the bars that they have in common."""
+"""The charts that several pages of the odds book have in common."""
 
 from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Page
-from oddsdb.equipment.chart_style import INK, log_axis, tip
+from oddsdb.core.charts import Chart, Page
+from oddsdb.equipment.chart_style import INK, in_words, log_axis, tip
 
-CASINO = Page(25, "Casino tables", "The same bet can have several prices, and the same price several names.")
-BALLS = Page(
-    27,
-    "Keno, lotto and bingo",
-    "Numbered balls, drawn without replacement. No choice of numbers is likelier than another.",
-)
-
+# What every list of featured bets starts from. The empty second branch stands in for the columns that a database
+# of an earlier release lacks.
+FEATURED_SQL = f"""(
+            select * replace (
+                    coalesce(game_label, {in_words("game")}) as game_label,
+                    bet_name || if(house_edge = 0, ' (fair reference)', '') as bet_name
+                )
+            from (
+                select * from bet_metrics where is_featured
+                union all by name
+                select null::varchar as game_label, null::varchar as family where false
+            )
+        )"""
 # Odds span twenty powers of ten, which only a log scale shows side by side.
 ONE_IN = alt.X("one_in:Q", title="One in (log scale)").scale(type="log", domainMin=1, nice=False).axis(None)
 # Beyond 15 digits a double no longer holds every digit of the odds.
@@ -29,6 +35,44 @@ def edge_bars(rows: str, figure: str, title: str, base: alt.Chart, *tips: alt.To
         x=alt.X(f"{figure}:Q", title=title).axis(format=".2~%", tickCount=6),
         y=alt.Y(f"{rows}:N", title=None, sort=None).axis(labelOverlap=False),
         tooltip=[tip("bet_name", "Bet"), tip("house_edge", "House edge", ".4%"), *tips],
+    )
+
+
+def price_bars(base: alt.Chart) -> Any:
+    """Each bet's name stands above its bar, where a phone has room for it. Needs the columns of `price_list`."""
+    rows = base.transform_calculate(
+        label="format(datum.house_edge, '.2%') + '  ·  ' + datum.bet_name"
+    ).encode(
+        y=alt.Y("place:O", title="Place", axis=None),
+        tooltip=[
+            tip("bet_name", "Bet"),
+            tip("house_edge", "House edge", ".4%"),
+            tip("std_dev", "Standard deviation", ",.4f"),
+            tip("win_probability", "Win chance", ".4~p"),
+            tip("method", "Method"),
+        ],
+    )
+    edge = alt.X("house_edge:Q", title="House edge").axis(
+        format=".2~%", orient="top", tickCount=5, grid=False
+    )
+    names = rows.mark_text(
+        align="left", dy=-7, color=INK, fontSize=12, limit=alt.ExprRef("width"), aria=False
+    )
+    return rows.mark_bar(height=8, yOffset=6).encode(x=edge) + names.encode(x=alt.value(0), text="label:N")
+
+
+def price_list(page: Page, game: str) -> Chart:
+    """A game's featured bets, the cheapest first."""
+    sql = f"""
+        select row_number() over (order by house_edge, bet_order) as place,
+            bet_name, house_edge, std_dev, win_probability, method
+        from {FEATURED_SQL}
+        where game = '{game}'
+        order by place
+        """
+    caption = "Each bar is the share of a stake that the bet loses on average, from the cheapest down."
+    return Chart(
+        page, f"{page.title}: what each bet costs", caption, sql, price_bars, height=60, row_height=32
     )
 
 

@@ -5,81 +5,138 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import MUTED, tip
+from oddsdb.equipment.chart_style import MUTED, SERIES, in_words, tip
+from oddsdb.equipment.shared_pages import FEATURED_SQL, price_bars
 
 OVERVIEW = Page(
-    0, "Overview", "What each bet costs, and how wildly it swings. Every figure is read from the database."
+    0,
+    "Overview",
+    "What each bet costs, and how wildly it swings. Featured bets are the customary ones of each game, such as "
+    "limbo at ×2 or ×10, out of the many more that are priced. A fair reference has no edge, and is there to "
+    "compare with.",
 )
+ALL_GAMES = "All games"
+_FAMILIES = {
+    "originals": "Originals",
+    "table": "Table games",
+    "cards": "Card games",
+    "lottery": "Lottery games",
+    "slots": "Slots",
+    "own": "Your games",
+}
+_FAIR, _MIXED = "Fair reference", "Several kinds"
+_COLOURS = dict(zip([*_FAMILIES.values(), _FAIR], SERIES, strict=False)) | {_MIXED: MUTED}
+# Where each axis turns from linear to logarithmic.
+_SPREAD_KNEE, _EDGE_KNEE = 0.2, 0.01
+_DOT_PIXELS, _NAMES_SHOWN = 16, 8
+
+
+def _cells(base: alt.Chart, field: str, knee: float, length: str) -> alt.Chart:
+    """Adds `<field>_cell`, which numbers stretches of the axis that are about one dot long."""
+    at, low, high = (f"{field}_{part}" for part in ("at", "low", "high"))
+    return (
+        base.transform_calculate(
+            **{at: f"(datum.{field} < 0 ? -1 : 1) * log(1 + abs(datum.{field}) / {knee})"}
+        )
+        .transform_joinaggregate(**{low: f"min({at})", high: f"max({at})"})
+        .transform_calculate(
+            **{
+                f"{field}_cell": f"round(datum.{at} / max(datum.{high} - datum.{low}, 2) * {length} / {_DOT_PIXELS})"
+            }
+        )
+    )
+
+
+def _dots(base: alt.Chart) -> alt.Chart:
+    """One row for all the bets that would cover each other."""
+    return (
+        _cells(_cells(base, "std_dev", _SPREAD_KNEE, "width"), "house_edge", _EDGE_KNEE, "height")
+        .transform_aggregate(
+            bets="count()",
+            members="values(bet_name)",
+            kinds="distinct(kind)",
+            first_kind="min(kind)",
+            lowest="min(house_edge)",
+            highest="max(house_edge)",
+            house_edge="median(house_edge)",
+            std_dev="median(std_dev)",
+            groupby=["std_dev_cell", "house_edge_cell"],
+        )
+        .transform_calculate(
+            kind=f"datum.kinds > 1 ? '{_MIXED}' : datum.first_kind",
+            bet_name=f"join(slice(pluck(datum.members, 'bet_name'), 0, {_NAMES_SHOWN}), '; ')"
+            f" + (datum.bets > {_NAMES_SHOWN} ? '; and ' + (datum.bets - {_NAMES_SHOWN}) + ' more' : '')",
+            edges="format(datum.lowest, '.4%')"
+            " + (datum.highest > datum.lowest ? ' to ' + format(datum.highest, '.4%') : '')",
+        )
+    )
 
 
 def _edge_and_spread(base: alt.Chart) -> Any:
-    return base.mark_circle(size=70, opacity=0.7, stroke="white", strokeWidth=0.5).encode(
-        x=alt.X("std_dev:Q", title="Standard deviation of one round, in stakes")
-        .scale(type="symlog", constant=0.2, nice=False, padding=12)
+    dots = _dots(base).encode(
+        x=alt.X("std_dev:Q", title="Standard deviation, in stakes")
+        .scale(type="symlog", constant=_SPREAD_KNEE, domain={"unionWith": [0, 3]}, nice=False, padding=12)
         .axis(values=[0, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000], format=",.1~f"),
         y=alt.Y("house_edge:Q", title="House edge")
-        .scale(type="symlog", constant=0.01, zero=False, nice=False, padding=12)
+        .scale(type="symlog", constant=_EDGE_KNEE, domain={"unionWith": [0, 0.05]}, nice=False, padding=12)
         .axis(values=[-0.1, -0.01, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1], format=".1~%"),
-        color=alt.Color("game:N").legend(columns=alt.ExprRef("floor(width / 95)"), symbolOpacity=1),
-        tooltip=[
-            tip("bet_name", "Bet"),
-            tip("bet_id", "Id"),
-            tip("house_edge", "House edge", ".4%"),
-            tip("std_dev", "Deviation", ",.4f"),
-            tip("win_probability", "Win chance", ".4~p"),
-        ],
-    )
-
-
-def _edges(base: alt.Chart) -> Any:
-    bars = base.encode(
-        x=alt.X("house_edge:Q", title="House edge").axis(format=".2~%", orient="top", tickCount=6),
-        y=alt.Y("bet_id:N", title=None, sort=None).axis(
-            labelExpr="slice(datum.value, indexof(datum.value, '/') + 1)", labelLimit=220, labelOverlap=False
+        color=alt.Color("kind:N", title="Kind")
+        .scale(domain=list(_COLOURS), range=list(_COLOURS.values()))
+        .legend(title=None, columns=alt.ExprRef("floor(width / 115)"), symbolOpacity=1),
+        size=alt.Size("bets:Q", title="Bets here", legend=None).scale(
+            type="log", domain=[1, 30], range=[45, 150], clamp=True
         ),
         tooltip=[
             tip("bet_name", "Bet"),
-            tip("house_edge", "House edge", ".4%"),
-            tip("std_dev", "Deviation", ",.4f"),
-            tip("win_probability", "Win chance", ".4~p"),
-            tip("method", "Method"),
+            tip("edges", "House edge"),
+            tip("std_dev", "Standard deviation", ",.4f"),
         ],
     )
-    labels = bars.mark_text(align="left", dx=4, color=MUTED).encode(
-        text=alt.Text("house_edge:Q", format=".2%")
-    )
-    return bars.mark_bar() + labels
+    return dots.mark_circle(opacity=0.85, stroke="white", strokeWidth=0.5)
 
 
 CHARTS = (
     Chart(
         OVERVIEW,
         "Edge against volatility",
-        "Each dot is a featured bet: the higher, the more it costs; the further right, the larger its swings.",
-        """
-        select bet_id, bet_name, game, house_edge, std_dev, win_probability
-        from bet_metrics
-        where is_featured
-        order by game, bet_order
+        "The higher a dot, the more its bets cost; the further right, the larger their swings. Bets that would "
+        "cover each other share a larger dot. Choose a bet by name to see it alone.",
+        f"""
+        select game_label, bet_name, house_edge, std_dev,
+            if(house_edge = 0, '{_FAIR}', coalesce({in_words("family", _FAMILIES)}, 'Originals')) as kind
+        from {FEATURED_SQL}
+        order by game_label, bet_order
         """,
         _edge_and_spread,
-        (Selector("game", "Game", everything="All games"),),
+        (
+            Selector("game_label", "Game", everything=ALL_GAMES),
+            Selector("bet_name", "Find a bet", everything="All bets"),
+        ),
         height=440,
     ),
     Chart(
         OVERVIEW,
         "The price list",
-        "Each bar is what a bet costs per stake, from the cheapest down. A game shows its first 80 featured bets.",
-        """
-        select game, bet_id, bet_name, house_edge, std_dev, win_probability, method
-        from bet_metrics
-        where is_featured
-        qualify row_number() over (partition by game order by bet_order) <= 80
-        order by game, house_edge, bet_order
+        "Each bar is what a bet costs per stake, from the cheapest down: the two cheapest featured bets of every "
+        "game, or the 80 cheapest of one.",
+        f"""
+        with ranked as (
+            select *, row_number() over (partition by game order by house_edge, bet_order) as in_game
+            from {FEATURED_SQL}
+        ),
+        lists as (
+            select * replace ('{ALL_GAMES}' as game_label) from ranked where in_game <= 2
+            union all
+            select * from ranked where in_game <= 80
+        )
+        select game_label, row_number() over (partition by game_label order by house_edge, game, in_game) as place,
+            bet_name, house_edge, std_dev, win_probability, method
+        from lists
+        order by game_label != '{ALL_GAMES}', game_label, place
         """,
-        _edges,
-        (Selector("game", "Game", "sic_bo"),),
+        price_bars,
+        (Selector("game_label", "Game", ALL_GAMES),),
         height=60,
-        row_height=18,
+        row_height=32,
     ),
 )

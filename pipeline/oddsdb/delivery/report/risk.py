@@ -6,9 +6,10 @@ import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, PALE, log_axis, tip
+from oddsdb.equipment.shared_pages import FEATURED_SQL
 
 RISK = Page(30, "Risk", "What flat stakes do to a bankroll, solved from each bet's own outcomes.")
-_GAME = Selector("game", "Game", "limbo")
+_GAME = Selector("game_label", "Game", "Limbo")
 # A game whose bets swing alike, such as blackjack, would lie between two round ticks. It gets the scale's own.
 _TICKS = "domain('x')[1] > 4 * domain('x')[0] ? [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10000] : null"
 
@@ -19,7 +20,7 @@ def _ruin(base: alt.Chart) -> Any:
         .scale(type="log", nice=False, padding=14)
         .axis(values=alt.ExprRef(_TICKS), format=",.3~f"),
         tooltip=[
-            tip("bet_name", "Bet"),
+            tip("bet", "Bet"),
             tip("ruin_probability", "Ruin", ".4%"),
             tip("method", "Method"),
             tip("ruin_normal_approx", "Textbook", ".4%"),
@@ -45,7 +46,9 @@ def _spread(base: alt.Chart) -> Any:
     tips = [
         tip("rounds", "Rounds", ","),
         tip("p95", "95th percentile", "+.2%"),
+        tip("p75", "75th percentile", "+.2%"),
         tip("p50", "Median", "+.2%"),
+        tip("p25", "25th percentile", "+.2%"),
         tip("p05", "5th percentile", "+.2%"),
         tip("ahead_probability", "Ends ahead", ".2%"),
         tip("method", "Method"),
@@ -65,27 +68,32 @@ CHARTS = (
         RISK,
         "Ruin against the textbook",
         "Each dot is the chance of going broke before the goal, and its ring is what the textbook formula says.",
-        """
-        select game, bankroll_units || ' to ' || goal_units as scenario, bet_name, std_dev,
+        f"""
+        select game_label, bankroll_units || ' to ' || goal_units as scenario, bet_name as bet, std_dev,
             ruin_probability, ruin.method, ruin_normal_approx
         from risk_of_ruin as ruin
-        join bet_metrics using (bet_id, game, is_featured)
+        join {FEATURED_SQL} using (bet_id, game, is_featured)
         where is_featured and std_dev > 0
-        order by game, bankroll_units, goal_units, ruin.bet_order
+        order by game_label, bankroll_units, goal_units, ruin.bet_order
         """,
         _ruin,
-        (_GAME, Selector("scenario", "Bankroll and goal", "100 to 200")),
+        (
+            _GAME,
+            Selector("scenario", "Bankroll and goal", "100 to 200"),
+            Selector("bet", "Find a bet", everything="All bets"),
+        ),
     ),
     Chart(
         RISK,
         "The spread of results",
         "The bands hold the middle 90% and 50% of players: as the rounds grow, luck fades and the edge remains.",
-        """
-        select game, bet_name, rounds, ahead_probability, method,
+        f"""
+        select bets.game_label, bets.bet_name, rounds, ahead_probability, session_results.method,
             net_p05_units / rounds as p05, net_p25_units / rounds as p25, net_p50_units / rounds as p50,
             net_p75_units / rounds as p75, net_p95_units / rounds as p95
         from session_results
-        order by game, bet_order, rounds
+        join {FEATURED_SQL} as bets using (bet_id)
+        order by bets.game_label, bets.bet_order, rounds
         """,
         _spread,
         (_GAME, Selector("bet_name", "Bet", "Limbo ×10.00 (99%)")),

@@ -6,26 +6,27 @@ import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.equipment.chart_style import BLUE, GREEN, MUTED, ORANGE, tip
+from oddsdb.equipment.shared_pages import FEATURED_SQL
 
 STAKES = Page(
     29, "Stakes", "A house pays in whole cents and has a maximum win, so a bet's cost depends on the stake."
 )
 
-_SQL = """
+_SQL = f"""
     with house as (
         select distinct decimals, rounding, max_profit, max_payout, max_multiplier from raw.oddsdb_house_terms
     ),
     caps as (
         select 0 as cap_order, max_profit, max_payout, max_multiplier,
             'Maximum ' || concat_ws(', ',
-                'profit ' || format('{:,.12g}', max_profit),
-                'payout ' || format('{:,.12g}', max_payout),
-                'multiplier ' || format('{:,.12g}', max_multiplier)
+                'profit ' || format('{{:,.12g}}', max_profit),
+                'payout ' || format('{{:,.12g}}', max_payout),
+                'multiplier ' || format('{{:,.12g}}', max_multiplier)
             ) || ' (your settings)' as cap
         from house
         where coalesce(max_profit, max_payout, max_multiplier) is not null
         union all
-        select profit, profit, null, null, format('Maximum profit {:,} (example)', profit)
+        select profit, profit, null, null, format('Maximum profit {{:,}} (example)', profit)
         from unnest([1000, 10000, 100000]) as examples(profit)
     ),
     -- From ten of the smallest coins to a hundred times the cap, which even the safest bet then reaches.
@@ -37,19 +38,18 @@ _SQL = """
     ),
     -- Eight featured bets of each game, from the smallest prize to the largest, and some that the settings add.
     featured as (
-        select bet_id, game, bet_order, top_payout_multiplier as prize,
+        select bet_id, game_label, bet_name, bet_order, top_payout_multiplier as prize,
             ntile(8) over (partition by game order by prize, house_edge, bet_order) as band
-        from bet_metrics
+        from {FEATURED_SQL}
         semi join stake_metrics using (bet_id)
-        where is_featured
     ),
     chosen as (
-        select bet_id, prize
+        select bet_id, game_label, bet_name, prize
         from featured
-        qualify row_number() over (partition by game, band order by prize = 1, prize, bet_order) = 1
+        qualify row_number() over (partition by game_label, band order by prize = 1, prize, bet_order) = 1
             or bet_id in (select bet_id from raw.oddsdb_featured order by bet_id limit 40)
     )
-    select paid.game, paid.bet_name, cap, stake, house_edge, rounding_edge, cap_edge, method
+    select chosen.game_label, chosen.bet_name, cap, stake, house_edge, rounding_edge, cap_edge, method
     from chosen, terms, bet_at_stake(
         chosen.bet_id, terms.amount, decimals := terms.decimals, rounding := terms.rounding,
         max_profit := terms.max_profit, max_payout := terms.max_payout, max_multiplier := terms.max_multiplier
@@ -98,6 +98,6 @@ CHARTS = (
         "with neither. Only the dots are priced: a stake between two of them can round differently.",
         _SQL,
         _edge_by_stake,
-        (Selector("game", "Game"), Selector("bet_name", "Bet"), Selector("cap", "Cap")),
+        (Selector("game_label", "Game"), Selector("bet_name", "Bet"), Selector("cap", "Cap")),
     ),
 )

@@ -4,9 +4,10 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Chart
-from oddsdb.equipment.chart_style import tip
-from oddsdb.equipment.shared_pages import BALLS
+from oddsdb.core.charts import Chart, Page
+from oddsdb.equipment.chart_style import in_words, tip
+
+BINGO = Page(28, "Bingo", "How many calls a card needs. No card is likelier to win than another.")
 
 
 def _calls(base: alt.Chart) -> Any:
@@ -15,7 +16,7 @@ def _calls(base: alt.Chart) -> Any:
         y=alt.Y("cumulative_probability:Q", title="Chance that the card has it").axis(
             format="%", tickCount=5
         ),
-        color=alt.Color("pattern:N", sort=["line", "corners", "blackout"]),
+        color=alt.Color("pattern:N", sort=["Line", "Corners", "Blackout"]),
         tooltip=[
             tip("pattern", "Pattern"),
             tip("balls_drawn", "Balls called", "d"),
@@ -27,12 +28,12 @@ def _calls(base: alt.Chart) -> Any:
 
 CHARTS = (
     Chart(
-        BALLS,
+        BINGO,
         "Bingo calls",
         "One 75-ball card with a free centre. Cards in one game share their calls, so these chances do not "
         "combine as if the cards were independent.",
-        """
-        select pattern, balls_drawn, probability, cumulative_probability
+        f"""
+        select {in_words("pattern")} as pattern, balls_drawn, probability, cumulative_probability
         from bingo_calls
         order by pattern, balls_drawn
         """,

@@ -5,14 +5,31 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, tip
+from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, in_words, tip
+from oddsdb.equipment.shared_pages import price_bars
 
 BLACKJACK = Page(
     26,
     "Blackjack",
-    "The best play of blackjack, Spanish 21 and Pontoon, and what each rule costs.",
+    "The best play of blackjack, Spanish 21 and Pontoon, and what each rule costs. "
+    "Under S17 the dealer stands on a soft 17, and under H17 hits it.",
 )
-_RULES = Selector("rules", "Rules", "6d_s17")
+_RULES = Selector("rules", "Rules", "Blackjack: 6 decks, S17")
+# "Blackjack: 6d H17 surrender" is read out as "Blackjack: 6 decks, H17 surrender".
+_RULE_SETS = r"""(
+            select bet_id, regexp_replace(
+                    regexp_replace(regexp_replace(bet_name, ' 1d\b', ' 1 deck'), ' (\d+)d\b', ' \1 decks'),
+                    '(decks?|infinite) ', '\1, '
+                ).replace('infinite,', 'infinite decks,') as rules
+            from blackjack_rules
+        )"""
+_RULE_LABELS = {
+    "max_hands": "Most hands after splits",
+    "double_rescue": "Rescue after doubling",
+    "pays_bonuses": "Bonuses",
+    "super_bonus_units": "Super bonus",
+    "twenty_one_wins": "21 always wins",
+}
 _COLOURS = {
     "stand": "#f7e08a",
     "hit": "#f0b3aa",
@@ -36,26 +53,12 @@ def _chart(base: alt.Chart) -> Any:
             tip("later_actions", "With more cards"),
         ],
     )
-    colour = alt.Color("best_action:N").scale(domain=list(_COLOURS), range=list(_COLOURS.values()))
+    colour = alt.Color("best_action:N").scale(
+        domain=list(map(str.title, _COLOURS)), range=list(_COLOURS.values())
+    )
     legend = colour.legend(columns=alt.ExprRef("floor(width / 80)"))
     letters = cells.mark_text(color=INK, fontSize=11).encode(text="letter:N")
     return cells.mark_rect(stroke="white").encode(color=legend) + letters
-
-
-def _edges(base: alt.Chart) -> Any:
-    bars = base.encode(
-        x=alt.X("house_edge:Q", title="House edge").axis(format=".2~%", tickCount=5),
-        y=alt.Y("rules:N", title=None, sort=None).axis(labelOverlap=False),
-        tooltip=[
-            tip("bet_name", "Rules"),
-            tip("house_edge", "House edge", ".4%"),
-            tip("std_dev", "Deviation", ".3f"),
-        ],
-    )
-    labels = bars.mark_text(align="left", dx=4, color=MUTED).encode(
-        text=alt.Text("house_edge:Q", format=".2%")
-    )
-    return bars.mark_bar() + labels
 
 
 def _effects(base: alt.Chart) -> Any:
@@ -95,16 +98,19 @@ CHARTS = (
     Chart(
         BLACKJACK,
         "Basic strategy",
-        "Each cell is the best play of the first two cards, and its tooltip has the value of every action. "
+        "Each cell is the best play of the first two cards, and the table below has the value of every action. "
         "A star marks exceptions by composition or suit.",
-        """
-        select split_part(bet_id, '/', 2) as rules, replace(player_hand, '_', ' ') as hand, upcard, best_action,
+        f"""
+        select rules, {in_words("player_hand")} as hand, upcard,
+            {in_words("best_action")} as best_action,
             concat(case best_action when 'split' then 'P' when 'surrender' then 'R' else upper(best_action[1]) end,
                 case when exceptions is not null then '*' end) as letter,
             coalesce(printf('%+.4f', columns('(stand|hit|double|split|surrender)_ev_units')), 'not allowed')
                 as "\\1_ev",
-            coalesce(exceptions, 'none') as exceptions, coalesce(later_actions, 'the same') as later_actions
+            replace(coalesce(exceptions, 'none'), '_', ' ') as exceptions,
+            replace(coalesce(later_actions, 'the same'), '_', ' ') as later_actions
         from blackjack_strategy
+        join {_RULE_SETS} using (bet_id)
         order by bet_order, cell_order
         """,
         _chart,
@@ -115,27 +121,31 @@ CHARTS = (
         BLACKJACK,
         "The rule sets",
         "Each bar is the edge off the top of a fresh shoe, under the best play.",
-        """
-        select split_part(bet_id, '/', 2) as rules, bet_name, house_edge, std_dev
+        f"""
+        select row_number() over (order by house_edge, bet_order) as place,
+            rules as bet_name, house_edge, std_dev, win_probability, method
         from blackjack_rules
-        order by house_edge, bet_order
+        join {_RULE_SETS} using (bet_id)
+        order by place
         """,
-        _edges,
+        price_bars,
         height=60,
-        row_height=20,
+        row_height=32,
     ),
     Chart(
         BLACKJACK,
         "What a rule is worth",
         "Each bar changes one rule and solves the game again. Bars to the right favour the house.",
-        """
-        select split_part(bet_id, '/', 2) as rules,
-            replace(rule || ': ' || case rule || changed_value
+        f"""
+        select rules,
+            replace({in_words("rule", _RULE_LABELS)} || ': ' || case rule || changed_value
                 when 'blackjack_pays1' then '1:1' when 'blackjack_pays1.2' then '6:5'
                 when 'blackjack_pays1.5' then '3:2' when 'blackjack_pays2' then '2:1'
-                else changed_value end, '_', ' ') as change,
+                else case changed_value when 'true' then 'yes' when 'false' then 'no' else changed_value end
+                end, '_', ' ') as change,
             house_edge_change, changed_house_edge
         from blackjack_rule_effects
+        join {_RULE_SETS} using (bet_id)
         order by bet_order, house_edge_change, change
         """,
         _effects,
@@ -147,9 +157,10 @@ CHARTS = (
         BLACKJACK,
         "How the dealer ends",
         "The dealer busts most often on a five or a six, which is why the chart stands and doubles against them.",
-        """
-        select split_part(bet_id, '/', 2) as rules, upcard, dealer_result, probability
+        f"""
+        select rules, upcard, {in_words("dealer_result")} as dealer_result, probability
         from blackjack_dealer_totals
+        join {_RULE_SETS} using (bet_id)
         order by bet_order, upcard, dealer_result
         """,
         _dealer,

@@ -12,7 +12,7 @@ CHARTS = (
         ),
         "What diamonds pays",
         "From five of a kind down to no match: the chance of each multiplier.",
-        payout_chances_sql("diamonds", "bet_id"),
+        payout_chances_sql("diamonds", "bet_name"),
         payout_chances,
         height=260,
     ),

@@ -4,9 +4,10 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Chart, Selector
+from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.equipment.chart_style import SETTING, tip
-from oddsdb.equipment.shared_pages import CASINO
+
+DICE = Page(24, "Dice", "The online game of rolling under a mark, and the totals of ordinary dice.")
 
 
 def _rolls(base: alt.Chart) -> Any:
@@ -35,7 +36,7 @@ def _totals(base: alt.Chart) -> Any:
 
 CHARTS = (
     Chart(
-        CASINO,
+        DICE,
         "What the floor costs in roll-under dice",
         "Payouts are floored to two decimals. The lost fraction of a cent weighs most on the likeliest rolls.",
         """
@@ -48,7 +49,7 @@ CHARTS = (
         (SETTING,),
     ),
     Chart(
-        CASINO,
+        DICE,
         "Dice totals",
         "One die is flat, two make a triangle, and three begin to make a bell.",
         """

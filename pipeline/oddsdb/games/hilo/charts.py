@@ -5,14 +5,16 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, ORANGE, SETTING, tip
+from oddsdb.equipment.chart_style import BLUE, ORANGE, SETTING, in_words, tip
+from oddsdb.games.hilo.rules import ROUNDING_LABELS
 
 HILO = Page(
     10,
     "Hi-lo",
-    "Payouts are rounded down, so the true edge lies above the setting and depends on the button.",
+    "Payouts are rounded down, so the true edge lies above what the RTP says and depends on the button.",
 )
-_PRICING = (SETTING, Selector("rounding", "Rounding", "per_call"))
+_PRICING = (SETTING, Selector("rounding", "Rounding", ROUNDING_LABELS["per_call"]))
+_ROUNDING = in_words("rounding", ROUNDING_LABELS)
 
 
 def _edge_by_card(base: alt.Chart) -> Any:
@@ -20,11 +22,13 @@ def _edge_by_card(base: alt.Chart) -> Any:
         x=alt.X("card:O", title="Card on the table", sort=alt.SortField("card_rank")).axis(labelAngle=0),
         xOffset="side:N",
         y=alt.Y("house_edge:Q", title="House edge of one call").axis(format="~%", tickCount=6),
-        color=alt.Color("side:N").scale(domain=["likelier", "unlikelier"], range=[BLUE, ORANGE]),
+        color=alt.Color("side:N").scale(
+            domain=["Likelier button", "Unlikelier button"], range=[BLUE, ORANGE]
+        ),
         tooltip=[
             tip("card", "Card"),
             tip("button", "Button"),
-            tip("hit_probability", "Right", ".2%"),
+            tip("hit_probability", "Chance", ".2%"),
             tip("payout_multiplier", "Pays", ".4~f"),
             tip("house_edge", "House edge", ".4%"),
         ],
@@ -53,12 +57,13 @@ CHARTS = (
         HILO,
         "Edge by card",
         "Each pair of bars is the two buttons of one card, pressed once and cashed out; the shorter is cheaper.",
-        """
-        select rtp, rounding, card_rank, card, button, hit_probability, payout_multiplier, house_edge,
-            case when button = likelier_button then 'likelier' else 'unlikelier' end as side
+        f"""
+        select rtp, {_ROUNDING} as rounding,
+            card_rank, card, {in_words("button")} as button, hit_probability, payout_multiplier, house_edge,
+            case when hilo_buttons.button = likelier_button then 'Likelier button' else 'Unlikelier button' end as side
         from hilo_buttons
         join hilo_cards using (rtp, rounding, card_rank, card)
-        order by rtp desc, rounding desc, card_rank, side
+        order by rtp desc, hilo_buttons.rounding desc, card_rank, side
         """,
         _edge_by_card,
         _PRICING,
@@ -67,13 +72,14 @@ CHARTS = (
         HILO,
         "Edge up the ladder",
         "Each line repeats one call: every floored step adds to the edge, and calls floored alike share a line.",
-        """
-        select rtp, rounding, winning_ranks, calls, payout_multiplier, house_edge
+        f"""
+        select rtp, {_ROUNDING} as rounding,
+            winning_ranks, calls, payout_multiplier, house_edge
         from hilo_ladders
         where calls <= 20 or calls % 5 = 0
-        order by rtp desc, rounding desc, winning_ranks, calls
+        order by rtp desc, hilo_ladders.rounding desc, winning_ranks, calls
         """,
         _edge_up_the_ladder,
-        (*_PRICING, Selector("winning_ranks", "Call", everything="All twelve")),
+        (*_PRICING, Selector("winning_ranks", "Winning ranks", everything="All twelve")),
     ),
 )

@@ -4,9 +4,13 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Chart, Selector
-from oddsdb.equipment.chart_style import tip
-from oddsdb.equipment.shared_pages import BALLS, ODDS_SQL, odds_bars, payout_chances, payout_chances_sql
+from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.equipment.chart_style import in_words, tip
+from oddsdb.equipment.shared_pages import ODDS_SQL, odds_bars, payout_chances, payout_chances_sql
+
+KENO = Page(
+    28, "Keno", "Numbered balls, drawn without replacement. No choice of numbers is likelier than another."
+)
 
 KENO_FORMAT = Selector("draw_format", "Format", "20 of 80")
 
@@ -16,17 +20,17 @@ def _edges(base: alt.Chart) -> Any:
         x=alt.X("picks:O", title="Spots picked").axis(labelAngle=0),
         y=alt.Y("house_edge:Q", title="House edge").axis(format="%", tickCount=5),
         tooltip=[
-            tip("bet_id", "Bet"),
+            tip("picks", "Spots", "d"),
             tip("house_edge", "House edge", ".2%"),
             tip("hit_probability", "Any payout", ".2%"),
-            tip("std_dev", "Deviation", ",.2f"),
+            tip("std_dev", "Standard deviation", ",.2f"),
         ],
     )
 
 
 CHARTS = (
     Chart(
-        BALLS,
+        KENO,
         "Keno catches",
         "The odds of exactly this many catches, on a log scale: a longer bar is rarer. No paytable changes them.",
         f"""
@@ -39,11 +43,11 @@ CHARTS = (
         height=380,
     ),
     Chart(
-        BALLS,
+        KENO,
         "Keno house edge",
         "What a ticket costs on average. The paytable is an example, unless the settings replace it.",
         """
-        select draw_format, picks, bet_id, house_edge, hit_probability, std_dev
+        select draw_format, picks, house_edge, hit_probability, std_dev
         from keno_bets
         order by balls, draws, picks
         """,
@@ -52,16 +56,17 @@ CHARTS = (
         height=380,
     ),
     Chart(
-        BALLS,
+        KENO,
         "Keno, 10 of 40",
         "The online game: the chance of each multiplier, by risk level and number of spots.",
         payout_chances_sql(
             "keno",
-            "split_part(bet_id, '/', 3) as level, split_part(bet_id, '/', 4)::integer as picks",
+            in_words("split_part(bet_id, '/', 3)")
+            + " as level, split_part(bet_id, '/', 4)::integer as picks",
             "bet_id like 'keno/10_of_40/%/%'",
         ),
         payout_chances,
-        (Selector("level", "Risk", "classic"), Selector("picks", "Spots", 5)),
+        (Selector("level", "Risk", "Classic"), Selector("picks", "Spots", 5)),
         height=70,
         row_height=28,
     ),

@@ -23,7 +23,7 @@ def _chance(base: alt.Chart) -> Any:
             tip("win_probability", "Chance", ".4~p"),
             tip("one_in", "One in", ",.2f"),
             tip("house_edge", "House edge", ".2%"),
-            tip("std_dev", "Deviation", ",.4f"),
+            tip("std_dev", "Standard deviation", ",.4f"),
         ],
     )
 
@@ -48,7 +48,7 @@ CHARTS = (
     Chart(
         LIMBO,
         "Chance by target",
-        "The chance of a win falls exactly as the target rises, so chance times payout stays at the setting.",
+        "The chance of a win falls exactly as the target rises, so chance times payout stays at the RTP.",
         """
         select rtp, target, win_probability, one_in, house_edge, std_dev
         from limbo_targets

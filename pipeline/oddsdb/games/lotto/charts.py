@@ -1,11 +1,13 @@
 """Lotto in the odds book."""
 
-from oddsdb.core.charts import Chart, Selector
-from oddsdb.equipment.shared_pages import BALLS, ODDS_SQL, odds_bars
+from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.equipment.shared_pages import ODDS_SQL, odds_bars
+
+LOTTO = Page(28, "Lotto", "One ticket against the draw. No choice of numbers is likelier than another.")
 
 CHARTS = (
     Chart(
-        BALLS,
+        LOTTO,
         "Lotto matches",
         "The odds of each result for one ticket, on a log scale. 5 + 1 is five main numbers and one bonus ball.",
         f"""

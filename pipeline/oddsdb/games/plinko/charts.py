@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import INK, tip
+from oddsdb.equipment.chart_style import INK, in_words, tip
 
 
 def _buckets(base: alt.Chart) -> Any:
@@ -32,12 +32,13 @@ CHARTS = (
         ),
         "Where the ball lands",
         "Each bar is a bucket's chance, with its multiplier written above it.",
-        """
-        select peg_rows, risk_level, bucket, payout_multiplier, probability, one_in, return_contribution
+        f"""
+        select peg_rows, {in_words("risk_level")} as risk_level,
+            bucket, payout_multiplier, probability, one_in, return_contribution
         from plinko_buckets
         order by peg_rows, bet_order, bucket
         """,
         _buckets,
-        (Selector("peg_rows", "Rows", 12), Selector("risk_level", "Risk", "medium")),
+        (Selector("peg_rows", "Rows", 12), Selector("risk_level", "Risk", "Medium")),
     ),
 )

@@ -3,7 +3,7 @@
 from functools import partial
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import SETTING
+from oddsdb.equipment.chart_style import SETTING, in_words
 from oddsdb.equipment.shared_pages import cash_out_line
 
 CHARTS = (
@@ -13,14 +13,14 @@ CHARTS = (
         ),
         "What cashing out pays in the tower",
         "Each dot is a level. Every step up multiplies the payout by the same factor, so the line is straight.",
-        """
-        select rtp, variant as difficulty, split_part(wager, '_', 2)::integer as level,
+        f"""
+        select rtp, {in_words("variant")} as difficulty, split_part(wager, '_', 2)::integer as level,
             top_payout_multiplier as payout, win_probability, house_edge
         from bet_metrics
         where game = 'tower'
         order by rtp desc, bet_order
         """,
         partial(cash_out_line, "level", "Level"),
-        (SETTING, Selector("difficulty", "Difficulty", "medium")),
+        (SETTING, Selector("difficulty", "Difficulty", "Medium")),
     ),
 )

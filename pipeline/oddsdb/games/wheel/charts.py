@@ -1,6 +1,7 @@
 """The wheel in the odds book."""
 
 from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.equipment.chart_style import in_words
 from oddsdb.equipment.shared_pages import payout_chances, payout_chances_sql
 
 CHARTS = (
@@ -12,9 +13,11 @@ CHARTS = (
         ),
         "What the wheel pays",
         "Each bar is the chance of one multiplier, over all the segments that show it.",
-        payout_chances_sql("wheel", "split_part(variant, '_', 1)::integer as segments, wager as risk"),
+        payout_chances_sql(
+            "wheel", f"split_part(variant, '_', 1)::integer as segments, {in_words('wager')} as risk"
+        ),
         payout_chances,
-        (Selector("segments", "Segments", 30), Selector("risk", "Risk", "medium")),
+        (Selector("segments", "Segments", 30), Selector("risk", "Risk", "Medium")),
         height=70,
         row_height=28,
     ),

@@ -26,7 +26,7 @@ CHARTS = (
         """
         select opponent, hand, round(equity, 4) as equity
         from (
-            select 'a random hand' as opponent, 0 as place, hand, equity_vs_random as equity
+            select 'A random hand' as opponent, 0 as place, hand, equity_vs_random as equity
             from poker_starting_hands
             union all
             select villain, hand_order, hero, equity

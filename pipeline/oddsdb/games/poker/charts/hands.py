@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, INK, PALE, log_axis, tip
+from oddsdb.equipment.chart_style import BLUE, INK, PALE, in_words, log_axis, tip
 from oddsdb.games.poker.charts.hand_grid import hand_grid
 
 POKER = Page(40, "Poker", "Counted over every possible deal.")
@@ -13,15 +13,14 @@ POKER = Page(40, "Poker", "Counted over every possible deal.")
 
 def _frequencies(base: alt.Chart) -> Any:
     categories = base.transform_calculate(
-        label="replace(datum.category, regexp('_', 'g'), ' ')",
         odds="'1 in ' + format(datum.one_in, datum.one_in < 100 ? '.1f' : ',.0f')",
     ).encode(
         x=alt.X("one_in:Q", title="Deals per occurrence", axis=log_axis("~s")).scale(
             type="log", domain=[1, 5e7], nice=False
         ),
-        y=alt.Y("label:N", title=None, sort=None).axis(labelColor=INK, labelFontSize=12),
+        y=alt.Y("category:N", title=None, sort=None).axis(labelColor=INK, labelFontSize=12),
         tooltip=[
-            tip("label", "Hand"),
+            tip("category", "Hand"),
             tip("combinations", "Combinations", ","),
             tip("probability", "Chance", ".4~p"),
         ],
@@ -31,7 +30,7 @@ def _frequencies(base: alt.Chart) -> Any:
 
 
 def _starting_hands(base: alt.Chart) -> Any:
-    kinds = alt.Color("kind:N").scale(domain=["suited", "pair", "offsuit"], range=["#e9f1f9", PALE, BLUE])
+    kinds = alt.Color("kind:N").scale(domain=["Suited", "Pair", "Offsuit"], range=["#e9f1f9", PALE, BLUE])
     tips = [
         tip("hand", "Hand"),
         tip("combos", "Combos"),
@@ -46,8 +45,8 @@ CHARTS = (
         POKER,
         "Hand frequencies",
         "The longer the bar, the rarer that category is as the best five of the cards dealt.",
-        """
-        select cards, category, combinations, probability, one_in
+        f"""
+        select cards, {in_words("category")} as category, combinations, probability, one_in
         from poker_hand_frequencies
         order by cards, category_rank
         """,
@@ -58,8 +57,8 @@ CHARTS = (
         POKER,
         "Starting hands",
         "The cells are the same size but not equally likely: the darker a class, the more combos it has.",
-        """
-        select hand, kind, combos, probability, one_in
+        f"""
+        select hand, {in_words("kind")} as kind, combos, probability, one_in
         from poker_starting_hands
         order by hand_order
         """,

@@ -14,7 +14,11 @@ from oddsdb.games.poker.charts.hands import POKER
 def _range(colour: str, base: alt.Chart) -> Any:
     shades = alt.Scale(domain=[0, 1], range=["#f1f3f5", colour], interpolate="lab")
     color = alt.Color("frequency:Q", scale=shades).legend(format="%", gradientLength=220)
-    tips = [tip("hand", "Hand"), tip("frequency", "Played", ".1%"), tip("gain", "Over folding, bb", "+.3f")]
+    tips = [
+        tip("hand", "Hand"),
+        tip("frequency", "Played", ".1%"),
+        tip("gain", "Over folding, in big blinds", "+.3f"),
+    ]
     return hand_grid(base, "frequency", color, 0.6, tips)
 
 
@@ -29,7 +33,10 @@ def _chart(action: str, colour: str, title: str, caption: str) -> Chart:
         order by ante_bb, stack_bb, hand_order
         """,
         partial(_range, colour),
-        (Selector("ante_bb", "Ante, bb", 0), Selector("stack_bb", "Stack, bb", 10, is_slider=True)),
+        (
+            Selector("ante_bb", "Ante, in big blinds", 0),
+            Selector("stack_bb", "Stack, in big blinds", 10, is_slider=True),
+        ),
         height=None,
     )
 
