@@ -1,11 +1,15 @@
 """The charts that several pages of the odds book have in common."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Chart, Page
+from oddsdb.core.charts import Chart, Page, Widget
 from oddsdb.equipment.chart_style import INK, in_words, log_axis, tip
+
+WIDGET_STYLE = Path(__file__).with_name("widgets.css")
 
 # What every list of featured bets starts from. The empty second branch stands in for the columns that a database
 # of an earlier release lacks.
@@ -28,6 +32,12 @@ ODDS_SQL = """'1 in ' || case
             when one_in < 1e15 then format('{:,}', one_in::bigint)
             else format('{:.3e}', one_in)
         end as odds"""
+
+
+def calculator(page: Page, title: str, caption: str, queries: Mapping[str, str], script: Path) -> Widget:
+    """A widget whose script calls calculator.js, which pays by the house's terms."""
+    house = "select distinct decimals, rounding, max_profit, max_payout, max_multiplier from raw.oddsdb_house_terms"
+    return Widget(page, title, caption, {**queries, "house": house}, script, WIDGET_STYLE, optional=("house",))
 
 
 def edge_bars(rows: str, figure: str, title: str, base: alt.Chart, *tips: alt.Tooltip) -> Any:

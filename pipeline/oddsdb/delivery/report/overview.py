@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.delivery.report.bet_list import bet_list
 from oddsdb.equipment.chart_style import MUTED, SERIES, in_words, tip
 from oddsdb.equipment.shared_pages import FEATURED_SQL, price_bars
 
@@ -48,26 +49,17 @@ def _cells(base: alt.Chart, field: str, knee: float, length: str) -> alt.Chart:
 
 
 def _dots(base: alt.Chart) -> alt.Chart:
-    """One row for all the bets that would cover each other."""
+    """Of the bets that would cover each other, the first stands for all and names the `others`."""
+    cell = ["std_dev_cell", "house_edge_cell"]
     return (
         _cells(_cells(base, "std_dev", _SPREAD_KNEE, "width"), "house_edge", _EDGE_KNEE, "height")
-        .transform_aggregate(
-            bets="count()",
-            members="values(bet_name)",
-            kinds="distinct(kind)",
-            first_kind="min(kind)",
-            lowest="min(house_edge)",
-            highest="max(house_edge)",
-            house_edge="median(house_edge)",
-            std_dev="median(std_dev)",
-            groupby=["std_dev_cell", "house_edge_cell"],
-        )
+        .transform_window(place="row_number()", groupby=cell)
+        .transform_joinaggregate(bets="count()", members="values(bet_name)", kinds="distinct(kind)", groupby=cell)
+        .transform_filter("datum.place == 1")
         .transform_calculate(
-            kind=f"datum.kinds > 1 ? '{_MIXED}' : datum.first_kind",
-            bet_name=f"join(slice(pluck(datum.members, 'bet_name'), 0, {_NAMES_SHOWN}), '; ')"
+            colour=f"datum.kinds > 1 ? '{_MIXED}' : datum.kind",
+            others=f"datum.bets == 1 ? 'None' : join(slice(pluck(datum.members, 'bet_name'), 1, {_NAMES_SHOWN}), '; ')"
             f" + (datum.bets > {_NAMES_SHOWN} ? '; and ' + (datum.bets - {_NAMES_SHOWN}) + ' more' : '')",
-            edges="format(datum.lowest, '.4%')"
-            " + (datum.highest > datum.lowest ? ' to ' + format(datum.highest, '.4%') : '')",
         )
     )
 
@@ -80,7 +72,7 @@ def _edge_and_spread(base: alt.Chart) -> Any:
         y=alt.Y("house_edge:Q", title="House edge")
         .scale(type="symlog", constant=_EDGE_KNEE, domain={"unionWith": [0, 0.05]}, nice=False, padding=12)
         .axis(values=[-0.1, -0.01, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1], format=".1~%"),
-        color=alt.Color("kind:N", title="Kind")
+        color=alt.Color("colour:N", title="Kind")
         .scale(domain=list(_COLOURS), range=list(_COLOURS.values()))
         .legend(title=None, columns=alt.ExprRef("floor(width / 115)"), symbolOpacity=1),
         size=alt.Size("bets:Q", title="Bets here", legend=None).scale(
@@ -88,14 +80,16 @@ def _edge_and_spread(base: alt.Chart) -> Any:
         ),
         tooltip=[
             tip("bet_name", "Bet"),
-            tip("edges", "House edge"),
+            tip("house_edge", "House edge", ".4%"),
             tip("std_dev", "Standard deviation", ",.4f"),
+            tip("others", "Other bets here"),
         ],
     )
     return dots.mark_circle(opacity=0.85, stroke="white", strokeWidth=0.5)
 
 
 CHARTS = (
+    bet_list(OVERVIEW),
     Chart(
         OVERVIEW,
         "Edge against volatility",

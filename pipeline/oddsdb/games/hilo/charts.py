@@ -1,11 +1,13 @@
 """Hi-lo: the price of each button, and of riding a run."""
 
+from pathlib import Path
 from typing import Any
 
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.equipment.chart_style import BLUE, ORANGE, SETTING, in_words, tip
+from oddsdb.equipment.shared_pages import calculator
 from oddsdb.games.hilo.rules import ROUNDING_LABELS
 
 HILO = Page(
@@ -52,7 +54,22 @@ def _edge_up_the_ladder(base: alt.Chart) -> Any:
     return lines.mark_line(strokeWidth=1.8) + lines.mark_circle(size=120, opacity=0).encode(tooltip=tips)
 
 
+_BUTTONS = f"""
+    select rtp, rounding as rule, {_ROUNDING} as rounding,
+        card, {in_words("button")} as button, winning_ranks, payout_multiplier, hit_probability, house_edge
+    from hilo_buttons
+    order by rtp desc, rule != 'per_call', rule, card_rank, button
+    """
+
 CHARTS = (
+    calculator(
+        HILO,
+        "Your own calls",
+        "A round is one run: these calls on these cards, skipping to each card if need be, and then the cash-out. "
+        "Aces are low. On an ace or a king, only Same wins on the same card.",
+        {"buttons": _BUTTONS},
+        Path(__file__).with_name("hilo_calculator.js"),
+    ),
     Chart(
         HILO,
         "Edge by card",

@@ -1,11 +1,13 @@
 """Limbo: chances and droughts."""
 
+from pathlib import Path
 from typing import Any
 
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page
 from oddsdb.equipment.chart_style import SETTING, log_axis, tip
+from oddsdb.equipment.shared_pages import calculator
 
 LIMBO = Page(
     20, "Limbo", "Every target costs the same. A higher one buys larger, rarer wins and longer waits."
@@ -45,6 +47,13 @@ def _droughts(base: alt.Chart) -> Any:
 
 
 CHARTS = (
+    calculator(
+        LIMBO,
+        "Your own target",
+        "Any target from 1.01 to 1,000,000, at a flat stake, with money enough to play every round.",
+        {"settings": "select distinct rtp from limbo_targets where is_featured order by rtp desc"},
+        Path(__file__).with_name("limbo_calculator.js"),
+    ),
     Chart(
         LIMBO,
         "Chance by target",
