@@ -73,3 +73,5 @@ class Widget:
     # The body of an ES module that calls `book.widget(name, draw)`, where name is this file's stem.
     script: Path
     style: Path | None = None
+    # The queries that it can do without. Where their relations are not built, they give no rows.
+    optional: tuple[str, ...] = ()

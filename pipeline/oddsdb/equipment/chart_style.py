@@ -67,6 +67,11 @@ def tip(field: str, title: str, number_format: str | None = None) -> alt.Tooltip
     return alt.Tooltip(f"{field}:N", title=title)
 
 
+def legend_columns(pixels: int) -> alt.ExprRef:
+    """As many entries of this width as fit in a row. `width` shrinks during layout, which would clip a row."""
+    return alt.ExprRef(f"floor((containerSize()[0] - 70) / {pixels})")
+
+
 def log_axis(number_format: str) -> alt.Axis:
     """Marks the powers of ten only."""
     return alt.Axis(format=number_format, values=[10.0**power for power in range(-9, 10)])

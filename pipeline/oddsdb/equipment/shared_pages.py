@@ -21,7 +21,9 @@ FEATURED_SQL = f"""(
             from (
                 select * from bet_metrics where is_featured
                 union all by name
-                select null::varchar as game_label, null::varchar as family where false
+                select null::varchar as game_label, null::varchar as family,
+                    null::double as top_payout_multiplier, null::double as top_payout_probability
+                where false
             )
         )"""
 # Odds span twenty powers of ten, which only a log scale shows side by side.
@@ -37,7 +39,9 @@ ODDS_SQL = """'1 in ' || case
 def calculator(page: Page, title: str, caption: str, queries: Mapping[str, str], script: Path) -> Widget:
     """A widget whose script calls calculator.js, which pays by the house's terms."""
     house = "select distinct decimals, rounding, max_profit, max_payout, max_multiplier from raw.oddsdb_house_terms"
-    return Widget(page, title, caption, {**queries, "house": house}, script, WIDGET_STYLE, optional=("house",))
+    return Widget(
+        page, title, caption, {**queries, "house": house}, script, WIDGET_STYLE, optional=("house",)
+    )
 
 
 def edge_bars(rows: str, figure: str, title: str, base: alt.Chart, *tips: alt.Tooltip) -> Any:

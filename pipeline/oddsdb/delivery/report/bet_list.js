@@ -63,7 +63,7 @@ function details(bet, rows, close) {
       "dl",
       {},
       ...own(rows.payouts).map((row) => pair("Pays", row.payout_label)),
-      ...METRICS.map(({ field, title, format }) => pair(title, format(bet[field]))),
+      ...METRICS.filter(({ field }) => bet[field] !== null).map(({ field, title, format }) => pair(title, format(bet[field]))),
     ),
     ...part("Outcomes", OUTCOMES, outcomes, cut),
     ...part("Risk of ruin", RUIN, own(rows.ruin), "Flat stakes until the goal is reached or the bankroll is gone. Both are in stakes."),
@@ -77,7 +77,7 @@ book.widget("bet_list", ({ element: root, rows, state }) => {
   const game = choiceField(state, { key: "game_label", label: "Game", options: new Map(games.map((name) => [name, name])) });
   const count = element("p", { className: "note", role: "status" });
   const panel = element("div", { className: "open-bet", role: "region", ariaLabel: "The open bet", hidden: true });
-  const list = element("div");
+  const list = element("div", { className: "bets" });
   root.append(element("div", { className: "fields" }, search.element, game.element), panel, count, list);
 
   const order = { field: "house_edge", direction: 1 };

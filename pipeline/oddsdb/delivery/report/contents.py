@@ -53,9 +53,18 @@ def _result(connection: duckdb.DuckDBPyConnection, sql: str) -> Result:
     return Result([column[0] for column in result.description or ()], result.fetchall())
 
 
+def _widget_result(connection: duckdb.DuckDBPyConnection, widget: Widget, query: str) -> Result:
+    try:
+        return _result(connection, widget.queries[query])
+    except duckdb.CatalogException:
+        if query not in widget.optional:
+            raise
+        return Result(["not_built"], [])
+
+
 def _drawn(connection: duckdb.DuckDBPyConnection, chart: Chart | Widget) -> Drawn | Filled:
     if isinstance(chart, Widget):
-        return Filled(chart, {name: _result(connection, sql) for name, sql in chart.queries.items()})
+        return Filled(chart, {name: _widget_result(connection, chart, name) for name in chart.queries})
     result = _result(connection, chart.sql)
     columns, rows = result.columns, result.rows
     spec: dict[str, Any] = chart.draw(alt.Chart(alt.NamedData("rows"))).to_dict(validate=False)

@@ -6,7 +6,7 @@ import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.delivery.report.bet_list import bet_list
-from oddsdb.equipment.chart_style import MUTED, SERIES, in_words, tip
+from oddsdb.equipment.chart_style import legend_columns, MUTED, SERIES, in_words, tip
 from oddsdb.equipment.shared_pages import FEATURED_SQL, price_bars
 
 OVERVIEW = Page(
@@ -54,7 +54,9 @@ def _dots(base: alt.Chart) -> alt.Chart:
     return (
         _cells(_cells(base, "std_dev", _SPREAD_KNEE, "width"), "house_edge", _EDGE_KNEE, "height")
         .transform_window(place="row_number()", groupby=cell)
-        .transform_joinaggregate(bets="count()", members="values(bet_name)", kinds="distinct(kind)", groupby=cell)
+        .transform_joinaggregate(
+            bets="count()", members="values(bet_name)", kinds="distinct(kind)", groupby=cell
+        )
         .transform_filter("datum.place == 1")
         .transform_calculate(
             colour=f"datum.kinds > 1 ? '{_MIXED}' : datum.kind",
@@ -74,7 +76,7 @@ def _edge_and_spread(base: alt.Chart) -> Any:
         .axis(values=[-0.1, -0.01, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1], format=".1~%"),
         color=alt.Color("colour:N", title="Kind")
         .scale(domain=list(_COLOURS), range=list(_COLOURS.values()))
-        .legend(title=None, columns=alt.ExprRef("floor(width / 115)"), symbolOpacity=1),
+        .legend(title=None, columns=legend_columns(115), symbolOpacity=1),
         size=alt.Size("bets:Q", title="Bets here", legend=None).scale(
             type="log", domain=[1, 30], range=[45, 150], clamp=True
         ),

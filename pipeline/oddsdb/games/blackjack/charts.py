@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, in_words, tip
+from oddsdb.equipment.chart_style import legend_columns, BLUE, INK, MUTED, ORANGE, in_words, tip
 from oddsdb.equipment.shared_pages import price_bars
 
 BLACKJACK = Page(
@@ -56,14 +56,14 @@ def _chart(base: alt.Chart) -> Any:
     colour = alt.Color("best_action:N").scale(
         domain=list(map(str.title, _COLOURS)), range=list(_COLOURS.values())
     )
-    legend = colour.legend(columns=alt.ExprRef("floor(width / 80)"))
+    legend = colour.legend(columns=legend_columns(80))
     letters = cells.mark_text(color=INK, fontSize=11).encode(text="letter:N")
     return cells.mark_rect(stroke="white").encode(color=legend) + letters
 
 
 def _effects(base: alt.Chart) -> Any:
     bars = base.encode(
-        x=alt.X("house_edge_change:Q", title="Change in the house edge").axis(format=".2~%", tickCount=6),
+        x=alt.X("house_edge_change:Q", title="Change in edge").axis(format=".2~%", tickCount=6),
         y=alt.Y("change:N", title=None, sort=None).axis(labelOverlap=False, labelLimit=200),
         tooltip=[
             tip("change", "Change"),
@@ -85,7 +85,7 @@ def _dealer(base: alt.Chart) -> Any:
         y=alt.Y("probability:Q", title="Chance").scale(domain=[0, 1]).axis(format="%", tickCount=5),
         color=alt.Color("dealer_result:N")
         .scale(range=["#c4d9ee", "#9dbfe0", "#71a1cf", "#477fb8", BLUE, INK, ORANGE])
-        .legend(columns=alt.ExprRef("floor(width / 80)")),
+        .legend(columns=legend_columns(80)),
         tooltip=[
             tip("upcard", "Upcard"),
             tip("dealer_result", "Ends on"),

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.chart_style import SETTING, log_axis, tip
+from oddsdb.equipment.chart_style import legend_columns, SETTING, log_axis, tip
 from oddsdb.equipment.shared_pages import calculator
 
 LIMBO = Page(
@@ -35,7 +35,7 @@ def _droughts(base: alt.Chart) -> Any:
         x=alt.X("rounds:Q", title="Rounds played", axis=log_axis(",")).scale(type="log", nice=False),
         y=alt.Y("no_win_probability:Q", title="Chance of no win at all").axis(format="%", tickCount=5),
         color=alt.Color("target:N").legend(
-            labelExpr="'×' + format(datum.value, ',')", columns=alt.ExprRef("floor(width / 80)")
+            labelExpr="'×' + format(datum.value, ',')", columns=legend_columns(80)
         ),
         tooltip=[
             tip("target", "Target", ",.2f"),
