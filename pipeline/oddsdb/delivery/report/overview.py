@@ -6,7 +6,7 @@ import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.delivery.report.bet_list import bet_list
-from oddsdb.equipment.chart_style import legend_columns, MUTED, SERIES, in_words, tip
+from oddsdb.equipment.chart_style import MUTED, SERIES, in_words, legend_columns, tip
 from oddsdb.equipment.shared_pages import FEATURED_SQL, price_bars
 
 OVERVIEW = Page(
@@ -49,8 +49,10 @@ def _cells(base: alt.Chart, field: str, knee: float, length: str) -> alt.Chart:
 
 
 def _dots(base: alt.Chart) -> alt.Chart:
-    """Of the bets that would cover each other, the first stands for all and names the `others`."""
+    """Of the bets that would cover each other, the first stands for all and names the others."""
     cell = ["std_dev_cell", "house_edge_cell"]
+    others = f"join(slice(pluck(datum.members, 'bet_name'), 1, {_NAMES_SHOWN}), '; ')"
+    more = f"(datum.bets > {_NAMES_SHOWN} ? '; and ' + (datum.bets - {_NAMES_SHOWN}) + ' more' : '')"
     return (
         _cells(_cells(base, "std_dev", _SPREAD_KNEE, "width"), "house_edge", _EDGE_KNEE, "height")
         .transform_window(place="row_number()", groupby=cell)
@@ -60,8 +62,7 @@ def _dots(base: alt.Chart) -> alt.Chart:
         .transform_filter("datum.place == 1")
         .transform_calculate(
             colour=f"datum.kinds > 1 ? '{_MIXED}' : datum.kind",
-            others=f"datum.bets == 1 ? 'None' : join(slice(pluck(datum.members, 'bet_name'), 1, {_NAMES_SHOWN}), '; ')"
-            f" + (datum.bets > {_NAMES_SHOWN} ? '; and ' + (datum.bets - {_NAMES_SHOWN}) + ' more' : '')",
+            names=f"datum.bet_name + (datum.bets > 1 ? '. Also here: ' + {others} + {more} : '')",
         )
     )
 
@@ -81,10 +82,9 @@ def _edge_and_spread(base: alt.Chart) -> Any:
             type="log", domain=[1, 30], range=[45, 150], clamp=True
         ),
         tooltip=[
-            tip("bet_name", "Bet"),
+            tip("names", "Bet"),
             tip("house_edge", "House edge", ".4%"),
             tip("std_dev", "Standard deviation", ",.4f"),
-            tip("others", "Other bets here"),
         ],
     )
     return dots.mark_circle(opacity=0.85, stroke="white", strokeWidth=0.5)

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import legend_columns, BLUE, INK, MUTED, ORANGE, in_words, tip
+from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, in_words, legend_columns, tip
 from oddsdb.equipment.shared_pages import price_bars
 
 BLACKJACK = Page(

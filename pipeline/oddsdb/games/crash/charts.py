@@ -28,6 +28,7 @@ CHARTS = (
         """
         select rtp, top_payout_multiplier as target, win_probability, house_edge
         from bet_metrics
+        semi join raw.crash_bets using (bet_id)
         where game = 'crash'
         order by rtp desc, target
         """,

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import legend_columns, BLUE, ORANGE, SETTING, in_words, tip
+from oddsdb.equipment.chart_style import BLUE, ORANGE, SETTING, in_words, legend_columns, tip
 from oddsdb.equipment.shared_pages import calculator
 from oddsdb.games.hilo.rules import ROUNDING_LABELS
 
@@ -41,9 +41,7 @@ def _edge_up_the_ladder(base: alt.Chart) -> Any:
     lines = base.encode(
         x=alt.X("calls:Q", title="Calls before cashing out").axis(tickCount=10),
         y=alt.Y("house_edge:Q", title="House edge of the run").axis(format="~%", tickCount=6),
-        color=alt.Color("winning_ranks:N").legend(
-            title="Winning ranks", columns=legend_columns(44)
-        ),
+        color=alt.Color("winning_ranks:N").legend(title="Winning ranks", columns=legend_columns(44)),
     )
     tips = [
         tip("winning_ranks", "Winning ranks"),

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.chart_style import legend_columns, SETTING, log_axis, tip
+from oddsdb.equipment.chart_style import SETTING, legend_columns, log_axis, tip
 from oddsdb.equipment.shared_pages import calculator
 
 LIMBO = Page(

@@ -15,6 +15,7 @@ CHARTS = (
         select rtp, split_part(wager, '/', 1)::integer as mines, split_part(wager, '/', 2)::integer as picks,
             top_payout_multiplier as payout, win_probability, house_edge
         from bet_metrics
+        semi join raw.mines_bets using (bet_id)
         where game = 'mines'
         order by rtp desc, mines, picks
         """,

@@ -17,6 +17,7 @@ CHARTS = (
         select rtp, {in_words("variant")} as difficulty, split_part(wager, '_', 2)::integer as level,
             top_payout_multiplier as payout, win_probability, house_edge
         from bet_metrics
+        semi join raw.tower_bets using (bet_id)
         where game = 'tower'
         order by rtp desc, bet_order
         """,
