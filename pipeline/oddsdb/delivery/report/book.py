@@ -3,8 +3,6 @@
 import base64
 import json
 import textwrap
-from dataclasses import asdict
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +10,13 @@ import altair as alt
 import duckdb
 import jinja2
 
-from oddsdb.core.charts import Chart
+from oddsdb.core.charts import Page
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.files import writing_into
-from oddsdb.delivery.report.contents import Drawn, Filled, Rows, contents
+from oddsdb.delivery.report.chart_tables import table_of
+from oddsdb.delivery.report.contents import Contents, Drawn, Filled, contents
+from oddsdb.delivery.report.packing import first_bets, first_choices, packed
+from oddsdb.delivery.report.selections import Selections
 from oddsdb.runtime.paths import DEFAULT_BOOK, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import existing, reading
@@ -27,70 +28,65 @@ _EXPOSE = "window.vegaEmbed = vegaEmbed;"
 _AFTER_THE_BOOK = 'import "book/book.js"; '
 
 
-def _packed(values: tuple[Any, ...]) -> dict[str, list[Any]]:
-    """A column as its distinct values and their places, if that is shorter."""
-    cells = [float(value) if isinstance(value, Decimal) else value for value in values]
-    places = {value: place for place, value in enumerate(dict.fromkeys(cells))}
-    if len(places) > 0.7 * len(cells):
-        return {"values": cells}
-    return {"values": list(places), "places": [places[cell] for cell in cells]}
+def _sql(*queries: str) -> str:
+    return ";\n\n".join(textwrap.dedent(sql).strip() for sql in queries)
 
 
-def _first_rows(chart: Chart, columns: list[str], rows: Rows, most: int) -> Rows:
-    """At most about `most` rows: those of the default choices first, and no choice in part."""
-    if len(rows) <= most:
-        return rows
-    chosen = [(columns.index(s.column), s.default) for s in chart.selectors if not s.everything]
-    groups: dict[tuple[Any, ...], int] = {}
-    for row in rows:
-        key = tuple(row[place] for place, _ in chosen)
-        groups[key] = groups.get(key, 0) + 1
-    kept, room = set(), most
-    for key in sorted(
-        groups, key=lambda key: [value != default for value, (_, default) in zip(key, chosen, strict=True)]
-    ):
-        if room > 0:
-            kept.add(key)
-            room -= groups[key]
-    return [row for row in rows if tuple(row[place] for place, _ in chosen) in kept][: 2 * most]
-
-
-def _columns(names: list[str], rows: Rows) -> dict[str, Any]:
-    return {name: _packed(tuple(row[place] for row in rows)) for place, name in enumerate(names)}
-
-
-def _widget(filled: Filled) -> dict[str, Any]:
-    widget = filled.widget
+def _widget(filled: Filled, most: int) -> dict[str, Any]:
+    # A widget lists the bets of all games, so it gets the room of several charts.
+    shown = first_bets(filled.results, 8 * most)
     return {
-        "chart": widget,
-        "widget": widget.script.stem,
-        "sql": ";\n\n".join(textwrap.dedent(sql).strip() for sql in widget.queries.values()),
-        "script": {name: _columns(each.columns, each.rows) for name, each in filled.results.items()},
+        "part": filled.part,
+        "widget": filled.part.script.stem,
+        "sql": _sql(*filled.part.queries.values()),
+        "left_out": sum(len(result.rows) - len(shown[name].rows) for name, result in filled.results.items()),
+        "script": {name: packed(result) for name, result in shown.items()},
     }
 
 
-def _figure(drawn: Drawn | Filled, most: int) -> dict[str, Any]:
-    if isinstance(drawn, Filled):
-        return _widget(drawn)
-    chart, columns, rows = drawn.chart, drawn.columns, drawn.rows
-    shown = _first_rows(chart, columns, rows, most)
+def _chart(drawn: Drawn, most: int, selections: Selections, game_labels: dict[str, str]) -> dict[str, Any]:
+    chart = drawn.part
+    shown = first_choices(drawn.result, chart.selectors, most)
     return {
-        "chart": chart,
-        "sql": textwrap.dedent(chart.sql).strip(),
-        "left_out": len(rows) - len(shown),
+        "part": chart,
+        "sql": _sql(chart.sql),
+        "left_out": len(drawn.result.rows) - len(shown.rows),
         "script": {
             "spec": drawn.spec,
             "height": chart.height,
             "rowHeight": chart.row_height,
-            "selectors": [asdict(selector) for selector in chart.selectors],
-            "columns": _columns(columns, shown),
+            "selectors": [
+                selections.join(selector, set(shown.column(selector.column)))
+                | {"labels": game_labels if selector.column == "game" else {}}
+                for selector in chart.selectors
+            ],
+            "table": table_of(drawn.spec, shown.columns),
+            "columns": packed(shown),
         },
     }
 
 
+def _pages(book: Contents, most: int) -> list[tuple[Page, list[dict[str, Any]]]]:
+    """Each page with its figures. Pages of one title are one page."""
+    by_anchor: dict[str, list[Drawn | Filled]] = {}
+    for figure in book.figures:
+        by_anchor.setdefault(figure.part.page.anchor, []).append(figure)
+    pages = []
+    for figures in by_anchor.values():
+        selections = Selections()
+        bound = [
+            _widget(each, most)
+            if isinstance(each, Filled)
+            else _chart(each, most, selections, book.game_labels)
+            for each in figures
+        ]
+        pages.append((figures[0].part.page, bound))
+    return pages
+
+
 def _as_script(value: Any) -> str:
     """JSON in which no user's text can end the script element."""
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=str).replace("<", "\\u003c")
 
 
 def _chart_libraries() -> str:
@@ -108,13 +104,17 @@ def _module(path: Path, first: str = "") -> str:
 
 
 def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
-    drawn = contents(connection)
+    book = contents(connection)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATE), autoescape=True, trim_blocks=True
     )
     environment.filters["as_script"] = _as_script
-    widgets = [each.widget for each in drawn if isinstance(each, Filled)]
-    styles = [TEMPLATE / "book.css", *dict.fromkeys(w.style for w in widgets if w.style)]
+    widgets = [each.part for each in book.figures if isinstance(each, Filled)]
+    styles = [
+        TEMPLATE / "book.css",
+        TEMPLATE / "print.css",
+        *dict.fromkeys(w.style for w in widgets if w.style),
+    ]
     fixed = {
         "libraries": _chart_libraries(),
         "style": "\n".join(path.read_text("utf-8") for path in styles),
@@ -122,7 +122,6 @@ def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
         "widget_scripts": [
             _module(path, _AFTER_THE_BOOK) for path in dict.fromkeys(w.script for w in widgets)
         ],
-        "pages": list(dict.fromkeys(each.page for each in drawn)),
         "stages": connection.sql(
             "select stage, settings, oddsdb_version from raw.oddsdb_stages order by stage"
         ).fetchall(),
@@ -133,8 +132,7 @@ def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
     }
     most = 50_000
     while True:
-        figures = [_figure(each, most) for each in drawn]
-        html = environment.get_template("book.html").render(figures=figures, **fixed).encode()
+        html = environment.get_template("book.html").render(pages=_pages(book, most), **fixed).encode()
         if len(html) <= MAX_BYTES or most < 100:
             return html
         most //= 2

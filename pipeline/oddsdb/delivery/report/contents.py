@@ -1,4 +1,4 @@
-"""Which charts the odds book holds, and the rows of each."""
+"""Which charts and widgets the odds book holds, and the rows of each."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -8,8 +8,11 @@ from typing import Any
 import altair as alt
 import duckdb
 
-from oddsdb.core.charts import Chart, Page, Widget
+from oddsdb.core.charts import Chart, Widget
+from oddsdb.core.errors import OddsError, unknown
 from oddsdb.delivery.report import overview, risk, stakes
+from oddsdb.delivery.report.default_pages import default_charts
+from oddsdb.delivery.report.packing import Result
 from oddsdb.delivery.report.users_charts import users_charts
 from oddsdb.equipment.chart_style import THEME
 from oddsdb.warehouse.blame import in_python
@@ -17,35 +20,33 @@ from oddsdb.warehouse.lineup import lineup_for_reading
 from oddsdb.warehouse.precedence import project_as_built, redirected_chart
 from oddsdb.warehouse.state import read_state
 
-Rows = list[tuple[Any, ...]]
-
 
 @dataclass(frozen=True)
-class Result:
-    columns: list[str]
-    rows: Rows
+class Drawn:
+    part: Chart
+    spec: dict[str, Any]
+    result: Result
+
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.result.rows)
 
 
 @dataclass(frozen=True)
 class Filled:
-    widget: Widget
+    part: Widget
     results: dict[str, Result]
 
     @property
-    def page(self) -> Page:
-        return self.widget.page
+    def has_rows(self) -> bool:
+        return not self.results or any(result.rows for result in self.results.values())
 
 
 @dataclass(frozen=True)
-class Drawn:
-    chart: Chart
-    spec: dict[str, Any]
-    columns: list[str]
-    rows: Rows
-
-    @property
-    def page(self) -> Page:
-        return self.chart.page
+class Contents:
+    # In the order of the pages.
+    figures: list[Drawn | Filled]
+    game_labels: dict[str, str]
 
 
 def _result(connection: duckdb.DuckDBPyConnection, sql: str) -> Result:
@@ -62,15 +63,20 @@ def _widget_result(connection: duckdb.DuckDBPyConnection, widget: Widget, query:
         return Result(["not_built"], [])
 
 
-def _drawn(connection: duckdb.DuckDBPyConnection, chart: Chart | Widget) -> Drawn | Filled:
-    if isinstance(chart, Widget):
-        return Filled(chart, {name: _widget_result(connection, chart, name) for name in chart.queries})
-    result = _result(connection, chart.sql)
-    columns, rows = result.columns, result.rows
-    spec: dict[str, Any] = chart.draw(alt.Chart(alt.NamedData("rows"))).to_dict(validate=False)
-    return Drawn(
-        chart, spec | {"config": THEME, "autosize": {"type": "fit", "contains": "padding"}}, columns, rows
-    )
+def _figure(connection: duckdb.DuckDBPyConnection, part: Chart | Widget) -> Drawn | Filled:
+    if isinstance(part, Widget):
+        for path in (part.script, part.style):
+            if path and not path.is_file():
+                raise OddsError(
+                    f"The widget {part.title!r} needs {path}, which is no file. Correct its path."
+                )
+        return Filled(part, {name: _widget_result(connection, part, name) for name in part.queries})
+    result = _result(connection, part.sql)
+    for selector in part.selectors:
+        if selector.column not in result.columns:
+            raise OddsError(f"The chart {part.title!r}: {unknown('column', selector.column, result.columns)}")
+    spec: dict[str, Any] = part.draw(alt.Chart(alt.NamedData("rows"))).to_dict(validate=False)
+    return Drawn(part, spec | {"config": THEME, "autosize": {"type": "fit", "contains": "padding"}}, result)
 
 
 def _with_sql(part: Chart | Widget, change: Callable[[str], str]) -> Chart | Widget:
@@ -79,36 +85,41 @@ def _with_sql(part: Chart | Widget, change: Callable[[str], str]) -> Chart | Wid
     return replace(part, sql=change(part.sql))
 
 
-def _has_rows(part: Drawn | Filled) -> bool:
-    if isinstance(part, Drawn):
-        return bool(part.rows)
-    return not part.results or any(result.rows for result in part.results.values())
-
-
-def _all(connection: duckdb.DuckDBPyConnection) -> Iterator[Drawn | Filled]:
+def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
+    """A chart or a widget without rows is left out."""
     state = read_state(connection)
     project, games = project_as_built(state), lineup_for_reading(state.stored).games
-    ours = [chart for found in games.values() if not found.is_users for chart in found.charts()]
-    for chart in (*overview.CHARTS, *ours, *stakes.CHARTS, *risk.CHARTS):
-        try:
-            yield _drawn(connection, _with_sql(chart, lambda sql: redirected_chart(sql, project.displaced)))
-        except duckdb.CatalogException:
-            # Its stage is not built.
-            continue
+
+    def where_built(*parts: Chart | Widget) -> Iterator[Drawn | Filled]:
+        for part in parts:
+            try:
+                yield _figure(
+                    connection, _with_sql(part, lambda sql: redirected_chart(sql, project.displaced))
+                )
+            except duckdb.CatalogException:
+                continue
+
+    of_games: dict[str, list[Drawn | Filled]] = {}
     for name, found in games.items():
-        if found.path and name in state.stored.stages:
+        if not found.is_users:
+            of_games[name] = list(where_built(*found.charts()))
+        elif found.path and name in state.stored.stages:
             charts = found.path / "charts.py"
             with in_python(
                 charts if charts.exists() else Path(found.module.__file__ or ""), found.path.parent
             ):
-                drawn = [_drawn(connection, chart) for chart in found.charts()]
-            yield from drawn
+                of_games[name] = [_figure(connection, part) for part in found.charts()]
+    charted = {name for name, figures in of_games.items() if any(each.has_rows for each in figures)}
     models = [
         m for m in project.models.values() if m.is_users and m.schema == "main" and m.place in state.ours
     ]
-    yield from (_drawn(connection, chart) for chart in users_charts(connection, models))
-
-
-def contents(connection: duckdb.DuckDBPyConnection) -> list[Drawn | Filled]:
-    """In the order of the pages. A chart without rows is left out."""
-    return sorted(filter(_has_rows, _all(connection)), key=lambda part: part.page.position)
+    figures = [
+        *where_built(*overview.CHARTS),
+        *(figure for each in of_games.values() for figure in each),
+        *where_built(*default_charts(connection, games, charted), *stakes.CHARTS, *risk.CHARTS),
+        *(_figure(connection, chart) for chart in users_charts(connection, models)),
+    ]
+    return Contents(
+        sorted((each for each in figures if each.has_rows), key=lambda each: each.part.page.position),
+        {name: found.game.label for name, found in games.items()},
+    )

@@ -16,7 +16,7 @@
 //
 // Data reaches the page as text nodes only.
 
-import { Figure } from "book/figure.js";
+import { startCharts } from "book/figure.js";
 import { chance, money, number, percent } from "book/format.js";
 import { startNavigation, whenShown } from "book/navigation.js";
 import { dataOf, unpack } from "book/rows.js";
@@ -34,4 +34,4 @@ function widget(name, draw) {
 
 window.book = { widget, table, format: { chance, percent, money, number } };
 startNavigation();
-for (const figure of document.querySelectorAll("figure:not([data-widget])")) whenShown(figure, () => new Figure(figure));
+for (const page of document.querySelectorAll("section[data-page]")) whenShown(page, () => startCharts(page));

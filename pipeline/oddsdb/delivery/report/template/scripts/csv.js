@@ -7,7 +7,8 @@ function field(value) {
   if (value === null || value === undefined) return "";
   if (typeof value === "number") return String(value);
   // A spreadsheet would run text that starts like a formula. The apostrophe makes it text.
-  const text = /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
+  const isFormula = /^(\s*[=+\-@]|[\t\r])/.test(value) && !/^[+-]\d+(\.\d+)?%?$/.test(value);
+  const text = isFormula ? `'${value}` : value;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

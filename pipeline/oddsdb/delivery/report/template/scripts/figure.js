@@ -1,67 +1,127 @@
+// Keeps a page's charts, with their selectors and tables, in step with its selections.
+
+import { caption, choose, EVERYTHING, isNamed } from "book/choices.js";
+import { addControl } from "book/controls.js";
+import { calculated, draw } from "book/plot.js";
+import { Readout } from "book/readout.js";
 import { dataOf, unpack } from "book/rows.js";
-function caption(selector, value) {
-  if (value === undefined) return selector.everything;
-  return selector.is_percent ? `${+(100 * value).toFixed(4)}%` : String(value).replaceAll("_", " ");
-}
+import { stateOf } from "book/state.js";
+import { table } from "book/table.js";
 
-export class Figure {
-  constructor(element) {
-    Object.assign(this, dataOf(element));
+// What the margins and the frame leave of an A4 or Letter sheet, in pixels.
+const PAPER_WIDTH = 656;
+
+class Figure {
+  constructor(element, onChoose) {
+    this.data = dataOf(element);
     this.element = element;
-    this.plot = element.querySelector(".plot");
-    this.rows = unpack(this.columns);
-    this.controls = this.selectors.map((selector) => this.control(selector));
+    this.find = (selector) => element.querySelector(selector);
+    this.plot = this.find(".plot");
+    this.allRows = unpack(this.data.columns);
+    this.controls = this.data.selectors.map((selector) =>
+      addControl(this.find(".selectors"), selector, (value) => onChoose(selector, value)),
+    );
+    this.readout = new Readout(this.find(".frame"), this.find(".readout"));
+    this.order = {};
     this.drawing = Promise.resolve();
-    // This also fires when the figure's page is first shown.
-    new ResizeObserver(() => this.plot.clientWidth && this.plot.clientWidth !== this.width && this.update()).observe(this.plot);
+    this.find(".rows").addEventListener("toggle", () => this.fillTable());
+    new ResizeObserver(() => this.fitWidth()).observe(this.plot);
+    addEventListener("beforeprint", () => this.fitWidth(true));
+    addEventListener("afterprint", () => this.fitWidth(false));
   }
 
-  control(selector) {
-    const label = document.createElement("label");
-    const input = document.createElement(selector.is_slider ? "input" : "select");
-    const output = document.createElement("output");
-    if (selector.is_slider) input.type = "range";
-    label.append(selector.label, input, ...(selector.is_slider ? [output] : []));
-    this.element.querySelector(".selectors").append(label);
-    const control = { selector, input, output, chosen: selector.default ?? undefined };
-    input.addEventListener("input", () => {
-      control.chosen = control.options[input.value];
-      this.update();
-    });
-    return control;
+  choose(asked) {
+    return choose(this.data.selectors, this.allRows, asked);
   }
 
-  selectedRows() {
-    let rows = this.rows;
-    for (const control of this.controls) {
-      const { selector, input, output } = control;
-      const values = [...new Set(rows.map((row) => row[selector.column]))];
-      control.options = selector.everything ? [undefined, ...values] : values;
-      const place = Math.max(control.options.indexOf(control.chosen), 0);
-      const value = control.options[place];
-      if (selector.is_slider) input.max = values.length - 1;
-      else input.replaceChildren(...control.options.map((option, n) => new Option(caption(selector, option), n)));
-      input.value = place;
-      output.textContent = caption(selector, value);
-      if (value !== undefined) rows = rows.filter((row) => row[selector.column] === value);
-    }
-    return rows;
+  has(key, text) {
+    const named = ({ column }) => this.allRows.some((row) => isNamed(row[column], text));
+    return this.data.selectors.some((selector) => selector.key === key && named(selector));
   }
 
-  update() {
-    const width = (this.width = this.plot.clientWidth);
-    const rows = this.selectedRows();
-    const height = (this.height ?? width + 30) + this.rowHeight * rows.length;
-    const spec = { ...this.spec, width, height, datasets: { rows } };
+  update(asked) {
+    const { choices, rows } = this.choose(asked);
+    choices.forEach((choice, place) => this.controls[place](choice));
+    this.find(".substitutes").textContent = choices
+      .filter(({ lacks }) => lacks !== undefined)
+      .map(({ selector, lacks, shown }) => `${selector.label}: this chart has no “${lacks}”, and shows ${shown}.`)
+      .join(" ");
+    if (this.choices?.every(({ value }, place) => value === choices[place].value)) return;
+    Object.assign(this, { choices, rows });
+    this.find(".settings").textContent = choices.map(({ selector, shown }) => `${selector.label}: ${shown}`).join(" · ");
+    this.redraw();
+  }
+
+  wantedWidth() {
+    return this.isOnPaper ? PAPER_WIDTH : this.plot.clientWidth;
+  }
+
+  fitWidth(isOnPaper = this.isOnPaper) {
+    this.isOnPaper = isOnPaper;
+    if (this.plot.clientWidth && this.wantedWidth() !== this.width) this.redraw();
+  }
+
+  redraw() {
+    const { spec, height, rowHeight } = this.data;
+    const width = (this.width = this.wantedWidth());
+    const fullHeight = (height ?? width + 30) + rowHeight * this.rows.length;
     this.element.ariaBusy = "true";
-    const drawing = (this.drawing = this.drawing.then(async () => {
-      // A slider can outrun the drawing. Only the last request matters.
-      if (drawing !== this.drawing) return;
-      this.drawn?.finalize();
-      this.drawn = await vegaEmbed(this.plot, spec, { actions: false, renderer: "svg" });
-      this.plot.style.minHeight = `${spec.height}px`;
-      if (drawing === this.drawing) this.element.ariaBusy = "false";
-    }));
+    const drawing = (this.drawing = this.drawing
+      .then(async () => {
+        // A slider can outrun the drawing. Only the last request matters.
+        if (drawing !== this.drawing) return;
+        this.readout.show();
+        this.drawn?.finalize();
+        this.plot.style.minHeight = `${fullHeight}px`;
+        this.drawn = await draw(this.plot, spec, this.rows, width, fullHeight);
+      })
+      .catch(reportError)
+      .then(async () => {
+        if (drawing !== this.drawing) return;
+        await this.fillTable().catch(reportError);
+        if (drawing === this.drawing) this.element.ariaBusy = "false";
+      }));
+  }
+
+  async fillTable() {
+    if (!this.find(".rows").open || this.tabled === this.rows) return;
+    this.tabled = this.rows;
+    const { columns, formulas } = this.data.table;
+    const unlisted = this.choices.filter(({ selector }) => !columns.some(({ field }) => field === selector.column));
+    const asColumn = ({ selector }) => ({ field: selector.column, title: selector.label, format: (value) => caption(selector, value) });
+    const varying = unlisted.filter(({ value }) => value === undefined).map(asColumn);
+    const settings = unlisted.filter(({ value }) => value !== undefined).map(asColumn);
+    const name = [this.find("h2").textContent, ...this.choices.map(({ shown }) => shown)].join(", ");
+    const rows = await calculated(this.rows, formulas);
+    this.find(".rows > div").replaceChildren(table([...varying, ...columns], rows, { name, settings, order: this.order }));
   }
 }
 
+export function startCharts(page) {
+  const state = stateOf(page);
+  const asked = (key) => state.get(key);
+  // A widget may take values that no chart has, and speaks for itself.
+  const hasWidget = page.querySelector("figure[data-widget]");
+  const figures = [...page.querySelectorAll("figure:not([data-widget])")].map((each) => new Figure(each, onChoose));
+
+  /** A choice such as a bet is dropped along with the game that it belonged to. */
+  function onChoose({ key, defaults }, value) {
+    const text = value === undefined ? (defaults.length ? EVERYTHING : undefined) : String(value);
+    const before = figures.flatMap(({ choices }) => choices);
+    const after = figures.flatMap((figure) => figure.choose((each) => (each === key ? text : asked(each))).choices);
+    const isMet = (choices, other) => choices.some(({ selector, lacks }) => selector.key === other && lacks === undefined);
+    const dropped = after.map(({ selector }) => selector.key).filter((other) => isMet(before, other) && !isMet(after, other));
+    state.setAll({ [key]: text, ...Object.fromEntries(dropped.map((other) => [other, undefined])) });
+  }
+
+  function update() {
+    for (const figure of figures) figure.update(asked);
+    for (const { selector, lacks, shown } of hasWidget ? [] : figures.flatMap(({ choices }) => choices)) {
+      const isUnknown = lacks !== undefined && !figures.some((figure) => figure.has(selector.key, lacks));
+      if (isUnknown) state.refuse(selector.key, shown, selector.label);
+    }
+  }
+
+  state.onChange(update);
+  update();
+}

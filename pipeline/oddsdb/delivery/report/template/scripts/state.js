@@ -9,7 +9,7 @@ const states = new Map();
 export function address() {
   const [, page, query] = location.hash.match(/^#?([^?]*)\??(.*)$/);
   // Unlike decodeURIComponent, this takes a stray % as it stands.
-  return { page: new URLSearchParams(`page=${page.replaceAll("&", "%26")}`).get("page"), query };
+  return { page: new URLSearchParams(`page=${page.replace(/[&+]/g, encodeURIComponent)}`).get("page"), query };
 }
 
 class PageState {

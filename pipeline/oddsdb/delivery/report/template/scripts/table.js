@@ -8,14 +8,26 @@ import { formatted, number } from "book/format.js";
 const ROWS_AT_ONCE = 200;
 const collator = new Intl.Collator("en", { numeric: true });
 
+// Text that stands for a figure, such as "1 in 2,500", "×1.5" or "-0.25", sorts as that figure.
+const FIGURE = /^(?:1 in |×)?([+-]?\d[\d,]*(?:\.\d+)?(?:e[+-]?\d+)?)%?$/;
+
+function figureOf(value) {
+  return typeof value === "number" ? value : parseFloat(FIGURE.exec(value)?.[1].replaceAll(",", ""));
+}
+
+function compare(a, b) {
+  const [first, second] = [figureOf(a), figureOf(b)];
+  return Number.isNaN(first) - Number.isNaN(second) || first - second || collator.compare(a, b);
+}
+
 /** Missing values come last in both directions. */
 function sorted(rows, field, direction) {
   const isMissing = (row) => row[field] === null || row[field] === undefined;
-  const compare = (a, b) => (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(a, b));
   return rows.toSorted((a, b) => isMissing(a) - isMissing(b) || direction * compare(a[field], b[field]));
 }
 
-/** `settings` are further columns for the CSV alone, such as the selections that all the rows share. */
+/** `settings` are further columns for the CSV alone, such as the selections that all the rows share.
+ *  `order` keeps the reader's sorting, for a caller that makes the table again with other rows. */
 export function table(columns, rows, { name = "Table", settings = [], order = {} } = {}) {
   const kinds = columns.map(({ field }) => (rows.some((row) => typeof row[field] === "number") ? "number" : "text"));
   const ordered = () => (order.field ? sorted(rows, order.field, order.direction) : rows);

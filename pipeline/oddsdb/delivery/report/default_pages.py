@@ -1,0 +1,107 @@
+"""A page for each game that declares no charts: what its bets cost, and what each one pays."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+import altair as alt
+import duckdb
+
+from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.core.game import label_of
+from oddsdb.core.sqltext import identifier, literal
+from oddsdb.equipment.chart_style import INK, tip
+from oddsdb.equipment.shared_pages import payout_chances
+from oddsdb.warehouse.discovery import Found
+
+MOST_PAGES, MOST_BETS, MOST_PAYOUTS = 60, 60, 40
+_POSITIONS = {"originals": 24, "table": 25, "cards": 26, "lottery": 27, "slots": 28, "own": 28}
+
+
+def _edges(base: alt.Chart) -> Any:
+    """Each name stands above its bar, where a phone has room for it."""
+    bets = base.encode(
+        y=alt.Y("bet:N", sort=None, axis=None),
+        tooltip=[
+            tip("bet", "Bet"),
+            tip("house_edge", "House edge", ".4%"),
+            tip("return_to_player", "RTP", ".4%"),
+            tip("win_probability", "Win chance", ".4~p"),
+            tip("std_dev", "Standard deviation", ",.4f"),
+            tip("method", "Method"),
+        ],
+    )
+    edge = alt.X("house_edge:Q", title="House edge").axis(format=".2~%", tickCount=5)
+    names = bets.transform_calculate(
+        line="datum.bet + ' · ' + (datum.house_edge == 0 ? 'fair, no edge' : inWords(datum.house_edge, '.2%'))"
+    ).mark_text(align="left", dy=-13, color=INK, fontSize=12, limit=alt.ExprRef("width"))
+    return bets.mark_bar(height=10).encode(x=edge) + names.encode(x=alt.value(0), text="line:N")
+
+
+def _charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
+    bets = f"""
+        with shown as (
+            select *,
+                case when count(*) over (partition by bet_name) = 1 then bet_name
+                    else bet_name || ' (' || bet_id || ')' end as bet
+            from bet_metrics
+            where game = {literal(game)}{" and is_featured" if has_featured else ""}
+            order by house_edge, bet_order
+            limit {MOST_BETS}
+        )"""
+    yield Chart(
+        page,
+        "What each bet costs",
+        f"Each bar is the expected loss per stake, from the cheapest bet down, for up to {MOST_BETS} bets.",
+        f"""{bets}
+        select bet, house_edge, return_to_player, win_probability, std_dev, method
+        from shown
+        order by house_edge, bet_order
+        """,
+        _edges,
+        height=60,
+        row_height=38,
+    )
+    yield Chart(
+        page,
+        "What a bet pays",
+        f"Each bar is the chance of one payout, the stake included. Only the {MOST_PAYOUTS} likeliest are shown.",
+        f"""{bets}
+        select bet, payout_multiplier as payout, sum(probability) as probability,
+            1 / sum(probability) as one_in, sum(probability * payout_multiplier) as return_contribution
+        from shown
+        join bet_outcomes using (bet_id, game, bet_order)
+        where game = {literal(game)} and probability > 0
+        group by bet, bet_order, payout
+        qualify row_number() over (partition by bet order by sum(probability) desc, payout) <= {MOST_PAYOUTS}
+        order by bet_order, payout desc
+        """,
+        payout_chances,
+        (Selector("bet", "Bet"),),
+        height=60,
+        row_height=24,
+    )
+
+
+def _names_of(connection: duckdb.DuckDBPyConnection, stage: str) -> set[str]:
+    """A game's bets may go by other names than its own."""
+    with suppress(duckdb.CatalogException, duckdb.BinderException):
+        bets = identifier("raw", f"{stage}_bets")
+        return {stage, *(name for (name,) in connection.sql(f"select distinct game from {bets}").fetchall())}
+    return {stage}
+
+
+def default_charts(
+    connection: duckdb.DuckDBPyConnection, games: Mapping[str, Found], charted: set[str]
+) -> Iterator[Chart]:
+    """For the games of the database that are not among the `charted`."""
+    taken = {name for stage in charted for name in _names_of(connection, stage)}
+    built = connection.sql("select game, bool_or(is_featured) from raw.bets group by game order by game")
+    wanted = [(name, has_featured) for name, has_featured in built.fetchall() if name not in taken]
+    for name, has_featured in sorted(wanted, key=lambda each: each[0] not in games)[:MOST_PAGES]:
+        if name in games:
+            game = games[name].game
+            page = Page(_POSITIONS[game.family], game.label, game.summary.rstrip(".") + ".")
+        else:
+            page = Page(_POSITIONS["own"], label_of(name), "Bets from your own files.")
+        yield from _charts(page, name, has_featured)
