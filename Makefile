@@ -8,7 +8,7 @@ PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
 
 all: .venv/runtime.stamp
 	$(BIN)/oddsdb build
-	$(BIN)/oddsdb export --out data/sheets
+	$(BIN)/oddsdb export --tidy --exclude poker_combo_matchups --out data/sheets
 	$(BIN)/oddsdb report --out data/odds-book.html
 
 dashboard: .venv/runtime.stamp .venv-superset/stamp

@@ -1,35 +1,59 @@
 -- title: Bet card
--- description: Every featured bet of one game. "Top payout" includes the stake. The edge is the expected loss per
---     initial stake, pushes counted, and the standard deviation is that of one round, in stakes.
+-- subtitle: {game_label}
+-- description: The featured bets of one game.
+-- terms: {listed_odds}
+-- legend: Pays = As the table writes it. "8 to 1" wins 8 and keeps the stake; "×9" includes the stake.
+-- legend: Chance to win = The chance of ending the round with more than the stake.
+-- legend: House edge = The expected loss per initial stake, pushes counted.
+-- legend: Standard deviation = That of one round, in stakes.
 -- split: game
+-- show: bet, pays, chance_to_win, one_in, house_edge, standard_deviation, method
 -- format: top_payout = ×#,##0.00
 -- format: chance_to_win, house_edge = 0.0000%
 -- format: one_in, standard_deviation = #,##0.00
-with tops as (
-    select
-        bet_id,
-        1 + max(net_units) as top_payout
-    from {{ ref('bet_outcomes') }}
-    where is_featured
-    group by bet_id
+with worded as (
+    {% if load_relation(ref('featured_bets')) %}
+        select
+            bet_id,
+            game_label,
+            top_payout_multiplier as top_payout,
+            payout_label
+        from {{ ref('featured_bets') }}
+    {% else %}
+        select
+            bet_id,
+            any_value(game) as game_label,
+            1 + max(net_units) as top_payout,
+            printf('up to ×%.10g', 1 + max(net_units)) as payout_label
+        from {{ ref('bet_outcomes') }}
+        where is_featured
+        group by bet_id
+    {% endif %}
 )
 
 select
     metrics.game,
+    worded.game_label,
     metrics.bet_name as bet,
     metrics.win_probability as chance_to_win,
     1 / nullif(metrics.win_probability, 0) as one_in,
-    tops.top_payout,
+    worded.top_payout,
     metrics.house_edge,
     metrics.std_dev as standard_deviation,
-    metrics.method
+    case
+        when edges.house_edge_method != metrics.method
+            then 'edge ' || edges.house_edge_method || '; chance and deviation ' || metrics.method
+        else metrics.method
+    end as method,
+    worded.payout_label as pays
 from {{ ref('bet_metrics') }} as metrics
-inner join tops using (bet_id)
--- Hi-lo and limbo have cards of their own, so they are here only with the bets that the settings add.
+inner join worded using (bet_id)
+left join temp.oddsdb_edge_methods as edges using (bet_id)
+-- A game that another sheet covers is here only with the bets that the settings add.
 where
     metrics.is_featured
     and (
-        metrics.game not in ('hilo', 'limbo')
+        metrics.game not in (select covered.game from temp.oddsdb_covered_games as covered)
         {% if load_relation(source('games', 'oddsdb_featured')) %}
             or metrics.bet_id in (select added.bet_id from {{ source('games', 'oddsdb_featured') }} as added)
         {% endif %}

@@ -1,4 +1,5 @@
 -- title: Edge by stake
+-- subtitle: {game_label}
 -- description: What each featured bet costs as it is paid, with each round's payout rounded to the currency and then
 --     capped. The edge is the listed edge plus the parts from rounding and from the cap. The stakes, the rounding and
 --     the caps are those of the settings. "Max payout" includes the stake, and is empty where there is no cap.
@@ -7,6 +8,7 @@
 -- format: stake, max_payout = #,##0.00##########
 select
     paid.game,
+    paid.game_label,
     paid.bet_name as bet,
     paid.stake,
     paid.house_edge,
@@ -15,6 +17,11 @@ select
     paid.cap_edge as from_cap,
     paid.payout_rounding || ' at ' || paid.payout_decimals || ' decimals' as rounding,
     paid.max_payout,
-    paid.method
+    case
+        when edges.house_edge_method is null or edges.house_edge_method = paid.method then paid.method
+        when paid.rounding_edge = 0 and paid.cap_edge = 0 then edges.house_edge_method
+        else 'listed edge ' || edges.house_edge_method || '; the rest ' || paid.method
+    end as method
 from {{ ref('stake_metrics') }} as paid
+left join temp.oddsdb_edge_methods as edges using (bet_id)
 order by paid.game, paid.bet_order, paid.stake

@@ -2,6 +2,8 @@ import csv
 from itertools import product
 from pathlib import Path
 
+from openpyxl import load_workbook
+
 import oddsdb
 
 
@@ -44,3 +46,48 @@ def test_a_sheet_whose_stage_is_not_built_is_skipped(cli, small):
     assert not [name for name in names if "limbo" in name]
     assert cli("export", "wall_limbo_chart").refused("not built")
     assert cli("export", "wall_limbo").refused("wall_limbo_chart")
+
+
+def test_a_bet_card_has_the_tables_payout_and_calls_an_exact_edge_exact(full):
+    assert card("wall_bet_card", full, "_baccarat")["Baccarat: tie (8 decks)"]["Pays"] == "8 to 1"
+    with Path("out/wall_bet_card_blackjack.csv").open(encoding="utf-8") as sheet:
+        rows = {row["Bet"].removeprefix("Blackjack: "): row for row in csv.DictReader(sheet)}
+    assert (rows["6d H17"]["Pays"], rows["6d H17 6:5"]["Pays"]) == ("3 to 2", "6 to 5")
+    assert rows["6d H17"]["Method"] == "edge exact; chance and deviation approximate"
+    assert rows["infinite S17"]["Method"] == "exact"
+    assert not Path("out/wall_bet_card_limbo.csv").exists()
+
+
+def test_a_strategy_chart_explains_itself(full):
+    rows = card("wall_blackjack_strategy", full, "_6d_h17_surrender")
+    title, rules, edge, *legend = (row["About this card"] for row in rows.values())
+    assert title == "Basic strategy: Blackjack, 6d H17 surrender"
+    assert "6 decks; dealer hits soft 17; blackjack pays 3 to 2" in rules
+    assert edge.endswith("(exact).")
+    assert "Ds = Double if allowed, otherwise stand" in legend
+    cells = [("pair 5", "6"), ("soft 18", "6"), ("hard 16", "A"), ("hard 17", "A"), ("pair 8", "A")]
+    assert [rows[hand][upcard] for hand, upcard in cells] == ["Dh", "Ds", "Rh", "Rs", "Rp"]
+
+
+def own_sheet(header):
+    Path("sheets").mkdir(exist_ok=True)
+    Path("oddsdb.toml").write_text('[project]\nsheets = ["sheets"]')
+    Path("sheets/long.sql").write_text(f"{header}\nselect 'Hall' as room, n, 'H' as play from range(90) t(n)")
+
+
+def test_every_printed_page_of_a_users_sheet_has_its_terms_and_legend(small):
+    own_sheet("-- terms: =Played in the {room}\n-- legend: H = Hit\n-- show: play, n")
+    (file,) = oddsdb.export(["wall_long"], to="xlsx")
+    sheet = load_workbook(file)["Long"]
+    rows, pages = list(sheet.values), len(sheet.row_breaks.brk) + 1
+    assert pages > 1
+    for row in (("=Played in the Hall", None), ("Play", "N"), ("H", "Hit")):
+        assert rows.count(row) == pages
+    assert [n for _, n in rows if isinstance(n, int)] == list(range(90))
+    assert card("wall_long", small)["1"]["About this card"] == "'=Played in the Hall"
+
+
+def test_a_wrong_header_is_refused(cli, small):
+    for header, word in (("-- terms: {rom}", "rom"), ("-- show: paly", "paly"), ("-- legend: H", "H = Hit")):
+        own_sheet(header)
+        assert cli("export", "wall_long").refused("sheets/long.sql", word)

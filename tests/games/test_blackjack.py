@@ -145,7 +145,7 @@ def test_every_card_of_a_small_shoe_dealt_out(changes):
 def test_the_chart_is_the_published_one(full):
     oddsdb.export(["wall_blackjack_strategy"], out="out", db=full)
     with Path("out/wall_blackjack_strategy_6d_s17_surrender.csv").open() as sheet:
-        chart = {line[0]: line[1:] for line in csv.reader(sheet)}
+        chart = {line[0]: line[1:11] for line in csv.reader(sheet)}
     published = {
         "hard 9": "HDDDDHHHHH",
         "hard 11": "DDDDDDDDDH",
@@ -159,14 +159,14 @@ def test_the_chart_is_the_published_one(full):
         "pair T": "SSSSSSSSSS",
     }
     assert {hand: "".join(cell[0] for cell in chart[hand]) for hand in published} == published
-    assert (chart["hard 12"][2], chart["soft 18"][1], chart["soft 13"][3]) == ("S*", "D (3: S)", "D (3: H)")
+    assert (chart["hard 12"][2], chart["soft 18"][1], chart["soft 13"][3]) == ("S*", "Ds", "Dh")
 
 
 def test_doubled_hands_are_rescued_as_customary(full, rows):
     """The customary advice for Spanish 21: 12 to 16 against an eight or better, and 17 against an ace."""
     oddsdb.export(["wall_blackjack_strategy"], out="out", db=full)
     with Path("out/wall_blackjack_strategy_spanish_21_6d_s17.csv").open() as sheet:
-        chart = {line[0]: "".join(line[1:]) for line in csv.reader(sheet) if line[0].startswith("doubled")}
+        chart = {line[0]: "".join(line[1:11]) for line in csv.reader(sheet) if line[0].startswith("doubled")}
     assert chart == {"doubled 16 or less": "SSSSSSRRRR", "doubled 17": "SSSSSSSSSR", "doubled 18": "S" * 10}
     with_rows = rows("select distinct bet_id from blackjack_rescues order by 1")
     assert with_rows == rows("select bet_id from blackjack_rules where double_rescue order by 1")

@@ -263,3 +263,9 @@ def test_weights_of_several_bets_are_not_merged_in_silence():
 
 def test_an_amount_that_is_no_number_is_not_told_to_become_a_percentage():
     assert refusal(CLEAN, stake="two").endswith("Write it like 10 or 2.5.")
+
+
+def test_a_bets_name_keeps_its_column_names():
+    (bet,) = read("mines,picks,weight,multiplier\n1,3,22,1.125\n1,3,3,0\n", bet_columns=["mines", "picks"]).bets
+    assert bet.name.endswith("mines 1, picks 3")
+    assert bet.bet_id.endswith("/1/3")

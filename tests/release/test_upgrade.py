@@ -235,6 +235,12 @@ def test_the_old_database_exports_the_old_sheets(release, tmp_path):
         old, new = (pl.read_csv(Path(folder, name), infer_schema=False) for folder in ("old", "new"))
         assert new.columns[: old.width] == old.columns, name
         columns = lasting(name.removesuffix(".csv"), old.columns)
+        if name.startswith("wall_blackjack_strategy"):
+            # A cell's first letter is the play. The rest is notation, which the chart's legend explains.
+            old, new = (chart.with_columns(pl.exclude("Your hand").str.head(1)) for chart in (old, new))
+        if name == "wall_bet_card_blackjack.csv":
+            # The release called the exact edge approximate.
+            columns = [column for column in columns if column != "Method"]
         assert old.join(new, on=columns, how="anti", nulls_equal=True).head().rows() == [], name
 
 

@@ -26,6 +26,13 @@ def export(
     query: Annotated[
         str | None, typer.Option(metavar="SQL", help="Export this query's result; - reads standard input.")
     ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="The name of the query's file. Default: query."),
+    ] = None,
+    tidy: Annotated[
+        bool, typer.Option("--tidy", help="Write a folder for people: an index, the workbook and sorted CSV.")
+    ] = False,
     locale: Annotated[
         str | None, typer.Option(metavar="de", help="Write CSV for that language's Excel.")
     ] = None,
@@ -49,6 +56,8 @@ def export(
         out=out,
         to=to,
         query=query,
+        name=name,
+        tidy=tidy,
         locale=locale,
         db=db,
         all_bets=all_bets,

@@ -33,11 +33,13 @@ class CsvSheet:
     """`formats` gives a wall sheet's columns their spreadsheet number formats.
 
     `ready` is a query of the rows that `cells` has been applied to already.
+    `above` are lines of text to stand above the headings.
     """
 
     relation: Relation
     formats: Mapping[str, str] = field(default_factory=dict)
     ready: str | None = None
+    above: tuple[str, ...] = ()
 
     @property
     def file_name(self) -> str:
@@ -123,9 +125,12 @@ def write_csv(connection: DuckDBPyConnection, sheet: CsvSheet, folder: Path, dia
     headings = _headings(connection, [column.name for column in columns], dialect)
     header = io.StringIO()
     header.write("\ufeff" * dialect.for_spreadsheets)
-    csv.writer(header, delimiter=dialect.delimiter, lineterminator="\n").writerow(headings)
+    above = _headings(connection, list(sheet.above), dialect) if sheet.above else []
+    lines = [[line, *[""] * (len(columns) - 1)] for line in above]
+    csv.writer(header, delimiter=dialect.delimiter, lineterminator="\n").writerows([*lines, headings])
     rows = sheet.ready or sheet.relation.select(cells(columns, sheet.formats, dialect))
     path = folder / sheet.file_name
+    path.parent.mkdir(parents=True, exist_ok=True)
     (count,) = connection.execute(
         f"copy ({rows}) to {literal(path)} (format csv, header false, preserve_order, "
         f"delimiter {literal(dialect.delimiter)}, prefix {literal(header.getvalue())}, suffix '\n')"

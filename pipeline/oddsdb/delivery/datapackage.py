@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -102,11 +102,17 @@ def as_written(folder: Path) -> Callable[[Path], bool]:
     resources = _resources(package)
 
     def test(path: Path) -> bool:
-        if path.name == name:
+        if path == folder / name:
             return _is_unedited(package, path)
-        return path.name in resources and resources[path.name].get("hash") == _hash(path)
+        resource = resources.get(path.relative_to(folder).as_posix())
+        return resource is not None and resource.get("hash") == _hash(path)
 
     return test
+
+
+def listed_in(folder: Path) -> dict[str, Json]:
+    """The resources of earlier exports, by path."""
+    return _resources(_ours(folder / package_name(folder)) or {})
 
 
 def _field(column: Column, heading: str, dialect: Dialect, number_format: str) -> Json:
@@ -138,10 +144,11 @@ def describe_file(
     if has_bets and relation.refers_to_bets:
         bet_id = next(heading for column, heading in columns if column.name.lower() == BET_ID)
         schema["foreignKeys"] = [{"fields": [bet_id], "reference": _REFERENCE}]
+    header_row = {"headerRows": [len(sheet.above) + 1]} if sheet.above else {}
     return {
         # The standard allows a resource's name no other characters.
         "name": re.sub(r"[^a-z0-9._-]", "_", relation.name.lower()),
-        "path": path.name,
+        "path": sheet.file_name,
         "profile": "tabular-data-resource",
         "description": relation.comment,
         "format": "csv",
@@ -149,7 +156,8 @@ def describe_file(
         "encoding": "utf-8",
         "bytes": path.stat().st_size,
         "hash": _hash(path),
-        "dialect": {"delimiter": dialect.delimiter, "doubleQuote": True, "skipInitialSpace": False},
+        "dialect": {"delimiter": dialect.delimiter, "doubleQuote": True, "skipInitialSpace": False}
+        | header_row,
         "schema": schema,
     }
 
@@ -174,10 +182,14 @@ def _unlink(resource: Json) -> None:
             del schema["foreignKeys"]
 
 
-def write_package(target: Path, scratch: Path, resources: list[Json], settings: Json) -> None:
+def write_package(
+    target: Path, scratch: Path, resources: list[Json], settings: Json, dropped: Collection[str] = ()
+) -> None:
     """Writes into `scratch` what is to replace `target`. Properties that the user added to it are kept."""
     earlier = _ours(target) or {}
-    kept = list(_still_true(earlier, target.parent, {resource["path"] for resource in resources}))
+    kept = list(
+        _still_true(earlier, target.parent, {*dropped, *(resource["path"] for resource in resources)})
+    )
     # A file from an earlier export may name bets that another list of bets lacks.
     old_bets = _resources(earlier).get(f"{BETS}.csv", {}).get("hash")
     same_bets = any(r["path"] == f"{BETS}.csv" and r["hash"] == old_bets for r in [*kept, *resources])

@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import duckdb
 from duckdb import DuckDBPyConnection, ParserException
 
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.column_kinds import columns_of
 from oddsdb.delivery.copy_descriptions import described_as_copy
-from oddsdb.delivery.csv_files import LOCALES, PLAIN, CsvSheet, Dialect, write_csv
+from oddsdb.delivery.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
+from oddsdb.delivery.csv_folder import beside, write_csv_files
 from oddsdb.delivery.datapackage import (
     USUAL_NAME,
-    describe_file,
     package_name,
     stored_settings,
     write_package,
 )
-from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name
+from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name, safe_stem
 from oddsdb.delivery.files import writing_into
-from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, untouched_in
+from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, QUERY_NAME, WORKBOOK_NAME, untouched_in
 from oddsdb.delivery.parquet_files import write_parquet
-from oddsdb.delivery.selection import Selection, is_bets, listed, narrowed
+from oddsdb.delivery.selection import Selection, listed, narrowed
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import reading, user_sql
@@ -53,7 +49,27 @@ def _dialect(to: str, locale: str | None) -> Dialect:
     return LOCALES[locale.lower()]
 
 
-def _query_result(connection: DuckDBPyConnection, sql: str) -> Relation:
+def _query_name(name: str | None, query: str | None, to: str) -> str:
+    """The stem of the query's file. The name may have the file's extension."""
+    if name is None:
+        return QUERY_NAME
+    if query is None:
+        raise OddsError("--name names the result of a query. Add --query, or leave out --name.")
+    stem = name.strip()
+    if (extension := stem.rpartition(".")[2].lower()) in _FORMATS and "." in stem:
+        if extension != to:
+            raise OddsError(
+                f"--name {name!r} is no {to} file. Add --to {extension}, or leave out the extension."
+            )
+        stem = stem.rpartition(".")[0]
+    if not stem or safe_stem(stem) != stem:
+        raise OddsError(
+            f"--name {name!r} cannot name a file. Try {safe_stem(stem) or 'edges'!r}, and choose the folder with --out."
+        )
+    return stem
+
+
+def _query_result(connection: DuckDBPyConnection, sql: str, name: str) -> Relation:
     """Runs the query once, before any file is written, so that counting and writing see the same rows."""
     with user_sql(connection, sql) as last:
         try:
@@ -65,7 +81,7 @@ def _query_result(connection: DuckDBPyConnection, sql: str) -> Relation:
             except ParserException:
                 raise OddsError("The last statement of --query gives no table. End with a SELECT.") from None
     source = "temp.oddsdb_query"
-    return Relation("query", QUERY_DESCRIPTION + sql.strip(), columns_of(connection, source), source)
+    return Relation(name, QUERY_DESCRIPTION + sql.strip(), columns_of(connection, source), source)
 
 
 def _wall_sheets(connection: DuckDBPyConnection, names: Sequence[str] = ()) -> list[WallSheet]:
@@ -125,15 +141,6 @@ def _named_as_files(relations: list[Relation], all_names: list[str]) -> list[Rel
     return renamed
 
 
-def _beside(relations: list[Relation], cards: Iterable[CsvSheet]) -> list[CsvSheet]:
-    """A card of a wall sheet that is named like a relation gives way."""
-    taken, named = [relation.name for relation in relations], []
-    for card in cards:
-        taken.append(free_name(card.relation.name, taken))
-        named.append(replace(card, relation=replace(card.relation, name=taken[-1])))
-    return named
-
-
 def _write_csv_folder(
     connection: DuckDBPyConnection,
     relations: list[Relation],
@@ -142,37 +149,10 @@ def _write_csv_folder(
     package: Path,
     dialect: Dialect,
 ) -> list[str]:
-    """Small sheets keep only one core busy, so published relations go on two sessions beside the wall sheets."""
-    has_bets = any(map(is_bets, relations))
-    sessions: list[DuckDBPyConnection] = []
-    (database,) = connection.execute("select current_database()").fetchall()[0]
+    def cards() -> list[CsvSheet]:
+        return [card for wall in walls() for card in wall.as_csv(connection, dialect)]
 
-    def write(session: DuckDBPyConnection, sheet: CsvSheet) -> dict[str, Any]:
-        with naming_failures(sheet.relation):
-            headings = write_csv(session, sheet, scratch, dialect)
-        return describe_file(sheet, headings, scratch, dialect, has_bets)
-
-    def write_apart(relation: Relation) -> dict[str, Any]:
-        with connection.cursor() as session:
-            sessions.append(session)
-            session.execute(f"set enable_progress_bar = false; use {identifier(database)}")
-            return write(session, CsvSheet(relation))
-
-    # A query's result is a temporary table, which only its own session sees.
-    apart = [relation for relation in relations if not relation.source.startswith("temp.")]
-    pool = ThreadPoolExecutor(2)
-    try:
-        published = pool.map(write_apart, apart)
-        sheets = [CsvSheet(relation) for relation in relations if relation not in apart]
-        cards = (card for wall in walls() for card in wall.as_csv(connection, dialect))
-        own = [write(connection, sheet) for sheet in sheets + _beside(relations, cards)]
-        resources = [*published, *own]
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        for session in sessions:
-            with suppress(duckdb.Error):
-                session.interrupt()
-        pool.shutdown()
+    resources = write_csv_files(connection, relations, cards, scratch, dialect)
     write_package(package, scratch, resources, stored_settings(connection))
     return [*(resource["path"] for resource in resources), package.name]
 
@@ -181,8 +161,8 @@ def _write_parquet_folder(
     connection: DuckDBPyConnection, relations: list[Relation], walls: list[WallSheet], scratch: Path
 ) -> list[str]:
     files = []
-    cards = (CsvSheet(card) for wall in walls for card in wall.cards.values())
-    for relation in relations + [card.relation for card in _beside(relations, cards)]:
+    cards = (CsvSheet(card.relation) for wall in walls for card in wall.cards.values())
+    for relation in relations + [card.relation for card in beside(relations, cards)]:
         with naming_failures(relation):
             files.append(write_parquet(connection, relation, scratch))
     return files
@@ -199,12 +179,15 @@ def export(
     all_bets: bool = False,
     featured: bool = False,
     exclude: Sequence[str] = (),
+    name: str | None = None,
+    tidy: bool = False,
     progress: Progress = SILENT,
 ) -> list[Path]:
     """Writes all that is published, the named relations and wall sheets, or a query into the folder `out`.
 
     A table or view that you made by hand is written only if you name it.
     `featured` cuts every relation to featured bets, and leaves out bulk tables.
+    `name` names the file of a query. `tidy` writes a folder for people: an index, the workbook and sorted CSV.
     Returns the files. For a workbook, `out` may also be the path of an .xlsx file.
     A file of yours that is in the way, and that `out` does not name, is kept as `<name>.yours.<extension>`.
     """
@@ -217,7 +200,12 @@ def export(
         raise OddsError(
             "--query chooses its own rows. Leave out --featured and --exclude, or leave out --query."
         )
-    folder, workbook = user_path(out), "odds.xlsx" if query is None else "query.xlsx"
+    if tidy and (selection.names or query is not None or to != "csv"):
+        raise OddsError(
+            "--tidy writes everything, as CSV and as a workbook. Leave out names, --query and --to."
+        )
+    stem = _query_name(name, query, to)
+    folder, workbook = user_path(out), WORKBOOK_NAME if query is None else f"{stem}.xlsx"
     names_a_file = folder.suffix.lower() == ".xlsx" and not folder.is_dir()
     if names_a_file:
         if to != "xlsx":
@@ -230,10 +218,16 @@ def export(
         relations, walls = (
             _chosen(connection, selection, to, progress)
             if query is None
-            else ([_query_result(connection, query)], list)
+            else ([_query_result(connection, query, stem)], list)
         )
+        if tidy:
+            from oddsdb.delivery.tidy_folder import write_tidy_folder
+
+            return write_tidy_folder(connection, relations, walls(), folder, dialect, progress)
         writing = (
-            writing_into(folder) if names_a_file else writing_into(folder, untouched_in(folder), progress)
+            writing_into(folder)
+            if names_a_file
+            else writing_into(folder, untouched_in(folder, stem), progress)
         )
         with writing as scratch, progress.step("sheets"):
             if to == "csv":
@@ -258,4 +252,4 @@ def export(
                 )
     if not featured and any(relation.featured_only for relation in relations):
         progress.note("Sheets that span all games hold the featured bets. --all takes every bet.")
-    return [folder / name for name in files]
+    return [folder / file for file in files]

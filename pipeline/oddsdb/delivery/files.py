@@ -103,7 +103,8 @@ def _move_in(scratch: Path, folder: Path, may_replace: Callable[[Path], bool]) -
 
     If one file cannot be replaced, as when Excel holds it open, the others are put back.
     """
-    targets = _targets(sorted(os.listdir(scratch / "new")), folder)  # noqa: PTH208
+    written = (path.relative_to(scratch / "new") for path in (scratch / "new").rglob("*") if path.is_file())
+    targets = _targets(sorted(path.as_posix() for path in written), folder)
 
     def is_in_the_way(name: str) -> bool:
         target, new = targets[name], scratch / "new" / name
@@ -113,18 +114,19 @@ def _move_in(scratch: Path, folder: Path, may_replace: Callable[[Path], bool]) -
 
     to_keep = [folder / name for name in compress(targets, in_parallel(is_in_the_way, targets))]
     with ExitStack() as scratches, ExitStack() as undoing:
-        moves, kept = [], {}
-        for name, target in targets.items():
-            near = scratch
-            if target.parent != scratch.parent:
-                near = scratches.enter_context(_scratch_in(target.parent))
-                shutil.move(scratch / "new" / name, near / "new" / name)
-            moves.append(_Move(near / "new" / name, target, near / "earlier" / name))
+        moves, kept, scratch_of = [], {}, {scratch.parent: scratch}
+        for number, (name, target) in enumerate(targets.items()):
+            if target.parent not in scratch_of:
+                scratch_of[target.parent] = scratches.enter_context(_scratch_in(target.parent))
+            near, new = scratch_of[target.parent], scratch / "new" / name
+            if near != scratch:
+                new = Path(shutil.move(new, near / "new" / str(number)))
+            moves.append(_Move(new, target, near / "earlier" / str(number)))
             moves[-1].prepare()
         for path in to_keep:
             kept[path] = _spare_name(path, list(targets.values()))
-            _duplicate(targets[path.name], kept[path])
-            undoing.callback(_drop_spare, kept[path], targets[path.name])
+            _duplicate(real_path(path), kept[path])
+            undoing.callback(_drop_spare, kept[path], real_path(path))
         for move in moves:
             undoing.callback(move.undo)
             move.new.replace(move.target)

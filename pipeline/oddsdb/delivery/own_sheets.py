@@ -4,17 +4,19 @@ import glob
 import json
 import zipfile
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from oddsdb.delivery.datapackage import as_written
 from oddsdb.warehouse.connections import in_memory
 
+QUERY_NAME = "query"
 QUERY_DESCRIPTION = "The result of: "
+WORKBOOK_NAME = "odds.xlsx"
 WORKBOOK_TITLE = "Exact odds of games of chance"
 
 
-def _is_our_parquet(path: Path) -> bool:
+def _is_our_parquet(path: Path, query_name: str) -> bool:
     """To edit Parquet is to write it anew. DuckDB then drops our metadata, and other programs sign the file."""
     # DuckDB reads a name as a pattern.
     name = [glob.escape(str(path.absolute()))]
@@ -27,7 +29,7 @@ def _is_our_parquet(path: Path) -> bool:
         and notes.keys() == {"description", "columns"}
         and isinstance(json.loads(notes["columns"]), dict)
         # Under any other name, a query's result has been put there by the user.
-        and (path.stem == "query" or not notes["description"].startswith(QUERY_DESCRIPTION))
+        and (path.stem == query_name or not notes["description"].startswith(QUERY_DESCRIPTION))
     )
 
 
@@ -43,9 +45,12 @@ def _is_our_workbook(path: Path) -> bool:
         )
 
 
-def untouched_in(folder: Path) -> Callable[[Path], bool]:
-    """A test for the files of this folder."""
-    by_suffix = {".parquet": _is_our_parquet, ".xlsx": _is_our_workbook}
+def untouched_in(folder: Path, query_name: str = QUERY_NAME) -> Callable[[Path], bool]:
+    """A test for the files of this folder. `query_name` is the name that a query's result is about to get."""
+    by_suffix: dict[str, Callable[[Path], bool]] = {
+        ".parquet": partial(_is_our_parquet, query_name=query_name),
+        ".xlsx": _is_our_workbook,
+    }
     read_package = cache(as_written)
 
     def is_untouched(path: Path) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 
 from duckdb import DuckDBPyConnection
 
@@ -12,16 +11,26 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.column_kinds import columns_of, kind_of
 from oddsdb.delivery.csv_files import CsvSheet, Dialect, cells
 from oddsdb.delivery.file_names import WALL_PREFIX
+from oddsdb.delivery.wall_headers import Header, covered_games, filled, first_match, heading, read_header
 from oddsdb.warehouse.blame import in_sql
 from oddsdb.warehouse.connections import not_built
 from oddsdb.warehouse.precedence import project_as_built
-from oddsdb.warehouse.published import Relation
+from oddsdb.warehouse.published import Column, Relation
 from oddsdb.warehouse.settings import read_settings
 from oddsdb.warehouse.sql_files import listed_files
 from oddsdb.warehouse.state import SqlFile, State, read_state
 from oddsdb.warehouse.templates import render
 
-_KEYS = ("title", "description", "split", "format", "colour")
+# The last column of a plain CSV card, whose first row has to stay its headings.
+_ABOUT = Column("About this card", "VARCHAR", description="The card's title, terms and legend, a line a row.")
+
+
+@dataclass(frozen=True)
+class Card:
+    relation: Relation
+    title: str
+    terms: tuple[str, ...]
+    row_count: int
 
 
 @dataclass(frozen=True)
@@ -29,83 +38,124 @@ class WallSheet:
     """`cards` are by their labels. A sheet that is not split has one, with the label ''."""
 
     name: str
-    title: str
-    description: str
-    cards: Mapping[str, Relation]
-    # Number formats by heading, and background colours by a pattern of the cell's text.
+    header: Header
+    cards: Mapping[str, Card]
+    columns: tuple[Column, ...]
+    # Those of the columns that people see, in the order in which they do.
+    shown: tuple[Column, ...]
+    # Number formats by heading.
     formats: Mapping[str, str]
-    colours: Mapping[str, str]
-    # A query of all cards' rows, with the label in front as `oddsdb_card`.
+    # A query of all cards' rows, with the label in front as `oddsdb_card` and the order as `oddsdb_row`.
     rows: str
 
+    def for_people(self, card: Card) -> Relation:
+        names = ", ".join(identifier(column.name) for column in self.shown)
+        return replace(card.relation, columns=self.shown, source=f"({card.relation.select(names)})")
+
+    def _about(self, card: Card) -> list[str]:
+        legend = (f"{sign} = {meaning}" for sign, meaning in self.header.legend.items())
+        return list(filter(None, [card.title, *card.terms, self.header.description, *legend]))
+
+    def as_handouts(self, connection: DuckDBPyConnection, dialect: Dialect) -> list[CsvSheet]:
+        """CSV for people, with the title, the terms and the legend above the headings."""
+        sheets = self._written(connection, self.shown, self.rows, dialect)
+        return [
+            replace(sheet, above=tuple(self._about(card)))
+            for sheet, card in zip(sheets, self.cards.values(), strict=True)
+        ]
+
     def as_csv(self, connection: DuckDBPyConnection, dialect: Dialect) -> list[CsvSheet]:
+        """Plain tables. Terms and a legend run down a last column, and the last row takes all that is left."""
+        if not (self.header.terms or self.header.legend):
+            return self._written(connection, self.columns, self.rows, dialect)
+        lists = []
+        for label, card in self.cards.items():
+            lines, last = self._about(card), card.row_count - 1
+            fitted = filter(None, [*lines[:last], " | ".join(lines[last:])])
+            lists.append(f"when {literal(label)} then [{', '.join(map(literal, fitted))}]")
+        place = "row_number() over (partition by oddsdb_card order by oddsdb_row)"
+        about = f"(case oddsdb_card {' '.join(lists)} end)[{place}] as {identifier(_ABOUT.name)}"
+        rows = f"select *, {about} from ({self.rows}) order by oddsdb_row"
+        return self._written(connection, (*self.columns, _ABOUT), rows, dialect)
+
+    def _written(
+        self, connection: DuckDBPyConnection, columns: tuple[Column, ...], rows: str, dialect: Dialect
+    ) -> list[CsvSheet]:
         """The cells of all cards are written out in one query, which takes longer to plan than to run."""
-        table, columns = identifier(f"{self.name} cells"), next(iter(self.cards.values())).columns
-        written = cells(columns, self.formats, dialect)
-        connection.execute(f"create temp table {table} as select oddsdb_card, {written} from ({self.rows})")
+        table, written = identifier(f"{self.name} cells"), cells(columns, self.formats, dialect)
+        connection.execute(f"create temp table {table} as select oddsdb_card, {written} from ({rows})")
         ready = f"select * exclude (oddsdb_card) from temp.{table} where oddsdb_card = "
-        return [CsvSheet(card, self.formats, ready + literal(label)) for label, card in self.cards.items()]
+        return [
+            CsvSheet(replace(card.relation, columns=columns), self.formats, ready + literal(label))
+            for label, card in self.cards.items()
+        ]
 
 
-def first_match(patterns: Mapping[str, str], text: str) -> str | None:
-    return next((value for pattern, value in patterns.items() if fnmatchcase(text, pattern)), None)
-
-
-def _header(name: str, text: str) -> dict[str, list[str]]:
-    """`-- key: value` lines. An indented line continues the one above, and a line with no key describes the sheet."""
-    header: dict[str, list[str]] = {key: [] for key in _KEYS}
-    for line in re.sub(r"\n--  +", " ", text.lstrip()).splitlines():
-        if not line.startswith("--"):
-            break
-        keyed = re.match(r"--\s*(\w+):(.*)", line)
-        key, value = (keyed[1].lower(), keyed[2]) if keyed else ("description", line.removeprefix("--"))
-        if key not in header:
-            raise CheckError(f"The header of {name} has the key {key!r}. Use {', '.join(_KEYS)}.")
-        header[key].append(value.strip())
-    header["title"] = header["title"] or [_heading(name.removeprefix(WALL_PREFIX))]
-    return header
-
-
-def _by_pattern(lines: list[str]) -> dict[str, str]:
-    """
-    >>> _by_pattern(["*_edge, chance = 0.00%"])
-    {'*_edge': '0.00%', 'chance': '0.00%'}
-    """
-    pairs = (line.partition("=") for line in lines)
-    return {pattern.strip(): value.strip() for patterns, _, value in pairs for pattern in patterns.split(",")}
-
-
-def _heading(column: str) -> str:
-    return column[0].upper() + column[1:].replace("_", " ")
-
-
-def _lay_out(connection: DuckDBPyConnection, name: str, header: dict[str, list[str]], sql: str) -> WallSheet:
+def _lay_out(connection: DuckDBPyConnection, name: str, header: Header, sql: str) -> WallSheet:
     table = identifier("temp", name)
     connection.execute(f"create temp table {identifier(name)} as {sql}")
-    split = identifier(header["split"][0]) + "::varchar" if header["split"] else "''"
-    columns = [column for column in columns_of(connection, table) if column.name not in header["split"]]
-    shown = ", ".join(f"{identifier(c.name)} as {identifier(_heading(c.name))}" for c in columns)
-    headed = tuple(replace(column, name=_heading(column.name)) for column in columns)
-    title, description = header["title"][0], " ".join(header["description"])
+    found = {column.name: column for column in columns_of(connection, table)}
+    for wanted in (*header.fields, *header.show):
+        if wanted not in found:
+            raise CheckError(
+                f"The header of {name} names a column {wanted!r}. Use one of {', '.join(found)}."
+            )
+    # A column that is the same all down a card is said once, above it.
+    columns = {
+        key: replace(column, name=heading(key))
+        for key, column in found.items()
+        if key in header.show or key not in (header.split, *header.fields)
+    }
+    if not columns:
+        raise CheckError(f"The header of {name} uses up every column. Select one more, to fill the card.")
+    headed = ", ".join(f"{identifier(key)} as {identifier(column.name)}" for key, column in columns.items())
+    split = f"coalesce({identifier(header.split)}::varchar, '')" if header.split else "''"
+    firsts = "".join(f", first({identifier(field)}::varchar order by rowid)" for field in header.fields)
 
-    cards: dict[str, Relation] = {}
-    for (label,) in connection.execute(
-        f"select {split} from {table} group by 1 order by min(rowid)"
+    cards: dict[str, Card] = {}
+    for label, count, *first_row in connection.execute(
+        f"select {split}, count(*){firsts} from {table} group by 1 order by min(rowid)"
     ).fetchall():
         file = "_".join([name, *re.findall(r"[a-z0-9]+", label.lower())])
-        if any(card.name == file for card in cards.values()):
+        if any(card.relation.name == file for card in cards.values()):
             file += f"_{len(cards) + 1}"
-        rows = f"(select {shown} from {table} where {split} = {literal(label)})"
-        cards[label] = Relation(file, f"{title}{': ' if label else ''}{label}. {description}", headed, rows)
+        values = dict(zip(header.fields, first_row, strict=True))
+        title = ": ".join(filter(None, [header.title, filled(header.subtitle, values) or label]))
+        terms = tuple(filter(None, (filled(line, values) for line in header.terms)))
+        rows = f"(select {headed} from {table} where {split} = {literal(label)})"
+        relation = Relation(file, f"{title}. {header.description}", tuple(columns.values()), rows)
+        cards[label] = Card(relation, title, terms, count)
 
-    patterns = _by_pattern(header["format"])
     formats = {
-        _heading(column.name): number_format
-        for column in columns
-        if kind_of(column) in ("integer", "number") and (number_format := first_match(patterns, column.name))
+        column.name: number_format
+        for key, column in columns.items()
+        if kind_of(column) in ("integer", "number") and (number_format := first_match(header.formats, key))
     }
-    labelled = f"select {split} as oddsdb_card, {shown} from {table}"
-    return WallSheet(name, title, description, cards, formats, _by_pattern(header["colour"]), labelled)
+    shown = tuple(columns[key] for key in header.show or columns)
+    labelled = f"select {split} as oddsdb_card, rowid as oddsdb_row, {headed} from {table}"
+    return WallSheet(name, header, cards, tuple(columns.values()), shown, formats, labelled)
+
+
+def _gather_from_games(connection: DuckDBPyConnection, covered: list[str]) -> None:
+    """What games say of themselves, as views for the sheets that span all games and may name none.
+
+    A game whose edges are better known than its other figures publishes `house_edge_method` beside `bet_id`.
+    """
+    relations = connection.execute("""
+        select object_name from raw.oddsdb_dictionary join raw.oddsdb_relations using (object_name)
+        where column_name in ('bet_id', 'house_edge_method') group by object_name having count(*) = 2
+    """).fetchall()
+    methods = "".join(
+        f" union all select bet_id::varchar, house_edge_method::varchar from {identifier('main', name)}"
+        for (name,) in relations
+    )
+    connection.execute(f"""
+        create or replace temp view oddsdb_edge_methods as
+        select bet_id, min(method) as house_edge_method
+        from (select '' as bet_id, '' as method where false {methods}) group by bet_id;
+        create or replace temp view oddsdb_covered_games as
+        select unnest([{", ".join(map(literal, covered))}]::varchar[]) as game
+    """)
 
 
 def _users_files(state: State) -> list[SqlFile]:
@@ -127,6 +177,7 @@ def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> 
     queries = {
         WALL_PREFIX + name.removeprefix(WALL_PREFIX): project.sheets[name] for name in sorted(project.sheets)
     }
+    _gather_from_games(connection, [game for query in queries.values() for game in covered_games(query.sql)])
     sheets = []
     for name in names or queries:
         if name not in queries:
@@ -135,7 +186,7 @@ def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> 
         rendered = render(query, project, state.ours.__contains__)
         if not rendered.missing:
             with in_sql(query.file, query.sql):
-                sheet = _lay_out(connection, name, _header(name, query.sql), rendered.sql)
+                sheet = _lay_out(connection, name, read_header(name, query.sql), rendered.sql)
         if sheet and sheet.cards:
             sheets.append(sheet)
         elif names:

@@ -1,44 +1,124 @@
 -- title: Basic strategy
--- description: The best play of the first two cards against each upcard. S stand, H hit, D double, P split,
---     R surrender, or after a double rescue. "D (3: H)" means hit instead with three or more cards.
---     A star marks a cell with exceptions by composition or suit, which blackjack_strategy lists.
---     The best play does not overcome a house edge.
+-- subtitle: {bet_name}
+-- description: The best play of your first two cards against the dealer's upcard. It does not overcome a house edge.
+-- terms: Rules: {table_rules}.
+-- terms: House edge with the best play: {edge}.
+-- legend: S = Stand
+-- legend: H = Hit
+-- legend: Dh = Double if allowed, otherwise hit
+-- legend: Ds = Double if allowed, otherwise stand
+-- legend: P = Split
+-- legend: Rh = Surrender if allowed, otherwise hit
+-- legend: Rs = Surrender if allowed, otherwise stand
+-- legend: Rp = Surrender if allowed, otherwise split
+-- legend: R = Rescue: give up a doubled hand
+-- legend: (4: S) = With four or more cards, stand instead; likewise for other numbers and plays
+-- legend: * = Some cards or suits play differently. The table blackjack_strategy lists them
 -- split: rules
 -- colour: S, S[*]*, S (* = #FCEFB4
 -- colour: H, H[*]*, H (* = #F6CFC9
--- colour: D* = #C5E8CF
+-- colour: Ds* = #8FD0B0
+-- colour: D* = #D3EFD9
 -- colour: P, P[*] = #C4D9EE
--- colour: R* = #DDD5EA
-with spelled as (
+-- colour: Rs*, Rp* = #BFAEDC
+-- colour: R* = #E4DDF0
+with tables as (
     select
         bet_id,
-        bet_order,
-        player_hand,
-        upcard,
-        cell_order,
-        concat(best_action, case when exceptions is not null then '*' end, ' (' || later_actions || ')') as words
+        bet_name,
+        double_on,
+        printf('%.4f%% of the initial stake (%s)', 100 * house_edge, house_edge_method) as edge,
+        -- The payout is a ratio of whole numbers, with a stake of at most 100.
+        list_min([n for n in range(1, 101) if abs(n * blackjack_pays - round(n * blackjack_pays)) < 1e-9]) as per,
+        concat_ws(
+            '; ',
+            case when decks is null then 'infinite shoe' when decks = 1 then '1 deck' else decks || ' decks' end
+            || if(variant = 'blackjack', '', ' of 48 cards'),
+            if(dealer_hits_soft_17, 'dealer hits soft 17', 'dealer stands on soft 17'),
+            printf('blackjack pays %.0f to %d', per * blackjack_pays, per),
+            case hole_card
+                when 'peek' then 'dealer peeks'
+                when 'lose_all' then 'no hole card, and a dealer''s blackjack takes all bets'
+                else 'no hole card, and a dealer''s blackjack takes original and busted bets'
+            end,
+            case double_on
+                when 'none' then 'no doubling'
+                when 'any_two' then 'double on any two cards'
+                when 'any_cards' then 'double on any number of cards'
+                else 'double on ' || replace(double_on, '_', ' ')
+            end,
+            if(double_after_split, 'double after split', 'no double after split'),
+            if(max_hands = 1, 'no splitting', 'split to ' || max_hands || ' hands'),
+            if(resplit_aces, 'resplit aces', null),
+            if(hit_split_aces, 'hit split aces', null),
+            if(late_surrender, 'late surrender', 'no surrender'),
+            if(twenty_one_wins, 'your 21 always wins', null),
+            if(pays_bonuses, 'bonuses on 21', null),
+            if(super_bonus_units > 0, 'super bonus of ' || super_bonus_units || ' stakes', null),
+            if(double_rescue, 'double rescue', null),
+            if(doubled_ace_is_one, 'aces count 1 when doubling', null)
+        ) as table_rules
+    from {{ ref('blackjack_rules') }}
+),
+
+plays as (
+    select
+        *,
+        case
+            when best_action not in ('double', 'surrender') then null
+            when best_action = 'surrender' and split_ev_units > greatest(hit_ev_units, stand_ev_units) then 'split'
+            when stand_ev_units > hit_ev_units then 'stand'
+            else 'hit'
+        end as fallback
     from {{ ref('blackjack_strategy') }}
-    union all
+),
+
+spelled as (
+    select
+        bet_id,
+        plays.bet_order,
+        plays.player_hand,
+        plays.upcard,
+        plays.cell_order,
+        plays.best_action,
+        plays.fallback,
+        plays.exceptions is not null as has_exceptions,
+        -- Where a third card rules the play out, the fallback says already what to do.
+        case
+            when plays.best_action = 'double' and tables.double_on = 'any_cards' then plays.later_actions
+            when plays.later_actions = '3: ' || plays.fallback then null
+            else plays.later_actions
+        end as later_actions
+    from plays
+    inner join tables using (bet_id)
+    union all by name
     select
         bet_id,
         bet_order,
         concat('doubled ', doubled_total, case when doubled_total = 16 then ' or less' end) as player_hand,
         upcard,
         1000 + doubled_total as cell_order,
-        case when should_rescue then 'rescue' else 'stand' end as words
+        case when should_rescue then 'rescue' else 'stand' end as best_action
     from {{ ref('blackjack_rescues') }}
 ),
 
 cells as (
     select
         *,
-        upper(regexp_replace(replace(replace(words, 'split', 'p'), 'surrender', 'r'), '([a-z])[a-z]*', '\1', 'g'))
-            as cell
+        concat(
+            case best_action when 'split' then 'P' when 'surrender' then 'R' else upper(best_action[1]) end,
+            if(fallback = 'split', 'p', fallback[1]),
+            if(has_exceptions, '*', null),
+            ' (' || upper(regexp_replace(later_actions, '([a-z])[a-z]*', '\1', 'g')) || ')'
+        ) as cell
     from spelled
 )
 
 select
     split_part(bet_id, '/', 2) as rules,
+    replace(any_value(bet_name), ': ', ', ') as bet_name,
+    any_value(table_rules) as table_rules,
+    any_value(edge) as edge,
     replace(player_hand, '_', ' ') as your_hand,
     max(cell) filter (where upcard = '2') as "2",
     max(cell) filter (where upcard = '3') as "3",
@@ -51,5 +131,6 @@ select
     max(cell) filter (where upcard = 'T') as t,
     max(cell) filter (where upcard = 'A') as a
 from cells
+inner join tables using (bet_id)
 group by bet_id, bet_order, player_hand
 order by bet_order, min(cell_order)

@@ -1,5 +1,6 @@
 -- title: Crash card
 -- description: The customary cash-outs. A win pays the cash-out, the stake included.
+-- terms: {listed_odds}
 -- split: setting
 -- format: pays = ×#,##0.00####
 -- format: chance, house_edge = 0.0000%

@@ -1,6 +1,8 @@
 -- title: Hi-lo price card
 -- description: One call, cashed out at once. "Pays" includes the stake, "chance" is that of a right call,
 --     and "edge" is the expected loss per stake. A blank means that the button is not offered on that card.
+-- terms: {listed_odds}
+-- covers: hilo
 -- split: setting
 -- format: *_pays = ×0.00##
 -- format: *_chance, *_edge = 0.00%

@@ -1,5 +1,6 @@
 -- title: Keno 10 of 40
 -- description: Every catch that pays, the stake included. The house edge is that of the whole ticket.
+-- terms: {listed_odds}
 -- split: risk
 -- format: pays = ×#,##0.00
 -- format: chance, adds_to_return, house_edge = 0.0000%

@@ -1,6 +1,7 @@
 -- title: Keno pay card
 -- description: Every catch that pays, stake included. The payouts are an example unless the settings replace them.
 --     The house edge is that of the whole ticket.
+-- terms: {listed_odds}
 -- split: game
 -- format: pays = ×#,##0.00
 -- format: chance = 0.000000%

@@ -1,6 +1,8 @@
 -- title: Limbo chart
 -- description: The customary targets. A win pays the target, stake included; "fair payout" is what it would pay
 --     with no house edge. The standard deviation is that of one round, in stakes.
+-- terms: {listed_odds}
+-- covers: limbo
 -- split: setting
 -- format: target, fair_payout = ×#,##0.00
 -- format: chance_to_win = 0.0000%

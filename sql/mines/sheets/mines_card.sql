@@ -1,5 +1,6 @@
 -- title: Mines card
 -- description: What cashing out pays after a number of safe picks, the stake included.
+-- terms: {listed_odds}
 -- split: setting
 -- format: pays = ×#,##0.00####
 -- format: chance, house_edge = 0.0000%

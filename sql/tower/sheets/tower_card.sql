@@ -1,5 +1,6 @@
 -- title: Tower card
 -- description: What cashing out pays on each level, the stake included.
+-- terms: {listed_odds}
 -- split: setting
 -- format: pays = ×#,##0.00####
 -- format: chance, house_edge = 0.0000%

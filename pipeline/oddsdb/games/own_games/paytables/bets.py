@@ -95,6 +95,37 @@ def _grouped(lines: list[Line], by_picks: bool) -> dict[tuple[str, ...], list[Li
     return groups
 
 
+def _with_headings(labels: tuple[str, ...], headings: tuple[str, ...]) -> list[str]:
+    """Each label behind its column's name. A lone label that is a word needs none.
+
+    >>> _with_headings(("1", "3"), ("mines", "picks")), _with_headings(("low",), ("risk",))
+    (['mines 1', 'picks 3'], ['low'])
+    >>> _with_headings(("8 rows", "low"), ("Rows", "risk_level"))
+    ['8 rows', 'risk level low']
+    """
+    if not headings or (len(labels) == 1 and _is_telling(labels[0])):
+        return list(labels)
+    names = (heading.replace("_", " ").rstrip(":") for heading in headings)
+    return [
+        label if not label or name.casefold() in label.casefold().split() else f"{name} {label}".strip()
+        for name, label in zip(names, labels, strict=True)
+    ]
+
+
+def _is_telling(label: str) -> bool:
+    return bool(re.search(r"[^\W\d_]{2}", label)) and label.casefold() not in ("yes", "no", "true", "false")
+
+
+def _bet_name(title: str, words: str) -> str:
+    """
+    >>> _bet_name("wheel", "low"), _bet_name("mines", "mines 1, picks 3"), _bet_name("coin", "")
+    ('wheel: low', 'mines 1, picks 3', 'coin')
+    """
+    if re.match(rf"{re.escape(title)} \d", words, re.IGNORECASE):
+        return words
+    return f"{title}: {words}" if words else title
+
+
 def _as_read(path: Source, title: str, game: str, options: Options) -> tuple[OwnGame, Unit]:
     notes: list[str] = []
     keno = parse_format(options.keno) if options.keno else None
@@ -105,7 +136,8 @@ def _as_read(path: Source, title: str, game: str, options: Options) -> tuple[Own
         raise OddsError(f"{layout} splits into {len(groups):,} bets, and the limit is {MAX_BETS:,}.")
     bets: dict[str, Bet] = {}
     for labels, own in groups.items():
-        words = ", ".join([*labels[:-1], f"{labels[-1]} pick{'s' * (labels[-1] != '1')}"] if keno else labels)
+        picks = [f"{labels[-1]} pick{'s' * (labels[-1] != '1')}"] if keno else []
+        words = ", ".join(_with_headings(labels[:-1] if keno else labels, own[0].bet_headings) + picks)
         where, said = f"{layout}{f', bet {words!r}' if words else ''}: ", list[str]()
         try:
             outcomes, method = _outcomes(own, options, said.append)
@@ -120,7 +152,7 @@ def _as_read(path: Source, title: str, game: str, options: Options) -> tuple[Own
             bet_id = f"{plain}_{number}"
         bets[bet_id] = Bet(
             bet_id,
-            f"{title}: {words}" if words else title,
+            _bet_name(title, words),
             tuple(outcomes),
             method=method,
             wager=bet_id.partition("/")[2] if labels else None,

@@ -72,6 +72,8 @@ class Line:
     unit: Unit = "unknown"
     bucket: int | None = None
     peg_rows: int | None = None
+    # The headings of the bet columns, if they have any.
+    bet_headings: tuple[str, ...] = ()
 
 
 def _name(cell: Cell) -> str:
@@ -299,6 +301,7 @@ def read_lines(path: Source, options: Options, note: Note) -> tuple[Layout, list
             unit=unit,
             bucket=cells.read(row, "bucket"),
             peg_rows=cells.read(row, "peg_rows"),
+            bet_headings=tuple(_name(layout.header[place]) for place in bets),
         )
         for row in rows
     ]

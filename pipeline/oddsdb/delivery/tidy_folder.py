@@ -1,0 +1,181 @@
+"""The sheets as a folder for people: an index, the workbook, and CSV files in folders, each short enough for Excel."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from oddsdb.core.sqltext import literal
+from oddsdb.delivery.csv_files import CsvSheet, Dialect
+from oddsdb.delivery.csv_folder import write_csv_files
+from oddsdb.delivery.datapackage import Json, listed_in, package_name, stored_settings, write_package
+from oddsdb.delivery.file_names import WALL_PREFIX, safe_stem
+from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, WORKBOOK_NAME, untouched_in
+from oddsdb.delivery.wall_sheets import WallSheet
+from oddsdb.delivery.workbook import MOST_ROWS_UNASKED, ROWS_PER_WORKSHEET, write_workbook
+from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.warehouse.published import (
+    FEATURED_REMARK,
+    Column,
+    Relation,
+    naming_failures,
+    published_relations,
+    topics,
+)
+
+_TABLES, _CARDS, _INDEX = "tables", "cards", "index"
+_INDEX_COLUMNS = (Column("File", "VARCHAR"), Column("Rows", "BIGINT"), Column("What it holds", "VARCHAR"))
+
+
+class _Entry(NamedTuple):
+    """A line of the index."""
+
+    file: str
+    rows: int | None
+    description: str
+
+
+def _parts(connection: DuckDBPyConnection, relation: Relation, topic: str) -> Iterator[tuple[Relation, int]]:
+    """The relation's files, each with its number of rows."""
+    with naming_failures(relation):
+        ((count,),) = connection.execute(f"select count(*) from {relation.source}").fetchall()
+    subfolder = safe_stem("_".join(re.findall(r"\w+", topic.lower())) or "other")
+    name = f"{_TABLES}/{subfolder}/{relation.name}"
+    if count <= ROWS_PER_WORKSHEET:
+        yield replace(relation, name=name), count
+        return
+    for number, start in enumerate(range(0, count, ROWS_PER_WORKSHEET), 1):
+        size = min(count - start, ROWS_PER_WORKSHEET)
+        description = f"{relation.description} Rows {start + 1:,} to {start + size:,} of {count:,}."
+        source = f"({relation.select()} limit {size} offset {start})"
+        yield replace(relation, name=f"{name}.part_{number}", description=description, source=source), size
+
+
+def _cards(
+    connection: DuckDBPyConnection, wall: WallSheet, dialect: Dialect
+) -> Iterator[tuple[CsvSheet, int]]:
+    """A sheet of several cards has a folder of its own."""
+    subfolder = f"{wall.name.removeprefix(WALL_PREFIX)}/" if wall.header.split else ""
+    for sheet, card in zip(wall.as_handouts(connection, dialect), wall.cards.values(), strict=True):
+        name = f"{_CARDS}/{subfolder}{card.relation.name}"
+        yield replace(sheet, relation=replace(sheet.relation, name=name)), card.row_count
+
+
+def _index(entries: list[_Entry]) -> CsvSheet:
+    rows = ", ".join(
+        f"({literal(e.file)}, {'null' if e.rows is None else e.rows}, {literal(e.description)})"
+        for e in entries
+    )
+    source = f'(values {rows}) as entries("File", "Rows", "What it holds")'
+    return CsvSheet(Relation(_INDEX, "What each file in this folder is.", _INDEX_COLUMNS, source))
+
+
+def _is_tidy(path: str) -> bool:
+    parts = PurePosixPath(path).parts
+    return len(parts) > 1 and parts[0] in (_TABLES, _CARDS) and ".." not in parts
+
+
+def _loose_sheets(earlier: dict[str, Json], published: list[Relation], cards: list[CsvSheet]) -> list[str]:
+    """The files of one plain export of everything. What was exported with options of its own is the user's."""
+    if any(map(_is_tidy, earlier)) or "data_dictionary.csv" not in earlier:
+        return []
+    names = {f"{relation.name}.csv" for relation in published}
+    names |= {PurePosixPath(card.file_name).name for card in cards}
+    featured = {f"{relation.name}.csv" for relation in published if relation.featured_only}
+
+    def is_plain(path: str) -> bool:
+        description, dialect = str(earlier[path].get("description")), earlier[path].get("dialect")
+        return (
+            not description.startswith(QUERY_DESCRIPTION)
+            and description.endswith(FEATURED_REMARK) == (path in featured)
+            and isinstance(dialect, dict)
+            and dialect.get("delimiter") == ","
+        )
+
+    return [path for path in earlier if path in names and is_plain(path)]
+
+
+def _outdated(folder: Path, coming: set[str], published: list[Relation], cards: list[CsvSheet]) -> list[str]:
+    """Earlier sheets that the new folder supersedes, and that are still byte for byte as we wrote them."""
+    earlier, is_untouched = listed_in(folder), untouched_in(folder)
+    paths = [*filter(_is_tidy, earlier), *_loose_sheets(earlier, published, cards)]
+    return [
+        path
+        for path in paths
+        if path not in coming and not (folder / path).is_symlink() and is_untouched(folder / path)
+    ]
+
+
+def _remove(folder: Path, paths: list[str], progress: Progress) -> None:
+    for path in paths:
+        try:
+            (folder / path).unlink()
+        except OSError as error:
+            progress.note(f"{folder / path} is out of date, and cannot be removed: {error.strerror}.")
+        if _is_tidy(path):
+            with suppress(OSError):  # Only an empty folder goes.
+                (folder / path).parent.rmdir()
+    if paths:
+        progress.note(
+            f"Removed {len(paths)} unedited sheets of an earlier export, which the new ones supersede."
+        )
+
+
+def write_tidy_folder(
+    connection: DuckDBPyConnection,
+    relations: list[Relation],
+    walls: list[WallSheet],
+    folder: Path,
+    dialect: Dialect,
+    progress: Progress,
+) -> list[Path]:
+    topic_of, published = topics(connection), published_relations(connection)
+    parts = [part for each in relations for part in _parts(connection, each, topic_of.get(each.name, ""))]
+    parts.sort(key=lambda part: PurePosixPath(part[0].name).parent)
+    counted_cards = [card for wall in walls for card in _cards(connection, wall, dialect)]
+    tables, cards = [part for part, _ in parts], [card for card, _ in counted_cards]
+    taken, package = {relation.name for relation in relations}, folder / package_name(folder)
+    entries = [
+        _Entry(f"{_INDEX}.csv", None, "This list."),
+        _Entry(
+            WORKBOOK_NAME,
+            None,
+            f"The workbook: every card, ready to print, and every table of up to {MOST_ROWS_UNASKED:,} rows.",
+        ),
+        *(_Entry(card.file_name, count, card.relation.comment) for card, count in counted_cards),
+        *(_Entry(f"{part.name}.csv", count, part.comment) for part, count in parts),
+        _Entry(
+            package.name, None, "For programs: the columns and hashes of the CSV files, and the settings."
+        ),
+        *(
+            _Entry("", None, f"Left out: {relation.name}. To get it, run: oddsdb export {relation.name}")
+            for relation in published
+            if safe_stem(relation.name) not in taken
+        ),
+    ]
+    settings = stored_settings(connection)
+    with writing_into(folder, untouched_in(folder), progress) as scratch:
+        with progress.step("sheets"):
+            resources = write_csv_files(
+                connection, tables, lambda: [*cards, _index(entries)], scratch, dialect
+            )
+        with progress.step("workbook"):
+            # The index and the workbook's contents say where the long tables are.
+            write_workbook(
+                connection,
+                scratch / WORKBOOK_NAME,
+                walls=walls,
+                relations=relations,
+                named=False,
+                settings=settings,
+                progress=SILENT,
+            )
+        outdated = _outdated(folder, {entry.file for entry in entries}, published, cards)
+        write_package(package, scratch, resources, settings, dropped=outdated)
+    _remove(folder, outdated, progress)
+    return [folder / entry.file for entry in entries if entry.file]
