@@ -37,7 +37,9 @@ def test_a_tidy_folder_supersedes_ours_and_keeps_theirs(small, monkeypatch):
     card = "cards/hilo_price_card/wall_hilo_price_card_rtp_99_rounding_once.csv"
     assert lines(card)[0][0] == "Hi-lo price card: RTP 99%, rounding once"
     package = frictionless.Package("out/datapackage.json")
-    assert all(resource.validate().valid for resource in package.resources if resource.path in (card, "index.csv"))
+    assert all(
+        resource.validate().valid for resource in package.resources if resource.path in (card, "index.csv")
+    )
 
     Path("out", second).write_text("mine")
     oddsdb.export(out="out", tidy=True, exclude=["hilo_ladders"])

@@ -266,6 +266,8 @@ def test_an_amount_that_is_no_number_is_not_told_to_become_a_percentage():
 
 
 def test_a_bets_name_keeps_its_column_names():
-    (bet,) = read("mines,picks,weight,multiplier\n1,3,22,1.125\n1,3,3,0\n", bet_columns=["mines", "picks"]).bets
+    (bet,) = read(
+        "mines,picks,weight,multiplier\n1,3,22,1.125\n1,3,3,0\n", bet_columns=["mines", "picks"]
+    ).bets
     assert bet.name.endswith("mines 1, picks 3")
     assert bet.bet_id.endswith("/1/3")

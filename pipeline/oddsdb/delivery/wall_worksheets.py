@@ -21,7 +21,8 @@ _SHORT_SIDE, _LONG_SIDE, _MARGIN = 523, 770, 36
 _CHARACTER, _LINE, _TITLE_LINE, _ROOMY_ROW, _TIGHT_ROW, _TALLEST_ROW = 5.4, 15, 26, 24, 16, 400
 # Programs differ a little in how wide they print a column.
 _USABLE = 0.94
-_MOST_ROWS_LYING = 20
+# A tall card prints upright, unless it has so many characters across. One of few rows is never split.
+_MOST_ROWS_LYING, _WIDEST_UPRIGHT, _FEW_ROWS = 20, 125, 40
 
 Row = Sequence[Any]
 
@@ -30,12 +31,19 @@ def _line_count(text: str, width: float) -> int:
     return len(wrap(text, max(int(width), 1))) or 1
 
 
+def _usual_width(values: Row, is_text: bool) -> int:
+    """A few long texts are set smaller, so that they do not shrink the whole page."""
+    if not is_text:
+        return max(column_width(values, 60), 13)
+    usual = sorted(values, key=lambda text: len(text or ""))[: ceil(0.9 * len(values))]
+    return max(column_width(usual, 60), ceil(0.65 * column_width(values, 80)), 8)
+
+
 def _widths(wall: WallSheet, rows: list[Row]) -> list[int]:
     return [
         max(
-            column_width(values, 60),
+            _usual_width(values, kind_of(column) == "string"),
             *(len(word) + 4 for word in column.name.split()),
-            8 if kind_of(column) == "string" else 13,
         )
         for column, values in zip(wall.shown, zip(*rows, strict=True), strict=True)
     ]
@@ -59,9 +67,7 @@ class _Printer:
         self.sheet = workbook.add_sheet(wall.header.title)
         self.at = 0
         self.page_ends: list[int] = []
-        across, down = (_SHORT_SIDE, _LONG_SIDE) if upright else (_LONG_SIDE, _SHORT_SIDE)
-        # A card that is wider than the page is shrunk, and then more of its rows fit.
-        self.page_height = _USABLE * down * max(1, _CHARACTER * sum(widths) / across)
+        self.across, self.down = (_SHORT_SIDE, _LONG_SIDE) if upright else (_LONG_SIDE, _SHORT_SIDE)
         lines = (_line_count(c.name, width - 2) for c, width in zip(wall.shown, widths, strict=True))
         self.headings_height = _LINE * max(lines) + 8
 
@@ -83,6 +89,16 @@ class _Printer:
             _Text(text, style, _LINE * _line_count(text, width) + 1, sign) for sign, text in legend.items()
         ]
         return [_Text("", PROSE, 8), *lines] if lines else []
+
+    def _room(self, card: Card) -> float:
+        """The height left for rows. A card that is wider than the page is shrunk, and then more of them fit."""
+        page = _USABLE * self.down * max(1, _CHARACTER * sum(self.widths) / self.across)
+        around = sum(line.height for line in self._above(card, f"{card.title} (10 of 10)") + self._below())
+        return max(page - around - self.headings_height, page / 3)
+
+    def fit_each_to_a_page(self, cards: list[Card]) -> None:
+        while any(self._room(card) < _TIGHT_ROW * card.row_count for card in cards):
+            self.widths = [width + 1 for width in self.widths]
 
     def _write_text(self, line: _Text) -> None:
         style, first, last = self.workbook.style(line.style), int(bool(line.sign)), len(self.widths) - 1
@@ -114,15 +130,14 @@ class _Printer:
                     num_format=self.wall.formats.get(column.name) or number_format(column),
                     bg_color=colour or ("#F1F4F8" if offset % 2 else "#FFFFFF"),
                     bold=n == 0,
+                    shrink=isinstance(value, str),
                 )
                 write_cell(self.sheet, self.at, n, value, style)
             self.at += 1
 
     def write_card(self, card: Card, rows: list[Row]) -> None:
         """Rows close up to fit one page. If they still do not, they are shared evenly among several."""
-        below = self._below()
-        around = sum(line.height for line in self._above(card, f"{card.title} (10 of 10)") + below)
-        room = max(self.page_height - around - self.headings_height, self.page_height / 3)
+        below, room = self._below(), self._room(card)
         per_page = ceil(len(rows) / ceil(len(rows) / (room // _TIGHT_ROW)))
         pages = [rows[start : start + per_page] for start in range(0, len(rows), per_page)]
         for number, page in enumerate(pages, 1):
@@ -139,8 +154,11 @@ def write_wall(workbook: Workbook, connection: DuckDBPyConnection, wall: WallShe
     """Starts each card on a new page, and returns the worksheet's name."""
     cards = list(wall.cards.values())
     rows: list[list[Row]] = [list(rows_of(connection, wall.for_people(card))) for card in cards]
-    widths, upright = _widths(wall, list(chain(*rows))), max(map(len, rows)) > _MOST_ROWS_LYING
+    widths, tallest = _widths(wall, list(chain(*rows))), max(map(len, rows))
+    upright = tallest > _MOST_ROWS_LYING and sum(widths) <= _WIDEST_UPRIGHT
     printer = _Printer(workbook, wall, widths, upright)
+    if upright and tallest <= _FEW_ROWS:
+        printer.fit_each_to_a_page(cards)
     sheet = printer.sheet
     sheet.hide_gridlines(2)
     sheet.set_tab_color(INK)
@@ -148,7 +166,7 @@ def write_wall(workbook: Workbook, connection: DuckDBPyConnection, wall: WallShe
     sheet.set_margins(*[_MARGIN / 72] * 4)
     if upright:
         sheet.set_portrait()
-    for n, width in enumerate(widths):
+    for n, width in enumerate(printer.widths):
         sheet.set_column(n, n, width)
     for card, own in zip(cards, rows, strict=True):
         printer.write_card(card, own)

@@ -10,15 +10,8 @@ from oddsdb import __version__
 from oddsdb.delivery.cells import CHANCE, LARGE, LONGEST_TEXT, write_cell
 from oddsdb.delivery.par import phrases
 from oddsdb.delivery.par.figures import Figures
-from oddsdb.delivery.workbook import (
-    HEADING,
-    PROSE,
-    ROWS_PER_WORKSHEET,
-    TEXT,
-    TITLE,
-    Workbook,
-    writing_workbook,
-)
+from oddsdb.delivery.workbook import ROWS_PER_WORKSHEET
+from oddsdb.delivery.workbook_file import HEADING, PROSE, TEXT, TITLE, Workbook, writing_workbook
 from oddsdb.equipment.own_game import Detail, OwnGame
 
 _WORDS, _WHOLE, _PERCENT, _DECIMAL = "@", "#,##0", "0.0000%", "#,##0.0000"
