@@ -40,7 +40,7 @@ def test_a_par_sheet_never_replaces_its_source(cli):
     assert cli("price", "missing.csv").refused("missing.csv")
 
 
-def test_a_lumped_slot_shows_its_best_paid_spin_as_the_top_prize():
+def test_a_lumped_slot_names_its_best_paid_spin():
     """Three sevens come once in 8 spins and pay 5. Retriggers leave the whole round without a top."""
     Path("slot.toml").write_text("""
         rows = 1
@@ -51,7 +51,7 @@ def test_a_lumped_slot_shows_its_best_paid_spin_as_the_top_prize():
     """)
     assert oddsdb.price("slot.toml", par="par.xlsx")["method"].item() == "approximate"
     header, figures = list(openpyxl.load_workbook("par.xlsx")["Summary"].values)[2:4]
-    assert [figures[header.index(name)] for name in ("Top prize", "Top prize, one in")] == [5, 8]
+    assert [figures[header.index(name)] for name in ("Best paid spin", "Best paid spin, one in")] == [5, 8]
 
 
 def test_a_lumped_slot_is_audited_by_its_total_alone():

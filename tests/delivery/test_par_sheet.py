@@ -173,10 +173,27 @@ def test_the_page_shows_the_figures(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
+def test_only_what_is_certain_or_impossible_is_shown_so(book, page):
+    # Losing 100 stakes in 100 plays takes 100 losses in a row.
+    assert shown(page, "red", "ruin")[2][3] == "<0.0001% exact"
+    assert shown(page, "no_win", "ruin")[0][1] == "100.0000% exact"
+    assert shown(page, "push", "ruin")[0][1] == "0.0000% exact"
+    assert shown(page, "many", "ruin")[0][1] != "100.0000% exact"
+    assert all(0 < row["Ruin"] < 1 for name in ("red", "remote") for row in table(book, "Ruin", name))
+    assert book["Ruin"]["E14"].number_format == '"<0.0001%"'
+
+
+def test_a_column_of_chances_has_one_notation(book, page):
+    assert [row[2] for row in shown(page, "remote", "prizes")][:2] == ["1.00000e-18", "4.90000e-01"]
+    chances = [row[2] for row in shown(page, "on_the_line", "prizes")]
+    assert chances == ["0.000000500%", "0.000000500%", "99.999999000%", "100.000000000%"]
+    assert {cell.number_format for cell in book["Prizes"]["D"][3:]} == {"0.00000E+00"}
+
+
 def test_the_page_groups_many_outcomes_and_the_workbook_lists_them(book, page):
     assert len(table(book, "Prizes", "many")) == 201
     *rows, _ = shown(page, "many", "prizes")
-    assert ["20 outcomes", "×10 to ×19.5", "0.0200%", "1/5000"] in [row[:4] for row in rows]
+    assert ["20 outcomes", "×10 to ×19.5", "0.02000%", "1/5000"] in [row[:4] for row in rows]
     assert len(rows) < 25 and sum(F(row[3]) for row in rows) == 1
     assert "grouped into bands" in page.locator("#bet-11").inner_text()
 

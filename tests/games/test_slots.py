@@ -103,7 +103,7 @@ def test_free_spins_match_playing_every_round_out(seed, ways):
     assert sum(chances.values()) == 1
     assert min(chances.values()) > 0
     assert figures(chances) == pytest.approx(figures(expected), rel=1e-12, abs=1e-12)
-    assert float(table(game, "Free spins")[0]["round_variance"]) == pytest.approx(
+    assert float(sum(row["variance"] for row in table(game, "Variance"))) == pytest.approx(
         figures(expected)[2], rel=1e-12
     )
     for level in (2, 5, 10):

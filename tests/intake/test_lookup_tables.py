@@ -105,7 +105,8 @@ def test_many_payouts_are_priced_exactly_and_listed_in_lumps(monkeypatch):
     mean, variance = moment(rows, 1), moment(rows, 2) - moment(rows, 1) ** 2
     game = read(table(rows))
     (bet,) = game.bets
-    assert bet.is_lumped and len(bet.outcomes) <= 200 and game.top_prize.net_units == F(2899, 100)
+    assert bet.is_lumped and len(bet.outcomes) <= 200
+    assert game.unlumped[bet.bet_id].top_prize.payout == F(2999, 100)
     assert sum(o.probability for o in bet.outcomes) == 1
     assert float(1 - bet.house_edge) == approx(mean, abs=1e-15)
     (priced,) = oddsdb.price(PATH, lookup_table=True).to_dicts()

@@ -15,7 +15,7 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
-from oddsdb.equipment.own_game import OwnGame
+from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.files import game_name, is_slot, read_game
 from oddsdb.games.own_games.lookup_table import read_lookup_table
 from oddsdb.games.own_games.paytables.options import Options, parse_options
@@ -146,18 +146,36 @@ def _sheet_bets(rows: Sequence[_Row]) -> Iterator[Bet]:
         yield replace(row.paid, bet_id=row.paid.bet_id + suffix, name=row.paid.name + suffix)
 
 
+def _unlumped_as_paid(row: _Row, listed: Unlumped) -> Unlumped:
+    """Terms move payouts between the game's own bands. A cap that the top prize reaches is the top prize."""
+    if row.paid.outcomes == row.listed.outcomes:
+        return listed
+    top = listed.top_prize
+    net = row.terms.net_units(top.payout - 1)
+    if net != row.terms.net_units(2 * top.payout):
+        return Unlumped(replace(top, payout=1 + net))
+    capped = sum((o.probability for o in row.paid.outcomes if o.net_units == net), Fraction(0))
+    return Unlumped(TopPrize(TOP_PRIZE, 1 + net, capped))
+
+
 def _par_game(rows: Sequence[_Row], files: Sequence[OwnGame]) -> OwnGame:
     bets = tuple({bet.bet_id: bet for bet in _sheet_bets(rows)}.values())
     notes = [text for game in files for text in game.notes]
     terms = dict.fromkeys(row.terms for row in rows if row.terms.house.changes_payouts)
     notes += [f"The figures are as paid at {each}." for each in terms]
+    listed = {bet_id: each for game in files for bet_id, each in game.unlumped.items()}
+    unlumped = {
+        bet.bet_id: _unlumped_as_paid(row, listed[row.listed.bet_id])
+        for row, bet in zip(rows, _sheet_bets(rows), strict=True)
+        if row.listed.bet_id in listed
+    }
     if len(files) != 1 or {row.listed.bet_id for row in rows} != {bet.bet_id for bet in files[0].bets}:
-        return OwnGame(rows[0].paid.name if len(bets) == 1 else "Bets side by side", bets, tuple(notes))
-    game, top = files[0], files[0].top_prize if len(bets) == 1 else None
+        title = rows[0].paid.name if len(bets) == 1 else "Bets side by side"
+        return OwnGame(title, bets, tuple(notes), unlumped=unlumped)
+    game = files[0]
     if terms and game.details:
         notes.append("The tables of symbols and pays are those of the game, before rounding and caps.")
-    top = top and replace(top, net_units=rows[0].terms.net_units(top.net_units))
-    return replace(game, bets=bets, notes=tuple(notes), top_prize=top)
+    return replace(game, bets=bets, notes=tuple(notes), unlumped=unlumped)
 
 
 def _whole_lookup_table(source: Source, options: Options) -> pl.DataFrame:

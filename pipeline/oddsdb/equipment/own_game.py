@@ -3,10 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
-from oddsdb.core.bets import Bet, Outcome
+from oddsdb.core.bets import Bet
+
+TOP_PRIZE, BEST_PAID_SPIN = "Top prize", "Best paid spin"
+# The payouts at which a PAR sheet's bands start: 2, 5, 10, 20, 50 and so on.
+BAND_STARTS = tuple(first * 10**power for power in range(19) for first in (2, 5, 10))
+
+Row = Mapping[str, str | int | float | Fraction | None]
 
 
 @dataclass(frozen=True)
@@ -17,7 +23,42 @@ class Detail:
     """
 
     title: str
-    rows: Sequence[Mapping[str, str | int | float | Fraction | None]]
+    rows: Sequence[Row]
+    # How a reader can recompute the rows.
+    explanation: str = ""
+    total: Row | None = None
+
+    @property
+    def columns(self) -> dict[str, list[str | int | float | Fraction | None]]:
+        """The values under each key, with the total last."""
+        rows = [*self.rows, self.total] if self.total else self.rows
+        return {key: [row.get(key) for row in rows] for key in dict.fromkeys(k for row in rows for k in row)}
+
+
+@dataclass(frozen=True)
+class TopPrize:
+    """`label` says what it is the largest of. `payout` includes the stake."""
+
+    label: str
+    payout: Fraction
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class PayoutBand:
+    """Rounds whose payouts lie between two neighbours of BAND_STARTS, with their average payout."""
+
+    payout: Fraction
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Unlumped:
+    """What a lumped list of outcomes cannot tell. Payouts of `open_from` and more are known only as a whole."""
+
+    top_prize: TopPrize
+    bands: tuple[PayoutBand, ...] = ()
+    open_from: int = BAND_STARTS[-1]
 
 
 @dataclass(frozen=True)
@@ -27,8 +68,8 @@ class OwnGame:
     # What the reader should know about how the file was read, or about what is not exact. Whole sentences.
     notes: tuple[str, ...] = ()
     details: tuple[Detail, ...] = ()
-    # Given where the game's one bet is lumped, so that its largest outcome is no real prize.
-    top_prize: Outcome | None = None
+    # By bet id, for each bet that is lumped.
+    unlumped: Mapping[str, Unlumped] = field(default_factory=dict)
 
 
 def id_part(text: str) -> str:

@@ -4,6 +4,8 @@ from math import floor, log10
 
 import polars as pl
 
+from oddsdb.core.chances import Notation, uncertain
+
 _MOST_DECIMALS = 12
 
 
@@ -14,12 +16,12 @@ def money_decimals(result: pl.DataFrame) -> int:
 
 
 def chance(value: float) -> str:
-    """Nothing possible is shown as impossible, and nothing uncertain as certain.
+    """These chances are solved numerically, so none is shown as impossible or as certain.
 
     >>> chance(0.390579), chance(1e-9), chance(1 - 1e-9)
     ('39.06%', '<0.01%', '>99.99%')
     """
-    return "<0.01%" if value < 1e-4 else ">99.99%" if value > 0.9999 else f"{value:.2%}"
+    return Notation(2).text(uncertain(value))
 
 
 def written(result: pl.DataFrame) -> list[dict[str, str]]:

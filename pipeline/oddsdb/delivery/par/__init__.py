@@ -26,7 +26,7 @@ def write_par(game: OwnGame, path: Path) -> None:
     from oddsdb.delivery.par.figures import figures_of
 
     with writing_into(path.parent) as scratch:
-        figures = figures_of(game.bets, game.top_prize)
+        figures = figures_of(game.bets, game.unlumped)
         if path.suffix.lower() == ".xlsx":
             from oddsdb.delivery.par.spreadsheet import write_spreadsheet
 

@@ -1,13 +1,16 @@
 """Every figure of a PAR sheet. The page and the workbook only lay them out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import sqrt
 from typing import Any
 
-from oddsdb.core.bets import Bet, Method, Outcome
+from oddsdb.core.bets import Bet, Method
+from oddsdb.core.chances import uncertain
+from oddsdb.delivery.par.prizes import Prize, banded_prizes, listed_prizes, top_prize
+from oddsdb.equipment.own_game import TOP_PRIZE, TopPrize, Unlumped
 from oddsdb.risk.sessions import session_result
 from oddsdb.risk.steps import Ruin, Steps, TooLargeError
 from oddsdb.risk.to_goal import ruin_before_goal
@@ -26,27 +29,9 @@ RARE_ONE_IN = 100_000_000
 _GOAL_WORK = 3e8
 _SESSION_WORK = 1e9
 _BEST_FIRST: tuple[Method, ...] = ("exact", "bounded", "approximate", "simulated")
-_LONGEST_DENOMINATOR = 10**13
 
 # A bankroll, with either a goal or a number of plays.
 _Question = tuple[int, int | None, int | None]
-
-
-@dataclass(frozen=True)
-class Prize:
-    """`payout` includes the stake. `fraction` is given where it is exact and short."""
-
-    name: str
-    payout: Fraction
-    chance: Fraction
-    fraction: str | None
-    # The part of the return to player, and that part as a share of the whole. No return has no shares.
-    contribution: float
-    share: float | None
-
-    @property
-    def one_in(self) -> float | None:
-        return one_in(self.chance)
 
 
 @dataclass(frozen=True)
@@ -78,21 +63,29 @@ class Figures:
     bet: Bet
     # The bet's row of `bet_metrics`.
     metrics: Mapping[str, Any]
-    # The highest payout first.
-    prizes: tuple[Prize, ...]
-    top_payout: Fraction
-    # Of all the outcomes that pay the most.
-    top_chance: Fraction
+    # The highest payout first. A lumped bet has bands of payouts, and the chances of at least some payouts.
+    prizes: Sequence[Prize]
+    at_least: Mapping[int, Fraction]
+    is_lumped: bool
+    top: TopPrize | None
     bands: tuple[Band, ...]
     risks: tuple[Risk, ...]
 
+    def chance_above(self, payout: int) -> Fraction:
+        """In fractions, since `metrics` round a chance near 1 to 1."""
+        return sum((o.probability for o in self.bet.outcomes if 1 + o.net_units > payout), Fraction(0))
+
+    @property
+    def top_label(self) -> str:
+        return self.top.label if self.top else TOP_PRIZE
+
     @property
     def top_one_in(self) -> float | None:
-        return one_in(self.top_chance) if self.top_payout > 0 else None
+        return one_in(self.top.chance) if self.top and self.top.payout > 0 else None
 
     @property
     def has_rare_top_prize(self) -> bool:
-        return self.top_payout > 0 and self.top_chance * RARE_ONE_IN < 1
+        return self.top is not None and self.top.payout > 0 and self.top.chance * RARE_ONE_IN < 1
 
 
 def one_in(chance: Fraction | float) -> float | None:
@@ -100,24 +93,8 @@ def one_in(chance: Fraction | float) -> float | None:
     return float(1 / chance) if chance > 1e-308 else None
 
 
-def short_fraction(chance: Fraction, method: Method) -> str | None:
-    return str(chance) if method == "exact" and chance.denominator <= _LONGEST_DENOMINATOR else None
-
-
 def _worse(*methods: Method) -> Method:
     return max(methods, key=_BEST_FIRST.index)
-
-
-def _prizes(bet: Bet, steps: Steps) -> Iterator[Prize]:
-    whole = 1 + steps.mean
-    # Equal payouts follow the direction of the rest: keno's catches count down all the way.
-    rising = bet.outcomes[0].net_units < bet.outcomes[-1].net_units
-    outcomes = reversed(bet.outcomes) if rising else bet.outcomes
-    for outcome in sorted(outcomes, key=lambda outcome: outcome.net_units, reverse=True):
-        payout, chance = 1 + outcome.net_units, outcome.probability
-        part = payout * chance
-        share = float(part / whole) if whole > 0 else None
-        yield Prize(outcome.name, payout, chance, short_fraction(chance, bet.method), float(part), share)
 
 
 def _band(bet: Bet, metrics: Mapping[str, Any], plays: int, total: Mapping[str, Any]) -> Band:
@@ -149,14 +126,26 @@ def _ruins(steps: Steps) -> dict[_Question, Ruin | None]:
     return found
 
 
+def _is_open(bet: Bet, question: _Question) -> bool:
+    """Whether the worst run of results ends in ruin, and the best does not."""
+    bankroll, _, plays = question
+    nets = [outcome.net_units for outcome in bet.outcomes if outcome.probability]
+    if plays is None:
+        return min(nets) < 0 < max(nets)
+    return bankroll + plays * min(nets) < 1 <= bankroll + plays * max(nets)
+
+
 def _risk(bet: Bet, question: _Question, ruin: Ruin | None) -> Risk:
     if ruin is None:
         return Risk(*question, lower=None, upper=None, method=None)
     settled: dict[str, Any] = ruin.columns()
-    return Risk(*question, settled["ruin_lower"], settled["ruin_upper"], _worse(bet.method, ruin.method))
+    lower, upper = settled["ruin_lower"], settled["ruin_upper"]
+    if lower == upper and _is_open(bet, question):
+        lower = upper = uncertain(lower)
+    return Risk(*question, lower, upper, _worse(bet.method, ruin.method))
 
 
-def figures_of(bets: Sequence[Bet], top_prize: Outcome | None = None) -> list[Figures]:
+def figures_of(bets: Sequence[Bet], unlumped: Mapping[str, Unlumped]) -> list[Figures]:
     """Bets with one distribution are solved once. Each question is a job, so one bet too fills the cores."""
     places: dict[Steps, int] = {}
     place_of = [places.setdefault(Steps.of(bet), len(places)) for bet in bets]
@@ -171,10 +160,10 @@ def figures_of(bets: Sequence[Bet], top_prize: Outcome | None = None) -> list[Fi
     answers = dict(zip(jobs, in_parallel(answer, jobs), strict=True))
     found = []
     for bet, metrics, place in zip(bets, rows, place_of, strict=True):
-        prizes = tuple(_prizes(bet, distinct[place]))
-        tops = [top_prize] if top_prize else [o for o in bet.outcomes if 1 + o.net_units == prizes[0].payout]
-        top_chance = sum((top.probability for top in tops), Fraction(0))
+        known = unlumped.get(bet.bet_id)
+        is_lumped = bet.is_lumped or known is not None
+        prizes, at_least = banded_prizes(bet, known) if is_lumped else (listed_prizes(bet), {})
         bands = tuple(_band(bet, metrics, plays, answers[place, plays]) for plays in PLAYS)
         risks = tuple(_risk(bet, *pair) for pair in answers[place, None].items())
-        found.append(Figures(bet, metrics, prizes, 1 + tops[0].net_units, top_chance, bands, risks))
+        found.append(Figures(bet, metrics, prizes, at_least, is_lumped, top_prize(bet, known), bands, risks))
     return found

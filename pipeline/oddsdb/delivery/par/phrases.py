@@ -1,18 +1,38 @@
 """What the page and the workbook both say, and numbers as a reader sees them."""
 
+from collections.abc import Iterable
 from fractions import Fraction
-from math import floor, log10
 
-from oddsdb.delivery.par.figures import Figures
+from oddsdb.delivery.par.figures import Figures, one_in
+from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE
 
 PAST_THE_LIMIT = "past the limit"
+NOT_KNOWN = "not known"
+BANDED = (
+    "This bet has too many payouts to list, so they are given in bands, each with its average payout. "
+    "A round includes any free spins that it wins."
+)
+AT_LEAST = "The chance that one round pays at least so much: the sum of the bands of prizes from there up."
+WITHOUT_TOP = (
+    "The bet is stored in lumps, which are no real prizes. Price the game's own file for its top prize."
+)
+# From here on a number is written in powers of ten.
+HUGE = 1e13
 
 DEFINITIONS = {
     "Payout": "What the player gets back for a stake of 1, the stake included.",
     "Return to player": "The expected payout per stake. The house edge is 100% less the return. "
     "A prize's contribution is its payout times its chance; its share is that part of the whole return.",
+    TOP_PRIZE: "The highest payout of one round, with the chance of all the outcomes that pay it.",
+    BEST_PAID_SPIN: "The most that one paid spin wins, without its free spins. It is not the top prize: "
+    "a round with free spins can pay more.",
+    "Chances": "A column of chances has one notation: percentages, or ratios in powers of ten where one is "
+    "too small for that. Only what is impossible is 0%, and only what is certain is 100%. One in is 1 ÷ chance.",
     "Hit and win frequency": "A hit is any payout. A win is a payout above the stake.",
-    "Volatility index": "1.645 times the standard deviation of one play: the index at 90% confidence.",
+    "Standard deviation": "The square root of the variance, which is the sum of chance × (payout − return)² "
+    "over all outcomes.",
+    "Volatility index": "1.6448536269515 times the standard deviation of one play: the index at 90% confidence. "
+    "The factor is the 95th percentile of the normal distribution, often shortened to 1.645.",
     "Normal band": "The return, plus or minus the volatility index over the square root of the plays. It is "
     "the customary approximation, and misleads until the large prizes have come up many times.",
     "True band": "The 5th and 95th percentiles of the return, from the distribution of the total of that many "
@@ -24,6 +44,11 @@ DEFINITIONS = {
     "coarser grid with the same mean. Simulated: estimated from random plays. Past the limit: too much work "
     "to solve, so no figure is given. No figure is labelled better than its bet.",
 }
+
+
+def definitions(figures: Iterable[Figures]) -> dict[str, str]:
+    unused = {TOP_PRIZE, BEST_PAID_SPIN} - {one.top_label for one in figures}
+    return {term: meaning for term, meaning in DEFINITIONS.items() if term not in unused}
 
 
 def is_ratio(key: str) -> bool:
@@ -43,15 +68,26 @@ def number(value: Fraction | float, decimals: int = 6) -> str:
     ('2.5', '1,000,000,000', '1e+18', '3e-09')
     """
     value = float(value)
-    if value and not 10**-decimals <= abs(value) < 1e13:
+    if value and not 10**-decimals <= abs(value) < HUGE:
         return f"{value:.6g}"
     return f"{value:,.{decimals}f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
-def odds(one_in: float | None) -> str:
-    if one_in is None:
-        return "–"
-    return f"{one_in:.6g}" if one_in >= 1e13 else f"{one_in:,.{2 if one_in < 1e5 else 0}f}"
+def odds(chance: Fraction) -> str:
+    """
+    >>> odds(Fraction(3, 52)), odds(Fraction(2, 7_000_000)), odds(Fraction(0))
+    ('1 in 17.33', '1 in 3,500,000', '')
+    """
+    if (rounds := one_in(chance)) is None:
+        return ""
+    return f"1 in {rounds:.6g}" if rounds >= HUGE else f"1 in {rounds:,.{2 if rounds < 1e5 else 0}f}"
+
+
+def odds_column(chances: Iterable[Fraction | None]) -> list[str]:
+    """The "one in" of each chance, all in one notation."""
+    column = [one_in(chance or 0) for chance in chances]
+    form = ".5e" if max(filter(None, column), default=0) >= HUGE else ",.2f"
+    return ["–" if rounds is None else format(rounds, form) for rounds in column]
 
 
 def percent(ratio: Fraction | float | None, decimals: int = 4) -> str:
@@ -61,23 +97,11 @@ def percent(ratio: Fraction | float | None, decimals: int = 4) -> str:
     return f"{scaled:.6g}%" if abs(scaled) >= 1e9 else f"{scaled:z,.{decimals}f}%".replace("-", "−")
 
 
-def chance(ratio: Fraction | float | None) -> str:
-    """A percentage that shows nothing possible as impossible, and nothing uncertain as certain.
-
-    >>> chance(0.25), chance(1.18e-9), chance(1e-18), chance(1 - 1e-9)
-    ('25.0000%', '0.000000118%', '1.00e-16%', '> 99.9999%')
-    """
-    if ratio is not None and 0 < float(ratio) < 1e-4:
-        scaled = 100 * float(ratio)
-        return percent(ratio, 2 - floor(log10(scaled))) if scaled >= 1e-8 else f"{scaled:.2e}%"
-    return "> 99.9999%" if ratio is not None and 0.9999995 <= ratio < 1 else percent(ratio)
-
-
 def rare_prize_flag(figures: Figures) -> str | None:
-    if not figures.has_rare_top_prize:
+    if figures.top is None or not figures.has_rare_top_prize:
         return None
-    prize = f"The top prize of ×{number(figures.top_payout)}"
-    if not figures.top_chance:
+    prize = f"The {figures.top.label.lower()} of ×{number(figures.top.payout)}"
+    if not figures.top.chance:
         return f"{prize} cannot be won: its chance is 0."
-    found = f": its chance is 1 in {odds(figures.top_one_in)}" if figures.top_one_in else ""
+    found = f": its chance is {odds(figures.top.chance)}" if figures.top_one_in else ""
     return f"{prize} is rarer than 1 in 100 million{found}."

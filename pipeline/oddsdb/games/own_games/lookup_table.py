@@ -9,9 +9,10 @@ import polars as pl
 from oddsdb.core.bets import LUMP, Bet, Method, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.own_game import OwnGame
+from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.lookup_rows import STAKE, Weights, read_weights
 from oddsdb.games.own_games.paytables.options import Options
+from oddsdb.games.own_games.slots.payout_bands import payout_bands
 from oddsdb.intake.layout import Source, name_of
 
 # The most payouts that a PAR sheet or a database lists. Risk is solved over all of them.
@@ -56,8 +57,9 @@ class LookupTable:
             "alone, with no stake, terms or --set."
         )
         bet, top = replace(self.bet, outcomes=outcomes, method="approximate"), max(weights)
-        top_prize = _outcome(top, Fraction(weights[top], total))
-        return OwnGame(bet.name, (bet,), (*self.notes, note), top_prize=top_prize)
+        top_prize = TopPrize(TOP_PRIZE, Fraction(top, STAKE), Fraction(weights[top], total))
+        unlumped = Unlumped(top_prize, tuple(payout_bands(weights, total, STAKE)))
+        return OwnGame(bet.name, (bet,), (*self.notes, note), unlumped={bet.bet_id: unlumped})
 
 
 def _lumped_chances(weights: Counter[int], total: int) -> tuple[dict[int, Fraction], float]:

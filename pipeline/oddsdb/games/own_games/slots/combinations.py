@@ -39,6 +39,16 @@ class Spin:
     # How often each win occurs, over all lanes.
     wins: Mapping[Win, int]
 
+    @property
+    def triggers(self) -> dict[tuple[int, int], int]:
+        """The results that win free spins."""
+        return {result: count for result, count in self.results.items() if result[1]}
+
+    @property
+    def without_free_spins(self) -> dict[int, int]:
+        """The other combinations, by the steps that they win."""
+        return {steps: count for (steps, spins), count in self.results.items() if not spins}
+
 
 @dataclass(frozen=True)
 class _Layer:

@@ -13,11 +13,14 @@ from numpy.typing import NDArray
 from oddsdb.games.own_games.slots.combinations import Spin
 
 Complex = NDArray[np.complex128]
+Solved = NDArray[np.float64]
 Results = Mapping[tuple[int, int], int]
 
 # The distribution is solved until this share of the triggered rounds is left, or for this many steps.
 TAIL = 1e-7
 MAX_STEPS = 2**19
+# The most steps of a second, longer solution for the far tail.
+_FAR_STEPS = 2**17
 # The transform is four times as long as what is read from it, and damped by this at its end.
 # What wraps around is then below 1e-10 of the tail, and rounding noise grows at most 320-fold.
 _DAMPING = 1e-10
@@ -97,20 +100,26 @@ def _worth(free: dict[int, Complex], points: int) -> Complex:
     return worth
 
 
-def _chances(triggers: Results, free: Spin, multiplier: int, steps: int) -> NDArray[np.float64]:
+def _chances(triggers: Results, free: Spin, multiplier: int, steps: int) -> Solved:
     length = 4 * steps
     worth = _worth(_transforms(free.results, multiplier, length), length // 2 + 1)
     total = np.zeros_like(worth)
     for awarded, transform in _transforms(triggers, 1, length).items():
         total += transform * worth**awarded
     damped = np.fft.irfft(total, length)[:steps]
-    chances: NDArray[np.float64] = np.where(damped > _NOISE * damped.max(), damped, 0)
+    chances: Solved = np.where(damped > _NOISE * damped.max(), damped, 0)
     return chances / _DAMPING ** (np.arange(steps) / length)
 
 
-def triggered_chances(triggers: Results, free: Spin, multiplier: int, stake: int) -> NDArray[np.float64]:
+def triggered_chances(triggers: Results, free: Spin, multiplier: int, stake: int) -> Solved:
     """Given a trigger, the chance that the round wins 0, 1, 2, ... steps: past the stake, and up to the far tail."""
     steps = max(2**13, 2 << stake.bit_length())
     while 1 - (chances := _chances(triggers, free, multiplier, steps)).sum() > TAIL and steps < MAX_STEPS:
         steps = min(4 * steps, MAX_STEPS)
     return chances[: max(int(np.searchsorted(np.cumsum(chances), 1 - TAIL)), stake + 1)]
+
+
+def far_chances(triggers: Results, free: Spin, multiplier: int, solved: Solved) -> Solved:
+    """What `triggered_chances` solved, carried at least twice as far where that is quick."""
+    steps = min(2 << len(solved).bit_length(), _FAR_STEPS)
+    return _chances(triggers, free, multiplier, steps) if steps > len(solved) else solved

@@ -6,13 +6,20 @@ from fractions import Fraction
 from oddsdb.core.bets import LUMP, Bet, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.own_game import OwnGame
+from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.slots.combinations import Spin, count_spin
-from oddsdb.games.own_games.slots.free_spins import Moments, round_moments, spins_awarded, triggered_chances
+from oddsdb.games.own_games.slots.free_spins import (
+    Moments,
+    Solved,
+    round_moments,
+    spins_awarded,
+    triggered_chances,
+)
 from oddsdb.games.own_games.slots.lanes import lanes
 from oddsdb.games.own_games.slots.limits import check_size
 from oddsdb.games.own_games.slots.lumps import GRID, lumped, moments_of, tail_points
 from oddsdb.games.own_games.slots.par_tables import par_tables
+from oddsdb.games.own_games.slots.payout_bands import payout_bands, round_bands
 from oddsdb.games.own_games.slots.rules import Slot, cycle
 
 # The most wins listed for rounds without free spins, and for rounds with them. Risk is solved over all of them.
@@ -38,7 +45,7 @@ def check_ending(slot: Slot) -> None:
 
 def _plain_rounds(slot: Slot, paid: Spin) -> tuple[Chances, list[str]]:
     """The rounds that win no free spins."""
-    counts = {steps: count for (steps, spins), count in paid.results.items() if not spins}
+    counts = paid.without_free_spins
     if len(counts) <= MAX_LISTED:
         return {steps: Fraction(count, paid.cycle) for steps, count in counts.items()}, []
     kept, width = lumped(counts, paid.cycle, slot.stake, MAX_LISTED)
@@ -49,10 +56,12 @@ def _plain_rounds(slot: Slot, paid: Spin) -> tuple[Chances, list[str]]:
     return {steps: Fraction(weight, GRID) for steps, weight in kept.items()}, [note]
 
 
-def _triggered_rounds(slot: Slot, paid: Spin, free: Spin, multiplier: int) -> tuple[Chances, list[str]]:
-    triggers = {result: count for result, count in paid.results.items() if result[1]}
-    exact = round_moments(triggers, paid.cycle, free, multiplier)
-    solved = triggered_chances(triggers, free, multiplier, slot.stake) * float(exact.chance * GRID)
+def _triggered_rounds(
+    slot: Slot, paid: Spin, free: Spin, multiplier: int, given: Solved
+) -> tuple[Chances, list[str]]:
+    """`given` are the chances of each win once free spins are triggered."""
+    exact = round_moments(paid.triggers, paid.cycle, free, multiplier)
+    solved = given * float(exact.chance * GRID)
     weights = {steps: round(weight) for steps, weight in enumerate(solved.tolist()) if weight >= 1}
     kept, width = lumped(weights, GRID, slot.stake, MAX_LISTED_FREE) if weights else (Counter(), 0.0)
 
@@ -79,16 +88,31 @@ def _outcome(steps: int, chance: Fraction, stake: int, prefix: str = "x") -> Out
     return Outcome(f"{prefix}{decimal_text(payout)}" if steps else "lose", chance, payout - 1)
 
 
+def _unlumped(slot: Slot, paid: Spin, free: Spin | None, given: Solved | None) -> Unlumped:
+    """Free spins can add to any win, so with them the most that a paid spin wins is not the top prize."""
+    most = max(steps for steps, _ in paid.results)
+    hits = sum(count for (steps, _), count in paid.results.items() if steps == most)
+    top = TopPrize(
+        BEST_PAID_SPIN if free else TOP_PRIZE, Fraction(most, slot.stake), Fraction(hits, paid.cycle)
+    )
+    plain = payout_bands(paid.without_free_spins, paid.cycle, slot.stake)
+    if slot.free_spins is None or free is None or given is None:
+        return Unlumped(top, tuple(plain))
+    bands, open_from = round_bands(plain, paid, free, slot.free_spins.multiplier, slot.stake, given)
+    return Unlumped(top, tuple(bands), open_from)
+
+
 def price(slot: Slot, game: str) -> OwnGame:
     check_size(slot)
     check_ending(slot)
-    feature, free = slot.free_spins, None
+    feature, free, given = slot.free_spins, None, None
     paid = count_spin(slot, slot.reels, feature.spins if feature else {})
     chances, inexact = _plain_rounds(slot, paid)
     if feature and spins_awarded(paid):
         is_alike = (feature.reels, feature.retriggers) == (slot.reels, feature.spins)
         free = paid if is_alike else count_spin(slot, feature.reels, feature.retriggers)
-        triggered, remarks = _triggered_rounds(slot, paid, free, feature.multiplier)
+        given = triggered_chances(paid.triggers, free, feature.multiplier, slot.stake)
+        triggered, remarks = _triggered_rounds(slot, paid, free, feature.multiplier, given)
         for steps, chance in triggered.items():
             chances[steps] = chances.get(steps, 0) + chance
         inexact += remarks
@@ -98,8 +122,7 @@ def price(slot: Slot, game: str) -> OwnGame:
         chances[max(small or chances, key=chances.__getitem__)] += 1 - sum(chances.values())
         inexact.append(
             "The return, the variance and the chances of a hit and of a win are true to 12 digits. "
-            "Skewness, ruin and percentiles come from the lumped list, and are approximate. "
-            "The top prize is taken to be the most that one paid spin wins, without its free spins."
+            "Skewness, ruin and percentiles come from the lumped list, and are approximate."
         )
 
     prefix = LUMP if inexact else "x"
@@ -116,7 +139,5 @@ def price(slot: Slot, game: str) -> OwnGame:
         method="approximate" if inexact else "exact",
         is_paid_in_parts=len(slot.lines) != 1 or bool(slot.scatters or slot.free_spins),
     )
-    most = max(steps for steps, _ in paid.results)
-    ways = sum(count for (steps, _), count in paid.results.items() if steps == most)
-    best_spin = _outcome(most, Fraction(ways, paid.cycle), slot.stake) if inexact else None
-    return OwnGame(slot.name, (bet,), (unit, *inexact), par_tables(slot, paid, free), best_spin)
+    unlumped = {bet.bet_id: _unlumped(slot, paid, free, given)} if inexact else {}
+    return OwnGame(slot.name, (bet,), (unit, *inexact), par_tables(slot, paid, free), unlumped)

@@ -1,0 +1,57 @@
+"""The chances of wins by size, taken before lumping moves any win into a neighbouring band."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import pairwise
+
+from oddsdb.equipment.own_game import BAND_STARTS, PayoutBand
+from oddsdb.games.own_games.slots.combinations import Spin
+from oddsdb.games.own_games.slots.free_spins import Moments, Solved, far_chances, round_moments
+from oddsdb.games.own_games.slots.lumps import GRID, moments_of
+
+# How far a sum of solved chances may be off, as a share of the rounds with free spins.
+_NOISE = 1e-11
+# A chance of "at least so much" is given only if it is this many times what it may be off by.
+_MARGIN = 100
+
+
+def payout_bands(weights: Mapping[int, int], total: int, stake: int) -> list[PayoutBand]:
+    """From weights by the steps won. Losing, part of the stake and the stake alone are bands of their own."""
+    wins = sorted(weights)
+    edges = (0, 1, stake, stake + 1, *(start * stake for start in BAND_STARTS))
+    cuts = sorted({len(wins), *(bisect_left(wins, edge) for edge in edges)})
+    sums = (moments_of({won: weights[won] for won in wins[a:b]}, total) for a, b in pairwise(cuts))
+    return [PayoutBand(each.first / each.chance / stake, each.chance) for each in sums if each.chance]
+
+
+def _triggered_bands(
+    paid: Spin, free: Spin, multiplier: int, stake: int, solved: Solved
+) -> tuple[list[PayoutBand], Moments, int]:
+    """The bands of the rounds with free spins, what lies beyond them, and the total bets at which that starts."""
+    exact = round_moments(paid.triggers, paid.cycle, free, multiplier)
+    chances = far_chances(paid.triggers, free, multiplier, solved) * float(exact.chance * GRID)
+    weights = {steps: round(weight) for steps, weight in enumerate(chances.tolist()) if weight >= 1}
+    body = moments_of(weights, GRID)
+    rest = Moments(exact.chance - body.chance, exact.first - body.first, exact.second - body.second)
+    return payout_bands(weights, GRID, stake), rest, len(chances) // stake
+
+
+def round_bands(
+    plain: list[PayoutBand], paid: Spin, free: Spin, multiplier: int, stake: int, solved: Solved
+) -> tuple[list[PayoutBand], int]:
+    """The bands of whole rounds, and the start of the last, which has no end. `plain` are without free spins."""
+    triggered, rest, reach = _triggered_bands(paid, free, multiplier, stake, solved)
+    bands = plain + triggered
+    noise = _NOISE * float(1 - sum(band.chance for band in plain))
+
+    def is_known(start: int) -> bool:
+        doubt = noise + (abs(rest.chance) if start > reach else 0)
+        return sum(band.chance for band in bands if band.payout >= start) + rest.chance > _MARGIN * doubt
+
+    last = max(filter(is_known, BAND_STARTS), default=BAND_STARTS[0])
+    beyond = [band for band in bands if band.payout >= last]
+    chance = sum((band.chance for band in beyond), rest.chance)
+    paid_out = sum((band.chance * band.payout for band in beyond), rest.first / stake)
+    tail = [PayoutBand(max(paid_out / chance, Fraction(last)), chance)] if chance > noise else []
+    return [band for band in bands if band.payout < last] + tail, last

@@ -1,0 +1,243 @@
+"""A reviewer's check: each row of a PAR sheet follows from the sheet's other figures, as they are shown."""
+
+import html
+import re
+from decimal import Decimal
+from fractions import Fraction
+from itertools import product
+from math import comb, prod, sqrt
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import oddsdb
+from oddsdb.core.bets import Bet, Outcome
+from oddsdb.delivery.par import write_par
+from oddsdb.equipment.own_game import OwnGame
+
+EXAMPLES = Path(__file__).parents[2] / "data" / "examples"
+WAYS = """
+    rows = 2
+    ways = true
+    pays_per = "line bet"
+    line_bets = 5
+    reels = ["a a b star - - -", "a wild b star - - -", "a b b star - - -"]
+    wilds = { wild = "all" }
+    pays = { a = { 2 = 1, 3 = 6 }, b = { 3 = 4 } }
+    scatters = { star = { 3 = 2 } }
+    free_spins = { symbol = "star", spins = { 3 = 5 }, retrigger = true, multiplier = 2 }
+"""
+# Each spin pays 1 or 0 with equal chances, and a star brings 20 more spins, which pay tenfold.
+COINS = """
+    rows = 1
+    pays_per = "total bet"
+    reels = ["coin -", "star - - -"]
+    scatters = { coin = { 1 = 1 } }
+    free_spins = { symbol = "star", spins = { 1 = 20 }, retrigger = false, multiplier = 10 }
+"""
+
+
+def ends(cell):
+    """The least and the most that a cell can stand for."""
+    if not isinstance(cell, str):
+        return cell * (1 - 1e-11), cell * (1 + 1e-11)
+    shown = Decimal(re.sub("[×%,<>]", "", cell).replace("−", "-"))
+    half = Decimal(5).scaleb(shown.as_tuple().exponent - 1) if re.search(r"\.", cell) else 0
+    scale = 100 if "%" in cell else 1
+    return 0 if "<" in cell else float(shown - half) / scale, 1 if ">" in cell else float(
+        shown + half
+    ) / scale
+
+
+def value(cell):
+    return sum(ends(cell)) / 2
+
+
+def overlaps(cell, results):
+    low, high = sorted(ends(cell))
+    return min(results) - 1e-11 <= high * (1 + 1e-12) and low <= (max(results) + 1e-11) * (1 + 1e-12)
+
+
+def follows(cell, formula, *cells):
+    return overlaps(cell, [formula(*corner) for corner in product(*map(ends, cells))])
+
+
+def adds_up(total, cells):
+    return overlaps(total, [sum(side) for side in zip(*map(ends, cells), strict=True)])
+
+
+def texts(pattern, text):
+    return [html.unescape(re.sub("<.*?>", "", found)) for found in re.findall(pattern, text, re.S)]
+
+
+def read(path):
+    """The tables by title, with the Summary's row and all the words. For a sheet of one bet."""
+    if path.suffix == ".xlsx":
+        sheets = [list(sheet.values) for sheet in openpyxl.load_workbook(path)]
+        tables = {
+            s[0][0].split(": ")[-1]: [dict(zip(s[2], row, strict=True)) for row in s[3:]] for s in sheets
+        }
+        return tables, tables["Summary"][0], str(sheets)
+    page, tables = path.read_text("utf-8"), {}
+    for figure in re.findall("<figure.*?</figure>", page, re.S):
+        if "<table" in figure:
+            header = texts("<th[ >].*?</th>", figure.split("</thead>")[0].split("<tr>")[-1])
+            rows = [texts("<td.*?</td>", row) for row in figure.split("<tbody>")[1].split("</tr>")[:-1]]
+            tables[texts("<h3>.*?</h3>", figure)[0]] = [dict(zip(header, row, strict=True)) for row in rows]
+    cards = zip(texts("<dt>.*?</dt>", page), texts("<dd>.*?</dd>", page), strict=True)
+    return tables, {name.split(",")[0]: shown for name, shown in reversed(list(cards))}, page
+
+
+def sheet_of(game, path, **options):
+    if game in (WAYS, COINS):
+        (path.parent / "slot.toml").write_text(game)
+        game = path.parent / "slot.toml"
+    oddsdb.price(game, par=path, **options)
+    return read(path)
+
+
+def check_prizes(tables, summary, words):
+    rows = [row for row in tables["Prizes"] if "Total" not in row.values()]
+    payouts = [row.get("Average payout", row.get("Payout")) for row in rows]
+    returned, deviation, index = (
+        summary[k] for k in ("Return to player", "Standard deviation", "Volatility index")
+    )
+    for row, payout in zip(rows, payouts, strict=True):
+        assert follows(row["Contribution"], lambda x, p: x * p, payout, row["Chance"]), row
+        assert follows(row["Chance"], lambda n: 1 / n, row["One in"]), row
+        assert follows(row["Share of return"], lambda c, r: c / r, row["Contribution"], returned), row
+        assert not row.get("Exact fraction") or overlaps(row["Chance"], [Fraction(row["Exact fraction"])])
+    assert adds_up(1, [row["Chance"] for row in rows])
+    assert adds_up(returned, [row["Contribution"] for row in rows])
+    assert follows(summary["House edge"], lambda r: 1 - r, returned)
+
+    def chances(is_counted):
+        return [row["Chance"] for row, x in zip(rows, payouts, strict=True) if is_counted(round(value(x), 9))]
+
+    assert adds_up(summary["Hit frequency"], chances(lambda x: x > 0))
+    assert adds_up(summary["Win frequency"], chances(lambda x: x > 1))
+    for row in tables.get("Large wins", ()):
+        least = row.get("Payout of at least") or value(row["Payout"].removeprefix("At least "))
+        assert adds_up(row["Chance"], chances(lambda x, least=least: x >= least)), row
+    factor = float(re.search(r"([\d.]+) times the standard deviation", words)[1])
+    assert follows(index, lambda sd: factor * sd, deviation)
+    for row in tables["Return bands"]:
+        root = sqrt(value(row["Plays"]))
+        for side, sign in (("Low", -1 / root), ("High", 1 / root)):
+            cell = row.get(side, row.get(f"Normal {side.lower()}"))
+            assert follows(cell, lambda r, i, sign=sign: r + sign * i, returned, index), row
+    if "Bet id" in summary:
+        listed = [(r["Lump"], r["Weight"]) for r in tables.get("Lumps", ())]
+        listed = listed or [(r["Payout"], r["Chance"]) for r in rows]
+        assert deviation**2 == pytest.approx(sum(p * (x - returned) ** 2 for x, p in listed))
+
+
+def check_pays(rows, cycle, scale, returned, words):
+    line_bets = re.search(r"line bets by (\d+)", words)
+    lines = re.search(r"summed over (\d+) lines", words)
+    *pays, total = rows
+    for row in pays:
+        times = value(row.get("Ways", row.get("Times paid", row["Hits"])))
+        unit = int(line_bets[1]) if row["Pay unit"] == "line bet" else 1
+        lanes = int(lines[1]) if lines and row["Kind"].startswith("line") else 1
+        assert overlaps(row["Probability"], [value(row["Hits"]) / cycle / lanes]), row
+        assert overlaps(row["Return"], [value(row["Pay"]) / unit * times / cycle * s for s in scale]), row
+        assert follows(row["Return share"], lambda part, r: part / r, row["Return"], returned), row
+    assert adds_up(total["Return"], [row["Return"] for row in pays])
+    return total["Return"]
+
+
+def check_slot(tables, summary, words):
+    returned = summary["Return to player"]
+    *sources, total = tables["Return by source"]
+    assert [sources[0]["Source"], total["Source"]] == ["Base game", "Total"]
+    assert adds_up(total["Return"], [row["Return"] for row in sources]) and adds_up(
+        returned, [total["Return"]]
+    )
+    for row in (*sources, total):
+        assert adds_up(row["Return"], [cell for name, cell in row.items() if name.endswith(" return")])
+    cycles, scales = {}, [(1,)]
+    for during, title in (("paid spins", "Symbols by reel"), ("free spins", "Symbols by reel in free spins")):
+        *symbols, everything = tables.get(title, tables["Symbols by reel"])
+        reels = [name for name in everything if name and name.startswith("Reel")]
+        assert all(adds_up(everything[reel], [row[reel] for row in symbols]) for reel in reels)
+        cycles[during] = round(prod(value(everything[reel]) for reel in reels))
+    if "Free spins" in tables:
+        (free,), awarded = tables["Free spins"], dict.fromkeys(cycles, 0)
+        for row in tables["Triggers"]:
+            chance = value(row["Hits"]) / cycles[row["During"]]
+            assert overlaps(row["Probability"], [chance])
+            awarded[row["During"]] += chance * value(row["Free spins"])
+        played, trigger = free["Free spins per paid spin"], free["Trigger probability"]
+        assert overlaps(played, [awarded["paid spins"] / (1 - awarded["free spins"])])
+        assert adds_up(trigger, [r["Probability"] for r in tables["Triggers"] if r["During"] == "paid spins"])
+        assert follows(free["Spins per trigger"], lambda n, p: n / p, played, trigger)
+        assert follows(free["Total bets per trigger"], lambda r, p: r / p, sources[1]["Return"], trigger)
+        *parts, whole = (row["Variance"] for row in tables["Variance by source"])
+        assert adds_up(whole, parts) and follows(summary["Standard deviation"], sqrt, whole)
+        scales.append([end * value(free["Multiplier"]) for end in ends(played)])
+    for source, title, cycle, scale in zip(
+        sources, ("Pays", "Pays in free spins"), cycles.values(), scales, strict=False
+    ):
+        pays = tables[f"{title}, over {cycle:,} combinations"]
+        assert adds_up(source["Return"], [check_pays(pays, cycle, scale, returned, words)])
+
+
+@pytest.mark.parametrize("kind", ["html", "xlsx"])
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        pytest.param(EXAMPLES / "scratch_card.csv", {"rest_loses": True}, id="paytable"),
+        pytest.param("limbo/0.99/1000.00", {}, id="built", marks=pytest.mark.slow),
+        pytest.param(WAYS, {}, id="ways", marks=pytest.mark.slow),
+        *(
+            pytest.param(path, {}, id=path.stem, marks=pytest.mark.slow)
+            for path in sorted(EXAMPLES.glob("slot*"))
+        ),
+    ],
+)
+def test_every_row_follows_from_the_rest(tmp_path, game, options, kind):
+    sheet = sheet_of(game, tmp_path / f"par.{kind}", **options)
+    check_prizes(*sheet)
+    assert {"Top prize", "Best paid spin"} & set(sheet[1])
+    if game is WAYS or str(game).endswith(".toml"):
+        check_slot(*sheet)
+
+
+@pytest.mark.slow
+def test_large_wins_and_variances_are_the_binomial_ones(tmp_path):
+    tables, summary, _ = sheet_of(COINS, tmp_path / "par.xlsx")
+    assert (summary["Best paid spin"], summary["Best paid spin, one in"]) == (
+        1,
+        2,
+    ) and "Top prize" not in summary
+    assert {row["Payout of at least"]: row["Chance"] for row in tables["Large wins"]} == pytest.approx(
+        {x: sum(comb(20, k) for k in range(x // 10, 21)) / 2**20 / 4 for x in (10, 20, 50, 100, 200)},
+        rel=1e-6,
+    )
+    feature = (100 * 5 + 100**2) / 4 - 25**2
+    assert [row["Variance"] for row in tables["Variance by source"]] == [0.25, feature, 0, feature + 0.25]
+
+
+@pytest.mark.slow
+def test_a_best_paid_spin_keeps_its_name_beside_other_bets(tmp_path):
+    (tmp_path / "slot.toml").write_text(COINS)
+    oddsdb.price([tmp_path / "slot.toml", "limbo/0.99/2.00"], par=tmp_path / "par.xlsx")
+    rows = read(tmp_path / "par.xlsx")[0]["Summary"]
+    assert [(row["Best paid spin"], row["Top prize"]) for row in rows] == [(1, None), (None, 2)]
+
+
+def test_a_lump_is_never_a_top_prize(tmp_path):
+    lumps = [Outcome(f"about x{x}", Fraction(1, 10**4), Fraction(x - 1)) for x in (30, 150, 170, 171, 900)]
+    bet = Bet(
+        "own/lumps",
+        "Lumps",
+        (Outcome("lose", Fraction(9995, 10**4), Fraction(-1)), *lumps),
+        method="approximate",
+    )
+    write_par(OwnGame("Lumps", (bet,)), tmp_path / "par.html")
+    tables, summary, words = read(tmp_path / "par.html")
+    assert summary[next(name for name in summary if name.startswith("Top prize."))] == "not known"
+    assert list(tables["Large wins"][-1].values()) == ["At least ×100", "0.0400%", "2,500.00"]
+    assert "×900" not in words
