@@ -90,7 +90,7 @@ def read(path):
 
 
 def sheet_of(game, path, **options):
-    if game in (WAYS, COINS):
+    if "reels =" in str(game):
         (path.parent / "slot.toml").write_text(game)
         game = path.parent / "slot.toml"
     oddsdb.price(game, par=path, **options)
@@ -226,6 +226,16 @@ def test_a_best_paid_spin_keeps_its_name_beside_other_bets(tmp_path):
     oddsdb.price([tmp_path / "slot.toml", "limbo/0.99/2.00"], par=tmp_path / "par.xlsx")
     rows = read(tmp_path / "par.xlsx")[0]["Summary"]
     assert [(row["Best paid spin"], row["Top prize"]) for row in rows] == [(1, None), (None, 2)]
+
+
+@pytest.mark.slow
+def test_a_cap_that_the_best_paid_spin_reaches_is_the_top_prize(tmp_path):
+    _, summary, _ = sheet_of(
+        COINS.replace("1 = 1 }", "1 = 3 }"), tmp_path / "par.xlsx", stake=1, max_profit=1
+    )
+    # A coin, or no coin but a star whose 20 spins show at least one.
+    chance = 1 / 2 + (1 - 2**-20) / 8
+    assert [summary["Top prize"], summary["Top prize, one in"]] == pytest.approx([2, 1 / chance])
 
 
 def test_a_lump_is_never_a_top_prize(tmp_path):

@@ -187,7 +187,7 @@ def test_a_column_of_chances_has_one_notation(book, page):
     assert [row[2] for row in shown(page, "remote", "prizes")][:2] == ["1.00000e-18", "4.90000e-01"]
     chances = [row[2] for row in shown(page, "on_the_line", "prizes")]
     assert chances == ["0.000000500%", "0.000000500%", "99.999999000%", "100.000000000%"]
-    assert {cell.number_format for cell in book["Prizes"]["D"][3:]} == {"0.00000E+00"}
+    assert {cell.number_format for cell in book["Prizes"]["D"][3:]} == {"0.00000E+00", '">9.99999E-01"'}
 
 
 def test_the_page_groups_many_outcomes_and_the_workbook_lists_them(book, page):

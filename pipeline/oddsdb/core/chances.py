@@ -54,7 +54,7 @@ class Notation:
     def cell_format(self, chance: Chance) -> str:
         """The number format under which a spreadsheet shows the chance as `text` does."""
         if bound := self.bound(chance):
-            return f'"{bound}"'
+            return f'"{bound.upper()}"'
         return f"0.{'0' * self.decimals}{'E+00' if self.is_scientific else '%'}"
 
 

@@ -12,7 +12,10 @@ BANDED = (
     "This bet has too many payouts to list, so they are given in bands, each with its average payout. "
     "A round includes any free spins that it wins."
 )
-AT_LEAST = "The chance that one round pays at least so much: the sum of the bands of prizes from there up."
+AT_LEAST = (
+    "The chance that one round pays at least so much: the sum of the bands of prizes from there up. "
+    "The rarest are the least precise."
+)
 WITHOUT_TOP = (
     "The bet is stored in lumps, which are no real prizes. Price the game's own file for its top prize."
 )
