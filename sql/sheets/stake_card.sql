@@ -8,7 +8,11 @@
 -- format: stake, max_payout = #,##0.00##########
 select
     paid.game,
-    paid.game_label,
+    {% if load_relation(ref('featured_bets')) %}
+        paid.game_label,
+    {% else %}
+        paid.game as game_label,
+    {% endif %}
     paid.bet_name as bet,
     paid.stake,
     paid.house_edge,
