@@ -1,5 +1,6 @@
 """The dashboard itself: where each chart stands, and which filters reach it."""
 
+from math import ceil
 from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
@@ -53,7 +54,9 @@ def _position(tabs: list[Tab], numbers: dict[str, int]) -> Fields:
     for tab in tabs:
         page = add("TAB", str(tab.order), tab_bar, text=tab.title)
         top = add("ROW", f"text-{tab.order}", page, background="BACKGROUND_TRANSPARENT")
-        add("MARKDOWN", str(tab.order), top, code=tab.text, width=GRID_WIDTH, height=9)
+        # A line of about 130 letters takes three units of height, and the margins another three.
+        height = 3 + 3 * ceil(len(tab.text) / 130)
+        add("MARKDOWN", str(tab.order), top, code=tab.text, width=GRID_WIDTH, height=height)
         for charts in _rows(tab.charts):
             row = add("ROW", charts[0].id, page, background="BACKGROUND_TRANSPARENT")
             for chart in charts:
