@@ -112,7 +112,8 @@ def payout_chances(base: alt.Chart) -> Any:
             tip("return_contribution", "Adds to the return", ".2%"),
         ],
     )
-    chance = alt.X("probability:Q", title="Chance").axis(format="%", tickCount=5)
+    room_for_labels = alt.Scale(range=[0, alt.ExprRef("width - 44")])
+    chance = alt.X("probability:Q", title="Chance", scale=room_for_labels).axis(format="%", tickCount=5)
     labels = rows.mark_text(align="left", dx=5, color=INK, fontSize=11)
     return rows.mark_bar().encode(x=chance) + labels.encode(
         x=chance, text=alt.Text("probability:Q", format=".3~p")

@@ -35,11 +35,12 @@ _DOT_PIXELS, _NAMES_SHOWN = 16, 8
 def _cells(base: alt.Chart, field: str, knee: float, length: str) -> alt.Chart:
     """Adds `<field>_cell`, which numbers stretches of the axis that are about one dot long."""
     at, low, high = (f"{field}_{part}" for part in ("at", "low", "high"))
+    extent: dict[str, Any] = {low: f"min({at})", high: f"max({at})"}
     return (
         base.transform_calculate(
             **{at: f"(datum.{field} < 0 ? -1 : 1) * log(1 + abs(datum.{field}) / {knee})"}
         )
-        .transform_joinaggregate(**{low: f"min({at})", high: f"max({at})"})
+        .transform_joinaggregate(**extent)
         .transform_calculate(
             **{
                 f"{field}_cell": f"round(datum.{at} / max(datum.{high} - datum.{low}, 2) * {length} / {_DOT_PIXELS})"
@@ -50,7 +51,7 @@ def _cells(base: alt.Chart, field: str, knee: float, length: str) -> alt.Chart:
 
 def _dots(base: alt.Chart) -> alt.Chart:
     """Of the bets that would cover each other, the first stands for all and names the others."""
-    cell = ["std_dev_cell", "house_edge_cell"]
+    cell: list[Any] = ["std_dev_cell", "house_edge_cell"]
     others = f"join(slice(pluck(datum.members, 'bet_name'), 1, {_NAMES_SHOWN}), '; ')"
     more = f"(datum.bets > {_NAMES_SHOWN} ? '; and ' + (datum.bets - {_NAMES_SHOWN}) + ' more' : '')"
     return (

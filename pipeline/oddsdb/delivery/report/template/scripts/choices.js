@@ -29,7 +29,7 @@ export function choose(selectors, allRows, asked) {
     const place = [found, ...usual, 0].find((each) => each >= 0);
     const value = options[place];
     if (value !== undefined) rows = rows.filter((row) => row[selector.column] === value);
-    const lacks = found < 0 && text !== EVERYTHING ? text : undefined;
+    const lacks = found < 0 && text !== EVERYTHING && text !== selector.everything ? text : undefined;
     return { selector, options, place, value, shown: caption(selector, value), lacks };
   });
   return { choices, rows };
