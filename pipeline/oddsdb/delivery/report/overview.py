@@ -52,18 +52,18 @@ def _cells(base: alt.Chart, field: str, knee: float, length: str) -> alt.Chart:
 def _dots(base: alt.Chart) -> alt.Chart:
     """Of the bets that would cover each other, the first stands for all and names the others."""
     cell: list[Any] = ["std_dev_cell", "house_edge_cell"]
-    others = f"join(slice(pluck(datum.members, 'bet_name'), 1, {_NAMES_SHOWN}), '; ')"
+    others = f"join(slice(pluck(datum.members, 'own_name'), 1, {_NAMES_SHOWN}), '; ')"
     more = f"(datum.bets > {_NAMES_SHOWN} ? '; and ' + (datum.bets - {_NAMES_SHOWN}) + ' more' : '')"
     return (
         _cells(_cells(base, "std_dev", _SPREAD_KNEE, "width"), "house_edge", _EDGE_KNEE, "height")
         .transform_window(place="row_number()", groupby=cell)
         .transform_joinaggregate(
-            bets="count()", members="values(bet_name)", kinds="distinct(kind)", groupby=cell
+            bets="count()", members="values(own_name)", kinds="distinct(kind)", groupby=cell
         )
         .transform_filter("datum.place == 1")
         .transform_calculate(
             colour=f"datum.kinds > 1 ? '{_MIXED}' : datum.kind",
-            names=f"datum.bet_name + (datum.bets > 1 ? '. Also here: ' + {others} + {more} : '')",
+            bet_name=f"datum.own_name + (datum.bets > 1 ? '. Also here: ' + {others} + {more} : '')",
         )
     )
 
@@ -82,8 +82,9 @@ def _edge_and_spread(base: alt.Chart) -> Any:
         size=alt.Size("bets:Q", title="Bets here", legend=None).scale(
             type="log", domain=[1, 30], range=[45, 150], clamp=True
         ),
+        order=alt.Order("bets:Q", sort="descending"),
         tooltip=[
-            tip("names", "Bet"),
+            tip("bet_name", "Bet"),
             tip("house_edge", "House edge", ".4%"),
             tip("std_dev", "Standard deviation", ",.4f"),
         ],
@@ -99,7 +100,7 @@ CHARTS = (
         "The higher a dot, the more its bets cost; the further right, the larger their swings. Bets that would "
         "cover each other share a larger dot. Choose a bet by name to see it alone.",
         f"""
-        select game_label, bet_name, house_edge, std_dev,
+        select game_label, bet_name, bet_name as own_name, house_edge, std_dev,
             if(house_edge = 0, '{_FAIR}', coalesce({in_words("family", _FAMILIES)}, 'Originals')) as kind
         from {FEATURED_SQL}
         order by game_label, bet_order

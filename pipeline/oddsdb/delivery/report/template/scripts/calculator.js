@@ -5,7 +5,7 @@ import { element } from "book/elements.js";
 import { Refusal, choiceField, parseDecimal, textField } from "book/fields.js";
 import { chance as chanceText, number, percent } from "book/format.js";
 import { Fraction, ONE } from "book/fraction.js";
-import { LEAST_CHANCE, noWin, roundsFor, someWin, winsAtLeast } from "book/session.js";
+import { noWin, roundsFor, someWin, winsAtLeast } from "book/session.js";
 import { table } from "book/table.js";
 
 const STAKE = { name: "stake", least: "0.00000001", most: 1e9, decimals: 8, example: "0.25" };
@@ -58,7 +58,6 @@ function figures({ chance, multiplier }, house, stake, rounds) {
   const edge = ONE.minus(chance.times(paid).over(stake));
   const staked = stake.times(rounds);
   const row = (figure, value, format) => ({ figure, value, shown: format(value) });
-  const likelihood = (value) => (value === LEAST_CHANCE ? "Almost none" : chanceText(value));
   const edgeText = (value) => percent(value, 4);
   return [
     row("Chance of a win", p, chanceText),
@@ -69,9 +68,9 @@ function figures({ chance, multiplier }, house, stake, rounds) {
     row("House edge at this stake", edge.toNumber(), edgeText),
     row("Staked over all rounds", staked.toNumber(), () => staked.toText()),
     row("Expected loss over all rounds", staked.times(edge).toNumber(), number),
-    row("Chance of no win at all", noWin(p, count), likelihood),
-    row("Chance of at least one win", someWin(p, count), likelihood),
-    row("Chance of ending ahead", winsAtLeast(winsToEndAhead(staked, paid), p, count), likelihood),
+    row("Chance of no win at all", noWin(p, count), chanceText),
+    row("Chance of at least one win", someWin(p, count), chanceText),
+    row("Chance of ending ahead", winsAtLeast(winsToEndAhead(staked, paid), p, count), chanceText),
     row("Rounds for a 50% chance of a win", roundsFor(p, 0.5), number),
     row("Rounds for a 95% chance of a win", roundsFor(p, 0.95), number),
   ];

@@ -1,7 +1,7 @@
 // Chances over many rounds of a bet that either wins or loses. A chance comes out as 0 or 1 only if it is.
 
-// Doubles lose digits below this, so any smaller chance is given as this.
-export const LEAST_CHANCE = 1e-290;
+// Doubles lose digits below this, so it stands for any smaller chance. The book shows it as "<1e-298%".
+const LEAST_CHANCE = 1e-301;
 const neitherEnd = (chance) => Math.min(Math.max(chance, LEAST_CHANCE), 1 - Number.EPSILON);
 
 export function noWin(p, rounds) {
@@ -28,11 +28,11 @@ export function winsAtLeast(needed, p, rounds) {
     all += weight;
     if (wins >= needed) tail += weight;
   };
-  for (let wins = likeliest, weight = 1; weight > 1e-305; wins++) {
+  for (let wins = likeliest, weight = 1; weight > 1e-315; wins++) {
     add(wins, weight);
     weight *= (odds * (rounds - wins)) / (wins + 1);
   }
-  for (let wins = likeliest, weight = 1; wins > 0 && weight > 1e-305; wins--) {
+  for (let wins = likeliest, weight = 1; wins > 0 && weight > 1e-315; wins--) {
     weight *= wins / (odds * (rounds - wins + 1));
     add(wins - 1, weight);
   }
