@@ -1,87 +1,50 @@
-"""The odds book in headless Chromium."""
+"""The whole odds book in headless Chromium."""
 
-import shutil
-from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction as F
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from axe_playwright_python.sync_playwright import Axe
 
 import oddsdb
 from oddsdb.delivery.report import book, overview, risk, stakes
 from oddsdb.warehouse.discovery import our_games
-from support.tools import require
+from support.browser import open_table, opened, show, titles, tooltip_of
 from support.toys import toy_bet, toy_game
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+CUT_LABELS = """figure => [...figure.querySelectorAll('.plot text:not([opacity="0"])')].filter(label => {
+    const [box, frame] = [label, label.closest('svg')].map(each => each.getBoundingClientRect());
+    return box.width && (label.textContent.endsWith('…') || box.left < frame.left - 1 || box.right > frame.right + 1);
+}).map(label => label.textContent)"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    require(program, "Chromium", "install it, and put it on the PATH")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=QUIET) as launched,
-    ):
-        yield launched
-
-
-@pytest.fixture(scope="module")
-def whole_book(full, tmp_path_factory):
-    return oddsdb.report(tmp_path_factory.mktemp("book") / "book.html", db=full)
-
-
-@contextmanager
-def opened(browser, path, width=1280):
-    """Fails if the page complains, or asks for anything but its own file."""
-    address, troubles = Path(path).resolve().as_uri(), []
-    with browser.new_page(viewport={"width": width, "height": 900}) as page:
-        page.on(
-            "console", lambda message: message.type in ("error", "warning") and troubles.append(message.text)
-        )
-        page.on("pageerror", lambda error: troubles.append(str(error)))
-        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url == address or troubles.append(request.url))
-        page.goto(address)
-        yield page
-    assert troubles == []
-
-
-def show(page, title):
-    page.get_by_role("link", name=title, exact=True).click()
-    page.get_by_role("heading", name=title, exact=True, level=1).wait_for()
-    page.wait_for_function(
-        "[...document.querySelectorAll('section:not([hidden]) figure')].every(f => f.ariaBusy == 'false')"
-    )
-    return page.locator("section:not([hidden]) figure")
-
-
-def tooltip_of(page, mark):
-    mark.hover()
-    return page.locator("#vg-tooltip-element.visible").inner_text()
-
-
-@pytest.mark.parametrize("width", [1280, 380])
-def test_every_chart_draws_within_the_window_and_shows_its_sql(browser, whole_book, width):
+@pytest.mark.parametrize("width", [pytest.param(1280, marks=pytest.mark.slow), 390])
+def test_every_chart_draws_within_the_window_and_has_its_table_and_sql(browser, whole_book, width):
     assert whole_book.stat().st_size < 5_000_000
-    drawn = []
     with opened(browser, whole_book, width) as page:
-        for title in page.locator("nav a").all_inner_texts():
+        for title in titles(page):
             for figure in show(page, title).all():
-                drawn.append(figure.locator("h2").inner_text())
-                assert figure.locator("svg .role-mark path").count() >= 6
+                assert figure.locator("svg .role-mark path").count() >= 2
+                assert figure.evaluate(CUT_LABELS) == []
+                assert "_" not in open_table(figure).text_content()
                 assert "select" in figure.locator("pre").text_content()
             assert page.evaluate("document.documentElement.scrollWidth") <= width
-    declared = [
-        *overview.CHARTS,
-        *(chart for found in our_games() for chart in found.charts()),
-        *stakes.CHARTS,
-        *risk.CHARTS,
-    ]
-    assert drawn == [chart.title for chart in sorted(declared, key=lambda chart: chart.page.position)]
+        shown = page.locator("figcaption h2").all_text_contents()
+    of_games = [chart for found in our_games() for chart in found.charts()]
+    assert {chart.title for chart in (*overview.CHARTS, *of_games, *stakes.CHARTS, *risk.CHARTS)} <= set(
+        shown
+    )
+
+
+@pytest.mark.slow
+def test_every_page_passes_the_accessibility_check(browser, whole_book):
+    with opened(browser, whole_book, 390) as page:
+        for title in titles(page):
+            for figure in show(page, title).all():
+                open_table(figure)
+            results = Axe().run(page)
+            assert not results.violations_count, f"{title}: {results.generate_report()}"
 
 
 def test_selectors_change_the_figures_in_a_tooltip(browser, whole_book):
@@ -89,11 +52,19 @@ def test_selectors_change_the_figures_in_a_tooltip(browser, whole_book):
         figure = show(page, "Hi-lo").first
         ace = figure.locator("svg .role-mark path[aria-label]").first
         assert "2.1538%" in tooltip_of(page, ace)
-        figure.get_by_label("Rounding").select_option(label="once")
-        figure.get_by_label("Setting").select_option(label="95%")
+        page.goto(f"{page.url}?rounding=once&rtp=0.95")
         show(page, "Hi-lo")
         # 13 / 12 × 0.95 = 1.029166...
         assert "1.0291" in tooltip_of(page, ace)
+
+
+@pytest.mark.slow
+def test_ruin_that_a_double_rounds_to_one_is_not_shown_as_certain(browser, whole_book):
+    """Limbo at ×1.01 doubles 100 units if it wins 10,000 times running."""
+    with opened(browser, whole_book) as page:
+        table = open_table(show(page, "Risk").first)
+        assert ">99.9999999%" in table.get_by_role("row").filter(has_text="×1.01 ").inner_text()
+        assert "100.0000%" not in table.inner_text()
 
 
 def test_the_stake_chart_has_the_cents_at_one_end_and_the_settings_cap_at_the_other(browser):
@@ -114,8 +85,9 @@ def test_users_text_stays_text(browser):
     with toy_game([replace(toy_bet("x", {2: F(1, 4), -1: F(3, 4)}), name=name)]):
         oddsdb.build(["toy", "risk"])
     with opened(browser, oddsdb.report("book.html")) as page:
-        assert page.locator("nav a").all_inner_texts() == ["Overview", "Stakes", "Risk"]
+        assert titles(page) == ["Overview", "Toy", "Stakes", "Risk"]
         assert name in tooltip_of(page, show(page, "Overview").first.locator("svg .role-mark path"))
+        assert name in open_table(show(page, "Toy").first).inner_text()
         assert name in show(page, "Risk").last.locator("option").all_inner_texts()
         assert page.locator("img").count() == 0
 

@@ -87,7 +87,8 @@ class Figure {
     if (!this.find(".rows").open || this.tabled === this.rows) return;
     this.tabled = this.rows;
     const { columns, formulas } = this.data.table;
-    const unlisted = this.choices.filter(({ selector }) => !columns.some(({ field }) => field === selector.column));
+    const isListed = ({ column }) => columns.some(({ field }) => this.allRows.every((row) => row[field] === row[column]));
+    const unlisted = this.choices.filter(({ selector }) => !isListed(selector));
     const asColumn = ({ selector }) => ({ field: selector.column, title: selector.label, format: (value) => caption(selector, value) });
     const varying = unlisted.filter(({ value }) => value === undefined).map(asColumn);
     const settings = unlisted.filter(({ value }) => value !== undefined).map(asColumn);
