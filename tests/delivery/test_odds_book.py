@@ -52,7 +52,7 @@ def test_selectors_change_the_figures_in_a_tooltip(browser, whole_book):
         figure = show(page, "Hi-lo").first
         ace = figure.locator("svg .role-mark path[aria-label]").first
         assert "2.1538%" in tooltip_of(page, ace)
-        page.goto(f"{page.url}?rounding=once&rtp=0.95")
+        page.goto(f"{page.url}?rounding=Rounded+once&rtp=0.95")
         show(page, "Hi-lo")
         # 13 / 12 × 0.95 = 1.029166...
         assert "1.0291" in tooltip_of(page, ace)
