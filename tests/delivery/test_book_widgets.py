@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from support.browser import opened
 
 import oddsdb
 from oddsdb.delivery.report import overview
 from oddsdb.games.hilo.rules import ROUNDING_LABELS
+from support.browser import opened
 
 pytestmark = pytest.mark.slow
 
