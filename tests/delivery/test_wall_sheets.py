@@ -2,6 +2,7 @@ import csv
 from itertools import product
 from pathlib import Path
 
+import pytest
 from openpyxl import load_workbook
 
 import oddsdb
@@ -91,3 +92,26 @@ def test_a_wrong_header_is_refused(cli, small):
     for header, word in (("-- terms: {rom}", "rom"), ("-- show: paly", "paly"), ("-- legend: H", "H = Hit")):
         own_sheet(header)
         assert cli("export", "wall_long").refused("sheets/long.sql", word)
+
+
+@pytest.mark.slow
+def test_only_what_is_impossible_or_certain_reads_0_or_100_per_cent(small):
+    chances = "select unnest([0, 1e-9, 0.25, 1 - 1e-9, 1]::double[]) as win_probability"
+    Path("mine").mkdir()
+    Path("mine/ends.sql").write_text(f"-- format: win_probability = 0.00%\n{chances}")
+    Path("oddsdb.toml").write_text('[project]\nsheets = ["mine"]\n')
+
+    def last_five(path):
+        return Path(path).read_text().splitlines()[-5:]
+
+    def formats(path, sheet):
+        cells = load_workbook(path)[sheet]["A"]
+        return [cell.number_format for cell in cells if isinstance(cell.value, int | float)]
+
+    oddsdb.export(["wall_ends"], out="plain")
+    assert last_five("plain/wall_ends.csv") == ["0.00%", "0.00%", "25.00%", "100.00%", "100.00%"]
+    oddsdb.export(out="tidy", tidy=True, featured=True)
+    assert last_five("tidy/cards/wall_ends.csv") == ["0.00%", "<0.01%", "25.00%", ">99.99%", "100.00%"]
+    assert formats("tidy/odds.xlsx", "Ends") == ["0.00%", '"<0.01%"', "0.00%", '">99.99%"', "0.00%"]
+    oddsdb.export(query=chances, to="xlsx", out="query.xlsx")
+    assert [each == '">99.9999%"' for each in formats("query.xlsx", "query")] == [0, 0, 0, 1, 0]

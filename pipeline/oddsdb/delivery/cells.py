@@ -1,6 +1,7 @@
 """Values in worksheet cells: text stays text, and no digit or character is lost without a word."""
 
 import math
+import re
 from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
@@ -9,6 +10,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from oddsdb.core.chances import Notation
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.column_kinds import kind_of
@@ -35,6 +37,25 @@ def number_format(column: Column) -> str:
     if kind == "number" and (found := column.display_format or CONVENTIONS.named_format(column.name)):
         return _IN_A_CELL.get(found, found)
     return _FORMATS_BY_KIND.get(kind, "General")
+
+
+def chance_notation(name: str, number_format: str) -> Notation | None:
+    """How a column is rounded, if its name or its format says that it holds chances, and they are percentages."""
+    if number_format == CHANCE:
+        return Notation()
+    percentage = re.fullmatch(r"0(?:\.([0#]+))?%", number_format)
+    if percentage and re.search("chance|probability", name, re.IGNORECASE):
+        return Notation(len(percentage[1] or ""))
+    return None
+
+
+def bound_format(notation: Notation | None, number_format: str, value: Any) -> str | None:
+    """The format, such as ">99.9999%", for a chance that its column's format would round to 0% or 100%."""
+    if notation is None or not isinstance(value, float | Decimal):
+        return None
+    if number_format == CHANCE and value < 0.5:  # This one shows a tiny chance in powers of ten.
+        return None
+    return notation.cell_format(float(value)) if notation.bound(float(value)) else None
 
 
 def _selected(column: Column) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier, literal
+from oddsdb.delivery.cells import chance_notation
 from oddsdb.delivery.column_kinds import kind_of
 from oddsdb.warehouse.published import Column, Relation
 
@@ -92,7 +93,19 @@ def _rounded(number: str, number_format: str) -> str:
     return f"rtrim(regexp_replace({digits}, '0{{0,{optional}}}$', ''), '.') || '{sign}'"
 
 
-def _cell(column: Column, dialect: Dialect, number_format: str | None) -> str:
+def _bounded(column: Column, number_format: str) -> str:
+    """As `_rounded`, but a chance that would be rounded to 0% or 100% reads like `<0.01%` or `>99.99%`."""
+    value = identifier(column.name)
+    if not (notation := chance_notation(column.name, number_format)):
+        return _rounded(value, number_format)
+    last_digit = 10.0 ** -(notation.decimals + 2)
+    return f"""case
+        when {value} > 0 and {value} < {last_digit} then '{notation.text(last_digit / 2)}'
+        when {value} < 1 and {value} > {1 - last_digit} then '{notation.text(1 - last_digit / 2)}'
+        else {_rounded(value, number_format)} end"""
+
+
+def _cell(column: Column, dialect: Dialect, number_format: str | None, for_people: bool) -> str:
     value, kind = identifier(column.name), kind_of(column)
     if column.data_type == "INTERVAL" and not dialect.for_spreadsheets:
         return value  # A negative one is no formula, and with an apostrophe could not be read back.
@@ -101,15 +114,17 @@ def _cell(column: Column, dialect: Dialect, number_format: str | None) -> str:
     if kind == "boolean" and dialect != PLAIN:
         return f"case {value} when true then '{dialect.true}' when false then '{dialect.false}' end"
     if number_format:
-        value = _rounded(value, number_format)
+        value = _bounded(column, number_format) if for_people else _rounded(value, number_format)
     if dialect != PLAIN and (kind == "number" or number_format):
         return f"replace(({value})::varchar, '.', '{dialect.decimal_mark}')"
     return value
 
 
-def cells(columns: Sequence[Column], formats: Mapping[str, str], dialect: Dialect) -> str:
+def cells(
+    columns: Sequence[Column], formats: Mapping[str, str], dialect: Dialect, *, for_people: bool = False
+) -> str:
     """A select list. It has no aliases, so that rows are sorted by their values and not by how they are written."""
-    return ", ".join(_cell(column, dialect, formats.get(column.name)) for column in columns)
+    return ", ".join(_cell(column, dialect, formats.get(column.name), for_people) for column in columns)
 
 
 def _headings(connection: DuckDBPyConnection, names: list[str], dialect: Dialect) -> list[str]:

@@ -58,7 +58,7 @@ class WallSheet:
 
     def as_handouts(self, connection: DuckDBPyConnection, dialect: Dialect) -> list[CsvSheet]:
         """CSV for people, with the title, the terms and the legend above the headings."""
-        sheets = self._written(connection, self.shown, self.rows, dialect)
+        sheets = self._written(connection, self.shown, self.rows, dialect, for_people=True)
         return [
             replace(sheet, above=tuple(self._about(card)))
             for sheet, card in zip(sheets, self.cards.values(), strict=True)
@@ -79,10 +79,17 @@ class WallSheet:
         return self._written(connection, (*self.columns, _ABOUT), rows, dialect)
 
     def _written(
-        self, connection: DuckDBPyConnection, columns: tuple[Column, ...], rows: str, dialect: Dialect
+        self,
+        connection: DuckDBPyConnection,
+        columns: tuple[Column, ...],
+        rows: str,
+        dialect: Dialect,
+        *,
+        for_people: bool = False,
     ) -> list[CsvSheet]:
         """The cells of all cards are written out in one query, which takes longer to plan than to run."""
-        table, written = identifier(f"{self.name} cells"), cells(columns, self.formats, dialect)
+        table = identifier(f"{self.name} cells")
+        written = cells(columns, self.formats, dialect, for_people=for_people)
         connection.execute(f"create temp table {table} as select oddsdb_card, {written} from ({rows})")
         ready = f"select * exclude (oddsdb_card) from temp.{table} where oddsdb_card = "
         return [

@@ -9,11 +9,12 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from oddsdb.delivery.cells import number_format, rows_of, write_cell
+from oddsdb.delivery.cells import bound_format, chance_notation, number_format, rows_of, write_cell
 from oddsdb.delivery.column_kinds import kind_of
 from oddsdb.delivery.wall_headers import first_match
 from oddsdb.delivery.wall_sheets import Card, WallSheet
 from oddsdb.delivery.workbook_file import HEADING, INK, PROSE, TITLE, Workbook, column_width
+from oddsdb.warehouse.published import Column
 
 _RULED = {"border": 1, "border_color": "#C5CCD6", "valign": "vcenter"}
 # In points: A4 inside its margins, a character's width, and the heights of rows.
@@ -112,6 +113,10 @@ class _Printer:
         write_cell(self.sheet, self.at, first, line.text or None, style)
         self.at += 1
 
+    def _number_format(self, column: Column, value: object) -> str:
+        usual = self.wall.formats.get(column.name) or number_format(column)
+        return bound_format(chance_notation(column.name, usual), usual, value) or usual
+
     def _write_table(self, rows: list[Row], height: float) -> None:
         self.sheet.set_row(self.at, self.headings_height)
         heading = self.workbook.style(HEADING, align="center", text_wrap=True)
@@ -127,7 +132,7 @@ class _Printer:
                 style = self.workbook.style(
                     _RULED,
                     align="center" if kind_of(column) == "string" else "right",
-                    num_format=self.wall.formats.get(column.name) or number_format(column),
+                    num_format=self._number_format(column, value),
                     bg_color=colour or ("#F1F4F8" if offset % 2 else "#FFFFFF"),
                     bold=n == 0,
                     shrink=isinstance(value, str),

@@ -10,7 +10,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.cells import number_format, rows_of, write_cell
+from oddsdb.delivery.cells import bound_format, chance_notation, number_format, rows_of, write_cell
 from oddsdb.delivery.column_kinds import kind_of
 from oddsdb.delivery.own_sheets import WORKBOOK_TITLE
 from oddsdb.delivery.wall_sheets import WallSheet
@@ -61,9 +61,10 @@ def _write_table(
         )
     rows, entries = rows_of(connection, relation), []
     texts = [kind_of(column) == "string" for column in relation.columns]
+    formats = [number_format(column) for column in relation.columns]
+    notations = [chance_notation(column.name, formats[n]) for n, column in enumerate(relation.columns)]
     styles = [
-        workbook.style(TEXT if is_text else {}, num_format=number_format(column))
-        for column, is_text in zip(relation.columns, texts, strict=True)
+        workbook.style(TEXT if is_text else {}, num_format=formats[n]) for n, is_text in enumerate(texts)
     ]
     for start in range(0, count or 1, ROWS_PER_WORKSHEET):
         size = min(count - start, ROWS_PER_WORKSHEET)
@@ -84,7 +85,9 @@ def _write_table(
         for at, row in enumerate(chain(sample, islice(rows, size - len(sample))), 1):
             for n, value in enumerate(row):
                 if value is not None:
-                    write_cell(sheet, at, n, value, styles[n])
+                    bound = bound_format(notations[n], formats[n], value)
+                    style = workbook.style({}, num_format=bound) if bound else styles[n]
+                    write_cell(sheet, at, n, value, style)
         remark = " Featured bets only." * relation.featured_only
         remark += f" Rows {start + 1:,} to {start + size:,} of {count:,}." * (size < count)
         remark += f" Its full name is {relation.name}." * (not sheet.name.startswith(relation.name))

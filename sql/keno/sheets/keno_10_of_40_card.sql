@@ -3,7 +3,8 @@
 -- terms: {listed_odds}
 -- split: risk
 -- format: pays = ×#,##0.00
--- format: chance, adds_to_return, house_edge = 0.0000%
+-- format: chance = 0.00000000%
+-- format: adds_to_return, house_edge = 0.0000%
 -- format: one_in = #,##0.00
 select
     split_part(bet_id, '/', 3) as risk,

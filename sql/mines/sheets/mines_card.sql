@@ -3,7 +3,8 @@
 -- terms: {listed_odds}
 -- split: setting
 -- format: pays = ×#,##0.00####
--- format: chance, house_edge = 0.0000%
+-- format: chance = 0.000000%
+-- format: house_edge = 0.0000%
 -- format: one_in = #,##0.00
 select
     printf('RTP %.10g%%', 100 * listed.rtp) as setting,
