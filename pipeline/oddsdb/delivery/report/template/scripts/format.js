@@ -24,7 +24,7 @@ function unrounded(value, text) {
 
 function tiny(value) {
   if (Math.abs(value) < 1e-300) return "<1e-298%";
-  return Math.abs(value) < 1e-9 ? `${d3Format(".3~e")(100 * value)}%` : d3Format(".2~p")(value);
+  return Math.abs(value) < 1e-10 ? `${d3Format(".3~e")(100 * value)}%` : d3Format(".2~p")(value);
 }
 
 export function percent(value, decimals = 2) {
@@ -62,5 +62,5 @@ export function formatted(value, format) {
   if (typeof value !== "number") return words(String(value));
   if (!format) return number(value);
   if (!/[%p]$/.test(format)) return d3Format(format)(value);
-  return value !== 0 && Math.abs(value) < 1e-9 ? tiny(value) : unrounded(value, d3Format(format)(value));
+  return value !== 0 && Math.abs(value) < 1e-10 ? tiny(value) : unrounded(value, d3Format(format)(value));
 }

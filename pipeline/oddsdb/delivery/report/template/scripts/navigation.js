@@ -24,6 +24,7 @@ function turnTo(section) {
     links[place].ariaCurrent = each === section ? "page" : null;
   });
   document.title = `${heading.textContent} · ${bookTitle}`;
+  links[sections.indexOf(section)].scrollIntoView({ block: "nearest" });
   if (current) heading.focus({ preventScroll: true });
   current = section;
   scrollTo(0, 0);
