@@ -67,8 +67,8 @@ def _charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
         "What a bet pays",
         f"Each bar is the chance of one payout, the stake included. Only the {MOST_PAYOUTS} likeliest are shown.",
         f"""{bets}
-        select bet, payout_multiplier as payout, sum(probability) as probability,
-            1 / sum(probability) as one_in, sum(probability * payout_multiplier) as return_contribution
+        select bet, 1 + net_units as payout, sum(probability) as probability,
+            1 / sum(probability) as one_in, sum(probability * (1 + net_units)) as return_contribution
         from shown
         join bet_outcomes using (bet_id, game, bet_order)
         where game = {literal(game)} and probability > 0
