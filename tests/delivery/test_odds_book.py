@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 import oddsdb
 from oddsdb.delivery.report import book, overview, risk, stakes
 from oddsdb.warehouse.discovery import our_games
-from support.browser import open_table, opened, show, titles, tooltip_of
+from support.browser import charts, open_table, opened, show, titles, tooltip_of
 from support.toys import toy_bet, toy_game
 
 CUT_LABELS = """figure => [...figure.querySelectorAll('.plot text:not([opacity="0"])')].filter(label => {
@@ -19,9 +19,9 @@ CUT_LABELS = """figure => [...figure.querySelectorAll('.plot text:not([opacity="
 }).map(label => label.textContent)"""
 
 
-@pytest.mark.parametrize("width", [pytest.param(1280, marks=pytest.mark.slow), 390])
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [1280, 390])
 def test_every_chart_draws_within_the_window_and_has_its_table_and_sql(browser, whole_book, width):
-    assert whole_book.stat().st_size < 5_000_000
     with opened(browser, whole_book, width) as page:
         for title in titles(page):
             for figure in show(page, title).all():
@@ -50,7 +50,33 @@ def test_every_page_passes_the_accessibility_check(browser, whole_book):
             assert not results.violations_count, f"{title}: {results.generate_report()}"
 
 
+@pytest.mark.slow
+def test_a_link_to_a_group_of_games_opens_one_and_offers_the_others(browser, whole_book):
+    for fragment, first, other in [
+        ("#casino-tables", "Roulette", "Craps"),
+        ("#keno,-lotto-and-bingo", "Keno", "Bingo"),
+    ]:
+        with opened(browser, whole_book, fragment=fragment) as page:
+            assert page.get_by_role("heading", level=1).inner_text() == first
+            charts(page)
+            page.get_by_role("alert").get_by_role("link", name=other).click()
+            page.get_by_role("heading", name=other, exact=True, level=1).wait_for()
+
+
+@pytest.mark.slow
+def test_the_printed_list_says_that_it_is_cut_and_has_decks_in_words(browser, whole_book):
+    with opened(browser, whole_book) as page:
+        charts(page)
+        bets = page.locator(".bets")
+        assert "To print more" not in bets.inner_text()
+        page.emulate_media(media="print")
+        assert bets.inner_text().startswith("The first 200 of")
+        for name in ("1 deck, H17", "6 decks, S17 surrender", "infinite decks, S17", "Pontoon: 8 decks"):
+            assert name in bets.inner_text()
+
+
 def test_selectors_change_the_figures_in_a_tooltip(browser, whole_book):
+    assert whole_book.stat().st_size < 5_000_000
     with opened(browser, whole_book) as page:
         figure = show(page, "Hi-lo").first
         ace = figure.locator("svg .role-mark path[aria-label]").first
@@ -70,6 +96,7 @@ def test_ruin_that_a_double_rounds_to_one_is_not_shown_as_certain(browser, whole
         assert "100.0000%" not in table.inner_text()
 
 
+@pytest.mark.slow
 def test_the_stake_chart_has_the_cents_at_one_end_and_the_settings_cap_at_the_other(browser):
     Path("oddsdb.toml").write_text("[house]\nmax_profit = 20\n")
     with toy_game([toy_bet("x", {F(6, 100): F(12, 13), -1: F(1, 13)})]):
@@ -83,6 +110,7 @@ def test_the_stake_chart_has_the_cents_at_one_end_and_the_settings_cap_at_the_ot
         assert f"{1 - 12 / 13 * 1520 / 1500:.4%}" in tooltip_of(page, dots.last)
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(browser):
     name = "</script><img src=x onerror=alert(1)><!-- {{ 7 * 7 }}"
     with toy_game([replace(toy_bet("x", {2: F(1, 4), -1: F(3, 4)}), name=name)]):

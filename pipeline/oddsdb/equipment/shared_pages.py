@@ -11,12 +11,19 @@ from oddsdb.equipment.chart_style import INK, in_words, log_axis, tip
 
 WIDGET_STYLE = Path(__file__).with_name("widgets.css")
 
+# A blackjack bet's name with its decks in words: "6d H17 surrender" reads "6 decks, H17 surrender".
+DECKS_IN_WORDS_SQL = r"""(bet_name)
+                        .regexp_replace(': 1d\b', ': 1 deck')
+                        .regexp_replace(': (\d+)d\b', ': \1 decks')
+                        .replace(': infinite', ': infinite decks')
+                        .regexp_replace('(: \w+ decks?) ', '\1, ')"""
 # What every list of featured bets starts from. The empty second branch stands in for the columns that a database
 # of an earlier release lacks.
 FEATURED_SQL = f"""(
             select * replace (
                     coalesce(game_label, {in_words("game")}) as game_label,
-                    bet_name || if(house_edge = 0, ' (fair reference)', '') as bet_name
+                    if(game = 'blackjack', {DECKS_IN_WORDS_SQL}, bet_name)
+                        || if(house_edge = 0, ' (fair reference)', '') as bet_name
                 )
             from (
                 select * from bet_metrics where is_featured

@@ -67,7 +67,8 @@ def bet_list(page: Page) -> Widget:
     return Widget(
         page,
         "All featured bets",
-        "Search by name, sort by any heading, and open a bet for its outcomes, metrics and risk.",
+        "Search by name, sort by any heading, and open a bet for its outcomes, metrics and risk. "
+        "In blackjack, S17 means that the dealer stands on a soft 17, and H17 that the dealer hits it.",
         _QUERIES,
         Path(__file__).with_suffix(".js"),
         WIDGET_STYLE,

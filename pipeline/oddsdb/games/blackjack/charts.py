@@ -6,7 +6,7 @@ import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, in_words, legend_columns, tip
-from oddsdb.equipment.shared_pages import price_bars
+from oddsdb.equipment.shared_pages import DECKS_IN_WORDS_SQL, price_bars
 
 BLACKJACK = Page(
     26,
@@ -15,14 +15,7 @@ BLACKJACK = Page(
     "Under S17 the dealer stands on a soft 17, and under H17 hits it.",
 )
 _RULES = Selector("rules", "Rules", "Blackjack: 6 decks, S17")
-# "Blackjack: 6d H17 surrender" is read out as "Blackjack: 6 decks, H17 surrender".
-_RULE_SETS = r"""(
-            select bet_id, regexp_replace(
-                    regexp_replace(regexp_replace(bet_name, ' 1d\b', ' 1 deck'), ' (\d+)d\b', ' \1 decks'),
-                    '(decks?|infinite) ', '\1, '
-                ).replace('infinite,', 'infinite decks,') as rules
-            from blackjack_rules
-        )"""
+_RULE_SETS = f"(select bet_id, {DECKS_IN_WORDS_SQL} as rules from blackjack_rules)"
 _RULE_LABELS = {
     "max_hands": "Most hands after splits",
     "double_rescue": "Rescue after doubling",

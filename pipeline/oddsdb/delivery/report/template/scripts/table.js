@@ -41,6 +41,7 @@ export function table(columns, rows, { name = "Table", settings = [], order = {}
   );
   const body = element("tbody");
   const count = element("span", { role: "status" });
+  const cut = element("p", { className: "cut" });
   const more = button("Show more", () => {
     shown *= 5;
     fill();
@@ -61,6 +62,7 @@ export function table(columns, rows, { name = "Table", settings = [], order = {}
     more.hidden = shown >= rows.length;
     const all = `${number(rows.length)} ${rows.length === 1 ? "row" : "rows"}`;
     count.textContent = more.hidden ? all : `The first ${number(shown)} of ${all}`;
+    cut.textContent = more.hidden ? "" : `${count.textContent}. To print more, press “Show more” first.`;
   }
 
   fill();
@@ -69,6 +71,7 @@ export function table(columns, rows, { name = "Table", settings = [], order = {}
   return element(
     "div",
     { className: "table" },
+    cut,
     element("div", { className: "scroller", tabIndex: 0, role: "group", ariaLabel: name }, grid),
     element("p", { className: "table-actions" }, count, more, download),
   );
