@@ -304,7 +304,13 @@ def test_publishing_again_loses_nothing(release, rebuilt, server):
         "insert into targets values ('plinko', 0.25)",
         "create view against_target as select bet_id, house_edge, edge from bet_metrics join targets using (game)",
     )
+    # A copy's dictionary lists only what the copy holds, and there all are tables.
+    relations.pop("data_dictionary")
     queries = [f"select {quoted(lasting(name, columns))} from {name}" for name, columns in relations.items()]
+    queries.append(
+        "select object_name, column_name, column_order, data_type, is_key from data_dictionary "
+        f"where column_name is not null and object_name in {tuple(relations)}"
+    )
     old = {sql: set(server(sql)) for sql in [*queries, "select * from against_target"]}
     assert all(old.values())
     # A publish that did nothing would leave this empty.
