@@ -75,6 +75,17 @@ def test_the_printed_list_says_that_it_is_cut_and_has_decks_in_words(browser, wh
             assert name in bets.inner_text()
 
 
+@pytest.mark.slow
+def test_a_chart_drawn_for_paper_keeps_its_last_row(browser, whole_book):
+    with opened(browser, whole_book) as page:
+        page.emulate_media(media="print")
+        page.evaluate("location.hash = 'blackjack'")
+        page.get_by_role("heading", name="Blackjack", exact=True, level=1).wait_for()
+        chart = charts(page).first.locator("svg")
+        frame, last = chart.bounding_box(), chart.get_by_text("Pair A", exact=True).bounding_box()
+        assert last["y"] + last["height"] <= frame["y"] + frame["height"]
+
+
 def test_selectors_change_the_figures_in_a_tooltip(browser, whole_book):
     assert whole_book.stat().st_size < 5_000_000
     with opened(browser, whole_book) as page:

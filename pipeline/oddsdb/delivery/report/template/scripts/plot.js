@@ -24,12 +24,14 @@ function reword(view) {
 
 /** Vega lets a label run over the edge of a narrow chart. The drawing then shrinks a little to take it in. */
 function takeInLabels(svg) {
-  const frame = svg.getBoundingClientRect();
   const labels = [...svg.querySelectorAll('text:not([opacity="0"])')].map((label) => label.getBoundingClientRect());
   const shown = labels.filter((box) => box.width);
-  const left = Math.min(0, ...shown.map((box) => box.left - frame.left));
-  const right = Math.max(frame.width, ...shown.map((box) => box.right - frame.left));
-  if (frame.width) svg.setAttribute("viewBox", `${left} 0 ${right - left} ${frame.height}`);
+  if (!shown.length) return;
+  // On paper the drawing may be scaled down, so measure in its own units.
+  const toDrawing = svg.getScreenCTM().inverse();
+  const edges = shown.flatMap((box) => [box.left, box.right]).map((x) => new DOMPoint(x).matrixTransform(toDrawing).x);
+  const [left, right] = [Math.min(0, ...edges), Math.max(svg.width.baseVal.value, ...edges)];
+  svg.setAttribute("viewBox", `${left} 0 ${right - left} ${svg.height.baseVal.value}`);
 }
 
 export async function draw(target, spec, rows, width, height) {
