@@ -22,7 +22,7 @@ DECKS_IN_WORDS_SQL = r"""(bet_name)
 FEATURED_SQL = f"""(
             select * replace (
                     coalesce(game_label, {in_words("game")}) as game_label,
-                    if(game = 'blackjack', {DECKS_IN_WORDS_SQL}, bet_name)
+                    if(game = 'blackjack', {DECKS_IN_WORDS_SQL}, replace(bet_name, ': fair price', ''))
                         || if(house_edge = 0, ' (fair reference)', '') as bet_name
                 )
             from (

@@ -92,11 +92,12 @@ CHARTS = (
         BLACKJACK,
         "Basic strategy",
         "Each cell is the best play of the first two cards, and the table below has the value of every action. "
-        "A star marks exceptions by composition or suit.",
+        "Where doubling is not allowed, hit on Dh and stand on Ds. A star marks exceptions by composition or suit.",
         f"""
         select rules, {in_words("player_hand")} as hand, upcard,
             {in_words("best_action")} as best_action,
             concat(case best_action when 'split' then 'P' when 'surrender' then 'R' else upper(best_action[1]) end,
+                if(best_action = 'double', if(stand_ev_units > hit_ev_units, 's', 'h'), null),
                 case when exceptions is not null then '*' end) as letter,
             coalesce(printf('%+.4f', columns('(stand|hit|double|split|surrender)_ev_units')), 'not allowed')
                 as "\\1_ev",
