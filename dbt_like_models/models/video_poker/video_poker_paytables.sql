@@ -33,7 +33,7 @@ select
     metrics.variance,
     raw.significant(machines.hand_covariance) as hand_covariance,
     metrics.house_edge < 0 as favours_player,
-    if(metrics.house_edge < 0, coalesce(bankrolls.units, 1), null) as lifetime_bankroll_units,
+    if(metrics.house_edge < 0, coalesce(bankrolls.units, 1), null)::bigint as lifetime_bankroll_units,
     metrics.is_featured,
     metrics.bet_order,
     metrics.game

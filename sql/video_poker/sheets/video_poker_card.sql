@@ -9,7 +9,7 @@
 select
     printf('%s, %s: returns %.2f%%', hands.variant_label, hands.paytable_label, 100 * paytables.return_to_player)
     || coalesce(
-        format(', and a 1% risk of ruin needs {:,} stakes', paytables.lifetime_bankroll_units::bigint), ''
+        format(', and a 1% risk of ruin needs {:,} stakes', paytables.lifetime_bankroll_units), ''
     ) as paytable,
     hands.final_hand_label as hand,
     hands.payout_multiplier as pays,

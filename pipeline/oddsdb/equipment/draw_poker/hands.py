@@ -103,10 +103,10 @@ def _words(text: str) -> str:
     >>> _words("4 2's,3's w/ A-4"), _words("Four-of-a-Kind")
     ('4 2s 3s with a - 4', 'four - of - a - kind')
     """
-    plain = re.sub(r"['’`]", "", plain_text(text[:200]))  # noqa: RUF001
+    plain = re.sub(r"['’`]", "", plain_text(text[:200]))
     plain = re.sub(r"\bw/o\b", " without ", plain)
     plain = re.sub(r"\bw\b/?|\+|\bplus\b", " with ", plain)
-    words = re.findall(r"[^\W_]+|-", re.sub("[–—]", "-", plain))  # noqa: RUF001
+    words = re.findall(r"[^\W_]+|-", re.sub("[–—]", "-", plain))
     return " ".join(word for word in words if word not in ("any", "kicker", "kickers"))
 
 
