@@ -1,0 +1,44 @@
+"""Mississippi Stud in the odds book."""
+
+from typing import Any
+
+import altair as alt
+
+from oddsdb.core.charts import Chart, Page
+from oddsdb.equipment.cards import RANKS
+from oddsdb.equipment.chart_style import in_words, tip
+from oddsdb.equipment.solved_pages import endings, two_edges
+
+PAGE = Page(
+    27, "Mississippi Stud", "An ante and up to three raises on a five-card hand, with no dealer to beat."
+)
+
+
+def _grid(base: alt.Chart) -> Any:
+    ranks = list(reversed(RANKS))
+    colours = alt.Scale(domain=["Fold", "Raise 1x", "Raise 3x"], range=["#f6cfc9", "#fcefb4", "#8fd0b0"])
+    return base.mark_rect(stroke="white").encode(
+        x=alt.X("grid_column:N", title=None, sort=ranks).axis(orient="top", labelAngle=0),
+        y=alt.Y("grid_row:N", title=None, sort=ranks),
+        color=alt.Color("choice:N", scale=colours),
+        tooltip=[tip("hand", "Hand"), tip("choice", "Best choice"), tip("best_ev_units", "Net units", ".4f")],
+    )
+
+
+CHARTS = (
+    two_edges(PAGE, "mississippi_stud"),
+    Chart(
+        PAGE,
+        "Mississippi Stud: the first two cards",
+        "The best first choice. Suited hands are above the diagonal, and unsuited hands below it.",
+        f"""
+        select seen_ranks || if(is_one_suit, ' suited', '') as hand, {in_words("best_choice")} as choice,
+            seen_ranks[if(is_one_suit, 1, 2)] as grid_row, seen_ranks[if(is_one_suit, 2, 1)] as grid_column,
+            best_ev_units
+        from mississippi_stud_strategy where cards_seen = 2 order by seen_order
+        """,
+        _grid,
+        height=None,
+    ),
+    endings(PAGE, "mississippi_stud"),
+)
