@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from oddsdb.analysis.bonus import bonus
+    from oddsdb.analysis.draw import draw
     from oddsdb.analysis.limits import limits
     from oddsdb.analysis.price import price
     from oddsdb.analysis.rebate import rebate
@@ -64,6 +65,7 @@ __all__ = [
     "check",
     "dashboard",
     "describe",
+    "draw",
     "engine",
     "equally_likely",
     "equity",
@@ -91,6 +93,7 @@ __all__ = [
 # Resolved on first use, so that `oddsdb --help` loads no database or array library.
 _EXPORTS = {
     "analysis.bonus": ["bonus"],
+    "analysis.draw": ["draw"],
     "analysis.price": ["price"],
     "analysis.limits": ["limits"],
     "analysis.rebate": ["rebate"],

@@ -4,7 +4,7 @@ text: >-
   **How long a bankroll lasts.** Each round starts with a stake of one unit, and ruin is having less than that. Some bets add
   to that stake: craps with odds plays for several units, so the first chart leaves it out, as it does bets at fair odds.
   Less ruin does not mean a cheaper bet: bigger swings end play sooner, one way or the other. A chance shown as 100% may be
-  rounded. No choice of bet overcomes a house edge.
+  rounded. Where a bet has a house edge, no way of staking overcomes it.
 charts:
   least_ruin:
     title: Ruin before 100 units double, at its lowest in each game
@@ -27,7 +27,7 @@ charts:
     sort: Highest chance of ruin
     height: 60
   ruin_and_edge:
-    title: Ruin before 100 units double against the edge, a dot for each bet
+    title: Ruin before 100 units double against the edge, for each bet that has one
     kind: scatter
     dataset: featured_ruin
     where: bankroll_units = 100 and goal_units = 200 and house_edge > 0

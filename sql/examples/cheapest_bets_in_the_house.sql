@@ -1,5 +1,6 @@
 -- The cheapest bets in the house: one row for each game and price, with the calmest bet at that price.
 -- The teaching bets at fair odds have no edge, and no house offers them.
+-- Bets that return over 100% are left out too: video_poker_paytables lists ours.
 select
     game,
     house_edge,

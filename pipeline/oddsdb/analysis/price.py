@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from oddsdb.analysis.money import TERMS_COLUMNS, as_paid, house_in_force, note_prizes_for_one, terms_row
+from oddsdb.analysis.player_edge import player_edge_note
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
@@ -124,6 +125,12 @@ def _note_if_unchanged(rows: Sequence[_Row], changes: Overrides) -> None:
             else "A setting that is part of an id, such as an rtp, is changed there."
         )
         note(f"--set changes none of these bets. {cause}")
+
+
+def _player_edge_notes(rows: Sequence[_Row], game: str) -> list[str]:
+    return list(
+        dict.fromkeys(filter(None, (player_edge_note(row.paid) for row in rows if row.paid.game == game)))
+    )
 
 
 def _frame(rows: Sequence[_Row], with_terms: bool) -> pl.DataFrame:
@@ -258,6 +265,12 @@ def price(
                     f"The bets and stakes make over {MAX_ROWS:,} rows, which is the limit. Give fewer."
                 )
 
+    if parsed.video_poker:
+        files = [
+            replace(game, notes=(*game.notes, *_player_edge_notes(rows, game.bets[0].game))) for game in files
+        ]
+    for game_id in ["video_poker", *(game.bets[0].game for game in files if parsed.video_poker)]:
+        _tell(_player_edge_notes(rows, game_id))
     if changes:
         _note_if_unchanged(rows, changes)
     if sheet:

@@ -35,6 +35,9 @@ Pays = Annotated[
     str | None,
     typer.Option(metavar="for-one|to-one", help="Whether a paytable's bare payouts include the stake."),
 ]
+Wild = Annotated[
+    str | None, typer.Option(metavar="deuces|joker", help="The wild cards of a video poker paytable.")
+]
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting for this call. Repeatable."),

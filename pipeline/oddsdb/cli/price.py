@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import oddsdb
-from oddsdb.cli.options import Database, Format, Output, with_bet_options
+from oddsdb.cli.options import Database, Format, Output, Wild, with_bet_options
 from oddsdb.cli.printing import print_frame
 from oddsdb.cli.terminal import TerminalProgress, say
 
@@ -57,6 +57,10 @@ def price(
     plinko: Annotated[
         bool, typer.Option("--plinko", help="Rows are the buckets of a plinko board, in order.")
     ] = False,
+    video_poker: Annotated[
+        bool, typer.Option("--video-poker", help="Rows are video poker hands and their pays.")
+    ] = False,
+    wild: Wild = None,
     lookup_table: Annotated[
         bool, typer.Option("--lookup-table", help="Rows are an id, a weight and a payout in hundredths.")
     ] = False,
@@ -102,6 +106,8 @@ def price(
         bet_columns=bet_column,
         keno=keno,
         plinko=plinko,
+        video_poker=video_poker,
+        wild=wild,
         lookup_table=lookup_table,
         stake=stake,
         total_weight=total_weight,

@@ -206,6 +206,9 @@ class BetFinder:
             raise OddsError(f"{refusal} `bets` lists the built ones.")
         return offer.bet, offer
 
+    def settings_of(self, game: str) -> Settings:
+        return self._settings[game]
+
     def find(self, bet_id: str) -> Bet:
         return self.offer(bet_id)[0]
 

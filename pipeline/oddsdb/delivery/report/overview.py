@@ -14,7 +14,8 @@ OVERVIEW = Page(
     "Overview",
     "What each bet costs, and how wildly it swings. Featured bets are the customary ones of each game, such as "
     "limbo at ×2 or ×10, out of the many more that are priced. A fair reference has no edge, and is there to "
-    "compare with.",
+    "compare with. An edge below zero is a return of over 100%, which a few video poker paytables give "
+    "to perfect play.",
 )
 ALL_GAMES = "All games"
 _FAMILIES = {
@@ -75,7 +76,7 @@ def _edge_and_spread(base: alt.Chart) -> Any:
         .axis(values=[0, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000], format=",.1~f"),
         y=alt.Y("house_edge:Q", title="House edge")
         .scale(type="symlog", constant=_EDGE_KNEE, domain={"unionWith": [0, 0.05]}, nice=False, padding=12)
-        .axis(values=[-0.1, -0.01, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1], format=".1~%"),
+        .axis(values=[-0.1, -0.01, -0.005, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1], format=".1~%"),
         color=alt.Color("colour:N", title="Kind")
         .scale(domain=list(_COLOURS), range=list(_COLOURS.values()))
         .legend(title=None, columns=legend_columns(115), symbolOpacity=1),

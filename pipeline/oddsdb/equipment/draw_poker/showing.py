@@ -32,7 +32,8 @@ class Shapes:
 
     def of_a_kind(self, count: int) -> Ints:
         """The ranks of which the wild cards can complete this many."""
-        return np.take_along_axis(self.held, np.maximum(count - self.wilds, 0)[None], axis=0)[0]
+        ranks: Ints = np.take_along_axis(self.held, np.maximum(count - self.wilds, 0)[None], axis=0)[0]
+        return ranks
 
     @property
     def is_run(self) -> Flags:

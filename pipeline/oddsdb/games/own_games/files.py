@@ -48,6 +48,11 @@ def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
             )
         return slot_game(read_slot(path), game)
 
+    if options.video_poker:
+        from oddsdb.games.own_games.paytables.video_poker import video_poker_game
+
+        return video_poker_game(path, options.game or name_of(path), game, options)
+
     if options.lookup_table:
         from oddsdb.games.own_games.lookup_table import read_lookup_table
 

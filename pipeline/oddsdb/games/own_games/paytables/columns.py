@@ -7,6 +7,7 @@ from itertools import islice
 from oddsdb.core.errors import OddsError
 from oddsdb.games.own_games.paytables.cells import is_odds
 from oddsdb.games.own_games.paytables.options import Basis, Options
+from oddsdb.games.own_games.paytables.pay_columns import lists_draw_hands
 from oddsdb.intake.headers import Role, words_of
 from oddsdb.intake.layout import Layout
 from oddsdb.intake.lookalikes import looks_like
@@ -183,6 +184,10 @@ def find_columns(layout: Layout, options: Options) -> Columns:
             )
         if set(places.values()) == {None} and Role("", "", BUCKET[:1]).matches(free):
             raise OddsError(f"{layout} has buckets and no chances, like a plinko table. Add --plinko.")
+        if set(places.values()) == {None} and lists_draw_hands(layout):
+            raise OddsError(
+                f"{layout} has poker hands and no probabilities. If it is a video poker paytable, add --video-poker."
+            )
         if set(places.values()) == {None}:
             raise missing("probabilities or weights", "--probability-column or --weight-column")
     kind, payout = take("multiplier", "net", "pays", "loose_pays")

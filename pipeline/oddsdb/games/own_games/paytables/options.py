@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.equipment.draw_poker.hands import Wild, parse_wild
 from oddsdb.intake.headers import words_of
 from oddsdb.intake.numbers import Mark, parse_mark
 from oddsdb.intake.values import parse_positive, parse_switch, parse_whole, shown
@@ -35,6 +36,8 @@ class Options:
     plinko: bool = False
     skip_rows: tuple[int, ...] = ()
     outcome_rows: tuple[int, ...] = ()
+    video_poker: bool = False
+    wild: Wild = None
 
 
 def _text(value: Any) -> str:
@@ -69,6 +72,8 @@ _PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(Options.__dataclass_fi
     "rest_loses": parse_switch,
     "lookup_table": parse_switch,
     "plinko": parse_switch,
+    "video_poker": parse_switch,
+    "wild": parse_wild,
     "decimal_mark": parse_mark,
     "skip_rows": _rows,
     "outcome_rows": _rows,
@@ -81,6 +86,18 @@ _RIVALS = (
         for other in ("keno", "probability_column", "weight_column", "total_weight", "rest_loses")
     ),
     *(("keno", other) for other in ("probability_column", "weight_column", "total_weight")),
+)
+_FOR_VIDEO_POKER = (
+    "video_poker",
+    "wild",
+    "game",
+    "multiplier_column",
+    "pays",
+    "stake",
+    "sheet",
+    "decimal_mark",
+    "skip_rows",
+    "rest_loses",
 )
 
 
@@ -95,4 +112,10 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     for pair in _RIVALS:
         if all(values.get(key) for key in pair):
             raise OddsError(f"Give --{pair[0]} or --{pair[1]}, not both.".replace("_", "-"))
+    if values.get("wild") and not values.get("video_poker"):
+        raise OddsError("--wild is for a video poker paytable. Add --video-poker.")
+    if values.get("video_poker"):
+        for key in (key for key, value in values.items() if value and key not in _FOR_VIDEO_POKER):
+            option = key.replace("_", "-").replace("columns", "column").replace("rows", "row")
+            raise OddsError(f"--{option} does not apply to --video-poker. Leave it out.")
     return Options(**values)

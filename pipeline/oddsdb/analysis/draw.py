@@ -1,0 +1,103 @@
+"""Ranks the 32 ways to play one video poker deal."""
+
+import re
+from fractions import Fraction
+from typing import Any
+
+import polars as pl
+
+from oddsdb.core.errors import OddsError, unknown
+from oddsdb.equipment.cards import card_name
+from oddsdb.equipment.draw_poker.dealer import holds_of
+from oddsdb.equipment.draw_poker.deals import JOKER
+from oddsdb.equipment.draw_poker.machine import Machine
+from oddsdb.equipment.packaged import packaged
+from oddsdb.games.own_games.paytables.options import parse_options
+from oddsdb.games.own_games.paytables.video_poker import read_machine
+from oddsdb.games.poker.ranges import parse_cards, refuse_repeats
+from oddsdb.games.video_poker.paytables import NAME, read_path
+from oddsdb.intake.values import shown
+from oddsdb.runtime.paths import StrPath, user_path
+from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
+from oddsdb.warehouse.bet_finder import bet_finder, names_a_file
+from oddsdb.warehouse.overrides import Given, parse_overrides
+
+_JOKER = re.compile(r"joker|jkr?|jo|🃏|\*", re.IGNORECASE)
+
+
+def _machine(bet: StrPath, wild: str | None, overrides: Given, db: StrPath | None) -> Machine:
+    if names_a_file(bet) and ("." in str(bet) or user_path(bet).is_file()):
+        if overrides:
+            raise OddsError(
+                f"--set changes the paytables that have an id, and {bet} is a file. Edit the file."
+            )
+        return read_machine(user_path(bet), parse_options({"video_poker": True, "wild": wild}), note)
+    if wild:
+        raise OddsError(f"--wild is for a paytable's file, and {bet} is an id. Leave it out.")
+    if not (schedule := read_path(str(bet).strip().strip("/").lower().removeprefix(f"{NAME}/"))):
+        raise unknown("video poker bet", str(bet), (f"{NAME}/{path}" for path in packaged(NAME)["paytables"]))
+    with bet_finder(db, parse_overrides(overrides)) as finder:
+        return schedule.machine(finder.settings_of(NAME))
+
+
+def _parse_deal(text: str, machine: Machine) -> list[int]:
+    if not isinstance(text, str):
+        raise OddsError(f'{shown(text)} is no deal. Write five cards in one text, like "Ks Qs Js 9s 4d".')
+    # Spaces take the joker's place, so that a mistake keeps its position.
+    cards = parse_cards(_JOKER.sub(lambda found: " " * len(found[0]), text), "deal")
+    refuse_repeats(cards)
+    jokers = len(_JOKER.findall(text))
+    if jokers and machine.wild != "joker":
+        raise OddsError(
+            f"This game has no joker. Choose one that has, such as --bet {NAME}/joker_poker/20_7_5."
+        )
+    if jokers > 1:
+        raise OddsError("The joker is given twice. The deck has it once.")
+    if len(cards) + jokers != 5:
+        raise OddsError(
+            f'A deal has five cards, and this has {len(cards) + jokers}. Write it like "Ks Qs Js 9s 4d".'
+        )
+    return cards + [JOKER] * jokers
+
+
+def _names(cards: list[int] | tuple[int, ...]) -> str:
+    return " ".join("Joker" if card == JOKER else card_name(card) for card in cards) or "none"
+
+
+@with_notes
+def draw(
+    cards: str,
+    bet: StrPath = "video_poker/jacks_or_better/9_6",
+    *,
+    wild: str | None = None,
+    overrides: Given = (),
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+) -> pl.DataFrame:
+    """One row for each of the 32 holds, the best first. `expected_return` is for each coin, the stake included.
+
+    `bet` is a video poker bet's id, or a paytable's file whose wild cards `wild` names. Holds of equal return share a
+    `hold_rank`, and stand in the order in which best play prefers them. `overrides` is the command's `--set`.
+    """
+    machine = _machine(bet, wild, overrides, db)
+    dealt = _parse_deal(cards, machine)
+    ranked = []
+    for held, counts in holds_of(machine, dealt).items():
+        law = [
+            (Fraction(count, sum(counts)), pay)
+            for count, pay in zip(counts, machine.lines.values(), strict=True)
+        ]
+        mean = sum(chance * pay for chance, pay in law)
+        variance = sum(chance * (pay - mean) ** 2 for chance, pay in law)
+        row: dict[str, Any] = {
+            "hold": _names(held),
+            "discard": _names([card for card in dealt if card not in held]),
+            "expected_return": float(mean),
+            "variance": float(variance),
+            "hit_probability": float(sum(chance for chance, pay in law if pay)),
+            "combinations": sum(counts),
+        }
+        ranked.append((-mean, variance, -len(held), row))
+    ranked.sort(key=lambda entry: entry[:3])
+    losses = [entry[0] for entry in ranked]
+    return pl.DataFrame({"hold_rank": losses.index(loss) + 1, **row} for loss, _, _, row in ranked)
