@@ -6,16 +6,33 @@
 -- format: pays = ×#,##0.00
 -- format: chance, adds_to_return = 0.0000%
 -- format: one_in = #,##0.00
+with lines as (
+    select
+        bet_id,
+        final_hand_order as place,
+        final_hand_label as hand,
+        payout_multiplier as pays,
+        probability as chance,
+        one_in,
+        return_contribution as adds_to_return
+    from {{ ref('video_poker_hands') }}
+    union all by name
+    select
+        bet_id,
+        'Return' || coalesce(
+            format(' (a 1% risk of ruin needs {:,} stakes)', lifetime_bankroll_units), ''
+        ) as hand,
+        return_to_player as adds_to_return
+    from {{ ref('video_poker_paytables') }}
+)
+
 select
-    printf('%s, %s: returns %.2f%%', hands.variant_label, hands.paytable_label, 100 * paytables.return_to_player)
-    || coalesce(
-        format(', and a 1% risk of ruin needs {:,} stakes', paytables.lifetime_bankroll_units), ''
-    ) as paytable,
-    hands.final_hand_label as hand,
-    hands.payout_multiplier as pays,
-    hands.probability as chance,
-    hands.one_in,
-    hands.return_contribution as adds_to_return
-from {{ ref('video_poker_hands') }} as hands
+    paytables.variant_label || ', ' || paytables.paytable_label as paytable,
+    lines.hand,
+    lines.pays,
+    lines.chance,
+    lines.one_in,
+    lines.adds_to_return
+from lines
 inner join {{ ref('video_poker_paytables') }} as paytables using (bet_id)
-order by hands.bet_order, hands.final_hand_order
+order by paytables.bet_order asc, lines.place asc nulls last
