@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import oddsdb
+from oddsdb.cli.terminal import TerminalProgress
 from oddsdb.equipment.draw_poker.best_play import best_play, paid_lines
 from oddsdb.equipment.draw_poker.deals import all_deals, cards_of
 from oddsdb.equipment.draw_poker.hands import hand_named
@@ -119,6 +120,19 @@ def test_pays_too_large_for_machine_integers_give_the_same_play():
 def test_a_wrong_deal_is_refused(deal, cause):
     with pytest.raises(oddsdb.OddsError, match=cause):
         oddsdb.draw(deal)
+
+
+def test_a_misread_deal_is_quoted_as_it_was_typed():
+    with pytest.raises(oddsdb.OddsError, match="'Joker Qs Js 9s 4x' at position 16"):
+        oddsdb.draw("Joker Qs Js 9s 4x", "video_poker/joker_poker/20_7_5")
+
+
+@pytest.mark.parametrize(("hand", "is_noted"), [("four_aces", True), ("four_of_a_kind", False)])
+def test_draw_notes_an_override_that_changes_nothing(hand, is_noted, capsys):
+    oddsdb.draw(
+        "Ks Qs Js 9s 4d", overrides=[f"video_poker.payouts.{hand}=80 for 1"], progress=TerminalProgress()
+    )
+    assert ("changes no pay" in capsys.readouterr().err) == is_noted
 
 
 def test_an_override_reaches_draw():

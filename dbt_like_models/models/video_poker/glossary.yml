@@ -7,7 +7,7 @@ lifetime_bankroll_units: >
   or up to one more if pays are not whole. NULL unless the bet favours the player, since ruin is then certain.
 final_hand: The paytable's hand that is held after the draw, such as full_house, or nothing.
 final_hand_label: The final hand as a reader writes it, such as Four 2s to 4s.
-final_hand_order: The final hand's place on its paytable, from 1 for the highest.
+final_hand_order: The final hand's place on its paytable, from 1 for the best paid.
 hands_per_deal: How many hands are drawn to one deal.
 deal_variance: The variance of the total result of all hands of one deal, at one unit a hand.
 deal_std_dev: The square root of deal_variance.

@@ -11,7 +11,7 @@ select
     paytables.paytable_label,
     finals.final_hand,
     finals.final_hand_label,
-    finals.place::integer as final_hand_order,
+    (row_number() over (partition by bet_id order by finals.pays desc, finals.place asc))::integer as final_hand_order,
     raw.significant(finals.pays) as payout_multiplier,
     finals.combinations,
     finals.deals,

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.equipment.card_text import parse_cards, refuse_repeats
 from oddsdb.equipment.cards import card_name
 from oddsdb.equipment.draw_poker.dealer import holds_of
 from oddsdb.equipment.draw_poker.deals import JOKER
@@ -14,7 +15,6 @@ from oddsdb.equipment.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged
 from oddsdb.games.own_games.paytables.options import parse_options
 from oddsdb.games.own_games.paytables.video_poker import read_machine
-from oddsdb.games.poker.ranges import parse_cards, refuse_repeats
 from oddsdb.games.video_poker.paytables import NAME, read_path
 from oddsdb.intake.values import shown
 from oddsdb.runtime.paths import StrPath, user_path
@@ -37,14 +37,18 @@ def _machine(bet: StrPath, wild: str | None, overrides: Given, db: StrPath | Non
     if not (schedule := read_path(str(bet).strip().strip("/").lower().removeprefix(f"{NAME}/"))):
         raise unknown("video poker bet", str(bet), (f"{NAME}/{path}" for path in packaged(NAME)["paytables"]))
     with bet_finder(db, parse_overrides(overrides)) as finder:
-        return schedule.machine(finder.settings_of(NAME))
+        machine = schedule.machine(finder.settings_of(NAME))
+    if overrides:
+        with bet_finder(db) as finder:
+            if machine == schedule.machine(finder.settings_of(NAME)):
+                note(f"--set changes no pay of {bet}. Its hands are {', '.join(schedule.pays)}.")
+    return machine
 
 
 def _parse_deal(text: str, machine: Machine) -> list[int]:
     if not isinstance(text, str):
         raise OddsError(f'{shown(text)} is no deal. Write five cards in one text, like "Ks Qs Js 9s 4d".')
-    # Spaces take the joker's place, so that a mistake keeps its position.
-    cards = parse_cards(_JOKER.sub(lambda found: " " * len(found[0]), text), "deal")
+    cards = parse_cards(text, "deal", skipped=_JOKER)
     refuse_repeats(cards)
     jokers = len(_JOKER.findall(text))
     if jokers and machine.wild != "joker":

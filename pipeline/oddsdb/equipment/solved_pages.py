@@ -43,7 +43,10 @@ def two_edges(page: Page, game: str) -> Chart:
 
 
 def endings(page: Page, game: str) -> Chart:
-    """Outcomes that differ only in the units wagered, such as flush_on_4 and flush_on_10, share a bar."""
+    """Outcomes that differ only in the units wagered, such as flush_on_4 and flush_on_10, share a bar.
+
+    The longest labels are shortened, or a phone would cut off the hand that tells them apart.
+    """
     tips = (
         tip("label", "Ending"),
         tip("probability", "Chance", ".4~p"),
@@ -54,7 +57,8 @@ def endings(page: Page, game: str) -> Chart:
         f"{page.title}: how a round ends",
         "Each bar is the chance of one ending under the best play, from the best paid down.",
         rf"""
-        select bet_name, {in_words("ending")} as label, sum(probability) as probability,
+        select bet_name, replace({in_words("ending")}, 'Dealer does not qualify with', 'No qualifier,') as label,
+            sum(probability) as probability,
             sum(probability * net_units) / sum(probability) as mean_net_units
         from (
             select bet_id, regexp_replace(outcome, '_on_\d+$', '') as ending, probability, net_units

@@ -7,10 +7,11 @@ import numpy as np
 import polars as pl
 
 from oddsdb.core.errors import OddsError
+from oddsdb.equipment.card_text import parse_cards, refuse_repeats
 from oddsdb.equipment.cards import COMBOS
 from oddsdb.games.poker.matchups import hand_ranking
 from oddsdb.games.poker.outs import Race
-from oddsdb.games.poker.ranges import parse_cards, parse_range, refuse_repeats
+from oddsdb.games.poker.ranges import parse_range
 from oddsdb.games.poker.showdowns import Spot, showdowns
 from oddsdb.intake.values import parse_whole
 from oddsdb.runtime.progress import SILENT, Progress, with_notes

@@ -1,4 +1,4 @@
-"""Hold'em ranges and cards, as players paste them. sql/macros/ranges.sql reads the same notation."""
+"""Hold'em ranges, as players paste them. sql/macros/ranges.sql reads the same notation."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,14 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards import COMBOS, RANKS, SUITS, card_name, hand_name
+from oddsdb.equipment.card_text import EMOJI_STYLE, MAX_LENGTH, PLAIN_SYMBOLS
+from oddsdb.equipment.cards import COMBOS, RANKS, SUITS, hand_name
 from oddsdb.games.poker.range_terms import spellings
 
-MAX_LENGTH = 50_000
-
-# Each character becomes one other, so that positions stay those of the user's text.
-_PLAIN = str.maketrans("♠♤♥♡♦♢♣♧–—−\u00a0", "sshhddcc--- ")
-_EMOJI_STYLE = "\ufe0f"
 _TOKEN = re.compile(
     r"""
     \[[^\]]*\]                              # a weight's tag: [50] or [/50]
@@ -31,11 +27,9 @@ _SHARE = re.compile(r"(?P<number>\d{1,3}(?:\.\d{1,12})?|\.\d{1,12})(?P<percent>%
 # After @ these could be shares or percentages: 0.25, .25 or 1.0.
 _UNCLEAR_PERCENT = re.compile(r"0*\.\d+|1\.0+")
 # Four to six cards: AsKsQhJh, As Ks Qh Jh, AAKK or AAxxds.
-_OMAHA_CARDS = re.compile(rf"(?:(?:10|[2-9tjqka])[{SUITS}][\s,{_EMOJI_STYLE}]*){{4,6}}")
+_OMAHA_CARDS = re.compile(rf"(?:(?:10|[2-9tjqka])[{SUITS}][\s,{EMOJI_STYLE}]*){{4,6}}")
 _OMAHA_RANKS = re.compile(r"[2-9tjqka][2-9tjqkax*]{3}(?:ds|ss|r)?")
-_IGNORED = re.compile(rf"[\s{_EMOJI_STYLE}]")
-# A card such as kd or 10h, what may stand between two cards, or a stray character.
-_CARD = re.compile(rf"(?P<rank>10|[2-9tjqka])(?P<suit>[{SUITS}])|[\s,;\[\]{_EMOJI_STYLE}-]+|(?P<stray>.)")
+_IGNORED = re.compile(rf"[\s{EMOJI_STYLE}]")
 
 
 @dataclass(frozen=True)
@@ -101,7 +95,7 @@ def parse_range(text: str, ranking: Callable[[], Sequence[str]]) -> Range:
     """
     if len(text) > MAX_LENGTH:
         raise OddsError(f"A range may have {MAX_LENGTH:,} characters, and this one has {len(text):,}.")
-    plain = text.translate(_PLAIN).lower()
+    plain = text.translate(PLAIN_SYMBOLS).lower()
 
     def refusal(found: re.Match[str], cure: str) -> OddsError:
         word = text[found.start() : found.end()][:40]
@@ -145,27 +139,3 @@ def parse_range(text: str, ranking: Callable[[], Sequence[str]]) -> Range:
     return Range(
         {index: weight for index, weight in sorted(weights.items()) if weight}, tuple(dict.fromkeys(notes))
     )
-
-
-def parse_cards(text: str, what: str) -> list[int]:
-    """
-    >>> [card_name(card) for card in parse_cards("As, 10♥ 2C", "board")]
-    ['As', 'Th', '2c']
-    """
-    cards = []
-    for found in _CARD.finditer(text[:MAX_LENGTH].translate(_PLAIN).lower()):
-        if found["stray"]:
-            raise OddsError(
-                f"Cannot read the {what} {text[:60]!r} at position {found.start() + 1}. Write cards like AsTh2c."
-            )
-        if found["rank"]:
-            cards.append(
-                4 * RANKS.index(found["rank"].replace("10", "t").upper()) + SUITS.index(found["suit"])
-            )
-    return cards
-
-
-def refuse_repeats(cards: Sequence[int]) -> None:
-    for place, card in enumerate(cards):
-        if card in cards[:place]:
-            raise OddsError(f"The card {card_name(card)} is given twice. A deck has it once.")

@@ -41,7 +41,7 @@ CHARTS = (
         """
         select row_number() over (order by paytables.house_edge, paytables.bet_order) as place,
             variant_label || ', ' || paytable_label
-                || coalesce(format(' (needs {:,} stakes)', lifetime_bankroll_units), '') as bet_name,
+                || coalesce(format(' ({:,} stakes)', lifetime_bankroll_units), '') as bet_name,
             paytables.house_edge, std_dev, win_probability, method
         from video_poker_paytables as paytables
         join bet_metrics as metrics using (bet_id, game)
