@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 import oddsdb
-from oddsdb.games import baccarat
+from oddsdb.games.baccarat.coups import count_coups
 from oddsdb.warehouse.bet_finder import bet_finder
 
 EDGES = {
@@ -157,7 +157,14 @@ def test_one_deck_of_baccarat_by_dealing_out_every_six_values():
     # The tableau's known short form: count 8 and 9 as -2 and -1, halve towards zero, add 3.
     limit = np.where(draws, np.trunc(np.where(cards[4] > 7, cards[4] - 10, cards[4]) / 2) + 3, 5)
     lead = (player + draws * cards[4]) % 10 - (banker + (is_open & (banker <= limit)) * cards[5]) % 10
-    assert baccarat.count_coups(1) == tuple(ways[side].sum() for side in (lead > 0, lead < 0, lead == 0))
+    counted = Counter()
+    for (coup, _), count in count_coups(1).items():
+        counted[coup.winner] += count
+    assert counted == {
+        "player": ways[lead > 0].sum(),
+        "banker": ways[lead < 0].sum(),
+        "tie": ways[lead == 0].sum(),
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,15 @@
 with wins as (
     select
         bet_id,
-        split_part(probability_fraction, '/', 1)::bigint as top,
-        split_part(probability_fraction, '/', 2)::bigint as bottom,
-        net_units
-    from {{ ref('bet_outcomes') }}
-    where game = 'baccarat' and outcome = 'win'
+        sum(
+            wagers.deals // split_part(outcomes.probability_fraction, '/', 2)::bigint
+            * split_part(outcomes.probability_fraction, '/', 1)::bigint
+        )::bigint as combinations,
+        case when count(*) = 1 then any_value(outcomes.net_units) end as net_units
+    from {{ ref('bet_outcomes') }} as outcomes
+    inner join {{ source('baccarat', 'baccarat_wagers') }} as wagers using (bet_id)
+    where outcomes.game = 'baccarat' and outcomes.outcome not in ('lose', 'push')
+    group by bet_id
 )
 
 select
@@ -14,7 +18,7 @@ select
     wagers.decks::integer as decks,
     wagers.wager,
     raw.significant(1 + wins.net_units) as payout_multiplier,
-    wagers.deals // wins.bottom * wins.top as combinations,
+    wins.combinations,
     wagers.deals,
     metrics.win_probability,
     raw.significant(decided.push_probability) as push_probability,

@@ -85,3 +85,4 @@ accepted_risk: The chance of ever going broke that the reserve is chosen for.
 return_contribution: >
   The chance of this row times its payout_multiplier. The rows of a bet add up to its return_to_player.
   NULL without a payout.
+deals: How many equally likely deals there are; in baccarat, ordered deals of six cards.

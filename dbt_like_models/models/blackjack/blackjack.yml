@@ -8,6 +8,7 @@ sources:
       - {name: blackjack_doubled_hands}
       - {name: blackjack_dealer_results}
       - {name: blackjack_changes}
+      - {name: blackjack_starts}
 
 models:
   - name: blackjack_rules
@@ -84,3 +85,14 @@ models:
     config:
       materialized: table
       meta: {key: [bet_id, rule, changed_value], order_by: "bet_order, house_edge_change, rule, changed_value"}
+
+  - name: blackjack_first_cards
+    description: >
+      One row per shoe of 1 to 8 decks and first three cards, the player's two and the upcard, up to suits. Join a
+      paytable to it to price a side bet. The probabilities of one shoe sum to 1, so filter or group by decks.
+    config:
+      materialized: table
+      meta: {key: [decks, higher_rank, lower_rank, upcard_rank, player_suit_match, upcard_suit_match]}
+    columns:
+      - name: deals
+        description: Here, ordered deals of three cards.

@@ -42,5 +42,15 @@ rule_value: The rule's value in the rule set, as text.
 changed_value: The rule's value after the change, as text.
 changed_house_edge: The house edge after the change.
 house_edge_change: The change's effect on the house edge. Below 0 it favours the player.
+higher_rank: The rank of the higher of the player's two cards, from 2 to 14. A jack is 11 and an ace 14.
+lower_rank: The rank of the lower of the player's two cards, from 2 to 14.
+upcard_rank: The rank of the dealer's open card, from 2 to 14.
+player_suit_match: "How the player's two cards match: suited, same_colour (in two suits) or mixed."
+upcard_suit_match: >
+  Which of the player's cards have the upcard's suit: both, higher, lower or neither. One card of a pair counts as higher.
+first_cards: The ranks of the player's cards and the upcard, such as K9 v T.
+three_card_hand: >
+  The three cards as a poker hand: suited_trips, straight_flush, three_of_a_kind, straight, flush, pair or high_card.
+  A pair in a flush counts as the flush.
 _display:
   sorted_by: {player_hand: cell_order, player_cards: cell_order, upcard: cell_order}

@@ -7,6 +7,7 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Offer, Settings, Table, on_first_round
 from oddsdb.equipment.packaged import packaged
+from oddsdb.games.blackjack.first_cards import first_cards_table
 from oddsdb.games.blackjack.rules import Rules, known_name, parse_rule_sets, shipped
 from oddsdb.intake.values import list_of
 
@@ -53,6 +54,7 @@ GAME = Game(
     summary="Blackjack, Spanish 21 and Pontoon under the best play",
     family="cards",
     bets=bets,
+    tables=first_cards_table,
     read_id=read_id,
     defaults=packaged("blackjack"),
     parsers={"rules": parse_rule_sets, "effects_of": _parse_names},

@@ -1,0 +1,36 @@
+"""Perfect Pairs, a side bet of blackjack: the first two cards of the player are of one rank."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from oddsdb.equipment.shoes import deal
+from oddsdb.equipment.side_bet import side_bet
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+def _count(decks: int) -> list[int]:
+    """The second cards that match the first in suit, in colour alone, in rank alone, and not at all."""
+    return [decks - 1, decks, 2 * decks, 48 * decks]
+
+
+def _deal(decks: int, random: np.random.Generator, rounds: int) -> NDArray[Any]:
+    import numpy as np
+
+    ranks, suits = np.divmod(deal(decks, 2, random, rounds).T, 4)
+    is_red = np.isin(suits, (1, 2))
+    return np.select([ranks[0] != ranks[1], suits[0] == suits[1], is_red[0] == is_red[1]], [3, 0, 1], 2)
+
+
+GAME = side_bet(
+    "perfect_pairs",
+    "Perfect Pairs",
+    "Perfect Pairs: blackjack's side bet that the first two cards are a pair",
+    lines=("perfect_pair", "coloured_pair", "mixed_pair"),
+    count=_count,
+    deal=_deal,
+    headline_variant="8d",
+)
