@@ -12,6 +12,7 @@ select
     raw.settled(raise_1x_ev_units) as raise_1x_ev_units,
     raw.settled(raise_2x_ev_units) as raise_2x_ev_units,
     raw.settled(raise_3x_ev_units) as raise_3x_ev_units,
-    seen_order::integer as seen_order
+    seen_order::integer as seen_order,
+    'mississippi_stud' as game
 from {{ source('mississippi_stud', 'mississippi_stud_choices') }}
 order by cards_seen, seen_order, wagered_units

@@ -127,7 +127,8 @@ def deal_coups(decks: int, rng: np.random.Generator, rounds: int) -> NDArray[Any
     draws = np.array([[card in TABLEAU.get(total, ()) for card in range(11)] for total in range(10)])
     banker_draws = is_open & draws[banker, third]
     banker = (banker + banker_draws * np.where(player_draws, cards[5], cards[4])) % 10
-    return np.ravel_multi_index(((player + third) % 10, banker, player_draws, banker_draws), (10, 10, 2, 2))
+    coups = ((player + third) % 10, banker, player_draws, banker_draws)
+    return np.asarray(np.ravel_multi_index(coups, (10, 10, 2, 2)))
 
 
 def deal_pairs(decks: int, rng: np.random.Generator, rounds: int) -> NDArray[Any]:
