@@ -3,10 +3,10 @@
 from collections import Counter
 from functools import cache
 from itertools import product
-from math import perm, prod
+from math import perm
 from typing import NamedTuple
 
-from oddsdb.equipment.cards import DECK
+from oddsdb.equipment.cards import DECK, SUITS
 
 MAX_DECKS = 8
 THREE_CARD_HANDS = (
@@ -19,8 +19,14 @@ THREE_CARD_HANDS = (
     "high_card",
 )
 _ACE = 14
-# Diamonds and hearts.
-_RED = (1, 2)
+RED_SUITS = (SUITS.index("d"), SUITS.index("h"))
+# By whether the higher card, and the lower, has the upcard's suit.
+_UPCARD_SUIT_MATCH = {
+    (True, True): "both",
+    (True, False): "higher",
+    (False, True): "lower",
+    (False, False): "neither",
+}
 
 
 class FirstCards(NamedTuple):
@@ -35,7 +41,8 @@ class FirstCards(NamedTuple):
     @property
     def three_card_hand(self) -> str:
         """An ace is high or low in a straight."""
-        ranks, is_flush = sorted(set(self[:3])), self.upcard_suit_match == "both"
+        ranks = sorted({self.higher_rank, self.lower_rank, self.upcard_rank})
+        is_flush = self.upcard_suit_match == "both"
         if len(ranks) == 1:
             return "suited_trips" if is_flush else "three_of_a_kind"
         if len(ranks) == 3 and (ranks[2] - ranks[0] == 2 or ranks == [2, 3, _ACE]):
@@ -44,27 +51,30 @@ class FirstCards(NamedTuple):
 
     def deals(self, decks: int) -> int:
         """How many ordered deals of three cards from the shoe these stand for."""
-        return sum(ways * _picks(decks, copies) for copies, ways in _ways()[self].items())
+        return sum(ways * _picks(decks, distinct) for distinct, ways in _ways()[self].items())
 
 
 def suit_match(first: int, second: int) -> str:
     """Of two cards, numbered as in `cards.py`."""
     if first % 4 == second % 4:
         return "suited"
-    return "same_colour" if (first % 4 in _RED) == (second % 4 in _RED) else "mixed"
+    return "same_colour" if (first % 4 in RED_SUITS) == (second % 4 in RED_SUITS) else "mixed"
 
 
 def first_cards_of(first: int, second: int, upcard: int) -> FirstCards:
     """Of a pair in two suits, the card that has the upcard's suit counts as the higher."""
-    low, high = sorted((card // 4 + 2, card % 4 == upcard % 4) for card in (first, second))
-    match = ("both" if low[1] else "higher") if high[1] else "lower" if low[1] else "neither"
-    return FirstCards(high[0], low[0], upcard // 4 + 2, suit_match(first, second), match)
+    (lower, lower_matches), (higher, higher_matches) = sorted(
+        (card // 4 + 2, card % 4 == upcard % 4) for card in (first, second)
+    )
+    match = _UPCARD_SUIT_MATCH[higher_matches, lower_matches]
+    return FirstCards(higher, lower, upcard // 4 + 2, suit_match(first, second), match)
 
 
-@cache
 def _picks(decks: int, distinct: int) -> int:
     """The ways to take three named cards from the shoe, of which so many are distinct."""
-    return prod(perm(decks, copies) for copies in (4 - distinct, *[1] * (distinct - 1)))
+    if distinct == 1:
+        return perm(decks, 3)
+    return perm(decks, 2) * decks if distinct == 2 else decks**3
 
 
 @cache

@@ -14,7 +14,7 @@ CHARTS = (
     Chart(
         BACCARAT,
         "What a baccarat bet pays",
-        "Each bar is the chance of one payout. The multiplier includes the stake, so ×1 is a tie that returns it.",
+        "Each bar is the chance of one payout. The multiplier includes the stake, so ×1 is a push that returns it.",
         payout_chances_sql("baccarat", "bet_name"),
         payout_chances,
         (Selector("bet_name", "Bet", "Baccarat: banker (8 decks)"),),

@@ -43,7 +43,8 @@ class Coup(NamedTuple):
     @property
     def is_natural(self) -> bool:
         """Whether the first two cards of either hand made 8 or 9."""
-        return self.player_card_count == self.banker_card_count == 2 and max(self[:2]) >= 8
+        nobody_drew = self.player_card_count == self.banker_card_count == 2
+        return nobody_drew and max(self.player_total, self.banker_total) >= 8
 
 
 COUPS = tuple(Coup(*each) for each in product(range(10), range(10), (2, 3), (2, 3)))
@@ -71,7 +72,11 @@ def _finishes(player: int, banker: int, shoe: list[int]) -> Iterator[tuple[tuple
 
 
 def _pair_shares(decks: int, player: Hand, banker: Hand) -> dict[Pairs, Fraction]:
-    """Two cards of one value are a pair, unless they are worth 0: four ranks are."""
+    """The share of these two starting hands, given as card values, in which each is a pair.
+
+    Two cards of one value from 1 to 9 are always a pair. Two worth 0 may be tens, jacks, queens or kings, so
+    their ranks are dealt out.
+    """
     hands, shares = (player, banker), Counter[Pairs]()
     ranks_of = [list(product(range(4), repeat=2)) if hand == (0, 0) else [()] for hand in hands]
     for tens in product(*ranks_of):
@@ -85,7 +90,9 @@ def count_coups(decks: int) -> dict[tuple[Coup, Pairs], int]:
     """How many six-card deals give each coup and pairs."""
     counts = Counter[tuple[tuple[int, ...], Pairs]]()
     for player, banker in product(combinations_with_replacement(range(10), 2), repeat=2):
-        shoe, ways = [16 * decks, *[4 * decks] * 9], len(set(player)) * len(set(banker))
+        shoe = [16 * decks, *[4 * decks] * 9]
+        # A hand of two different values can come in either order.
+        ways = len(set(player)) * len(set(banker))
         for card in (*player, *banker):
             ways *= shoe[card]
             shoe[card] -= 1

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from oddsdb.equipment.first_cards import RED_SUITS
 from oddsdb.equipment.shoes import deal
 from oddsdb.equipment.side_bet import side_bet
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+PERFECT, COLOURED, MIXED, NO_PAIR = range(4)
 
 
 def _count(decks: int) -> list[int]:
@@ -21,8 +24,9 @@ def _deal(decks: int, random: np.random.Generator, rounds: int) -> NDArray[Any]:
     import numpy as np
 
     ranks, suits = np.divmod(deal(decks, 2, random, rounds).T, 4)
-    is_red = np.isin(suits, (1, 2))
-    return np.select([ranks[0] != ranks[1], suits[0] == suits[1], is_red[0] == is_red[1]], [3, 0, 1], 2)
+    is_red = np.isin(suits, RED_SUITS)
+    cases = [ranks[0] != ranks[1], suits[0] == suits[1], is_red[0] == is_red[1]]
+    return np.select(cases, [NO_PAIR, PERFECT, COLOURED], MIXED)
 
 
 GAME = side_bet(
