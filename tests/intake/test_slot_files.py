@@ -83,7 +83,6 @@ def test_other_spellings_give_the_same_slot(old, new):
         (CLEAN + "line_bets = 5", "belongs above"),
         (CLEAN.replace('"123"', '"012"'), "Line 2: .* The top row is 1"),
         (CLEAN.replace('"123"', '"12"'), "Line 2 names 2 rows"),
-        (CLEAN.replace('"123"', '"222"'), "Line 2 repeats line 1"),
         (CLEAN.replace("b:3", "b:0"), "weight of 'b' on reel 1"),
         (CLEAN.replace("b:3", "b:1,000"), "without one"),
         (CLEAN.replace("3 = 10", "3 = 1"), "less for 3 than for 2"),
@@ -99,15 +98,6 @@ def test_other_spellings_give_the_same_slot(old, new):
         (CLEAN.replace(REELS, reels("a " * 1001, 3)), "1,001 stops"),
         (CLEAN.replace(LINES, f"lines = {[222] * 101}"), "101 lines"),
         (WAYS.replace(REELS, reels("a:999999 b:999999 s", 3)).replace('w = "all"', ""), "smaller weights"),
-        (
-            WAYS.replace(
-                REELS,
-                reels(" ".join(f"{n:b}" for n in range(200)).translate({48: "a ", 49: "b "})[:900] + " s", 8),
-            )
-            .replace('w = "all"', "")
-            .replace("rows = 3", "rows = 8"),
-            "different combinations",
-        ),
         (CLEAN.replace("1.5", "1.00001"), "Round them"),
         (CLEAN.replace("3 = 10", "3 = 1e13"), "outcomes of a spin"),
         (CLEAN + "#" * 2**20, "limit of 1 MB"),

@@ -18,13 +18,17 @@ def run_win(slot, pay, run):
     wilds = [symbol for symbol in run if symbol not in pay.symbols]
     if not all(w in slot.wilds and slot.wilds[w].replaces & pay.symbols for w in wilds):
         return None
-    times = prod(slot.wilds[w].multiplier for w in wilds) if len(wilds) < len(run) else 1
+    boosts = [slot.wilds[w].multiplier for w in wilds if slot.wilds[w].multiplier > 1]
+    together = {"multiply": prod, "add": sum, "once": max}[slot.stacking]
+    times = together(boosts) if boosts and len(wilds) < len(run) else 1
     return prize(pay.prizes, len(run)) * times
 
 
 def window_win(slot, window):
     everything = [symbol for column in window for symbol in column]
     won = sum(prize(pay.prizes, sum(s in pay.symbols for s in everything)) for pay in slot.scatters)
+    for name in (name for name, wild in slot.wilds.items() if wild.expands):
+        window = [[name] * slot.rows if name in column else column for column in window]
     for line in slot.lines:
         symbols = [column[row] for column, row in zip(window, line, strict=True)]
         wins = [run_win(slot, pay, symbols[: n + 1]) or 0 for pay in slot.pays for n in range(len(symbols))]

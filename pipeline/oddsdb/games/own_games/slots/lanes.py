@@ -4,9 +4,10 @@ A payline is a lane, and so are the ways of one symbol, a scatter, and the trigg
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from oddsdb.core.errors import OddsError
@@ -26,6 +27,7 @@ class Win(NamedTuple):
 
 
 NOTHING = Win()
+_Run = tuple[int, tuple[tuple[int, int], ...]]
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def check_cases(count: int) -> None:
 
 
 class _Line(NamedTuple):
-    # The unbroken runs: the pay's place, the product of its wilds, and whether it holds the symbol itself.
+    # The unbroken runs: the pay's place, the multiplier of its wilds, and whether it holds the symbol itself.
     runs: tuple[tuple[int, int, bool], ...]
     # The count of each of `pays_anywhere`.
     counts: tuple[int, ...]
@@ -85,7 +87,7 @@ def _lines(slot: Slot) -> Iterator[Lane]:
         for place, times, is_natural in line.runs:
             pay = slot.pays[place]
             if worth := slot.worth(symbol, pay):
-                times, is_natural = times * worth, is_natural or symbol in pay.symbols
+                times, is_natural = slot.stacked(times, worth), is_natural or symbol in pay.symbols
                 runs.append((place, times, is_natural))
                 # Where the pays are equal, wilds alone are listed under their own name.
                 order = place if is_natural else place + len(slot.pays)
@@ -102,23 +104,37 @@ def _lines(slot: Slot) -> Iterator[Lane]:
         tuple((place, 1, False) for place in range(len(slot.pays))), (0,) * len(slot.pays_anywhere), NOTHING
     )
 
+    expanded = cache(slot.expanded)
+
     def along(rows: tuple[int, ...]) -> Lane:
-        return Lane(lambda reel, column: column[rows[reel]], start, step, settle)
+        return Lane(lambda reel, column: expanded(column)[rows[reel]], start, step, settle)
 
     return map(along, slot.lines)
 
 
 def _ways(slot: Slot, pay: Pay) -> Lane:
-    def step(run: tuple[int, int], reel: int, matches: int) -> tuple[int, int]:
-        length, ways = run
-        return (length + 1, ways * matches) if matches and length == reel else run
+    """A run is its length, and its ways by their multiplier."""
 
-    return Lane(
-        see=lambda _, column: sum(slot.worth(symbol, pay) for symbol in column),
-        start=(0, 1),
-        step=step,
-        settle=lambda run: _win(slot, "ways", pay, *run),
-    )
+    def see(_: int, column: Column) -> tuple[int, ...]:
+        return tuple(sorted(filter(None, (slot.worth(symbol, pay) for symbol in slot.expanded(column)))))
+
+    def step(run: _Run, reel: int, worths: tuple[int, ...]) -> _Run:
+        length, ways = run
+        if not worths or length < reel:
+            return run
+        longer: Counter[int] = Counter()
+        for (times, count), worth in product(ways, worths):
+            longer[slot.stacked(times, worth)] += count
+        if slot.stacking == "multiply":
+            # A doubled way then has the same future as two plain ones, which leaves far fewer cases.
+            return length + 1, ((1, _times_paid(longer.items())),)
+        return length + 1, tuple(sorted(longer.items()))
+
+    return Lane(see, (0, ((1, 1),)), step, lambda run: _win(slot, "ways", pay, run[0], _times_paid(run[1])))
+
+
+def _times_paid(ways: Iterable[tuple[int, int]]) -> int:
+    return sum(times * count for times, count in ways)
 
 
 def _counter(symbols: frozenset[str], settle: Callable[[int], Win]) -> Lane:

@@ -14,7 +14,6 @@ MAX_SYMBOLS = 40
 MAX_SCATTERS = 4
 MAX_MULTIPLIER = 100
 MAX_SPINS = 500
-MAX_WINDOWS = 10**11
 # Counts of combinations are 64-bit integers.
 MAX_CYCLE = 10**18
 # Steps in one total bet, and in the win of one spin.
@@ -38,7 +37,10 @@ def _most_won(slot: Slot, reels: Reels) -> int:
         return int((scattered + len(slot.lines) * top * boost) * slot.stake)
     columns = [reel.columns(slot.rows) for reel in reels]
     for pay in slot.pays:
-        most = (max(sum(slot.worth(s, pay) for s in column) for column in shown) for shown in columns)
+        most = (
+            max(sum(slot.worth(s, pay) for s in slot.expanded(column)) for column in shown)
+            for shown in columns
+        )
         scattered += max(pay.prizes.values()) * prod(ways or 1 for ways in most)
     return int(scattered * slot.stake)
 
@@ -50,15 +52,10 @@ def check_size(slot: Slot) -> None:
             "Round them."
         )
     for reels in {slot.reels, slot.free_spins.reels if slot.free_spins else slot.reels}:
-        if (windows := prod(len(reel.columns(slot.rows)) for reel in reels)) > MAX_WINDOWS:
-            raise OddsError(
-                f"The reels show {windows:,} different combinations, and the limit is {MAX_WINDOWS:,}. "
-                "Use fewer reels or shorter strips."
-            )
         if cycle(reels) > MAX_CYCLE:
             raise OddsError(
-                f"The weights make {cycle(reels):,} combinations, and the limit is {MAX_CYCLE:,}. "
-                "Use smaller weights."
+                f"The stops and weights make {cycle(reels):,} combinations, and the limit is {MAX_CYCLE:,}. "
+                "Use fewer stops or smaller weights."
             )
         if _most_won(slot, reels) > MAX_WIN:
             raise OddsError(

@@ -15,6 +15,11 @@ Row = dict[str, str | int | float | Fraction | None]
 _SOURCES = {"line": "lines", "line_anywhere": "lines", "ways": "ways", "scatter": "scatters"}
 _BASE, _FREE = "Base game", "Free spins"
 _COMBINATIONS = "The product of the last row is the number of combinations."
+_STACKINGS = {
+    "multiply": "their multipliers are multiplied",
+    "add": "their multipliers are added",
+    "once": "the largest multiplier applies once",
+}
 
 
 def _times_column(slot: Slot) -> str | None:
@@ -86,6 +91,9 @@ def _pays(
         sentences.append("Ways are summed over all hits, and a scatter counts as one.")
     if any(wild.multiplier > 1 for wild in slot.wilds.values()):
         sentences.append(f"A win that wilds multiply counts that many times under {times}.")
+        sentences.append(f"Where several wilds stand in, {_STACKINGS[slot.stacking]}.")
+    if any(wild.expands for wild in slot.wilds.values()):
+        sentences.append("An expanding wild fills its reel, after scatters have been counted.")
     returned = scale * sum(_own_returns(slot, spin).values())
     return Detail(
         f"{title}, over {spin.cycle:,} combinations",

@@ -1,16 +1,19 @@
 """A slot as its rule card states it. Every pay here is a multiple of the total bet."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import lcm, prod
+from operator import add, mul
 from typing import TypeVar
 
 Prize = TypeVar("Prize", int, Fraction)
 # The symbols that one reel shows, from the top down.
 Column = tuple[str, ...]
+# What the multipliers of two wilds in one win make together.
+STACKINGS: dict[str, Callable[[int, int], int]] = {"multiply": mul, "add": add, "once": max}
 
 
 def reached(table: Mapping[int, Prize], count: int) -> int:
@@ -61,8 +64,10 @@ class Pay:
 @dataclass(frozen=True)
 class Wild:
     replaces: frozenset[str]
-    # Each such wild multiplies a win in which it stands in, unless the win is of wilds alone.
+    # It multiplies a win in which it stands in, unless the win is of wilds alone.
     multiplier: int = 1
+    # Whether it fills its reel for line and ways pays.
+    expands: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,10 @@ class Slot:
     free_spins: FreeSpins | None = None
     # The total bet in line bets, if the file gave its pays in line bets.
     line_bets: int | None = None
+    # A key of STACKINGS.
+    stacking: str = "multiply"
+    # What the reader of the file should be told.
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def stake(self) -> int:
@@ -105,3 +114,12 @@ class Slot:
             return 1
         wild = self.wilds.get(symbol)
         return wild.multiplier if wild and wild.replaces & pay.symbols else 0
+
+    def stacked(self, times: int, worth: int) -> int:
+        """A win's multiplier once a symbol of this worth has joined its run. A worth of 1 changes nothing."""
+        return STACKINGS[self.stacking](times, worth) if min(times, worth) > 1 else times * worth
+
+    def expanded(self, column: Column) -> Column:
+        """The column as line and ways pays see it. Scatters and triggers are counted before a wild expands."""
+        filling = (symbol for symbol in column if symbol in self.wilds and self.wilds[symbol].expands)
+        return next(((symbol,) * len(column) for symbol in filling), column)

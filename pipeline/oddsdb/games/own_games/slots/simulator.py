@@ -27,6 +27,15 @@ class _Machine:
             np.array([[*map(self._names.index, reel.column(n, slot.rows))] for n in range(len(reel.symbols))])
             for reel in reels
         ]
+        self._expanded = [
+            np.array(
+                [
+                    [*map(self._names.index, slot.expanded(reel.column(n, slot.rows)))]
+                    for n in range(len(reel.symbols))
+                ]
+            )
+            for reel in reels
+        ]
         self._awards = self._by_count(awards, 1)
 
     def _by_count(self, prizes: Mapping[int, Fraction] | Mapping[int, int], times: int) -> Longs:
@@ -46,12 +55,24 @@ class _Machine:
         )
         return counts
 
+    def _stacked(self, times: Longs, worths: Longs) -> Longs:
+        together = {"multiply": np.multiply, "add": np.add, "once": np.maximum}[self._slot.stacking]
+        return np.where(np.minimum(times, worths) > 1, together(times, worths), times * worths)
+
     def _ways(self, pay: Pay, stops: list[Longs]) -> Longs:
         prizes, worth = self._by_count(pay.prizes, self._slot.stake), self._worth(pay)
-        ways, won = np.ones_like(stops[0]), np.zeros_like(stops[0])
-        for length, (shown, at) in enumerate(zip(self._shown, stops, strict=True), 1):
-            ways *= worth[shown].sum(axis=1)[at]
-            won = np.where(ways, ways * prizes[length], won)
+        # By multiplier, the ways of each spin.
+        ways, won = {1: np.ones_like(stops[0])}, np.zeros_like(stops[0])
+        for length, (shown, at) in enumerate(zip(self._expanded, stops, strict=True), 1):
+            longer: dict[int, Longs] = {}
+            for each in set(worth.tolist()) - {0}:
+                matches = (worth[shown] == each).sum(axis=1)[at]
+                for times, count in ways.items():
+                    stacked = self._slot.stacked(times, each)
+                    longer[stacked] = longer.get(stacked, 0) + count * matches
+            ways = longer
+            paid = sum((times * count for times, count in ways.items()), np.zeros_like(won))
+            won = np.where(paid, paid * prizes[length], won)
         return won
 
     def _lines(self, stops: list[Longs]) -> Longs:
@@ -59,7 +80,7 @@ class _Machine:
         # By reel, the symbol under every line of every spin.
         symbols = [
             shown[:, rows].astype(np.uint8)[at].ravel()
-            for shown, rows, at in zip(self._shown, np.array(slot.lines).T, stops, strict=True)
+            for shown, rows, at in zip(self._expanded, np.array(slot.lines).T, stops, strict=True)
         ]
         best = np.zeros(len(symbols[0]), np.int64)
         for pay in slot.pays:
@@ -74,7 +95,7 @@ class _Machine:
                 seen = on_reel[alive]
                 kept = np.flatnonzero(worth[seen])
                 alive, seen = alive[kept], seen[kept]
-                times, natural = times[kept] * worth[seen], natural[kept] | among[seen]
+                times, natural = self._stacked(times[kept], worth[seen]), natural[kept] | among[seen]
                 if prizes[length]:
                     best[alive] = np.maximum(best[alive], prizes[length] * np.where(natural, times, 1))
         for pay in slot.pays_anywhere:

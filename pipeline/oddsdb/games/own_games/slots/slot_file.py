@@ -9,8 +9,15 @@ from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.games.own_games.slots import limits
-from oddsdb.games.own_games.slots.rules import FreeSpins, Pay, Prize, Reels, Slot, Wild
-from oddsdb.games.own_games.slots.strips import BLANK, items, parse_lines, parse_reels, symbol_name
+from oddsdb.games.own_games.slots.rules import STACKINGS, FreeSpins, Pay, Prize, Reels, Slot, Wild
+from oddsdb.games.own_games.slots.strips import (
+    BLANK,
+    items,
+    parse_lines,
+    parse_reels,
+    repeated_line_notes,
+    symbol_name,
+)
 from oddsdb.intake.toml_file import plain_keys, read_toml
 from oddsdb.intake.values import parse_positive, parse_whole, shown
 
@@ -151,7 +158,7 @@ def _wilds(file: dict[str, Any], symbols: set[str], scattered: set[str]) -> dict
     for name, value in given.items():
         where = f"[wilds] {_known(name, symbols, '[wilds]')}"
         rule = value if isinstance(value, dict) else {"replaces": value}
-        rule = _table(rule, where, ("replaces", "except", "multiplier"))
+        rule = _table(rule, where, ("replaces", "except", "multiplier", "stacking", "expands"))
         listed = rule.get("replaces", "all")
         is_all = listed is True or unicodedata.normalize("NFKC", str(listed)).strip().lower() == "all"
         replaces = ordinary if is_all else _symbols(listed, symbols, where)
@@ -159,11 +166,47 @@ def _wilds(file: dict[str, Any], symbols: set[str], scattered: set[str]) -> dict
             raise OddsError(
                 f"{where}: a wild that stands in for the scatter {min(strays)!r} is not modelled."
             )
+        if (expands := _flag(rule.get("expands", False))) is None:
+            raise OddsError(f"{where}: expands must be true or false, not {shown(rule['expands'])}.")
         wilds[name] = Wild(
             replaces - _symbols(rule.get("except", []), symbols, where),
             parse_whole(rule.get("multiplier", 1), f"multiplier of {name!r}", 1, limits.MAX_MULTIPLIER),
+            expands,
         )
     return wilds
+
+
+def _stacking(file: dict[str, Any]) -> str | None:
+    """None if no wild says. Wilds meet in one win, so all must agree."""
+    rules = (_table(rule, "[wilds]") for rule in _by_symbol(file, "wilds").values() if isinstance(rule, dict))
+    given = {str(rule["stacking"]).strip().lower() for rule in rules if "stacking" in rule}
+    if strangers := given - STACKINGS.keys():
+        raise OddsError(f"[wilds]: {unknown('stacking', min(strangers), STACKINGS)}")
+    if len(given) > 1:
+        raise OddsError(f"[wilds] has the stackings {' and '.join(sorted(given))}. Give all wilds the same.")
+    return next(iter(given), None)
+
+
+def _stacking_notes(wilds: dict[str, Wild], strips: list[Reels]) -> list[str]:
+    """For a file that does not say, if two multiplying wilds can meet."""
+    boosting = {name for name, wild in wilds.items() if wild.multiplier > 1}
+    if all(sum(not boosting.isdisjoint(reel.symbols) for reel in reels) < 2 for reels in strips):
+        return []
+    return [
+        "Where several wilds stand in, their multipliers are multiplied. Many games apply one only once. "
+        'Say which on the wild: stacking = "once", "add" or "multiply".'
+    ]
+
+
+def _check_expanding(slot: Slot, strips: list[Reels]) -> None:
+    for reel in (reel for reels in strips for reel in reels):
+        if (
+            len(names := sorted(n for n, wild in slot.wilds.items() if wild.expands and n in reel.symbols))
+            > 1
+        ):
+            raise OddsError(
+                f"{names[0]!r} and {names[1]!r} expand on one reel, which is not modelled. Keep one there."
+            )
 
 
 def _check_ways(slot: Slot, strips: list[Reels]) -> None:
@@ -229,6 +272,7 @@ def _slot(file: dict[str, Any], default_name: str) -> Slot:
     )
     if isinstance(name := file.get("name", ""), dict | list):
         raise OddsError('The name must be text, like name = "Lucky Bars".')
+    wilds, stacking = _wilds(file, symbols, scattered), _stacking(file)
     slot = Slot(
         name=" ".join(str(name).split())[:200] or default_name,
         rows=rows,
@@ -237,11 +281,14 @@ def _slot(file: dict[str, Any], default_name: str) -> Slot:
         pays=pays("pays", len(reels), line_bets),
         pays_anywhere=pays("pays_anywhere", len(reels), line_bets),
         scatters=scatters,
-        wilds=_wilds(file, symbols, scattered),
+        wilds=wilds,
         free_spins=feature,
         line_bets=line_bets,
+        stacking=stacking or "multiply",
+        notes=(*repeated_line_notes(lines), *([] if stacking else _stacking_notes(wilds, strips))),
     )
     _check_roles(slot, file, strips, symbols)
+    _check_expanding(slot, strips)
     if not lines:
         _check_ways(slot, strips)
     limits.check_size(slot)

@@ -140,4 +140,4 @@ def price(slot: Slot, game: str) -> OwnGame:
         is_paid_in_parts=len(slot.lines) != 1 or bool(slot.scatters or slot.free_spins),
     )
     unlumped = {bet.bet_id: _unlumped(slot, paid, free, given)} if inexact else {}
-    return OwnGame(slot.name, (bet,), (unit, *inexact), par_tables(slot, paid, free), unlumped)
+    return OwnGame(slot.name, (bet,), (unit, *slot.notes, *inexact), par_tables(slot, paid, free), unlumped)

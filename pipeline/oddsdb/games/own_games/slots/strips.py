@@ -96,8 +96,12 @@ def parse_lines(value: Any, reels: int, rows: int) -> tuple[tuple[int, ...], ...
         raise OddsError('lines must list each line as its row on every reel, like ["2 2 2", "1 2 3"].')
     if len(value) > MAX_LINES:
         raise OddsError(f"There are {len(value):,} lines, and the limit is {MAX_LINES}.")
-    lines = tuple(_line(line, number, reels, rows) for number, line in enumerate(value, 1))
-    for place, line in enumerate(lines):
-        if lines.index(line) < place:
-            raise OddsError(f"Line {place + 1} repeats line {lines.index(line) + 1}. Correct or remove it.")
-    return lines
+    return tuple(_line(line, number, reels, rows) for number, line in enumerate(value, 1))
+
+
+def repeated_line_notes(lines: tuple[tuple[int, ...], ...]) -> list[str]:
+    return [
+        f"Line {place + 1} repeats line {lines.index(line) + 1}. Both are bet and paid; remove one if that is a slip."
+        for place, line in enumerate(lines)
+        if lines.index(line) < place
+    ]
