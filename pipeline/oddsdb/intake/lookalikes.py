@@ -44,6 +44,7 @@ _CHANCE = re.compile(
 )
 _NUMBER = re.compile(r"[-+$€£x]? ?\d[\d.,/ ]*(e-?\d+)? ?[%x€]?|1 in [\d.,]+", re.IGNORECASE)
 _COUNT = re.compile(r"(?:[^\W\d]+ ?)?(\d{1,9})(?:[ -]?[^\W\d]+)?")
+REEL_STRIPS = "a slot's reel strips"
 
 
 def _start(path: Path) -> bytes:
@@ -124,7 +125,9 @@ def looks_like(layout: "Layout", wanted: Literal["paytable", "log", "mix"]) -> O
             f"a lookup table of id, weight and payout in hundredths. Give it to {price} with --lookup-table."
         )
     elif rows and _is_reel_strips(header, rows):
-        what = "a slot's reel strips. Put them under `reels` in a slot's TOML file, and give that to oddsdb price."
+        what = (
+            f"{REEL_STRIPS}. Name the file as `reels` in a slot's TOML file, and give that to oddsdb price."
+        )
     elif rows and _is_keno_grid(header, rows):
         what = f"a keno grid of picks and hits. Give it to {price} with its format, such as --keno 20/80."
     elif _has_no_header(header, rows):

@@ -57,10 +57,19 @@ def _digest(path: Path) -> str | None:
     return None
 
 
+def _digests(path: Path) -> str | None:
+    """Those of a slot's strip files follow its own."""
+    if (digest := _digest(path)) and is_slot(path):
+        from oddsdb.games.own_games.slots.strip_files import files_of
+
+        return " ".join([digest, *(str(_digest(strips)) for strips in files_of(path))])
+    return digest
+
+
 def _locate(settings: Settings, folder: Path) -> Settings:
     paths = (folder / user_path(entry["file"].strip().replace("\\", "/")) for entry in settings["files"])
     located = zip(settings["files"], paths, strict=True)
-    return {"files": [entry | {"file": path.as_posix(), "sha256": _digest(path)} for entry, path in located]}
+    return {"files": [entry | {"file": path.as_posix(), "sha256": _digests(path)} for entry, path in located]}
 
 
 def _games(settings: Settings) -> dict[str, Settings]:
@@ -92,7 +101,7 @@ def bets(settings: Settings) -> Iterator[Bet | Note]:
 
 def _slot_player(entry: Settings) -> Player:
     path = Path(entry["file"])
-    if _digest(path) != entry.get("sha256"):
+    if _digests(path) != entry.get("sha256"):
         raise OddsError(f"{path} has changed or gone since the build. Run `oddsdb build own_games`.")
     return slot_file_player(path)
 

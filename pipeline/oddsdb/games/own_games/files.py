@@ -60,4 +60,12 @@ def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
 
     from oddsdb.games.own_games.paytables.bets import paytable_game
 
-    return paytable_game(path, options.game or name_of(path), game, options)
+    try:
+        return paytable_game(path, options.game or name_of(path), game, options)
+    except OddsError as error:
+        from oddsdb.games.own_games.slots.strip_files import starter_for
+        from oddsdb.intake.lookalikes import REEL_STRIPS
+
+        if isinstance(path, Path) and REEL_STRIPS in str(error):
+            raise OddsError(starter_for(path)) from error
+        raise

@@ -10,6 +10,7 @@ from typing import Any
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.games.own_games.slots import limits
 from oddsdb.games.own_games.slots.rules import STACKINGS, FreeSpins, Pay, Prize, Reels, Slot, Wild
+from oddsdb.games.own_games.slots.strip_files import named_file, read_strips
 from oddsdb.games.own_games.slots.strips import (
     BLANK,
     items,
@@ -110,7 +111,12 @@ def _line_bets(file: dict[str, Any], lines: int) -> int | None:
     return parse_whole(file.get("line_bets", lines), "number of line_bets", 1, limits.MAX_STAKE)
 
 
-def _free_spins(value: Any, reels: Reels, rows: int) -> FreeSpins:
+def _reels(value: Any, rows: int, folder: Path, prefix: str = "") -> Reels:
+    file = named_file(value, folder)
+    return parse_reels(read_strips(file) if file else value, rows, prefix)
+
+
+def _free_spins(value: Any, reels: Reels, rows: int, folder: Path) -> FreeSpins:
     table = _table(value, "[free_spins]", ("symbol", "spins", "retrigger", "multiplier", "reels"))
     if missing := [key for key in ("symbol", "spins", "retrigger") if key not in table]:
         raise OddsError(
@@ -126,7 +132,7 @@ def _free_spins(value: Any, reels: Reels, rows: int) -> FreeSpins:
             lambda spins: parse_whole(spins, "number of spins", 1, limits.MAX_SPINS),
         )
 
-    own = parse_reels(table["reels"], rows, "[free_spins] ") if "reels" in table else reels
+    own = _reels(table["reels"], rows, folder, "[free_spins] ") if "reels" in table else reels
     if len(own) != len(reels):
         raise OddsError(f"[free_spins] has {len(own)} reels. Give {len(reels)}, as in the paid spins.")
     again = _flag(table["retrigger"])
@@ -236,15 +242,15 @@ def _check_roles(slot: Slot, file: dict[str, Any], strips: list[Reels], symbols:
                 )
 
 
-def _slot(file: dict[str, Any], default_name: str) -> Slot:
+def _slot(file: dict[str, Any], path: Path) -> Slot:
     for key in ("reels", "rows"):
         if key not in file:
             raise OddsError(f"A slot needs the key {key!r}, above the first [section].")
     rows = parse_whole(file["rows"], "number of rows", 1, limits.MAX_ROWS)
-    reels = parse_reels(file["reels"], rows)
+    reels = _reels(file["reels"], rows, path.parent)
     lines = _lines(file, len(reels), rows)
     line_bets = _line_bets(file, len(lines))
-    feature = _free_spins(file["free_spins"], reels, rows) if "free_spins" in file else None
+    feature = _free_spins(file["free_spins"], reels, rows, path.parent) if "free_spins" in file else None
     strips = [reels, feature.reels] if feature else [reels]
     symbols = {symbol for each in strips for reel in each for symbol in reel.symbols}
     if len(symbols) > limits.MAX_SYMBOLS:
@@ -274,7 +280,7 @@ def _slot(file: dict[str, Any], default_name: str) -> Slot:
         raise OddsError('The name must be text, like name = "Lucky Bars".')
     wilds, stacking = _wilds(file, symbols, scattered), _stacking(file)
     slot = Slot(
-        name=" ".join(str(name).split())[:200] or default_name,
+        name=" ".join(str(name).split())[:200] or path.stem,
         rows=rows,
         reels=reels,
         lines=lines,
@@ -299,6 +305,6 @@ def read_slot(path: Path) -> Slot:
     """Refuses, before anything is counted, a file that is unclear or past a limit."""
     file = _table(read_toml(path), str(path), _KEYS)
     try:
-        return _slot(file, path.stem)
+        return _slot(file, path)
     except OddsError as error:
         raise OddsError(f"{path}: {error}") from error
