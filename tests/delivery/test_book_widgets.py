@@ -137,7 +137,7 @@ def test_a_bet_is_found_by_name_and_opens_from_the_address(browser, whole_book, 
     with opened(browser, whole_book, 390) as page:
         bets = widget(page, "overview")
         assert f"of {len(rows('from featured_bets'))} featured bets" in bets.inner_text()
-        assert "(fair reference)" in bets.locator(".bets tbody tr").first.inner_text()
+        assert "0.00%" in bets.locator(".bets tbody tr", has_text="(fair reference)").first.inner_text()
         bets.get_by_label("Search").fill("PASS craps")
         bets.get_by_role("button", name="Craps: pass", exact=True).press("Enter")
         page.reload()
@@ -165,4 +165,5 @@ def test_the_price_list_is_sorted_before_it_is_cut(rows):
     listed = rows(overview.CHARTS[-1].sql)
     edges = sorted(row["house_edge"] for row in rows("from featured_bets where game = 'hilo'"))
     assert [row["house_edge"] for row in listed if row["game_label"] == "Hi-lo"] == edges[:80]
-    assert [row["house_edge"] for row in listed if row["game_label"] == "All games"][:2] == [0, 0]
+    cheapest = sorted(row["house_edge"] for row in rows("from featured_bets"))[:2]
+    assert [row["house_edge"] for row in listed if row["game_label"] == "All games"][:2] == cheapest

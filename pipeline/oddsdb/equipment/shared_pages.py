@@ -76,8 +76,10 @@ def price_bars(base: alt.Chart) -> Any:
     edge = alt.X("house_edge:Q", title="House edge").axis(
         format=".2~%", orient="top", tickCount=5, grid=False
     )
+    # A long name shrinks to fit a phone. A letter is about 0.56 of its size wide.
+    size = alt.ExprRef("clamp(width / (0.56 * length(datum.label)), 9, 12)")
     names = rows.mark_text(
-        align="left", dy=-7, color=INK, fontSize=12, limit=alt.ExprRef("width"), aria=False
+        align="left", dy=-7, color=INK, fontSize=size, limit=alt.ExprRef("width"), aria=False
     )
     return rows.mark_bar(height=8, yOffset=6).encode(x=edge) + names.encode(x=alt.value(0), text="label:N")
 
