@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 
 import oddsdb
-from benchmarks.bench import Bench, Measurement, seconds, seconds_in_turns
+from benchmarks.bench import Bench, Measurement, seconds_in_turns
 from benchmarks.bench import oddsdb as run_command
 from oddsdb.core.sqltext import literal
 
@@ -117,7 +117,6 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         assert result["rounds"].sum() == ROUNDS
         assert set(result["verdict"]) == {"ok"} and not result["impossible_rows"].sum()
         work = f"Audit of 10 million rows: {case.name}"
-        yield Measurement(
-            work, seconds(audit, 3), "a bare GROUP BY", seconds(partial(_group_by, path)), case.budget
-        )
+        took, bare = seconds_in_turns(audit, partial(_group_by, path), 5)
+        yield Measurement(work, took, "a bare GROUP BY", bare, case.budget)
         path.unlink()

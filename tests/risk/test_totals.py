@@ -14,7 +14,7 @@ from oddsdb.risk.sessions import session_result
 from oddsdb.risk.steps import PERCENTILES, Steps
 from oddsdb.risk.totals import Total
 from oddsdb.risk.totals.choice import law_of
-from oddsdb.risk.totals.fourier import on_lattice
+from oddsdb.risk.totals.fourier import Waves, on_lattice
 from oddsdb.risk.totals.jackpots import splits
 from oddsdb.risk.totals.terms import Terms
 from support.toys import distributions
@@ -141,3 +141,14 @@ def test_totals_on_too_fine_a_lattice_are_labelled_and_close(monkeypatch):
     assert (exact["method"], coarse["method"]) == ("exact", "approximate")
     assert coarse["ahead_probability"] == approx(exact["ahead_probability"], abs=2e-3)
     assert coarse["net_p05_units"] == approx(exact["net_p05_units"], abs=1.5)
+
+
+def test_a_smooth_total_read_from_its_frequencies_equals_a_sum_over_two_binomials():
+    law = on_lattice(Terms.of([(4 * 10**7, [0, 2], [0.51, 0.49]), (10**7, [0, 7], [0.86, 0.14])], 1))
+    assert isinstance(law, Waves)
+    sevens = np.arange(1_390_000, 1_410_000)
+    for amount in (48_960_000, 48_999_999, 49_000_000, 49_013_001):
+        expected = binom.pmf(sevens, 10**7, 0.14) @ binom.cdf((amount - 7 * sevens) // 2, 4 * 10**7, 0.49)
+        assert law.at_most(amount) == approx(expected, abs=1e-10)
+        assert law.mirrored().at_most(-amount - 1) == approx(1 - expected, abs=1e-10)
+        assert law.first_past(expected - 1e-9) == amount

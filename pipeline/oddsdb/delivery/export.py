@@ -25,7 +25,7 @@ from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name, safe_
 from oddsdb.delivery.files import writing_into
 from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, QUERY_NAME, WORKBOOK_NAME, untouched_in
 from oddsdb.delivery.parquet_files import write_parquet
-from oddsdb.delivery.selection import Selection, listed, narrowed
+from oddsdb.delivery.selection import Selection, listed, narrowed, note_incomplete_joins
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import reading, user_sql
@@ -122,7 +122,13 @@ def _chosen(
     relations = narrowed(connection, relations, selection, progress)
     if selection.featured or selection.exclude:
         relations = described_as_copy(connection, relations)
-    return (relations if to == "xlsx" else _named_as_files(relations, all_names), walls)
+
+    def later() -> list[WallSheet]:
+        """The large files need not wait for the wall sheets, nor for the note."""
+        note_incomplete_joins(connection, relations, selection, progress)
+        return walls()
+
+    return (relations if to == "xlsx" else _named_as_files(relations, all_names), later)
 
 
 def _tables_and_walls(known: Relations, names: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -15,7 +15,7 @@ from oddsdb.delivery.publish_postgres import postgres_engine, postgres_target
 from oddsdb.delivery.publish_postgres_types import fit_to_postgres
 from oddsdb.delivery.publish_sqlite import fit_to_sqlite, sqlite_engine, sqlite_target
 from oddsdb.delivery.publish_target import Target, new_columns, refuse_added_columns, with_key_checked
-from oddsdb.delivery.selection import BETS, Selection, listed, narrowed
+from oddsdb.delivery.selection import BETS, Selection, listed, narrowed, note_incomplete_joins
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import reading
@@ -162,6 +162,7 @@ def publish(
         chosen = without(source, chosen_relations(source, selection.names, all_bets), selection.exclude)
         if exclude and not chosen:
             raise OddsError("--exclude leaves nothing to publish. Exclude less.")
+        note_incomplete_joins(source, chosen, selection, progress)
         relations = _fitted(source, narrowed(source, chosen, selection, progress), is_file)
         with _explained(
             engine, address, "Cannot connect", check if is_file else "Check the URL and the server."

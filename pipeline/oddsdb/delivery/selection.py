@@ -76,9 +76,12 @@ def _featured_ids(connection: DuckDBPyConnection) -> str:
     return f"select bet_id from {_our_bets(connection)} where is_featured"
 
 
-def _has_other_bets(connection: DuckDBPyConnection, relation: Relation) -> bool:
-    """Whether a row names a bet that is not featured. The featured ones are picked out once for all relations."""
+def _list_featured(connection: DuckDBPyConnection) -> None:
     connection.execute(f"create temp table if not exists oddsdb_featured as {_featured_ids(connection)}")
+
+
+def _has_other_bets(connection: DuckDBPyConnection, relation: Relation) -> bool:
+    """Whether a row names a bet that is not featured, once `_list_featured` has run."""
     return _has_rows(connection, relation, "bet_id::varchar not in (from temp.oddsdb_featured)")
 
 
@@ -106,9 +109,13 @@ def _is_bulk(connection: DuckDBPyConnection, relation: Relation) -> bool:
     return _has_rows(connection, relation, over=_BULK_ROWS_PER_BET * bets)
 
 
-def _note_incomplete_joins(
-    connection: DuckDBPyConnection, relations: Sequence[Relation], progress: Progress
+def note_incomplete_joins(
+    connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection, progress: Progress
 ) -> None:
+    """Without `--featured` or `--all`, some relations hold the featured bets and others every bet."""
+    if selection.featured or not any(relation.featured_only for relation in relations):
+        return
+    _list_featured(connection)
     incomplete = [
         relation.name
         for relation in relations
@@ -126,11 +133,10 @@ def _note_incomplete_joins(
 def narrowed(
     connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection, progress: Progress
 ) -> list[Relation]:
-    """Applies `--featured`, or says what goes wrong without it. A relation that is named is never bulk."""
+    """Applies `--featured`. A relation that is named is never bulk."""
     if not selection.featured:
-        if any(relation.featured_only for relation in relations):
-            _note_incomplete_joins(connection, relations, progress)
         return list(relations)
+    _list_featured(connection)
     cut = [_cut_to_featured(connection, relation) for relation in relations]
     bulk = [] if selection.names else [relation.name for relation in cut if _is_bulk(connection, relation)]
     if bulk:

@@ -222,7 +222,9 @@ class Stream:
         """
         assert self._scan
         if self.is_parquet:
-            return f"(from {self._scan.relation} offset {max(self.count(MAX_BYTES) - _TAIL_ROWS, 0)})"
+            return (
+                f"(from {self._scan.relation} where file_row_number >= {self.count(MAX_BYTES) - _TAIL_ROWS})"
+            )
         if not self._scan.csv_path:
             return None
         copy = self._copy.with_suffix(".tail")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,3 +25,14 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
         return list(pool.map(work, items))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class kept(Generic[Item, Result]):
+    """A `cached_property` without its lock. Before Python 3.12 all instances share that, so threads take turns."""
+
+    def __init__(self, compute: Callable[[Item], Result]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: Item, _: type) -> Result:
+        value = vars(instance)[self._compute.__name__] = self._compute(instance)
+        return value

@@ -3,17 +3,20 @@
 The transform is taken on a circle of points that is just long enough for the window of likely totals.
 """
 
+from dataclasses import dataclass, replace
 from functools import cache
 from math import ceil, floor, sqrt
 
 import numpy as np
 from numpy.fft import irfft, rfft
 
-from oddsdb.risk.totals.laws import Table
-from oddsdb.risk.totals.terms import Complexes, Doubles, Terms
+from oddsdb.risk.totals.laws import OnLattice, Table
+from oddsdb.risk.totals.terms import Complexes, Doubles, Terms, Wholes
 
 # On a lattice, an FFT is quicker for a term with more entries than this.
 CROWDED = 16
+# A table of this many points costs as much as reading one frequency for every question asked of a law.
+_POINTS_PER_WAVE = 256
 # Normal noise of this many steps leaves under 1e-13 of the transform beyond the highest frequency.
 BLUR_STEPS = 2.5
 # Steps added at each end of a blurred window: over eight deviations, so that the noise does not wrap round.
@@ -51,8 +54,8 @@ def lattice_window(terms: Terms) -> range:
     return range(floor(low), ceil(high) + 1)
 
 
-def lattice_masses(terms: Terms, window: range) -> Doubles:
-    """The chance of each of these points."""
+def _lattice_spectrum(terms: Terms, window: range) -> tuple[Complexes, int, int]:
+    """The transform, the points of its circle, and the one at which the window starts."""
     from oddsdb.risk.totals.kernels import raise_into, transform
 
     # Whole steps over a power of two are exact in doubles. A draw 1e-8 off the lattice would leak that much.
@@ -66,13 +69,59 @@ def lattice_masses(terms: Terms, window: range) -> Doubles:
         one_round = _round_less_one(places[entries], terms.chances[entries], points)
         raise_into(spectrum, one_round, terms.rounds[term])
     anchored = sum(n * int(anchor) for n, anchor in zip(terms.rounds.tolist(), anchors.tolist(), strict=True))
-    return _unrolled(spectrum, points, window.start - anchored)[: len(window)]
+    return spectrum, points, (window.start - anchored) % points
 
 
-def on_lattice(terms: Terms) -> Table:
+def lattice_masses(terms: Terms, window: range) -> Doubles:
+    """The chance of each of these points."""
+    return _unrolled(*_lattice_spectrum(terms, window))[: len(window)]
+
+
+@dataclass(frozen=True)
+class Waves(OnLattice):
+    """A smooth law has few frequencies. Summing them at the points asked for is quicker than a whole table.
+
+    Point k of the lattice is point `first + k` of a circle of so many `points`.
+    """
+
+    origin: float
+    step: float
+    last: int
+    points: int
+    first: int
+    # Those above 0, with the transform at each.
+    frequencies: Wholes
+    amplitudes: Complexes
+    noise: float = 0.0
+
+    def _phases(self, half_points: int) -> Doubles:
+        return np.pi / self.points * (self.frequencies * half_points % (2 * self.points))
+
+    def up_to(self, k: int) -> float:
+        # Over k + 1 points a wave is a geometric series: its value at their middle, times this ratio of sines.
+        sums = (
+            np.exp(1j * self._phases(2 * self.first + k))
+            * np.sin(self._phases(k + 1))
+            / np.sin(self._phases(1))
+        )
+        return float(k + 1 + 2 * (self.amplitudes * sums).real.sum()) / self.points
+
+    def mirrored(self) -> "Waves":
+        origin, first = -self.origin - self.step * self.last, -self.first - self.last
+        return replace(self, origin=origin, first=first, amplitudes=self.amplitudes.conj())
+
+
+def on_lattice(terms: Terms) -> Table | Waves:
     window = lattice_window(terms)
+    spectrum, points, first = _lattice_spectrum(terms, window)
+    origin, found = terms.floor + terms.step * window.start, np.flatnonzero(spectrum)[1:]
+    # The highest frequency has no mirror image, and `Waves` counts each twice.
+    if _POINTS_PER_WAVE * len(found) < points and not spectrum[-1]:
+        return Waves(
+            origin, terms.step, len(window) - 1, points, first, found, spectrum[found], noise_of(terms)
+        )
     totals = terms.floor + terms.step * np.arange(window.start, window.stop)
-    return Table(totals, lattice_masses(terms, window), noise_of(terms))
+    return Table(totals, _unrolled(spectrum, points, first)[: len(window)], noise_of(terms))
 
 
 @cache

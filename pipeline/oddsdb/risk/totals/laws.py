@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import floor, inf
 
 from scipy.special import betainc, betaincc
 
 from oddsdb.risk.totals.terms import Doubles
+from oddsdb.runtime.threads import kept
 
 # A chance below this loses digits when it is taken from 1.
 _SMALL = 0.01
@@ -42,7 +42,7 @@ class Table(Law):
     noise: float = 0.0
     blur: float = 0.0
 
-    @cached_property
+    @kept
     def _cumulative(self) -> Doubles:
         return self.masses.cumsum()
 

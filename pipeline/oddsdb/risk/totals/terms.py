@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import exp, log
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from oddsdb.runtime.threads import kept
 
 Doubles = NDArray[np.float64]
 Wholes = NDArray[np.int64]
@@ -46,61 +47,61 @@ class Terms:
     def sum_by_term(self, entries: NDArray[np.generic]) -> Doubles:
         return np.add.reduceat(entries, self.starts[:-1], dtype=float)
 
-    @cached_property
+    @kept
     def sizes(self) -> Wholes:
         """How many entries each term has."""
         return self.starts[1:] - self.starts[:-1]
 
-    @cached_property
+    @kept
     def least(self) -> Doubles:
         """The least value of each term."""
         return np.minimum.reduceat(self.values, self.starts[:-1])
 
-    @cached_property
+    @kept
     def rises(self) -> Doubles:
         """How far each value lies above the least of its term."""
         return self.values - self.least.repeat(self.sizes)
 
-    @cached_property
+    @kept
     def widest(self) -> float:
         return float(self.rises.max())
 
-    @cached_property
+    @kept
     def draws(self) -> int:
         return int(self.rounds.sum())
 
-    @cached_property
+    @kept
     def floor(self) -> float:
         """The least possible total."""
         return float(self.rounds @ self.least)
 
-    @cached_property
+    @kept
     def log_floor_chance(self) -> float:
         return float(self.rounds @ np.log(self.sum_by_term(self.chances * (self.rises == 0))))
 
-    @cached_property
+    @kept
     def step(self) -> float:
         """The spacing of the coarsest lattice that holds every total; 0 if there is none that doubles can tell."""
         if not self.unit or np.abs(self.values).max() > MOST_UNITS * self.unit:
             return 0.0
         return self.unit * float(np.gcd.reduce(np.rint(self.rises / self.unit).astype(np.int64)) or 1)
 
-    @cached_property
+    @kept
     def negated(self) -> "Terms":
         """Its lower tail is the upper tail of this total, so all else is written for lower tails only."""
         return Terms(self.rounds, self.starts, -self.values, self.chances, self.unit)
 
     def given_none_of(self, unwanted: NDArray[np.bool_]) -> tuple["Terms", float]:
         """The total if no round draws one of these entries, and the chance of that. Each term must keep one."""
-        kept, lost = self.sum_by_term(self.chances * ~unwanted), self.sum_by_term(self.chances * unwanted)
+        left, lost = self.sum_by_term(self.chances * ~unwanted), self.sum_by_term(self.chances * unwanted)
         # Whichever is smaller has kept its digits.
-        logs = np.where(lost < kept, np.log1p(-np.minimum(lost, 0.5)), np.log(kept))
+        logs = np.where(lost < left, np.log1p(-np.minimum(lost, 0.5)), np.log(left))
         starts = np.append(0, np.cumsum(~unwanted))[self.starts]
-        chances = (self.chances / kept.repeat(self.sizes))[~unwanted]
+        chances = (self.chances / left.repeat(self.sizes))[~unwanted]
         given = replace(self, starts=starts, values=self.values[~unwanted], chances=chances)
         return given, exp(self.rounds @ logs)
 
-    @cached_property
+    @kept
     def low(self) -> float:
         """The lower end of the window, which holds all totals but for the chance `OUTSIDE`."""
         return self.seldom_below(OUTSIDE)
