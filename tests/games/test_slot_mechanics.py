@@ -1,5 +1,7 @@
-"""Wilds that stack and expand, repeated lines and long strips, against judging every window, plain counts and play."""
+"""Each mechanic of a slot, against judging every window, playing every round out, and random play."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -8,11 +10,10 @@ import numpy as np
 import pytest
 
 from oddsdb.core.errors import OddsError
-from oddsdb.games.own_games.slots import slot_game, slot_player
-from oddsdb.games.own_games.slots.combinations import count_spin
-from oddsdb.games.own_games.slots.rules import Wild
+from oddsdb.games.own_games.slots import free_spins, slot_game, slot_player
+from oddsdb.games.own_games.slots.rules import Bonus, FullScreen, Pay, Purchase, Wild
 from oddsdb.games.own_games.slots.slot_file import read_slot
-from support.plain_slots import random_slot, spin_results
+from support.plain_slots import counted, figures, payouts, played_out, random_slot, spin_results, table
 
 
 def priced(wild, lines='["1 1 1"]'):
@@ -26,17 +27,108 @@ def priced(wild, lines='["1 1 1"]'):
     return 1 - game.bets[0].house_edge, " ".join(game.notes)
 
 
-@pytest.mark.parametrize("ways", [False, True])
-@pytest.mark.parametrize(("stacking", "expands"), [("once", False), ("add", True), ("multiply", True)])
-@pytest.mark.parametrize("seed", [0, 5, 7])
-def test_the_count_and_play_match_judging_every_window(seed, stacking, expands, ways):
-    wilds = {"w": Wild(frozenset("abc"), 2, expands), "v": Wild(frozenset("a"), 1 + seed % 3)}
-    slot = replace(random_slot(seed, ways), wilds=wilds, stacking=stacking)
-    spin, plain = count_spin(slot, slot.reels, {}), spin_results(slot, slot.reels, {})
-    assert {(Fraction(steps, slot.stake), n): count for (steps, n), count in spin.results.items()} == plain
-    played = 1 + slot_player(slot)(np.random.default_rng(seed), 20_000)
-    mean = sum(won * count for (won, _), count in plain.items()) / spin.cycle
-    assert abs(played.mean() - mean) < 4.5 * played.std() / 20_000**0.5 + 1e-12
+def wilds(expands=False, counts_as=""):
+    return {"w": Wild(frozenset("abc"), 2, expands, frozenset(counts_as)), "v": Wild(frozenset("a"), 3)}
+
+
+PRIZES = {Fraction(1, 4): 2, Fraction(3): 1, Fraction(0): 1}
+MECHANICS = {
+    "once": {"wilds": wilds(), "stacking": "once"},
+    "add and expand": {"wilds": wilds(expands=True), "stacking": "add"},
+    "multiply and expand": {"wilds": wilds(expands=True)},
+    "wilds as scatters": {"wilds": wilds(expands=True, counts_as="s")},
+    "wilds alone": {"wilds_pay_as_symbols": False},
+    "both ways": {"both_ways": "both"},
+    "the better way": {"both_ways": "best", "stacking": "once"},
+    "full screen": {"full_screen": FullScreen(frozenset("ab"), {3: 2}, wilds_count=True)},
+    "full reels": {"full_screen": FullScreen(frozenset("ab"), {1: 2, 2: 3}), "both_ways": "both"},
+    "from the left": {"full_screen": FullScreen(frozenset("ab"), {2: 3}, from_left=True, wilds_count=True)},
+    "wheel": {"bonuses": (Bonus("wheel", frozenset("s"), {1: 1, 2: 2}, PRIZES),)},
+    "picks": {"bonuses": (Bonus("box", frozenset("s"), {1: 2, 3: 4}, PRIZES, is_picked=True),)},
+    "collect": {"bonuses": (Bonus("box", frozenset("s"), {1: 2, 2: 6}, PRIZES, is_picked=True, stoppers=2),)},
+    "on lines": {
+        "bonuses": (
+            Bonus("wheel", frozenset("b"), {1: 1, 2: 2}, PRIZES, on_line=True),
+            Bonus("jackpot", frozenset("sa"), {3: 1}, {Fraction(50): 1}),
+        )
+    },
+}
+
+
+def assert_plays_as(chances, played):
+    _, mean, variance, hit, _ = figures(chances)
+    assert played.mean() == pytest.approx(mean, abs=4.5 * (variance / len(played)) ** 0.5 + 1e-12)
+    assert (played > 0).mean() == pytest.approx(hit, abs=4.5 * (0.25 / len(played)) ** 0.5)
+
+
+@pytest.mark.parametrize("mechanic", MECHANICS)
+@pytest.mark.parametrize(("seed", "ways"), [(0, False), (5, False), (7, False), (0, True), (7, True)])
+def test_the_count_and_play_match_judging_every_window(seed, ways, mechanic):
+    slot = replace(random_slot(seed, ways), **MECHANICS[mechanic])
+    if ways:
+        slot = replace(slot, bonuses=tuple(bonus for bonus in slot.bonuses if not bonus.on_line))
+        slot = replace(slot, reels=(*slot.reels[:-1], slot.reels[0])) if slot.both_ways else slot
+    plain, game = spin_results(slot), slot_game(slot, "own")
+    assert counted(slot) == plain
+    assert sum(row["return"] for row in table(game, "Return by source")) == 1 - game.bets[0].house_edge
+    assert_plays_as(payouts(game), 1 + slot_player(slot)(np.random.default_rng(seed), 20_000))
+
+
+FEATURES = {
+    "max_spins": ({}, {"max_spins": 4}),
+    "a first award past max_spins": ({}, {"max_spins": 2}),
+    "retriggers that would never end": ({}, {"max_spins": 7, "retriggers": {1: 2, 2: 3}}),
+    "max_win": ({"max_win": Fraction(25, 2)}, {}),
+    "both caps": ({"max_win": Fraction(20)}, {"max_spins": 5, "retriggers": {1: 1}}),
+    "own rules": (
+        {},
+        {"pays": (Pay("c", frozenset("c"), {1: Fraction(1, 2)}),), "scatters": (), "wilds": wilds(True)},
+    ),
+    "own retrigger": ({}, {"retrigger_symbol": "w", "retriggers": {3: 1}}),
+    "a bonus is not multiplied": (MECHANICS["wheel"], {"multiplier": 3, "max_spins": 3}),
+    "the paid reels": ({}, {"reels": None, "retriggers": {2: 2, 3: 3}, "max_spins": 4, "multiplier": 2}),
+}
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+@pytest.mark.parametrize(("seed", "ways"), [(5, False), (3, True)])
+def test_free_spins_and_their_purchase_match_playing_every_round_out(seed, ways, feature):
+    slot, (of_slot, of_feature) = random_slot(seed, ways, free_spins=True), FEATURES[feature]
+    slot = replace(
+        slot, **of_slot, free_spins=replace(slot.free_spins, **of_feature, purchase=Purchase(Fraction(8), 3))
+    )
+    game = slot_game(slot, "own")
+    assert [bet.bet_id for bet in game.bets] == ["own/spin", "own/buy"]
+    bought = {won / 8: chance for won, chance in played_out(slot, bought=3).items()}
+    for place, (wager, expected) in enumerate({"spin": played_out(slot), "buy": bought}.items()):
+        assert sum(payouts(game, place).values()) == 1
+        assert figures(payouts(game, place)) == pytest.approx(figures(expected), rel=1e-10, abs=1e-11)
+        assert_plays_as(expected, 1 + slot_player(slot, wager)(np.random.default_rng(seed), 10_000))
+        if slot.max_win:
+            reached = expected.get(slot.max_win / (8 if place else 1), 0)
+            assert (table(game, "Max win")[place]["probability"] or 0) == pytest.approx(reached, abs=1e-11)
+    sources = sum(row["return"] for row in table(game, "Return by source"))
+    assert sources == pytest.approx(1 - game.bets[0].house_edge, rel=1e-12)
+    assert table(game, "Bought")[0]["return"] == pytest.approx(figures(bought)[1], rel=1e-10) or slot.max_win
+
+
+def test_a_cap_without_free_spins_is_exact_and_says_how_often_it_is_reached():
+    slot = replace(random_slot(5), max_win=Fraction(3))
+    expected = Counter()
+    for (won, _), chance in spin_results(slot).items():
+        expected[min(won, 3)] += chance
+    game = slot_game(slot, "own")
+    assert (game.bets[0].method, payouts(game)) == ("exact", expected)
+    assert f"About 1 round in {float(1 / expected[3]):.3g} reaches max_win." in game.notes
+
+
+def test_a_cap_past_what_is_solved_says_how_far_the_return_may_be_off(monkeypatch):
+    slot = replace(random_slot(5, free_spins=True), max_win=Fraction(60))
+    monkeypatch.setattr(free_spins, "MAX_CAPPED_STEPS", 64)
+    game = slot_game(slot, "own")
+    doubt = float(re.search(r"off by up to (\S+)\.$", " ".join(game.notes[:-1]))[1])
+    assert 0 < abs(figures(payouts(game))[1] - figures(played_out(slot))[1]) <= doubt
+    assert max(payouts(game)) <= 60 and table(game, "Max win")[0]["probability"] is None
 
 
 @pytest.mark.parametrize(("stacking", "two_wilds"), [("once", 3), ("add", 6), ("multiply", 9)])

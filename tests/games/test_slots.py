@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from oddsdb.core.errors import OddsError
-from oddsdb.games.own_games.slots import combinations, slot_game, slot_player, spin_bet
-from oddsdb.games.own_games.slots.rules import FreeSpins, Pay, Reel, Slot, cycle
+from oddsdb.games.own_games.slots import combinations, rounds, sampled_rounds, slot_game, slot_player
+from oddsdb.games.own_games.slots.rules import FreeSpins, Pay, Reel, Slot
 from oddsdb.games.own_games.slots.slot_file import read_slot
 from oddsdb.runtime.paths import ASSETS
-from support.plain_slots import random_slot, spin_results
+from support.plain_slots import counted, figures, payouts, played_out, random_slot, spin_results, table
 
 EXAMPLES = ["slot_three_reels", "slot_five_reels", "slot_ways_free_spins"]
 
@@ -21,22 +21,6 @@ EXAMPLES = ["slot_three_reels", "slot_five_reels", "slot_ways_free_spins"]
 def example(name):
     slot = read_slot(ASSETS / "data" / "examples" / f"{name}.toml")
     return slot, slot_game(slot, name)
-
-
-def payouts(game):
-    return {outcome.net_units + 1: outcome.probability for outcome in game.bets[0].outcomes}
-
-
-def figures(chances):
-    """The total chance, mean, variance, and chances of a hit and of a win."""
-    mean = sum(x * p for x, p in chances.items())
-    variance = sum((x - mean) ** 2 * p for x, p in chances.items())
-    hit, win = (sum(p for x, p in chances.items() if x > level) for level in (0, 1))
-    return [float(value) for value in (sum(chances.values()), mean, variance, hit, win)]
-
-
-def table(game, title):
-    return next(detail.rows for detail in game.details if detail.title.startswith(title))
 
 
 def one_reel(symbols, weights, pays, spins, retriggers):
@@ -52,14 +36,13 @@ def test_the_count_matches_judging_every_window(seed, ways, monkeypatch):
     # Tiny batches take a small game down the path of a large one.
     monkeypatch.setattr(combinations, "BATCH", 7 if seed % 3 else combinations.BATCH)
     slot = random_slot(seed, ways, free_spins=True)
-    spin = combinations.count_spin(slot, slot.reels, slot.free_spins.spins)
-    plain = spin_results(slot, slot.reels, slot.free_spins.spins)
-    assert {(Fraction(steps, slot.stake), n): count for (steps, n), count in spin.results.items()} == plain
+    plain = spin_results(slot)
+    assert counted(slot) == plain
 
     game = slot_game(replace(slot, free_spins=None), "own")
     expected = Counter()
-    for (won, _), count in plain.items():
-        expected[won] += Fraction(count, cycle(slot.reels))
+    for (won, _), chance in plain.items():
+        expected[won] += chance
     assert (game.bets[0].bet_id, game.bets[0].method, payouts(game)) == ("own/spin", "exact", expected)
     assert sum(row["return"] for row in table(game, "Pays")) == 1 - game.bets[0].house_edge
 
@@ -71,26 +54,6 @@ def test_three_reel_hits_are_the_products_of_the_symbol_counts():
     assert hits["seven", 3] == (2 + 2) * (2 + 2) * (2 + 1) - hits["bell", 3]
     assert hits["cherry", 1] == 4 * 62 * 62 + 2 * (60 * 2 * 62)
     assert table(game, "Symbols")[-1] == {"symbol": "All symbols", "reel_1": 64, "reel_2": 64, "reel_3": 64}
-
-
-def played_out(slot):
-    """The payouts of a round, by following the free spins owed one spin at a time."""
-    feature, owing, ended = slot.free_spins, Counter(), Counter()
-    for (won, spins), count in spin_results(slot, slot.reels, feature.spins).items():
-        owing[int(won * 4), spins] += count / cycle(slot.reels)
-    free = [
-        (int(won * 4) * feature.multiplier, spins, count / cycle(feature.reels))
-        for (won, spins), count in spin_results(slot, feature.reels, feature.retriggers).items()
-    ]
-    while owing:
-        before, owing = owing, Counter()
-        for (quarters, spins), chance in before.items():
-            if not spins:
-                ended[quarters / 4] += chance
-            elif chance > 1e-22:
-                for more, awarded, share in free:
-                    owing[quarters + more, spins - 1 + awarded] += chance * share
-    return ended
 
 
 @pytest.mark.parametrize(
@@ -138,19 +101,35 @@ def test_free_spins_that_never_end_are_refused(use):
 
 def test_too_many_wins_are_lumped_with_the_same_figures(monkeypatch):
     slot, exact = example("slot_five_reels")
-    monkeypatch.setattr(spin_bet, "MAX_LISTED", 200)
+    monkeypatch.setattr(rounds, "MAX_LISTED", 200)
     game = slot_game(slot, "own")
     assert len(payouts(game)) <= 200 < len(payouts(exact))
     assert figures(payouts(game)) == pytest.approx(figures(payouts(exact)), rel=1e-13)
     assert (game.bets[0].method, exact.bets[0].method) == ("approximate", "exact")
 
 
-@pytest.mark.parametrize(("limit", "message"), [("MAX_WORK", "limit on work"), ("MAX_RESULTS", "outcomes")])
-def test_a_count_past_its_limits_is_refused(limit, message, monkeypatch):
-    slot, _ = example("slot_five_reels")
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("MAX_WORK", "stay alive"), ("MAX_RESULTS", "different outcomes")]
+)
+def test_a_distribution_out_of_reach_is_simulated_and_keeps_its_exact_return(limit, cause, monkeypatch):
+    slot, exact = example("slot_five_reels")
     monkeypatch.setattr(combinations, limit, 100)
-    with pytest.raises(OddsError, match=message):
-        slot_game(slot, "own")
+    monkeypatch.setattr(sampled_rounds, "SPINS", 20_000)
+    game = slot_game(slot, "own")
+    assert (game.bets[0].method, game.bets[0].house_edge) == ("simulated", exact.bets[0].house_edge)
+    assert cause in game.notes[1] and "20,000 simulated rounds" in game.notes[2]
+    assert figures(payouts(game))[3:] == pytest.approx(figures(payouts(exact))[3:], abs=0.015)
+    assert table(game, "Pays") == table(exact, "Pays")
+
+
+@pytest.mark.parametrize(
+    ("counts", "mean"),
+    [({0: 90, 1: 9, 900: 1}, 1), ({0: 1, 2: 9}, 500), ({3: 10}, 2), ({3: 10}, 3), ({0: 5}, 1)],
+)
+def test_a_sample_far_from_the_return_is_still_weighted_to_it(counts, mean):
+    weights = sampled_rounds._with_mean(Counter(counts), Fraction(mean))
+    assert min(weights.values()) > 0
+    assert sum(steps * weight for steps, weight in weights.items()) == mean * sum(weights.values())
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -88,7 +88,7 @@ def test_other_spellings_give_the_same_slot(old, new):
         (CLEAN.replace("3 = 10", "3 = 1"), "less for 3 than for 2"),
         (CLEAN.replace("3 = 10", "4 = 10"), "from 1 to 3"),
         (CLEAN.replace("3 = 10", "3 = -10"), "above 0"),
-        (CLEAN.replace('"all"', '"a s"'), "scatter 's' is not modelled"),
+        (CLEAN.replace('"all"', '"a s"'), 'Write counts_as = "s"'),
         (CLEAN.replace("retrigger = false", ""), "needs the key 'retrigger'"),
         (CLEAN.replace(LINES, LINES + "\nways = true"), "by lines or by ways"),
         (WAYS.replace("line_bets = 10", ""), "line_bets = 25"),

@@ -3,9 +3,11 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, permutations, product, takewhile
 from math import prod
 
+from oddsdb.games.own_games.slots.combinations import count_spin
+from oddsdb.games.own_games.slots.hits import HitCounter
 from oddsdb.games.own_games.slots.rules import FreeSpins, Pay, Reel, Slot, Wild
 
 
@@ -18,43 +20,151 @@ def run_win(slot, pay, run):
     wilds = [symbol for symbol in run if symbol not in pay.symbols]
     if not all(w in slot.wilds and slot.wilds[w].replaces & pay.symbols for w in wilds):
         return None
+    if len(wilds) == len(run):
+        return prize(pay.prizes, len(run)) * slot.wilds_pay_as_symbols
     boosts = [slot.wilds[w].multiplier for w in wilds if slot.wilds[w].multiplier > 1]
     together = {"multiply": prod, "add": sum, "once": max}[slot.stacking]
-    times = together(boosts) if boosts and len(wilds) < len(run) else 1
-    return prize(pay.prizes, len(run)) * times
+    return prize(pay.prizes, len(run)) * (together(boosts) if boosts else 1)
 
 
-def window_win(slot, window):
-    everything = [symbol for column in window for symbol in column]
-    won = sum(prize(pay.prizes, sum(s in pay.symbols for s in everything)) for pay in slot.scatters)
-    for name in (name for name, wild in slot.wilds.items() if wild.expands):
-        window = [[name] * slot.rows if name in column else column for column in window]
-    for line in slot.lines:
-        symbols = [column[row] for column, row in zip(window, line, strict=True)]
-        wins = [run_win(slot, pay, symbols[: n + 1]) or 0 for pay in slot.pays for n in range(len(symbols))]
-        wins += [prize(pay.prizes, sum(s in pay.symbols for s in symbols)) for pay in slot.pays_anywhere]
-        won += max(wins)
-    for pay in () if slot.lines else slot.pays:
+def in_window(slot, symbols, window):
+    def counts(symbol):
+        return symbol in symbols or (symbol in slot.wilds and bool(slot.wilds[symbol].counts_as & symbols))
+
+    return sum(counts(symbol) for column in window for symbol in column)
+
+
+def two_directions(slot, left, right, is_across):
+    if not slot.both_ways:
+        return left
+    return max(left, right) if is_across or slot.both_ways == "best" else left + right
+
+
+def line_win(slot, symbols):
+    def best_run(symbols):
+        runs = (run_win(slot, pay, symbols[: n + 1]) for pay in slot.pays for n in range(len(symbols)))
+        return max(filter(None, runs), default=0)
+
+    anywhere = [prize(pay.prizes, sum(s in pay.symbols for s in symbols)) for pay in slot.pays_anywhere]
+    is_across = any(run_win(slot, pay, symbols) is not None for pay in slot.pays)
+    return two_directions(slot, max([best_run(symbols), *anywhere]), best_run(symbols[::-1]), is_across)
+
+
+def ways_win(slot, pay, window):
+    def longest(window):
         for length in range(len(window), 0, -1):
             ways = [run_win(slot, pay, path) for path in product(*window[:length])]
             if ways := [way for way in ways if way is not None]:
-                won += sum(ways)
-                break
-    return won
+                return sum(ways), length
+        return 0, 0
+
+    left, length = longest(window)
+    return two_directions(slot, left, longest(window[::-1])[0], length == len(window))
 
 
-def spin_results(slot, reels, awards):
-    """Combinations by the total bets and the free spins won."""
-    results, above = Counter(), (slot.rows - 1) // 2
-    for stops in product(*(range(len(reel.symbols)) for reel in reels)):
-        placed = list(zip(reels, stops, strict=True))
+def screen_multiplier(slot, window):
+    screen, found = slot.full_screen, [1]
+    for symbol in screen.symbols if screen else ():
+        wilds = [name for name, wild in slot.wilds.items() if screen.wilds_count and symbol in wild.replaces]
+        for first, end in combinations(range(len(window) + 1), 2):
+            is_full = {seen for column in window[first:end] for seen in column} <= {symbol, *wilds}
+            if is_full and not (first and screen.from_left):
+                found.append(prize(screen.multipliers, end - first))
+    return max(found)
+
+
+def window_win(slot, window):
+    """Without bonuses."""
+    scattered = sum(prize(pay.prizes, in_window(slot, pay.symbols, window)) for pay in slot.scatters)
+    for name in (name for name, wild in slot.wilds.items() if wild.expands):
+        window = [[name] * slot.rows if name in column else column for column in window]
+    won = sum(line_win(slot, along(line, window)) for line in slot.lines)
+    won += sum(ways_win(slot, pay, window) for pay in slot.pays if not slot.lines)
+    return (won * screen_multiplier(slot, window) + scattered) * slot.multiplier
+
+
+def along(line, window):
+    return [column[row] for column, row in zip(window, line, strict=True)]
+
+
+def bonus_prizes(bonus, plays):
+    """Every equally likely course of a bonus, as what it pays."""
+    items = [*Counter(bonus.prizes).elements(), *[None] * bonus.stoppers]
+    courses = permutations(items, plays) if bonus.is_picked else product(items, repeat=plays)
+    return Counter(sum(takewhile(lambda item: item is not None, course)) for course in courses)
+
+
+def bonuses_played(slot, window):
+    for bonus in slot.bonuses:
+        runs = [len([*takewhile(bonus.symbols.__contains__, along(line, window))]) for line in slot.lines]
+        for count in runs if bonus.on_line else [in_window(slot, bonus.symbols, window)]:
+            if plays := prize(bonus.plays, count):
+                yield bonus_prizes(bonus, plays)
+
+
+def spin_results(slot):
+    """Chances by the total bets and the free spins won."""
+    results, above, feature = Counter(), (slot.rows - 1) // 2, slot.free_spins
+    for stops in product(*(range(len(reel.symbols)) for reel in slot.reels)):
+        placed = list(zip(slot.reels, stops, strict=True))
         window = [
             (reel.symbols * 3)[len(reel.symbols) + stop - above :][: slot.rows] for reel, stop in placed
         ]
-        triggers = sum(column.count(slot.free_spins.symbol) for column in window) if awards else 0
-        weight = prod(reel.weights[stop] for reel, stop in placed)
-        results[window_win(slot, window), prize(awards, triggers)] += weight
+        spins = prize(feature.spins, in_window(slot, slot.members(feature.symbol), window)) if feature else 0
+        chance = prod(Fraction(reel.weights[stop], sum(reel.weights)) for reel, stop in placed)
+        wins = {window_win(slot, window): chance}
+        for prizes in bonuses_played(slot, window):
+            before, wins = wins, Counter()
+            for (won, share), (more, count) in product(before.items(), prizes.items()):
+                wins[won + more] += share * Fraction(count, prizes.total())
+        results.update({(won, spins): share for won, share in wins.items()})
     return results
+
+
+def played_out(slot, bought=0):
+    """The payouts of a round in total bets, by following the free spins one at a time. Pays are in quarters."""
+    most, owing, ended = slot.free_spins.max_spins, Counter(), Counter()
+    for (won, spins), chance in ({(0, bought): 1} if bought else spin_results(slot)).items():
+        owing[int(won * 4), spins] += float(chance)
+    free = [
+        (int(won * 4), spins, float(share)) for (won, spins), share in spin_results(slot.free_game).items()
+    ]
+    cap, played = int(4 * (slot.max_win or 10**9)), 0
+    while owing:
+        before, owing = owing, Counter()
+        for (quarters, spins), chance in before.items():
+            if not spins or played == most or quarters >= cap:
+                ended[min(quarters, cap) / 4] += chance
+            elif chance > 1e-22:
+                for more, awarded, share in free:
+                    owing[quarters + more, spins - 1 + awarded] += chance * share
+        played += 1
+    return ended
+
+
+def payouts(game, bet=0):
+    return {outcome.net_units + 1: outcome.probability for outcome in game.bets[bet].outcomes}
+
+
+def figures(chances):
+    """The total chance, mean, variance, and chances of a hit and of a win."""
+    mean = sum(x * p for x, p in chances.items())
+    variance = sum((x - mean) ** 2 * p for x, p in chances.items())
+    hit, win = (sum(p for x, p in chances.items() if x > level) for level in (0, 1))
+    return [float(value) for value in (sum(chances.values()), mean, variance, hit, win)]
+
+
+def table(game, title):
+    return next(detail.rows for detail in game.details if detail.title.startswith(title))
+
+
+def counted(slot):
+    """What `spin_results` gives, from the product."""
+    spin = count_spin(HitCounter(slot))
+    total = spin.total
+    return {
+        (Fraction(steps, slot.stake), n): Fraction(count, total) for (steps, n), count in spin.results.items()
+    }
 
 
 def random_slot(seed, ways=False, free_spins=False):

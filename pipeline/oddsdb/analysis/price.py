@@ -24,7 +24,7 @@ from oddsdb.games.own_games.returns import odd_return_notes
 from oddsdb.intake.frames import Frame, as_polars
 from oddsdb.intake.house_terms import parse_stake, with_options
 from oddsdb.intake.layout import Source
-from oddsdb.intake.values import Number
+from oddsdb.intake.values import Number, parse_rtp
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.bet_finder import BetFinder, bet_finder, names_a_file
@@ -157,7 +157,8 @@ def _unlumped_as_paid(row: _Row, listed: Unlumped) -> Unlumped:
     """Terms move payouts between the game's own bands. A cap that the top prize reaches is the top prize."""
     if row.paid.outcomes == row.listed.outcomes:
         return listed
-    top = listed.top_prize
+    if not (top := listed.top_prize):
+        return Unlumped(None)
     net = row.terms.net_units(top.payout - 1)
     if net != row.terms.net_units(2 * top.payout):
         return Unlumped(replace(top, payout=1 + net))
@@ -180,9 +181,10 @@ def _par_game(rows: Sequence[_Row], files: Sequence[OwnGame]) -> OwnGame:
         title = rows[0].paid.name if len(bets) == 1 else "Bets side by side"
         return OwnGame(title, bets, tuple(notes), unlumped=unlumped)
     game = files[0]
+    details = (*game.details, *game.more_details())
     if terms and game.details:
         notes.append("The tables of symbols and pays are those of the game, before rounding and caps.")
-    return replace(game, bets=bets, notes=tuple(notes), unlumped=unlumped)
+    return replace(game, bets=bets, notes=tuple(notes), details=details, unlumped=unlumped)
 
 
 def _whole_lookup_table(source: Source, options: Options) -> pl.DataFrame:
@@ -202,6 +204,28 @@ def _require_sheet_name(sheet: Path, sources: Iterable[Source | str]) -> None:
             raise OddsError(f"The PAR sheet would replace {path} itself. Give --par another name.")
 
 
+def _tuned(
+    sources: Sequence[Source | str],
+    target: Number | None,
+    out: StrPath | None,
+    has_others: bool,
+    progress: Progress,
+) -> pl.DataFrame:
+    from oddsdb.analysis.slot_tuning import tune_slot
+
+    if target is None:
+        raise OddsError(
+            "--out names the file of a tuned slot. Add --target-rtp, or use --par for a PAR sheet."
+        )
+    if len(sources) > 1 or not (isinstance(sources[0], Path) and is_slot(sources[0])):
+        raise OddsError("--target-rtp tunes the strips of one slot. Give one .toml file.")
+    if has_others:
+        raise OddsError(
+            "--target-rtp goes with --out alone. Give the other options when you price the new file."
+        )
+    return tune_slot(sources[0], parse_rtp(target), user_path(out) if out else None, progress)
+
+
 @with_notes
 def price(
     file: StrPath | Frame | Sequence[StrPath | Frame],
@@ -214,6 +238,8 @@ def price(
     max_payout: Number | None = None,
     max_multiplier: Number | None = None,
     overrides: Given = (),
+    target_rtp: Number | None = None,
+    out: StrPath | None = None,
     db: StrPath | None = None,
     progress: Progress = SILENT,
     **options: Any,
@@ -221,6 +247,7 @@ def price(
     """The rows that bets would have in `bet_metrics`, one for each bet and stake. `par` also writes a PAR sheet.
 
     `file` is a bet's id, the path of a paytable or slot, a paytable as a Polars or pandas frame, or a list of these.
+    With `target_rtp`, the rows are instead the edits that bring one slot to that return, and `out` is the new file.
     `overrides` is the command's `--set`. The other options are the command's in snake case, such as
     `bet_columns=["level"]`, `rest_loses=True` or `keno="10/40"`.
     """
@@ -239,6 +266,9 @@ def price(
         _require_sheet_name(sheet, sources)
 
     terms = {"max_profit": max_profit, "max_payout": max_payout, "max_multiplier": max_multiplier}
+    if target_rtp is not None or out is not None:
+        has_others = any([sheet, stakes, changes, decimals, rounding, *terms.values(), parsed != Options()])
+        return _tuned(sources, target_rtp, out, has_others, progress)
     rows: list[_Row] = []
     files: list[OwnGame] = []
     with ExitStack() as stack:

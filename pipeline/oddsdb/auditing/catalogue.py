@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from oddsdb.auditing.caps import Doubles
-from oddsdb.core.bets import Bet
+from oddsdb.core.bets import Bet, require_true_prizes
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Offer
 from oddsdb.core.seeds import Replay
@@ -70,6 +70,7 @@ class Catalogue:
 
     def _add(self, bet: Bet, offer: Offer) -> int:
         if bet.bet_id not in self._places:
+            require_true_prizes(bet)
             self._places[bet.bet_id] = len(self.bets)
             replays = {replay.draw.scheme.name.lower(): replay for replay in offer.replays}
             self.bets.append(

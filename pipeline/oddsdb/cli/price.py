@@ -46,6 +46,12 @@ def price(
     par: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a PAR sheet: .html or .xlsx.")
     ] = None,
+    target_rtp: Annotated[
+        str | None, typer.Option(metavar="RTP", help="Find edits to a slot's strips that give this return.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the tuned slot to this new file.")
+    ] = None,
     bet_column: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Split the file into bets by this column. Repeatable."),
@@ -97,10 +103,14 @@ def price(
     Example: oddsdb price wheel.csv --bet-column risk --par wheel.html
 
     Example: oddsdb price limbo/0.99/1.05 --stake 0.10 --stake 1 --decimals 2
+
+    Example: oddsdb price slot.toml --target-rtp 96% --out tuned.toml
     """
     metrics = oddsdb.price(
         file,
         par=par,
+        target_rtp=target_rtp,
+        out=out,
         db=db,
         progress=TerminalProgress(),
         bet_columns=bet_column,
@@ -128,5 +138,5 @@ def price(
     if output is Format.TABLE and metrics.height > 1 and {"case", "stake"} & set(metrics.columns):
         metrics = metrics.select(name for name in _SIDE_BY_SIDE if name in metrics.columns)
     print_frame(metrics, output)
-    if par:
-        say(f"Wrote {par}.")
+    if par or out:
+        say(f"Wrote {par or out}.")

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
+from oddsdb.core.errors import OddsError
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -75,6 +77,15 @@ class BetFrames:
     outcomes: pl.DataFrame
     variant: str | None = None
     rtp: Fraction | None = None
+
+
+def require_true_prizes(bet: Bet) -> None:
+    """For a verdict on real play. A sample can miss a jackpot, and an honest game that paid it would be accused."""
+    if bet.method == "simulated" and bet.is_lumped:
+        raise OddsError(
+            f"The payouts of {bet.bet_id} are simulated and may miss rare prizes, so real play cannot be judged by "
+            "them. Compare the actual return with the one that `oddsdb price` gives."
+        )
 
 
 def win_or_lose(

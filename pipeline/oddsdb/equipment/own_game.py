@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -56,7 +56,7 @@ class PayoutBand:
 class Unlumped:
     """What a lumped list of outcomes cannot tell. Payouts of `open_from` and more are known only as a whole."""
 
-    top_prize: TopPrize
+    top_prize: TopPrize | None
     bands: tuple[PayoutBand, ...] = ()
     open_from: int = BAND_STARTS[-1]
 
@@ -70,6 +70,8 @@ class OwnGame:
     details: tuple[Detail, ...] = ()
     # By bet id, for each bet that is lumped.
     unlumped: Mapping[str, Unlumped] = field(default_factory=dict)
+    # Further tables, which take too long to work out unless a PAR sheet is asked for.
+    more_details: Callable[[], Sequence[Detail]] = tuple
 
 
 def id_part(text: str) -> str:

@@ -17,16 +17,25 @@ _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", 
 _BARE_NUMBER = re.compile(r"\d\s*%|\d,\d")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    """Parses a TOML file, keeping its decimals exact."""
+def _parsed(path: Path) -> tuple[str, dict[str, Any]]:
     text = read_text(path, MAX_BYTES)
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return text, tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         try:
-            return tomllib.loads(text.translate(_TYPOGRAPHY), parse_float=Decimal)
+            return (plain := text.translate(_TYPOGRAPHY)), tomllib.loads(plain, parse_float=Decimal)
         except (ValueError, RecursionError):
             raise OddsError(f"{path} is not valid TOML: {error}. {_cure(text, str(error))}") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Parses a TOML file, keeping its decimals exact."""
+    return _parsed(path)[1]
+
+
+def toml_text(path: Path) -> str:
+    """The file as valid TOML, with a word processor's quotes put right."""
+    return _parsed(path)[0].replace("\r\n", "\n")
 
 
 def _cure(text: str, complaint: str) -> str:

@@ -14,7 +14,7 @@ import polars as pl
 from oddsdb.analysis.money import BetOptions, Lookup, as_paid, looking_up
 from oddsdb.auditing.audit import parse_alpha
 from oddsdb.auditing.verdicts import natural_order
-from oddsdb.core.bets import Bet
+from oddsdb.core.bets import Bet, require_true_prizes
 from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import Terms
 from oddsdb.intake.dates import parse_order
@@ -66,6 +66,7 @@ class _Bets:
 
     def _price(self, name: str, stake: Fraction, is_stated: bool) -> Paid:
         bet, house = self._listed(name), self._lookup.house
+        require_true_prizes(bet)
         if is_stated:
             paid, terms = as_paid(bet, stake, house)
         else:

@@ -99,18 +99,21 @@ def bets(settings: Settings) -> Iterator[Bet | Note]:
         yield from game.bets
 
 
-def _slot_player(entry: Settings) -> Player:
+def _slot_player(entry: Settings, wager: str) -> Player:
     path = Path(entry["file"])
     if _digests(path) != entry.get("sha256"):
         raise OddsError(f"{path} has changed or gone since the build. Run `oddsdb build own_games`.")
-    return slot_file_player(path)
+    return slot_file_player(path, wager)
 
 
 def read_id(bet_id: str, settings: Settings) -> Offer | None:
     """The odds are the listed ones, which outlast their file. Only a slot has rules to play."""
-    if not (entry := _games(settings).get(bet_id.partition("/")[0].lower())):
+    game, _, wager = bet_id.lower().partition("/")
+    if not (entry := _games(settings).get(game)):
         return None
-    return Offer(play=on_first_round(lambda: _slot_player(entry)) if is_slot(Path(entry["file"])) else None)
+    return Offer(
+        play=on_first_round(lambda: _slot_player(entry, wager)) if is_slot(Path(entry["file"])) else None
+    )
 
 
 GAME = Game(

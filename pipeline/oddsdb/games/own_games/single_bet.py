@@ -16,11 +16,11 @@ from oddsdb.runtime.progress import note
 _BUILD_IT = "list the file with its options under [own_games], and give the bet's id"
 
 
-def slot_file_player(path: Path) -> Player:
+def slot_file_player(path: Path, wager: str = "spin") -> Player:
     from oddsdb.games.own_games.slots import slot_player
     from oddsdb.games.own_games.slots.slot_file import read_slot
 
-    return slot_player(read_slot(path))
+    return slot_player(read_slot(path), wager)
 
 
 def _paytable_player(bet: Bet) -> Player:
@@ -48,11 +48,13 @@ def read_file(path: Path, given: Mapping[str, Any]) -> Offer:
         game = read_game(path, game_name(path, options), options)
     except OddsError as error:
         raise OddsError(_with_cure(str(error), given)) from error
-    if len(game.bets) > 1:
+    if len(game.bets) > 1 and is_slot(path):
+        note(f"This is the paid spin of {path}. For {game.bets[1].bet_id}, {_BUILD_IT}.")
+    elif len(game.bets) > 1:
         raise OddsError(f"{path} holds {len(game.bets)} bets, and this takes one. To choose, {_BUILD_IT}.")
     for text in game.notes:
         note(_with_cure(text, given))
-    (bet,) = game.bets
+    bet = game.bets[0]
     return Offer(
         bet, on_first_round(lambda: slot_file_player(path) if is_slot(path) else _paytable_player(bet))
     )

@@ -2,18 +2,18 @@
 
 from oddsdb.core.game import Player
 from oddsdb.equipment.own_game import OwnGame
-from oddsdb.games.own_games.slots.rules import Slot
+from oddsdb.games.own_games.slots.rules import SPIN, Slot
 
 
 def slot_game(slot: Slot, game: str) -> OwnGame:
-    """The bet `<game>/spin`, whose one unit is the total bet of a paid spin, and the tables of its PAR sheet."""
+    """The bet `<game>/spin`, `<game>/buy` if free spins can be bought, and the tables of the PAR sheet."""
     from oddsdb.games.own_games.slots.spin_bet import price
 
     return price(slot, game)
 
 
-def slot_player(slot: Slot) -> Player:
+def slot_player(slot: Slot, wager: str = SPIN) -> Player:
     """Spins the reels, and plays out every free spin that a round wins."""
     from oddsdb.games.own_games.slots.simulator import player
 
-    return player(slot)
+    return player(slot, wager)

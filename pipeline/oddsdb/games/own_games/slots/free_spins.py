@@ -3,14 +3,18 @@
 A free spin is worth its own win and all the spins that it retriggers, so the spins form a branching process.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import astuple, dataclass
 from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.games.own_games.slots.capped_spins import to_come, work_of
 from oddsdb.games.own_games.slots.combinations import Spin
+from oddsdb.games.own_games.slots.limits import OutOfReachError
+from oddsdb.runtime.threads import in_parallel
 
 Complex = NDArray[np.complex128]
 Solved = NDArray[np.float64]
@@ -19,6 +23,12 @@ Results = Mapping[tuple[int, int], int]
 # The distribution is solved until this share of the triggered rounds is left, or for this many steps.
 TAIL = 1e-7
 MAX_STEPS = 2**19
+# Under a cap on the win it is solved up to the cap, unless less than this share is left before.
+CAPPED_TAIL = 1e-12
+MAX_CAPPED_STEPS = 2**21
+# Products of complex numbers in one solution under a cap on the spins, and the frequencies taken at once.
+_CAPPED_WORK = 2**31
+_FREQUENCIES = 2**11
 # The most steps of a second, longer solution for the far tail.
 _FAR_STEPS = 2**17
 # The transform is four times as long as what is read from it, and damped by this at its end.
@@ -35,45 +45,77 @@ class Moments:
     first: Fraction
     second: Fraction
 
+    def __sub__(self, other: "Moments") -> "Moments":
+        return Moments(self.chance - other.chance, self.first - other.first, self.second - other.second)
 
-def _moments(results: Results, cycle: int, times: int, first: Fraction, second: Fraction) -> Moments:
-    """Of a spin's win and the free spins that it awards, where each of those has the given moments."""
-    chance = won = squared = spins = crossed = pairs = 0
+
+@dataclass(frozen=True)
+class FreeRun:
+    """The free spins of a round: what each can win, and the most that are played."""
+
+    spin: Spin
+    max_spins: int | None = None
+
+
+def _sums_by_award(results: Results, total: int) -> dict[int, Moments]:
+    """The moments of a spin's own win, split by the free spins that it awards."""
+    sums: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
     for (steps, awarded), count in results.items():
-        chance += count
-        won += count * steps * times
-        squared += count * (steps * times) ** 2
-        spins += count * awarded
-        crossed += count * steps * times * awarded
-        pairs += count * awarded * (awarded - 1)
-    return Moments(
-        Fraction(chance, cycle),
-        (won + spins * first) / cycle,
-        (squared + 2 * crossed * first + spins * second + pairs * first**2) / cycle,
+        for power in range(3):
+            sums[awarded][power] += count * steps**power
+    return {awarded: Moments(*(Fraction(each, total) for each in three)) for awarded, three in sums.items()}
+
+
+def _followed(by_award: Mapping[int, Moments], spins: Callable[[int], Moments]) -> Moments:
+    """Of a spin's win plus that of the free spins that it awards. `spins` gives the moments of so many."""
+    chance = first = second = Fraction(0)
+    for awarded, own in by_award.items():
+        rest = spins(awarded)
+        chance += own.chance
+        first += own.first + own.chance * rest.first
+        second += own.second + 2 * own.first * rest.first + own.chance * rest.second
+    return Moments(chance, first, second)
+
+
+def _endless_moments(free: Mapping[int, Moments]) -> Callable[[int], Moments]:
+    """Without a cap, each free spin has a worth of its own. It must award less than one more on average."""
+
+    def several(first: Fraction, second: Fraction) -> Callable[[int], Moments]:
+        return lambda n: Moments(Fraction(1), n * first, n * second + n * (n - 1) * first**2)
+
+    ending, zero = 1 - sum(awarded * own.chance for awarded, own in free.items()), Fraction(0)
+    # Each moment of that worth appears on both sides of its own equation, times the spins awarded.
+    first = _followed(free, several(zero, zero)).first / ending
+    return several(first, _followed(free, several(first, zero)).second / ending)
+
+
+def _capped_moments(
+    free: Mapping[int, Moments], starts: Collection[int], most: int
+) -> Callable[[int], Moments]:
+    def followed_by(own: Solved, rest: Solved) -> Solved:
+        chance, first, second = own
+        return rest @ np.array([[chance, first, second], [0, chance, 2 * first], [0, 0, chance]], np.float64)
+
+    spin = {awarded: np.array(astuple(own), float) for awarded, own in free.items()}
+    found = to_come(spin, starts, most, lambda _: np.array([1.0, 0, 0]), followed_by)
+    return lambda n: Moments(*map(Fraction, found[n].tolist()))
+
+
+def round_moments(paid: Results, total: int, run: FreeRun) -> Moments:
+    """Of the rounds that start with the `paid` results, whose weights are out of `total`."""
+    starts, free = _sums_by_award(paid, total), _sums_by_award(run.spin.results, run.spin.total)
+    return _followed(
+        starts, _capped_moments(free, starts, run.max_spins) if run.max_spins else _endless_moments(free)
     )
 
 
-def spins_awarded(spin: Spin) -> Fraction:
-    """The mean number of free spins that one spin awards directly."""
-    return Fraction(sum(awarded * count for (_, awarded), count in spin.results.items()), spin.cycle)
-
-
-def round_moments(paid: Results, cycle: int, free: Spin, multiplier: int) -> Moments:
-    """Of the rounds that start with the `paid` results. A free spin must award less than one more on average."""
-    ending, zero = 1 - spins_awarded(free), Fraction(0)
-    # Each moment of a free spin's worth appears on both sides of its own equation, times the spins awarded.
-    first = _moments(free.results, free.cycle, multiplier, zero, zero).first / ending
-    second = _moments(free.results, free.cycle, multiplier, first, zero).second / ending
-    return _moments(paid, cycle, 1, first, second)
-
-
-def _transforms(results: Results, times: int, length: int) -> dict[int, Complex]:
+def _transforms(results: Results, length: int) -> dict[int, Complex]:
     """By the spins awarded, the generating function of the steps won, on a circle just inside the unit one."""
     total = sum(results.values())
     listed: dict[int, list[tuple[int, float]]] = {}
     for (steps, awarded), count in results.items():
-        if steps * times < length:
-            listed.setdefault(awarded, []).append((steps * times, count / total))
+        if steps < length:
+            listed.setdefault(awarded, []).append((steps, count / total))
     transforms = {}
     for awarded, pairs in listed.items():
         won, chances = map(np.array, zip(*pairs, strict=True))
@@ -100,26 +142,61 @@ def _worth(free: dict[int, Complex], points: int) -> Complex:
     return worth
 
 
-def _chances(triggers: Results, free: Spin, multiplier: int, steps: int) -> Solved:
+def _capped_worths(
+    free: dict[int, Complex], starts: Collection[int], most: int, points: int
+) -> dict[int, Complex]:
+    def part(first: int) -> dict[int, Complex]:
+        ones = np.ones(min(_FREQUENCIES, points - first), complex)
+        spin = {awarded: transform[first : first + len(ones)] for awarded, transform in free.items()}
+        return to_come({0: 0 * ones} | spin, starts, most, lambda _: ones)
+
+    parts = in_parallel(part, range(0, points, _FREQUENCIES))
+    return {start: np.concatenate([each[start] for each in parts]) for start in starts}
+
+
+def _chances(triggers: Results, run: FreeRun, steps: int) -> Solved:
     length = 4 * steps
-    worth = _worth(_transforms(free.results, multiplier, length), length // 2 + 1)
-    total = np.zeros_like(worth)
-    for awarded, transform in _transforms(triggers, 1, length).items():
-        total += transform * worth**awarded
+    paid, free, points = _transforms(triggers, length), _transforms(run.spin.results, length), length // 2 + 1
+    if run.max_spins and paid:
+        worths = _capped_worths(free, paid, run.max_spins, points)
+    else:
+        worth = _worth(free, points)
+        worths = {awarded: worth**awarded for awarded in paid}
+    total = sum(
+        (transform * worths[awarded] for awarded, transform in paid.items()), np.zeros(points, complex)
+    )
     damped = np.fft.irfft(total, length)[:steps]
     chances: Solved = np.where(damped > _NOISE * damped.max(), damped, 0)
     return chances / _DAMPING ** (np.arange(steps) / length)
 
 
-def triggered_chances(triggers: Results, free: Spin, multiplier: int, stake: int) -> Solved:
-    """Given a trigger, the chance that the round wins 0, 1, 2, ... steps: past the stake, and up to the far tail."""
-    steps = max(2**13, 2 << stake.bit_length())
-    while 1 - (chances := _chances(triggers, free, multiplier, steps)).sum() > TAIL and steps < MAX_STEPS:
-        steps = min(4 * steps, MAX_STEPS)
-    return chances[: max(int(np.searchsorted(np.cumsum(chances), 1 - TAIL)), stake + 1)]
+def _affordable_steps(triggers: Results, run: FreeRun, limit: int) -> int:
+    if not run.max_spins:
+        return limit
+    starts, awards = ({awarded for _, awarded in results} for results in (triggers, run.spin.results))
+    return min(limit, 1 << (_CAPPED_WORK // (4 * work_of(starts, awards, run.max_spins))).bit_length())
 
 
-def far_chances(triggers: Results, free: Spin, multiplier: int, solved: Solved) -> Solved:
+def triggered_chances(triggers: Results, run: FreeRun, stake: int, cap: int | None) -> Solved:
+    """Given a trigger, the chance that the round wins 0, 1, 2, ... steps: past the stake, and up to the far tail.
+
+    With a `cap` on the win, they end just below it, if that is within reach.
+    """
+    most = _affordable_steps(triggers, run, MAX_CAPPED_STEPS if cap else MAX_STEPS)
+    if most <= stake:
+        raise OutOfReachError("its free spins would have to be solved in too many steps")
+    tail, most = (CAPPED_TAIL, min(most, 1 << max(cap - 1, stake).bit_length())) if cap else (TAIL, most)
+    steps = min(max(2**13, 2 << stake.bit_length()), most)
+    while 1 - (chances := _chances(triggers, run, steps)).sum() > tail and steps < most:
+        steps = min(4 * steps, most)
+    return (
+        chances[: max(int(np.searchsorted(np.cumsum(chances), 1 - TAIL)), stake + 1)]
+        if not cap
+        else chances[:cap]
+    )
+
+
+def far_chances(triggers: Results, run: FreeRun, solved: Solved) -> Solved:
     """What `triggered_chances` solved, carried at least twice as far where that is quick."""
-    steps = min(2 << len(solved).bit_length(), _FAR_STEPS)
-    return _chances(triggers, free, multiplier, steps) if steps > len(solved) else solved
+    steps = min(2 << len(solved).bit_length(), _affordable_steps(triggers, run, _FAR_STEPS))
+    return _chances(triggers, run, steps) if steps > len(solved) else solved

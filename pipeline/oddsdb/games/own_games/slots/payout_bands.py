@@ -6,8 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from oddsdb.equipment.own_game import BAND_STARTS, PayoutBand
-from oddsdb.games.own_games.slots.combinations import Spin
-from oddsdb.games.own_games.slots.free_spins import Moments, Solved, far_chances, round_moments
+from oddsdb.games.own_games.slots.free_spins import Moments
 from oddsdb.games.own_games.slots.lumps import GRID, moments_of
 
 # How far a sum of solved chances may be off, as a share of the rounds with free spins.
@@ -25,28 +24,18 @@ def payout_bands(weights: Mapping[int, int], total: int, stake: int) -> list[Pay
     return [PayoutBand(each.first / each.chance / stake, each.chance) for each in sums if each.chance]
 
 
-def _triggered_bands(
-    paid: Spin, free: Spin, multiplier: int, stake: int, solved: Solved
-) -> tuple[list[PayoutBand], Moments, int]:
-    """The bands of the rounds with free spins, what lies beyond them, and the total bets at which that starts."""
-    exact = round_moments(paid.triggers, paid.cycle, free, multiplier)
-    chances = far_chances(paid.triggers, free, multiplier, solved) * float(exact.chance * GRID)
-    weights = {steps: round(weight) for steps, weight in enumerate(chances.tolist()) if weight >= 1}
-    body = moments_of(weights, GRID)
-    rest = Moments(exact.chance - body.chance, exact.first - body.first, exact.second - body.second)
-    return payout_bands(weights, GRID, stake), rest, len(chances) // stake
-
-
 def round_bands(
-    plain: list[PayoutBand], paid: Spin, free: Spin, multiplier: int, stake: int, solved: Solved
+    plain: list[PayoutBand], solved: Mapping[int, int], rest: Moments, reach: int, stake: int
 ) -> tuple[list[PayoutBand], int]:
-    """The bands of whole rounds, and the start of the last, which has no end. `plain` are without free spins."""
-    triggered, rest, reach = _triggered_bands(paid, free, multiplier, stake, solved)
-    bands = plain + triggered
+    """The bands of whole rounds, and the start of the last, which has no end.
+
+    `plain` are those without free spins. The others are `solved` in 1/GRID below `reach` steps, and `rest` is beyond.
+    """
+    bands = plain + payout_bands(solved, GRID, stake)
     noise = _NOISE * float(1 - sum(band.chance for band in plain))
 
     def is_known(start: int) -> bool:
-        doubt = noise + (abs(rest.chance) if start > reach else 0)
+        doubt = noise + (abs(rest.chance) if start * stake > reach else 0)
         return sum(band.chance for band in bands if band.payout >= start) + rest.chance > _MARGIN * doubt
 
     last = max(filter(is_known, BAND_STARTS), default=BAND_STARTS[0])

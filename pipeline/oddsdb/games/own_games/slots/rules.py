@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from math import lcm, prod
 from operator import add, mul
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 Prize = TypeVar("Prize", int, Fraction)
 # The symbols that one reel shows, from the top down.
 Column = tuple[str, ...]
+# The last part of the id of a paid spin, and of bought free spins.
+SPIN, BUY = "spin", "buy"
 # What the multipliers of two wilds in one win make together.
 STACKINGS: dict[str, Callable[[int, int], int]] = {"multiply": mul, "add": add, "once": max}
 
@@ -31,6 +33,14 @@ class Reel:
 
     symbols: tuple[str, ...]
     weights: tuple[int, ...]
+
+    @property
+    def counts(self) -> Counter[str]:
+        """Each symbol's virtual stops."""
+        found: Counter[str] = Counter()
+        for symbol, weight in zip(self.symbols, self.weights, strict=True):
+            found[symbol] += weight
+        return found
 
     def column(self, stop: int, rows: int) -> Column:
         top = stop - (rows - 1) // 2
@@ -68,6 +78,44 @@ class Wild:
     multiplier: int = 1
     # Whether it fills its reel for line and ways pays.
     expands: bool = False
+    # The symbols that it counts as, where they are counted anywhere in the window.
+    counts_as: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class FullScreen:
+    """Multiplies a spin's line and ways wins when one symbol fills neighbouring reels."""
+
+    symbols: frozenset[str]
+    # By the number of those reels.
+    multipliers: Mapping[int, int]
+    # Whether they must start at the first reel.
+    from_left: bool = False
+    wilds_count: bool = False
+
+
+@dataclass(frozen=True)
+class Bonus:
+    """A wheel, a pick game or a fixed jackpot. No multiplier applies to it."""
+
+    name: str
+    symbols: frozenset[str]
+    # By the count of the symbols, the draws from the wheel or the picks.
+    plays: Mapping[int, int]
+    # Each prize with its weight on the wheel, or its copies among the picks.
+    prizes: Mapping[Fraction, int]
+    # Whether the symbols must run along a line from the left. Every such line then plays the bonus.
+    on_line: bool = False
+    # A prize that has been picked cannot come again.
+    is_picked: bool = False
+    # Further picks, which pay nothing and end the bonus.
+    stoppers: int = 0
+
+
+@dataclass(frozen=True)
+class Purchase:
+    price: Fraction
+    spins: int
 
 
 @dataclass(frozen=True)
@@ -77,7 +125,15 @@ class FreeSpins:
     spins: Mapping[int, int]
     retriggers: Mapping[int, int]
     multiplier: int
-    reels: Reels
+    # What is None is as in a paid spin.
+    reels: Reels | None = None
+    pays: tuple[Pay, ...] | None = None
+    scatters: tuple[Pay, ...] | None = None
+    wilds: Mapping[str, Wild] | None = None
+    retrigger_symbol: str | None = None
+    # The most that one round can play.
+    max_spins: int | None = None
+    purchase: Purchase | None = None
 
 
 @dataclass(frozen=True)
@@ -99,14 +155,67 @@ class Slot:
     line_bets: int | None = None
     # A key of STACKINGS.
     stacking: str = "multiply"
+    # Whether a run of wilds alone may be paid as a symbol that they replace.
+    wilds_pay_as_symbols: bool = True
+    # Runs from the right are paid too: as well as those from the left, or only where they pay more.
+    both_ways: Literal["both", "best"] | None = None
+    full_screen: FullScreen | None = None
+    bonuses: tuple[Bonus, ...] = ()
+    # Of a whole round, with its free spins.
+    max_win: Fraction | None = None
+    groups: Mapping[str, frozenset[str]] = field(default_factory=dict)
     # What the reader of the file should be told.
     notes: tuple[str, ...] = ()
+    # These two are set in `free_game` alone.
+    multiplier: int = 1
+    paid_stake: int | None = None
 
     @cached_property
     def stake(self) -> int:
-        """The total bet in steps, where a step is the largest amount that divides it and every pay."""
-        tables = (*self.pays, *self.pays_anywhere, *self.scatters)
-        return lcm(*(prize.denominator for pay in tables for prize in pay.prizes.values()))
+        """The total bet in steps, where a step is the largest amount that divides it and every other amount."""
+        tables = [*self.pays, *self.pays_anywhere, *self.scatters]
+        amounts = [self.max_win or Fraction(1), *(prize for bonus in self.bonuses for prize in bonus.prizes)]
+        if feature := self.free_spins:
+            tables += [*(feature.pays or ()), *(feature.scatters or ())]
+            amounts += [feature.purchase.price] if feature.purchase else []
+        amounts += [prize for pay in tables for prize in pay.prizes.values()]
+        return self.paid_stake or lcm(*(amount.denominator for amount in amounts))
+
+    @cached_property
+    def free_game(self) -> "Slot | None":
+        """The rules of a free spin, as a slot of their own. The spins that it awards are the retriggers."""
+        if not (feature := self.free_spins):
+            return None
+        return replace(
+            self,
+            reels=feature.reels or self.reels,
+            pays=self.pays if feature.pays is None else feature.pays,
+            scatters=self.scatters if feature.scatters is None else feature.scatters,
+            wilds=self.wilds if feature.wilds is None else feature.wilds,
+            free_spins=FreeSpins(feature.retrigger_symbol or feature.symbol, feature.retriggers, {}, 1),
+            multiplier=feature.multiplier,
+            paid_stake=self.stake,
+        )
+
+    @property
+    def games(self) -> "list[Slot]":
+        """The rules of a paid spin, and those of a free one."""
+        return [self, self.free_game] if self.free_game else [self]
+
+    def steps(self, amount: Fraction) -> int:
+        return int(amount * self.stake)
+
+    @property
+    def cap(self) -> int | None:
+        """`max_win` in steps."""
+        return self.steps(self.max_win) if self.max_win else None
+
+    def members(self, name: str) -> frozenset[str]:
+        return self.groups.get(name, frozenset([name]))
+
+    def with_stand_ins(self, symbols: frozenset[str]) -> frozenset[str]:
+        """What counts as one of these symbols anywhere in the window."""
+        return symbols | {name for name, wild in self.wilds.items() if wild.counts_as & symbols}
 
     def worth(self, symbol: str, pay: Pay) -> int:
         """0 if the symbol ends a run of the pay, else what it multiplies the win by."""

@@ -1,92 +1,46 @@
 """Reads a slot's TOML file. docs/slots.md describes the format."""
 
-import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.errors import OddsError
 from oddsdb.games.own_games.slots import limits
-from oddsdb.games.own_games.slots.rules import STACKINGS, FreeSpins, Pay, Prize, Reels, Slot, Wild
+from oddsdb.games.own_games.slots.file_bonuses import read_bonuses
+from oddsdb.games.own_games.slots.file_values import (
+    KEYS,
+    by_count,
+    by_symbol,
+    choice,
+    flag,
+    known_symbol,
+    known_symbols,
+    required,
+    switch,
+    table_of,
+)
+from oddsdb.games.own_games.slots.file_wilds import read_stacking, read_wilds, stacking_notes
+from oddsdb.games.own_games.slots.rules import FreeSpins, FullScreen, Pay, Purchase, Reels, Slot
+from oddsdb.games.own_games.slots.slot_checks import check_rules, lost_role_notes
 from oddsdb.games.own_games.slots.strip_files import named_file, read_strips
-from oddsdb.games.own_games.slots.strips import (
-    BLANK,
-    items,
-    parse_lines,
-    parse_reels,
-    repeated_line_notes,
-    symbol_name,
+from oddsdb.games.own_games.slots.strips import parse_lines, parse_reels, repeated_line_notes
+from oddsdb.intake.toml_file import read_toml
+from oddsdb.intake.values import parse_number, parse_positive, parse_whole, shown
+
+_FREE_KEYS = (
+    *("symbol", "spins", "retrigger", "retrigger_symbol", "multiplier", "max_spins", "buy"),
+    *("reels", "pays", "scatters", "wilds"),
 )
-from oddsdb.intake.toml_file import plain_keys, read_toml
-from oddsdb.intake.values import parse_positive, parse_whole, shown
-
-_KEYS = (
-    *("name", "rows", "reels", "lines", "ways", "pays_per", "line_bets", "blanks"),
-    *("wilds", "groups", "pays", "pays_anywhere", "scatters", "free_spins"),
-)
-
-
-def _table(value: Any, where: str, known: Collection[str] | None = None) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise OddsError(f"{where} must be a table of keys and values, not {shown(value)}.")
-    table = plain_keys(value, where)
-    for key in table:
-        if known is not None and key not in known:
-            if key in _KEYS:
-                raise OddsError(f"{where}: the key {key!r} belongs above the first [section]. Move it up.")
-            raise OddsError(f"{where}: {unknown('key', key, known)}")
-    return table
-
-
-def _by_symbol(file: dict[str, Any], section: str) -> dict[str, Any]:
-    table = _table(file.get(section, {}), f"[{section}]")
-    if len(table) > limits.MAX_SYMBOLS:
-        raise OddsError(f"[{section}] has {len(table):,} entries, and the limit is {limits.MAX_SYMBOLS}.")
-    named = {symbol_name(key, f"[{section}]"): value for key, value in table.items()}
-    if len(named) < len(table):
-        raise OddsError(f"[{section}] gives one symbol in two spellings. Keep one.")
-    return named
-
-
-def _known(value: Any, known: Collection[str], where: str) -> str:
-    if (name := symbol_name(value, where)) in known:
-        return name
-    if name in _KEYS:
-        raise OddsError(f"{where}: the key {name!r} belongs above the first [section]. Move it up.")
-    raise OddsError(f"{where}: {unknown('symbol', name, sorted(known))}")
-
-
-def _symbols(value: Any, known: Collection[str], where: str) -> frozenset[str]:
-    return frozenset(_known(item, known, where) for item in items(value, where))
-
-
-def _flag(value: Any) -> bool | None:
-    return {"true": True, "yes": True, "false": False, "no": False}.get(str(value).strip().lower())
-
-
-def _by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -> dict[int, Prize]:
-    if not isinstance(value, dict) or not value:
-        raise OddsError(f"{where} must give its prizes by count, like {{ 3 = 10, 4 = 50 }}.")
-    try:
-        prizes = {parse_whole(count, "count", 1, most): parse(prize) for count, prize in value.items()}
-    except OddsError as error:
-        raise OddsError(f"{where}: {error}") from error
-    if len(prizes) < len(value):
-        raise OddsError(f"{where} gives one count twice. Keep one.")
-    for fewer, more in pairwise(sorted(prizes)):
-        if prizes[more] < prizes[fewer]:
-            raise OddsError(f"{where} gives less for {more} than for {fewer}. Correct one of them.")
-    return dict(sorted(prizes.items()))
 
 
 def _lines(file: dict[str, Any], reels: int, rows: int) -> tuple[tuple[int, ...], ...]:
     """No lines for a ways game."""
     ways = file.get("ways", False)
-    if _flag(ways) is None and str(ways).strip() != str(rows**reels):
+    if flag(ways) is None and str(ways).strip() != str(rows**reels):
         raise OddsError(f"ways must be true, false or this window's {rows**reels}, not {shown(ways)}.")
-    if _flag(ways) is not False:
+    if flag(ways) is not False:
         if "lines" in file:
             raise OddsError("A slot pays by lines or by ways. Remove one of the two keys.")
         return ()
@@ -116,194 +70,201 @@ def _reels(value: Any, rows: int, folder: Path, prefix: str = "") -> Reels:
     return parse_reels(read_strips(file) if file else value, rows, prefix)
 
 
-def _free_spins(value: Any, reels: Reels, rows: int, folder: Path) -> FreeSpins:
-    table = _table(value, "[free_spins]", ("symbol", "spins", "retrigger", "multiplier", "reels"))
-    if missing := [key for key in ("symbol", "spins", "retrigger") if key not in table]:
-        raise OddsError(
-            f'[free_spins] needs the key {missing[0]!r}: write symbol = "star", spins = {{ 3 = 10 }} and '
-            "retrigger = true or false."
-        )
-
-    def awards(key: str) -> dict[int, int]:
-        return _by_count(
-            table[key],
-            f"[free_spins] {key}",
-            len(reels) * rows,
-            lambda spins: parse_whole(spins, "number of spins", 1, limits.MAX_SPINS),
-        )
-
-    own = _reels(table["reels"], rows, folder, "[free_spins] ") if "reels" in table else reels
-    if len(own) != len(reels):
-        raise OddsError(f"[free_spins] has {len(own)} reels. Give {len(reels)}, as in the paid spins.")
-    again = _flag(table["retrigger"])
-    return FreeSpins(
-        symbol=_known(table["symbol"], {s for reel in reels for s in reel.symbols}, "[free_spins] symbol"),
-        spins=awards("spins"),
-        retriggers={} if again is False else awards("spins" if again else "retrigger"),
-        multiplier=parse_whole(
-            table.get("multiplier", 1), "free spins' multiplier", 1, limits.MAX_MULTIPLIER
-        ),
-        reels=own,
-    )
-
-
 def _groups(file: dict[str, Any], symbols: set[str]) -> dict[str, frozenset[str]]:
     groups = {}
-    for name, members in _by_symbol(file, "groups").items():
+    for name, members in by_symbol(file, "groups").items():
         if name in symbols:
             raise OddsError(f"[groups] {name} is also a symbol on the reels. Give the group another name.")
-        groups[name] = _symbols(members, symbols, f"[groups] {name}")
+        groups[name] = known_symbols(members, symbols, f"[groups] {name}")
         if not groups[name]:
             raise OddsError(f"[groups] {name} is empty. List its symbols.")
     return groups
 
 
-def _wilds(file: dict[str, Any], symbols: set[str], scattered: set[str]) -> dict[str, Wild]:
-    given, wilds = _by_symbol(file, "wilds"), {}
-    ordinary = frozenset(symbols - scattered - given.keys() - {BLANK})
-    for name, value in given.items():
-        where = f"[wilds] {_known(name, symbols, '[wilds]')}"
-        rule = value if isinstance(value, dict) else {"replaces": value}
-        rule = _table(rule, where, ("replaces", "except", "multiplier", "stacking", "expands"))
-        listed = rule.get("replaces", "all")
-        is_all = listed is True or unicodedata.normalize("NFKC", str(listed)).strip().lower() == "all"
-        replaces = ordinary if is_all else _symbols(listed, symbols, where)
-        if strays := replaces & scattered:
-            raise OddsError(
-                f"{where}: a wild that stands in for the scatter {min(strays)!r} is not modelled."
-            )
-        if (expands := _flag(rule.get("expands", False))) is None:
-            raise OddsError(f"{where}: expands must be true or false, not {shown(rule['expands'])}.")
-        wilds[name] = Wild(
-            replaces - _symbols(rule.get("except", []), symbols, where),
-            parse_whole(rule.get("multiplier", 1), f"multiplier of {name!r}", 1, limits.MAX_MULTIPLIER),
-            expands,
+def _pays(
+    table: dict[str, Any], key: str, slot: Slot, symbols: set[str], within: str = ""
+) -> tuple[Pay, ...]:
+    """In total bets. Those of scatters are given so, and they count in the whole window."""
+    where, given, is_scatter = f"[{within}{key}]", by_symbol(table, key, within), key == "scatters"
+    if is_scatter and len(given) > limits.MAX_SCATTERS:
+        raise OddsError(f"{where} has {len(given)} entries, and the limit is {limits.MAX_SCATTERS}.")
+    most, bets = (len(slot.reels) * slot.rows, 1) if is_scatter else (len(slot.reels), slot.line_bets or 1)
+    return tuple(
+        Pay(
+            name,
+            slot.members(known_symbol(name, {*symbols, *slot.groups}, where)),
+            by_count(prizes, f"{where} {name}", most, lambda value: parse_positive(value, "pay") / bets),
         )
-    return wilds
+        for name, prizes in given.items()
+    )
 
 
-def _stacking(file: dict[str, Any]) -> str | None:
-    """None if no wild says. Wilds meet in one win, so all must agree."""
-    rules = (_table(rule, "[wilds]") for rule in _by_symbol(file, "wilds").values() if isinstance(rule, dict))
-    given = {str(rule["stacking"]).strip().lower() for rule in rules if "stacking" in rule}
-    if strangers := given - STACKINGS.keys():
-        raise OddsError(f"[wilds]: {unknown('stacking', min(strangers), STACKINGS)}")
-    if len(given) > 1:
-        raise OddsError(f"[wilds] has the stackings {' and '.join(sorted(given))}. Give all wilds the same.")
-    return next(iter(given), None)
+def _total_bets(value: Any, what: str) -> Fraction:
+    """A cap or a price, which may be written like "5,000x"."""
+    number = value.strip().strip("xX×") if isinstance(value, str) else value
+    if (
+        not 1
+        <= (amount := parse_number(number, what, must_be_clear=True))
+        <= limits.MAX_WIN // limits.MAX_STAKE
+    ):
+        raise OddsError(
+            f"The {what} {shown(value)} must be from 1 to {limits.MAX_WIN // limits.MAX_STAKE:,} total bets."
+        )
+    return amount
 
 
-def _stacking_notes(wilds: dict[str, Wild], strips: list[Reels]) -> list[str]:
-    """For a file that does not say, if two multiplying wilds can meet."""
-    boosting = {name for name, wild in wilds.items() if wild.multiplier > 1}
-    if all(sum(not boosting.isdisjoint(reel.symbols) for reel in reels) < 2 for reels in strips):
-        return []
-    return [
-        "Where several wilds stand in, their multipliers are multiplied. Many games apply one only once. "
-        'Say which on the wild: stacking = "once", "add" or "multiply".'
-    ]
+def _spins(value: Any) -> int:
+    return parse_whole(value, "number of spins", 1, limits.MAX_SPINS)
 
 
-def _check_expanding(slot: Slot, strips: list[Reels]) -> None:
-    for reel in (reel for reels in strips for reel in reels):
-        if (
-            len(names := sorted(n for n, wild in slot.wilds.items() if wild.expands and n in reel.symbols))
-            > 1
-        ):
-            raise OddsError(
-                f"{names[0]!r} and {names[1]!r} expand on one reel, which is not modelled. Keep one there."
-            )
+def _purchase(value: Any, awards: Mapping[int, int]) -> Purchase:
+    where = "[free_spins] buy"
+    table = table_of(value if isinstance(value, dict) else {"price": value}, where, ("price", "spins"))
+    price = _total_bets(required(table, "price", where, "100"), "price of the free spins")
+    if "spins" not in table and len(set(awards.values())) > 1:
+        raise OddsError(
+            f"{where} must say how many spins are bought, like buy = {{ price = 100, spins = {min(awards.values())} }}."
+        )
+    return Purchase(price, _spins(table.get("spins", min(awards.values()))))
 
 
-def _check_ways(slot: Slot, strips: list[Reels]) -> None:
-    """Makers differ on how these pay, so no rule is guessed."""
-    if slot.pays_anywhere:
-        raise OddsError("[pays_anywhere] needs lines. In a ways game, move these pays to [scatters].")
-    for pay in slot.pays:
-        if pay.symbols != {pay.name} or pay.name in slot.wilds:
-            raise OddsError(f"[pays] {pay.name}: ways pays of a group or a wild are not modelled. Remove it.")
-    if first := {symbol for reels in strips for symbol in reels[0].symbols} & slot.wilds.keys():
-        raise OddsError(f"The wild {min(first)!r} is on reel 1, which is not modelled for ways. Take it off.")
+def _free_spins(table: dict[str, Any], reels: Reels | None, slot: Slot, symbols: set[str]) -> FreeSpins:
+    """All but the feature's own wilds."""
+    if missing := [key for key in ("symbol", "spins", "retrigger") if key not in table]:
+        raise OddsError(
+            f'[free_spins] needs the key {missing[0]!r}: write symbol = "star", spins = {{ 3 = 10 }} and '
+            "retrigger = true or false."
+        )
+    if reels and len(reels) != len(slot.reels):
+        raise OddsError(f"[free_spins] has {len(reels)} reels. Give {len(slot.reels)}, as in the paid spins.")
+
+    def awards(key: str) -> dict[int, int]:
+        return by_count(table[key], f"[free_spins] {key}", len(slot.reels) * slot.rows, _spins)
+
+    def symbol(key: str, among: set[str]) -> str:
+        return known_symbol(table[key], {*among, *slot.groups}, f"[free_spins] {key}")
+
+    def own_pays(key: str) -> tuple[Pay, ...] | None:
+        return _pays(table, key, slot, symbols, "free_spins.") if key in table else None
+
+    again = flag(table["retrigger"])
+    if again is False and "retrigger_symbol" in table:
+        raise OddsError("[free_spins] has a retrigger_symbol, but retrigger is false. Remove one of the two.")
+    return FreeSpins(
+        symbol=symbol("symbol", {each for reel in slot.reels for each in reel.symbols}),
+        spins=awards("spins"),
+        retriggers={} if again is False else awards("spins" if again else "retrigger"),
+        multiplier=parse_whole(
+            table.get("multiplier", 1), "free spins' multiplier", 1, limits.MAX_MULTIPLIER
+        ),
+        reels=reels,
+        pays=own_pays("pays"),
+        scatters=own_pays("scatters"),
+        retrigger_symbol=symbol("retrigger_symbol", symbols) if "retrigger_symbol" in table else None,
+        max_spins=parse_whole(table["max_spins"], "max_spins", 1, limits.MAX_ROUND_SPINS)
+        if "max_spins" in table
+        else None,
+        purchase=_purchase(table["buy"], awards("spins")) if "buy" in table else None,
+    )
 
 
-def _check_roles(slot: Slot, file: dict[str, Any], strips: list[Reels], symbols: set[str]) -> None:
-    """A symbol that does nothing is most likely misspelled."""
-    tables = (*slot.pays, *slot.pays_anywhere, *slot.scatters)
-    if not tables:
-        raise OddsError("Nothing pays. Add [pays], with entries like seven = { 3 = 100 }.")
-    used = {BLANK, *slot.wilds, *_symbols(file.get("blanks", []), symbols, "blanks")}
-    used.update(*(pay.symbols for pay in tables), [slot.free_spins.symbol] if slot.free_spins else [])
-    for prefix, reels in zip(("", "[free_spins] "), strips, strict=False):
-        for number, reel in enumerate(reels, 1):
-            if idle := set(reel.symbols) - used:
-                raise OddsError(
-                    f"{prefix}reel {number}: {unknown('symbol', min(idle), sorted(used), listed=False)} "
-                    "Give it a pay, or list it in blanks."
-                )
+def _full_screen(value: Any, slot: Slot, symbols: set[str]) -> FullScreen:
+    where = "[full_screen]"
+    keys = ("symbols", "multiplier", "from_left", "wilds_count")
+    table = table_of(value if isinstance(value, dict) else {"multiplier": value}, where, keys)
+
+    def parse(times: Any) -> int:
+        return parse_whole(times, "multiplier of a full screen", 2, limits.MAX_MULTIPLIER)
+
+    times = required(table, "multiplier", where, "2")
+    paying = frozenset().union(*(pay.symbols for pay in (*slot.pays, *slot.pays_anywhere)))
+    return FullScreen(
+        known_symbols(table["symbols"], symbols, where) if "symbols" in table else paying,
+        by_count(times, where, len(slot.reels), parse)
+        if isinstance(times, dict)
+        else {len(slot.reels): parse(times)},
+        switch(table, "from_left", where),
+        switch(table, "wilds_count", where),
+    )
+
+
+def _both_ways(value: Any) -> Literal["both", "best"] | None:
+    if str(value).strip().lower() == "best":
+        return "best"
+    if (is_on := flag(value)) is None:
+        raise OddsError(f'both_ways must be true, false or "best", not {shown(value)}.')
+    return "both" if is_on else None
+
+
+def _scattered(game: Slot) -> set[str]:
+    """A wild for "all" leaves these out."""
+    trigger = game.members(game.free_spins.symbol) if game.free_spins else ()
+    return set(trigger).union(*(pay.symbols for pay in game.scatters))
+
+
+def _with_wilds(slot: Slot, file: dict[str, Any], free: dict[str, Any], symbols: set[str]) -> Slot:
+    slot = replace(slot, wilds=read_wilds(file, symbols, _scattered(slot)))
+    if slot.free_spins and "wilds" in free:
+        wilds = read_wilds(free, symbols, _scattered(slot.games[-1]), "free_spins.")
+        slot = replace(slot, free_spins=replace(slot.free_spins, wilds=wilds))
+    stacking = read_stacking([file, free])
+    return (
+        replace(slot, stacking=stacking)
+        if stacking
+        else replace(slot, notes=(*slot.notes, *stacking_notes(slot)))
+    )
 
 
 def _slot(file: dict[str, Any], path: Path) -> Slot:
+    """The window comes first, since the pays and features are read against it."""
     for key in ("reels", "rows"):
         if key not in file:
             raise OddsError(f"A slot needs the key {key!r}, above the first [section].")
+    if isinstance(name := file.get("name", ""), dict | list):
+        raise OddsError('The name must be text, like name = "Lucky Bars".')
     rows = parse_whole(file["rows"], "number of rows", 1, limits.MAX_ROWS)
     reels = _reels(file["reels"], rows, path.parent)
     lines = _lines(file, len(reels), rows)
-    line_bets = _line_bets(file, len(lines))
-    feature = _free_spins(file["free_spins"], reels, rows, path.parent) if "free_spins" in file else None
-    strips = [reels, feature.reels] if feature else [reels]
-    symbols = {symbol for each in strips for reel in each for symbol in reel.symbols}
+    free = table_of(file.get("free_spins", {}), "[free_spins]", _FREE_KEYS)
+    free_reels = _reels(free["reels"], rows, path.parent, "[free_spins] ") if "reels" in free else None
+    symbols = {symbol for reel in (*reels, *(free_reels or ())) for symbol in reel.symbols}
     if len(symbols) > limits.MAX_SYMBOLS:
         raise OddsError(f"The reels have {len(symbols):,} symbols, and the limit is {limits.MAX_SYMBOLS}.")
-    members = {symbol: frozenset([symbol]) for symbol in symbols} | _groups(file, symbols)
-
-    def pays(section: str, most: int, bets: int | None) -> tuple[Pay, ...]:
-        def prize(value: Any) -> Fraction:
-            return parse_positive(value, "pay") / (bets or 1)
-
-        return tuple(
-            Pay(
-                name,
-                members[_known(name, members, f"[{section}]")],
-                _by_count(by, f"[{section}] {name}", most, prize),
-            )
-            for name, by in _by_symbol(file, section).items()
-        )
-
-    scatters = pays("scatters", len(reels) * rows, None)
-    if len(scatters) > limits.MAX_SCATTERS:
-        raise OddsError(f"[scatters] has {len(scatters)} entries, and the limit is {limits.MAX_SCATTERS}.")
-    scattered = {symbol for pay in scatters for symbol in pay.symbols} | (
-        {feature.symbol} if feature else set()
-    )
-    if isinstance(name := file.get("name", ""), dict | list):
-        raise OddsError('The name must be text, like name = "Lucky Bars".')
-    wilds, stacking = _wilds(file, symbols, scattered), _stacking(file)
     slot = Slot(
         name=" ".join(str(name).split())[:200] or path.stem,
         rows=rows,
         reels=reels,
         lines=lines,
-        pays=pays("pays", len(reels), line_bets),
-        pays_anywhere=pays("pays_anywhere", len(reels), line_bets),
-        scatters=scatters,
-        wilds=wilds,
-        free_spins=feature,
-        line_bets=line_bets,
-        stacking=stacking or "multiply",
-        notes=(*repeated_line_notes(lines), *([] if stacking else _stacking_notes(wilds, strips))),
+        pays=(),
+        line_bets=_line_bets(file, len(lines)),
+        wilds_pay_as_symbols=choice(
+            file.get("wilds_alone", "best pay"), "wilds_alone", ("best pay", "own pay")
+        )
+        == "best pay",
+        both_ways=_both_ways(file.get("both_ways", False)),
+        max_win=_total_bets(file["max_win"], "max_win") if "max_win" in file else None,
+        groups=_groups(file, symbols),
+        notes=tuple(repeated_line_notes(lines)),
     )
-    _check_roles(slot, file, strips, symbols)
-    _check_expanding(slot, strips)
-    if not lines:
-        _check_ways(slot, strips)
+    slot = replace(
+        slot,
+        pays=_pays(file, "pays", slot, symbols),
+        pays_anywhere=_pays(file, "pays_anywhere", slot, symbols),
+        scatters=_pays(file, "scatters", slot, symbols),
+        free_spins=_free_spins(free, free_reels, slot, symbols) if "free_spins" in file else None,
+        bonuses=read_bonuses(file, slot, symbols),
+    )
+    if "full_screen" in file:
+        slot = replace(slot, full_screen=_full_screen(file["full_screen"], slot, symbols))
+    slot = _with_wilds(slot, file, free, symbols)
+    check_rules(slot, known_symbols(file.get("blanks", []), symbols, "blanks"))
     limits.check_size(slot)
-    return slot
+    return replace(slot, notes=(*slot.notes, *lost_role_notes(slot)))
 
 
 def read_slot(path: Path) -> Slot:
     """Refuses, before anything is counted, a file that is unclear or past a limit."""
-    file = _table(read_toml(path), str(path), _KEYS)
+    file = table_of(read_toml(path), str(path), KEYS)
     try:
         return _slot(file, path)
     except OddsError as error:

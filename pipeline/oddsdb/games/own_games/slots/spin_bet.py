@@ -1,143 +1,128 @@
-"""A slot as one bet, with the notes that say what in it is exact."""
+"""A slot's bets, with the notes that say what in them is exact."""
 
-from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, partial
 
 from oddsdb.core.bets import LUMP, Bet, Outcome
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import OddsError
-from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, OwnGame, TopPrize, Unlumped
+from oddsdb.equipment.own_game import OwnGame
 from oddsdb.games.own_games.slots.combinations import Spin, count_spin
-from oddsdb.games.own_games.slots.free_spins import (
-    Moments,
-    Solved,
-    round_moments,
-    spins_awarded,
-    triggered_chances,
-)
-from oddsdb.games.own_games.slots.lanes import lanes
-from oddsdb.games.own_games.slots.limits import check_size
-from oddsdb.games.own_games.slots.lumps import GRID, lumped, moments_of, tail_points
+from oddsdb.games.own_games.slots.expectation import Expectation, SlotCounter
+from oddsdb.games.own_games.slots.free_spins import FreeRun
+from oddsdb.games.own_games.slots.limits import OutOfReachError, check_size
 from oddsdb.games.own_games.slots.par_tables import par_tables
-from oddsdb.games.own_games.slots.payout_bands import payout_bands, round_bands
-from oddsdb.games.own_games.slots.rules import Slot, cycle
-
-# The most wins listed for rounds without free spins, and for rounds with them. Risk is solved over all of them.
-MAX_LISTED = 5_000
-MAX_LISTED_FREE = 1_500
-
-Chances = dict[int, Fraction]
+from oddsdb.games.own_games.slots.par_tables.features import Priced
+from oddsdb.games.own_games.slots.par_tables.strips import edit_tables
+from oddsdb.games.own_games.slots.rounds import Rounds, rounds_of
+from oddsdb.games.own_games.slots.rules import BUY, SPIN, Slot
+from oddsdb.games.own_games.slots.sampled_rounds import sampled_rounds
+from oddsdb.games.own_games.slots.simulator import round_player
 
 
-def check_ending(slot: Slot) -> None:
-    """Refuses free spins whose expected number is infinite. It counts the trigger alone, so it is quick."""
-    if not slot.free_spins or not slot.free_spins.retriggers:
-        return
-    reels, trigger = slot.free_spins.reels, lanes(slot, slot.free_spins.retriggers)[-1]
-    counts = trigger.cases([reel.columns(slot.rows) for reel in reels])[-1]
-    rate = Fraction(sum(trigger.settle(seen).spins * count for seen, count in counts.items()), cycle(reels))
-    if rate >= 1:
-        raise OddsError(
-            f"A free spin retriggers {float(rate):.4g} more on average, so the free spins would never end. "
-            "Award fewer, or make their symbol rarer, until that is below 1."
+@dataclass(frozen=True)
+class _Wager:
+    """The paid spin, or the purchase of free spins. Its price and mean win are in total bets."""
+
+    name: str
+    price: Fraction
+    mean: Fraction
+    spins_a_round: Fraction
+
+
+def _wagers(slot: Slot, expected: Expectation) -> list[_Wager]:
+    wagers = [_Wager(SPIN, Fraction(1), expected.returned, 1 + expected.spins_played(expected.paid.awards))]
+    if slot.free_spins and (purchase := slot.free_spins.purchase):
+        award = {purchase.spins: Fraction(1)}
+        wagers.append(
+            _Wager(BUY, purchase.price, expected.of_free_spins(award), expected.spins_played(award))
         )
+    return wagers
 
 
-def _plain_rounds(slot: Slot, paid: Spin) -> tuple[Chances, list[str]]:
-    """The rounds that win no free spins."""
-    counts = paid.without_free_spins
-    if len(counts) <= MAX_LISTED:
-        return {steps: Fraction(count, paid.cycle) for steps, count in counts.items()}, []
-    kept, width = lumped(counts, paid.cycle, slot.stake, MAX_LISTED)
-    note = (
-        f"A spin has {len(counts):,} different wins, and at most {MAX_LISTED:,} are listed. Wins within {width:.1%} "
-        "of each other are lumped into fewer with the same chance, mean and variance."
-    )
-    return {steps: Fraction(weight, GRID) for steps, weight in kept.items()}, [note]
+def _count(slot: Slot, counter: SlotCounter) -> tuple[Spin, FreeRun | None]:
+    paid, feature = count_spin(counter.paid), slot.free_spins
+    if not (feature and counter.free and (paid.triggers or feature.purchase)):
+        return paid, None
+    free = counter.free.slot
+    rules = [(game.reels, game.pays, game.scatters, game.wilds) for game in (slot, free)]
+    if (
+        rules[0] == rules[1]
+        and feature.retriggers == feature.spins
+        and not (feature.retrigger_symbol or slot.bonuses)
+    ):
+        # A free spin is then a paid one with its wins multiplied, and needs no count of its own.
+        results = {(steps * free.multiplier, spins): count for (steps, spins), count in paid.results.items()}
+        return paid, FreeRun(Spin(results), feature.max_spins)
+    return paid, FreeRun(count_spin(counter.free), feature.max_spins)
 
 
-def _triggered_rounds(
-    slot: Slot, paid: Spin, free: Spin, multiplier: int, given: Solved
-) -> tuple[Chances, list[str]]:
-    """`given` are the chances of each win once free spins are triggered."""
-    exact = round_moments(paid.triggers, paid.cycle, free, multiplier)
-    solved = given * float(exact.chance * GRID)
-    weights = {steps: round(weight) for steps, weight in enumerate(solved.tolist()) if weight >= 1}
-    kept, width = lumped(weights, GRID, slot.stake, MAX_LISTED_FREE) if weights else (Counter(), 0.0)
-
-    chances = defaultdict(Fraction, {steps: Fraction(weight, GRID) for steps, weight in kept.items()})
-    body = moments_of(kept, GRID)
-    rest = Moments(exact.chance - body.chance, exact.first - body.first, exact.second - body.second)
-    note = (
-        "Rounds with free spins are solved numerically, and their wins are listed in lumps with the same chance, "
-        f"mean and variance: a win moves by at most {width:.1%}"
-    )
-    # Anything less is the noise of the transform, where no round pays beyond what was solved.
-    if rest.chance > exact.chance / 10**14 and rest.first > 0:
-        for steps, chance in tail_points(rest, len(solved), slot.stake):
-            chances[steps] += chance
-        note += (
-            f", except that a few points stand for all those of {len(solved) / slot.stake:,.0f} total bets or more "
-            f"(1 round in {float(1 / rest.chance):,.0f}), so the largest outcome is not the game's top prize"
-        )
-    return chances, [f"{note}."]
-
-
-def _outcome(steps: int, chance: Fraction, stake: int, prefix: str = "x") -> Outcome:
+def _outcome(steps: int, rounds: Rounds, stake: int, cap: int | None) -> Outcome:
     payout = Fraction(steps, stake)
-    return Outcome(f"{prefix}{decimal_text(payout)}" if steps else "lose", chance, payout - 1)
+    prefix = "x" if rounds.method == "exact" or (steps == cap and rounds.cap_chance) else LUMP
+    return Outcome(f"{prefix}{decimal_text(payout)}" if steps else "lose", rounds.chances[steps], payout - 1)
 
 
-def _unlumped(slot: Slot, paid: Spin, free: Spin | None, given: Solved | None) -> Unlumped:
-    """Free spins can add to any win, so with them the most that a paid spin wins is not the top prize."""
-    most = max(steps for steps, _ in paid.results)
-    hits = sum(count for (steps, _), count in paid.results.items() if steps == most)
-    top = TopPrize(
-        BEST_PAID_SPIN if free else TOP_PRIZE, Fraction(most, slot.stake), Fraction(hits, paid.cycle)
+def _bet(slot: Slot, game: str, wager: _Wager, rounds: Rounds) -> Bet:
+    stake, cap = slot.steps(wager.price), slot.cap
+    is_one_win = len(slot.lines) == 1 and not (
+        slot.scatters or slot.free_spins or slot.bonuses or slot.both_ways
     )
-    plain = payout_bands(paid.without_free_spins, paid.cycle, slot.stake)
-    if slot.free_spins is None or free is None or given is None:
-        return Unlumped(top, tuple(plain))
-    bands, open_from = round_bands(plain, paid, free, slot.free_spins.multiplier, slot.stake, given)
-    return Unlumped(top, tuple(bands), open_from)
+    return Bet(
+        f"{game}/{wager.name}",
+        slot.name if wager.name == SPIN else f"{slot.name}, bought free spins",
+        tuple(
+            _outcome(steps, rounds, stake, cap) for steps in sorted(rounds.chances) if rounds.chances[steps]
+        ),
+        method=rounds.method,
+        is_paid_in_parts=not is_one_win,
+    )
+
+
+def _notes(slot: Slot, wager: _Wager, rounds: Rounds) -> list[str]:
+    if wager.name == BUY:
+        unit = f"One unit is the price of {decimal_text(wager.price)} total bets."
+    else:
+        coins = f", which is {slot.line_bets:,} line bets" if (slot.line_bets or 1) > 1 else ""
+        unit = f"One unit is the total bet of a paid spin{coins}."
+    notes = [unit, *(slot.notes if wager.name == SPIN else ())]
+    return [f"Bought free spins: {note}" if wager.name == BUY else note for note in (*notes, *rounds.notes)]
 
 
 def price(slot: Slot, game: str) -> OwnGame:
     check_size(slot)
-    check_ending(slot)
-    feature, free, given = slot.free_spins, None, None
-    paid = count_spin(slot, slot.reels, feature.spins if feature else {})
-    chances, inexact = _plain_rounds(slot, paid)
-    if feature and spins_awarded(paid):
-        is_alike = (feature.reels, feature.retriggers) == (slot.reels, feature.spins)
-        free = paid if is_alike else count_spin(slot, feature.reels, feature.retriggers)
-        given = triggered_chances(paid.triggers, free, feature.multiplier, slot.stake)
-        triggered, remarks = _triggered_rounds(slot, paid, free, feature.multiplier, given)
-        for steps, chance in triggered.items():
-            chances[steps] = chances.get(steps, 0) + chance
-        inexact += remarks
-    if inexact:
-        # Rounding leaves the sum a hair off. At the likeliest of the small wins, that moves no moment.
-        small = [steps for steps in chances if steps <= slot.stake and chances[steps] > 1e-9]
-        chances[max(small or chances, key=chances.__getitem__)] += 1 - sum(chances.values())
-        inexact.append(
-            "The return, the variance and the chances of a hit and of a win are true to 12 digits. "
-            "Skewness, ruin and percentiles come from the lumped list, and are approximate."
+    counter = SlotCounter(slot)
+    expected = counter.expectation(slot)
+    wagers, paid, run = _wagers(slot, expected), None, None
+    try:
+        paid, run = _count(slot, counter)
+        bought = slot.free_spins.purchase.spins if slot.free_spins and slot.free_spins.purchase else 0
+        starts = {SPIN: paid, BUY: Spin({(0, bought): 1})}
+        found = [rounds_of(starts[wager.name], run, slot.steps(wager.price), slot.cap) for wager in wagers]
+    except OutOfReachError as error:
+        found = [
+            sampled_rounds(
+                round_player(slot, wager.name),
+                wager.spins_a_round,
+                wager.mean * slot.stake,
+                slot.steps(wager.price),
+                slot.cap,
+            )
+            for wager in wagers
+        ]
+        found[0] = replace(
+            found[0], notes=(f"The slot's distribution cannot be counted, as {error}.", *found[0].notes)
         )
-
-    prefix = LUMP if inexact else "x"
-    outcomes = tuple(
-        _outcome(steps, chances[steps], slot.stake, prefix) for steps in sorted(chances) if chances[steps]
-    )
-    unit = "One unit is the total bet of a paid spin" + (
-        f", which is {slot.line_bets:,} line bets." if slot.line_bets and slot.line_bets > 1 else "."
-    )
-    bet = Bet(
-        f"{game}/spin",
+    bets = [_bet(slot, game, *each) for each in zip(wagers, found, strict=True)]
+    priced = [
+        Priced(bet, wager.price, wager.mean / wager.price, rounds.cap_chance)
+        for bet, wager, rounds in zip(bets, wagers, found, strict=True)
+    ]
+    return OwnGame(
         slot.name,
-        outcomes,
-        method="approximate" if inexact else "exact",
-        is_paid_in_parts=len(slot.lines) != 1 or bool(slot.scatters or slot.free_spins),
+        tuple(bets),
+        tuple(note for each in zip(wagers, found, strict=True) for note in _notes(slot, *each)),
+        par_tables(slot, expected, priced, paid, run),
+        {bet.bet_id: rounds.unlumped for bet, rounds in zip(bets, found, strict=True) if rounds.unlumped},
+        cache(partial(edit_tables, slot, counter)),
     )
-    unlumped = {bet.bet_id: _unlumped(slot, paid, free, given)} if inexact else {}
-    return OwnGame(slot.name, (bet,), (unit, *slot.notes, *inexact), par_tables(slot, paid, free), unlumped)

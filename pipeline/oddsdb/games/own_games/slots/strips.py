@@ -45,12 +45,15 @@ def items(value: Any, where: str) -> list[Any]:
     return value
 
 
+def symbol_and_weight(stop: Any) -> tuple[Any, Any]:
+    """As written: `bar`, `bar:4` or `["bar", 4]`."""
+    if isinstance(stop, list) and len(stop) == 2:
+        return stop[0], stop[1]
+    return stop.rpartition(":")[::2] if isinstance(stop, str) and ":" in stop else (stop, "1")
+
+
 def _stop(value: Any, where: str) -> tuple[str, int]:
-    symbol, weight = (value, "1")
-    if isinstance(value, list) and len(value) == 2:
-        symbol, weight = value
-    elif isinstance(value, str) and ":" in value:
-        symbol, _, weight = value.rpartition(":")
+    symbol, weight = symbol_and_weight(value)
     name = symbol_name(symbol, where)
     return name, parse_whole(weight, f"weight of {name!r} on {where}", 1, MAX_WEIGHT, must_be_clear=True)
 

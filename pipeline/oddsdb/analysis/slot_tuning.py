@@ -1,0 +1,99 @@
+"""`price --target-rtp`: edits a slot's strips until its return is on target, and writes the result to a new file."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from oddsdb.core.bets import Bet
+from oddsdb.core.decimals import percent_text
+from oddsdb.core.errors import CheckError, OddsError
+from oddsdb.delivery.files import writing_into
+from oddsdb.games.own_games.files import is_slot
+from oddsdb.games.own_games.slots import slot_game
+from oddsdb.games.own_games.slots.expectation import SlotCounter
+from oddsdb.games.own_games.slots.rules import Slot
+from oddsdb.games.own_games.slots.slot_file import read_slot
+from oddsdb.games.own_games.slots.tuned_file import with_reels
+from oddsdb.games.own_games.slots.tuning import MAX_EDITS, TOLERANCE, Tuned, tune
+from oddsdb.runtime.progress import Progress
+from oddsdb.warehouse.scratch import bet_metrics
+
+_FIGURES = {
+    "return_to_player": pl.Float64,
+    "hit_probability": pl.Float64,
+    "std_dev": pl.Float64,
+    "method": pl.String,
+}
+_COLUMNS = {"step": pl.String, "symbol": pl.String, "reel": pl.Int64, "stop": pl.Int64} | _FIGURES
+# Searches under a cap on the win, each of which allows for what the cap cut off in the one before.
+_ROUNDS = 4
+
+
+def _require_new_name(original: Path, new: Path) -> None:
+    if not is_slot(new) or new.is_dir():
+        raise OddsError(f"--out names the new slot file. Give a name that ends in .toml, not {new}.")
+    if new.exists() and original.exists() and new.samefile(original):
+        raise OddsError(f"--out would replace {original} itself, which is never changed. Give another name.")
+
+
+def _on_target(slot: Slot, before: Bet, target: Fraction) -> tuple[Tuned, tuple[Bet, ...]]:
+    """The search goes by the return before `max_win`, which is quick to count."""
+    if slot.max_win and before.method == "simulated":
+        raise OddsError(
+            "Under max_win this slot's return is only simulated, so it cannot be tuned. Tune it without."
+        )
+    cut_off = SlotCounter(slot).expectation(slot).returned - 1 + before.house_edge if slot.max_win else 0
+    for _ in range(_ROUNDS):
+        tuned = tune(slot, target + cut_off)
+        bets = slot_game(tuned.slot, before.game).bets
+        if abs((returned := 1 - bets[0].house_edge) - target) <= TOLERANCE:
+            return tuned, bets
+        if not slot.max_win:
+            break
+        cut_off = tuned.returned - returned
+    raise CheckError(
+        f"No {MAX_EDITS} edits or fewer were found that land within 0.01 points of {percent_text(target)}. The slot "
+        f"returns {float(1 - before.house_edge):.4%}, and the nearest was {float(returned):.4%}. Nothing was written. "
+        "Change the pays, or lengthen the strips for finer steps."
+    )
+
+
+def _rows(tuned: Tuned, before: Bet, after: Bet) -> list[dict[str, Any]]:
+    first, last = (bet_metrics([bet]).select(list(_FIGURES)).row(0, named=True) for bet in (before, after))
+    edits = [
+        {
+            "step": "add" if step.edit.change > 0 else "remove",
+            "symbol": step.edit.symbol,
+            "reel": step.edit.reel + 1,
+            "stop": step.stop,
+        }
+        for step in tuned.steps
+    ]
+    return [{"step": "before", **first}, *edits, {"step": "after", **last}]
+
+
+def tune_slot(path: Path, target: Fraction, new: Path | None, progress: Progress) -> pl.DataFrame:
+    """A row for the slot as it is, one for each edit in order, and one for the result."""
+    if new:
+        _require_new_name(path, new)
+    slot = read_slot(path)
+    before = slot_game(slot, "slot").bets
+    with progress.step("tuning"):
+        tuned, after = _on_target(slot, before[0], target)
+    for text in slot.notes:
+        progress.note(text)
+    if not tuned.steps:
+        progress.note("The slot is on target as it is.")
+    if any(len(set(slot.reels[step.edit.reel].weights)) > 1 for step in tuned.steps):
+        progress.note("On a reel with weights, an edit adds or removes one virtual stop.")
+    if after[1:] and after[1].house_edge != before[1].house_edge:
+        progress.note(
+            f"The bought free spins use these reels too, and now return {float(1 - after[1].house_edge):.4%}."
+        )
+    if new:
+        text = with_reels(path, tuned.slot.reels, new)
+        with writing_into(new.parent, lambda _: False, progress) as scratch:
+            (scratch / new.name).write_text(text, encoding="utf-8")
+    return pl.DataFrame(_rows(tuned, before[0], after[0]), _COLUMNS)

@@ -1,0 +1,68 @@
+"""Reads the wilds of a slot's file."""
+
+import unicodedata
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from oddsdb.core.errors import OddsError, unknown
+from oddsdb.games.own_games.slots import limits
+from oddsdb.games.own_games.slots.file_values import by_symbol, known_symbol, known_symbols, switch, table_of
+from oddsdb.games.own_games.slots.rules import STACKINGS, Slot, Wild
+from oddsdb.games.own_games.slots.strips import BLANK
+from oddsdb.intake.values import parse_whole
+
+_KEYS = ("replaces", "except", "multiplier", "stacking", "expands", "counts_as")
+
+
+def read_wilds(
+    table: dict[str, Any], symbols: set[str], scattered: Collection[str], within: str = ""
+) -> Mapping[str, Wild]:
+    """`scattered` are the symbols that count anywhere in the window, and have no pay on lines or ways."""
+    given, wilds = by_symbol(table, "wilds", within), {}
+    ordinary = frozenset(symbols.difference(scattered, given, [BLANK]))
+    for name, value in given.items():
+        where = f"[{within}wilds] {known_symbol(name, symbols, f'[{within}wilds]')}"
+        rule = table_of(value if isinstance(value, dict) else {"replaces": value}, where, _KEYS)
+        listed = rule.get("replaces", "all")
+        is_all = listed is True or unicodedata.normalize("NFKC", str(listed)).strip().lower() == "all"
+        replaces = ordinary if is_all else known_symbols(listed, symbols, where)
+        if strays := replaces.intersection(scattered):
+            raise OddsError(
+                f'{where}: {min(strays)!r} is a scatter. Write counts_as = "{min(strays)}" for it.'
+            )
+        wilds[name] = Wild(
+            replaces - known_symbols(rule.get("except", []), symbols, where),
+            parse_whole(rule.get("multiplier", 1), f"multiplier of {name!r}", 1, limits.MAX_MULTIPLIER),
+            switch(rule, "expands", where),
+            known_symbols(rule.get("counts_as", []), symbols, f"{where}, counts_as"),
+        )
+    return wilds
+
+
+def read_stacking(tables: list[dict[str, Any]]) -> str | None:
+    """Of the wilds in these tables. None if no wild says. Wilds meet in one win, so all must agree."""
+    wilds = (
+        rule for table in tables for rule in by_symbol(table, "wilds").values() if isinstance(rule, dict)
+    )
+    rules = (table_of(rule, "[wilds]", _KEYS) for rule in wilds)
+    given = {str(rule["stacking"]).strip().lower() for rule in rules if "stacking" in rule}
+    if strangers := given - STACKINGS.keys():
+        raise OddsError(f"[wilds]: {unknown('stacking', min(strangers), STACKINGS)}")
+    if len(given) > 1:
+        raise OddsError(f"[wilds] has the stackings {' and '.join(sorted(given))}. Give all wilds the same.")
+    return next(iter(given), None)
+
+
+def stacking_notes(slot: Slot) -> list[str]:
+    """For a file that does not say, if two multiplying wilds can meet."""
+
+    def reels_with_one(game: Slot) -> int:
+        boosting = {name for name, wild in game.wilds.items() if wild.multiplier > 1}
+        return sum(not boosting.isdisjoint(reel.symbols) for reel in game.reels)
+
+    if max(map(reels_with_one, slot.games)) < 2:
+        return []
+    return [
+        "Where several wilds stand in, their multipliers are multiplied. Many games apply one only once. "
+        'Say which on the wild: stacking = "once", "add" or "multiply".'
+    ]

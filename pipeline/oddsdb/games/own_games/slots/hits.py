@@ -1,0 +1,87 @@
+"""Counts how often each win occurs, one lane at a time. That is always quick, and it gives the exact return."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+from oddsdb.games.own_games.slots.bonuses import mean_prize
+from oddsdb.games.own_games.slots.lanes import rules_of
+from oddsdb.games.own_games.slots.lanes.course import Course
+from oddsdb.games.own_games.slots.lanes.rule import BONUS, TRIGGER, Rule, Win
+from oddsdb.games.own_games.slots.rules import Reel, Reels, Slot, cycle
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Of one kind of spin, paid or free, summed over its lanes and all combinations of its reels."""
+
+    slot: Slot
+    cycle: int
+    counts: Mapping[Win, int]
+
+    def return_of(self, win: Win) -> Fraction:
+        """In total bets a spin. Free spins that it awards are left out."""
+        if win.kind != BONUS:
+            return Fraction(win.steps * self.counts[win], self.cycle * self.slot.stake)
+        bonus = next(bonus for bonus in self.slot.bonuses if bonus.name == win.name)
+        return mean_prize(bonus, win.plays) * Fraction(self.counts[win], self.cycle)
+
+    @property
+    def returned(self) -> Fraction:
+        steps = sum(win.steps * count for win, count in self.counts.items())
+        bonuses = (self.return_of(win) for win in self.counts if win.kind == BONUS)
+        return sum(bonuses, Fraction(steps, self.cycle * self.slot.stake))
+
+    @property
+    def awards(self) -> dict[int, Fraction]:
+        """The chance of each number of free spins, none included."""
+        counts = Counter({0: self.cycle})
+        for win, count in self.counts.items():
+            if win.kind == TRIGGER:
+                counts[win.plays] += count
+                counts[0] -= count
+        return {spins: Fraction(count, self.cycle) for spins, count in counts.items() if count}
+
+
+class HitCounter:
+    """It remembers what it has worked out, so that reels which differ in one strip are counted in a moment."""
+
+    def __init__(self, slot: Slot) -> None:
+        self.slot, self.rules = slot, rules_of(slot)
+        self._columns = cache(lambda reel: reel.columns(slot.rows))
+        self._sights = cache(self._count_sights)
+        self._course = cache(Course.of)
+
+    def _count_sights(self, rule: Rule, reel: Reel, row: int) -> Counter[Hashable]:
+        sights: Counter[Hashable] = Counter()
+        for column, weight in self._columns(reel).items():
+            sights[rule.see(column, row)] += weight
+        return sights
+
+    def course(self, rule: Rule, reels: Reels) -> Course:
+        def seen_on(reel: Reel, rows: tuple[int, ...]) -> tuple[Hashable, ...]:
+            return tuple(
+                sorted({sight for row in set(rows) for sight in self._sights(rule, reel, row)}, key=repr)
+            )
+
+        return self._course(rule, tuple(map(seen_on, reels, zip(*rule.lanes, strict=True))))
+
+    def count(self, reels: Reels) -> Hits:
+        counts: Counter[Win] = Counter()
+        for rule in self.rules:
+            course = self.course(rule, reels)
+            by_row = [
+                {row: tuple(self._sights(rule, reel, row)[sight] for sight in sights) for row in set(rows)}
+                for reel, sights, rows in zip(
+                    reels, course.sights, zip(*rule.lanes, strict=True), strict=True
+                )
+            ]
+            # Unless stops are weighted, all lines meet each symbol equally often, and one is counted for all.
+            alike = Counter(tuple(map(dict.__getitem__, by_row, lane)) for lane in rule.lanes)
+            for weights, lanes in alike.items():
+                for win, count in zip(course.wins, course.combinations(weights), strict=True):
+                    if win.length and count:
+                        counts[win] += lanes * count
+        return Hits(self.slot, cycle(reels), counts)
