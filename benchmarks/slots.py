@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import sqrt
 from statistics import fmean, stdev
 
-from benchmarks.bench import Bench, Measurement, oddsdb, seconds
+from benchmarks.bench import Bench, Measurement, oddsdb, seconds, seconds_in_turns
 from oddsdb.games.own_games.slots import slot_game
 from oddsdb.games.own_games.slots.rules import Slot, cycle, reached
 from oddsdb.games.own_games.slots.slot_file import read_slot
@@ -14,6 +14,25 @@ from oddsdb.runtime.paths import ASSETS
 
 EXAMPLE = ASSETS / "data" / "examples" / "slot_five_reels.toml"
 SAMPLE = 50_000
+
+_BONUS = 'bonuses.extra = {{ symbol = "comet", count = 3, {}, prizes = "1:9 2:6 5:3 10:2 20 50" }}'
+_FREE_SPINS = 'free_spins = {{ symbol = "comet", spins = {{ 3 = 10 }}, retrigger = true, {} }}'
+# Keys that go before the example's own, and rules in place of those of its wild.
+MECHANICS = {
+    "both ways": "both_ways = true",
+    "a full screen": "full_screen = 2",
+    "max_win": "max_win = 200",
+    "a wheel on lines": _BONUS.format('on = "line"'),
+    "picks": _BONUS.format("picks = 3"),
+    "capped free spins": _FREE_SPINS.format("max_spins = 50"),
+    "bought free spins": _FREE_SPINS.format("buy = 10"),
+    "free spins with their own pays": _FREE_SPINS.format("pays.sun = { 3 = 100 }"),
+}
+WILDS = {
+    "wilds that add": '{ multiplier = 2, stacking = "add" }',
+    "expanding wilds": "{ expands = true }",
+    "wilds as scatters": '{ counts_as = "comet" }',
+}
 
 
 def _plain(slot: Slot) -> Callable[[Sequence[int]], int]:
@@ -43,6 +62,16 @@ def _plain(slot: Slot) -> Callable[[Sequence[int]], int]:
     return win
 
 
+def _mechanics(bench: Bench) -> Iterator[Measurement]:
+    text, path = EXAMPLE.read_text("utf-8"), bench.folder / "mechanic.toml"
+    variants = {name: f"{keys}\n{text}" for name, keys in MECHANICS.items()}
+    variants |= {name: text.replace('"all"', rule) for name, rule in WILDS.items()}
+    for name, variant in variants.items():
+        path.write_text(variant, "utf-8")
+        took, plain = seconds_in_turns(lambda: oddsdb("price", path), lambda: oddsdb("price", EXAMPLE))
+        yield Measurement(f"`price` of it with {name}", took, "without", plain, 3)
+
+
 def measure(bench: Bench) -> Iterator[Measurement]:
     slot, draw = read_slot(EXAMPLE), random.Random(0)
     sample = [[draw.randrange(len(reel.symbols)) for reel in slot.reels] for _ in range(SAMPLE)]
@@ -57,3 +86,4 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     first = oddsdb("price", EXAMPLE, NUMBA_CACHE_DIR=str(bench.folder / "slot_kernels"))
     yield Measurement("`price` of it, compiling included", first.seconds, name, plain, 100, faster=True)
     yield Measurement("Its peak memory", first.peak_mb, "the limit", 2000, 1, "MB")
+    yield from _mechanics(bench)

@@ -14,7 +14,7 @@ from oddsdb.games.own_games.slots.slot_file import read_slot
 from oddsdb.runtime.paths import ASSETS
 from support.plain_slots import counted, figures, payouts, played_out, random_slot, spin_results, table
 
-EXAMPLES = ["slot_three_reels", "slot_five_reels", "slot_ways_free_spins"]
+EXAMPLES = ["slot_three_reels", "slot_five_reels", "slot_ways_free_spins", "slot_features"]
 
 
 @cache
@@ -137,10 +137,11 @@ def test_examples_return_what_their_pays_add_up_to(name):
     _, game = example(name)
     returned = 1 - game.bets[0].house_edge
     assert 0.90 < returned < 0.97
-    pays = [row for detail in game.details if detail.title.startswith("Pays") for row in detail.rows]
-    for rows in (pays, table(game, "Return by source")):
+    sources = table(game, "Return by source")
+    pays = [row for each in game.details if each.title.startswith(("Pays", "Bonuses")) for row in each.rows]
+    for rows in (pays + [row for row in sources if "max win" in row["source"]], sources):
         assert float(sum(row["return"] for row in rows)) == pytest.approx(float(returned), abs=1e-15)
-        assert sum(row["return_share"] for row in rows) == 1
+    assert sum(row["return_share"] for row in sources) == 1
 
 
 @pytest.mark.parametrize("which", [*EXAMPLES, 0, 1, 2, 3])

@@ -1,6 +1,8 @@
 """`price --target-rtp`: edits a slot's strips until its return is on target, and writes the result to a new file."""
 
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from oddsdb.games.own_games.slots import slot_game
 from oddsdb.games.own_games.slots.expectation import SlotCounter
 from oddsdb.games.own_games.slots.rules import Slot
 from oddsdb.games.own_games.slots.slot_file import read_slot
+from oddsdb.games.own_games.slots.strip_edits import return_of
 from oddsdb.games.own_games.slots.tuned_file import with_reels
 from oddsdb.games.own_games.slots.tuning import MAX_EDITS, TOLERANCE, Tuned, tune
 from oddsdb.runtime.progress import Progress
@@ -27,8 +30,9 @@ _FIGURES = {
     "method": pl.String,
 }
 _COLUMNS = {"step": pl.String, "symbol": pl.String, "reel": pl.Int64, "stop": pl.Int64} | _FIGURES
-# Searches under a cap on the win, each of which allows for what the cap cut off in the one before.
-_ROUNDS = 4
+# Quick searches under a cap on the win, each of which allows for what the cap cut off in the one before.
+_QUICK_SEARCHES = 3
+_LITTLE_CUT_OFF = 0.01
 
 
 def _require_new_name(original: Path, new: Path) -> None:
@@ -38,26 +42,44 @@ def _require_new_name(original: Path, new: Path) -> None:
         raise OddsError(f"--out would replace {original} itself, which is never changed. Give another name.")
 
 
-def _on_target(slot: Slot, before: Bet, target: Fraction) -> tuple[Tuned, tuple[Bet, ...]]:
-    """The search goes by the return before `max_win`, which is quick to count."""
+def _search(slot: Slot, returned: Fraction, target: Fraction, progress: Progress) -> Tuned:
+    """It goes by the return before `max_win`, which is quick to count, for as long as that is a good guide."""
+    counter = SlotCounter(slot)
+    start, uncapped = Tuned(slot, counter.expectation(slot).returned), partial(return_of, counter=counter)
+    if not slot.max_win:
+        return tune(start, target, uncapped)
+
+    def capped(edited: Slot) -> Fraction | None:
+        return uncapped(edited) and 1 - slot_game(edited, "slot").bets[0].house_edge
+
+    nearest, cut_off = Tuned(slot, returned), start.returned - returned
+    for _ in range(_QUICK_SEARCHES if cut_off < _LITTLE_CUT_OFF else 0):
+        found = tune(start, target + cut_off, uncapped)
+        paid, is_in_reach = (
+            capped(found.slot) or Fraction(0),
+            abs(found.returned - target - cut_off) <= TOLERANCE,
+        )
+        nearest = min(nearest, replace(found, returned=paid), key=lambda each: abs(each.returned - target))
+        if abs(nearest.returned - target) <= TOLERANCE or not is_in_reach:
+            return nearest
+        cut_off = found.returned - paid
+    progress.note("max_win cuts off so much that every edit must be priced in full. That can take minutes.")
+    return tune(nearest, target, capped)
+
+
+def _on_target(slot: Slot, before: Bet, target: Fraction, progress: Progress) -> Tuned:
     if slot.max_win and before.method == "simulated":
         raise OddsError(
             "Under max_win this slot's return is only simulated, so it cannot be tuned. Tune it without."
         )
-    cut_off = SlotCounter(slot).expectation(slot).returned - 1 + before.house_edge if slot.max_win else 0
-    for _ in range(_ROUNDS):
-        tuned = tune(slot, target + cut_off)
-        bets = slot_game(tuned.slot, before.game).bets
-        if abs((returned := 1 - bets[0].house_edge) - target) <= TOLERANCE:
-            return tuned, bets
-        if not slot.max_win:
-            break
-        cut_off = tuned.returned - returned
-    raise CheckError(
-        f"No {MAX_EDITS} edits or fewer were found that land within 0.01 points of {percent_text(target)}. The slot "
-        f"returns {float(1 - before.house_edge):.4%}, and the nearest was {float(returned):.4%}. Nothing was written. "
-        "Change the pays, or lengthen the strips for finer steps."
-    )
+    tuned = _search(slot, 1 - before.house_edge, target, progress)
+    if abs(tuned.returned - target) > TOLERANCE:
+        raise CheckError(
+            f"The search did not get within 0.01 points of {percent_text(target)} in {MAX_EDITS} edits. The slot "
+            f"returns {float(1 - before.house_edge):.4%}, and the nearest was {float(tuned.returned):.4%}. Nothing "
+            "was written. Change the pays, or lengthen the strips for finer steps."
+        )
+    return tuned
 
 
 def _rows(tuned: Tuned, before: Bet, after: Bet) -> list[dict[str, Any]]:
@@ -81,7 +103,8 @@ def tune_slot(path: Path, target: Fraction, new: Path | None, progress: Progress
     slot = read_slot(path)
     before = slot_game(slot, "slot").bets
     with progress.step("tuning"):
-        tuned, after = _on_target(slot, before[0], target)
+        tuned = _on_target(slot, before[0], target, progress)
+    after = slot_game(tuned.slot, "slot").bets
     for text in slot.notes:
         progress.note(text)
     if not tuned.steps:

@@ -1,4 +1,4 @@
-"""Slot machines from users' files. docs/slots.md has the rules and the method."""
+"""Slot machines from users' files. docs/slots.md has the rules, and docs/slot-method.md the method."""
 
 from oddsdb.core.game import Player
 from oddsdb.equipment.own_game import OwnGame

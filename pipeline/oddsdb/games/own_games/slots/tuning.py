@@ -1,15 +1,14 @@
 """Finds a few edits to a slot's strips that bring its return to a target."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from heapq import nsmallest
 from itertools import combinations_with_replacement
 
-from oddsdb.games.own_games.slots.expectation import SlotCounter
 from oddsdb.games.own_games.slots.rules import Slot
-from oddsdb.games.own_games.slots.strip_edits import Edit, edited, return_of
+from oddsdb.games.own_games.slots.strip_edits import Edit, edited
 
 # 0.01 points.
 TOLERANCE = Fraction(1, 10_000)
@@ -18,6 +17,9 @@ MAX_EDITS = 20
 _TOGETHER, _TRIES = 3, 40
 # The effects of edits nearly add up. A set whose sum misses by more than this is not worth counting.
 _PROMISING = 0.002
+
+# None for a slot that is refused.
+ReturnOf = Callable[[Slot], Fraction | None]
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,11 @@ class Step:
 @dataclass(frozen=True)
 class Tuned:
     slot: Slot
-    # Before any cap on the win.
     returned: Fraction
     steps: tuple[Step, ...] = ()
 
 
-def _after(tuned: Tuned, edits: tuple[Edit, ...], counter: SlotCounter) -> Tuned | None:
+def _after(tuned: Tuned, edits: tuple[Edit, ...], return_of: ReturnOf) -> Tuned | None:
     """None if an edit takes a symbol off its reel altogether, or undoes another."""
     slot, steps = tuned.slot, list(tuned.steps)
     for edit in edits:
@@ -44,11 +45,11 @@ def _after(tuned: Tuned, edits: tuple[Edit, ...], counter: SlotCounter) -> Tuned
         if not (found := edited(slot, edit)) or edit.symbol not in found.slot.reels[edit.reel].symbols:
             return None
         slot, steps = found.slot, [*steps, Step(edit, found.stop)]
-    returned = return_of(slot, counter)
+    returned = return_of(slot)
     return None if returned is None else Tuned(slot, returned, tuple(steps))
 
 
-def _single_edits(tuned: Tuned, counter: SlotCounter) -> dict[Edit, Tuned]:
+def _single_edits(tuned: Tuned, return_of: ReturnOf) -> dict[Edit, Tuned]:
     """A reel gets only symbols that it has already."""
     edits = (
         Edit(number, symbol, change)
@@ -56,7 +57,7 @@ def _single_edits(tuned: Tuned, counter: SlotCounter) -> dict[Edit, Tuned]:
         for symbol in sorted(reel.counts)
         for change in (1, -1)
     )
-    return {edit: found for edit in edits if (found := _after(tuned, (edit,), counter))}
+    return {edit: found for edit in edits if (found := _after(tuned, (edit,), return_of))}
 
 
 def _promising(effects: Mapping[Edit, float], gap: float, size: int) -> list[tuple[Edit, ...]]:
@@ -76,25 +77,26 @@ def _promising(effects: Mapping[Edit, float], gap: float, size: int) -> list[tup
     return [tuple(edits[place] for place in places) for miss, places in best if miss < _PROMISING]
 
 
-def tune(slot: Slot, target: Fraction, tolerance: Fraction = TOLERANCE) -> Tuned:
+def tune(start: Tuned, target: Fraction, return_of: ReturnOf) -> Tuned:
     """Edits the reels of paid spins. If the target is not reached, it gives the nearest that was found.
 
     While no three edits would do, it makes the one that goes furthest towards the target.
     """
-    counter = SlotCounter(slot)
-    nearest = now = Tuned(slot, counter.expectation(slot).returned)
+    nearest = now = start
 
     def miss(tuned: Tuned) -> Fraction:
         return abs(tuned.returned - target)
 
     while (
-        miss(nearest) > tolerance and len(now.steps) < MAX_EDITS and (singles := _single_edits(now, counter))
+        miss(nearest) > TOLERANCE
+        and len(now.steps) < MAX_EDITS
+        and (singles := _single_edits(now, return_of))
     ):
         effects = {edit: float(after.returned - now.returned) for edit, after in singles.items()}
         for size in range(1, min(_TOGETHER, MAX_EDITS - len(now.steps)) + 1):
             for edits in _promising(effects, float(target - now.returned), size):
-                nearest = min(nearest, _after(now, edits, counter) or nearest, key=miss)
-                if miss(nearest) <= tolerance:
+                nearest = min(nearest, _after(now, edits, return_of) or nearest, key=miss)
+                if miss(nearest) <= TOLERANCE:
                     return nearest
         now = min(singles.values(), key=miss)
         nearest = min(nearest, now, key=miss)
