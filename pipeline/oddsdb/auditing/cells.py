@@ -79,12 +79,17 @@ def fineness_for(logs: Sequence[Log]) -> int:
 
 def _quick_fineness(log: Log) -> int:
     """Judged by the first rows."""
-    keys = f"count(distinct hash({', '.join(['0', *log.key_names])}))"
-    classes = ", ".join(f"count(distinct floor(ln(stake) * {fineness}))" for fineness in FINENESSES)
-    ((key_count, *counts),) = log.sample(lambda rounds: f"select {keys}, {classes} from {rounds}")
-    pairs = zip(FINENESSES, counts, strict=True)
-    quick = (f for f, count in pairs if key_count * count <= _QUICK_CELLS and count <= _MOST_CLASSES)
-    return next(quick, FINENESSES[-1])
+
+    def distinct(value: str) -> int:
+        ((count,),) = log.sample(lambda rounds: f"select count(distinct {value}) from {rounds}")
+        return int(count)
+
+    keys = distinct(f"hash({', '.join(['0', *log.key_names])})")
+    for fineness in FINENESSES:
+        classes = distinct(f"floor(ln(stake) * {fineness})")
+        if keys * classes <= _QUICK_CELLS and classes <= _MOST_CLASSES:
+            return fineness
+    return FINENESSES[-1]
 
 
 def _count(log: Log, coin: Coin, classes: Classes) -> Mapping[int, int]:

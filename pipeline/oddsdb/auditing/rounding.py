@@ -62,10 +62,12 @@ def fits_sql(amount: str, decimals: int) -> str:
 
 def decimals_shown(log: Log) -> int:
     """The fewest usual decimals that hold 99% of the first rounds, so that one stray digit changes nothing."""
-    shares = ", ".join(
-        f"avg(({fits_sql('stake', n)} and {fits_sql('payout', n)})::integer) filter (payout <> 0)"
-        for n in USUAL_DECIMALS
-    )
-    (row,) = log.sample(lambda rounds: f"select {shares} from {rounds}")
-    enough = (n for n, share in zip(USUAL_DECIMALS, row, strict=True) if share is None or share >= 0.99)
-    return next(enough, USUAL_DECIMALS[-1])
+
+    def are_enough(decimals: int) -> bool:
+        fits = f"{fits_sql('stake', decimals)} and {fits_sql('payout', decimals)}"
+        ((share,),) = log.sample(
+            lambda rounds: f"select avg(({fits})::integer) from {rounds} where payout <> 0"
+        )
+        return bool(share is None or share >= 0.99)
+
+    return next(filter(are_enough, USUAL_DECIMALS), USUAL_DECIMALS[-1])

@@ -29,7 +29,7 @@ from oddsdb.delivery.selection import Selection, listed, narrowed, note_incomple
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.connections import reading, user_sql
-from oddsdb.warehouse.published import Relation, Relations, naming_failures, published_relations, without
+from oddsdb.warehouse.published import Relation, Relations, naming_failures, without
 
 if TYPE_CHECKING:
     from oddsdb.delivery.wall_sheets import WallSheet
@@ -114,7 +114,7 @@ def _chosen(
     if selection.names:
         relations, all_names = known.named(tables), known.names
     else:
-        relations = published_relations(connection, selection.all_bets)
+        relations = known.published
         all_names = [relation.name for relation in relations]
     relations = without(connection, relations, excluded_tables)
     if selection.exclude and not relations and not walls():

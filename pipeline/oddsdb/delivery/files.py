@@ -98,6 +98,10 @@ def _spare_name(path: Path, coming: list[Path]) -> Path:
     return path.with_stem(free_name(f"{path.stem}.yours", taken))
 
 
+def _are_equal(old: Path, new: Path) -> bool:
+    return os.access(old, os.R_OK) and filecmp.cmp(old, new, shallow=False)
+
+
 def _move_in(scratch: Path, folder: Path, may_replace: Callable[[Path], bool]) -> dict[Path, Path]:
     """Returns the files that were kept, with their new names.
 
@@ -108,9 +112,8 @@ def _move_in(scratch: Path, folder: Path, may_replace: Callable[[Path], bool]) -
 
     def is_in_the_way(name: str) -> bool:
         target, new = targets[name], scratch / "new" / name
-        if not target.exists() or may_replace(folder / name):
-            return False
-        return not (os.access(target, os.R_OK) and filecmp.cmp(target, new, shallow=False))
+        # Comparing comes first, as `may_replace` may hash the file, which is slower.
+        return target.exists() and not _are_equal(target, new) and not may_replace(folder / name)
 
     to_keep = [folder / name for name in compress(targets, in_parallel(is_in_the_way, targets))]
     with ExitStack() as scratches, ExitStack() as undoing:

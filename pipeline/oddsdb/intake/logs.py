@@ -25,6 +25,7 @@ _NAMED_ROWS = 1_000_000
 _SPACES = literal(SPACES)
 # A bit for the space and each letter that a totals label starts with. It spares most rows the pattern.
 _INITIALS = sum(1 << (ord(letter) & 31) for letter in " adegimstz")
+_NO_LABEL = "null::varchar"
 _AVERAGE = "average|mean|durchschnitt|mittelwert"
 
 
@@ -71,7 +72,7 @@ class Log:
         self._used = sorted(used)
         stream.layout = stream.layout.using(used, summed=self.amounts.columns)
         self._seen = [n for n in range(len(stream.types)) if not stream.has_named_cells or n in used]
-        self._labels = [f"c{n}" for n in self._seen if stream.types[n] == "VARCHAR"] or ["null::varchar"]
+        self._labels = [f"c{n}" for n in self._seen if stream.types[n] == "VARCHAR"] or [_NO_LABEL]
         # The first rows are read once. They settle the marks, and then only their rounds are kept.
         sample, seen = stream.sample_name, ", ".join(f"c{n}" for n in self._seen)
         keep = f"create or replace table {sample} as select"
@@ -131,7 +132,8 @@ class Log:
         cells = ", ".join(
             f"c{n}::varchar" if n in self._used else unless_error_sql(f"c{n}::varchar") for n in seen
         )
-        is_label = "false" if self.options.keep_totals else f"regexp_full_match({label}, {total})"
+        ignores_labels = self.options.keep_totals or self._labels == [_NO_LABEL]
+        is_label = "false" if ignores_labels else f"regexp_full_match({label}, {total})"
         is_blank = f"trim(concat({cells}), {_SPACES}) = ''"
         is_round = f"stake between {SMALLEST} and {LARGEST} and abs(payout) <= {LARGEST}"
         # Without a stake column, an object that lacks its payout is still a round, and a blank line still none.

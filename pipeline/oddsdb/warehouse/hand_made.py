@@ -57,7 +57,8 @@ class HandMade:
 
 def hand_made_objects(connection: DuckDBPyConnection) -> list[HandMade]:
     """Those in `main` come first."""
-    theirs = read_state(connection).theirs
+    if not (theirs := read_state(connection).theirs):
+        return []
     found = (HandMade(*row) for row in connection.execute(_OBJECTS).fetchall())
     return [made for made in found if Name(made.schema.lower(), made.name.lower(), made.is_macro) in theirs]
 

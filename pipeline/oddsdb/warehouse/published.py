@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import duckdb
@@ -145,10 +146,20 @@ class Relations:
 
     def __init__(self, connection: DuckDBPyConnection, all_bets: bool = False) -> None:
         self._connection = connection
-        self._published = {r.name.lower(): r for r in published_relations(connection, all_bets)}
-        objects = hand_made_objects(connection)
-        self.hand_made = [made for made in objects if not made.is_macro]
-        self.hand_made_macros = [made for made in objects if made.is_macro]
+        self.published = published_relations(connection, all_bets)
+        self._published = {relation.name.lower(): relation for relation in self.published}
+
+    @cached_property
+    def _objects(self) -> list[HandMade]:
+        return hand_made_objects(self._connection)
+
+    @property
+    def hand_made(self) -> list[HandMade]:
+        return [made for made in self._objects if not made.is_macro]
+
+    @property
+    def hand_made_macros(self) -> list[HandMade]:
+        return [made for made in self._objects if made.is_macro]
 
     @property
     def names(self) -> list[str]:

@@ -29,14 +29,16 @@ def _modules_in(folder: Path) -> dict[str, Path]:
     }
 
 
+def _is_beside_a_game(name: str, module: object) -> bool:
+    top = name.partition(".")[0]
+    file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+    homes = [home for folder in _on_path for home in (folder / top, folder / f"{top}.py")]
+    return bool(file and any(map(Path(file).is_relative_to, homes)))
+
+
 def _forget() -> None:
     for name, module in list(sys.modules.items()):
-        top, file = (
-            name.partition(".")[0],
-            vars(module).get("__file__") if isinstance(module, ModuleType) else None,
-        )
-        homes = [home for folder in _on_path for home in (folder / top, folder / f"{top}.py")]
-        if top.startswith(_PACKAGE) or (file and homes and any(map(Path(file).is_relative_to, homes))):
+        if name.startswith(_PACKAGE) or (_on_path and _is_beside_a_game(name, module)):
             del sys.modules[name]
     for folder in _on_path:
         if str(folder) in sys.path:

@@ -42,8 +42,10 @@ def _round_less_one(places: Doubles, chances: Doubles, points: int) -> Complexes
     return less_one
 
 
-def _unrolled(spectrum: Complexes, points: int, first: int) -> Doubles:
+def _unrolled(frequencies: Wholes, amplitudes: Complexes, points: int, first: int) -> Doubles:
     """The masses of the circle's points, from this one on."""
+    spectrum = np.zeros(points // 2 + 1, np.complex128)
+    spectrum[frequencies] = amplitudes
     masses, start = irfft(spectrum, points), first % points
     return np.concatenate([masses[start:], masses[:start]])
 
@@ -54,8 +56,8 @@ def lattice_window(terms: Terms) -> range:
     return range(floor(low), ceil(high) + 1)
 
 
-def _lattice_spectrum(terms: Terms, window: range) -> tuple[Complexes, int, int]:
-    """The transform, the points of its circle, and the one at which the window starts."""
+def _lattice_spectrum(terms: Terms, window: range) -> tuple[Wholes, Complexes, int, int]:
+    """The frequencies, the transform at each, the points of its circle, and the one at which the window starts."""
     from oddsdb.risk.totals.kernels import raise_into, transform
 
     # Whole steps over a power of two are exact in doubles. A draw 1e-8 off the lattice would leak that much.
@@ -63,13 +65,13 @@ def _lattice_spectrum(terms: Terms, window: range) -> tuple[Complexes, int, int]
     places, is_crowded = np.rint(terms.rises / terms.step), terms.sizes > CROWDED
     anchors = np.rint(_likeliest(terms) / terms.step) * ~is_crowded
     turns = np.fmod(places - anchors.repeat(terms.sizes), points) / points * ~is_crowded.repeat(terms.sizes)
-    spectrum = transform(terms.rounds, terms.starts, turns, terms.chances, points // 2 + 1)
+    frequencies, amplitudes = transform(terms.rounds, terms.starts, turns, terms.chances, points // 2 + 1)
     for term in np.flatnonzero(is_crowded).tolist():
         entries = terms.entries(term)
         one_round = _round_less_one(places[entries], terms.chances[entries], points)
-        raise_into(spectrum, one_round, terms.rounds[term])
+        raise_into(amplitudes, one_round[frequencies], terms.rounds[term])
     anchored = sum(n * int(anchor) for n, anchor in zip(terms.rounds.tolist(), anchors.tolist(), strict=True))
-    return spectrum, points, (window.start - anchored) % points
+    return frequencies, amplitudes, points, (window.start - anchored) % points
 
 
 def lattice_masses(terms: Terms, window: range) -> Doubles:
@@ -95,7 +97,8 @@ class Waves(OnLattice):
     noise: float = 0.0
 
     def _phases(self, half_points: int) -> Doubles:
-        return np.pi / self.points * (self.frequencies * half_points % (2 * self.points))
+        phases: Doubles = np.pi / self.points * (self.frequencies * half_points % (2 * self.points))
+        return phases
 
     def up_to(self, k: int) -> float:
         # Over k + 1 points a wave is a geometric series: its value at their middle, times this ratio of sines.
@@ -113,15 +116,14 @@ class Waves(OnLattice):
 
 def on_lattice(terms: Terms) -> Table | Waves:
     window = lattice_window(terms)
-    spectrum, points, first = _lattice_spectrum(terms, window)
-    origin, found = terms.floor + terms.step * window.start, np.flatnonzero(spectrum)[1:]
+    frequencies, amplitudes, points, first = _lattice_spectrum(terms, window)
+    origin, found = terms.floor + terms.step * window.start, np.flatnonzero(amplitudes)[1:]
     # The highest frequency has no mirror image, and `Waves` counts each twice.
-    if _POINTS_PER_WAVE * len(found) < points and not spectrum[-1]:
-        return Waves(
-            origin, terms.step, len(window) - 1, points, first, found, spectrum[found], noise_of(terms)
-        )
+    if _POINTS_PER_WAVE * len(found) < points and points // 2 not in frequencies[found]:
+        waves = frequencies[found], amplitudes[found]
+        return Waves(origin, terms.step, len(window) - 1, points, first, *waves, noise_of(terms))
     totals = terms.floor + terms.step * np.arange(window.start, window.stop)
-    return Table(totals, _unrolled(spectrum, points, first)[: len(window)], noise_of(terms))
+    return Table(totals, _unrolled(frequencies, amplitudes, points, first)[: len(window)], noise_of(terms))
 
 
 @cache
@@ -140,10 +142,10 @@ def blurred(terms: Terms, points: int) -> Table:
 
     step, anchors = (terms.high - terms.low) / (points - 2 * _PADDING - 2), _likeliest(terms)
     turns = (terms.rises - anchors.repeat(terms.sizes)) / (step * points)
-    spectrum = transform(terms.rounds, terms.starts, turns, terms.chances, points // 2 + 1)
+    frequencies, amplitudes = transform(terms.rounds, terms.starts, turns, terms.chances, points // 2 + 1)
     anchored = terms.floor + terms.rounds @ anchors
     first = floor((terms.low - anchored) / step) - _PADDING
-    masses = _unrolled(spectrum * _blurring(points), points, first)
+    masses = _unrolled(frequencies, amplitudes * _blurring(points)[frequencies], points, first)
     return Table(
         anchored + step * np.arange(first, first + points), masses, noise_of(terms), BLUR_STEPS * step
     )

@@ -90,18 +90,22 @@ def _is_faint(rounds: Wholes, starts: Wholes, turns: Doubles, chances: Doubles, 
 
 
 @kernel
-def transform(rounds: Wholes, starts: Wholes, turns: Doubles, chances: Doubles, count: int) -> Complexes:
-    """E exp(-2πi k T) for each k below `count`, where T is the sum of the draws from `turns`.
+def transform(
+    rounds: Wholes, starts: Wholes, turns: Doubles, chances: Doubles, count: int
+) -> tuple[Wholes, Complexes]:
+    """The frequencies k below `count`, and E exp(-2πi k T) at each. T is the sum of the draws from `turns`.
 
-    A long run of rounds has a smooth law, so nearly all its frequencies are faint and cost next to nothing.
+    Faint frequencies are left out. A long run of rounds has a smooth law, in which nearly all are faint.
     """
-    spectrum, one_round = np.zeros(count, np.complex128), np.empty(_BLOCK, np.complex128)
-    steps = np.array([_circle(turn) for turn in turns])
+    frequencies, amplitudes, found = np.empty(count, np.int64), np.empty(count, np.complex128), 0
+    one_round, steps = np.empty(_BLOCK, np.complex128), np.array([_circle(turn) for turn in turns])
     for first in range(0, count, _BLOCK):
         if _is_faint(rounds, starts, turns, chances, first):
             continue
-        block = spectrum[first : first + _BLOCK]
-        block[:] = 1
+        block = amplitudes[found : found + min(_BLOCK, count - first)]
+        for k in range(len(block)):
+            frequencies[found + k], block[k] = first + k, 1
+        found += len(block)
         for term in range(len(rounds)):
             one_round[:] = 0
             for entry in range(starts[term], starts[term + 1]):
@@ -111,4 +115,4 @@ def transform(rounds: Wholes, starts: Wholes, turns: Doubles, chances: Doubles, 
                         one_round[k] += chances[entry] * wave
                         wave = _times(wave, steps[entry])
             raise_into(block, one_round, rounds[term])
-    return spectrum
+    return frequencies[:found], amplitudes[:found]
