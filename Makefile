@@ -2,6 +2,7 @@ PYTHON ?= python3
 PORT ?= 8088
 BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
+LOCK := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
 
 .PHONY: all dashboard test test-slow test-all lint bench docs lock clean
@@ -41,10 +42,12 @@ docs: all
 	$(BIN)/python -m oddsdb.delivery.dictionary_page > docs/data-dictionary.md
 
 lock: .venv/dev.stamp
-	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --extra dev -o requirements/dev.txt
-	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml -c requirements/dev.txt -o requirements/runtime.txt
+	$(LOCK) pyproject.toml --extra dev -o requirements/dev.txt
+	$(LOCK) pyproject.toml -c requirements/dev.txt -o requirements/runtime.txt
+	$(LOCK) --group bench -c requirements/dev.txt -o requirements/bench.txt
+	$(LOCK) --group dbt -o requirements/dbt.txt
+	$(LOCK) --group old-client -o requirements/old-client.txt
+	$(LOCK) --group superset -o requirements/superset.txt
 
 clean:
 	rm -rf .venv .venv-* data/sheets
