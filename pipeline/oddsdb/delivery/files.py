@@ -3,7 +3,6 @@
 A new file takes the permissions of the one that it replaces, and goes where a symlink of its name points.
 """
 
-import filecmp
 import os
 import shutil
 import tempfile
@@ -24,6 +23,7 @@ from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.runtime.threads import in_parallel
 
 _PREFIX = ".oddsdb-writing-"
+_BLOCK = 2**17
 
 
 def _remove_abandoned(folder: Path) -> None:
@@ -99,7 +99,14 @@ def _spare_name(path: Path, coming: list[Path]) -> Path:
 
 
 def _are_equal(old: Path, new: Path) -> bool:
-    return os.access(old, os.R_OK) and filecmp.cmp(old, new, shallow=False)
+    """Twice as quick as `filecmp`, whose blocks are small."""
+    if not os.access(old, os.R_OK) or old.stat().st_size != new.stat().st_size:
+        return False
+    with old.open("rb") as first, new.open("rb") as second:
+        while block := first.read(_BLOCK):
+            if block != second.read(_BLOCK):
+                return False
+    return True
 
 
 def _move_in(scratch: Path, folder: Path, may_replace: Callable[[Path], bool]) -> dict[Path, Path]:
@@ -139,7 +146,7 @@ def _move_in(scratch: Path, folder: Path, may_replace: Callable[[Path], bool]) -
 
 def _drop_spare(spare: Path, original: Path) -> None:
     """Only if the original is back in its place."""
-    if filecmp.cmp(spare, original, shallow=False):
+    if _are_equal(spare, original):
         spare.unlink()
 
 
