@@ -97,8 +97,7 @@ class Waves(OnLattice):
     noise: float = 0.0
 
     def _phases(self, half_points: int) -> Doubles:
-        phases: Doubles = np.pi / self.points * (self.frequencies * half_points % (2 * self.points))
-        return phases
+        return np.pi / self.points * (self.frequencies * half_points % (2 * self.points)).astype(np.float64)
 
     def up_to(self, k: int) -> float:
         # Over k + 1 points a wave is a geometric series: its value at their middle, times this ratio of sines.
