@@ -3,12 +3,27 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import oddsdb
-from oddsdb.cli.options import Database, Format, MaxMultiplier, MaxPayout, MaxProfit, Output, Pays, RestLoses
+from oddsdb.cli.options import (
+    Alpha,
+    By,
+    Database,
+    DateOrder,
+    DecimalMark,
+    Format,
+    MaxMultiplier,
+    MaxPayout,
+    MaxProfit,
+    Output,
+    Pays,
+    RestLoses,
+    Sheet,
+    option,
+)
 from oddsdb.cli.printing import print_frame
 from oddsdb.cli.terminal import TerminalProgress, say
 
@@ -19,10 +34,6 @@ app = typer.Typer()
 
 _NAMED = 3
 _FEW_ROUNDS = 1000
-
-
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
 
 
 def _counted(count: int, noun: str) -> str:
@@ -56,19 +67,17 @@ def audit(
         typer.Argument(metavar="LOG...", help="CSV, TSV, JSON, xlsx or Parquet, or gzip of one."),
     ],
     bet: Annotated[
-        str | None, _option("ID|FILE", "The one bet of all rows, or its paytable or slot file.")
+        str | None, option("ID|FILE", "The one bet of all rows, or its paytable or slot file.")
     ] = None,
-    bet_template: Annotated[str | None, _option("TEXT", "Ids from columns: 'limbo/0.99/{target}'.")] = None,
-    by: Annotated[
-        list[str] | None, _option("NAME", "Split by a column, day, week or month. Repeatable.")
-    ] = None,
+    bet_template: Annotated[str | None, option("TEXT", "Ids from columns: 'limbo/0.99/{target}'.")] = None,
+    by: By = None,
     pool: Annotated[bool, typer.Option("--pool", help="One verdict for each game, not each bet.")] = False,
-    alpha: Annotated[str, _option("P", "The chance of any false alarm in the whole result.")] = "0.05",
-    stake: Annotated[str | None, _option("S", "The stake of every round, if the log has none.")] = None,
+    alpha: Alpha = "0.05",
+    stake: Annotated[str | None, option("S", "The stake of every round, if the log has none.")] = None,
     decimals: Annotated[
-        str | None, _option("N", "The currency's decimals. Default: as the log shows.")
+        str | None, option("N", "The currency's decimals. Default: as the log shows.")
     ] = None,
-    rounding: Annotated[str, _option("down|nearest|unknown", "How payouts are rounded.")] = "unknown",
+    rounding: Annotated[str, option("down|nearest|unknown", "How payouts are rounded.")] = "unknown",
     max_profit: MaxProfit = None,
     max_payout: MaxPayout = None,
     max_multiplier: MaxMultiplier = None,
@@ -76,27 +85,23 @@ def audit(
     pays: Pays = None,
     scheme: Annotated[
         str | None,
-        _option("NAME", "How seeds give results: stake, betkyo or none. Default: the one that fits."),
+        option("NAME", "How seeds give results: stake, betkyo or none. Default: the one that fits."),
     ] = None,
-    bad_rows: Annotated[Path | None, _option("FILE", "Write every bad row to this CSV file.")] = None,
-    stake_column: Annotated[str | None, _option("NAME", "The column of stakes.")] = None,
-    payout_column: Annotated[str | None, _option("NAME", "The column of payouts, stake included.")] = None,
-    profit_column: Annotated[str | None, _option("NAME", "In place of payouts: payout less stake.")] = None,
+    bad_rows: Annotated[Path | None, option("FILE", "Write every bad row to this CSV file.")] = None,
+    stake_column: Annotated[str | None, option("NAME", "The column of stakes.")] = None,
+    payout_column: Annotated[str | None, option("NAME", "The column of payouts, stake included.")] = None,
+    profit_column: Annotated[str | None, option("NAME", "In place of payouts: payout less stake.")] = None,
     missing_is_loss: Annotated[
         bool, typer.Option("--missing-is-loss", help="An empty, NA or - payout or profit is a lost stake.")
     ] = False,
     keep_totals: Annotated[
         bool, typer.Option("--keep-totals", help="Rows that look like totals are rounds.")
     ] = False,
-    bet_column: Annotated[str | None, _option("NAME", "The column of bet ids.")] = None,
-    time_column: Annotated[str | None, _option("NAME", "The column of times.")] = None,
-    sheet: Annotated[
-        str | None, _option("NAME", "The sheet of a workbook, or the key of a JSON array.")
-    ] = None,
-    decimal_mark: Annotated[str | None, _option("point|comma", "Decides a number such as 1,000.")] = None,
-    date_order: Annotated[
-        str | None, _option("ORDER", "For a date such as 03/04/26: day-first, month-first or year-first.")
-    ] = None,
+    bet_column: Annotated[str | None, option("NAME", "The column of bet ids.")] = None,
+    time_column: Annotated[str | None, option("NAME", "The column of times.")] = None,
+    sheet: Sheet = None,
+    decimal_mark: DecimalMark = None,
+    date_order: DateOrder = None,
     db: Database = None,
     output: Output = Format.TABLE,
 ) -> None:

@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import oddsdb
-from oddsdb.cli.options import Database, Format, Output, with_bet_options
+from oddsdb.cli.options import (
+    Alpha,
+    By,
+    Database,
+    DateOrder,
+    DecimalMark,
+    Format,
+    Output,
+    Sheet,
+    option,
+    with_bet_options,
+)
 from oddsdb.cli.printing import Figure, print_frame, print_rows
 from oddsdb.cli.terminal import TerminalProgress, say
 
@@ -22,10 +33,6 @@ _PARTS = (
     ("win_p01", "win_p05", "win_p50", "win_p95", "win_p99"),
     ("actual_win", "p_value", "verdict", "drop", "theoretical_hold", "hold"),
 )
-
-
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
 
 
 def _names(result: "pl.DataFrame") -> list[str]:
@@ -74,25 +81,19 @@ def _say_verdicts(result: "pl.DataFrame") -> None:
 @with_bet_options
 def hold(
     file: Annotated[Path, typer.Argument(help="A table of bet_id, rounds, and stake or turnover.")],
-    by: Annotated[
-        list[str] | None, _option("NAME", "Split by a column, day, week or month. Repeatable.")
-    ] = None,
-    report: Annotated[Path | None, _option("FILE", "Write an HTML page with the distribution.")] = None,
-    alpha: Annotated[str, _option("P", "The chance of any false alarm in the whole result.")] = "0.05",
+    by: By = None,
+    report: Annotated[Path | None, option("FILE", "Write an HTML page with the distribution.")] = None,
+    alpha: Alpha = "0.05",
     flat_stakes: Annotated[
         bool, typer.Option("--flat-stakes", help="All rounds of a row had its mean stake.")
     ] = False,
-    max_stake: Annotated[str | None, _option("S", "The table limit, which no stake was above.")] = None,
+    max_stake: Annotated[str | None, option("S", "The table limit, which no stake was above.")] = None,
     column: Annotated[
-        list[str] | None, _option("NAME=HEADING", "Say which column is which: 'win=Net'. Repeatable.")
+        list[str] | None, option("NAME=HEADING", "Say which column is which: 'win=Net'. Repeatable.")
     ] = None,
-    sheet: Annotated[
-        str | None, _option("NAME", "The sheet of a workbook, or the key of a JSON array.")
-    ] = None,
-    decimal_mark: Annotated[str | None, _option("point|comma", "Decides a number such as 1,000.")] = None,
-    date_order: Annotated[
-        str | None, _option("ORDER", "For a date such as 03/04/26: day-first, month-first or year-first.")
-    ] = None,
+    sheet: Sheet = None,
+    decimal_mark: DecimalMark = None,
+    date_order: DateOrder = None,
     db: Database = None,
     output: Output = Format.TABLE,
     **options: Any,

@@ -15,6 +15,10 @@ class Format(StrEnum):
     JSON = "json"
 
 
+def option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
 Database = Annotated[
     Path | None,
     typer.Option("--db", metavar="PATH", help="The database. Default: $ODDSDB_DB, or data/odds.duckdb."),
@@ -41,6 +45,15 @@ Wild = Annotated[
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting for this call. Repeatable."),
+]
+
+# Reading a table of play, and judging it.
+By = Annotated[list[str] | None, option("NAME", "Split by a column, day, week or month. Repeatable.")]
+Alpha = Annotated[str, option("P", "The chance of any false alarm in the whole result.")]
+Sheet = Annotated[str | None, option("NAME", "The sheet of a workbook, or the key of a JSON array.")]
+DecimalMark = Annotated[str | None, option("point|comma", "Decides a number such as 1,000.")]
+DateOrder = Annotated[
+    str | None, option("ORDER", "For a date such as 03/04/26: day-first, month-first or year-first.")
 ]
 
 # A house's terms.
