@@ -25,6 +25,11 @@ def test_a_roulette_number_prices_like_the_built_one(cli, row):
     assert not Path("data").exists()
 
 
+@pytest.mark.parametrize("word", ["insurance", "Insurnce"])
+def test_a_bare_word_that_is_no_file_gets_the_nearest_ids(cli, word):
+    assert cli("price", word).refused("no file", "Did you mean insurance/")
+
+
 def test_keno_levels_become_bets(cli):
     Path("keno.csv").write_text("level,picks,hits,multiplier\nA,2,1,1.9\nA,2,2,4.5\nB,2,1,0\nB,2,2,17\n")
     found = cli("price", "keno.csv", "--keno", "10/40", "--format", "json").json

@@ -59,7 +59,7 @@ class _Bets:
     def _find(self, name: str) -> Bet:
         if not name:
             raise OddsError("The bet id is missing. Fill it in, or remove the row.")
-        if not names_a_file(name):
+        if "/" in name and not names_a_file(name):
             return self._lookup.finder.find(name)
         beside = self._folder / name
         return self._lookup.listed(beside if os.path.isfile(beside) else name)[0]  # noqa: PTH113

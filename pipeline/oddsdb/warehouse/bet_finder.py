@@ -52,14 +52,16 @@ class _Deferred(Mapping[str, Any]):
 
 
 def names_a_file(given: StrPath) -> bool:
-    """An id has a slash and no ending of letters. Anything else, and any file that exists, is a file.
+    """A file is what exists, or has an extension, or starts like a path. Even a bare word is otherwise an id.
 
     >>> [names_a_file(text) for text in ("limbo/0.99/2.00", "games/wheel.csv", "wheel", "/tmp/wheel")]
-    [False, True, True, True]
+    [False, True, False, True]
     """
     text = os.fspath(given).strip()
-    is_id = "/" in text and not text.startswith(("/", ".", "~")) and not re.search(r"\.[A-Za-z]\w*$", text)
-    return not is_id or os.path.isfile(user_path(text))  # noqa: PTH113
+    if re.search(r"^[/.~]|\.[A-Za-z]\w*$", text):
+        return True
+    # Unlike Path's, these take a name that is too long for a file.
+    return os.path.exists(path := user_path(text)) and not os.path.isdir(path)  # noqa: PTH110, PTH112
 
 
 def _by_id(items: Iterable[object]) -> dict[str, Bet]:
@@ -183,7 +185,7 @@ class BetFinder:
     def offer_in(self, given: StrPath, **options: Any) -> tuple[Bet, Offer]:
         """As `offer`, but it also takes a file of one bet, which is read with these options."""
         readers = [found.game.read_file for found in self._lineup.games.values() if found.game.read_file]
-        # A bare word that is no file is more likely a wrong id, which gets suggestions.
+        # An id may be written with a slash in front.
         is_file = names_a_file(given) and ("." in str(given) or user_path(given).is_file())
         if readers and is_file and (offer := readers[0](user_path(given), options)).bet:
             return offer.bet, offer
@@ -202,8 +204,7 @@ class BetFinder:
         except OddsError as error:
             raise OddsError(str(error) if wanted in str(error) else f"{wanted[:80]}: {error}") from error
         if not offer.bet:
-            refusal = unknown("bet id", wanted, dict.fromkeys(self._suggestions(wanted)), listed=False)
-            raise OddsError(f"{refusal} `bets` lists the built ones.")
+            raise self._unknown(wanted)
         return offer.bet, offer
 
     def settings_of(self, game: str) -> Settings:
@@ -212,11 +213,26 @@ class BetFinder:
     def find(self, bet_id: str) -> Bet:
         return self.offer(bet_id)[0]
 
+    def _unknown(self, wanted: str) -> OddsError:
+        """A bare word such as `insurance` is rather a part of an id than a misspelt one."""
+        ids = dict.fromkeys(self._suggestions(wanted))
+        if "/" in wanted:
+            return OddsError(f"{unknown('bet id', wanted, ids, listed=False)} `bets` lists the built ones.")
+        parts = {part for bet_id in ids for part in bet_id.split("/")}
+        nearest = get_close_matches(wanted[:80].lower(), parts, n=1, cutoff=0.75)
+        close = [bet_id for bet_id in ids if set(nearest) & set(bet_id.split("/"))][:3]
+        close = close or get_close_matches(wanted[:80].lower(), ids, n=3)
+        hint = f" Did you mean {' or '.join(close)}?" if close else ""
+        return OddsError(
+            f"Unknown bet id {wanted[:80]!r}, and no file has that name.{hint} `bets` lists the built ones."
+        )
+
     def _suggestions(self, bet_id: str) -> list[str]:
         ids = []
         if self._connection and self._stored.stages:
             sample = f"select bet_id from raw.bets where is_featured or bet_order <= {_SAMPLE}"
-            ids = [row[0] for row in self._connection.sql(sample).fetchall()]
+            featured_first = f"{sample} order by is_featured desc, game, bet_order"
+            ids = [row[0] for row in self._connection.sql(featured_first).fetchall()]
         unbuilt = {name: game for name, game in self._games.items() if not self._is_built(game)}
         prefix = bet_id.partition("/")[0].lower()
         owner = self._owner(prefix)
