@@ -98,7 +98,8 @@ def test_draw_equals_a_plain_count(path, deal):
     for held, returned in holds.select("hold", "expected_return").rows():
         if len(held.split()) >= 3:
             pays = tuple(schedule.pays.items())
-            assert returned == float(plain.expected_return(deal.split(), held.split(), pays, schedule.wild))
+            exact = plain.expected_return(deal.split(), held.split(), pays, schedule.wild)
+            assert returned == float(f"{float(exact):.13g}")
 
 
 @pytest.mark.slow

@@ -68,6 +68,11 @@ def _names(cards: list[int] | tuple[int, ...]) -> str:
     return " ".join("Joker" if card == JOKER else card_name(card) for card in cards) or "none"
 
 
+def _figure(exact: Fraction | int) -> float:
+    """To the 13 significant digits of the database's figures."""
+    return float(f"{float(exact):.13g}")
+
+
 @with_notes
 def draw(
     cards: str,
@@ -96,9 +101,9 @@ def draw(
         row: dict[str, Any] = {
             "hold": _names(held),
             "discard": _names([card for card in dealt if card not in held]),
-            "expected_return": float(mean),
-            "variance": float(variance),
-            "hit_probability": float(sum(chance for chance, pay in law if pay)),
+            "expected_return": _figure(mean),
+            "variance": _figure(variance),
+            "hit_probability": _figure(sum(chance for chance, pay in law if pay)),
             "combinations": sum(counts),
         }
         ranked.append((-mean, variance, -len(held), row))
