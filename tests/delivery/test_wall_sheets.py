@@ -70,6 +70,12 @@ def test_a_strategy_chart_explains_itself(full):
     assert [rows[hand][upcard] for hand, upcard in cells] == ["Dh", "Ds", "Rh", "Rs", "Rp"]
 
 
+def test_a_strategy_chart_explains_only_the_signs_that_it_uses(full):
+    rows = card("wall_blackjack_strategy", full, "_infinite_s17").values()
+    legend = {row["About this card"].split(" = ")[0] for row in rows if " = " in row["About this card"]}
+    assert legend == {row[upcard] for row in rows for upcard in "23456789TA"}
+
+
 def own_sheet(header):
     Path("sheets").mkdir(exist_ok=True)
     Path("oddsdb.toml").write_text('[project]\nsheets = ["sheets"]')

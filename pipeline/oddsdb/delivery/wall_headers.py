@@ -8,7 +8,19 @@ from fnmatch import fnmatchcase
 from oddsdb.core.errors import CheckError
 from oddsdb.delivery.file_names import WALL_PREFIX
 
-_KEYS = ("title", "subtitle", "description", "terms", "legend", "split", "show", "format", "colour", "covers")
+_KEYS = (
+    "title",
+    "subtitle",
+    "description",
+    "terms",
+    "legend",
+    "signs",
+    "split",
+    "show",
+    "format",
+    "colour",
+    "covers",
+)
 _FIELD = re.compile(r"\{(\w+)\}")
 # What a header may put in braces besides a column.
 _PHRASES = {"listed_odds": "Listed odds, before any rounding to the currency or cap on the payout."}
@@ -24,6 +36,8 @@ class Header:
     terms: tuple[str, ...]
     # What each sign or word on a card means.
     legend: Mapping[str, str]
+    # The column that lists, for each row, the signs of the legend that it needs. None means all.
+    signs: str | None
     split: str | None
     # The columns that people see, in their order. None named means all.
     show: tuple[str, ...]
@@ -35,6 +49,13 @@ class Header:
     def fields(self) -> list[str]:
         named = _FIELD.findall(" ".join([self.subtitle, *self.terms]))
         return [name for name in dict.fromkeys(named) if name not in _PHRASES]
+
+    def legend_for(self, signs: list[str | None] | None) -> Mapping[str, str]:
+        """The legend of a card whose rows have these values in the column of signs."""
+        if signs is None:
+            return self.legend
+        used = _items(list(filter(None, signs)))
+        return {sign: meaning for sign, meaning in self.legend.items() if sign in used}
 
 
 def filled(text: str, values: Mapping[str, str | None]) -> str:
@@ -103,6 +124,7 @@ def read_header(name: str, text: str) -> Header:
         description=" ".join(lines["description"]),
         terms=tuple(lines["terms"]),
         legend=legend,
+        signs=next(iter(lines["signs"]), None),
         split=next(iter(lines["split"]), None),
         show=_items(lines["show"]),
         formats=_by_pattern(lines["format"]),

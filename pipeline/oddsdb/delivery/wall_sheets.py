@@ -30,6 +30,7 @@ class Card:
     relation: Relation
     title: str
     terms: tuple[str, ...]
+    legend: Mapping[str, str]
     row_count: int
 
 
@@ -53,7 +54,7 @@ class WallSheet:
         return replace(card.relation, columns=self.shown, source=f"({card.relation.select(names)})")
 
     def _about(self, card: Card) -> list[str]:
-        legend = (f"{sign} = {meaning}" for sign, meaning in self.header.legend.items())
+        legend = (f"{sign} = {meaning}" for sign, meaning in card.legend.items())
         return list(filter(None, [card.title, *card.terms, self.header.description, *legend]))
 
     def as_handouts(self, connection: DuckDBPyConnection, dialect: Dialect) -> list[CsvSheet]:
@@ -102,7 +103,7 @@ def _lay_out(connection: DuckDBPyConnection, name: str, header: Header, sql: str
     table = identifier("temp", name)
     connection.execute(f"create temp table {identifier(name)} as {sql}")
     found = {column.name: column for column in columns_of(connection, table)}
-    for wanted in (*header.fields, *header.show):
+    for wanted in (*header.fields, *header.show, *filter(None, [header.signs])):
         if wanted not in found:
             raise CheckError(
                 f"The header of {name} names a column {wanted!r}. Use one of {', '.join(found)}."
@@ -111,17 +112,18 @@ def _lay_out(connection: DuckDBPyConnection, name: str, header: Header, sql: str
     columns = {
         key: replace(column, name=heading(key))
         for key, column in found.items()
-        if key in header.show or key not in (header.split, *header.fields)
+        if key in header.show or key not in (header.split, header.signs, *header.fields)
     }
     if not columns:
         raise CheckError(f"The header of {name} uses up every column. Select one more, to fill the card.")
     headed = ", ".join(f"{identifier(key)} as {identifier(column.name)}" for key, column in columns.items())
     split = f"coalesce({identifier(header.split)}::varchar, '')" if header.split else "''"
     firsts = "".join(f", first({identifier(field)}::varchar order by rowid)" for field in header.fields)
+    signs = f"list({identifier(header.signs)}::varchar)" if header.signs else "null"
 
     cards: dict[str, Card] = {}
-    for label, count, *first_row in connection.execute(
-        f"select {split}, count(*){firsts} from {table} group by 1 order by min(rowid)"
+    for label, count, used, *first_row in connection.execute(
+        f"select {split}, count(*), {signs}{firsts} from {table} group by 1 order by min(rowid)"
     ).fetchall():
         file = "_".join([name, *re.findall(r"[a-z0-9]+", label.lower())])
         if any(card.relation.name == file for card in cards.values()):
@@ -131,7 +133,7 @@ def _lay_out(connection: DuckDBPyConnection, name: str, header: Header, sql: str
         terms = tuple(filter(None, (filled(line, values) for line in header.terms)))
         rows = f"(select {headed} from {table} where {split} = {literal(label)})"
         relation = Relation(file, f"{title}. {header.description}", tuple(columns.values()), rows)
-        cards[label] = Card(relation, title, terms, count)
+        cards[label] = Card(relation, title, terms, header.legend_for(used), count)
 
     formats = {
         column.name: number_format

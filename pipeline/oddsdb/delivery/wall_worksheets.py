@@ -81,8 +81,8 @@ class _Printer:
             *(_Text(text, style, _LINE * _line_count(text, width) + 5) for text, style in prose),
         ]
 
-    def _below(self) -> list[_Text]:
-        legend, width = self.wall.header.legend, sum(self.widths[1:])
+    def _below(self, card: Card) -> list[_Text]:
+        legend, width = card.legend, sum(self.widths[1:])
         if not width:
             return [_Text(f"{sign} = {text}", PROSE, 3 * _LINE) for sign, text in legend.items()]
         style = {**PROSE, "indent": 1}
@@ -94,7 +94,9 @@ class _Printer:
     def _room(self, card: Card) -> float:
         """The height left for rows. A card that is wider than the page is shrunk, and then more of them fit."""
         page = _USABLE * self.down * max(1, _CHARACTER * sum(self.widths) / self.across)
-        around = sum(line.height for line in self._above(card, f"{card.title} (10 of 10)") + self._below())
+        around = sum(
+            line.height for line in self._above(card, f"{card.title} (10 of 10)") + self._below(card)
+        )
         return max(page - around - self.headings_height, page / 3)
 
     def fit_each_to_a_page(self, cards: list[Card]) -> None:
@@ -142,7 +144,7 @@ class _Printer:
 
     def write_card(self, card: Card, rows: list[Row]) -> None:
         """Rows close up to fit one page. If they still do not, they are shared evenly among several."""
-        below, room = self._below(), self._room(card)
+        below, room = self._below(card), self._room(card)
         per_page = ceil(len(rows) / ceil(len(rows) / (room // _TIGHT_ROW)))
         pages = [rows[start : start + per_page] for start in range(0, len(rows), per_page)]
         for number, page in enumerate(pages, 1):

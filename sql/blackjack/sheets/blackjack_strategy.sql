@@ -14,6 +14,7 @@
 -- legend: R = Rescue: give up a doubled hand
 -- legend: (4: S) = With four or more cards, stand instead; likewise for other numbers and plays
 -- legend: * = Some cards or suits play differently. The table blackjack_strategy lists them
+-- signs: signs
 -- split: rules
 -- colour: S, S[*]*, S (* = #FCEFB4
 -- colour: H, H[*]*, H (* = #F6CFC9
@@ -23,6 +24,7 @@
 -- colour: Rs*, Rp* = #BFAEDC
 -- colour: R* = #E4DDF0
 with tables as (
+    -- What stands above each card: its rules in words, and its edge.
     select
         bet_id,
         bet_name,
@@ -62,6 +64,7 @@ with tables as (
 ),
 
 plays as (
+    -- What stands in the cells. The fallback is the play where doubling or surrender is not allowed.
     select
         *,
         case
@@ -107,10 +110,14 @@ cells as (
         *,
         concat(
             case best_action when 'split' then 'P' when 'surrender' then 'R' else upper(best_action[1]) end,
-            if(fallback = 'split', 'p', fallback[1]),
+            if(fallback = 'split', 'p', fallback[1])
+        ) as play,
+        concat(
+            play,
             if(has_exceptions, '*', null),
             ' (' || upper(regexp_replace(later_actions, '([a-z])[a-z]*', '\1', 'g')) || ')'
-        ) as cell
+        ) as cell,
+        concat_ws(', ', play, if(has_exceptions, '*', null), if(later_actions is null, null, '(4: S)')) as signs
     from spelled
 )
 
@@ -119,6 +126,7 @@ select
     replace(any_value(bet_name), ': ', ', ') as bet_name,
     any_value(table_rules) as table_rules,
     any_value(edge) as edge,
+    string_agg(signs, ', ' order by upcard) as signs,
     replace(player_hand, '_', ' ') as your_hand,
     max(cell) filter (where upcard = '2') as "2",
     max(cell) filter (where upcard = '3') as "3",
