@@ -24,6 +24,7 @@ from oddsdb.runtime.threads import in_parallel
 # The states that one thread holds for one reel, and their cells. Memory does not grow with the game.
 BATCH = 2**18
 _CELLS = 2**23
+_LAST_EXTENSIONS = 2**22
 # A fixed split, so that giving up does not depend on the number of cores.
 _SHARES = 4
 # In the kernel's units, of a few nanoseconds.
@@ -149,9 +150,12 @@ def _finish(nodes: Nodes, tallies: Longs, layers: list[_Layer], width: int) -> t
                 raise OutOfReachError(_TOO_MUCH)
             return
         share /= len(nodes)
+        layer = layers[reel]
+        # All states fit in one batch after the last reel, so there they are taken in parts, to learn the pace early.
+        most = _LAST_EXTENSIONS // len(layer.weights) if reel == len(layers) - 1 else len(nodes)
         while len(nodes):
             new_nodes, new_tallies, used, work = _extend(
-                nodes, tallies, layers[reel], _room(nodes, layers[reel])
+                nodes[:most], tallies[:most], layer, _room(nodes, layer)
             )
             spent += work
             descend(new_nodes, new_tallies, reel + 1, share * used)

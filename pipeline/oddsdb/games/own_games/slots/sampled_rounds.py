@@ -8,8 +8,8 @@ import numpy as np
 from oddsdb.games.own_games.slots.rounds import Rounds, capped, listed, made_whole
 from oddsdb.games.own_games.slots.simulator import RoundPlayer
 
-# Spins played, paid and free together.
-SPINS = 500_000
+# Spins played, paid and free together. Fewer are played where they would make more than so many lines.
+SPINS, _LINES = 500_000, 20_000_000
 _FEWEST_ROUNDS = 1_000
 
 
@@ -39,10 +39,10 @@ def _with_mean(counts: Counter[int], mean: Fraction) -> dict[int, int]:
 
 
 def sampled_rounds(
-    play: RoundPlayer, spins_a_round: Fraction, mean: Fraction, stake: int, cap: int | None
+    play: RoundPlayer, spins_a_round: Fraction, lines: int, mean: Fraction, stake: int, cap: int | None
 ) -> Rounds:
     """`play` gives the steps won before the cap, and `mean` is their exact mean. The seed is fixed."""
-    rounds = max(int(round(SPINS / spins_a_round, -3)), _FEWEST_ROUNDS)
+    rounds = max(int(round(min(SPINS, _LINES // max(lines, 1)) / spins_a_round, -3)), _FEWEST_ROUNDS)
     weights = capped(_with_mean(Counter(play(np.random.default_rng(0), rounds).tolist()), mean), cap)
     chances, _ = listed(weights, weights.total(), stake, cap)
     exact = "The return before max_win" if cap else "The return"

@@ -104,6 +104,7 @@ def price(slot: Slot, game: str) -> OwnGame:
             sampled_rounds(
                 round_player(slot, wager.name),
                 wager.spins_a_round,
+                len(slot.lines),
                 wager.mean * slot.stake,
                 slot.steps(wager.price),
                 slot.cap,

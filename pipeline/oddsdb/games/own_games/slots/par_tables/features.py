@@ -15,7 +15,7 @@ from oddsdb.games.own_games.slots.free_spins import FreeRun, Moments, round_mome
 from oddsdb.games.own_games.slots.lanes.rule import BONUS, TRIGGER
 from oddsdb.games.own_games.slots.lumps import moments_of
 from oddsdb.games.own_games.slots.par_tables.pays import BASE, FREE, Part
-from oddsdb.games.own_games.slots.rules import Slot
+from oddsdb.games.own_games.slots.rules import Bonus, Slot
 
 # A longer list of prizes is left to the slot's file.
 _MOST_PRIZES = 50
@@ -47,6 +47,12 @@ def full_screens(parts: Sequence[Part]) -> Detail:
     )
 
 
+def _plays(bonus: Bonus, plays: int) -> str:
+    if len(bonus.prizes) == plays == 1 and not bonus.stoppers:
+        return "fixed prize"
+    return f"{plays} {'pick' if bonus.is_picked else 'draw'}{'s' * (plays > 1)}"
+
+
 def _bonus_rows(part: Part) -> Iterator[Row]:
     slot = part.hits.slot
     for bonus in slot.bonuses:
@@ -57,7 +63,7 @@ def _bonus_rows(part: Part) -> Iterator[Row]:
                 "during": part.during,
                 "bonus": bonus.name,
                 "trigger": f"{length} {'on a line' if bonus.on_line else 'in the window'}",
-                "plays": f"{plays} {'pick' if bonus.is_picked else 'draw'}{'s' * (plays > 1)}",
+                "plays": _plays(bonus, plays),
                 "average_prize": mean_prize(bonus, plays),
                 "hits": count,
                 "probability": Fraction(count, part.hits.cycle * (len(slot.lines) if bonus.on_line else 1)),
