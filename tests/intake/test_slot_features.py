@@ -46,6 +46,9 @@ def priced(keys):
         # A star is wild in free spins, so every window starts with a pair.
         (FREE + 'wilds.star = "fox"', F(4, 8) * 2),
         (FREE.replace("false", "{ 3 = 2 }") + 'retrigger_symbol = "fox"', F(4, 8) / (1 - F(2, 8)) / 2),
+        # Foxes both pay and trigger. With stars wild for them, every spin wins 2.
+        ('wilds.star = "fox"\n' + FREE.replace("star", "fox"), F(3, 2) + F(4, 8) * 2),
+        ('wilds.star = "fox"\nscatters.fox = { 3 = 8 }', F(3, 2) + 1),
         ('wilds.star = "fox"\nwilds_alone = "own pay"', F(5, 4)),
         ('wilds.fox = { counts_as = "star" }\nscatters.star = { 3 = 1 }', 1),
     ],

@@ -1,7 +1,7 @@
 """Reads the wilds of a slot's file."""
 
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
@@ -14,10 +14,16 @@ from oddsdb.intake.values import parse_whole
 _KEYS = ("replaces", "except", "multiplier", "stacking", "expands", "counts_as")
 
 
-def read_wilds(
-    table: dict[str, Any], symbols: set[str], scattered: Collection[str], within: str = ""
-) -> Mapping[str, Wild]:
-    """`scattered` are the symbols that count anywhere in the window, and have no pay on lines or ways."""
+def _scattered(game: Slot) -> set[str]:
+    """A wild for "all" leaves these out."""
+    trigger = game.members(game.free_spins.symbol) if game.free_spins else ()
+    return set(trigger).union(*(pay.symbols for pay in game.scatters))
+
+
+def read_wilds(table: dict[str, Any], symbols: set[str], game: Slot, within: str = "") -> Mapping[str, Wild]:
+    """`game` has its pays, scatters and free spins. A scatter can be replaced by name if it also pays in runs."""
+    scattered = _scattered(game)
+    never_in_runs = scattered.difference(*(pay.symbols for pay in game.pays))
     given, wilds = by_symbol(table, "wilds", within), {}
     ordinary = frozenset(symbols.difference(scattered, given, [BLANK]))
     for name, value in given.items():
@@ -26,7 +32,7 @@ def read_wilds(
         listed = rule.get("replaces", "all")
         is_all = listed is True or unicodedata.normalize("NFKC", str(listed)).strip().lower() == "all"
         replaces = ordinary if is_all else known_symbols(listed, symbols, where)
-        if strays := replaces.intersection(scattered):
+        if strays := replaces & never_in_runs:
             raise OddsError(
                 f'{where}: {min(strays)!r} is a scatter. Write counts_as = "{min(strays)}" for it.'
             )

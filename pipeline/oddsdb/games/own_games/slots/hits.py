@@ -78,7 +78,7 @@ class HitCounter:
                     reels, course.sights, zip(*rule.lanes, strict=True), strict=True
                 )
             ]
-            # Unless stops are weighted, all lines meet each symbol equally often, and one is counted for all.
+            # Lines that meet each symbol equally often are counted once. Weights and expanding wilds part them.
             alike = Counter(tuple(map(dict.__getitem__, by_row, lane)) for lane in rule.lanes)
             for weights, lanes in alike.items():
                 for win, count in zip(course.wins, course.combinations(weights), strict=True):

@@ -196,16 +196,10 @@ def _both_ways(value: Any) -> Literal["both", "best"] | None:
     return "both" if is_on else None
 
 
-def _scattered(game: Slot) -> set[str]:
-    """A wild for "all" leaves these out."""
-    trigger = game.members(game.free_spins.symbol) if game.free_spins else ()
-    return set(trigger).union(*(pay.symbols for pay in game.scatters))
-
-
 def _with_wilds(slot: Slot, file: dict[str, Any], free: dict[str, Any], symbols: set[str]) -> Slot:
-    slot = replace(slot, wilds=read_wilds(file, symbols, _scattered(slot)))
+    slot = replace(slot, wilds=read_wilds(file, symbols, slot))
     if slot.free_spins and "wilds" in free:
-        wilds = read_wilds(free, symbols, _scattered(slot.games[-1]), "free_spins.")
+        wilds = read_wilds(free, symbols, slot.games[-1], "free_spins.")
         slot = replace(slot, free_spins=replace(slot.free_spins, wilds=wilds))
     stacking = read_stacking([file, free])
     return (
