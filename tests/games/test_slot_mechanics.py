@@ -74,6 +74,7 @@ def test_the_count_and_play_match_judging_every_window(seed, ways, mechanic):
     assert_plays_as(payouts(game), 1 + slot_player(slot)(np.random.default_rng(seed), 20_000))
 
 
+PAID_REELS = {"reels": None, "retriggers": {2: 2, 3: 3}, "max_spins": 4, "multiplier": 2}
 FEATURES = {
     "max_spins": ({}, {"max_spins": 4}),
     "a first award past max_spins": ({}, {"max_spins": 2}),
@@ -86,7 +87,9 @@ FEATURES = {
     ),
     "own retrigger": ({}, {"retrigger_symbol": "w", "retriggers": {3: 1}}),
     "a bonus is not multiplied": (MECHANICS["wheel"], {"multiplier": 3, "max_spins": 3}),
-    "the paid reels": ({}, {"reels": None, "retriggers": {2: 2, 3: 3}, "max_spins": 4, "multiplier": 2}),
+    "the paid reels with a bonus": (MECHANICS["wheel"], PAID_REELS),
+    "the paid reels with another retrigger": ({}, PAID_REELS | {"retrigger_symbol": "c"}),
+    "the paid reels": ({}, PAID_REELS),
 }
 
 
@@ -122,11 +125,21 @@ def test_a_cap_without_free_spins_is_exact_and_says_how_often_it_is_reached():
     assert f"About 1 round in {float(1 / expected[3]):.3g} reaches max_win." in game.notes
 
 
+@pytest.mark.parametrize("cap", [5, 8, 12])
+def test_the_bands_of_a_purchase_end_at_a_cap_near_its_price(cap):
+    slot = replace(random_slot(5, free_spins=True), max_win=Fraction(cap))
+    slot = replace(slot, free_spins=replace(slot.free_spins, purchase=Purchase(Fraction(8), 3)))
+    bands = slot_game(slot, "own").unlumped["own/buy"].bands
+    assert max(band.payout for band in bands) == Fraction(cap, 8)
+    returned = figures(played_out(slot, bought=3))[1] / 8
+    assert float(sum(band.payout * band.chance for band in bands)) == pytest.approx(returned, rel=1e-10)
+
+
 def test_a_cap_past_what_is_solved_says_how_far_the_return_may_be_off(monkeypatch):
     slot = replace(random_slot(5, free_spins=True), max_win=Fraction(60))
     monkeypatch.setattr(free_spins, "MAX_CAPPED_STEPS", 64)
     game = slot_game(slot, "own")
-    doubt = float(re.search(r"off by up to (\S+)\.$", " ".join(game.notes[:-1]))[1])
+    doubt = float(re.search(r"off by up to (\S+),", " ".join(game.notes))[1])
     assert 0 < abs(figures(payouts(game))[1] - figures(played_out(slot))[1]) <= doubt
     assert max(payouts(game)) <= 60 and table(game, "Max win")[0]["probability"] is None
 

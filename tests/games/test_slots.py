@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -124,12 +125,58 @@ def test_a_distribution_out_of_reach_is_simulated_and_keeps_its_exact_return(lim
 
 @pytest.mark.parametrize(
     ("counts", "mean"),
-    [({0: 90, 1: 9, 900: 1}, 1), ({0: 1, 2: 9}, 500), ({3: 10}, 2), ({3: 10}, 3), ({0: 5}, 1)],
+    [
+        ({0: 90, 1: 9, 900: 1}, 1),
+        ({0: 1, 2: 9}, 500),
+        ({3: 10}, 2),
+        ({3: 10}, 3),
+        ({0: 5}, 1),
+        ({3: 5, 7: 5}, 3),
+    ],
 )
 def test_a_sample_far_from_the_return_is_still_weighted_to_it(counts, mean):
-    weights = sampled_rounds._with_mean(Counter(counts), Fraction(mean))
+    weights = sampled_rounds.with_mean(Counter(counts), Fraction(mean))
     assert min(weights.values()) > 0
     assert sum(steps * weight for steps, weight in weights.items()) == mean * sum(weights.values())
+
+
+def with_rare_prize(prize, max_win):
+    """Every other spin pays 1. Three stars, once in 10**12 spins, pay the prize."""
+    rare = Reel(("s", "x"), (1, 9_999))
+    reels = (Reel(("a", "x"), (1, 1)), rare, rare, rare)
+    scatters = (Pay("a", frozenset("a"), {1: Fraction(1)}), Pay("s", frozenset("s"), {3: Fraction(prize)}))
+    return Slot("Rare", 1, reels, ((0,) * 4,), (), scatters=scatters, max_win=max_win and Fraction(max_win))
+
+
+def test_a_simulated_return_leaves_out_what_the_cap_cuts_off_a_rare_prize(monkeypatch):
+    monkeypatch.setattr(combinations, "MAX_RESULTS", 1)
+    monkeypatch.setattr(sampled_rounds, "SPINS", 20_000)
+    (bet,) = slot_game(with_rare_prize(3 * 10**11, max_win=100), "own").bets
+    assert (bet.method, float(1 - bet.house_edge)) == ("simulated", pytest.approx(0.5, abs=0.015))
+
+
+def test_digits_are_not_claimed_where_a_prize_is_too_rare_to_solve():
+    slot = with_rare_prize(10**6, max_win=10**8)
+    rarer = (*slot.reels[:3], Reel(("s", "x"), (1, 99_999)))
+    game = slot_game(replace(slot, reels=rarer, free_spins=FreeSpins("a", {1: 1}, {}, 1)), "own")
+    notes = " ".join(game.notes)
+    # A round is one spin and a half on average.
+    error = abs(1 - game.bets[0].house_edge - Fraction(3, 2) * (Fraction(1, 2) + Fraction(1, 10**7)))
+    doubt = re.search(r"off by up to (\S+),", notes)
+    assert 1e-9 < error <= float(doubt[1]) * 1.05 and "The return, the variance" not in notes
+
+
+def test_rounds_too_long_to_simulate_are_refused(monkeypatch):
+    monkeypatch.setattr(combinations, "MAX_RESULTS", 1)
+    with pytest.raises(OddsError, match="give max_spins"):
+        slot_game(one_reel("sx", (999_999, 1), {"s": 1}, {1: 1}, {1: 1}), "own")
+
+
+def test_a_cap_on_many_wins_is_kept_out_of_the_lumps(monkeypatch):
+    slot, uncapped = example("slot_five_reels")
+    monkeypatch.setattr(rounds, "MAX_LISTED", 200)
+    chances = payouts(slot_game(replace(slot, max_win=Fraction(50)), "own"))
+    assert float(chances[50]) == float(sum(p for won, p in payouts(uncapped).items() if won >= 50))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations, product, takewhile
 from math import prod
@@ -121,14 +122,20 @@ def spin_results(slot):
     return results
 
 
+def free_spin_results(slot):
+    feature = slot.free_spins
+    own = {key: getattr(feature, key) for key in ("reels", "pays", "scatters", "wilds")}
+    retrigger = FreeSpins(feature.retrigger_symbol or feature.symbol, feature.retriggers, {}, 1)
+    changed = {key: value for key, value in own.items() if value is not None}
+    return spin_results(replace(slot, **changed, free_spins=retrigger, multiplier=feature.multiplier))
+
+
 def played_out(slot, bought=0):
     """The payouts of a round in total bets, by following the free spins one at a time. Pays are in quarters."""
     most, owing, ended = slot.free_spins.max_spins, Counter(), Counter()
     for (won, spins), chance in ({(0, bought): 1} if bought else spin_results(slot)).items():
         owing[int(won * 4), spins] += float(chance)
-    free = [
-        (int(won * 4), spins, float(share)) for (won, spins), share in spin_results(slot.free_game).items()
-    ]
+    free = [(int(won * 4), spins, float(share)) for (won, spins), share in free_spin_results(slot).items()]
     cap, played = int(4 * (slot.max_win or 10**9)), 0
     while owing:
         before, owing = owing, Counter()

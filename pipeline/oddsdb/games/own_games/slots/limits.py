@@ -39,7 +39,11 @@ class OutOfReachError(Exception):
 
 
 def _most_won(slot: Slot) -> int:
-    """An upper bound on the win of one spin, in steps."""
+    """A bound on the win of one spin, in steps.
+
+    It leaves out the free spins' multiplier and the lines that play a bonus, as each is at most 100: MAX_WIN leaves
+    room for both in 64 bits.
+    """
     if slot.lines:
         boost = prod(
             max((wild.multiplier for name, wild in slot.wilds.items() if name in reel.symbols), default=1)

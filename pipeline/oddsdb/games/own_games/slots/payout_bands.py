@@ -42,5 +42,7 @@ def round_bands(
     beyond = [band for band in bands if band.payout >= last]
     chance = sum((band.chance for band in beyond), rest.chance)
     paid_out = sum((band.chance * band.payout for band in beyond), rest.first / stake)
-    tail = [PayoutBand(max(paid_out / chance, Fraction(last)), chance)] if chance > noise else []
+    # A cap can end all wins below the first band's start, and the rest is then paid just that.
+    least = Fraction(last) if is_known(last) else min(Fraction(last), Fraction(reach, stake))
+    tail = [PayoutBand(max(paid_out / chance, least), chance)] if chance > noise else []
     return [band for band in bands if band.payout < last] + tail, last

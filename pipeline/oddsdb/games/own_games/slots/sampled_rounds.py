@@ -1,53 +1,99 @@
 """Stands in for a distribution that is out of reach: simulated rounds, weighted to give the exact return."""
 
 from collections import Counter
+from collections.abc import Mapping
 from fractions import Fraction
+from math import lcm, sqrt
 
 import numpy as np
 
+from oddsdb.core.errors import OddsError
+from oddsdb.games.own_games.slots.lumps import moments_of
 from oddsdb.games.own_games.slots.rounds import Rounds, capped, listed, made_whole
-from oddsdb.games.own_games.slots.simulator import RoundPlayer
+from oddsdb.games.own_games.slots.rules import Slot
+from oddsdb.games.own_games.slots.simulator import round_player
+from oddsdb.games.own_games.slots.wagers import Wager
 
 # Spins played, paid and free together. Fewer are played where they would make more than so many lines.
 SPINS, _LINES = 500_000, 20_000_000
 _FEWEST_ROUNDS = 1_000
+_MOST_SPINS_A_ROUND = 5_000
+# Under a cap, the standard errors by which weighting may move the sample's return.
+_MOST_SHIFT = 4
 
 
-def _with_mean(counts: Counter[int], mean: Fraction) -> dict[int, int]:
-    """Reweights the largest wins, where a sample errs most, against the smallest result."""
-    if mean < min(counts):
-        counts[0] += 1
+def _largest_scaled(counts: Counter[int], mean: Fraction, missing: Fraction) -> dict[int, Fraction]:
+    """Scales the largest wins, where a sample errs most, to add the `missing` steps. The least result makes room."""
     least, rounds = min(counts), counts.total()
-    missing = mean * rounds - sum(steps * count for steps, count in counts.items())
-    large, their_part = set(), 0
     # They pay half of the return, and more where the sample is far off.
+    enough = max(mean * rounds / 2, -2 * missing)
+    large, their_part = [], 0
     for steps in sorted(counts.keys() - {least}, reverse=True):
-        if their_part < max(mean * rounds / 2, -2 * missing):
-            large.add(steps)
+        if their_part < enough:
+            large.append(steps)
             their_part += (steps - least) * counts[steps]
-    factor = 1 + missing / their_part if their_part else Fraction(0)
-    weights = {steps: count * (factor if steps in large else Fraction(1)) for steps, count in counts.items()}
+    weights = {steps: Fraction(count) for steps, count in counts.items()}
+    for steps in large:
+        weights[steps] *= 1 + missing / their_part
     weights[least] += rounds - sum(weights.values())
-    if factor <= 0 or weights[least] <= 0:
-        # A prize that was never drawn carries much of the return. One win stands for it.
-        weights = {steps: Fraction(count) for steps, count in counts.items()}
-        unseen = max(int(missing) + 1, 1) + max(counts)
-        share = missing / (unseen - least)
-        weights[unseen], weights[least] = share, weights[least] - share
-        factor = share
-    return {steps: int(weight * factor.denominator) for steps, weight in weights.items() if weight}
+    return weights
 
 
-def sampled_rounds(
-    play: RoundPlayer, spins_a_round: Fraction, lines: int, mean: Fraction, stake: int, cap: int | None
-) -> Rounds:
-    """`play` gives the steps won before the cap, and `mean` is their exact mean. The seed is fixed."""
-    rounds = max(int(round(min(SPINS, _LINES // max(lines, 1)) / spins_a_round, -3)), _FEWEST_ROUNDS)
-    weights = capped(_with_mean(Counter(play(np.random.default_rng(0), rounds).tolist()), mean), cap)
+def _with_unseen_prize(counts: Counter[int], missing: Fraction) -> dict[int, Fraction]:
+    """One win stands for the prizes that were never drawn, and pays the `missing` steps."""
+    least, unseen = min(counts), max(counts) + int(missing) + 1
+    share = missing / (unseen - least)
+    weights = {steps: Fraction(count) for steps, count in counts.items()}
+    return weights | {unseen: share, least: weights[least] - share}
+
+
+def with_mean(sample: Counter[int], mean: Fraction) -> dict[int, int]:
+    """Whole weights for the sample's wins that give exactly this mean."""
+    if _mean(sample) == mean:
+        return dict(sample)
+    # Weights cannot bring a mean down to the least result, so such a sample gets one loss.
+    counts = sample + Counter([0]) if mean <= min(sample) else sample
+    missing = mean * counts.total() - sum(steps * count for steps, count in counts.items())
+    weights = _largest_scaled(counts, mean, missing)
+    if len(counts) == 1 or weights[min(counts)] <= 0:
+        weights = _with_unseen_prize(counts, missing)
+    scale = lcm(*(weight.denominator for weight in weights.values()))
+    return {steps: int(weight * scale) for steps, weight in weights.items()}
+
+
+def _mean(weights: Mapping[int, int]) -> Fraction:
+    return moments_of(weights, sum(weights.values())).first
+
+
+def _standard_error(sample: Counter[int]) -> float:
+    moments = moments_of(sample, sample.total())
+    return sqrt((moments.second - moments.first**2) / sample.total())
+
+
+def _rounds_to_play(slot: Slot, wager: Wager) -> int:
+    if wager.spins_a_round > _MOST_SPINS_A_ROUND:
+        raise OddsError(
+            f"A round has {float(wager.spins_a_round):,.0f} free spins on average, which is too many to solve or to "
+            "simulate. Award fewer, or give max_spins."
+        )
+    spins = min(SPINS, _LINES // max(len(slot.lines), 1))
+    return max(int(round(spins / wager.spins_a_round, -3)), _FEWEST_ROUNDS)
+
+
+def sampled_rounds(slot: Slot, wager: Wager) -> Rounds:
+    """The seed is fixed."""
+    rounds, stake, cap = _rounds_to_play(slot, wager), slot.steps(wager.price), slot.cap
+    wins = round_player(slot, wager.name)(np.random.default_rng(0), rounds)
+    sample = Counter(map(int, wins))
+    weights, as_played = capped(with_mean(sample, wager.mean * slot.stake), cap), capped(sample, cap)
+    how = ", weighted to give that return"
+    if cap and abs(_mean(weights) - _mean(as_played)) > _MOST_SHIFT * _standard_error(as_played):
+        # What the sample lacks is then in rare prizes, of which the cap cuts off most.
+        weights, how = as_played, ""
     chances, _ = listed(weights, weights.total(), stake, cap)
     exact = "The return before max_win" if cap else "The return"
     note = (
-        f"{exact}, {float(mean / stake):.10f}, is exact. All other figures come from {rounds:,} simulated rounds, "
-        "weighted to give that return. They can miss rare prizes, and then understate the variance."
+        f"{exact}, {float(wager.mean / wager.price):.10f}, is exact. All other figures come from {rounds:,} "
+        f"simulated rounds{how}. They can miss rare prizes, and then understate the variance."
     )
     return Rounds(made_whole(chances, stake), "simulated", (note,))
