@@ -1,11 +1,11 @@
 """Counts the combinations behind every result of one spin, reel by reel.
 
-Lanes whose futures are alike become one node, and a lane that can win no more is dropped. Windows that leave
-the same nodes and the same winnings are merged, so few of them are ever looked at one by one.
+A *state* stands for all windows so far that leave the same nodes of the lane graph and the same winnings, so few
+windows are ever looked at one by one.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, reduce
 from math import lcm, prod
@@ -15,10 +15,9 @@ import numpy as np
 from oddsdb.games.own_games.slots.bonuses import PrizeAdder
 from oddsdb.games.own_games.slots.hits import HitCounter
 from oddsdb.games.own_games.slots.kernels import COMBINATIONS, WON, Longs, Nodes, add_reel
-from oddsdb.games.own_games.slots.lanes.course import Course
-from oddsdb.games.own_games.slots.lanes.rule import NOTHING, TRIGGER, Rule, Win
+from oddsdb.games.own_games.slots.lane_graph import TOO_MANY_ALIVE, LaneGraph, Layer
+from oddsdb.games.own_games.slots.lanes.rule import TRIGGER, Win
 from oddsdb.games.own_games.slots.limits import MAX_NODES, MAX_RESULTS, OutOfReachError
-from oddsdb.games.own_games.slots.rules import Slot
 from oddsdb.runtime.threads import in_parallel
 
 # The states that one thread holds for one reel, and their cells. Memory does not grow with the game.
@@ -29,7 +28,8 @@ _LAST_EXTENSIONS = 2**22
 _SHARES = 4
 # In the kernel's units, of a few nanoseconds.
 MAX_WORK = 4e10
-_TOO_MUCH = "too many of its lines or ways stay alive too long"
+# The part of that which may be spent before any of the count is done.
+_HEAD_START = 0.01
 
 
 @dataclass(frozen=True)
@@ -55,138 +55,116 @@ class Spin:
 
 
 @dataclass(frozen=True)
-class _Layer:
-    """One reel: by column and node, the next node and the gain. Node 0 can win no more."""
+class _States:
+    """A row of each array for every state, as `add_reel` describes them."""
 
-    successors: Nodes
-    gains: Longs
-    weights: Longs
+    nodes: Nodes
+    tallies: Longs
 
+    def __len__(self) -> int:
+        return len(self.nodes)
 
-class _Graph:
-    """Gives lanes their nodes, from the last reel backwards. A gain is counted as soon as it is certain.
+    def __getitem__(self, rows: slice) -> "_States":
+        return _States(self.nodes[rows], self.tallies[rows])
 
-    A lane that wins free spins or a bonus ends on the node of that feature, and any other lane on node 0.
-    """
-
-    def __init__(self, slot: Slot) -> None:
-        self._columns = [reel.columns(slot.rows) for reel in slot.reels]
-        # A node is known by its (next node, gain) for each column, as bytes. Those of node 0 are all zeros.
-        self._nodes = [{np.zeros((len(shown), 2), np.int64).tobytes(): 0} for shown in self._columns]
-        self.features = {NOTHING: 0}
-
-    def add(self, rule: Rule, course: Course) -> Iterator[tuple[int, int]]:
-        """Each lane's first node, and what it wins for certain."""
-        ends = [
-            (self.features.setdefault(win, len(self.features)) if win.plays else 0, win.steps)
-            for win in course.wins
-        ]
-
-        @cache
-        def ahead(rows: tuple[int, ...]) -> Longs:
-            """For a lane that has these rows left to read, the node and the certain gain of each case."""
-            if not rows:
-                return np.array(ends, np.int64)
-            reel = len(self._columns) - len(rows)
-            moves = ahead(rows[1:])[course.moves[reel]]
-            certain = moves[:, :, 1].min(axis=1)
-            moves[:, :, 1] -= certain[:, None]
-            seen = np.array(
-                [course.sights[reel][rule.see(column, rows[0])] for column in self._columns[reel]]
-            )
-            nodes = self._nodes[reel]
-            # Many cases have the same future, and it is spelled out for all columns only once.
-            alike = {move.tobytes(): move for move in moves}
-            numbers = {key: nodes.setdefault(move[seen].tobytes(), len(nodes)) for key, move in alike.items()}
-            if len(nodes) > MAX_NODES:
-                raise OutOfReachError(_TOO_MUCH)
-            return np.column_stack([[numbers[move.tobytes()] for move in moves], certain])
-
-        return (tuple(ahead(lane)[0].tolist()) for lane in rule.lanes)
-
-    def layers(self) -> Iterator[_Layer]:
-        for nodes, shown in zip(self._nodes, self._columns, strict=True):
-            successors, gains = np.frombuffer(b"".join(nodes), np.int64).reshape(len(nodes), -1, 2).T
-            weights = np.array(list(shown.values()), np.int64)
-            yield _Layer(successors.astype(np.uint16, order="C"), gains.copy(order="C"), weights)
+    def split(self, parts: int) -> list["_States"]:
+        return [*map(_States, np.array_split(self.nodes, parts), np.array_split(self.tallies, parts))]
 
 
-def _room(nodes: Nodes, layer: _Layer) -> int:
-    return max(min(BATCH, _CELLS // int(nodes.shape[1])), len(layer.weights))
+def _room(states: _States, layer: Layer) -> int:
+    """The states in one batch. All extensions of one state always fit."""
+    return max(min(BATCH, _CELLS // int(states.nodes.shape[1])), len(layer.weights))
 
 
-def _extend(nodes: Nodes, tallies: Longs, layer: _Layer, room: int) -> tuple[Nodes, Longs, int, int]:
+def _extend(states: _States, layer: Layer, room: int) -> tuple[_States, int, int]:
     """As many extended states as there is room for, the number of states used, and the work."""
-    room = min(room, len(nodes) * len(layer.weights))
-    new_nodes, new_tallies = np.empty((room, nodes.shape[1]), np.uint16), np.empty((room, 2), np.int64)
+    room = min(room, len(states) * len(layer.weights))
+    new = _States(np.empty((room, states.nodes.shape[1]), np.uint16), np.empty((room, 2), np.int64))
     table = np.zeros(2 << (room - 1).bit_length(), np.int32)
     used, written, work = add_reel(
-        nodes, tallies, layer.successors, layer.gains, layer.weights, new_nodes, new_tallies, table
+        states.nodes,
+        states.tallies,
+        layer.successors,
+        layer.gains,
+        layer.weights,
+        new.nodes,
+        new.tallies,
+        table,
     )
-    return new_nodes[:written], new_tallies[:written], used, work
+    return new[:written], used, work
 
 
-def _merged(parts: list[tuple[Nodes, Longs]]) -> tuple[Nodes, Longs]:
+def _merged(parts: list[_States]) -> _States:
     """Equal states are merged by one more reel, which has one column and changes nothing."""
-    nodes, tallies = (np.concatenate(each) for each in zip(*parts, strict=True))
+    states = _States(np.concatenate([p.nodes for p in parts]), np.concatenate([p.tallies for p in parts]))
     same = np.arange(MAX_NODES + 1, dtype=np.uint16)[None]
-    idle = _Layer(same, np.zeros(same.shape, np.int64), np.ones(1, np.int64))
-    nodes, tallies, _, _ = _extend(nodes, tallies, idle, len(nodes))
-    if len(nodes) > MAX_RESULTS:
+    idle = Layer(successors=same, gains=np.zeros(same.shape, np.int64), weights=np.ones(1, np.int64))
+    states, _, _ = _extend(states, idle, len(states))
+    if len(states) > MAX_RESULTS:
         raise OutOfReachError(f"a spin has over {MAX_RESULTS:,} different outcomes")
-    return nodes, tallies
+    return states
 
 
-def _finish(nodes: Nodes, tallies: Longs, layers: list[_Layer], width: int) -> tuple[Nodes, Longs]:
+def _finish(start: _States, layers: list[Layer], width: int) -> _States:
     """Takes states through the remaining reels, depth first and a batch at a time. `width` holds their last nodes."""
-    found, spent, done = (nodes[:0, :width], tallies[:0]), 0, 0.0
+    found: list[_States] = []
+    spent, done = 0, 0.0
 
-    def descend(nodes: Nodes, tallies: Longs, reel: int, share: float) -> None:
+    def descend(states: _States, reel: int, share: float) -> None:
+        """`share` is the part of the whole count that these states stand for."""
         nonlocal found, spent, done
         if reel == len(layers):
-            found, done = _merged([found, (nodes[:, :width], tallies)]), done + share
+            found = [_merged([*found, _States(states.nodes[:, :width], states.tallies)])]
+            done += share
             # The pace so far foretells the whole, so a hopeless count ends early.
-            if spent > MAX_WORK / _SHARES * (done + 0.01):
-                raise OutOfReachError(_TOO_MUCH)
+            if spent > MAX_WORK / _SHARES * (done + _HEAD_START):
+                raise OutOfReachError(TOO_MANY_ALIVE)
             return
-        share /= len(nodes)
-        layer = layers[reel]
+        layer, share_of_one = layers[reel], share / len(states)
         # All states fit in one batch after the last reel, so there they are taken in parts, to learn the pace early.
-        most = _LAST_EXTENSIONS // len(layer.weights) if reel == len(layers) - 1 else len(nodes)
-        while len(nodes):
-            new_nodes, new_tallies, used, work = _extend(
-                nodes[:most], tallies[:most], layer, _room(nodes, layer)
-            )
+        most = _LAST_EXTENSIONS // len(layer.weights) if reel == len(layers) - 1 else len(states)
+        while states:
+            extended, used, work = _extend(states[:most], layer, _room(states, layer))
             spent += work
-            descend(new_nodes, new_tallies, reel + 1, share * used)
-            nodes, tallies = nodes[used:], tallies[used:]
+            descend(extended, reel + 1, share_of_one * used)
+            states = states[used:]
 
-    descend(nodes, tallies, 0, 1.0)
-    return found
+    descend(start, 0, 1.0)
+    return found[0]
+
+
+def _first_state(counter: HitCounter, graph: LaneGraph) -> tuple[_States, int]:
+    """Adds all lanes to the graph. The width holds a node for each lane that can win a feature, and a closing 0."""
+    starts: list[tuple[int, int]] = []
+    width = 1
+    for rule in counter.rules:
+        course = counter.course(rule, counter.slot.reels)
+        starts += graph.add(rule, course)
+        if any(win.plays for win in course.wins):
+            width += len(rule.lanes)
+    live = sorted(node for node, _ in starts if node)
+    nodes = np.zeros((1, max(width, len(live) + 1)), np.uint16)
+    nodes[0, : len(live)] = live
+    certain = sum(gain for _, gain in starts)
+    return _States(nodes, np.array([[certain, 1]], np.int64)), width
 
 
 def _count_windows(counter: HitCounter) -> dict[tuple[Win, ...], dict[int, int]]:
     """Combinations by the features that they trigger, and then by the steps that they win."""
-    graph, width = _Graph(counter.slot), 1
-    starts: list[tuple[int, int]] = []
-    for rule in counter.rules:
-        course = counter.course(rule, counter.slot.reels)
-        starts += graph.add(rule, course)
-        width += len(rule.lanes) * any(win.plays for win in course.wins)
-    live = sorted(node for node, _ in starts if node)
-    nodes = np.array([[*live, *[0] * max(width - len(live), 1)]], np.uint16)
-    tallies = np.array([[sum(gain for _, gain in starts), 1]], np.int64)
+    graph = LaneGraph(counter.slot)
+    states, width = _first_state(counter, graph)
     layers = list(graph.layers())
-    while layers and len(nodes) * len(layers[0].weights) <= (room := _room(nodes, layers[0])):
-        nodes, tallies, _, _ = _extend(nodes, tallies, layers.pop(0), room)
-    pieces = min(_SHARES, len(nodes))
-    shares = zip(np.array_split(nodes, pieces), np.array_split(tallies, pieces), strict=True)
-    nodes, tallies = _merged(in_parallel(lambda share: _finish(share[0], share[1], layers, width), shares))
+    # The first reels fit in one batch. The others are shared out among the cores.
+    while layers and len(states) * len(layers[0].weights) <= (room := _room(states, layers[0])):
+        states, _, _ = _extend(states, layers.pop(0), room)
+    shares = states.split(min(_SHARES, len(states)))
+    states = _merged(in_parallel(lambda share: _finish(share, layers, width), shares))
 
     features = list(graph.features)
     found: dict[tuple[Win, ...], dict[int, int]] = defaultdict(dict)
-    for ends, tally in zip(nodes.tolist(), tallies.tolist(), strict=True):
-        found[tuple(features[node] for node in ends[: ends.index(0)])][tally[WON]] = tally[COMBINATIONS]
+    for nodes, tally in zip(states.nodes.tolist(), states.tallies.tolist(), strict=True):
+        triggered = tuple(features[node] for node in nodes[: nodes.index(0)])
+        found[triggered][tally[WON]] = tally[COMBINATIONS]
     return found
 
 
@@ -201,7 +179,8 @@ def count_spin(counter: HitCounter) -> Spin:
     common = lcm(*scales.values())
     results: Counter[tuple[int, int]] = Counter()
     for features, wins in windows.items():
-        spins, scale = sum(win.plays for win in features if win.kind == TRIGGER), common // scales[features]
+        spins = sum(win.plays for win in features if win.kind == TRIGGER)
+        scale = common // scales[features]
         paid = adder.added(wins, reduce(adder.added, prizes[features])) if prizes[features] else wins
         for steps, weight in paid.items():
             results[steps, spins] += weight * scale

@@ -29,6 +29,8 @@ MAX_CAPPED_STEPS = 2**21
 # Products of complex numbers in one solution under a cap on the spins, and the frequencies taken at once.
 _CAPPED_WORK = 2**31
 _FREQUENCIES = 2**11
+# The steps of a first try.
+_FIRST_STEPS = 2**13
 # The most steps of a second, longer solution for the far tail.
 _FAR_STEPS = 2**17
 # The transform is four times as long as what is read from it, and damped by this at its end.
@@ -92,6 +94,8 @@ def _endless_moments(free: Mapping[int, Moments]) -> Callable[[int], Moments]:
 def _capped_moments(
     free: Mapping[int, Moments], starts: Collection[int], most: int
 ) -> Callable[[int], Moments]:
+    """Moments are arrays here: the chance, the first and the second. The matrix is the sum in `_followed`."""
+
     def followed_by(own: Solved, rest: Solved) -> Solved:
         chance, first, second = own
         return rest @ np.array([[chance, first, second], [0, chance, 2 * first], [0, 0, chance]], np.float64)
@@ -104,9 +108,8 @@ def _capped_moments(
 def round_moments(paid: Results, total: int, run: FreeRun) -> Moments:
     """Of the rounds that start with the `paid` results, whose weights are out of `total`."""
     starts, free = _sums_by_award(paid, total), _sums_by_award(run.spin.results, run.spin.total)
-    return _followed(
-        starts, _capped_moments(free, starts, run.max_spins) if run.max_spins else _endless_moments(free)
-    )
+    of_spins = _capped_moments(free, starts, run.max_spins) if run.max_spins else _endless_moments(free)
+    return _followed(starts, of_spins)
 
 
 def _transforms(results: Results, length: int) -> dict[int, Complex]:
@@ -145,6 +148,8 @@ def _worth(free: dict[int, Complex], points: int) -> Complex:
 def _capped_worths(
     free: dict[int, Complex], starts: Collection[int], most: int, points: int
 ) -> dict[int, Complex]:
+    """By the first award, the generating function of all its free spins. Few frequencies at once stay in cache."""
+
     def part(first: int) -> dict[int, Complex]:
         ones = np.ones(min(_FREQUENCIES, points - first), complex)
         spin = {awarded: transform[first : first + len(ones)] for awarded, transform in free.items()}
@@ -155,8 +160,10 @@ def _capped_worths(
 
 
 def _chances(triggers: Results, run: FreeRun, steps: int) -> Solved:
+    """Given a trigger, the chance of each win below `steps`."""
     length = 4 * steps
-    paid, free, points = _transforms(triggers, length), _transforms(run.spin.results, length), length // 2 + 1
+    points = length // 2 + 1
+    paid, free = _transforms(triggers, length), _transforms(run.spin.results, length)
     if run.max_spins and paid:
         worths = _capped_worths(free, paid, run.max_spins, points)
     else:
@@ -170,11 +177,27 @@ def _chances(triggers: Results, run: FreeRun, steps: int) -> Solved:
     return chances / _DAMPING ** (np.arange(steps) / length)
 
 
+def _power_above(number: int) -> int:
+    """The least power of two that is greater."""
+    return 1 << number.bit_length()
+
+
 def _affordable_steps(triggers: Results, run: FreeRun, limit: int) -> int:
     if not run.max_spins:
         return limit
-    starts, awards = ({awarded for _, awarded in results} for results in (triggers, run.spin.results))
-    return min(limit, 1 << (_CAPPED_WORK // (4 * work_of(starts, awards, run.max_spins))).bit_length())
+    starts = {awarded for _, awarded in triggers}
+    awards = {awarded for _, awarded in run.spin.results}
+    return min(limit, _power_above(_CAPPED_WORK // (4 * work_of(starts, awards, run.max_spins))))
+
+
+def _chances_until(tail: float, triggers: Results, run: FreeRun, stake: int, most: int) -> Solved:
+    """Solves ever more steps, until only `tail` is left beyond them or they are `most`."""
+    if most <= stake:
+        raise OutOfReachError("its free spins would have to be solved in too many steps")
+    steps = min(max(_FIRST_STEPS, 2 * _power_above(stake)), most)
+    while 1 - (chances := _chances(triggers, run, steps)).sum() > tail and steps < most:
+        steps = min(4 * steps, most)
+    return chances
 
 
 def triggered_chances(triggers: Results, run: FreeRun, stake: int, cap: int | None) -> Solved:
@@ -182,21 +205,17 @@ def triggered_chances(triggers: Results, run: FreeRun, stake: int, cap: int | No
 
     With a `cap` on the win, they end just below it, if that is within reach.
     """
-    most = _affordable_steps(triggers, run, MAX_CAPPED_STEPS if cap else MAX_STEPS)
-    if most <= stake:
-        raise OutOfReachError("its free spins would have to be solved in too many steps")
-    tail, most = (CAPPED_TAIL, min(most, 1 << max(cap - 1, stake).bit_length())) if cap else (TAIL, most)
-    steps = min(max(2**13, 2 << stake.bit_length()), most)
-    while 1 - (chances := _chances(triggers, run, steps)).sum() > tail and steps < most:
-        steps = min(4 * steps, most)
-    return (
-        chances[: max(int(np.searchsorted(np.cumsum(chances), 1 - TAIL)), stake + 1)]
-        if not cap
-        else chances[:cap]
-    )
+    if cap:
+        needed = min(_power_above(max(cap - 1, stake)), MAX_CAPPED_STEPS)
+        return _chances_until(CAPPED_TAIL, triggers, run, stake, _affordable_steps(triggers, run, needed))[
+            :cap
+        ]
+    chances = _chances_until(TAIL, triggers, run, stake, _affordable_steps(triggers, run, MAX_STEPS))
+    tail_start = int(np.searchsorted(np.cumsum(chances), 1 - TAIL))
+    return chances[: max(tail_start, stake + 1)]
 
 
 def far_chances(triggers: Results, run: FreeRun, solved: Solved) -> Solved:
     """What `triggered_chances` solved, carried at least twice as far where that is quick."""
-    steps = min(2 << len(solved).bit_length(), _affordable_steps(triggers, run, _FAR_STEPS))
+    steps = _affordable_steps(triggers, run, min(2 * _power_above(len(solved)), _FAR_STEPS))
     return _chances(triggers, run, steps) if steps > len(solved) else solved

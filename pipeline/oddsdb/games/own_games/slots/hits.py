@@ -12,6 +12,9 @@ from oddsdb.games.own_games.slots.lanes.course import Course
 from oddsdb.games.own_games.slots.lanes.rule import BONUS, TRIGGER, Rule, Win
 from oddsdb.games.own_games.slots.rules import Reel, Reels, Slot, cycle
 
+# For each reel, the weight of every sight that a lane can have there.
+Weights = tuple[tuple[int, ...], ...]
+
 
 @dataclass(frozen=True)
 class Hits:
@@ -62,25 +65,27 @@ class HitCounter:
 
     def course(self, rule: Rule, reels: Reels) -> Course:
         def seen_on(reel: Reel, rows: tuple[int, ...]) -> tuple[Hashable, ...]:
-            return tuple(
-                sorted({sight for row in set(rows) for sight in self._sights(rule, reel, row)}, key=repr)
-            )
+            sights = {sight for row in set(rows) for sight in self._sights(rule, reel, row)}
+            return tuple(sorted(sights, key=repr))
 
-        return self._course(rule, tuple(map(seen_on, reels, zip(*rule.lanes, strict=True))))
+        rows_by_reel = zip(*rule.lanes, strict=True)
+        return self._course(rule, tuple(map(seen_on, reels, rows_by_reel)))
+
+    def _lanes_by_weights(self, rule: Rule, course: Course, reels: Reels) -> Counter[Weights]:
+        """Unless stops are weighted, all lines meet each symbol equally often, and one is counted for all."""
+
+        @cache
+        def weights(reel: int, row: int) -> tuple[int, ...]:
+            seen = self._sights(rule, reels[reel], row)
+            return tuple(seen[sight] for sight in course.sights[reel])
+
+        return Counter(tuple(weights(reel, row) for reel, row in enumerate(lane)) for lane in rule.lanes)
 
     def count(self, reels: Reels) -> Hits:
         counts: Counter[Win] = Counter()
         for rule in self.rules:
             course = self.course(rule, reels)
-            by_row = [
-                {row: tuple(self._sights(rule, reel, row)[sight] for sight in sights) for row in set(rows)}
-                for reel, sights, rows in zip(
-                    reels, course.sights, zip(*rule.lanes, strict=True), strict=True
-                )
-            ]
-            # Lines that meet each symbol equally often are counted once. Weights and expanding wilds part them.
-            alike = Counter(tuple(map(dict.__getitem__, by_row, lane)) for lane in rule.lanes)
-            for weights, lanes in alike.items():
+            for weights, lanes in self._lanes_by_weights(rule, course, reels).items():
                 for win, count in zip(course.wins, course.combinations(weights), strict=True):
                     if win.length and count:
                         counts[win] += lanes * count

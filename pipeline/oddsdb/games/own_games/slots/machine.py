@@ -13,6 +13,8 @@ from oddsdb.games.own_games.slots.rules import Bonus, FullScreen, Pay, Slot, rea
 Longs = NDArray[np.int64]
 # For each reel, an entry for each spin, or for each line of each spin.
 ByReel = list[NDArray[Any]]
+# Among the prizes of a pick game.
+_STOPPER = -1
 
 
 class Machine:
@@ -97,7 +99,8 @@ class Machine:
                 alive, seen = alive[kept], seen[kept]
                 times, natural = self._stacked(times[kept], worth[seen]), natural[kept] | among[seen]
                 if prizes[length]:
-                    paid = prizes[length] * np.where(natural, times, self._slot.wilds_pay_as_symbols)
+                    wilds_alone = prizes[length] if self._slot.wilds_pay_as_symbols else 0
+                    paid = np.where(natural, prizes[length] * times, wilds_alone)
                     best[alive] = np.maximum(best[alive], paid)
             is_across[alive] = True
         return best, is_across
@@ -125,30 +128,35 @@ class Machine:
             among, width = self._among(frozenset({symbol, *wilds})), np.zeros_like(widest)
             for reel, (shown, at) in enumerate(zip(self._expanded, stops, strict=True), 1):
                 width = (width + 1) * among[shown].min(axis=1)[at]
-                widest = np.maximum(widest, width * (width == reel) if screen.from_left else width)
+                widest = np.maximum(widest, np.where(width == reel, width, 0) if screen.from_left else width)
         return np.maximum(self._by_count(screen.multipliers)[widest], 1)
 
     def _bonus(self, bonus: Bonus, stops: ByReel, random: np.random.Generator) -> Longs:
         if bonus.on_line:
             among = self._among(bonus.symbols)
-            counts = np.cumprod([among[each] for each in self._on_lines(self._shown, stops)], axis=0).sum(
-                axis=0
-            )
+            matches = [among[each] for each in self._on_lines(self._shown, stops)]
+            counts = np.cumprod(matches, axis=0).sum(axis=0)
         else:
             counts = self._in_window(bonus.symbols, stops)
         plays = self._by_count(bonus.plays)[counts]
-        playing, most = np.flatnonzero(plays), max(bonus.plays.values())
+        # With a trigger on lines there is an entry for each line of each spin.
+        playing, won = np.flatnonzero(plays), np.zeros_like(stops[0])
+        spins = playing // len(self._slot.lines) if bonus.on_line else playing
+        np.add.at(won, spins, self._play_bonus(bonus, plays[playing], random))
+        return won
+
+    def _play_bonus(self, bonus: Bonus, plays: Longs, random: np.random.Generator) -> Longs:
+        """The steps won in each bonus, given its draws or picks."""
+        most = max(bonus.plays.values())
         prizes = Counter({self._slot.steps(prize): weight for prize, weight in bonus.prizes.items()})
         if bonus.is_picked:
-            items = np.tile([*prizes.elements(), *[-1] * bonus.stoppers], (len(playing), 1))
+            items = np.tile([*prizes.elements(), *[_STOPPER] * bonus.stoppers], (len(plays), 1))
             drawn = random.permuted(items, axis=1)[:, :most]
-            drawn *= np.cumprod(drawn >= 0, axis=1)
+            drawn[np.logical_or.accumulate(drawn == _STOPPER, axis=1)] = 0
         else:
             chances = [weight / prizes.total() for weight in prizes.values()]
-            drawn = random.choice(list(prizes), (len(playing), most), p=chances)
-        won = np.zeros_like(stops[0])
-        paid = (drawn * (np.arange(most) < plays[playing, None])).sum(axis=1)
-        np.add.at(won, playing // (len(plays) // len(won)), paid)
+            drawn = random.choice(list(prizes), (len(plays), most), p=chances)
+        won: Longs = drawn.sum(axis=1, where=np.arange(most) < plays[:, None])
         return won
 
     def spin(self, random: np.random.Generator, spins: int) -> tuple[Longs, Longs]:

@@ -42,6 +42,9 @@ class Reel:
             found[symbol] += weight
         return found
 
+    def stops_of(self, symbol: str) -> list[int]:
+        return [stop for stop, each in enumerate(self.symbols) if each == symbol]
+
     def column(self, stop: int, rows: int) -> Column:
         top = stop - (rows - 1) // 2
         return tuple(self.symbols[(top + row) % len(self.symbols)] for row in range(rows))

@@ -38,7 +38,7 @@ def _most_in_view(symbols: tuple[str, ...], rows: int) -> Counter[str]:
 
 def _place_to_add(reel: Reel, symbol: str) -> int:
     """As far from the symbol's other stops as can be, and not inside a stack."""
-    length, others = len(reel.symbols), [stop for stop, each in enumerate(reel.symbols) if each == symbol]
+    length, others = len(reel.symbols), reel.stops_of(symbol)
 
     def merit(place: int) -> tuple[bool, int]:
         apart = (min((place - 1 - other) % length, (other - place) % length) for other in others)
@@ -49,10 +49,7 @@ def _place_to_add(reel: Reel, symbol: str) -> int:
 
 def _stop_to_remove(reel: Reel, symbol: str, rows: int) -> int:
     """The first whose gap brings no more of any symbol into view than the reel can show already."""
-    stops, most = (
-        [stop for stop, each in enumerate(reel.symbols) if each == symbol],
-        _most_in_view(reel.symbols, rows),
-    )
+    stops, most = reel.stops_of(symbol), _most_in_view(reel.symbols, rows)
 
     def keeps_spacing(stop: int) -> bool:
         around = [reel.symbols[(stop + step) % len(reel.symbols)] for step in range(1 - rows, rows) if step]
@@ -64,7 +61,7 @@ def _stop_to_remove(reel: Reel, symbol: str, rows: int) -> int:
 def _edited_reel(reel: Reel, edit: Edit, rows: int) -> tuple[Reel, int] | None:
     """On a reel with weights, the symbol's heaviest stop gains or loses a virtual stop."""
     symbols, weights = list(reel.symbols), list(reel.weights)
-    stops = [stop for stop, symbol in enumerate(symbols) if symbol == edit.symbol]
+    stops = reel.stops_of(edit.symbol)
     stop = max(stops, key=weights.__getitem__, default=0)
     if stops and max(weights) > 1 and 0 < weights[stop] + edit.change <= MAX_WEIGHT:
         weights[stop] += edit.change

@@ -13,8 +13,10 @@ from oddsdb.games.own_games.slots.strip_edits import Edit, edited
 # 0.01 points.
 TOLERANCE = Fraction(1, 10_000)
 MAX_EDITS = 20
-# The last edits are chosen together, and of each number of them so many sets are counted.
-_TOGETHER, _TRIES = 3, 40
+# The last edits are chosen together.
+_TOGETHER = 3
+# Sets of each size whose return is counted.
+_TRIES = 40
 # The effects of edits nearly add up. A set whose sum misses by more than this is not worth counting.
 _PROMISING = 0.002
 
@@ -66,12 +68,14 @@ def _promising(effects: Mapping[Edit, float], gap: float, size: int) -> list[tup
     values = [effects[edit] for edit in edits]
 
     def completed() -> Iterator[tuple[float, tuple[int, ...]]]:
+        """Any edits but one, and the two last ones that come nearest. Each set comes after what it misses by."""
         for others in combinations_with_replacement(range(len(edits)), size - 1):
             left = gap - sum(values[other] for other in others)
             place = bisect_left(values, left)
-            # In rising order, so that no set comes twice.
-            for last in range(max(place - 1, *others, 0), min(place + 1, len(edits))):
-                yield abs(left - values[last]), (*others, last)
+            for last in (place - 1, place):
+                # In rising order, so that no set comes twice.
+                if max(others, default=0) <= last < len(edits):
+                    yield abs(left - values[last]), (*others, last)
 
     best = nsmallest(_TRIES, completed())
     return [tuple(edits[place] for place in places) for miss, places in best if miss < _PROMISING]
@@ -87,11 +91,9 @@ def tune(start: Tuned, target: Fraction, return_of: ReturnOf) -> Tuned:
     def miss(tuned: Tuned) -> Fraction:
         return abs(tuned.returned - target)
 
-    while (
-        miss(nearest) > TOLERANCE
-        and len(now.steps) < MAX_EDITS
-        and (singles := _single_edits(now, return_of))
-    ):
+    while miss(nearest) > TOLERANCE and len(now.steps) < MAX_EDITS:
+        if not (singles := _single_edits(now, return_of)):
+            break
         effects = {edit: float(after.returned - now.returned) for edit, after in singles.items()}
         for size in range(1, min(_TOGETHER, MAX_EDITS - len(now.steps)) + 1):
             for edits in _promising(effects, float(target - now.returned), size):

@@ -1,11 +1,21 @@
 """Wins along paylines."""
 
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
-from oddsdb.games.own_games.slots.lanes.rule import BONUS, FROM_RIGHT, NOTHING, Rule, Win, better_of, win_of
-from oddsdb.games.own_games.slots.rules import Bonus, Slot, reached
+from oddsdb.games.own_games.slots.lanes.rule import (
+    BONUS,
+    FROM_RIGHT,
+    NOTHING,
+    Rule,
+    Win,
+    award_of,
+    better_of,
+    win_of,
+)
+from oddsdb.games.own_games.slots.rules import Bonus, Slot
 
 
 class _Line(NamedTuple):
@@ -73,24 +83,17 @@ def line_rules(slot: Slot) -> list[Rule]:
     if not slot.both_ways:
         return [left]
     # A run across all reels is paid once. The rule from the right has seen it whole, and settles it.
-    short = Rule(
-        left.lanes, left.see, left.start, left.step, lambda line: NOTHING if line.runs else left.settle(line)
-    )
+    short = replace(left, settle=lambda line: NOTHING if line.runs else left.settle(line))
     right = _from_right(slot, left)
     return [better_of(short, right)] if slot.both_ways == "best" else [short, right]
 
 
 def line_bonus(slot: Slot, bonus: Bonus) -> Rule:
     """A case is the length of the run from the left. Wilds do not stand in, nor hide a symbol by expanding."""
-
-    def settle(run: int) -> Win:
-        length = reached(bonus.plays, run)
-        return Win(0, length, 0, BONUS, bonus.name, bonus.plays[length]) if length else NOTHING
-
     return Rule(
         slot.lines,
         see=lambda column, row: column[row] in bonus.symbols,
         start=0,
-        step=lambda run, reel, matches: run + (matches and run == reel),
-        settle=settle,
+        step=lambda run, reel, matches: run + 1 if matches and run == reel else run,
+        settle=partial(award_of, BONUS, bonus.name, bonus.plays),
     )

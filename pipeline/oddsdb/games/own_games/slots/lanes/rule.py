@@ -1,6 +1,6 @@
 """What every rule of winning consists of."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -48,7 +48,14 @@ def one_lane(slot: Slot) -> tuple[tuple[int, ...], ...]:
 def win_of(slot: Slot, kind: str, pay: Pay, count: int, times: int = 1, place: int = 0) -> Win:
     if not (length := reached(pay.prizes, count)):
         return NOTHING
-    return Win(slot.steps(pay.prizes[length]) * times * slot.multiplier, length, -place, kind, pay.name)
+    steps = slot.steps(pay.prizes[length]) * times * slot.multiplier
+    return Win(steps, length, precedence=-place, kind=kind, name=pay.name)
+
+
+def award_of(kind: str, name: str, plays: Mapping[int, int], count: int) -> Win:
+    """The free spins, draws or picks that so many symbols win."""
+    length = reached(plays, count)
+    return Win(length=length, kind=kind, name=name, plays=plays[length]) if length else NOTHING
 
 
 def paired(first: Rule, second: Rule, settle: Callable[[Any, Any], Win]) -> Rule:

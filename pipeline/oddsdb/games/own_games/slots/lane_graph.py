@@ -1,0 +1,74 @@
+"""All lanes of a spin as one graph, with a layer for each reel. Lanes whose futures are alike share a node."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from oddsdb.games.own_games.slots.kernels import Longs, Nodes
+from oddsdb.games.own_games.slots.lanes.course import Course
+from oddsdb.games.own_games.slots.lanes.rule import NOTHING, Rule
+from oddsdb.games.own_games.slots.limits import MAX_NODES, OutOfReachError
+from oddsdb.games.own_games.slots.rules import Slot
+
+TOO_MANY_ALIVE = "too many of its lines or ways stay alive too long"
+# A move is a pair of the next node and the gain.
+_GAIN = 1
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One reel: by column and node, the next node and the gain. Node 0 can win no more."""
+
+    successors: Nodes
+    gains: Longs
+    weights: Longs
+
+
+class LaneGraph:
+    """Gives lanes their nodes, from the last reel backwards. A gain is counted as soon as it is certain.
+
+    A lane that wins free spins or a bonus ends on the node of that feature, and any other lane on node 0.
+    """
+
+    def __init__(self, slot: Slot) -> None:
+        self._columns = [reel.columns(slot.rows) for reel in slot.reels]
+        # A node is known by its (next node, gain) for each column, as bytes. Those of node 0 are all zeros.
+        self._nodes = [{np.zeros((len(shown), 2), np.int64).tobytes(): 0} for shown in self._columns]
+        self.features = {NOTHING: 0}
+
+    def add(self, rule: Rule, course: Course) -> Iterator[tuple[int, int]]:
+        """Each lane's first node, and what it wins for certain."""
+        ends = [
+            (self.features.setdefault(win, len(self.features)) if win.plays else 0, win.steps)
+            for win in course.wins
+        ]
+
+        @cache
+        def ahead(rows: tuple[int, ...]) -> Longs:
+            """For a lane that has these rows left to read, the node and the certain gain of each case."""
+            if not rows:
+                return np.array(ends, np.int64)
+            reel = len(self._columns) - len(rows)
+            # By case and sight.
+            moves = ahead(rows[1:])[course.moves[reel]]
+            certain = moves[:, :, _GAIN].min(axis=1)
+            moves[:, :, _GAIN] -= certain[:, None]
+            sights = course.sights[reel]
+            seen = np.array([sights[rule.see(column, rows[0])] for column in self._columns[reel]])
+            nodes = self._nodes[reel]
+            # Many cases have the same future, and it is spelled out for all columns only once.
+            alike = {move.tobytes(): move for move in moves}
+            numbers = {key: nodes.setdefault(move[seen].tobytes(), len(nodes)) for key, move in alike.items()}
+            if len(nodes) > MAX_NODES:
+                raise OutOfReachError(TOO_MANY_ALIVE)
+            return np.column_stack([[numbers[move.tobytes()] for move in moves], certain])
+
+        return (tuple(ahead(lane)[0].tolist()) for lane in rule.lanes)
+
+    def layers(self) -> Iterator[Layer]:
+        for nodes, shown in zip(self._nodes, self._columns, strict=True):
+            successors, gains = np.frombuffer(b"".join(nodes), np.int64).reshape(len(nodes), -1, 2).T
+            weights = np.array(list(shown.values()), np.int64)
+            yield Layer(successors.astype(np.uint16, order="C"), gains.copy(order="C"), weights)
