@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from oddsdb.core.errors import OddsError
-from oddsdb.games.own_games.slots import free_spins, slot_game, slot_player
+from oddsdb.games.own_games.slots import slot_game, slot_player
+from oddsdb.games.own_games.slots.distribution import free_spins
 from oddsdb.games.own_games.slots.rules import Bonus, FullScreen, Pay, Purchase, Wild
 from oddsdb.games.own_games.slots.slot_file import read_slot
 from support.plain_slots import counted, figures, payouts, played_out, random_slot, spin_results, table

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from oddsdb.core.errors import OddsError
-from oddsdb.games.own_games.slots import combinations, rounds, sampled_rounds, slot_game, slot_player
+from oddsdb.games.own_games.slots import slot_game, slot_player
+from oddsdb.games.own_games.slots.distribution import combinations, rounds, sampled_rounds
 from oddsdb.games.own_games.slots.rules import FreeSpins, Pay, Reel, Slot
 from oddsdb.games.own_games.slots.slot_file import read_slot
 from oddsdb.runtime.paths import ASSETS

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from oddsdb.core.errors import OddsError
-from oddsdb.games.own_games.slots import combinations, sampled_rounds, slot_game
+from oddsdb.games.own_games.slots import slot_game
+from oddsdb.games.own_games.slots.distribution import combinations, sampled_rounds
 from oddsdb.games.own_games.slots.slot_file import read_slot
 
 # Eight windows. A pair of foxes from the left pays 2, so the return is 1/2 before any feature.

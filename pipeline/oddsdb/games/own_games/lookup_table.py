@@ -12,7 +12,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.lookup_rows import STAKE, Weights, read_weights
 from oddsdb.games.own_games.paytables.options import Options
-from oddsdb.games.own_games.slots.payout_bands import payout_bands
+from oddsdb.games.own_games.slots.distribution.payout_bands import payout_bands
 from oddsdb.intake.layout import Source, name_of
 
 # The most payouts that a PAR sheet or a database lists. Risk is solved over all of them.
@@ -63,7 +63,7 @@ class LookupTable:
 
 
 def _lumped_chances(weights: Counter[int], total: int) -> tuple[dict[int, Fraction], float]:
-    from oddsdb.games.own_games.slots.lumps import GRID, lumped
+    from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped
 
     kept, width = lumped(weights, total, STAKE, MAX_LISTED)
     # Rounding leaves the sum a hair off, which the likeliest payout takes up.

@@ -7,17 +7,17 @@ from functools import cache, partial
 from oddsdb.core.bets import LUMP, Bet, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.equipment.own_game import OwnGame
-from oddsdb.games.own_games.slots.combinations import Spin, count_spin
+from oddsdb.games.own_games.slots.distribution.combinations import Spin, count_spin
+from oddsdb.games.own_games.slots.distribution.free_rounds import free_spin_rounds
+from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun
+from oddsdb.games.own_games.slots.distribution.rounds import Rounds, single_spin_rounds
+from oddsdb.games.own_games.slots.distribution.sampled_rounds import sampled_rounds
 from oddsdb.games.own_games.slots.expectation import SlotCounter
-from oddsdb.games.own_games.slots.free_rounds import free_spin_rounds
-from oddsdb.games.own_games.slots.free_spins import FreeRun
 from oddsdb.games.own_games.slots.limits import OutOfReachError, check_size
 from oddsdb.games.own_games.slots.par_tables import par_tables
 from oddsdb.games.own_games.slots.par_tables.features import Priced
 from oddsdb.games.own_games.slots.par_tables.strips import edit_tables
-from oddsdb.games.own_games.slots.rounds import Rounds, single_spin_rounds
 from oddsdb.games.own_games.slots.rules import BUY, SPIN, Slot
-from oddsdb.games.own_games.slots.sampled_rounds import sampled_rounds
 from oddsdb.games.own_games.slots.wagers import Wager, wagers_of
 
 

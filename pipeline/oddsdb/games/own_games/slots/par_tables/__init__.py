@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from oddsdb.equipment.own_game import Detail
-from oddsdb.games.own_games.slots.combinations import Spin
+from oddsdb.games.own_games.slots.distribution.combinations import Spin
+from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun
 from oddsdb.games.own_games.slots.expectation import Expectation
-from oddsdb.games.own_games.slots.free_spins import FreeRun
 from oddsdb.games.own_games.slots.par_tables import features
 from oddsdb.games.own_games.slots.par_tables.pays import Part, pays_table, sources_table
 from oddsdb.games.own_games.slots.par_tables.strips import symbols_table

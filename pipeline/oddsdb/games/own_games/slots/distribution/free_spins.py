@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsdb.games.own_games.slots.capped_spins import to_come, work_of
-from oddsdb.games.own_games.slots.combinations import Spin
+from oddsdb.games.own_games.slots.distribution.combinations import Spin
 from oddsdb.games.own_games.slots.limits import OutOfReachError
 from oddsdb.runtime.threads import in_parallel
 

@@ -13,9 +13,9 @@ from math import lcm, prod
 import numpy as np
 
 from oddsdb.games.own_games.slots.bonuses import PrizeAdder
+from oddsdb.games.own_games.slots.distribution.kernels import COMBINATIONS, WON, Longs, Nodes, add_reel
+from oddsdb.games.own_games.slots.distribution.lane_graph import TOO_MANY_ALIVE, LaneGraph, Layer
 from oddsdb.games.own_games.slots.hits import HitCounter
-from oddsdb.games.own_games.slots.kernels import COMBINATIONS, WON, Longs, Nodes, add_reel
-from oddsdb.games.own_games.slots.lane_graph import TOO_MANY_ALIVE, LaneGraph, Layer
 from oddsdb.games.own_games.slots.lanes.rule import TRIGGER, Win
 from oddsdb.games.own_games.slots.limits import MAX_NODES, MAX_RESULTS, OutOfReachError
 from oddsdb.runtime.threads import in_parallel

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from oddsdb.core.bets import Method
 from oddsdb.equipment.own_game import TOP_PRIZE, TopPrize, Unlumped
-from oddsdb.games.own_games.slots.combinations import Spin
-from oddsdb.games.own_games.slots.lumps import GRID, lumped
-from oddsdb.games.own_games.slots.payout_bands import payout_bands
+from oddsdb.games.own_games.slots.distribution.combinations import Spin
+from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped
+from oddsdb.games.own_games.slots.distribution.payout_bands import payout_bands
 
 # The most wins listed for rounds without free spins. Risk is solved over all of them.
 MAX_LISTED = 5_000

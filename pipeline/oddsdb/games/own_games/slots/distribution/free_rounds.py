@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, TopPrize, Unlumped
-from oddsdb.games.own_games.slots.combinations import Spin
-from oddsdb.games.own_games.slots.free_spins import (
+from oddsdb.games.own_games.slots.distribution.combinations import Spin
+from oddsdb.games.own_games.slots.distribution.free_spins import (
     CAPPED_TAIL,
     FreeRun,
     Moments,
@@ -15,9 +15,9 @@ from oddsdb.games.own_games.slots.free_spins import (
     round_moments,
     triggered_chances,
 )
-from oddsdb.games.own_games.slots.lumps import GRID, lumped, moments_of, tail_points
-from oddsdb.games.own_games.slots.payout_bands import payout_bands, round_bands
-from oddsdb.games.own_games.slots.rounds import (
+from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped, moments_of, tail_points
+from oddsdb.games.own_games.slots.distribution.payout_bands import payout_bands, round_bands
+from oddsdb.games.own_games.slots.distribution.rounds import (
     DIGITS,
     Chances,
     Rounds,

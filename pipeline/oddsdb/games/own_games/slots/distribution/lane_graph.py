@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from oddsdb.games.own_games.slots.kernels import Longs, Nodes
+from oddsdb.games.own_games.slots.distribution.kernels import Longs, Nodes
 from oddsdb.games.own_games.slots.lanes.course import Course
 from oddsdb.games.own_games.slots.lanes.rule import NOTHING, Rule
 from oddsdb.games.own_games.slots.limits import MAX_NODES, OutOfReachError

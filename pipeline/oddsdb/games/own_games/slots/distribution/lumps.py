@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor
 
-from oddsdb.games.own_games.slots.free_spins import Moments
+from oddsdb.games.own_games.slots.distribution.free_spins import Moments
 
 # Lumped chances are whole multiples of 1/GRID, so that sums over thousands of them stay short.
 GRID = 10**24
