@@ -156,6 +156,16 @@ def test_a_simulated_return_leaves_out_what_the_cap_cuts_off_a_rare_prize(monkey
     assert (bet.method, float(1 - bet.house_edge)) == ("simulated", pytest.approx(0.5, abs=0.015))
 
 
+def test_simulated_rounds_are_cut_to_the_cap(monkeypatch):
+    monkeypatch.setattr(combinations, "MAX_RESULTS", 1)
+    monkeypatch.setattr(sampled_rounds, "SPINS", 20_000)
+    slot = replace(random_slot(5), max_win=Fraction(3))
+    game = slot_game(slot, "own")
+    mean = sum(min(won, 3) * chance for (won, _), chance in spin_results(slot).items())
+    assert (game.bets[0].method, max(payouts(game))) == ("simulated", 3)
+    assert figures(payouts(game))[1] == pytest.approx(mean, abs=0.05)
+
+
 def test_digits_are_not_claimed_where_a_prize_is_too_rare_to_solve():
     slot = with_rare_prize(10**6, max_win=10**8)
     rarer = (*slot.reels[:3], Reel(("s", "x"), (1, 99_999)))
@@ -178,6 +188,8 @@ def test_a_cap_on_many_wins_is_kept_out_of_the_lumps(monkeypatch):
     monkeypatch.setattr(rounds, "MAX_LISTED", 200)
     chances = payouts(slot_game(replace(slot, max_win=Fraction(50)), "own"))
     assert float(chances[50]) == float(sum(p for won, p in payouts(uncapped).items() if won >= 50))
+    mean = sum(min(won, 50) * p for won, p in payouts(uncapped).items())
+    assert figures(chances)[1] == pytest.approx(mean, rel=1e-13)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
