@@ -43,6 +43,8 @@ def priced(keys):
         (FREE, F(4, 8) / 2),
         (FREE + "max_spins = 3", F(3, 8) / 2),
         (FREE + "pays.fox = { 1 = 4 }", F(4, 8) * 2),
+        # Three stars pay in free spins alone, and their full screen is doubled too.
+        ("full_screen = 2\n" + FREE + "pays.star = { 3 = 8 }", F(2, 8) + F(4, 8) * 2),
         (FREE + "scatters.star = { 3 = 8 }", F(4, 8) * F(3, 2)),
         # A star is wild in free spins, so every window starts with a pair.
         (FREE + 'wilds.star = "fox"', F(4, 8) * 2),
@@ -62,6 +64,7 @@ def test_a_key_adds_what_it_should_to_the_return(keys, added):
     ("keys", "cause"),
     [
         ('both_ways = "left"', 'true, false or "best"'),
+        ("both_ways = true\npays_anywhere.star = { 1 = 1 }", "has no direction"),
         ("max_win = 0", "from 1 to"),
         ('max_win = "5,000"', "ambiguous"),
         ("full_screen = true", "multiplier of a full screen"),

@@ -67,6 +67,11 @@ def _check_roles(slot: Slot, blanks: Collection[str]) -> None:
 
 def check_rules(slot: Slot, blanks: Collection[str]) -> None:
     _check_roles(slot, blanks)
+    if slot.both_ways == "both" and slot.pays_anywhere and slot.lines:
+        raise OddsError(
+            "[pays_anywhere] has no direction, so it is unclear which runs it is added to. "
+            'Write both_ways = "best", or move these pays to [pays].'
+        )
     for game in () if slot.lines else slot.games:
         _check_ways(game)
     check_wilds(slot)

@@ -177,7 +177,9 @@ def _full_screen(value: Any, slot: Slot, symbols: set[str]) -> FullScreen:
         return parse_whole(times, "multiplier of a full screen", 2, limits.MAX_MULTIPLIER)
 
     times = required(table, "multiplier", where, "2")
-    paying = frozenset().union(*(pay.symbols for pay in (*slot.pays, *slot.pays_anywhere)))
+    paying = frozenset().union(
+        *(pay.symbols for game in slot.games for pay in (*game.pays, *game.pays_anywhere))
+    )
     return FullScreen(
         known_symbols(table["symbols"], symbols, where) if "symbols" in table else paying,
         by_count(times, where, len(slot.reels), parse)

@@ -1,9 +1,10 @@
 """Reel strips in a CSV file or a worksheet, one reel to a column."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,11 @@ from oddsdb.runtime.paths import user_path
 
 _MAX_BYTES = 2**24
 _MOST_ROWS = MAX_TITLE_ROWS + MAX_STOPS + 2
-_REEL_HEADING = re.compile(r"(reel|strip|walze|rodillo|rouleau)[\s_#.-]*\d+", re.IGNORECASE)
+_REEL_HEADING = re.compile(
+    r"(?:.*[\s_-])?(?:reel|strip|walze|rodillo|rouleau)[\s_#.-]*(?P<number>\d{1,9})", re.IGNORECASE
+)
+# As pandas writes the whole numbers of a column that ends early.
+_POINT_ZERO = re.compile(r"^(\d+)\.0$")
 _CURE = 'Head the columns "Reel 1", "Reel 2" and so on.'
 
 
@@ -83,7 +88,7 @@ def _strip(rows: list[Row], column: int, path: Path) -> list[str]:
                 f"{path}, row {row.number}, column {column + 1} has {cell or 'an empty cell'} inside a strip. "
                 "Write a symbol there, or - for a blank."
             )
-    return [str(row.at(column)) for row in rows if row.number <= last]
+    return [_POINT_ZERO.sub(r"\1", str(row.at(column))) for row in rows if row.number <= last]
 
 
 def _counts_up(cells: list[str]) -> bool:
@@ -118,21 +123,59 @@ def _without_headings(rows: list[Row], path: Path) -> list[list[str]]:
     return strips if is_headed else [[top, *strip] for top, strip in zip(tops, strips, strict=True)]
 
 
+def _reel_numbers(cells: Sequence[object]) -> dict[int, int]:
+    """By their places, of the cells that are headings such as "Reel 1"."""
+    headings = (_REEL_HEADING.fullmatch(str(cell)) for cell in cells)
+    return {place: int(found["number"]) for place, found in enumerate(headings) if found}
+
+
+def _require_stop_numbers(rows: list[Row], column: int, path: Path) -> None:
+    """Anything else left of the reels may be weights, a reel, or the label of a row that is no stop."""
+    numbered = [
+        (place, row)
+        for place, row in enumerate(rows)
+        if row.at(column) != "" and not is_error(row.at(column))
+    ]
+    first = 0 if re.fullmatch(r"[0.]+", str(rows[0].at(column))) else 1
+    for place, row in numbered:
+        if not re.fullmatch(rf"0*{first + place}(\.0?)?", str(row.at(column))):
+            raise OddsError(
+                f"{path}, row {row.number}, column {column + 1} has {str(row.at(column))[:40]!r}, not the stop "
+                f"number {first + place}. Remove any row that is no stop, and any column that is no reel. {_CURE}"
+            )
+
+
+def _under_headings(heading: Row, rows: list[Row], path: Path) -> list[list[str]]:
+    """No column is passed over but the stop numbers, so that no reel is lost or misplaced."""
+    reels, where = _reel_numbers(heading.cells), f"{path}, row {heading.number}"
+    numbers = [str(number) for number in reels.values()]
+    if not _counts_up(numbers):
+        raise OddsError(
+            f"{where}: the reels are numbered {', '.join(numbers[:20])}. Put them in order from 1, and give each "
+            "set of reels its own file or sheet."
+        )
+    rows = list(dropwhile(lambda row: not row.cells, rows))
+    for column in range(max(len(row.cells) for row in (heading, *rows))):
+        if column < min(reels) and rows:
+            _require_stop_numbers(rows, column, path)
+        elif column not in reels and heading.at(column) != "":
+            raise OddsError(
+                f"{where}: the column {str(heading.at(column))[:40]!r} is no reel. Remove it. "
+                "A weight goes in its stop's cell, like bar:4."
+            )
+        elif column not in reels and any(row.at(column) != "" for row in rows):
+            raise OddsError(f"{where}: column {column + 1} has no heading. Remove it, or name its reel.")
+    return [_strip(rows, column, path) for column in reels]
+
+
 def read_strips(file: StripFile) -> list[list[str]]:
     """The stops of each reel, from the top down."""
     rows = _rows(file)
     for place, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        reels = [column for column, cell in enumerate(row.cells) if _REEL_HEADING.fullmatch(str(cell))]
-        if len(reels) < 2:
-            continue
-        if others := [
-            cell for n, cell in enumerate(row.cells) if n > reels[0] and n not in reels and cell != ""
-        ]:
-            raise OddsError(
-                f"{file.path}, row {row.number}: the column {str(others[0])[:40]!r} is no reel. Remove it. "
-                "A weight goes in its stop's cell, like bar:4."
-            )
-        return [_strip(rows[place + 1 :], column, file.path) for column in reels]
+        if len(_reel_numbers(row.cells)) > 1:
+            return _under_headings(row, rows[place + 1 :], file.path)
+    if len(_reel_numbers([row.at(0) for row in rows])) > 1:
+        raise OddsError(f"{file.path} has a row for each reel. Transpose it, so that each reel is a column.")
     if not (rows := rows[next((n for n, row in enumerate(rows) if row.cells), len(rows)) :])[1:]:
         raise OddsError(f"{file.path} has no strips. Give each reel a column, and each stop a row.")
     return _without_headings(rows, file.path)
