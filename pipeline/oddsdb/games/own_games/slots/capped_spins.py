@@ -23,9 +23,17 @@ def _totals(starts: Collection[int], awards: Collection[int], most: int) -> list
     return sorted(totals)
 
 
+def _owing(totals: list[int], played: int, starts: Collection[int], awards: Collection[int]) -> slice:
+    """The totals that leave a spin to play after so many, and that those spins can have brought about."""
+    highest = max(starts) + played * max(awards)
+    return slice(bisect_right(totals, played), bisect_right(totals, highest))
+
+
 def work_of(starts: Collection[int], awards: Collection[int], most: int) -> int:
     """The products that `to_come` takes for each entry of its arrays."""
-    return sum(_totals(starts, awards, most)) * len(awards)
+    totals = _totals(starts, awards, most)
+    states = sum(len(totals[_owing(totals, played, starts, awards)]) for played in range(totals[-1]))
+    return states * len(awards)
 
 
 def to_come(
@@ -45,8 +53,8 @@ def to_come(
     after = {award: np.array([row[min(total + award, most)] for total in totals]) for award in spin}
     ahead = np.array([at_end(total) for total in totals])
     for played in reversed(range(totals[-1])):
-        owing = bisect_right(totals, played)
-        ahead[owing:] = sum(followed_by(part, ahead[after[award][owing:]]) for award, part in spin.items())
+        owing = _owing(totals, played, starts, spin)
+        ahead[owing] = sum(followed_by(part, ahead[after[award][owing]]) for award, part in spin.items())
     return {start: ahead[row[min(start, most)]] for start in starts}
 
 
