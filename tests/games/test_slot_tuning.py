@@ -107,6 +107,11 @@ def test_what_cannot_be_done_writes_nothing(cli, options, code, cause):
     assert not [*Path().glob("new.*")] and Path("slot.toml").read_bytes() == original
 
 
+def test_tuning_says_how_far_its_figures_can_be_trusted(cli):
+    write_slot(more='[free_spins]\nsymbol = "cup"\nspins = { 2 = 2 }\nretrigger = false')
+    assert "true to 12 digits" in cli("price", "slot.toml", "--target-rtp", "96%").err
+
+
 def test_a_file_in_the_way_is_kept():
     write_slot()
     Path("new.toml").write_text("mine")

@@ -86,6 +86,12 @@ def test_an_unclear_feature_is_refused(keys, cause):
         priced(keys)
 
 
+def test_a_thousand_free_spins_that_come_one_at_a_time():
+    """Seven spins in eight award one more, so a trigger plays eight, and they win 1/2 each."""
+    game = priced('[free_spins]\nsymbol = "star"\nspins = { 1 = 1 }\nretrigger = true\nmax_spins = 1000')
+    assert float(1 - game.bets[0].house_edge) == pytest.approx(0.5 + 7 / 8 * 8 * 0.5, abs=1e-11)
+
+
 def test_own_pays_that_leave_a_symbol_out_get_a_note():
     assert "nothing is paid for fox" in " ".join(priced(FREE + "pays.star = { 3 = 1 }").notes)
 

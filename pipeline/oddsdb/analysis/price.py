@@ -287,7 +287,9 @@ def price(
             if isinstance(source, str):
                 rows += _rows(_found(source, cases), cases)
             elif sheet or not is_plain_table:
-                files.append(_read(source, parsed, stakes, cases))
+                is_slow = isinstance(source, Path) and is_slot(source)
+                with (progress if is_slow else SILENT).step("counting"):
+                    files.append(_read(source, parsed, stakes, cases))
                 for bet in files[-1].bets:
                     rows += _rows({case.name: bet for case in cases}, cases)
             if len(rows) > MAX_ROWS:

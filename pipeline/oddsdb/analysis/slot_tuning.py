@@ -104,8 +104,10 @@ def tune_slot(path: Path, target: Fraction, new: Path | None, progress: Progress
     before = slot_game(slot, "slot").bets
     with progress.step("tuning"):
         tuned = _on_target(slot, before[0], target, progress)
-    after = slot_game(tuned.slot, "slot").bets
-    for text in slot.notes:
+    game = slot_game(tuned.slot, "slot")
+    after = game.bets
+    # They say how far the figures can be trusted.
+    for text in game.notes:
         progress.note(text)
     if not tuned.steps:
         progress.note("The slot is on target as it is.")

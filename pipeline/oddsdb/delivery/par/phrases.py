@@ -17,7 +17,7 @@ AT_LEAST = (
     "The rarest are the least precise."
 )
 WITHOUT_TOP = (
-    "The bet is stored in lumps, which are no real prizes. Price the game's own file for its top prize."
+    "Its wins are stored in lumps or simulated. For a stored bet, price the game's own file instead."
 )
 # From here on a number is written in powers of ten.
 HUGE = 1e13

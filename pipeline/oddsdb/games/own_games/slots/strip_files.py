@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import dropwhile, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -154,9 +154,13 @@ def _under_headings(heading: Row, rows: list[Row], path: Path) -> list[list[str]
             f"{where}: the reels are numbered {', '.join(numbers[:20])}. Put them in order from 1, and give each "
             "set of reels its own file or sheet."
         )
-    rows = list(dropwhile(lambda row: not row.cells, rows))
+    if not (filled := [row for row in rows if row.cells]):
+        raise OddsError(f"{where} has no strips below it. Give each stop a row.")
+    # Only stop numbers can show that an empty row is no stop.
+    is_numbered = 0 not in reels and all(row.at(0) != "" for row in filled)
+    rows = filled if is_numbered else rows[rows.index(filled[0]) :]
     for column in range(max(len(row.cells) for row in (heading, *rows))):
-        if column < min(reels) and rows:
+        if column < min(reels):
             _require_stop_numbers(rows, column, path)
         elif column not in reels and heading.at(column) != "":
             raise OddsError(
