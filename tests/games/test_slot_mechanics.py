@@ -136,12 +136,23 @@ def test_the_bands_of_a_purchase_end_at_a_cap_near_its_price(cap):
     assert float(sum(band.payout * band.chance for band in bands)) == pytest.approx(returned, rel=1e-10)
 
 
+def test_a_cap_past_what_is_solved_is_reached_on_a_coarse_grid(monkeypatch):
+    slot = replace(random_slot(5, free_spins=True), max_win=Fraction(60))
+    monkeypatch.setattr(free_spins, "MAX_CAPPED_STEPS", 64)
+    monkeypatch.setattr(free_spins, "_FAR_STEPS", 64)
+    expected, uncapped = figures(played_out(slot))[1], figures(played_out(replace(slot, max_win=None)))[1]
+    assert figures(payouts(slot_game(slot, "own")))[1] == pytest.approx(
+        expected, abs=(uncapped - expected) / 5
+    )
+
+
 def test_a_cap_past_what_is_solved_says_how_far_the_return_may_be_off(monkeypatch):
     slot = replace(random_slot(5, free_spins=True), max_win=Fraction(60))
     monkeypatch.setattr(free_spins, "MAX_CAPPED_STEPS", 64)
     game = slot_game(slot, "own")
     doubt = float(re.search(r"off by up to (\S+),", " ".join(game.notes))[1])
-    assert 0 < abs(figures(payouts(game))[1] - figures(played_out(slot))[1]) <= doubt
+    assert figures(payouts(game))[1:3] == pytest.approx(figures(played_out(slot))[1:3], rel=1e-7)
+    assert doubt > 0.001
     assert max(payouts(game)) <= 60 and table(game, "Max win")[0]["probability"] is None
 
 

@@ -30,6 +30,7 @@ def priced(keys):
     ("keys", "added"),
     [
         ("both_ways = true", F(2, 8)),
+        ("pays.star = { 1 = 0, 2 = 0, 3 = 8 }", 1),
         ('"Both ways" = "Best"', F(2, 8)),
         ("full_screen = 3", F(4, 8)),
         ("full_screen = { multiplier = { 2 = 2 }, from_left = true }", F(4, 8)),
@@ -65,6 +66,8 @@ def test_a_key_adds_what_it_should_to_the_return(keys, added):
     [
         ('both_ways = "left"', 'true, false or "best"'),
         ("both_ways = true\npays_anywhere.star = { 1 = 1 }", "has no direction"),
+        ("pays.star = { 2 = 5, 3 = 0 }", "less for 3 than for 2"),
+        ("wilds.star = { multiplier = [2, 3] }", "at random is not modelled"),
         ("max_win = 0", "from 1 to"),
         ('max_win = "5,000"', "ambiguous"),
         ("full_screen = true", "multiplier of a full screen"),

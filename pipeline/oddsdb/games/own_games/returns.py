@@ -16,7 +16,10 @@ _TOO_HIGH = (
     "losing rounds that are not listed (--rest-loses, --total-weight), prizes in money (--stake), "
     "payouts that already include the stake (--pays for-one), or a total read as an outcome (--skip-row)"
 )
-_IN_A_SLOT = "pays in coins taken for pays per total bet (line_bets), or reels and lines that are incomplete"
+_IN_A_SLOT = (
+    "pays in coins taken for pays per total bet (line_bets), "
+    "reels and lines that are incomplete, or the price of a purchase"
+)
 
 
 def return_of(bet: Bet) -> float:

@@ -85,10 +85,14 @@ def choice(value: Any, key: str, choices: Collection[str]) -> str:
 
 
 def by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -> dict[int, Prize]:
+    """A row copied from a pay table has zeros for the counts that win nothing."""
     if not isinstance(value, dict) or not value:
         raise OddsError(f"{where} must give its prizes by count, like {{ 3 = 10, 4 = 50 }}.")
     try:
-        prizes = {parse_whole(count, "count", 1, most): parse(prize) for count, prize in value.items()}
+        prizes: dict[int, Any] = {
+            parse_whole(count, "count", 1, most): 0 if str(prize).strip() in ("0", "0.0") else parse(prize)
+            for count, prize in value.items()
+        }
     except OddsError as error:
         raise OddsError(f"{where}: {error}") from error
     if len(prizes) < len(value):
@@ -96,7 +100,11 @@ def by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -
     for fewer, more in pairwise(sorted(prizes)):
         if prizes[more] < prizes[fewer]:
             raise OddsError(f"{where} gives less for {more} than for {fewer}. Correct one of them.")
-    return dict(sorted(prizes.items()))
+    if not any(prizes.values()):
+        raise OddsError(
+            f"{where} gives nothing above 0. Remove it; a symbol that never pays belongs in blanks."
+        )
+    return {count: prize for count, prize in sorted(prizes.items()) if prize}
 
 
 def required(table: dict[str, Any], key: str, where: str, example: str) -> Any:

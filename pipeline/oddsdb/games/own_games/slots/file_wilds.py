@@ -36,6 +36,8 @@ def read_wilds(table: dict[str, Any], symbols: set[str], game: Slot, within: str
             raise OddsError(
                 f'{where}: {min(strays)!r} is a scatter. Write counts_as = "{min(strays)}" for it.'
             )
+        if isinstance(rule.get("multiplier"), list | dict):
+            raise OddsError(f"{where}: a multiplier drawn at random is not modelled. Give one whole number.")
         wilds[name] = Wild(
             replaces - known_symbols(rule.get("except", []), symbols, where),
             parse_whole(rule.get("multiplier", 1), f"multiplier of {name!r}", 1, limits.MAX_MULTIPLIER),

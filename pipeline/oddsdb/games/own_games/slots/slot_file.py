@@ -85,10 +85,12 @@ def _pays(
     table: dict[str, Any], key: str, slot: Slot, symbols: set[str], within: str = ""
 ) -> tuple[Pay, ...]:
     """In total bets. Those of scatters are given so, and they count in the whole window."""
-    where, given, is_scatter = f"[{within}{key}]", by_symbol(table, key, within), key == "scatters"
-    if is_scatter and len(given) > limits.MAX_SCATTERS:
-        raise OddsError(f"{where} has {len(given)} entries, and the limit is {limits.MAX_SCATTERS}.")
-    most, bets = (len(slot.reels) * slot.rows, 1) if is_scatter else (len(slot.reels), slot.line_bets or 1)
+    where, given = f"[{within}{key}]", by_symbol(table, key, within)
+    most, bets = len(slot.reels), slot.line_bets or 1
+    if key == "scatters":
+        most, bets = len(slot.reels) * slot.rows, 1
+        if len(given) > limits.MAX_SCATTERS:
+            raise OddsError(f"{where} has {len(given)} entries, and the limit is {limits.MAX_SCATTERS}.")
     return tuple(
         Pay(
             name,
@@ -226,6 +228,7 @@ def _slot(file: dict[str, Any], path: Path) -> Slot:
     symbols = {symbol for reel in (*reels, *(free_reels or ())) for symbol in reel.symbols}
     if len(symbols) > limits.MAX_SYMBOLS:
         raise OddsError(f"The reels have {len(symbols):,} symbols, and the limit is {limits.MAX_SYMBOLS}.")
+    wilds_alone = choice(file.get("wilds_alone", "best pay"), "wilds_alone", ("best pay", "own pay"))
     slot = Slot(
         name=" ".join(str(name).split())[:200] or path.stem,
         rows=rows,
@@ -233,10 +236,7 @@ def _slot(file: dict[str, Any], path: Path) -> Slot:
         lines=lines,
         pays=(),
         line_bets=_line_bets(file, len(lines)),
-        wilds_pay_as_symbols=choice(
-            file.get("wilds_alone", "best pay"), "wilds_alone", ("best pay", "own pay")
-        )
-        == "best pay",
+        wilds_pay_as_symbols=wilds_alone == "best pay",
         both_ways=_both_ways(file.get("both_ways", False)),
         max_win=_total_bets(file["max_win"], "max_win") if "max_win" in file else None,
         groups=_groups(file, symbols),

@@ -83,10 +83,11 @@ def _bet(slot: Slot, game: str, wager: Wager, rounds: Rounds) -> Bet:
     )
 
 
-def _notes(slot: Slot, wager: Wager, rounds: Rounds) -> list[str]:
+def _notes(slot: Slot, wager: Wager, rounds: Rounds, earlier: list[str]) -> list[str]:
+    """What was said `earlier` of the paid spin is not repeated for the purchase."""
     if wager.name == BUY:
         unit = f"One unit is the price of {decimal_text(wager.price)} total bets."
-        return [f"Bought free spins: {note}" for note in (unit, *rounds.notes)]
+        return [f"Bought free spins: {note}" for note in (unit, *rounds.notes) if note not in earlier]
     coins = f", which is {slot.line_bets:,} line bets" if (slot.line_bets or 1) > 1 else ""
     return [f"One unit is the total bet of a paid spin{coins}.", *slot.notes, *rounds.notes]
 
@@ -103,11 +104,12 @@ def price(slot: Slot, game: str) -> OwnGame:
     except OutOfReachError as error:
         paid, run = None, None
         found = {wager: _simulated(slot, wager, error) for wager in wagers}
-    priced, notes, unlumped = [], [], {}
+    priced, unlumped = [], {}
+    notes: list[str] = []
     for wager, rounds in found.items():
         bet = _bet(slot, game, wager, rounds)
         priced.append(Priced(bet, wager.price, wager.mean / wager.price, rounds.cap_chance))
-        notes += _notes(slot, wager, rounds)
+        notes += _notes(slot, wager, rounds, notes)
         if rounds.unlumped:
             unlumped[bet.bet_id] = rounds.unlumped
     return OwnGame(

@@ -194,7 +194,8 @@ def starter_for(path: Path) -> str:
     )
     return (
         f"{path} looks like {REEL_STRIPS}, which say nothing of what pays. Save this beside it as "
-        f"{path.stem}.toml, put in your own lines and pays, and price that file.\n\n"
+        f"{path.stem}.toml, put in your own lines and pays, and price that file. "
+        "A wild belongs under [wilds], and a scatter under [scatters].\n\n"
         f'reels = "{path.name}"\nrows = 3\nlines = ["{" ".join("2" * len(strips))}"]\n'
         f'pays_per = "line bet"\n\n[pays]\n{pays}'
     )

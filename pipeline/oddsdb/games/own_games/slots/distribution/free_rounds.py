@@ -1,8 +1,10 @@
 """The listed wins of a round with free spins: those that are solved, in lumps, and the tail beyond them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, TopPrize, Unlumped
 from oddsdb.games.own_games.slots.distribution.combinations import Spin
@@ -10,7 +12,9 @@ from oddsdb.games.own_games.slots.distribution.free_spins import (
     CAPPED_TAIL,
     FreeRun,
     Moments,
+    Results,
     Solved,
+    coarse_chances,
     far_chances,
     round_moments,
     triggered_chances,
@@ -65,8 +69,28 @@ class _Tail:
     is_lumped: bool = False
 
 
-def _tail(rest: Moments, reach: int, triggered: Fraction, stake: int, cap: int | None) -> _Tail:
-    """`rest` is all from `reach` steps on, and `triggered` the chance of free spins."""
+def _capped_rest(triggers: Results, run: FreeRun, exact: Moments, solved: _Triggered, cap: int) -> Moments:
+    """Estimates what lies beyond the solved wins, as it is paid under a cap that lies further still."""
+    wins, chances = coarse_chances(triggers, run, cap)
+    rest, reach = solved.rest, solved.reach
+    cut_off = max(exact.first - exact.chance * Fraction(float(chances @ wins)), Fraction(0))
+    mean = min(max((rest.first - cut_off) / rest.chance, Fraction(reach)), Fraction(cap))
+    far = chances * (wins >= reach)
+    variance = Fraction(float(far @ (wins - float(mean)) ** 2 / far.sum())) if far.any() else Fraction(0)
+    # No wins between the two ends can vary more than this.
+    variance = min(variance, (mean - reach) * (cap - mean))
+    return Moments(rest.chance, rest.chance * mean, rest.chance * (variance + mean**2))
+
+
+def _tail(
+    rest: Moments,
+    reach: int,
+    triggered: Fraction,
+    stake: int,
+    cap: int | None,
+    as_capped: Callable[[], Moments],
+) -> _Tail:
+    """`rest` is all from `reach` steps on, and `triggered` the chance of free spins. `as_capped` estimates `rest`."""
     noise = _NOISE * triggered
     if rest.chance <= (CAPPED_TAIL * triggered if cap else noise) or rest.first <= 0:
         # Its chance cannot be told from rounding, so it is left out. Its moments show if a huge prize went with it.
@@ -76,9 +100,9 @@ def _tail(rest: Moments, reach: int, triggered: Fraction, stake: int, cap: int |
         return _Tail((), first, second)
     if cap == reach:
         return _Tail(((reach, rest.chance),), reach * noise, reach**2 * noise)
-    points = tuple((min(steps, cap or steps), chance) for steps, chance in tail_points(rest, reach, stake))
     if not cap:
-        return _Tail(points, is_lumped=True)
+        return _Tail(tuple(tail_points(rest, reach, stake)), is_lumped=True)
+    points = tuple((min(steps, cap), chance) for steps, chance in tail_points(as_capped(), reach, stake))
     # Each of these wins is paid somewhere between `reach` and the cap.
     mean_doubt = min(rest.first, cap * rest.chance) - reach * rest.chance
     square_doubt = min(rest.second, cap**2 * rest.chance) - reach**2 * rest.chance
@@ -123,7 +147,8 @@ def free_spin_rounds(start: Spin, run: FreeRun, stake: int, cap: int | None) -> 
     lumps, width = (
         lumped(solved.weights, GRID, stake, MAX_LISTED_FREE) if solved.weights else (Counter(), 0.0)
     )
-    tail = _tail(exact - moments_of(lumps, GRID), solved.reach, exact.chance, stake, cap)
+    as_capped = partial(_capped_rest, start.triggers, run, exact, solved, cap or 0)
+    tail = _tail(exact - moments_of(lumps, GRID), solved.reach, exact.chance, stake, cap, as_capped)
     chances = defaultdict(Fraction, plain_chances)
     for steps, chance in (
         *((steps, Fraction(weight, GRID)) for steps, weight in lumps.items()),
@@ -143,7 +168,8 @@ def free_spin_rounds(start: Spin, run: FreeRun, stake: int, cap: int | None) -> 
         notes.insert(0, cap_note(cap_chance) if cap_chance else too_rare)
 
     far = solved if cap else _Triggered.of(far_chances(start.triggers, run, given), exact)
-    rest = replace(far.rest, first=min(far.rest.first, cap * far.rest.chance)) if cap else far.rest
+    paid_beyond = sum((steps * chance for steps, chance in tail.points), Fraction(0))
+    rest = replace(far.rest, first=paid_beyond) if cap else far.rest
     bands, open_from = round_bands(payout_bands(plain, total, stake), far.weights, rest, far.reach, stake)
     return Rounds(
         made_whole(dict(chances), stake),

@@ -5,8 +5,9 @@ A free spin is worth its own win and all the spins that it retriggers, so the sp
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from fractions import Fraction
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -219,3 +220,24 @@ def far_chances(triggers: Results, run: FreeRun, solved: Solved) -> Solved:
     """What `triggered_chances` solved, carried at least twice as far where that is quick."""
     steps = _affordable_steps(triggers, run, min(2 * _power_above(len(solved)), _FAR_STEPS))
     return _chances(triggers, run, steps) if steps > len(solved) else solved
+
+
+def coarse_chances(triggers: Results, run: FreeRun, cap: int) -> tuple[Solved, Solved]:
+    """Given a trigger, the capped wins and their chances, on a grid that is coarse enough to reach the cap.
+
+    Each spin's win is shared between its two neighbours on that grid, which keeps its mean.
+    """
+    points = _affordable_steps(triggers, run, _FAR_STEPS)
+    width = ceil(cap / points)
+
+    def on_grid(results: Results) -> Results:
+        shared: dict[tuple[int, int], int] = defaultdict(int)
+        for (steps, awarded), count in results.items():
+            point, over = divmod(steps, width)
+            shared[point, awarded] += count * (width - over)
+            shared[point + 1, awarded] += count * over
+        return shared
+
+    chances = _chances(on_grid(triggers), replace(run, spin=Spin(on_grid(run.spin.results))), points)
+    wins = np.minimum(np.arange(points + 1.0) * width, cap)
+    return wins, np.append(chances, max(1 - chances.sum(), 0))

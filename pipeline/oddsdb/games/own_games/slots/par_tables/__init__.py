@@ -22,8 +22,9 @@ def par_tables(
     is_bought = len(bets) > 1
     free = Part(expected.free, played, is_free=True) if expected.free and (played or is_bought) else None
     parts = [base, free] if free else [base]
+    as_paid = 1 - bets[0].bet.house_edge
     tables: list[Detail | None] = [
-        sources_table(parts, total, total + bets[0].bet.house_edge - 1 if slot.max_win else None),
+        sources_table(parts, total, lost_to_cap=total - as_paid if slot.max_win else None),
         pays_table(base, total),
         symbols_table("Symbols by reel", slot.reels),
         features.full_screens(parts),

@@ -184,7 +184,9 @@ def purchase(slot: Slot, expected: Expectation) -> Detail | None:
         "return": expected.of_free_spins(award) / bought.price,
     }
     explanation = "Return = spins played × total bets per spin ÷ price, which is in total bets."
-    return Detail("Bought free spins", [row], explanation + " It is before the max win." * bool(slot.max_win))
+    if slot.max_win:
+        explanation += " It is before the max win."
+    return Detail("Bought free spins", [row], explanation)
 
 
 def max_win(slot: Slot, bets: Sequence[Priced]) -> Detail:

@@ -129,11 +129,11 @@ def pays_table(part: Part, total: Fraction) -> Detail:
 def sources_table(parts: Sequence[Part], total: Fraction, lost_to_cap: Fraction | None) -> Detail:
     slot = parts[0].hits.slot
     runs = "lines" if slot.lines else "ways"
-    kinds = [
-        runs,
-        *["scatters"] * any(part.hits.slot.scatters for part in parts),
-        *["bonuses"] * bool(slot.bonuses),
-    ]
+    kinds = [runs]
+    if any(part.hits.slot.scatters for part in parts):
+        kinds.append("scatters")
+    if slot.bonuses:
+        kinds.append("bonuses")
     paid = total - (lost_to_cap or 0)
 
     def row(source: str, of_parts: Sequence[Part], more: Fraction = Fraction(0)) -> Row:

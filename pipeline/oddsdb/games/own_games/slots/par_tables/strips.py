@@ -41,8 +41,9 @@ def _edit_rows(slot: Slot, counter: SlotCounter, is_free: bool) -> Iterator[Row]
 
 
 def edit_tables(slot: Slot, counter: SlotCounter) -> list[Detail]:
+    figure = "the return before the max win" if slot.max_win else "the return"
     explanation = (
-        f"The change in the return{' before the max win' * bool(slot.max_win)}, in points, counted on the edited reel. "
+        f"The change in {figure}, in points, counted on the edited reel. "
         "A new stop goes as far from the symbol's others as it can. On a reel with weights, the stop's weight changes "
         "by one. A cell is empty where the edit is impossible."
     )
