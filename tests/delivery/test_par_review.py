@@ -17,6 +17,8 @@ from oddsdb.delivery.par import write_par
 from oddsdb.equipment.own_game import OwnGame
 
 EXAMPLES = Path(__file__).parents[2] / "data" / "examples"
+# The sheet of one bet, and without the caps, whose effects no formula on it gives.
+FEATURES = re.sub(r"(?m)^(buy|max_).*", "", (EXAMPLES / "slot_features.toml").read_text("utf-8"))
 WAYS = """
     rows = 2
     ways = true
@@ -177,11 +179,18 @@ def check_slot(tables, summary, words):
         *parts, whole = (row["Variance"] for row in tables["Variance by source"])
         assert adds_up(whole, parts) and follows(summary["Standard deviation"], sqrt, whole)
         scales.append([end * value(free["Multiplier"]) for end in ends(played)])
-    for source, title, cycle, scale in zip(
-        sources, ("Pays", "Pays in free spins"), cycles.values(), scales, strict=False
+    for source, title, (during, cycle), scale in zip(
+        sources, ("Pays", "Pays in free spins"), cycles.items(), scales, strict=False
     ):
         pays = tables[f"{title}, over {cycle:,} combinations"]
-        assert adds_up(source["Return"], [check_pays(pays, cycle, scale, returned, words)])
+        bonuses = [row for row in tables.get("Bonuses and jackpots", ()) if row["During"] == during]
+        spins = ends(played) if during == "free spins" else (1,)
+        for row in bonuses:
+            assert overlaps(
+                row["Return"], [value(row["Average prize"]) * value(row["Hits"]) / cycle * n for n in spins]
+            )
+        paid = check_pays(pays, cycle, scale, returned, words)
+        assert adds_up(source["Return"], [paid, *(row["Return"] for row in bonuses)])
 
 
 @pytest.mark.parametrize("kind", ["html", "xlsx"])
@@ -191,9 +200,11 @@ def check_slot(tables, summary, words):
         pytest.param(EXAMPLES / "scratch_card.csv", {"rest_loses": True}, id="paytable"),
         pytest.param("limbo/0.99/1000.00", {}, id="built", marks=pytest.mark.slow),
         pytest.param(WAYS, {}, id="ways", marks=pytest.mark.slow),
+        pytest.param(FEATURES, {}, id="features", marks=pytest.mark.slow),
         *(
             pytest.param(path, {}, id=path.stem, marks=pytest.mark.slow)
             for path in sorted(EXAMPLES.glob("slot*"))
+            if path.stem != "slot_features"
         ),
     ],
 )
@@ -201,7 +212,7 @@ def test_every_row_follows_from_the_rest(tmp_path, game, options, kind):
     sheet = sheet_of(game, tmp_path / f"par.{kind}", **options)
     check_prizes(*sheet)
     assert {"Top prize", "Best paid spin"} & set(sheet[1])
-    if game is WAYS or str(game).endswith(".toml"):
+    if game in (WAYS, FEATURES) or str(game).endswith(".toml"):
         check_slot(*sheet)
 
 
