@@ -130,7 +130,7 @@ def test_a_cap_without_free_spins_is_exact_and_says_how_often_it_is_reached():
 def test_the_bands_of_a_purchase_end_at_a_cap_near_its_price(cap):
     slot = replace(random_slot(5, free_spins=True), max_win=Fraction(cap))
     slot = replace(slot, free_spins=replace(slot.free_spins, purchase=Purchase(Fraction(8), 3)))
-    bands = slot_game(slot, "own").unlumped["own/buy"].bands
+    bands = slot_game(slot, "own").unlumped["own/buy"].banded().bands
     assert max(band.payout for band in bands) == Fraction(cap, 8)
     returned = figures(played_out(slot, bought=3))[1] / 8
     assert float(sum(band.payout * band.chance for band in bands)) == pytest.approx(returned, rel=1e-10)

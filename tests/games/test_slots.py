@@ -37,6 +37,8 @@ def one_reel(symbols, weights, pays, spins, retriggers):
 def test_the_count_matches_judging_every_window(seed, ways, monkeypatch):
     # Tiny batches take a small game down the path of a large one.
     monkeypatch.setattr(combinations, "BATCH", 7 if seed % 3 else combinations.BATCH)
+    # Wins on both sides of this limit, and all on one side.
+    monkeypatch.setattr(combinations, "SMALL_WINS", (0, 5, 40, combinations.SMALL_WINS)[seed % 4])
     slot = random_slot(seed, ways, free_spins=True)
     plain = spin_results(slot)
     assert counted(slot) == plain

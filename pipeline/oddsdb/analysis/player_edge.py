@@ -3,8 +3,6 @@
 from fractions import Fraction
 
 from oddsdb.core.bets import Bet
-from oddsdb.risk.lifetime import bankrolls_around
-from oddsdb.risk.steps import Steps
 
 _RISK = Fraction(1, 100)
 
@@ -13,6 +11,10 @@ def player_edge_note(bet: Bet) -> str | None:
     """For a bet that needs perfect play. None unless it favours the player and can lose."""
     if bet.house_edge >= 0 or all(outcome.net_units >= 0 for outcome in bet.outcomes):
         return None
+    # These load Numba, which most prices do without.
+    from oddsdb.risk.lifetime import bankrolls_around
+    from oddsdb.risk.steps import Steps
+
     _, enough = bankrolls_around(Steps.of(bet), _RISK)
     return (
         f"{bet.bet_id} returns {float(1 - bet.house_edge):.2%}, which is over 100%, but only with perfect play. "

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
+from oddsdb.core.decimals import sum_of_products
 from oddsdb.core.errors import OddsError
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class Bet:
     @property
     def house_edge(self) -> Fraction:
         """For rules that choose between bets. Published edges come from the `bet_metrics` view."""
-        return -sum((o.probability * o.net_units for o in self.outcomes), Fraction(0))
+        return -sum_of_products((o.probability, o.net_units) for o in self.outcomes)
 
 
 @dataclass(frozen=True)

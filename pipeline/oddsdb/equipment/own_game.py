@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from oddsdb.core.bets import Bet
 
@@ -52,13 +53,20 @@ class PayoutBand:
     chance: Fraction
 
 
+class Banded(NamedTuple):
+    """All of a bet's rounds. Payouts of `open_from` and more are known only as a whole."""
+
+    bands: Sequence[PayoutBand]
+    open_from: int = BAND_STARTS[-1]
+
+
 @dataclass(frozen=True)
 class Unlumped:
-    """What a lumped list of outcomes cannot tell. Payouts of `open_from` and more are known only as a whole."""
+    """What a lumped list of outcomes cannot tell."""
 
     top_prize: TopPrize | None
-    bands: tuple[PayoutBand, ...] = ()
-    open_from: int = BAND_STARTS[-1]
+    # Worked out only if a PAR sheet is asked for.
+    banded: Callable[[], Banded] | None = None
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ import polars as pl
 from oddsdb.core.bets import Bet
 from oddsdb.warehouse.connections import in_memory
 from oddsdb.warehouse.loader import Loader, StageWriter
-from oddsdb.warehouse.project import load_project
+from oddsdb.warehouse.project import parse_project
 from oddsdb.warehouse.runner import run_models
+from oddsdb.warehouse.sql_files import our_files
 from oddsdb.warehouse.state import BET_GAMES, Catalog, State
 from oddsdb.warehouse.stored_bets import join_games
 
@@ -32,7 +33,7 @@ def large_bet_metrics(bet: Bet, outcomes: pl.DataFrame) -> pl.DataFrame:
 
 
 def _metrics(write: Callable[[StageWriter], None]) -> pl.DataFrame:
-    project = load_project()
+    project = parse_project(our_files(home="bets"))
     project = replace(
         project,
         models={name: project.models[name] for name in _MODELS},

@@ -23,14 +23,14 @@ def _read(kind: str, folder: Path, home: str, relative_to: Path | None = None) -
             yield SqlFile(kind, shown.as_posix(), read_text(path, MAX_BYTES), home)
 
 
-def our_files() -> list[SqlFile]:
+def our_files(home: str = "*") -> list[SqlFile]:
     """`dbt_like_models/models/<home>/` and `sql/<home>/<kind>/`. What all games share is in `sql/<kind>/`."""
     files: list[SqlFile] = []
-    for folder in sorted((ASSETS / "dbt_like_models" / "models").iterdir()):
+    for folder in sorted((ASSETS / "dbt_like_models" / "models").glob(home)):
         files += _read("models", folder, folder.name, ASSETS)
     for kind in KINDS:
         files += _read(kind, ASSETS / "sql" / kind, "", ASSETS)
-        for folder in sorted((ASSETS / "sql").glob(f"*/{kind}")):
+        for folder in sorted((ASSETS / "sql").glob(f"{home}/{kind}")):
             files += _read(kind, folder, folder.parent.name, ASSETS)
     return files
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from oddsdb.core.bets import Bet
-from oddsdb.equipment.own_game import BAND_STARTS, TOP_PRIZE, PayoutBand, TopPrize, Unlumped
+from oddsdb.equipment.own_game import BAND_STARTS, TOP_PRIZE, Banded, PayoutBand, TopPrize, Unlumped
 
 _LONGEST_DENOMINATOR = 10**13
 # So many of a lumped bet's largest outcomes may stand for all the wins beyond what was solved.
@@ -71,13 +71,13 @@ def band_name(payout: Fraction, open_from: int = BAND_STARTS[-1]) -> str:
     return f"{start} to under ×{BAND_STARTS[place]:,}"
 
 
-def _bands(bet: Bet, unlumped: Unlumped | None) -> tuple[Sequence[PayoutBand], int]:
+def _bands(bet: Bet, unlumped: Unlumped | None) -> Banded:
     """The game's own bands, or else its lumps, with an open band that holds the largest of them."""
-    if unlumped and unlumped.bands:
-        return unlumped.bands, unlumped.open_from
+    if unlumped and unlumped.banded:
+        return unlumped.banded()
     lumps = [PayoutBand(1 + outcome.net_units, outcome.probability) for outcome in bet.outcomes]
     sound = sorted(lump.payout for lump in lumps)[-_TAIL_POINTS:][0]
-    return lumps, max((start for start in BAND_STARTS if start <= sound), default=BAND_STARTS[0])
+    return Banded(lumps, max((start for start in BAND_STARTS if start <= sound), default=BAND_STARTS[0]))
 
 
 def banded_prizes(bet: Bet, unlumped: Unlumped | None) -> tuple[list[Prize], dict[int, Fraction]]:

@@ -9,7 +9,7 @@ import polars as pl
 from oddsdb.core.bets import LUMP, Bet, Method, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
+from oddsdb.equipment.own_game import TOP_PRIZE, Banded, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.lookup_rows import STAKE, Weights, read_weights
 from oddsdb.games.own_games.paytables.options import Options
 from oddsdb.games.own_games.slots.distribution.payout_bands import payout_bands
@@ -58,7 +58,7 @@ class LookupTable:
         )
         bet, top = replace(self.bet, outcomes=outcomes, method="approximate"), max(weights)
         top_prize = TopPrize(TOP_PRIZE, Fraction(top, STAKE), Fraction(weights[top], total))
-        unlumped = Unlumped(top_prize, tuple(payout_bands(weights, total, STAKE)))
+        unlumped = Unlumped(top_prize, lambda: Banded(payout_bands(weights, total, STAKE)))
         return OwnGame(bet.name, (bet,), (*self.notes, note), unlumped={bet.bet_id: unlumped})
 
 

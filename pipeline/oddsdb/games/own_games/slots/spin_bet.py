@@ -62,9 +62,9 @@ def _rounds(slot: Slot, wager: Wager, paid: Spin, run: FreeRun | None) -> Rounds
 
 
 def _outcome(steps: int, rounds: Rounds, stake: int, cap: int | None) -> Outcome:
-    payout = Fraction(steps, stake)
     prefix = "x" if rounds.method == "exact" or (steps == cap and rounds.cap_chance) else LUMP
-    return Outcome(f"{prefix}{decimal_text(payout)}" if steps else "lose", rounds.chances[steps], payout - 1)
+    name = f"{prefix}{decimal_text(Fraction(steps, stake))}" if steps else "lose"
+    return Outcome(name, rounds.chances[steps], Fraction(steps - stake, stake))
 
 
 def _bet(slot: Slot, game: str, wager: Wager, rounds: Rounds) -> Bet:

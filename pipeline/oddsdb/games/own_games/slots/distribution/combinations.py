@@ -13,8 +13,8 @@ from math import lcm, prod
 import numpy as np
 
 from oddsdb.games.own_games.slots.bonuses import PrizeAdder
-from oddsdb.games.own_games.slots.distribution.kernels import COMBINATIONS, WON, Longs, Nodes, add_reel
-from oddsdb.games.own_games.slots.distribution.lane_graph import TOO_MANY_ALIVE, LaneGraph, Layer
+from oddsdb.games.own_games.slots.distribution.kernels import COMBINATIONS, WON, Layer, Longs, Nodes, add_reel
+from oddsdb.games.own_games.slots.distribution.lane_graph import TOO_MANY_ALIVE, LaneGraph
 from oddsdb.games.own_games.slots.hits import HitCounter
 from oddsdb.games.own_games.slots.lanes.rule import TRIGGER, Win
 from oddsdb.games.own_games.slots.limits import MAX_NODES, MAX_RESULTS, OutOfReachError
@@ -30,6 +30,14 @@ _SHARES = 4
 MAX_WORK = 4e10
 # The part of that which may be spent before any of the count is done.
 _HEAD_START = 0.01
+# After the last reel, wins of fewer steps than this are counted in a plain array.
+SMALL_WINS = 2**17
+_NO_WINS = np.zeros(0, np.int64)
+_IDLE_REEL = Layer.of(
+    successors=np.arange(MAX_NODES + 1)[:, None],
+    gains=np.zeros((MAX_NODES + 1, 1), np.int64),
+    weights=np.ones(1, np.int64),
+)
 
 
 @dataclass(frozen=True)
@@ -76,30 +84,28 @@ def _room(states: _States, layer: Layer) -> int:
     return max(min(BATCH, _CELLS // int(states.nodes.shape[1])), len(layer.weights))
 
 
-def _extend(states: _States, layer: Layer, room: int) -> tuple[_States, int, int]:
+def _extend(states: _States, layer: Layer, room: int, by_win: Longs = _NO_WINS) -> tuple[_States, int, int]:
     """As many extended states as there is room for, the number of states used, and the work."""
-    room = min(room, len(states) * len(layer.weights))
-    new = _States(np.empty((room, states.nodes.shape[1]), np.uint16), np.empty((room, 2), np.int64))
-    table = np.zeros(2 << (room - 1).bit_length(), np.int32)
-    used, written, work = add_reel(
+    rows = 1 + min(room, len(states) * len(layer.weights))
+    new = _States(np.empty((rows, states.nodes.shape[1]), np.uint16), np.empty((rows, 2), np.int64))
+    table = np.zeros(2 << (rows - 2).bit_length(), np.uint32)
+    used, end, work = add_reel(
         states.nodes,
         states.tallies,
-        layer.successors,
-        layer.gains,
-        layer.weights,
+        layer,
         new.nodes,
         new.tallies,
+        by_win,
         table,
+        np.empty_like(layer.weights),
     )
-    return new[:written], used, work
+    return new[1 : int(end)], used, work
 
 
 def _merged(parts: list[_States]) -> _States:
-    """Equal states are merged by one more reel, which has one column and changes nothing."""
+    """Equal states are merged by one more reel, which changes nothing."""
     states = _States(np.concatenate([p.nodes for p in parts]), np.concatenate([p.tallies for p in parts]))
-    same = np.arange(MAX_NODES + 1, dtype=np.uint16)[None]
-    idle = Layer(successors=same, gains=np.zeros(same.shape, np.int64), weights=np.ones(1, np.int64))
-    states, _, _ = _extend(states, idle, len(states))
+    states, _, _ = _extend(states, _IDLE_REEL, len(states))
     if len(states) > MAX_RESULTS:
         raise OutOfReachError(f"a spin has over {MAX_RESULTS:,} different outcomes")
     return states
@@ -108,6 +114,7 @@ def _merged(parts: list[_States]) -> _States:
 def _finish(start: _States, layers: list[Layer], width: int) -> _States:
     """Takes states through the remaining reels, depth first and a batch at a time. `width` holds their last nodes."""
     found: list[_States] = []
+    by_win = np.zeros(SMALL_WINS, np.int64)
     spent, done = 0, 0.0
 
     def descend(states: _States, reel: int, share: float) -> None:
@@ -120,17 +127,22 @@ def _finish(start: _States, layers: list[Layer], width: int) -> _States:
             if spent > MAX_WORK / _SHARES * (done + _HEAD_START):
                 raise OutOfReachError(TOO_MANY_ALIVE)
             return
-        layer, share_of_one = layers[reel], share / len(states)
+        layer, share_of_one, is_last = layers[reel], share / len(states), reel == len(layers) - 1
         # All states fit in one batch after the last reel, so there they are taken in parts, to learn the pace early.
-        most = _LAST_EXTENSIONS // len(layer.weights) if reel == len(layers) - 1 else len(states)
+        most = _LAST_EXTENSIONS // len(layer.weights) if is_last else len(states)
         while states:
-            extended, used, work = _extend(states[:most], layer, _room(states, layer))
+            extended, used, work = _extend(
+                states[:most], layer, _room(states, layer), by_win if is_last else _NO_WINS
+            )
             spent += work
             descend(extended, reel + 1, share_of_one * used)
             states = states[used:]
 
     descend(start, 0, 1.0)
-    return found[0]
+    wins = np.flatnonzero(by_win)
+    return _merged(
+        [*found, _States(np.zeros((len(wins), width), np.uint16), np.column_stack([wins, by_win[wins]]))]
+    )
 
 
 def _first_state(counter: HitCounter, graph: LaneGraph) -> tuple[_States, int]:
@@ -142,14 +154,14 @@ def _first_state(counter: HitCounter, graph: LaneGraph) -> tuple[_States, int]:
         starts += graph.add(rule, course)
         if any(win.plays for win in course.wins):
             width += len(rule.lanes)
-    live = sorted(node for node, _ in starts if node)
+    live = [node for node, _ in starts if node]
     nodes = np.zeros((1, max(width, len(live) + 1)), np.uint16)
     nodes[0, : len(live)] = live
     certain = sum(gain for _, gain in starts)
     return _States(nodes, np.array([[certain, 1]], np.int64)), width
 
 
-def _count_windows(counter: HitCounter) -> dict[tuple[Win, ...], dict[int, int]]:
+def _count_windows(counter: HitCounter) -> dict[tuple[Win, ...], Counter[int]]:
     """Combinations by the features that they trigger, and then by the steps that they win."""
     graph = LaneGraph(counter.slot)
     states, width = _first_state(counter, graph)
@@ -161,10 +173,10 @@ def _count_windows(counter: HitCounter) -> dict[tuple[Win, ...], dict[int, int]]
     states = _merged(in_parallel(lambda share: _finish(share, layers, width), shares))
 
     features = list(graph.features)
-    found: dict[tuple[Win, ...], dict[int, int]] = defaultdict(dict)
-    for nodes, tally in zip(states.nodes.tolist(), states.tallies.tolist(), strict=True):
-        triggered = tuple(features[node] for node in nodes[: nodes.index(0)])
-        found[triggered][tally[WON]] = tally[COMBINATIONS]
+    found: dict[tuple[Win, ...], Counter[int]] = defaultdict(Counter)
+    for nodes, tally in zip(states.nodes[:, :width].tolist(), states.tallies.tolist(), strict=True):
+        triggered = tuple(features[node] for node in sorted(nodes[: nodes.index(0)]))
+        found[triggered][tally[WON]] += tally[COMBINATIONS]
     return found
 
 

@@ -1,12 +1,13 @@
 """The listed wins of a round with free spins: those that are solved, in lumps, and the tail beyond them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, TopPrize, Unlumped
+from oddsdb.core.decimals import sum_of_products
+from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, Banded, TopPrize, Unlumped
 from oddsdb.games.own_games.slots.distribution.combinations import Spin
 from oddsdb.games.own_games.slots.distribution.free_spins import (
     CAPPED_TAIL,
@@ -125,8 +126,9 @@ def _lump_note(width: float, tail: _Tail, tail_start: float) -> str:
 
 def _accuracy_notes(chances: Chances, tail: _Tail, stake: int, digits: int) -> list[str]:
     """The digits are claimed for the return and the variance only if the tail cannot spoil them."""
-    mean = sum(steps * float(chance) for steps, chance in chances.items())
-    variance = sum((steps - mean) ** 2 * float(chance) for steps, chance in chances.items())
+    doubles = {steps: float(chance) for steps, chance in chances.items()}
+    mean = sum(steps * chance for steps, chance in doubles.items())
+    variance = sum((steps - mean) ** 2 * chance for steps, chance in doubles.items())
     if tail.mean_doubt * 10**digits <= mean and tail.square_doubt * 10**digits <= variance:
         return [accuracy_note(digits)]
     doubt = (
@@ -149,12 +151,9 @@ def free_spin_rounds(start: Spin, run: FreeRun, stake: int, cap: int | None) -> 
     )
     as_capped = partial(_capped_rest, start.triggers, run, exact, solved, cap or 0)
     tail = _tail(exact - moments_of(lumps, GRID), solved.reach, exact.chance, stake, cap, as_capped)
-    chances = defaultdict(Fraction, plain_chances)
-    for steps, chance in (
-        *((steps, Fraction(weight, GRID)) for steps, weight in lumps.items()),
-        *tail.points,
-    ):
-        chances[steps] += chance
+    chances = {steps: Fraction(weight, GRID) for steps, weight in lumps.items()}
+    for steps, chance in (*plain_chances.items(), *tail.points):
+        chances[steps] = chances[steps] + chance if steps in chances else chance
     notes.append(_lump_note(width, tail, solved.reach / stake))
     notes += _accuracy_notes(chances, tail, stake, CAPPED_DIGITS if cap else DIGITS)
 
@@ -167,14 +166,19 @@ def free_spin_rounds(start: Spin, run: FreeRun, stake: int, cap: int | None) -> 
         too_rare = f"Fewer than 1 round in {1 / _LEAST_KNOWN:,.0f} reaches max_win."
         notes.insert(0, cap_note(cap_chance) if cap_chance else too_rare)
 
-    far = solved if cap else _Triggered.of(far_chances(start.triggers, run, given), exact)
-    paid_beyond = sum((steps * chance for steps, chance in tail.points), Fraction(0))
-    rest = replace(far.rest, first=paid_beyond) if cap else far.rest
-    bands, open_from = round_bands(payout_bands(plain, total, stake), far.weights, rest, far.reach, stake)
+    def banded() -> Banded:
+        far = solved if cap else _Triggered.of(far_chances(start.triggers, run, given), exact)
+        rest = (
+            replace(far.rest, first=sum_of_products((chance, steps) for steps, chance in tail.points))
+            if cap
+            else far.rest
+        )
+        return round_bands(payout_bands(plain, total, stake), far.weights, rest, far.reach, stake)
+
     return Rounds(
-        made_whole(dict(chances), stake),
+        made_whole(chances, stake),
         method="approximate",
         notes=tuple(notes),
-        unlumped=Unlumped(top if top.payout else None, tuple(bands), open_from),
+        unlumped=Unlumped(top if top.payout else None, banded),
         cap_chance=cap_chance,
     )

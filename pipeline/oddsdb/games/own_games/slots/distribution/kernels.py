@@ -1,5 +1,7 @@
 """The inner loop of counting a slot's windows."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,58 +16,103 @@ WON, COMBINATIONS = range(2)
 _MIXER = 0x2545F4914F6CDD1D
 
 
+class Layer(NamedTuple):
+    """What one reel does to the lanes. Node 0 can win no more."""
+
+    # By node and column, the next node and the gain.
+    successors: Nodes
+    gains: Longs
+    # By node, whether any column keeps it alive.
+    can_last: NDArray[np.bool_]
+    # By column.
+    weights: Longs
+
+    @classmethod
+    def of(cls, successors: Longs, gains: Longs, weights: Longs) -> "Layer":
+        can_last = np.asarray(successors.any(axis=1))
+        return cls(successors.astype(np.uint16, order="C"), gains.copy(order="C"), can_last, weights)
+
+
 @kernel
 def add_reel(
     nodes: Nodes,
     tallies: Longs,
-    successors: Nodes,
-    gains: Longs,
-    weights: Longs,
+    layer: Layer,
     new_nodes: Nodes,
     new_tallies: Longs,
-    table: NDArray[np.int32],
-) -> tuple[int, int, int]:
+    by_win: Longs,
+    table: NDArray[np.uint32],
+    won: Longs,
+) -> tuple[int, np.uint64, int]:
     """Extends states by every column of one reel, and merges those that come out equal.
 
-    A state is a row of `nodes` (its live lanes in rising order, then a 0) and a row of `tallies` (what it has won,
-    and its combinations). `table` is a hash table of zeros: a power of two, longer than `new_nodes`.
-    Stops when the next state's extensions might not fit. Returns the states read, those written, and the work done.
+    A state is a row of `nodes` (its live lanes, then a 0) and a row of `tallies` (what it has won, and its
+    combinations). Lanes keep their order, so a few equal states stay apart: that costs less than sorting them.
+
+    New states are written from row 1 on. But if none of a state's lanes can last, and `by_win` is long enough, its
+    combinations are added there instead, under what they win. That needs no hashing, and is twice as fast.
+
+    `table` is a hash table of the new rows: all zeros, a power of two, and longer than `new_nodes`. `won` is working
+    space, an entry for each column. Stops when the next state's extensions might not fit. Returns the states read,
+    the first row not written, and the work done.
     """
-    mask, written, work = len(table) - 1, 0, 0
+    successors, gains, can_last, weights = layer
+    # Indices are unsigned where it counts, which spares a test for negative ones at every access.
+    one, mask = np.uint64(1), np.uint64(len(table) - 1)
+    free_row, columns, work = one, len(weights), 0
     for state in range(len(nodes)):
-        if written + len(weights) > len(new_nodes):
-            return state, written, work
-        for column in range(len(weights)):
-            won, lane, live, digest = tallies[state, WON], 0, 0, np.int64(0)
-            while nodes[state, lane]:
-                won += gains[column, nodes[state, lane]]
-                node = successors[column, nodes[state, lane]]
-                lane += 1
-                if node:
-                    place = live
-                    while place and new_nodes[written, place - 1] > node:
-                        new_nodes[written, place] = new_nodes[written, place - 1]
-                        place -= 1
-                    new_nodes[written, place] = node
-                    live += 1
-            new_nodes[written, live] = 0
-            work += 8 + lane + 4 * live
-            for lane in range(live):
-                digest = (digest + np.int64(new_nodes[written, lane])) * _MIXER
-            digest = (digest + won) * _MIXER
-            place = int(((digest ^ (digest >> 29)) * _MIXER) >> 32) & mask
-            while table[place]:
-                other = table[place] - 1
-                if new_tallies[other, WON] == won:
-                    lane = 0
-                    while lane <= live and new_nodes[other, lane] == new_nodes[written, lane]:
-                        lane += 1
-                    if lane > live:
+        if np.int64(free_row) + columns > len(new_nodes):
+            return state, free_row, work
+
+        # What each column leaves the state with. No lane after the first `lasting` can outlive this reel.
+        before, combinations = tallies[state, WON], tallies[state, COMBINATIONS]
+        for column in range(columns):
+            won[column] = before
+        lanes = lasting = most_won = 0
+        while nodes[state, lanes]:
+            node = nodes[state, lanes]
+            for column in range(columns):
+                won[column] += gains[node, column]
+            lanes += 1
+            if can_last[node]:
+                lasting = lanes
+        for column in range(columns):
+            most_won = max(most_won, won[column])
+        work += columns * (1 + lanes // 8)
+
+        if not lasting and most_won < len(by_win):
+            for column in range(columns):
+                by_win[np.uint64(won[column])] += combinations * weights[column]
+            continue
+
+        work += columns * (2 + 2 * lasting)
+        for column in range(columns):
+            # The new state goes in the free row. A dead lane is written and then overwritten, to avoid a branch.
+            live = np.uint64(0)
+            for lane in range(lasting):
+                node = successors[nodes[state, lane], column]
+                new_nodes[free_row, live] = node
+                live += np.uint64(node != 0)
+            new_nodes[free_row, live] = 0
+
+            # It stays there only if the table knows no equal one.
+            digest = won[column] * _MIXER
+            for lane in range(np.int64(live)):
+                digest = (digest + np.int64(new_nodes[free_row, lane])) * _MIXER
+            place = np.uint64(digest >> 32) & mask
+            row = table[place]
+            while row:
+                if new_tallies[row, WON] == won[column]:
+                    same = np.uint64(0)
+                    while same <= live and new_nodes[row, same] == new_nodes[free_row, same]:
+                        same += one
+                    if same > live:
                         break
-                place = (place + 1) & mask
-            if not table[place]:
-                new_tallies[written, WON], new_tallies[written, COMBINATIONS] = won, 0
-                written += 1
-                table[place] = written
-            new_tallies[table[place] - 1, COMBINATIONS] += tallies[state, COMBINATIONS] * weights[column]
-    return len(nodes), written, work
+                place = (place + one) & mask
+                row = table[place]
+            if not row:
+                new_tallies[free_row, WON], new_tallies[free_row, COMBINATIONS] = won[column], 0
+                row = table[place] = np.uint32(free_row)
+                free_row += one
+            new_tallies[row, COMBINATIONS] += combinations * weights[column]
+    return len(nodes), free_row, work

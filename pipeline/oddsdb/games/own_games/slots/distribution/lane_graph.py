@@ -1,12 +1,11 @@
 """All lanes of a spin as one graph, with a layer for each reel. Lanes whose futures are alike share a node."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from oddsdb.games.own_games.slots.distribution.kernels import Longs, Nodes
+from oddsdb.games.own_games.slots.distribution.kernels import Layer, Longs
 from oddsdb.games.own_games.slots.lanes.course import Course
 from oddsdb.games.own_games.slots.lanes.rule import NOTHING, Rule
 from oddsdb.games.own_games.slots.limits import MAX_NODES, OutOfReachError
@@ -14,16 +13,7 @@ from oddsdb.games.own_games.slots.rules import Slot
 
 TOO_MANY_ALIVE = "too many of its lines or ways stay alive too long"
 # A move is a pair of the next node and the gain.
-_GAIN = 1
-
-
-@dataclass(frozen=True)
-class Layer:
-    """One reel: by column and node, the next node and the gain. Node 0 can win no more."""
-
-    successors: Nodes
-    gains: Longs
-    weights: Longs
+_NODE, _GAIN = range(2)
 
 
 class LaneGraph:
@@ -65,10 +55,11 @@ class LaneGraph:
                 raise OutOfReachError(TOO_MANY_ALIVE)
             return np.column_stack([[numbers[move.tobytes()] for move in moves], certain])
 
-        return (tuple(ahead(lane)[0].tolist()) for lane in rule.lanes)
+        # With lanes that end alike side by side, equal states nearly always list their nodes in the same order.
+        lanes = sorted(rule.lanes, key=lambda rows: rows[::-1])
+        return (tuple(ahead(lane)[0].tolist()) for lane in lanes)
 
     def layers(self) -> Iterator[Layer]:
         for nodes, shown in zip(self._nodes, self._columns, strict=True):
-            successors, gains = np.frombuffer(b"".join(nodes), np.int64).reshape(len(nodes), -1, 2).T
-            weights = np.array(list(shown.values()), np.int64)
-            yield Layer(successors.astype(np.uint16, order="C"), gains.copy(order="C"), weights)
+            moves = np.frombuffer(b"".join(nodes), np.int64).reshape(len(nodes), -1, 2)
+            yield Layer.of(moves[:, :, _NODE], moves[:, :, _GAIN], np.array(list(shown.values()), np.int64))

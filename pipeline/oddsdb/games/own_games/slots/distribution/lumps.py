@@ -1,11 +1,14 @@
 """Replaces many wins by a few on the same steps, with the same chance, mean and variance."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from math import ceil, floor
+from math import ceil, floor, lcm
+from operator import mul
+
+import numpy as np
 
 from oddsdb.games.own_games.slots.distribution.free_spins import Moments
 
@@ -14,49 +17,65 @@ GRID = 10**24
 Points = Iterator[tuple[int, Fraction]]
 
 
+def _sums(wins: Collection[int], weights: Collection[int]) -> tuple[int, int, int]:
+    """Of the weights, of each times its win, and of each times its win squared."""
+    paid = list(map(mul, wins, weights))
+    return sum(weights), sum(paid), sum(map(mul, wins, paid))
+
+
 def moments_of(weights: Mapping[int, int], total: int) -> Moments:
-    sums = (sum(weight * won**power for won, weight in weights.items()) for power in range(3))
-    return Moments(*(Fraction(value, total) for value in sums))
+    return Moments(*(Fraction(each, total) for each in _sums(weights.keys(), weights.values())))
 
 
-def _four_points(moments: Moments, low: int, high: int) -> Points:
-    """Mixes the narrowest distribution with this mean, on its two neighbours, with the widest, on the two ends."""
-    mean = moments.first / moments.chance
-    variance, below = moments.second / moments.chance - mean**2, floor(mean)
-    narrowest, widest = (mean - below) * (below + 1 - mean), (mean - low) * (high - mean)
-    wide = (variance - narrowest) / (widest - narrowest) if widest >= variance > narrowest else Fraction(0)
-    for share, left, right in ((1 - wide, below, below + 1), (wide, low, high)):
+def _four_points(weight: int, first: int, second: int, low: int, high: int) -> Iterator[tuple[int, int, int]]:
+    """Wins with these sums, as `_sums` gives them. Each has its weight as a numerator and a denominator.
+
+    Mixes the narrowest distribution with this mean, on its two neighbours, with the widest, on the two ends.
+    """
+
+    def second_on(left: int, right: int) -> int:
+        """If all the weight lay on these two wins, with the same mean."""
+        return first * (left + right) - weight * left * right
+
+    below = first // weight
+    narrowest, widest = second_on(below, below + 1), second_on(low, high)
+    narrow, wide = (widest - second, second - narrowest) if widest >= second > narrowest else (1, 0)
+    for share, left, right in ((narrow, below, below + 1), (wide, low, high)):
         if share:
-            upper = (mean - left) / (right - left)
-            yield left, moments.chance * share * (1 - upper)
-            yield right, moments.chance * share * upper
+            denominator = (narrow + wide) * (right - left)
+            yield left, share * (weight * right - first), denominator
+            yield right, share * (first - weight * left), denominator
 
 
-def _bands(wins: Sequence[int], stake: int, ratio: float) -> list[Sequence[int]]:
+def _cuts(wins: Sequence[int], stake: int, ratio: float) -> list[int]:
     """Cuts rising wins into bands whose ends differ by a ratio at most. None spans losing, the stake, or winning."""
     cuts = {0, len(wins), *(bisect_left(wins, edge) for edge in (1, stake, stake + 1))}
     place = 0
     while place < len(wins):
-        cuts.add(place := bisect_left(wins, floor(wins[place] * ratio) + 1))
-    return [wins[start:end] for start, end in pairwise(sorted(cuts))]
+        cuts.add(place := bisect_right(wins, floor(wins[place] * ratio), place))
+    return sorted(cuts)
 
 
 def lumped(weights: Mapping[int, int], total: int, stake: int, most: int) -> tuple[Counter[int], float]:
     """At most `most` wins with their chances in 1/GRID, and how far a win may have moved, as a share of itself."""
     wins, width = sorted(weights), 0.001
-    while sum(min(len(band), 4) for band in _bands(wins, stake, 1 + width)) > most:
+    while np.diff(cuts := _cuts(wins, stake, 1 + width)).clip(max=4).sum() > most:
         width = round(width * 1.25 + 0.0005, 3)
     kept: Counter[int] = Counter()
-    for band in _bands(wins, stake, 1 + width):
-        inside = {won: weights[won] for won in band}
+    for start, end in pairwise(cuts):
+        band = wins[start:end]
         points = (
-            _four_points(moments_of(inside, total), band[0], band[-1])
+            _four_points(*_sums(band, [weights[won] for won in band]), band[0], band[-1])
             if len(band) > 4
-            else ((won, Fraction(weight, total)) for won, weight in inside.items())
+            else ((won, weights[won], 1) for won in band)
         )
-        for won, chance in points:
-            kept[won] += round(chance * GRID)
+        for won, numerator, denominator in points:
+            kept[won] += _nearest(numerator * GRID, denominator * total)
     return +kept, width
+
+
+def _nearest(numerator: int, denominator: int) -> int:
+    return (2 * numerator + denominator) // (2 * denominator)
 
 
 def tail_points(rest: Moments, start: int, stake: int) -> Points:
@@ -67,4 +86,7 @@ def tail_points(rest: Moments, start: int, stake: int) -> Points:
     if mean - low < 1e-9:
         return iter([(low, rest.chance)])
     variance = max(rest.second / rest.chance - mean**2, Fraction(0))
-    return _four_points(rest, low, ceil(mean + variance / (mean - low)))
+    total = lcm(rest.chance.denominator, rest.first.denominator, rest.second.denominator)
+    sums = int(rest.chance * total), int(rest.first * total), int(rest.second * total)
+    points = _four_points(*sums, low, ceil(mean + variance / (mean - low)))
+    return ((won, Fraction(numerator, denominator * total)) for won, numerator, denominator in points)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
 
-from oddsdb.equipment.own_game import BAND_STARTS, PayoutBand
+from oddsdb.equipment.own_game import BAND_STARTS, Banded, PayoutBand
 from oddsdb.games.own_games.slots.distribution.free_spins import Moments
 from oddsdb.games.own_games.slots.distribution.lumps import GRID, moments_of
 
@@ -26,8 +26,8 @@ def payout_bands(weights: Mapping[int, int], total: int, stake: int) -> list[Pay
 
 def round_bands(
     plain: list[PayoutBand], solved: Mapping[int, int], rest: Moments, reach: int, stake: int
-) -> tuple[list[PayoutBand], int]:
-    """The bands of whole rounds, and the start of the last, which has no end.
+) -> Banded:
+    """The bands of whole rounds. The last has no end.
 
     `plain` are those without free spins. The others are `solved` in 1/GRID below `reach` steps, and `rest` is beyond.
     """
@@ -45,4 +45,4 @@ def round_bands(
     # A cap can end all wins below the first band's start, and the rest is then paid just that.
     least = Fraction(last) if is_known(last) else min(Fraction(last), Fraction(reach, stake))
     tail = [PayoutBand(max(paid_out / chance, least), chance)] if chance > noise else []
-    return [band for band in bands if band.payout < last] + tail, last
+    return Banded([band for band in bands if band.payout < last] + tail, last)

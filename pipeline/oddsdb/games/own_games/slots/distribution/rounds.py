@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsdb.core.bets import Method
-from oddsdb.equipment.own_game import TOP_PRIZE, TopPrize, Unlumped
+from oddsdb.core.decimals import sum_of_products
+from oddsdb.equipment.own_game import TOP_PRIZE, Banded, TopPrize, Unlumped
 from oddsdb.games.own_games.slots.distribution.combinations import Spin
 from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped
 from oddsdb.games.own_games.slots.distribution.payout_bands import payout_bands
@@ -56,7 +57,8 @@ def made_whole(chances: Chances, stake: int) -> Chances:
     """Rounding leaves the sum a hair off. At the likeliest of the small wins, that moves no moment."""
     small = [steps for steps in chances if steps <= stake and chances[steps] > 1e-9]
     likeliest = max(small or chances, key=chances.__getitem__)
-    return chances | {likeliest: chances[likeliest] + 1 - sum(chances.values())}
+    total = sum_of_products((chance, 1) for chance in chances.values())
+    return chances | {likeliest: chances[likeliest] + 1 - total}
 
 
 def accuracy_note(digits: int, are_moments_true: bool = True) -> str:
@@ -93,6 +95,8 @@ def single_spin_rounds(spin: Spin, stake: int, cap: int | None) -> Rounds:
         made_whole(chances, stake),
         method="approximate",
         notes=(*notes, *lump_notes, accuracy_note(DIGITS)),
-        unlumped=Unlumped(best_spin(spin, TOP_PRIZE, stake, cap), tuple(payout_bands(counts, total, stake))),
+        unlumped=Unlumped(
+            best_spin(spin, TOP_PRIZE, stake, cap), lambda: Banded(payout_bands(counts, total, stake))
+        ),
         cap_chance=cap_chance,
     )
