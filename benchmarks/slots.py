@@ -3,10 +3,12 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from math import sqrt
+from pathlib import Path
 from statistics import fmean, stdev
 
-from benchmarks.bench import Bench, Measurement, oddsdb, seconds, seconds_in_turns
+from benchmarks.bench import Bench, Measurement, oddsdb, seconds_in_turns
 from oddsdb.games.own_games.slots import slot_game
 from oddsdb.games.own_games.slots.rules import Slot, cycle, reached
 from oddsdb.games.own_games.slots.slot_file import read_slot
@@ -14,12 +16,15 @@ from oddsdb.runtime.paths import ASSETS
 
 EXAMPLE = ASSETS / "data" / "examples" / "slot_five_reels.toml"
 SAMPLE = 50_000
+# Than plain Python. Any one mechanic may take three times as long as this allows.
+TIMES_FASTER = 90_000
 
 _BONUS = 'bonuses.extra = {{ symbol = "comet", count = 3, {}, prizes = "1:9 2:6 5:3 10:2 20 50" }}'
 _FREE_SPINS = 'free_spins = {{ symbol = "comet", spins = {{ 3 = 10 }}, retrigger = true, {} }}'
 # Keys that go before the example's own, and rules in place of those of its wild.
 MECHANICS = {
     "both ways": "both_ways = true",
+    "the better of both ways": 'both_ways = "best"',
     "a full screen": "full_screen = 2",
     "max_win": "max_win = 200",
     "a wheel on lines": _BONUS.format('on = "line"'),
@@ -62,14 +67,13 @@ def _plain(slot: Slot) -> Callable[[Sequence[int]], int]:
     return win
 
 
-def _mechanics(bench: Bench) -> Iterator[Measurement]:
-    text, path = EXAMPLE.read_text("utf-8"), bench.folder / "mechanic.toml"
+def _mechanics(folder: Path) -> Iterator[tuple[str, Slot]]:
+    text, path = EXAMPLE.read_text("utf-8"), folder / "mechanic.toml"
     variants = {name: f"{keys}\n{text}" for name, keys in MECHANICS.items()}
     variants |= {name: text.replace('"all"', rule) for name, rule in WILDS.items()}
     for name, variant in variants.items():
         path.write_text(variant, "utf-8")
-        took, plain = seconds_in_turns(lambda: oddsdb("price", path), lambda: oddsdb("price", EXAMPLE))
-        yield Measurement(f"`price` of it with {name}", took, "without", plain, 3)
+        yield name, read_slot(path)
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:
@@ -79,11 +83,18 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     payouts = [win(stops) / slot.stake for stops in sample]
     if abs(fmean(payouts) - exact) > 4 * stdev(payouts) / sqrt(SAMPLE):
         raise AssertionError("The plain version plays another game.")
-    plain = seconds(lambda: Counter(map(win, sample))) * cycle(slot.reels) / SAMPLE
-    name = f"plain Python, scaled from {SAMPLE:,} windows"
-    counting = seconds(lambda: slot_game(slot, "example"))
-    yield Measurement("Slot of 312 million windows, counted", counting, name, plain, 100, faster=True)
+    baseline = f"plain Python, scaled from {SAMPLE:,} windows"
+
+    def counted(name: str, game: Slot, budget: int) -> Measurement:
+        took, sampled = seconds_in_turns(
+            lambda: slot_game(game, "example"), lambda: Counter(map(win, sample)), 5
+        )
+        return Measurement(name, took, baseline, sampled * cycle(slot.reels) / SAMPLE, budget, faster=True)
+
+    plain = counted("Slot of 312 million windows, counted", slot, TIMES_FASTER)
+    yield plain
+    for mechanic, game in _mechanics(bench.folder):
+        yield replace(counted(f"With {mechanic}", game, TIMES_FASTER // 3), baseline_name="the same")
     first = oddsdb("price", EXAMPLE, NUMBA_CACHE_DIR=str(bench.folder / "slot_kernels"))
-    yield Measurement("`price` of it, compiling included", first.seconds, name, plain, 100, faster=True)
+    yield replace(plain, work="`price` of that slot, compiling included", value=first.seconds, budget=100)
     yield Measurement("Its peak memory", first.peak_mb, "the limit", 2000, 1, "MB")
-    yield from _mechanics(bench)

@@ -1,9 +1,11 @@
-"""Ctrl-C while the command is still loading."""
+"""What a command loads before it starts work, and Ctrl-C meanwhile."""
 
 import subprocess
 import sys
 
 import pytest
+
+from oddsdb.runtime.paths import ASSETS
 
 PRESS_ON_IMPORT = """
 import runpy, signal, sys
@@ -53,3 +55,9 @@ def test_ctrl_c_prints_no_traceback(tmp_path, start, module, press):
 def test_nothing_else_is_imported_before_main_runs():
     program = "import sys; had = set(sys.modules); import oddsdb.cli; print(*sorted(set(sys.modules) - had))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "oddsdb oddsdb.cli\n"
+
+
+@pytest.mark.parametrize("bet", ["limbo/0.99/2.00", str(ASSETS / "data" / "examples" / "wheel.csv")])
+def test_a_price_that_needs_no_kernel_does_not_wait_for_numba(bet):
+    program = "import sys, oddsdb; print(len(oddsdb.price(sys.argv[1])), 'numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program, bet], text=True) == "1 False\n"

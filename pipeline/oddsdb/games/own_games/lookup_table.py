@@ -12,6 +12,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.equipment.own_game import TOP_PRIZE, Banded, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.lookup_rows import STAKE, Weights, read_weights
 from oddsdb.games.own_games.paytables.options import Options
+from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped
 from oddsdb.games.own_games.slots.distribution.payout_bands import payout_bands
 from oddsdb.intake.layout import Source, name_of
 
@@ -63,8 +64,6 @@ class LookupTable:
 
 
 def _lumped_chances(weights: Counter[int], total: int) -> tuple[dict[int, Fraction], float]:
-    from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped
-
     kept, width = lumped(weights, total, STAKE, MAX_LISTED)
     # Rounding leaves the sum a hair off, which the likeliest payout takes up.
     kept[max(kept, key=kept.__getitem__)] += GRID - kept.total()

@@ -12,7 +12,6 @@ from oddsdb.games.own_games.slots.distribution.combinations import Spin
 from oddsdb.games.own_games.slots.distribution.free_spins import (
     CAPPED_TAIL,
     FreeRun,
-    Moments,
     Results,
     Solved,
     coarse_chances,
@@ -20,7 +19,8 @@ from oddsdb.games.own_games.slots.distribution.free_spins import (
     round_moments,
     triggered_chances,
 )
-from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped, moments_of, tail_points
+from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped, tail_points
+from oddsdb.games.own_games.slots.distribution.moments import Moments, moments_of
 from oddsdb.games.own_games.slots.distribution.payout_bands import payout_bands, round_bands
 from oddsdb.games.own_games.slots.distribution.rounds import (
     DIGITS,

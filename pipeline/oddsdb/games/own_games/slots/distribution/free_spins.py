@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from oddsdb.games.own_games.slots.capped_spins import to_come, work_of
 from oddsdb.games.own_games.slots.distribution.combinations import Spin
+from oddsdb.games.own_games.slots.distribution.moments import Moments
 from oddsdb.games.own_games.slots.limits import OutOfReachError
 from oddsdb.runtime.threads import in_parallel
 
@@ -38,18 +39,6 @@ _FAR_STEPS = 2**17
 # What wraps around is then below 1e-10 of the tail, and rounding noise grows at most 320-fold.
 _DAMPING = 1e-10
 _NOISE = 2e-16
-
-
-@dataclass(frozen=True)
-class Moments:
-    """Sums over some rounds, each weighted by its chance: of 1, of the steps won, and of their square."""
-
-    chance: Fraction
-    first: Fraction
-    second: Fraction
-
-    def __sub__(self, other: "Moments") -> "Moments":
-        return Moments(self.chance - other.chance, self.first - other.first, self.second - other.second)
 
 
 @dataclass(frozen=True)

@@ -2,33 +2,20 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor, lcm
-from operator import mul
 
-import numpy as np
-
-from oddsdb.games.own_games.slots.distribution.free_spins import Moments
+from oddsdb.games.own_games.slots.distribution.moments import Moments, whole_sums
 
 # Lumped chances are whole multiples of 1/GRID, so that sums over thousands of them stay short.
 GRID = 10**24
 Points = Iterator[tuple[int, Fraction]]
 
 
-def _sums(wins: Collection[int], weights: Collection[int]) -> tuple[int, int, int]:
-    """Of the weights, of each times its win, and of each times its win squared."""
-    paid = list(map(mul, wins, weights))
-    return sum(weights), sum(paid), sum(map(mul, wins, paid))
-
-
-def moments_of(weights: Mapping[int, int], total: int) -> Moments:
-    return Moments(*(Fraction(each, total) for each in _sums(weights.keys(), weights.values())))
-
-
 def _four_points(weight: int, first: int, second: int, low: int, high: int) -> Iterator[tuple[int, int, int]]:
-    """Wins with these sums, as `_sums` gives them. Each has its weight as a numerator and a denominator.
+    """Wins with these sums, as `whole_sums` gives them. Each has its weight as a numerator and a denominator.
 
     Mixes the narrowest distribution with this mean, on its two neighbours, with the widest, on the two ends.
     """
@@ -56,26 +43,30 @@ def _cuts(wins: Sequence[int], stake: int, ratio: float) -> list[int]:
     return sorted(cuts)
 
 
+def _listed(cuts: Sequence[int]) -> int:
+    return sum(min(end - start, 4) for start, end in pairwise(cuts))
+
+
+def _nearest(numerator: int, denominator: int) -> int:
+    return (2 * numerator + denominator) // (2 * denominator)
+
+
 def lumped(weights: Mapping[int, int], total: int, stake: int, most: int) -> tuple[Counter[int], float]:
     """At most `most` wins with their chances in 1/GRID, and how far a win may have moved, as a share of itself."""
     wins, width = sorted(weights), 0.001
-    while np.diff(cuts := _cuts(wins, stake, 1 + width)).clip(max=4).sum() > most:
+    while _listed(cuts := _cuts(wins, stake, 1 + width)) > most:
         width = round(width * 1.25 + 0.0005, 3)
     kept: Counter[int] = Counter()
     for start, end in pairwise(cuts):
         band = wins[start:end]
         points = (
-            _four_points(*_sums(band, [weights[won] for won in band]), band[0], band[-1])
+            _four_points(*whole_sums(band, [weights[won] for won in band]), band[0], band[-1])
             if len(band) > 4
             else ((won, weights[won], 1) for won in band)
         )
         for won, numerator, denominator in points:
             kept[won] += _nearest(numerator * GRID, denominator * total)
     return +kept, width
-
-
-def _nearest(numerator: int, denominator: int) -> int:
-    return (2 * numerator + denominator) // (2 * denominator)
 
 
 def tail_points(rest: Moments, start: int, stake: int) -> Points:

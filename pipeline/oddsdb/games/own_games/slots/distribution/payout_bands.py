@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import pairwise
 
 from oddsdb.equipment.own_game import BAND_STARTS, Banded, PayoutBand
-from oddsdb.games.own_games.slots.distribution.free_spins import Moments
-from oddsdb.games.own_games.slots.distribution.lumps import GRID, moments_of
+from oddsdb.games.own_games.slots.distribution.lumps import GRID
+from oddsdb.games.own_games.slots.distribution.moments import Moments, moments_of
 
 # How far a sum of solved chances may be off, as a share of the rounds with free spins.
 _NOISE = 1e-11

@@ -8,7 +8,7 @@ from math import lcm, sqrt
 import numpy as np
 
 from oddsdb.core.errors import OddsError
-from oddsdb.games.own_games.slots.distribution.lumps import moments_of
+from oddsdb.games.own_games.slots.distribution.moments import moments_of
 from oddsdb.games.own_games.slots.distribution.rounds import Rounds, capped, listed, made_whole
 from oddsdb.games.own_games.slots.rules import Slot
 from oddsdb.games.own_games.slots.simulator import round_player

@@ -10,8 +10,8 @@ from oddsdb.equipment.own_game import Detail, Row
 from oddsdb.games.own_games.slots.bonuses import mean_prize
 from oddsdb.games.own_games.slots.capped_spins import mean_over_rounds
 from oddsdb.games.own_games.slots.distribution.combinations import Spin
-from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun, Moments, round_moments
-from oddsdb.games.own_games.slots.distribution.lumps import moments_of
+from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun, round_moments
+from oddsdb.games.own_games.slots.distribution.moments import Moments, moments_of
 from oddsdb.games.own_games.slots.expectation import Expectation
 from oddsdb.games.own_games.slots.lanes.rule import BONUS, TRIGGER
 from oddsdb.games.own_games.slots.par_tables.pays import BASE, FREE, Part
