@@ -44,7 +44,7 @@ def main(groups: list[str]) -> int:
                 missed += not m.holds
                 value, baseline = (f"{_figure(x)} {m.unit}".strip() for x in (m.value, m.baseline))
                 ratio = _figure(m.ratio) + "× faster" * m.faster
-                budget = f"{'≥' if m.faster else '≤'} {m.budget:g}{'' if m.holds else ' **missed**'}"
+                budget = f"{'≥' if m.faster else '≤'} {m.budget:,g}{'' if m.holds else ' **missed**'}"
                 print(
                     f"| {m.work} | {value} | {m.baseline_name}, {baseline} | {ratio} | {budget} |", flush=True
                 )

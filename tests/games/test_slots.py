@@ -217,3 +217,12 @@ def test_spinning_agrees_with_the_count(which):
         (nets > 0, win, win * (1 - win)),
     ]:
         assert seen.mean() == pytest.approx(expected, abs=4 * sqrt(spread / len(nets)) + 1e-12)
+
+
+@pytest.mark.parametrize("most", [12, 50, 300])
+def test_a_round_that_always_wins_the_same_lists_no_larger_win(most):
+    """Every spin pays 1 and retriggers, so the paid one and `most` free ones are played."""
+    slot = one_reel("s", (1,), {"s": 1}, {1: 10}, {1: 10})
+    game = slot_game(replace(slot, free_spins=replace(slot.free_spins, max_spins=most)), "own")
+    assert max(payouts(game)) == 1 + most
+    assert float(payouts(game)[1 + most]) == pytest.approx(1, abs=1e-12)

@@ -26,6 +26,7 @@ _CELLS = 2**23
 _LAST_EXTENSIONS = 2**22
 # A fixed split, so that giving up does not depend on the number of cores.
 _SHARES = 4
+_SORTED_NODES = 4
 # In the kernel's units, of a few nanoseconds.
 MAX_WORK = 4e10
 # The part of that which may be spent before any of the count is done.
@@ -76,7 +77,11 @@ class _States:
         return _States(self.nodes[rows], self.tallies[rows])
 
     def split(self, parts: int) -> list["_States"]:
-        return [*map(_States, np.array_split(self.nodes, parts), np.array_split(self.tallies, parts))]
+        """States that begin with the same nodes stay together, since their extensions are likely to merge."""
+        first = self.nodes[:, :_SORTED_NODES]
+        # What follows a state's closing 0 is left over from others.
+        order = np.lexsort((first * np.cumprod(first != 0, axis=1, dtype=bool)).T[::-1])
+        return [_States(self.nodes[rows], self.tallies[rows]) for rows in np.array_split(order, parts)]
 
 
 def _room(states: _States, layer: Layer) -> int:

@@ -201,7 +201,7 @@ def triggered_chances(triggers: Results, run: FreeRun, stake: int, cap: int | No
             :cap
         ]
     chances = _chances_until(TAIL, triggers, run, stake, _affordable_steps(triggers, run, MAX_STEPS))
-    tail_start = int(np.searchsorted(np.cumsum(chances), 1 - TAIL))
+    tail_start = 1 + int(np.searchsorted(np.cumsum(chances), 1 - TAIL))
     return chances[: max(tail_start, stake + 1)]
 
 

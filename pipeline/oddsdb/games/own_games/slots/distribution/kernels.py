@@ -26,11 +26,14 @@ class Layer(NamedTuple):
     can_last: NDArray[np.bool_]
     # By column.
     weights: Longs
+    # By next node, a random number, and 0 for node 0. A state is hashed by their sum.
+    marks: Longs
 
     @classmethod
     def of(cls, successors: Longs, gains: Longs, weights: Longs) -> "Layer":
         can_last = np.asarray(successors.any(axis=1))
-        return cls(successors.astype(np.uint16, order="C"), gains.copy(order="C"), can_last, weights)
+        marks = np.append(0, np.random.default_rng(0).integers(2**63, size=successors.max()))
+        return cls(successors.astype(np.uint16, order="C"), gains.copy(order="C"), can_last, weights, marks)
 
 
 @kernel
@@ -56,7 +59,7 @@ def add_reel(
     space, an entry for each column. Stops when the next state's extensions might not fit. Returns the states read,
     the first row not written, and the work done.
     """
-    successors, gains, can_last, weights = layer
+    successors, gains, can_last, weights, marks = layer
     # Indices are unsigned where it counts, which spares a test for negative ones at every access.
     one, mask = np.uint64(1), np.uint64(len(table) - 1)
     free_row, columns, work = one, len(weights), 0
@@ -88,18 +91,16 @@ def add_reel(
         work += columns * (2 + 2 * lasting)
         for column in range(columns):
             # The new state goes in the free row. A dead lane is written and then overwritten, to avoid a branch.
-            live = np.uint64(0)
+            live, digest = np.uint64(0), won[column]
             for lane in range(lasting):
                 node = successors[nodes[state, lane], column]
                 new_nodes[free_row, live] = node
                 live += np.uint64(node != 0)
+                digest += marks[node]
             new_nodes[free_row, live] = 0
 
             # It stays there only if the table knows no equal one.
-            digest = won[column] * _MIXER
-            for lane in range(np.int64(live)):
-                digest = (digest + np.int64(new_nodes[free_row, lane])) * _MIXER
-            place = np.uint64(digest >> 32) & mask
+            place = np.uint64(digest * _MIXER >> 32) & mask
             row = table[place]
             while row:
                 if new_tallies[row, WON] == won[column]:

@@ -49,11 +49,12 @@ class LaneGraph:
             seen = np.array([sights[rule.see(column, rows[0])] for column in self._columns[reel]])
             nodes = self._nodes[reel]
             # Many cases have the same future, and it is spelled out for all columns only once.
-            alike = {move.tobytes(): move for move in moves}
+            futures = [move.tobytes() for move in moves]
+            alike = dict(zip(futures, moves, strict=True))
             numbers = {key: nodes.setdefault(move[seen].tobytes(), len(nodes)) for key, move in alike.items()}
             if len(nodes) > MAX_NODES:
                 raise OutOfReachError(TOO_MANY_ALIVE)
-            return np.column_stack([[numbers[move.tobytes()] for move in moves], certain])
+            return np.column_stack([[numbers[future] for future in futures], certain])
 
         # With lanes that end alike side by side, equal states nearly always list their nodes in the same order.
         lanes = sorted(rule.lanes, key=lambda rows: rows[::-1])
