@@ -16,6 +16,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 EXAMPLES = Path(__file__).parents[2] / "data" / "examples"
 GAMES = {
     "slot_ways_free_spins.toml": {},
+    "slot_features.toml": {},
     "wheel.csv": {"bet_column": "risk"},
     "scratch_card.csv": {"rest_loses": True},
 }
@@ -72,6 +73,11 @@ def test_on_paper_no_table_is_cut_off(page):
     page.emulate_media(media="print")
     assert page.locator(".wide").evaluate_all("all => all.every(box => box.scrollWidth <= box.clientWidth)")
     expect(page.locator("nav")).to_be_hidden()
+
+
+def test_on_a_small_laptop_no_table_is_cut_off(page):
+    page.set_viewport_size({"width": 1100, "height": 800})
+    assert page.locator(".wide").evaluate_all("all => all.every(box => box.scrollWidth <= box.clientWidth)")
 
 
 def test_on_a_phone_only_tables_scroll_sideways(page):
