@@ -11,7 +11,10 @@ import pytest
 
 from oddsdb.core.errors import OddsError
 from oddsdb.games.own_games.slots import slot_game, slot_player
-from oddsdb.games.own_games.slots.distribution import free_spins
+from oddsdb.games.own_games.slots.distribution import combinations, generating_function, solved_wins
+from oddsdb.games.own_games.slots.distribution.combinations import count_spin
+from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun
+from oddsdb.games.own_games.slots.hits import HitCounter
 from oddsdb.games.own_games.slots.rules import Bonus, FullScreen, Pay, Purchase, Wild
 from oddsdb.games.own_games.slots.slot_file import read_slot
 from support.plain_slots import counted, figures, payouts, played_out, random_slot, spin_results, table
@@ -116,6 +119,19 @@ def test_free_spins_and_their_purchase_match_playing_every_round_out(seed, ways,
     assert table(game, "Bought")[0]["return"] == pytest.approx(figures(bought)[1], rel=1e-10) or slot.max_win
 
 
+def test_an_outcome_counts_once_towards_the_limit_whichever_lines_play_its_bonuses(monkeypatch):
+    Path("slot.toml").write_text("""rows = 2
+        lines = ["1 1 1", "2 2 2"]
+        pays_per = "total bet"
+        reels = ["fox fox - -", "fox fox - -", "fox fox - -"]
+        scatters.fox = { 6 = 1 }
+        bonuses.den = { symbol = "fox", on = "line", draws = { 2 = 1, 3 = 2 }, prize = 1 }""")
+    slot = read_slot(Path("slot.toml"))
+    # Each of two lines plays no bonus or one of two, in six mixes. A window full of foxes has a mix to itself.
+    monkeypatch.setattr(combinations, "MAX_RESULTS", 6)
+    assert counted(slot) == spin_results(slot)
+
+
 def test_a_cap_without_free_spins_is_exact_and_says_how_often_it_is_reached():
     slot = replace(random_slot(5), max_win=Fraction(3))
     expected = Counter()
@@ -136,24 +152,65 @@ def test_the_bands_of_a_purchase_end_at_a_cap_near_its_price(cap):
     assert float(sum(band.payout * band.chance for band in bands)) == pytest.approx(returned, rel=1e-10)
 
 
-def test_a_cap_past_what_is_solved_is_reached_on_a_coarse_grid(monkeypatch):
-    slot = replace(random_slot(5, free_spins=True), max_win=Fraction(60))
-    monkeypatch.setattr(free_spins, "MAX_CAPPED_STEPS", 64)
-    monkeypatch.setattr(free_spins, "_FAR_STEPS", 64)
-    expected, uncapped = figures(played_out(slot))[1], figures(played_out(replace(slot, max_win=None)))[1]
-    assert figures(payouts(slot_game(slot, "own")))[1] == pytest.approx(
-        expected, abs=(uncapped - expected) / 5
-    )
+def doubts(game):
+    said = re.search(r"off by up to (\S+), and the variance by about (\S+)\. ", " ".join(game.notes))
+    return float(said[1]), float(said[2])
 
 
-def test_a_cap_past_what_is_solved_says_how_far_the_return_may_be_off(monkeypatch):
-    slot = replace(random_slot(5, free_spins=True), max_win=Fraction(60))
-    monkeypatch.setattr(free_spins, "MAX_CAPPED_STEPS", 64)
-    game = slot_game(slot, "own")
-    doubt = float(re.search(r"off by up to (\S+),", " ".join(game.notes))[1])
+@pytest.mark.parametrize(("cap", "max_spins"), [(40, None), (30, 9)])
+@pytest.mark.parametrize(("points", "share_off"), [(1024, 1e-6), (64, 0.1)])
+def test_a_cap_past_what_is_solved_is_reached_on_a_coarse_grid(
+    monkeypatch, max_spins, cap, points, share_off
+):
+    slot = random_slot(5, free_spins=True)
+    slot = replace(slot, max_win=Fraction(cap), free_spins=replace(slot.free_spins, max_spins=max_spins))
+    monkeypatch.setattr(solved_wins, "MAX_CAPPED_STEPS", 64)
+    monkeypatch.setattr(solved_wins, "COARSE_POINTS", points)
+    game, played = slot_game(slot, "own"), played_out(slot)
+    found, expected = figures(payouts(game)), figures(played)
+    uncapped = figures(played_out(replace(slot, max_win=None)))
+    for moment, doubt in zip((1, 2), doubts(game), strict=True):
+        error, cut_off = abs(found[moment] - expected[moment]), uncapped[moment] - expected[moment]
+        assert error <= share_off * cut_off and error <= doubt < expected[moment]
+    one_in = re.search(r"About 1 round in (\S+) reaches max_win. That is an estimate", " ".join(game.notes))[
+        1
+    ]
+    assert float(one_in.replace(",", "")) == pytest.approx(1 / played[cap], rel=max(share_off, 0.005))
+    assert max(payouts(game)) <= cap and table(game, "Max win")[0]["probability"] is None
+
+
+def test_a_far_cap_that_no_round_reaches_leaves_the_moments_alone(monkeypatch):
+    slot = random_slot(5, free_spins=True)
+    monkeypatch.setattr(solved_wins, "MAX_CAPPED_STEPS", 64)
+    monkeypatch.setattr(solved_wins, "COARSE_POINTS", 256)
+    game = slot_game(replace(slot, max_win=Fraction(5_000)), "own")
     assert figures(payouts(game))[1:3] == pytest.approx(figures(played_out(slot))[1:3], rel=1e-7)
-    assert doubt > 0.001
-    assert max(payouts(game)) <= 60 and table(game, "Max win")[0]["probability"] is None
+    assert doubts(game)[0] < 0.005
+
+
+@pytest.mark.parametrize(("max_spins", "retriggers"), [(60, {2: 2, 3: 5}), (90, {2: 3}), (80, {1: 2, 2: 3})])
+def test_max_spins_is_followed_only_at_frequencies_where_it_matters(monkeypatch, max_spins, retriggers):
+    slot = random_slot(5, free_spins=True)
+    slot = replace(slot, free_spins=replace(slot.free_spins, max_spins=max_spins, retriggers=retriggers))
+    paid, free = count_spin(HitCounter(slot)), count_spin(HitCounter(slot.free_game))
+    solving = paid.triggers, FreeRun(free, max_spins)
+    work, chances = (
+        generating_function.work_per_step(*solving),
+        generating_function.solved_chances(*solving, 512),
+    )
+    monkeypatch.setattr(generating_function, "_NEGLIGIBLE", 0.0)
+    assert 0 < work < generating_function.work_per_step(*solving)
+    assert chances == pytest.approx(generating_function.solved_chances(*solving, 512), abs=1e-14)
+
+
+def test_a_purchase_that_always_reaches_the_cap_lists_no_loss():
+    Path("slot.toml").write_text("""rows = 1
+        pays_per = "total bet"
+        reels = ["fox"]
+        max_win = 8000
+        pays.fox = { 1 = 8192 }
+        free_spins = { symbol = "fox", spins = { 1 = 4 }, retrigger = false, buy = 10 }""")
+    assert payouts(slot_game(read_slot(Path("slot.toml")), "own"), 1) == {800: 1}
 
 
 @pytest.mark.parametrize(("stacking", "two_wilds"), [("once", 3), ("add", 6), ("multiply", 9)])

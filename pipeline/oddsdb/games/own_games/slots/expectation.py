@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from oddsdb.core.errors import OddsError
 from oddsdb.games.own_games.slots.capped_spins import mean_over_rounds
@@ -36,13 +37,17 @@ class Expectation:
         played = mean_over_rounds(self.free.awards, awards, self.max_spins, float)
         return sum((chance * Fraction(played[spins]) for spins, chance in awards.items()), Fraction(0))
 
-    def of_free_spins(self, awards: Mapping[int, Fraction]) -> Fraction:
+    @cached_property
+    def free_spins_per_paid_spin(self) -> Fraction:
+        return self.spins_played(self.paid.awards)
+
+    def worth_of(self, free_spins: Fraction) -> Fraction:
         """In total bets. Whether a spin is played never depends on its own result, so the means multiply."""
-        return self.spins_played(awards) * self.free.returned if self.free else Fraction(0)
+        return free_spins * self.free.returned if self.free else Fraction(0)
 
     @property
     def returned(self) -> Fraction:
-        return self.paid.returned + self.of_free_spins(self.paid.awards)
+        return self.paid.returned + self.worth_of(self.free_spins_per_paid_spin)
 
 
 class SlotCounter:

@@ -18,9 +18,8 @@ class Wager:
 
 
 def wagers_of(slot: Slot, expected: Expectation) -> list[Wager]:
-    spin = Wager(SPIN, Fraction(1), expected.returned, 1 + expected.spins_played(expected.paid.awards))
+    spin = Wager(SPIN, Fraction(1), expected.returned, 1 + expected.free_spins_per_paid_spin)
     if not (slot.free_spins and (purchase := slot.free_spins.purchase)):
         return [spin]
-    award = {purchase.spins: Fraction(1)}
-    mean, spins = expected.of_free_spins(award), expected.spins_played(award)
-    return [spin, Wager(BUY, purchase.price, mean, spins, bought_spins=purchase.spins)]
+    spins = expected.spins_played({purchase.spins: Fraction(1)})
+    return [spin, Wager(BUY, purchase.price, expected.worth_of(spins), spins, bought_spins=purchase.spins)]

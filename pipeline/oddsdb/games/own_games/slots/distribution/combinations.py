@@ -23,9 +23,11 @@ from oddsdb.runtime.threads import in_parallel
 # The states that one thread holds for one reel, and their cells. Memory does not grow with the game.
 BATCH = 2**18
 _CELLS = 2**23
+# The extensions by the last reel that are made between two looks at the pace.
 _LAST_EXTENSIONS = 2**22
 # A fixed split, so that giving up does not depend on the number of cores.
 _SHARES = 4
+# The first nodes of a state, by which it is given to a share.
 _SORTED_NODES = 4
 # In the kernel's units, of a few nanoseconds.
 MAX_WORK = 4e10
@@ -63,6 +65,12 @@ class Spin:
         return {steps: count for (steps, spins), count in self.results.items() if not spins}
 
 
+def _cleared(nodes: Nodes) -> Nodes:
+    """What follows a state's closing 0 is left over from other states. Here it is all 0."""
+    is_live = np.logical_and.accumulate(nodes != 0, axis=1)
+    return np.where(is_live, nodes, 0)
+
+
 @dataclass(frozen=True)
 class _States:
     """A row of each array for every state, as `add_reel` describes them."""
@@ -76,11 +84,15 @@ class _States:
     def __getitem__(self, rows: slice) -> "_States":
         return _States(self.nodes[rows], self.tallies[rows])
 
+    def finished(self, width: int) -> "_States":
+        """After the last reel, the nodes left are features. In falling order, equal outcomes are equal states."""
+        falling = np.sort(_cleared(self.nodes[:, :width]), axis=1)[:, ::-1]
+        return _States(np.ascontiguousarray(falling), self.tallies)
+
     def split(self, parts: int) -> list["_States"]:
         """States that begin with the same nodes stay together, since their extensions are likely to merge."""
-        first = self.nodes[:, :_SORTED_NODES]
-        # What follows a state's closing 0 is left over from others.
-        order = np.lexsort((first * np.cumprod(first != 0, axis=1, dtype=bool)).T[::-1])
+        keys = _cleared(self.nodes[:, :_SORTED_NODES]).T
+        order = np.lexsort(keys[::-1])
         return [_States(self.nodes[rows], self.tallies[rows]) for rows in np.array_split(order, parts)]
 
 
@@ -91,9 +103,12 @@ def _room(states: _States, layer: Layer) -> int:
 
 def _extend(states: _States, layer: Layer, room: int, by_win: Longs = _NO_WINS) -> tuple[_States, int, int]:
     """As many extended states as there is room for, the number of states used, and the work."""
-    rows = 1 + min(room, len(states) * len(layer.weights))
+    most = min(room, len(states) * len(layer.weights))
+    # Row 0 stays unused, since 0 marks an empty place in the table.
+    rows = 1 + most
     new = _States(np.empty((rows, states.nodes.shape[1]), np.uint16), np.empty((rows, 2), np.int64))
-    table = np.zeros(2 << (rows - 2).bit_length(), np.uint32)
+    # The table is never over half full, so a search of it soon finds an empty place.
+    table = np.zeros(2 ** (2 * most - 1).bit_length(), np.uint32)
     used, end, work = add_reel(
         states.nodes,
         states.tallies,
@@ -126,7 +141,7 @@ def _finish(start: _States, layers: list[Layer], width: int) -> _States:
         """`share` is the part of the whole count that these states stand for."""
         nonlocal found, spent, done
         if reel == len(layers):
-            found = [_merged([*found, _States(states.nodes[:, :width], states.tallies)])]
+            found = [_merged([*found, states.finished(width)])]
             done += share
             # The pace so far foretells the whole, so a hopeless count ends early.
             if spent > MAX_WORK / _SHARES * (done + _HEAD_START):
@@ -180,7 +195,7 @@ def _count_windows(counter: HitCounter) -> dict[tuple[Win, ...], Counter[int]]:
     features = list(graph.features)
     found: dict[tuple[Win, ...], Counter[int]] = defaultdict(Counter)
     for nodes, tally in zip(states.nodes[:, :width].tolist(), states.tallies.tolist(), strict=True):
-        triggered = tuple(features[node] for node in sorted(nodes[: nodes.index(0)]))
+        triggered = tuple(features[node] for node in nodes[: nodes.index(0)])
         found[triggered][tally[WON]] += tally[COMBINATIONS]
     return found
 

@@ -50,14 +50,15 @@ def add_reel(
     """Extends states by every column of one reel, and merges those that come out equal.
 
     A state is a row of `nodes` (its live lanes, then a 0) and a row of `tallies` (what it has won, and its
-    combinations). Lanes keep their order, so a few equal states stay apart: that costs less than sorting them.
+    combinations). Lanes keep their order, so some equal states stay apart: that costs less than sorting them.
 
     New states are written from row 1 on. But if none of a state's lanes can last, and `by_win` is long enough, its
     combinations are added there instead, under what they win. That needs no hashing, and is twice as fast.
 
     `table` is a hash table of the new rows: all zeros, a power of two, and longer than `new_nodes`. `won` is working
     space, an entry for each column. Stops when the next state's extensions might not fit. Returns the states read,
-    the first row not written, and the work done.
+    the first row not written, and the work done. Work counts the passes through the inner loops, each weighted by
+    roughly what it costs.
     """
     successors, gains, can_last, weights, marks = layer
     # Indices are unsigned where it counts, which spares a test for negative ones at every access.

@@ -10,7 +10,7 @@ from oddsdb.games.own_games.slots.distribution.lumps import GRID
 from oddsdb.games.own_games.slots.distribution.moments import Moments, moments_of
 
 # How far a sum of solved chances may be off, as a share of the rounds with free spins.
-_NOISE = 1e-11
+_SUM_NOISE = 1e-11
 # A chance of "at least so much" is given only if it is this many times what it may be off by.
 _MARGIN = 100
 
@@ -32,7 +32,7 @@ def round_bands(
     `plain` are those without free spins. The others are `solved` in 1/GRID below `reach` steps, and `rest` is beyond.
     """
     bands = plain + payout_bands(solved, GRID, stake)
-    noise = _NOISE * float(1 - sum(band.chance for band in plain))
+    noise = _SUM_NOISE * float(1 - sum(band.chance for band in plain))
 
     def is_known(start: int) -> bool:
         doubt = noise + (abs(rest.chance) if start * stake > reach else 0)

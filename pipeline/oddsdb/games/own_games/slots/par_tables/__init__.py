@@ -17,7 +17,7 @@ def par_tables(
     slot: Slot, expected: Expectation, bets: Sequence[features.Priced], paid: Spin | None, run: FreeRun | None
 ) -> tuple[Detail, ...]:
     """`paid` and `run` are None where the distribution is out of reach."""
-    played, total = expected.spins_played(expected.paid.awards), expected.returned
+    played, total = expected.free_spins_per_paid_spin, expected.returned
     base = Part(expected.paid, Fraction(1), is_free=False)
     is_bought = len(bets) > 1
     free = Part(expected.free, played, is_free=True) if expected.free and (played or is_bought) else None

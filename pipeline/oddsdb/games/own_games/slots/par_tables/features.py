@@ -126,7 +126,7 @@ def free_spins(expected: Expectation, free: Part) -> Detail | None:
         "spins_per_trigger": free.played / trigger,
         "free_spins_per_paid_spin": free.played,
         "multiplier": free.hits.slot.multiplier,
-        "total_bets_per_trigger": expected.of_free_spins(awards) / trigger,
+        "total_bets_per_trigger": expected.worth_of(free.played) / trigger,
     }
     played = (
         "Free spins per paid spin = a ÷ (1 − b), where a and b sum free spins × probability over the triggers "
@@ -175,13 +175,13 @@ def variances(slot: Slot, paid: Spin, run: FreeRun) -> Detail:
 def purchase(slot: Slot, expected: Expectation) -> Detail | None:
     if not (slot.free_spins and (bought := slot.free_spins.purchase) and expected.free):
         return None
-    award = {bought.spins: Fraction(1)}
+    played = expected.spins_played({bought.spins: Fraction(1)})
     row: Row = {
         "price": bought.price,
         "free_spins": bought.spins,
-        "spins_played": expected.spins_played(award),
+        "spins_played": played,
         "total_bets_per_spin": expected.free.returned,
-        "return": expected.of_free_spins(award) / bought.price,
+        "return": expected.worth_of(played) / bought.price,
     }
     explanation = "Return = spins played × total bets per spin ÷ price, which is in total bets."
     if slot.max_win:
@@ -204,6 +204,6 @@ def max_win(slot: Slot, bets: Sequence[Priced]) -> Detail:
     ]
     explanation = (
         "The max win is in total bets of a paid spin, for a round with all its free spins. The probability is that "
-        "of reaching it, and is left empty where it is too small to solve or the rounds are simulated."
+        "of reaching it, and is left empty where it is too small to solve, or can only be estimated or simulated."
     )
     return Detail("Max win", rows, explanation)

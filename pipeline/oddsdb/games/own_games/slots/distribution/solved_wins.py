@@ -1,0 +1,102 @@
+"""How far the wins of a round with free spins are solved, step by step or on a coarser grid."""
+
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from math import ceil
+
+import numpy as np
+
+from oddsdb.games.own_games.slots.distribution.combinations import Spin
+from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun, Results, round_moments
+from oddsdb.games.own_games.slots.distribution.generating_function import (
+    Solved,
+    solved_chances,
+    work_per_step,
+)
+from oddsdb.games.own_games.slots.distribution.moments import Moments
+from oddsdb.games.own_games.slots.limits import OutOfReachError
+
+# The distribution is solved until this share of the triggered rounds is left, or for this many steps.
+TAIL = 1e-7
+MAX_STEPS = 2**19
+# Under a cap on the win it is solved up to the cap, unless less than this share is left before.
+CAPPED_TAIL = 1e-12
+MAX_CAPPED_STEPS = 2**21
+# The most products of complex numbers that `max_spins` may add to one solution.
+_MOST_WORK = 2**31
+# The steps of a first try.
+_FIRST_STEPS = 2**13
+# The most steps of a second, longer solution for the far tail.
+_FAR_STEPS = 2**17
+# The most points of the grid that reaches a far cap.
+COARSE_POINTS = 2**17
+
+
+def _power_above(number: int) -> int:
+    """The least power of two that is greater."""
+    return 1 << number.bit_length()
+
+
+def _affordable_steps(triggers: Results, run: FreeRun, limit: int) -> int:
+    work = work_per_step(triggers, run)
+    return min(limit, _power_above(int(_MOST_WORK / (2 * work)))) if work else limit
+
+
+def _chances_until(tail: float, triggers: Results, run: FreeRun, stake: int, limit: int) -> Solved:
+    """Solves ever more steps, until only `tail` is left beyond them, they are `limit`, or more would take too long."""
+    most = _affordable_steps(triggers, run, limit)
+    if most <= stake:
+        raise OutOfReachError("its free spins would have to be solved in too many steps")
+    steps = min(max(_FIRST_STEPS, 2 * _power_above(stake)), most)
+    while 1 - (chances := solved_chances(triggers, run, steps)).sum() > tail and steps < most:
+        steps = min(4 * steps, most)
+    return chances
+
+
+def triggered_chances(triggers: Results, run: FreeRun, stake: int, cap: int | None) -> Solved:
+    """Given a trigger, the chance that the round wins 0, 1, 2, ... steps: past the stake, and up to the far tail.
+
+    With a `cap` on the win, they end just below it, if that is within reach.
+    """
+    if cap:
+        needed = min(_power_above(max(cap - 1, stake)), MAX_CAPPED_STEPS)
+        return _chances_until(CAPPED_TAIL, triggers, run, stake, needed)[:cap]
+    chances = _chances_until(TAIL, triggers, run, stake, MAX_STEPS)
+    tail_start = 1 + int(np.searchsorted(np.cumsum(chances), 1 - TAIL))
+    return chances[: max(tail_start, stake + 1)]
+
+
+def far_chances(triggers: Results, run: FreeRun, solved: Solved) -> Solved:
+    """What `triggered_chances` solved, carried at least twice as far where that is quick."""
+    steps = _affordable_steps(triggers, run, min(2 * _power_above(len(solved)), _FAR_STEPS))
+    return solved_chances(triggers, run, steps) if steps > len(solved) else solved
+
+
+def _on_grid(results: Results, width: int) -> Results:
+    """In units of `width` steps. Each win is shared between its two neighbours on that grid, which keeps its mean."""
+    shared: Counter[tuple[int, int]] = Counter()
+    for (steps, awarded), count in results.items():
+        point, over = divmod(steps, width)
+        shared[point, awarded] += count * (width - over)
+        shared[point + 1, awarded] += count * over
+    return +shared
+
+
+def cut_off_by(cap: int, triggers: Results, run: FreeRun) -> Moments:
+    """Given a trigger, estimates the chance of reaching the cap, and what that takes from the mean and mean square.
+
+    The grid is coarse enough to reach the cap. It blurs the moments with and without a cap alike, so their
+    difference is good where neither is.
+    """
+    width = ceil(cap / _affordable_steps(triggers, run, COARSE_POINTS))
+    triggers, run = _on_grid(triggers, width), replace(run, spin=Spin(_on_grid(run.spin.results, width)))
+    wins = np.arange(0, cap, width, dtype=float)
+    chances = solved_chances(triggers, run, _power_above(len(wins) - 1))[: len(wins)]
+    reached = max(1 - float(chances.sum()), 0)
+    uncapped = round_moments(triggers, sum(triggers.values()), run)
+    return Moments(
+        Fraction(reached),
+        uncapped.first * width - Fraction(float(chances @ wins) + reached * cap),
+        uncapped.second * width**2 - Fraction(float(chances @ wins**2) + reached * cap**2),
+    )
