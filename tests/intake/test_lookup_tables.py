@@ -125,3 +125,10 @@ def test_a_par_sheet_and_a_build(cli):
     Path("oddsdb.toml").write_text('[own_games]\nfiles = [{ file = "base.csv", lookup_table = true }]\n')
     assert cli("build", "own_games").code == 0
     assert oddsdb.query("select bet_id, return_to_player from bet_metrics").rows() == [("base/main", 0.9375)]
+
+
+def test_an_unusual_return_names_causes_that_a_lookup_table_can_have(cli):
+    note = read("1,1,0\n2,1,2\n").notes[-1]
+    assert "1.0%, which is unusually low" in note and "hundredths" in note and "--" not in note
+    Path("base.csv").write_text("1,1,0\n2,1,20000\n")
+    assert "bought feature" in cli("price", "base.csv", "--lookup-table").err

@@ -28,6 +28,7 @@ def slot(text, reels='"base.csv"'):
         "\ufeffBase game\n\nStop;Reel 1;Reel 2;Reel 3\n0;OX;7;ox\n1;7;ox;7\n2;ox;7;\n3;;ox;",
         "1\tox\t7\tox\n2\t7\tox\t7\n3\tox\t7\n4\t\tox",
         "Pos,BG_Reel0,BG_Reel1,BG_Reel2\n\n01,ox,7.0,ox\n02,7,ox,7\n \n03,ox,7.0,\n04,,ox,\n05,,,",
+        "sep=;\nox;7;ox\n7;ox;7\nox;7\n;ox",
         "R1,R2,R3\nox,7,ox\n7,ox,7\nox,7\n,ox",
         "#,first,second,third\n1,ox,7,ox\n2,7,ox,7\n3,ox,7\n4,,ox",
     ],
@@ -88,3 +89,16 @@ def test_a_changed_strip_file_reruns_the_build():
         slot(text)
         oddsdb.build(["own_games"])
         assert oddsdb.query("select return_to_player from bet_metrics").item() == pytest.approx(returned)
+
+
+@pytest.mark.slow
+def test_a_built_slot_is_spun_only_from_the_file_that_was_built(cli, monkeypatch):
+    Path("oddsdb.toml").write_text('[own_games]\nfiles = ["game/slot.toml"]')
+    slot("ox,ox,ox\n7,7,7")
+    oddsdb.build(["own_games"], db="odds.duckdb")
+    simulate = ("simulate", "slot/spin", "--rounds", 100, "--db", Path("odds.duckdb").resolve())
+    assert cli(*simulate).code == 0
+    slot("ox,ox,ox\n7,7,7\nox,ox,ox")
+    assert cli(*simulate).refused("has changed")
+    monkeypatch.chdir("game")
+    assert cli(*simulate).refused("where you ran the build")

@@ -20,7 +20,7 @@ from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.files import game_name, is_slot, read_game
 from oddsdb.games.own_games.lookup_table import read_lookup_table
 from oddsdb.games.own_games.paytables.options import Options, parse_options
-from oddsdb.games.own_games.returns import odd_return_notes
+from oddsdb.games.own_games.returns import IN_A_LOOKUP_TABLE, odd_return_notes
 from oddsdb.intake.frames import Frame, as_polars
 from oddsdb.intake.house_terms import parse_stake, with_options
 from oddsdb.intake.layout import Source
@@ -191,7 +191,8 @@ def _whole_lookup_table(source: Source, options: Options) -> pl.DataFrame:
     """Priced over every payout, where the bet that other commands get lumps them past a limit."""
     table = read_lookup_table(source, game_name(source, options), options)
     metrics = large_bet_metrics(table.bet, table.outcomes)
-    _tell([*table.notes, *odd_return_notes({table.bet.bet_id: metrics["return_to_player"].item()})])
+    returns = {table.bet.bet_id: metrics["return_to_player"].item()}
+    _tell([*table.notes, *odd_return_notes(returns, IN_A_LOOKUP_TABLE)])
     return metrics
 
 

@@ -101,6 +101,8 @@ def bets(settings: Settings) -> Iterator[Bet | Note]:
 
 def _slot_player(entry: Settings, wager: str) -> Player:
     path = Path(entry["file"])
+    if not path.exists() and not path.is_absolute():
+        raise OddsError(f"There is no {path} in this folder. Run the command where you ran the build.")
     if _digests(path) != entry.get("sha256"):
         raise OddsError(f"{path} has changed or gone since the build. Run `oddsdb build own_games`.")
     return slot_file_player(path, wager)

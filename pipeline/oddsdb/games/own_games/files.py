@@ -6,7 +6,7 @@ from pathlib import Path
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.own_game import OwnGame, id_part
 from oddsdb.games.own_games.paytables.options import Options
-from oddsdb.games.own_games.returns import odd_return_notes, return_of
+from oddsdb.games.own_games.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_of
 from oddsdb.intake.layout import Source, name_of
 
 # A file with one of these names gets `own_` in front, and stored ids depend on that. The list never grows: any other
@@ -31,9 +31,11 @@ def game_name(path: Source, options: Options) -> str:
 
 def read_game(path: Source, game: str, options: Options) -> OwnGame:
     read = _of_its_kind(path, game, options)
-    warnings = odd_return_notes(
-        {bet.bet_id: return_of(bet) for bet in read.bets}, isinstance(path, Path) and is_slot(path)
-    )
+    if isinstance(path, Path) and is_slot(path):
+        causes: str | None = IN_A_SLOT
+    else:
+        causes = IN_A_LOOKUP_TABLE if options.lookup_table else None
+    warnings = odd_return_notes({bet.bet_id: return_of(bet) for bet in read.bets}, causes)
     return replace(read, notes=(*read.notes, *warnings))
 
 

@@ -16,9 +16,13 @@ _TOO_HIGH = (
     "losing rounds that are not listed (--rest-loses, --total-weight), prizes in money (--stake), "
     "payouts that already include the stake (--pays for-one), or a total read as an outcome (--skip-row)"
 )
-_IN_A_SLOT = (
+IN_A_SLOT = (
     "pays in coins taken for pays per total bet (line_bets), "
     "reels and lines that are incomplete, or the price of a purchase"
+)
+IN_A_LOOKUP_TABLE = (
+    "payouts that are not in hundredths of the stake, rounds that are missing, "
+    "or the table of a bought feature, which costs more than one stake"
 )
 
 
@@ -41,15 +45,18 @@ def oddness(returned: float) -> float:
     return -log(returned) if returned <= 1 else 3 * log(returned)
 
 
-def odd_return_notes(returns: dict[str, float], is_slot: bool = False) -> list[str]:
-    """One note for the bets that return too little, and one for those that return too much. `returns` is by id."""
+def odd_return_notes(returns: dict[str, float], causes: str | None = None) -> list[str]:
+    """One note for the bets that return too little, and one for those that return too much.
+
+    `returns` is by id. Without `causes`, the notes name those that are likely in a paytable.
+    """
     notes = []
-    for is_low, causes in ((True, _TOO_LOW), (False, _TOO_HIGH)):
+    for is_low, in_a_paytable in ((True, _TOO_LOW), (False, _TOO_HIGH)):
         odd = [bet_id for bet_id, r in returns.items() if (r < LOWEST if is_low else r > HIGHEST)]
         if odd:
             more = f" (and {len(odd) - 1:,} more)" if len(odd) > 1 else ""
             notes.append(
                 f"{odd[0]}{more} returns {returns[odd[0]]:,.1%}, which is unusually {'low' if is_low else 'high'}. "
-                f"Likely causes are {_IN_A_SLOT if is_slot else causes}."
+                f"Likely causes are {causes or in_a_paytable}."
             )
     return notes

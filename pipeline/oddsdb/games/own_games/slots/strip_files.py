@@ -76,7 +76,9 @@ def _rows(file: StripFile) -> list[Row]:
         # Under the wrong delimiter a quote may never close.
         with suppress(OddsError):
             readings.append(list(islice(text_rows(file.path, encoding_of(file.path), delimiter), _MOST_ROWS)))
-    return max(readings, key=lambda rows: sum(len(row.cells) for row in rows))
+    rows = max(readings, key=lambda rows: sum(len(row.cells) for row in rows))
+    # A first line such as "sep=;" tells Excel the delimiter.
+    return rows[1:] if rows and str(rows[0].at(0)).lower() == "sep=" else rows
 
 
 def _strip(rows: list[Row], column: int, path: Path) -> list[str]:
