@@ -29,7 +29,8 @@ MECHANICS = {
     "max_win": "max_win = 200",
     "a wheel on lines": _BONUS.format('on = "line"'),
     "picks": _BONUS.format("picks = 3"),
-    "capped free spins": _FREE_SPINS.format("max_spins = 50"),
+    "free spins capped at 50": _FREE_SPINS.format("max_spins = 50"),
+    "free spins capped at 250": _FREE_SPINS.format("max_spins = 250"),
     "bought free spins": _FREE_SPINS.format("buy = 10"),
     "free spins with their own pays": _FREE_SPINS.format("pays.sun = { 3 = 100 }"),
 }

@@ -1,6 +1,5 @@
 """Each mechanic of a slot, against judging every window, playing every round out, and random play."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -11,7 +10,7 @@ import pytest
 
 from oddsdb.core.errors import OddsError
 from oddsdb.games.own_games.slots import slot_game, slot_player
-from oddsdb.games.own_games.slots.distribution import combinations, generating_function, solved_wins
+from oddsdb.games.own_games.slots.distribution import combinations, generating_function
 from oddsdb.games.own_games.slots.distribution.combinations import count_spin
 from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun
 from oddsdb.games.own_games.slots.hits import HitCounter
@@ -150,42 +149,6 @@ def test_the_bands_of_a_purchase_end_at_a_cap_near_its_price(cap):
     assert max(band.payout for band in bands) == Fraction(cap, 8)
     returned = figures(played_out(slot, bought=3))[1] / 8
     assert float(sum(band.payout * band.chance for band in bands)) == pytest.approx(returned, rel=1e-10)
-
-
-def doubts(game):
-    said = re.search(r"off by up to (\S+), and the variance by about (\S+)\. ", " ".join(game.notes))
-    return float(said[1]), float(said[2])
-
-
-@pytest.mark.parametrize(("cap", "max_spins"), [(40, None), (30, 9)])
-@pytest.mark.parametrize(("points", "share_off"), [(1024, 1e-6), (64, 0.1)])
-def test_a_cap_past_what_is_solved_is_reached_on_a_coarse_grid(
-    monkeypatch, max_spins, cap, points, share_off
-):
-    slot = random_slot(5, free_spins=True)
-    slot = replace(slot, max_win=Fraction(cap), free_spins=replace(slot.free_spins, max_spins=max_spins))
-    monkeypatch.setattr(solved_wins, "MAX_CAPPED_STEPS", 64)
-    monkeypatch.setattr(solved_wins, "COARSE_POINTS", points)
-    game, played = slot_game(slot, "own"), played_out(slot)
-    found, expected = figures(payouts(game)), figures(played)
-    uncapped = figures(played_out(replace(slot, max_win=None)))
-    for moment, doubt in zip((1, 2), doubts(game), strict=True):
-        error, cut_off = abs(found[moment] - expected[moment]), uncapped[moment] - expected[moment]
-        assert error <= share_off * cut_off and error <= doubt < expected[moment]
-    one_in = re.search(r"About 1 round in (\S+) reaches max_win. That is an estimate", " ".join(game.notes))[
-        1
-    ]
-    assert float(one_in.replace(",", "")) == pytest.approx(1 / played[cap], rel=max(share_off, 0.005))
-    assert max(payouts(game)) <= cap and table(game, "Max win")[0]["probability"] is None
-
-
-def test_a_far_cap_that_no_round_reaches_leaves_the_moments_alone(monkeypatch):
-    slot = random_slot(5, free_spins=True)
-    monkeypatch.setattr(solved_wins, "MAX_CAPPED_STEPS", 64)
-    monkeypatch.setattr(solved_wins, "COARSE_POINTS", 256)
-    game = slot_game(replace(slot, max_win=Fraction(5_000)), "own")
-    assert figures(payouts(game))[1:3] == pytest.approx(figures(played_out(slot))[1:3], rel=1e-7)
-    assert doubts(game)[0] < 0.005
 
 
 @pytest.mark.parametrize(("max_spins", "retriggers"), [(60, {2: 2, 3: 5}), (90, {2: 3}), (80, {1: 2, 2: 3})])

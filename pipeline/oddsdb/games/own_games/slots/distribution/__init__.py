@@ -2,5 +2,5 @@
 
 `combinations` counts one spin. `free_spins` has the moments of what follows it, and `solved_wins` its chances, which
 come from the `generating_function`. `rounds` and `free_rounds` turn those into a bet's list of wins, with `lumps` and
-`tails`. `sampled_rounds` stands in where they are out of reach.
+`tails` shaped by `coarse_wins`. `sampled_rounds` stands in where they are out of reach.
 """

@@ -6,10 +6,11 @@ from fractions import Fraction
 
 from oddsdb.core.decimals import sum_of_products
 from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, Banded, TopPrize, Unlumped
+from oddsdb.games.own_games.slots.distribution.coarse_wins import LEAST_KNOWN
 from oddsdb.games.own_games.slots.distribution.combinations import Spin
 from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun, round_moments
 from oddsdb.games.own_games.slots.distribution.generating_function import Solved
-from oddsdb.games.own_games.slots.distribution.lumps import GRID, lumped
+from oddsdb.games.own_games.slots.distribution.lumps import GRID, LEAST_WIDTH, lumped
 from oddsdb.games.own_games.slots.distribution.moments import moments_of
 from oddsdb.games.own_games.slots.distribution.payout_bands import payout_bands, round_bands
 from oddsdb.games.own_games.slots.distribution.rounds import (
@@ -23,13 +24,11 @@ from oddsdb.games.own_games.slots.distribution.rounds import (
     listed,
     made_whole,
 )
-from oddsdb.games.own_games.slots.distribution.solved_wins import cut_off_by, far_chances, triggered_chances
+from oddsdb.games.own_games.slots.distribution.solved_wins import far_chances, triggered_chances
 from oddsdb.games.own_games.slots.distribution.tails import Rest, Tail, capped_tail, uncapped_tail
 
 MAX_LISTED_FREE = 1_500
 CAPPED_DIGITS = 9
-# The least chance of reaching the cap that is given, as a share of the rounds with free spins.
-_LEAST_KNOWN = 1e-10
 
 
 def _weights(given: Solved, triggered: Fraction) -> dict[int, int]:
@@ -43,14 +42,15 @@ def _cap_note(chance: Fraction | None, tail: Tail, triggered: Fraction) -> str:
     if chance:
         return cap_note(chance)
     estimate = tail.estimated_cap_chance
-    too_rare = f"Fewer than 1 round in {1 / _LEAST_KNOWN:,.0f} reaches max_win."
+    too_rare = f"Fewer than 1 round in {1 / LEAST_KNOWN:,.0f} reaches max_win."
     if estimate is None:
         return too_rare
-    found = cap_note(estimate) if estimate > _LEAST_KNOWN * triggered else too_rare
+    found = cap_note(estimate) if estimate > LEAST_KNOWN * triggered else too_rare
     return f"{found} That is an estimate, as max_win lies beyond the wins that are solved in full."
 
 
 def _lump_note(width: float, tail: Tail, tail_start: float) -> str:
+    """`tail_start` is in units of the bet."""
     note = (
         "Rounds with free spins are solved numerically, and their wins are listed in lumps with the same chance, "
         f"mean and variance: a win moves by at most {width:.1%}"
@@ -58,10 +58,12 @@ def _lump_note(width: float, tail: Tail, tail_start: float) -> str:
     if not tail.is_lumped:
         return f"{note}."
     one_in = float(1 / sum(chance for _, chance in tail.points))
-    return (
-        f"{note}, except that a few points stand for all those of {tail_start:,.0f} total bets or more "
-        f"(1 round in {one_in:,.0f}), so the largest outcome is not the game's top prize."
-    )
+    large = f"of {tail_start:,.0f} units or more (1 round in {one_in:,.0f})"
+    if tail.has_shape:
+        note = f"{note}. Wins {large} come from a coarser grid, and can move further."
+    else:
+        note = f"{note}, except that a few points stand for all those {large}."
+    return note if tail.estimated_cap_chance else f"{note} The largest outcome is not the game's top prize."
 
 
 def _accuracy_notes(chances: Chances, tail: Tail, stake: int, digits: int) -> list[str]:
@@ -69,13 +71,15 @@ def _accuracy_notes(chances: Chances, tail: Tail, stake: int, digits: int) -> li
     doubles = {steps: float(chance) for steps, chance in chances.items()}
     mean = sum(steps * chance for steps, chance in doubles.items())
     variance = sum((steps - mean) ** 2 * chance for steps, chance in doubles.items())
-    if tail.mean_doubt * 10**digits <= mean and tail.square_doubt * 10**digits <= variance:
-        return [accuracy_note(digits)]
-    doubt = (
-        "The largest wins are not solved in full, so the return may be off by up to "
-        f"{float(tail.mean_doubt / stake):.2g}, and the variance by about {float(tail.square_doubt / stake**2):.2g}."
-    )
-    return [doubt, accuracy_note(digits, are_moments_true=False)]
+    unsolved = "The largest wins are not solved in full, so"
+    of_mean, of_variance = float(tail.mean_doubt / stake), float(tail.square_doubt / stake**2)
+    if tail.mean_doubt * 10**digits > mean:
+        doubt = f"the return may be off by up to {of_mean:.2g}, and the variance by about {of_variance:.2g}"
+        return [f"{unsolved} {doubt}.", accuracy_note(digits, "The chances")]
+    if tail.square_doubt * 10**digits > variance:
+        doubt = f"the variance may be off by about {of_variance:.2g}"
+        return [f"{unsolved} {doubt}.", accuracy_note(digits, "The return and the chances")]
+    return [accuracy_note(digits)]
 
 
 def free_spin_rounds(start: Spin, run: FreeRun, stake: int, cap: int | None) -> Rounds:
@@ -86,12 +90,9 @@ def free_spin_rounds(start: Spin, run: FreeRun, stake: int, cap: int | None) -> 
     solved = _weights(given, exact.chance)
 
     plain_chances, notes = listed(plain, total, stake, cap)
-    lumps, width = lumped(solved, GRID, stake, MAX_LISTED_FREE) if solved else (Counter(), 0.0)
-    rest = Rest(exact - moments_of(lumps, GRID), reach=len(given), triggered=exact.chance)
-    if cap:
-        tail = capped_tail(rest, stake, cap, lambda: cut_off_by(cap, start.triggers, run))
-    else:
-        tail = uncapped_tail(rest, stake)
+    lumps, width = lumped(solved, GRID, stake, MAX_LISTED_FREE) if solved else (Counter(), LEAST_WIDTH)
+    rest = Rest(exact - moments_of(lumps, GRID), len(given), start.triggers, run, triggered=exact.chance)
+    tail = capped_tail(rest, stake, cap) if cap else uncapped_tail(rest, stake)
     chances = {steps: Fraction(weight, GRID) for steps, weight in lumps.items()}
     for steps, chance in (*plain_chances.items(), *tail.points):
         chances[steps] = chances[steps] + chance if steps in chances else chance
@@ -101,7 +102,7 @@ def free_spin_rounds(start: Spin, run: FreeRun, stake: int, cap: int | None) -> 
     # Free spins can add to any win, so the most that a paid spin wins is not the top prize.
     top, cap_chance = best_spin(start, BEST_PAID_SPIN, stake, cap), None
     if cap:
-        if not tail.is_lumped and chances.get(cap, 0) > _LEAST_KNOWN * exact.chance:
+        if not tail.is_lumped and chances.get(cap, 0) > LEAST_KNOWN * exact.chance:
             cap_chance = chances[cap]
             top = TopPrize(TOP_PRIZE, Fraction(cap, stake), cap_chance)
         notes.insert(0, _cap_note(cap_chance, tail, exact.chance))

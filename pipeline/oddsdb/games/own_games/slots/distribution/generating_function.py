@@ -19,7 +19,7 @@ Transforms = Mapping[int, Complex]
 
 # The transform is four times as long as what is read from it, and damped by this at its end.
 # What wraps around is then below 1e-10 of the tail, and rounding noise grows at most 320-fold.
-_DAMPING = 1e-10
+DAMPING = 1e-10
 # What is left of a chance of zero after the transform, as a share of the greatest chance.
 _ROUNDING = 2e-16
 # A change in a generating function that no double can show.
@@ -36,7 +36,7 @@ def _transforms(results: Results, length: int, *, is_damped: bool = True) -> Tra
     for awarded, wins in by_award(results).items():
         won, chances = np.array(list(wins)), np.array([count / total for count in wins.values()])
         if is_damped:
-            chances *= np.where(won < length, _DAMPING ** (won / length), 0)
+            chances *= np.where(won < length, DAMPING ** (won / length), 0)
         transforms[awarded] = np.fft.rfft(np.bincount(won % length, chances, length))
     return transforms
 
@@ -131,4 +131,4 @@ def solved_chances(triggers: Results, run: FreeRun, steps: int) -> Solved:
     chances: Solved = np.where(damped > _ROUNDING * damped.max(), damped, 0)
     # Whatever lies there has wrapped around.
     chances[: _least_win(triggers, run)] = 0
-    return chances / _DAMPING ** (np.arange(steps) / length)
+    return chances / DAMPING ** (np.arange(steps) / length)

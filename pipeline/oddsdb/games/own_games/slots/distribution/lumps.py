@@ -11,6 +11,8 @@ from oddsdb.games.own_games.slots.distribution.moments import whole_sums
 
 # Lumped chances are whole multiples of 1/GRID, so that sums over thousands of them stay short.
 GRID = 10**24
+# Of a band, as a share of its lowest win.
+LEAST_WIDTH = 0.001
 
 
 class WeightedWin(NamedTuple):
@@ -64,7 +66,7 @@ def _nearest(numerator: int, denominator: int) -> int:
 
 def lumped(weights: Mapping[int, int], total: int, stake: int, most: int) -> tuple[Counter[int], float]:
     """At most `most` wins with their chances in 1/GRID, and how far a win may have moved, as a share of itself."""
-    wins, width = sorted(weights), 0.001
+    wins, width = sorted(weights), LEAST_WIDTH
     while _wins_kept(cuts := _cuts(wins, stake, 1 + width)) > most:
         width = round(width * 1.25 + 0.0005, 3)
     kept: Counter[int] = Counter()

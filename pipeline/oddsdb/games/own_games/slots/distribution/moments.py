@@ -14,6 +14,16 @@ class Moments:
     first: Fraction
     second: Fraction
 
+    @property
+    def mean(self) -> Fraction:
+        """Of a round that is one of these."""
+        return self.first / self.chance
+
+    @property
+    def variance(self) -> Fraction:
+        """Of such a round. Rounding in the sums never makes it negative."""
+        return max(self.second / self.chance - self.mean**2, Fraction(0))
+
     def __sub__(self, other: "Moments") -> "Moments":
         return Moments(self.chance - other.chance, self.first - other.first, self.second - other.second)
 

@@ -61,8 +61,7 @@ def made_whole(chances: Chances, stake: int) -> Chances:
     return chances | {likeliest: chances[likeliest] + 1 - total}
 
 
-def accuracy_note(digits: int, are_moments_true: bool = True) -> str:
-    figures = "The return, the variance and the chances" if are_moments_true else "The chances"
+def accuracy_note(digits: int, figures: str = "The return, the variance and the chances") -> str:
     return (
         f"{figures} of a hit and of a win are true to {digits} digits. "
         "Skewness, ruin and percentiles come from the lumped list, and are approximate."
@@ -72,6 +71,8 @@ def accuracy_note(digits: int, are_moments_true: bool = True) -> str:
 def cap_note(chance: Fraction) -> str:
     if not chance:
         return "No round reaches max_win."
+    if chance > 0.99:
+        return "Over 99% of rounds reach max_win."
     three_digits = float(f"{float(1 / chance):.3g}")
     return f"About 1 round in {three_digits:,.15g} reaches max_win."
 

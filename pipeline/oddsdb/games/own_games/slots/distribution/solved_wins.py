@@ -1,20 +1,13 @@
-"""How far the wins of a round with free spins are solved, step by step or on a coarser grid."""
-
-from collections import Counter
-from dataclasses import replace
-from fractions import Fraction
-from math import ceil
+"""How far the wins of a round with free spins are solved step by step."""
 
 import numpy as np
 
-from oddsdb.games.own_games.slots.distribution.combinations import Spin
-from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun, Results, round_moments
+from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun, Results
 from oddsdb.games.own_games.slots.distribution.generating_function import (
     Solved,
     solved_chances,
     work_per_step,
 )
-from oddsdb.games.own_games.slots.distribution.moments import Moments
 from oddsdb.games.own_games.slots.limits import OutOfReachError
 
 # The distribution is solved until this share of the triggered rounds is left, or for this many steps.
@@ -29,8 +22,6 @@ _MOST_WORK = 2**31
 _FIRST_STEPS = 2**13
 # The most steps of a second, longer solution for the far tail.
 _FAR_STEPS = 2**17
-# The most points of the grid that reaches a far cap.
-COARSE_POINTS = 2**17
 
 
 def _power_above(number: int) -> int:
@@ -38,14 +29,15 @@ def _power_above(number: int) -> int:
     return 1 << number.bit_length()
 
 
-def _affordable_steps(triggers: Results, run: FreeRun, limit: int) -> int:
+def affordable_steps(triggers: Results, run: FreeRun, limit: int) -> int:
+    """The `limit`, or a lower power of two if `max_spins` would make so many steps slow."""
     work = work_per_step(triggers, run)
     return min(limit, _power_above(int(_MOST_WORK / (2 * work)))) if work else limit
 
 
 def _chances_until(tail: float, triggers: Results, run: FreeRun, stake: int, limit: int) -> Solved:
     """Solves ever more steps, until only `tail` is left beyond them, they are `limit`, or more would take too long."""
-    most = _affordable_steps(triggers, run, limit)
+    most = affordable_steps(triggers, run, limit)
     if most <= stake:
         raise OutOfReachError("its free spins would have to be solved in too many steps")
     steps = min(max(_FIRST_STEPS, 2 * _power_above(stake)), most)
@@ -69,34 +61,5 @@ def triggered_chances(triggers: Results, run: FreeRun, stake: int, cap: int | No
 
 def far_chances(triggers: Results, run: FreeRun, solved: Solved) -> Solved:
     """What `triggered_chances` solved, carried at least twice as far where that is quick."""
-    steps = _affordable_steps(triggers, run, min(2 * _power_above(len(solved)), _FAR_STEPS))
+    steps = affordable_steps(triggers, run, min(2 * _power_above(len(solved)), _FAR_STEPS))
     return solved_chances(triggers, run, steps) if steps > len(solved) else solved
-
-
-def _on_grid(results: Results, width: int) -> Results:
-    """In units of `width` steps. Each win is shared between its two neighbours on that grid, which keeps its mean."""
-    shared: Counter[tuple[int, int]] = Counter()
-    for (steps, awarded), count in results.items():
-        point, over = divmod(steps, width)
-        shared[point, awarded] += count * (width - over)
-        shared[point + 1, awarded] += count * over
-    return +shared
-
-
-def cut_off_by(cap: int, triggers: Results, run: FreeRun) -> Moments:
-    """Given a trigger, estimates the chance of reaching the cap, and what that takes from the mean and mean square.
-
-    The grid is coarse enough to reach the cap. It blurs the moments with and without a cap alike, so their
-    difference is good where neither is.
-    """
-    width = ceil(cap / _affordable_steps(triggers, run, COARSE_POINTS))
-    triggers, run = _on_grid(triggers, width), replace(run, spin=Spin(_on_grid(run.spin.results, width)))
-    wins = np.arange(0, cap, width, dtype=float)
-    chances = solved_chances(triggers, run, _power_above(len(wins) - 1))[: len(wins)]
-    reached = max(1 - float(chances.sum()), 0)
-    uncapped = round_moments(triggers, sum(triggers.values()), run)
-    return Moments(
-        Fraction(reached),
-        uncapped.first * width - Fraction(float(chances @ wins) + reached * cap),
-        uncapped.second * width**2 - Fraction(float(chances @ wins**2) + reached * cap**2),
-    )
