@@ -16,6 +16,7 @@ from oddsdb.runtime.paths import ASSETS
 
 EXAMPLE = ASSETS / "data" / "examples" / "slot_five_reels.toml"
 SAMPLE = 50_000
+TURNS = 15
 # Than plain Python. Any one mechanic may take three times as long as this allows.
 TIMES_FASTER = 90_000
 
@@ -88,7 +89,7 @@ def measure(bench: Bench) -> Iterator[Measurement]:
 
     def counted(name: str, game: Slot, budget: int) -> Measurement:
         took, sampled = seconds_in_turns(
-            lambda: slot_game(game, "example"), lambda: Counter(map(win, sample)), 5
+            lambda: slot_game(game, "example"), lambda: Counter(map(win, sample)), TURNS
         )
         return Measurement(name, took, baseline, sampled * cycle(slot.reels) / SAMPLE, budget, faster=True)
 
