@@ -7,12 +7,14 @@ Each spin's win is shared between its two neighbours on a grid. That keeps its m
 from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
 from oddsdb.games.own_games.slots.distribution.combinations import Spin
 from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun, Results, round_moments
 from oddsdb.games.own_games.slots.distribution.generating_function import Solved, solved_chances
+from oddsdb.games.own_games.slots.distribution.moments import Moments
 from oddsdb.games.own_games.slots.distribution.solved_wins import affordable_steps
 
 # The most points of one grid.
@@ -22,6 +24,8 @@ LEAST_KNOWN = 1e-10
 # Each grid reaches this many times as far as the one before.
 _GROWTH = 16
 
+Rounding = Literal["shared", "down", "up"]
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -29,6 +33,18 @@ class Shape:
 
     wins: Solved
     chances: Solved
+
+    @property
+    def shares(self) -> Solved:
+        return self.chances / float(self.chances.sum())
+
+    @property
+    def mean(self) -> float:
+        return float(self.shares @ self.wins)
+
+    @property
+    def variance(self) -> float:
+        return float(self.shares @ (self.wins - self.mean) ** 2)
 
 
 @dataclass(frozen=True)
@@ -40,20 +56,27 @@ class CutOff:
     square: Fraction
     # The variance that the grid added to a round.
     blur: Fraction
+    # With every spin's win rounded down to the grid, the chance is too low.
+    least_chance: Fraction
+    # With every win rounded up, these sums over the rounds that reach the cap are too high.
+    rounded_up: Moments
 
 
-def _on_grid(triggers: Results, run: FreeRun, points: int, end: int) -> tuple[Results, FreeRun]:
+def _on_grid(
+    triggers: Results, run: FreeRun, points: int, end: int, rounding: Rounding = "shared"
+) -> tuple[Results, FreeRun]:
     """The same game, with its wins in units of `end / points` steps."""
 
-    def shared(results: Results) -> Results:
+    def moved(results: Results) -> Results:
         found: Counter[tuple[int, int]] = Counter()
         for (steps, awarded), count in results.items():
             point, over = divmod(steps * points, end)
-            found[point, awarded] += count * (end - over)
-            found[point + 1, awarded] += count * over
+            upwards = {"shared": over, "down": 0, "up": end if over else 0}[rounding]
+            found[point, awarded] += count * (end - upwards)
+            found[point + 1, awarded] += count * upwards
         return +found
 
-    return shared(triggers), replace(run, spin=Spin(shared(run.spin.results)))
+    return moved(triggers), replace(run, spin=Spin(moved(run.spin.results)))
 
 
 def shape_beyond(triggers: Results, run: FreeRun, *, reach: int, left: float, cap: int | None) -> Shape:
@@ -71,17 +94,27 @@ def shape_beyond(triggers: Results, run: FreeRun, *, reach: int, left: float, ca
     return Shape(wins[chances > 0], chances[chances > 0])
 
 
+def _split_at(cap: int, triggers: Results, run: FreeRun, rounding: Rounding) -> tuple[Moments, Moments]:
+    """On a grid that ends at the cap, the sums over all rounds and over those that reach it. Both are in steps."""
+    points = affordable_steps(triggers, run, COARSE_POINTS)
+    width, (triggers, run) = Fraction(cap, points), _on_grid(triggers, run, points, cap, rounding)
+    wins, chances = np.arange(points) * float(width), solved_chances(triggers, run, points)
+    below = Moments(*(Fraction(float(chances @ wins**power)) for power in range(3)))
+    in_points = round_moments(triggers, sum(triggers.values()), run)
+    whole = Moments(max(Fraction(1), below.chance), in_points.first * width, in_points.second * width**2)
+    return whole, whole - below
+
+
 def cut_off_by(cap: int, triggers: Results, run: FreeRun) -> CutOff:
     """The grid blurs the moments with and without the cap alike, so their difference is better than either."""
-    points = affordable_steps(triggers, run, COARSE_POINTS)
-    width, (coarse_triggers, coarse_run) = Fraction(cap, points), _on_grid(triggers, run, points, cap)
-    wins, chances = np.arange(points) * float(width), solved_chances(coarse_triggers, coarse_run, points)
-    reached = Fraction(max(1 - float(chances.sum()), 0))
-    uncapped = round_moments(coarse_triggers, sum(coarse_triggers.values()), coarse_run)
-    mean, square = uncapped.first * width, uncapped.second * width**2
+    whole, reaching = _split_at(cap, triggers, run, "shared")
+    _, rounded_up = _split_at(cap, triggers, run, "up")
+    _, rounded_down = _split_at(cap, triggers, run, "down")
     return CutOff(
-        reached,
-        mean=mean - Fraction(float(chances @ wins)) - reached * cap,
-        square=square - Fraction(float(chances @ wins**2)) - reached * cap**2,
-        blur=abs(square - round_moments(triggers, sum(triggers.values()), run).second),
+        reaching.chance,
+        mean=reaching.first - reaching.chance * cap,
+        square=reaching.second - reaching.chance * cap**2,
+        blur=abs(whole.second - round_moments(triggers, sum(triggers.values()), run).second),
+        least_chance=rounded_down.chance,
+        rounded_up=rounded_up,
     )

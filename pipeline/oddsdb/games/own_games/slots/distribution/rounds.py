@@ -68,13 +68,21 @@ def accuracy_note(digits: int, figures: str = "The return, the variance and the 
     )
 
 
+def one_in_text(chance: Fraction) -> str:
+    """
+    >>> one_in_text(Fraction(1, 12_345)), one_in_text(Fraction(3, 10))
+    ('12,300', '3.33')
+    """
+    three_digits = float(f"{float(1 / chance):.3g}")
+    return f"{three_digits:,.15g}"
+
+
 def cap_note(chance: Fraction) -> str:
     if not chance:
         return "No round reaches max_win."
     if chance > 0.99:
         return "Over 99% of rounds reach max_win."
-    three_digits = float(f"{float(1 / chance):.3g}")
-    return f"About 1 round in {three_digits:,.15g} reaches max_win."
+    return f"About 1 round in {one_in_text(chance)} reaches max_win."
 
 
 def best_spin(spin: Spin, label: str, stake: int, cap: int | None) -> TopPrize:

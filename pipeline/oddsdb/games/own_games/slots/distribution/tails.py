@@ -1,34 +1,28 @@
 """What is listed for the wins beyond those that are solved, and how far that can put a bet's moments off."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import ceil, floor, lcm, sqrt
-
-import numpy as np
+from math import sqrt
+from typing import Literal
 
 from oddsdb.core.decimals import sum_of_products
 from oddsdb.games.own_games.slots.distribution.coarse_wins import CutOff, Shape, cut_off_by, shape_beyond
 from oddsdb.games.own_games.slots.distribution.free_spins import FreeRun, Results
 from oddsdb.games.own_games.slots.distribution.generating_function import DAMPING
-from oddsdb.games.own_games.slots.distribution.lumps import GRID, four_wins, lumped
 from oddsdb.games.own_games.slots.distribution.moments import Moments
 from oddsdb.games.own_games.slots.distribution.solved_wins import CAPPED_TAIL, TAIL
+from oddsdb.games.own_games.slots.distribution.tail_points import Points, few_points, shaped_points
 
 # What the transform's rounding adds to or takes from the tail, as a share of the rounds with free spins.
 _TAIL_NOISE = Fraction(1, 10**14)
-# The most wins listed for a tail that has a shape.
-_MOST_LISTED = 500
-# A shape that must be widened by more than this lacks a prize that matters.
-_MOST_STRETCH = 1.1
 _ZERO = Fraction(0)
 
-# Wins in steps, with their chances.
-Points = tuple[tuple[int, Fraction], ...]
+# "as it is": the tail is left out, or all of it is paid the cap. Otherwise its points stand for wins of other sizes.
+Form = Literal["as it is", "few points", "shape"]
 
 
 @dataclass(frozen=True)
-class Rest:
+class Tail:
     """All rounds with free spins that win `reach` steps or more. Their `sums` are before any cap."""
 
     sums: Moments
@@ -49,70 +43,33 @@ class Rest:
 
 
 @dataclass(frozen=True)
-class Tail:
+class ListedTail:
     points: Points = ()
+    form: Form = "as it is"
     # How far the bet's mean and mean square may be off, in steps.
     mean_doubt: Fraction = _ZERO
     square_doubt: Fraction = _ZERO
-    # Whether its points stand for wins of other sizes, and whether they then follow a coarser solution.
-    is_lumped: bool = False
-    has_shape: bool = False
-    # Of reaching a cap that lies beyond the solved wins.
-    estimated_cap_chance: Fraction | None = None
+    # The least and the most that the chance can be of a round with free spins that reaches the cap.
+    cap_chances: tuple[Fraction, Fraction] = (_ZERO, _ZERO)
 
 
-def _few_points(sums: Moments, start: int, stake: int) -> Points:
-    """At most four wins from `start` on, with these sums."""
-    # Noise in the chances before `start` can pull the mean of the rest a little below it.
-    low = max(min(start, floor(sums.mean) - 1), stake + 1)
-    if sums.mean - low < 1e-9:
-        return ((low, sums.chance),)
-    total = lcm(sums.chance.denominator, sums.first.denominator, sums.second.denominator)
-    whole = int(sums.chance * total), int(sums.first * total), int(sums.second * total)
-    wins = four_wins(*whole, low=low, high=ceil(sums.mean + sums.variance / (sums.mean - low)))
-    return tuple((win.steps, Fraction(win.numerator, win.denominator * total)) for win in wins)
-
-
-def _shaped_points(sums: Moments, shape: Shape, stake: int) -> Points:
-    """The shape, moved and stretched until it has these sums. That undoes its blur. Empty if it does not fit them."""
-    if len(shape.wins) < 2:
-        return ()
-    shares = shape.chances / shape.chances.sum()
-    from_mean = shape.wins - shares @ shape.wins
-    spread, wanted = sqrt(shares @ from_mean**2), sqrt(sums.variance)
-    if wanted >= _MOST_STRETCH * spread:
-        return ()
-    whole, part = np.divmod(float(sums.mean) + from_mean * (wanted / spread), 1)
-    if whole.min() <= stake:
-        return ()
-    weights: Counter[int] = Counter()
-    total = float(sums.chance * GRID)
-    for steps, over, share in zip(whole.tolist(), part.tolist(), shares.tolist(), strict=True):
-        weights[int(steps)] += round(total * share * (1 - over))
-        weights[int(steps) + 1] += round(total * share * over)
-    lumps, _ = lumped(+weights, GRID, stake, _MOST_LISTED)
-    return tuple((steps, Fraction(weight, GRID)) for steps, weight in lumps.items())
-
-
-def _standing_for(sums: Moments, points: Points, *, has_shape: bool) -> Tail:
+def _standing_for(sums: Moments, points: Points, form: Form) -> ListedTail:
     """Its doubts are what the points miss of the sums."""
     first = sum_of_products((chance, steps) for steps, chance in points)
     second = sum_of_products((chance, steps**2) for steps, chance in points)
-    return Tail(
-        points, abs(first - sums.first), abs(second - sums.second), is_lumped=True, has_shape=has_shape
-    )
+    return ListedTail(points, form, abs(first - sums.first), abs(second - sums.second))
 
 
-def uncapped_tail(rest: Rest, stake: int) -> Tail:
-    if rest.sums.chance <= rest.noise or rest.sums.first <= 0:
+def uncapped_tail(tail: Tail, stake: int) -> ListedTail:
+    sums = tail.sums
+    if sums.chance <= tail.noise or sums.first <= 0:
         # Its chance cannot be told from rounding, so it is left out. Its moments show if a huge prize went with it.
-        return Tail(mean_doubt=abs(rest.sums.first), square_doubt=abs(rest.sums.second))
-    # A solution that ran out of steps leaves wins that real logs hold, so their sizes matter too.
-    is_common = rest.sums.chance > 2 * TAIL * rest.triggered
-    shaped = _shaped_points(rest.sums, rest.shape(None), stake) if is_common else ()
-    return _standing_for(
-        rest.sums, shaped or _few_points(rest.sums, rest.reach, stake), has_shape=bool(shaped)
-    )
+        return ListedTail(mean_doubt=abs(sums.first), square_doubt=abs(sums.second))
+    # Finding a shape is slow. A few points do as well for a tail that is very rare, and stays close to its start.
+    is_common, is_wide = sums.chance > 2 * TAIL * tail.triggered, sums.variance > tail.reach**2
+    if (is_common or is_wide) and (shaped := shaped_points(sums, tail.shape(None), stake)):
+        return _standing_for(sums, shaped, "shape")
+    return _standing_for(sums, few_points(sums, tail.reach, stake), "few points")
 
 
 def _within(sums: Moments, low: int, high: int) -> Moments:
@@ -122,56 +79,63 @@ def _within(sums: Moments, low: int, high: int) -> Moments:
     return Moments(sums.chance, sums.chance * mean, sums.chance * (variance + mean**2))
 
 
-def _blur_doubts(rest: Rest, cut_off: CutOff, cap: int) -> tuple[Fraction, Fraction]:
+def _blur_doubts(tail: Tail, cut_off: CutOff, cap: int) -> tuple[Fraction, Fraction]:
     """The most that the grid's blur changes in what is cut off the mean, and off the mean square.
 
-    It changes only rounds that reach the cap, on the grid or off it. The Cauchy-Schwarz inequality bounds the change.
+    Say that a round wins X, or Y on the grid, or U with every spin's win rounded up. U is the largest of the three, so
+    nothing is cut off unless U reaches the cap. The cuts from X and Y then differ by at most |X - Y|, and those from
+    their squares by at most 2 U |X - Y|. The blur is E[(X - Y)^2], so by the Cauchy-Schwarz inequality:
+
+        doubt of the mean   <= sqrt(blur * P(U >= cap))
+        doubt of the square <= 2 sqrt(blur * E[U^2 if U >= cap else 0])
     """
-    blur, on_grid, square = (
-        rest.triggered * cut_off.blur,
-        rest.triggered * cut_off.chance,
-        abs(rest.sums.second),
-    )
-    most_off_grid = min(rest.sums.chance, square / cap**2)
-    return (
-        Fraction(sqrt(blur * (most_off_grid + on_grid))),
-        Fraction(2 * sqrt(blur * (square + on_grid * cap**2))) + blur,
-    )
+    blur, reaching = tail.triggered * cut_off.blur, cut_off.rounded_up
+    chance = tail.triggered * reaching.chance + tail.noise
+    square = tail.triggered * abs(reaching.second) + tail.noise * cap**2
+    return Fraction(sqrt(blur * chance)), Fraction(2 * sqrt(blur * square))
 
 
-def _estimated_tail(rest: Rest, stake: int, cap: int) -> Tail:
+def _estimated_tail(tail: Tail, stake: int, cap: int) -> ListedTail:
     """Of a cap that lies beyond the solved wins: the exact sums, less what a coarser grid says that it cuts off."""
-    cut_off, triggered = cut_off_by(cap, rest.triggers, rest.run), rest.triggered
-    paid = rest.sums - Moments(_ZERO, triggered * cut_off.mean, triggered * cut_off.square)
-    at_cap = min(triggered * cut_off.chance, paid.chance)
-    at_cap = at_cap if at_cap > CAPPED_TAIL * triggered else _ZERO
-    below = paid - Moments(at_cap, at_cap * cap, at_cap * cap**2)
+    cut_off, triggered = cut_off_by(cap, tail.triggers, tail.run), tail.triggered
+    paid = tail.sums - Moments(_ZERO, triggered * cut_off.mean, triggered * cut_off.square)
+    least, likely, most = (
+        min(triggered * chance, paid.chance) if chance > CAPPED_TAIL else _ZERO
+        for chance in (cut_off.least_chance, cut_off.chance, cut_off.rounded_up.chance)
+    )
+    below = paid - Moments(likely, likely * cap, likely * cap**2)
     shaped: Points = ()
     points: Points = ()
-    if below.chance > rest.noise:
-        below = _within(below, rest.reach, cap)
-        shaped = _shaped_points(below, rest.shape(cap), stake)
+    if below.chance > tail.noise:
+        below = _within(below, tail.reach, cap)
+        shaped = shaped_points(below, tail.shape(cap), stake)
         points = tuple(
-            (min(steps, cap), chance) for steps, chance in shaped or _few_points(below, rest.reach, stake)
+            (min(steps, cap), chance) for steps, chance in shaped or few_points(below, tail.reach, stake)
         )
-    tail = _standing_for(paid, (*points, (cap, at_cap)), has_shape=bool(shaped))
-    mean_doubt, square_doubt = _blur_doubts(rest, cut_off, cap)
+    listed = _standing_for(paid, (*points, (cap, likely)), "shape" if shaped else "few points")
+    mean_doubt, square_doubt = _blur_doubts(tail, cut_off, cap)
     return replace(
-        tail,
-        mean_doubt=tail.mean_doubt + mean_doubt + cap * rest.noise,
-        square_doubt=tail.square_doubt + square_doubt + cap**2 * rest.noise,
-        estimated_cap_chance=at_cap,
+        listed,
+        mean_doubt=listed.mean_doubt + mean_doubt + cap * tail.noise,
+        square_doubt=listed.square_doubt + square_doubt + cap**2 * tail.noise,
+        cap_chances=(least, most),
     )
 
 
-def capped_tail(rest: Rest, stake: int, cap: int) -> Tail:
-    if rest.sums.chance <= CAPPED_TAIL * rest.triggered or rest.sums.first <= 0:
+def capped_tail(tail: Tail, stake: int, cap: int) -> ListedTail:
+    sums = tail.sums
+    if sums.chance <= CAPPED_TAIL * tail.triggered or sums.first <= 0:
         # Too rare to list. The cap limits what can have gone with it.
-        most_chance = abs(rest.sums.chance) + rest.noise
-        return Tail(
-            mean_doubt=min(abs(rest.sums.first), cap * most_chance),
-            square_doubt=min(abs(rest.sums.second), cap**2 * most_chance),
+        most_chance = abs(sums.chance) + tail.noise
+        return ListedTail(
+            mean_doubt=min(abs(sums.first), cap * most_chance),
+            square_doubt=min(abs(sums.second), cap**2 * most_chance),
         )
-    if rest.reach == cap:
-        return Tail(((cap, rest.sums.chance),), mean_doubt=cap * rest.noise, square_doubt=cap**2 * rest.noise)
-    return _estimated_tail(rest, stake, cap)
+    if tail.reach < cap:
+        return _estimated_tail(tail, stake, cap)
+    return ListedTail(
+        ((cap, sums.chance),),
+        mean_doubt=cap * tail.noise,
+        square_doubt=cap**2 * tail.noise,
+        cap_chances=(sums.chance, sums.chance),
+    )
