@@ -61,17 +61,17 @@ def _endless_moments(free: Mapping[int, Moments]) -> Callable[[int], Moments]:
     return several(first, _followed(free, several(first, zero)).second / ending)
 
 
+def _matrix(own: Moments) -> Array:
+    """The sum in `_followed`. A row of the chance, first and second moment of what follows is multiplied by it."""
+    chance, first, second = astuple(own)
+    return np.array([[chance, first, second], [0, chance, 2 * first], [0, 0, chance]], np.float64)
+
+
 def _capped_moments(
     free: Mapping[int, Moments], starts: Collection[int], most: int
 ) -> Callable[[int], Moments]:
-    """Moments are arrays here: the chance, the first and the second. The matrix is the sum in `_followed`."""
-
-    def followed_by(own: Array, rest: Array) -> Array:
-        chance, first, second = own
-        return rest @ np.array([[chance, first, second], [0, chance, 2 * first], [0, 0, chance]], np.float64)
-
-    spin = {awarded: np.array(astuple(own), float) for awarded, own in free.items()}
-    found = to_come(spin, starts, most, lambda _: np.array([1.0, 0, 0]), followed_by)
+    spin = {awarded: _matrix(own) for awarded, own in free.items()}
+    found = to_come(spin, starts, most, lambda _: np.array([1.0, 0, 0]), lambda own, rest: rest @ own)
     return lambda n: Moments(*map(Fraction, found[n].tolist()))
 
 
