@@ -208,3 +208,13 @@ def test_five_long_reels_are_counted():
     runs = np.array([(strips == symbol).mean(axis=1) for symbol in "abcdefghij"]).cumprod(axis=1).sum(axis=0)
     (bet,) = slot_game(read_slot(Path("slot.toml")), "own").bets
     assert float(1 - bet.house_edge) == pytest.approx(runs[2:] @ [5, 15, 80], abs=1e-12)
+
+
+@pytest.mark.parametrize("prize", [2**30 - 1, 2**30, 2**31])
+def test_lines_whose_wins_together_outgrow_32_bits(prize):
+    Path("slot.toml").write_text(f"""rows = 1
+        lines = ["1 1", "1 1"]
+        pays_per = "total bet"
+        reels = ["fox -", "fox -"]
+        pays.fox = {{ 2 = {prize} }}""")
+    assert counted(read_slot(Path("slot.toml"))) == {(0, 0): Fraction(3, 4), (2 * prize, 0): Fraction(1, 4)}

@@ -40,6 +40,7 @@ _IDLE_REEL = Layer.of(
     successors=np.arange(MAX_NODES + 1)[:, None],
     gains=np.zeros((MAX_NODES + 1, 1), np.int64),
     weights=np.ones(1, np.int64),
+    lanes=0,
 )
 
 
@@ -117,7 +118,7 @@ def _extend(states: _States, layer: Layer, room: int, by_win: Longs = _NO_WINS) 
         new.tallies,
         by_win,
         table,
-        np.empty_like(layer.weights),
+        np.empty_like(layer.gains[0]),
     )
     return new[1 : int(end)], used, work
 

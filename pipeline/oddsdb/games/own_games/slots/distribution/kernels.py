@@ -9,6 +9,7 @@ from oddsdb.runtime.jit import kernel
 
 Longs = NDArray[np.int64]
 Nodes = NDArray[np.uint16]
+Gains = NDArray[np.int32 | np.int64]
 
 # The columns of a tally.
 WON, COMBINATIONS = range(2)
@@ -21,7 +22,7 @@ class Layer(NamedTuple):
 
     # By node and column, the next node and the gain.
     successors: Nodes
-    gains: Longs
+    gains: Gains
     # By node, whether any column keeps it alive.
     can_last: NDArray[np.bool_]
     # By column.
@@ -30,10 +31,12 @@ class Layer(NamedTuple):
     marks: Longs
 
     @classmethod
-    def of(cls, successors: Longs, gains: Longs, weights: Longs) -> "Layer":
+    def of(cls, successors: Longs, gains: Longs, weights: Longs, lanes: int) -> "Layer":
+        """Gains are added up much faster in 32 bits, so they have those if the sum over all `lanes` fits."""
+        narrowed: Gains = gains.astype(np.int32 if lanes * int(gains.max()) < 2**31 else np.int64, order="C")
         can_last = np.asarray(successors.any(axis=1))
         marks = np.append(0, np.random.default_rng(0).integers(2**63, size=successors.max()))
-        return cls(successors.astype(np.uint16, order="C"), gains.copy(order="C"), can_last, weights, marks)
+        return cls(successors.astype(np.uint16, order="C"), narrowed, can_last, weights, marks)
 
 
 @kernel
@@ -45,7 +48,7 @@ def add_reel(
     new_tallies: Longs,
     by_win: Longs,
     table: NDArray[np.uint32],
-    won: Longs,
+    gained: Gains,
 ) -> tuple[int, np.uint64, int]:
     """Extends states by every column of one reel, and merges those that come out equal.
 
@@ -55,7 +58,7 @@ def add_reel(
     New states are written from row 1 on. But if none of a state's lanes can last, and `by_win` is long enough, its
     combinations are added there instead, under what they win. That needs no hashing, and is twice as fast.
 
-    `table` is a hash table of the new rows: all zeros, a power of two, and longer than `new_nodes`. `won` is working
+    `table` is a hash table of the new rows: all zeros, a power of two, and longer than `new_nodes`. `gained` is working
     space, an entry for each column. Stops when the next state's extensions might not fit. Returns the states read,
     the first row not written, and the work done. Work counts the passes through the inner loops, each weighted by
     roughly what it costs.
@@ -68,31 +71,32 @@ def add_reel(
         if np.int64(free_row) + columns > len(new_nodes):
             return state, free_row, work
 
-        # What each column leaves the state with. No lane after the first `lasting` can outlive this reel.
+        # What each column adds to the state's win. No lane after the first `lasting` can outlive this reel.
         before, combinations = tallies[state, WON], tallies[state, COMBINATIONS]
         for column in range(columns):
-            won[column] = before
-        lanes = lasting = most_won = 0
+            gained[column] = 0
+        lanes = lasting = most_gained = 0
         while nodes[state, lanes]:
             node = nodes[state, lanes]
             for column in range(columns):
-                won[column] += gains[node, column]
+                gained[column] += gains[node, column]
             lanes += 1
             if can_last[node]:
                 lasting = lanes
         for column in range(columns):
-            most_won = max(most_won, won[column])
+            most_gained = max(most_gained, gained[column])
         work += columns * (1 + lanes // 8)
 
-        if not lasting and most_won < len(by_win):
+        if not lasting and before + most_gained < len(by_win):
             for column in range(columns):
-                by_win[np.uint64(won[column])] += combinations * weights[column]
+                by_win[np.uint64(before + gained[column])] += combinations * weights[column]
             continue
 
         work += columns * (2 + 2 * lasting)
         for column in range(columns):
             # The new state goes in the free row. A dead lane is written and then overwritten, to avoid a branch.
-            live, digest = np.uint64(0), won[column]
+            won = before + gained[column]
+            live, digest = np.uint64(0), won
             for lane in range(lasting):
                 node = successors[nodes[state, lane], column]
                 new_nodes[free_row, live] = node
@@ -104,7 +108,7 @@ def add_reel(
             place = np.uint64(digest * _MIXER >> 32) & mask
             row = table[place]
             while row:
-                if new_tallies[row, WON] == won[column]:
+                if new_tallies[row, WON] == won:
                     same = np.uint64(0)
                     while same <= live and new_nodes[row, same] == new_nodes[free_row, same]:
                         same += one
@@ -113,7 +117,7 @@ def add_reel(
                 place = (place + one) & mask
                 row = table[place]
             if not row:
-                new_tallies[free_row, WON], new_tallies[free_row, COMBINATIONS] = won[column], 0
+                new_tallies[free_row, WON], new_tallies[free_row, COMBINATIONS] = won, 0
                 row = table[place] = np.uint32(free_row)
                 free_row += one
             new_tallies[row, COMBINATIONS] += combinations * weights[column]

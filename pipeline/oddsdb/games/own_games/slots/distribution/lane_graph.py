@@ -26,10 +26,12 @@ class LaneGraph:
         self._columns = [reel.columns(slot.rows) for reel in slot.reels]
         # A node is known by its (next node, gain) for each column, as bytes. Those of node 0 are all zeros.
         self._nodes = [{np.zeros((len(shown), 2), np.int64).tobytes(): 0} for shown in self._columns]
+        self._lanes = 0
         self.features = {NOTHING: 0}
 
     def add(self, rule: Rule, course: Course) -> Iterator[tuple[int, int]]:
         """Each lane's first node, and what it wins for certain."""
+        self._lanes += len(rule.lanes)
         ends = [
             (self.features.setdefault(win, len(self.features)) if win.plays else 0, win.steps)
             for win in course.wins
@@ -63,4 +65,5 @@ class LaneGraph:
     def layers(self) -> Iterator[Layer]:
         for nodes, shown in zip(self._nodes, self._columns, strict=True):
             moves = np.frombuffer(b"".join(nodes), np.int64).reshape(len(nodes), -1, 2)
-            yield Layer.of(moves[:, :, _NODE], moves[:, :, _GAIN], np.array(list(shown.values()), np.int64))
+            weights = np.array(list(shown.values()), np.int64)
+            yield Layer.of(moves[:, :, _NODE], moves[:, :, _GAIN], weights, self._lanes)
