@@ -10,7 +10,7 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from oddsdb.analysis.money import BetOptions, looking_up
+from oddsdb.analysis.money import BetOptions, looking_up, note_outdated_play
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import floor_to
 from oddsdb.core.errors import OddsError
@@ -175,7 +175,12 @@ def _row(bet: Bet, table: _Table, risk: Fraction, rounds: int | None) -> dict[st
     kelly = table.limit(kelly_reserve).stake
     _note_on_limit(bet, table, found, rounds)
 
-    method = Terms(found.stake, table.house).paid(bet).method if found.stake else bet.method
+    method = bet.method
+    if found.stake:
+        # The search tried every stake with the listed play.
+        terms, as_listed = Terms(found.stake, table.house), replace(bet, solve_again=None)
+        method = terms.paid(as_listed).method
+        note_outdated_play(as_listed, terms)
     if found.stake != found.upper:
         method = "bounded" if method == "exact" else method
         source = (

@@ -72,6 +72,15 @@ def note_prizes_for_one(paytable: str) -> None:
     )
 
 
+def note_outdated_play(bet: Bet, terms: Terms) -> None:
+    if terms.outdates_play(bet):
+        note(
+            f"The cap cuts prizes of {bet.bet_id}, but its play is the one that is best without a cap. Other play "
+            "may return more, so the figures are labelled approximate.",
+            kind="play",
+        )
+
+
 def as_paid(bet: Bet, stake: Fraction | None, house: House) -> tuple[Bet, Terms]:
     """Also notes the terms, and what the reader should know of their effect."""
     terms = Terms(stake or Fraction(1), house)
@@ -80,12 +89,13 @@ def as_paid(bet: Bet, stake: Fraction | None, house: House) -> tuple[Bet, Terms]
         note(f"Terms: {house}.")
     if stake is None and (house.decimals, house.max_profit, house.max_payout) != (None, None, None):
         note("What these terms cost depends on the stake, which is taken as 1. Give yours with --stake.")
-    if paid.method != bet.method:
+    if bet.method == "exact" and terms.rounds_parts(bet):
         note(
             f"{bet.bet_id} is several chips, hands or lines, and a round's total is rounded once. A house that "
             "rounds each part pays a little differently, so the figures are labelled approximate.",
             kind="parts",
         )
+    note_outdated_play(bet, terms)
     if stake and house.decimals is None and (stake * 100).denominator == 1:
         floored = Terms(stake, replace(house, decimals=2, rounding="down")).paid(bet).house_edge
         if abs(floored - paid.house_edge) > NOTICEABLE_EDGE:

@@ -89,7 +89,9 @@ def simulate(
         raise OddsError(
             f"{bet.bet_id} is only a list of outcomes, with no rules to play. `bet_metrics` has its figures."
         )
-    if found.terms.house.changes_payouts:
+    if found.terms.house.changes_payouts and found.listed.solve_again:
+        play = found.listed.solve_again(found.terms.net_units).play
+    elif found.terms.house.changes_payouts:
         play = _paid(play, found)
     exact = bet_metrics([bet]).row(0, named=True)
     with progress.step("playing"):

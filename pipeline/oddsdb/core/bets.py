@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from oddsdb.core.decimals import sum_of_products
 from oddsdb.core.errors import OddsError
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from oddsdb.core.game import Player
 
 Method = Literal["exact", "bounded", "approximate", "simulated"]
 
@@ -26,6 +29,13 @@ class Outcome:
     name: str
     probability: Fraction
     net_units: Fraction
+
+
+class SolvedPlay(NamedTuple):
+    """The best play for some pays: how its rounds end, and a player who follows it."""
+
+    outcomes: tuple[Outcome, ...]
+    play: Player
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,12 @@ class Bet:
     variant_label: str | None = None
     wager_label: str | None = None
     payout_label: str | None = None
+    # Whether the player has choices, which were solved for these pays. Under a cap, other choices can be better.
+    has_best_play: bool = False
+    # Solves those choices for other pays. It is given a function from each net result to the one that is paid.
+    solve_again: Callable[[Callable[[Fraction], Fraction]], SolvedPlay] | None = field(
+        default=None, compare=False, repr=False
+    )
 
     @property
     def game(self) -> str:

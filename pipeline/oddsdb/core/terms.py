@@ -86,15 +86,26 @@ class Terms:
         return self.payout(1 + net_units) / self.stake - 1
 
     def paid(self, bet: Bet) -> Bet:
-        """The bet as this house pays it.
-
-        A house may round each chip or hand by itself. Where that could matter, the bet is no longer exact.
-        """
+        """The bet as this house pays it, with its play solved for those pays where the game can do that."""
         if not self.house.changes_payouts:
             return bet
         outcomes = tuple(replace(o, net_units=self.net_units(o.net_units)) for o in bet.outcomes)
-        is_doubtful = bet.is_paid_in_parts and bet.method == "exact" and self.rounds_any(bet)
-        return replace(bet, outcomes=outcomes, method="approximate" if is_doubtful else bet.method)
+        if bet.solve_again and outcomes != bet.outcomes:
+            outcomes = bet.solve_again(self.net_units).outcomes
+        is_exact = not (self.rounds_parts(bet) or self.outdates_play(bet))
+        method = "approximate" if bet.method == "exact" and not is_exact else bet.method
+        return replace(bet, outcomes=outcomes, method=method, solve_again=None)
+
+    def rounds_parts(self, bet: Bet) -> bool:
+        """Whether it could matter that a house may round each chip or hand by itself."""
+        return bet.is_paid_in_parts and self.rounds_any(bet)
+
+    def outdates_play(self, bet: Bet) -> bool:
+        """Whether the cap cuts a prize of a bet whose play stays as it was solved without the cap."""
+        cap = self.house.cap(self.stake)
+        if cap is None or not bet.has_best_play or bet.solve_again:
+            return False
+        return self.house.rounded(self.stake * (1 + max(o.net_units for o in bet.outcomes))) > cap
 
     def rounds_any(self, bet: Bet) -> bool:
         amounts = (self.stake * (1 + outcome.net_units) for outcome in bet.outcomes)

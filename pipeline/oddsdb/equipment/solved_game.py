@@ -45,7 +45,8 @@ class SolvedWager:
     # The lines of the paytable that can pay it.
     lines: Sequence[str]
     solve: Callable[[Pays], Solution]
-    is_paid_in_parts: bool = True
+    # A side bet is one chip, and leaves the player no choice.
+    is_side_bet: bool = False
     variant: str | None = None
     variant_label: str | None = None
 
@@ -71,7 +72,8 @@ def _bet(game: str, wager: SolvedWager, solution: Solution) -> Bet:
         tuple(Outcome(end.name, Fraction(ways, total), end.net_units) for end, ways in endings if ways),
         variant=wager.variant,
         wager=wager.path.rpartition("/")[2],
-        is_paid_in_parts=wager.is_paid_in_parts,
+        is_paid_in_parts=not wager.is_side_bet,
+        has_best_play=not wager.is_side_bet,
         variant_label=wager.variant_label,
         wager_label=wager.wager_label,
         payout_label=solution.payout_label,

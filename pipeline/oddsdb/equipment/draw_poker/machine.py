@@ -1,9 +1,12 @@
 """A video poker machine: its wild cards and its paytable."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
+from oddsdb.core.bets import Bet, SolvedPlay
+from oddsdb.core.game import on_first_round
 from oddsdb.equipment.draw_poker.hands import NOTHING, Hand, Wild
 
 
@@ -30,3 +33,22 @@ class Machine:
         return {hand.name: pay for hand, pay in zip(self.hands, self.pays, strict=True)} | {
             NOTHING: Fraction(0)
         }
+
+    def as_paid(self, net_units: Callable[[Fraction], Fraction]) -> "Machine":
+        return replace(self, pays=tuple(1 + net_units(pay - 1) for pay in self.pays))
+
+    def solved(self) -> SolvedPlay:
+        from oddsdb.equipment.draw_poker.best_play import best_play
+        from oddsdb.equipment.draw_poker.dealer import player_of
+
+        return SolvedPlay(best_play(self).outcomes, on_first_round(partial(player_of, self)))
+
+    def bet(self, bet_id: str, name: str) -> Bet:
+        """One coin under best play."""
+        return Bet(
+            bet_id,
+            name,
+            self.solved().outcomes,
+            has_best_play=True,
+            solve_again=lambda net_units: self.as_paid(net_units).solved(),
+        )

@@ -65,6 +65,7 @@ def bet_of(name: str, solution: Solution) -> Bet:
         method="exact" if is_exact else "approximate",
         variant=name,
         is_paid_in_parts=True,
+        has_best_play=True,
         variant_label=_variant_label(name, rules),
         wager_label="Main bet",
         payout_label=payout_text(rules.blackjack_pays),

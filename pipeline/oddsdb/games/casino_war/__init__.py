@@ -109,7 +109,7 @@ def _table(decks: int) -> Iterator[SolvedWager]:
         "Tie",
         ("tie",),
         partial(solve_tie_bet, decks),
-        is_paid_in_parts=False,
+        is_side_bet=True,
     )
 
 

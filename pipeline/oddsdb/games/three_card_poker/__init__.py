@@ -30,7 +30,7 @@ WAGERS = (
         "Pair Plus",
         PAIR_PLUS_LINES,
         _pair_plus,
-        is_paid_in_parts=False,
+        is_side_bet=True,
     ),
 )
 

@@ -5,12 +5,13 @@ five coins. `data/video_poker/paytable.toml` has the six games, and `equipment/d
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.game import Game, Offer, Settings, Table, label_of, on_first_round
+from oddsdb.core.game import Game, Offer, Settings, Table, label_of
 from oddsdb.equipment.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.paytable import parse_overrides, require_real
@@ -18,12 +19,9 @@ from oddsdb.games.video_poker.paytables import NAME, Schedule, parse_paytables, 
 
 
 def _bet(schedule: Schedule, machine: Machine) -> Bet:
-    from oddsdb.equipment.draw_poker.best_play import best_play
-
-    return Bet(
-        f"{NAME}/{schedule.path}",
-        f"Video poker: {schedule.variant_label} ({schedule.wager_label}), best play",
-        best_play(machine).outcomes,
+    name = f"Video poker: {schedule.variant_label} ({schedule.wager_label}), best play"
+    return replace(
+        machine.bet(f"{NAME}/{schedule.path}", name),
         is_featured=schedule.is_featured,
         variant=schedule.variant,
         wager=schedule.wager,
@@ -67,12 +65,10 @@ def bets(settings: Settings) -> Iterator[Bet | Table]:
 
 
 def read_id(bet_id: str, settings: Settings) -> Offer | None:
-    from oddsdb.equipment.draw_poker.dealer import player_of
-
     if not (schedule := read_path(bet_id.partition("/")[2])):
         return None
     machine = schedule.machine(settings)
-    return Offer(_bet(schedule, machine), on_first_round(partial(player_of, machine)))
+    return Offer(_bet(schedule, machine), machine.solved().play)
 
 
 def check_overrides(settings: Settings) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 
-from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.draw_poker.hands import Hand, hand_named, names_no_win, parse_hand, says_natural
@@ -21,6 +20,7 @@ from oddsdb.games.own_games.paytables.pay_columns import (
     has_number,
 )
 from oddsdb.games.own_games.paytables.prizes import Prize, net_units, read_prize
+from oddsdb.games.own_games.returns import return_of
 from oddsdb.intake.headers import Role, is_total, words_of
 from oddsdb.intake.layout import Layout, Source, find_layout
 from oddsdb.intake.numbers import marks_shown, read_number, settle_marks
@@ -150,14 +150,6 @@ def _note_gaps(machine: Machine, layout: Layout, note: Note) -> None:
         )
 
 
-def _return_of(machine: Machine) -> float:
-    from oddsdb.equipment.draw_poker.best_play import best_play
-
-    return float(
-        sum(outcome.probability * (1 + outcome.net_units) for outcome in best_play(machine).outcomes)
-    )
-
-
 def read_machine(path: Source, options: Options, note: Note) -> Machine:
     """The machine as it pays for the most coins."""
     columns = find_pay_columns(*_find_table(path, options), options, note)
@@ -175,7 +167,7 @@ def read_machine(path: Source, options: Options, note: Note) -> Machine:
     if machines[fewest] != machine:
         note(
             f"{layout}: the figures are for {most} coins. With {fewest}, the return is "
-            f"{_return_of(machines[fewest]):.4%}."
+            f"{return_of(machines[fewest].bet('', '')):.4%}."
         )
     elif machine.lines.get("royal_flush") == 250:
         note(f"{layout}: the royal flush pays 250, as for one coin. Five coins usually pay 800 for each.")
@@ -183,11 +175,7 @@ def read_machine(path: Source, options: Options, note: Note) -> Machine:
 
 
 def video_poker_game(path: Source, title: str, game: str, options: Options) -> OwnGame:
-    from oddsdb.equipment.draw_poker.best_play import best_play
-
     notes: list[str] = []
     machine = read_machine(path, options, notes.append)
     notes.append(f"{game}: the figures assume perfect play.")
-    return OwnGame(
-        title, (Bet(f"{game}/best_play", f"{title}, best play", best_play(machine).outcomes),), tuple(notes)
-    )
+    return OwnGame(title, (machine.bet(f"{game}/best_play", f"{title}, best play"),), tuple(notes))
