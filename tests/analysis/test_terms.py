@@ -155,7 +155,7 @@ def test_a_file_of_one_bet_stands_for_an_id(cli):
 
 def test_bare_multiples_are_not_divided_by_a_stake_that_is_given_for_its_terms():
     Path("button.csv").write_text("weight,pays\n12,1.06\n1,0\n")
-    rows = oddsdb.price("button.csv", pays="for-one", stake="0.10", decimals=2)
+    rows = oddsdb.price("button.csv", pays="for-one", prizes_for=1, stake="0.10", decimals=2)
     assert rows["house_edge"].item() == pytest.approx(1 / 13)
 
 
@@ -183,8 +183,8 @@ def test_terms_that_nobody_typed_are_named(cli):
 def test_a_stake_from_the_settings_does_not_pass_for_a_tickets_price(cli, command):
     Path("card.csv").write_text("chance,prize\n1 in 10,$15\n")
     ask = (*command.split(), "card.csv", "--rest-loses", "--pays", "for-one", "--set", "house.stakes=[2]")
-    assert "If they are money" in cli(*ask).err
-    assert "If they are money" not in cli(*ask, "--stake", 2).err
+    assert cli(*ask).refused("holds money")
+    assert cli(*ask, "--stake", 2).code == 0
 
 
 def test_an_id_takes_no_options_for_a_paytable(cli):

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import oddsdb
 from oddsdb.core.errors import OddsError
 from oddsdb.games.own_games.slots import slot_game, slot_player
 from oddsdb.games.own_games.slots.distribution import combinations, generating_function
@@ -183,13 +184,33 @@ def test_two_tripling_wilds(stacking, two_wilds):
     assert "stacking" not in notes
 
 
-def test_without_the_key_they_multiply_and_a_note_says_so():
-    returned, notes = priced("")
-    assert returned == Fraction(16, 18) and 'stacking = "once"' in notes
+def test_without_the_key_the_refusal_gives_each_return():
+    with pytest.raises(OddsError) as refusal:
+        priced("")
+    for stacking, two_wilds in {"once": 3, "add": 6, "multiply": 9}.items():
+        assert f'stacking = "{stacking}" ({(7 + two_wilds) / 18:.4%})' in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("top", "reels", "expected"),
+    [
+        # Of 8 windows, a-a-a pays 1, three with one wild pay 3, and three with two wilds pay 3 once. w-w-w pays 1.
+        ('stacking = "once"', '["a w", "a w", "a w"]', 20 / 8),
+        # Both wilds together show no symbol to stand in for, so their multipliers never meet.
+        ("", '["a w", "a w"]', 8 / 4),
+    ],
+)
+def test_the_stacking_is_one_line_and_needed_only_where_it_matters(top, reels, expected):
+    pays = f"a = {{ {reels.count('w')} = 1 }}"
+    Path("slot.toml").write_text(
+        f'{top}\nrows = 1\npays_per = "total bet"\nwilds_alone = "own pay"\nreels = {reels}\n'
+        f"[wilds]\nw = {{ multiplier = 3 }}\n[pays]\n{pays}\n{pays.replace('a', 'w')}"
+    )
+    assert oddsdb.price("slot.toml")["return_to_player"].item() == expected
 
 
 def test_a_line_listed_twice_is_bet_and_paid_twice():
-    returned, notes = priced("", '["1 1 1", "111"]')
+    returned, notes = priced(', stacking = "multiply"', '["1 1 1", "111"]')
     assert returned == Fraction(16, 18) and "Line 2 repeats line 1" in notes
 
 

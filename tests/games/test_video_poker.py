@@ -227,3 +227,37 @@ def test_the_published_tables(tmp_path):
     assert len(bankrolls) == 4
     for bet_id, units in bankrolls:
         assert oddsdb.ruin(bet_id, risk="1%", db=db)["bankroll_units"].item() == units
+
+
+def test_a_cap_changes_the_best_play(cli, tmp_path):
+    """Under a cap of 100 the machine is one whose royal flush pays 100."""
+    glass = tmp_path / "glass.csv"
+    glass.write_text("\n".join(f"{hand},{pay}" for hand, pay in GLASS.items()))
+    lower = oddsdb.price(f"video_poker/{JACKS}", overrides={"video_poker.payouts.royal_flush": "100 for 1"})
+    for bet, options in ((f"video_poker/{JACKS}", {}), (glass, {"video_poker": True})):
+        capped = oddsdb.price(bet, max_multiplier=100, **options).row(0, named=True)
+        assert (capped["return_to_player"], capped["method"]) == (lower["return_to_player"][-1], "exact")
+    assert capped["return_to_player"] == pytest.approx(0.981073306835, abs=1e-12)
+
+    # Four to a royal flush are worth less than the made flush.
+    dealt, pays = (
+        ["Ks", "Qs", "Js", "Ts", "4s"],
+        tuple((machine_of(JACKS).lines | {"royal_flush": 100}).items()),
+    )
+    best = oddsdb.draw(" ".join(dealt), max_multiplier=100).row(0, named=True)
+    assert (best["discard"], oddsdb.draw(" ".join(dealt))["discard"][0]) == ("none", "4s")
+    assert best["expected_return"] == plain.expected_return(dealt, dealt, pays, None)
+
+
+@pytest.mark.parametrize(
+    ("command", "bet", "cap", "method"),
+    [
+        (["price"], "let_it_ride/best_play", 100, "approximate"),
+        (["price"], "let_it_ride/best_play", 5000, "exact"),
+        (["price"], "three_card_poker/pair_plus", 10, "exact"),
+        (["limits", "--bank", 1000], f"video_poker/{JACKS}", 100, "approximate"),
+    ],
+)
+def test_play_that_is_not_solved_again_under_a_cap_says_so(cli, command, bet, cap, method):
+    result = cli(*command, bet, "--max-multiplier", cap, "--format", "json")
+    assert (result.json[0]["method"], "best without a cap" in result.err) == (method, method != "exact")

@@ -50,7 +50,7 @@ def returns(content, **options):
         "hits\\picks,3,2,1\n3,40,,\n2,,14,\n1,,,3.5\n0,1,,\n",
         "Keno 2031\n\n;Pick 1;Pick 2;Pick 3\nCatch 0;-;–;1\nCatch 1;3,5;—;-\nCatch 2;;14;\nCatch 3;;;40\nNo refunds\n",
         "x\t0 hits\t1 hit\t2 hits\t3 hits\tRTP\n1 spot\t\tx3.5\t\t\t87%\n2 spots\t\t\t14x\n3-spot\t1\t\t\t40\n",
-        "Catch,1,2,3\n0,,,$1\n1,$3.50\n2,,$14\n3,,,$40\nRTP,87%,84%,97%\n",
+        "$1 bet\nCatch,1,2,3\n0,,,$1\n1,$3.50\n2,,$14\n3,,,$40\nRTP,87%,84%,97%\n",
         ",Hits\nPicks,0,1,2,3\n1,,3.5\n2,,,14\n3,1,,,40\n",
         "| Picks | 0 | 1 | 2 | 3 |\n|---|--:|--:|--:|--:|\n| 1 | | 3.5 | | |\n| 2 | | | 14 | |\n| 3 | 1 | | | 40 |\n",
         [["Pays"], ["", 0, 1, 2, 3], [1, "-", 3.5], [2, 0, 0, 14], [3, 1, "", "", 40]],

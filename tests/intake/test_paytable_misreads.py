@@ -19,6 +19,7 @@ SCRATCH = (
     "Prize\tOdds of winning\tPrinted\tLeft\n$50,000\t1 in 500,000\t4\t1\n$20\t1 in 67\t30,000\t9,000\n"
     "$3.00\t1 in 4\t560,000\t170,000\n"
 )
+PRIZES = {"rest_loses": True, "pays": "for-one", "prizes_for": 1}
 TICKET = {"stake": 2, "pays": "for-one"}
 
 
@@ -44,38 +45,24 @@ def table(*rows):
         ("Chance per 1000,multiplier\n2,450", {"rest_loses": True}, "0.9"),
         ("Chance ‰,multiplier\n2,450", {"rest_loses": True}, "0.9"),
         ("Hits per 1000 spins,multiplier\n2,450", {"rest_loses": True}, "0.9"),
-        ("Prize in thousands,chance\n0.9,1 in 1000", {"rest_loses": True, "pays": "for-one"}, "0.9"),
+        ("Prize in thousands,chance\n0.9,1 in 1000", PRIZES, "0.9"),
         ("prize,tickets\n£0,7\n40p,2\n£8,1", {"stake": 1, "pays": "for-one"}, "0.88"),
-        ("prize,tickets\n0,7\n40¢,2\n150¢,1", {"stake": 25, "pays": "for-one"}, "0.92"),
         ("prize,tickets\n0,7\n40¢,2\n150¢,1", {"stake": "0.25", "pays": "for-one"}, "0.92"),
-        (
-            "prize\tchance\n$1.5M\t1 in 3 million\n$2k\t1/10000",
-            {"rest_loses": True, "pays": "for-one"},
-            "0.7",
-        ),
+        ("prize\tchance\n$1.5M\t1 in 3 million\n$2k\t1/10000", PRIZES, "0.7"),
         ("prize\ttickets\n$0\t1,898\n$5\t100\n$1,000\t2", {"stake": 2, "pays": "for-one"}, "0.625"),
         ('prize,tickets\n$0,1898\n$5,100\n"$1,000",2', {"stake": 2, "pays": "for-one"}, "0.625"),
         ("probability (p),Multiplier (m)\n0.4,2\n0.01,10", {"rest_loses": True}, "0.9"),
         ("weight,Prize (C$)\n1,0\n1,9", {"stake": 5, "pays": "for-one"}, "0.9"),
         ("weight,Prize (Mega Millions)\n1,0\n1,9", {"stake": 5, "pays": "for-one"}, "0.9"),
-        ("Prize,Odds of winning (1 in X)\n$4,5", {"rest_loses": True, "pays": "for-one"}, "0.8"),
+        ("Prize,Odds of winning (1 in X)\n$4,5", PRIZES, "0.8"),
         ("weight,profit\n1,$0.90\n1,($1.00)", {}, "0.95"),
         ("chance,multiplier\n48%,2", {"rest_loses": True, "stake": "0.1"}, "0.96"),
         ("chance,multiplier\n48%,2", {"rest_loses": True, "stake": 2}, "0.96"),
-        ("chance,multiplier\n48%,10", {"rest_loses": True, "stake": 5}, "0.96"),
         ("chance,cash\n24%,4", {"rest_loses": True, "stake": 2, "multiplier_column": "cash"}, "0.48"),
     ],
 )
 def test_a_mark_or_a_stake_that_changes_a_value_is_understood(text, options, expected):
     assert returned(read(text, **options)) == F(expected)
-
-
-def test_a_stake_beside_multipliers_says_which_reading_it_took():
-    assert "does not divide" in read("chance,multiplier\n48%,2", rest_loses=True, stake=2).notes[0]
-    assert (
-        "read as amounts for a stake of 5"
-        in read("chance,multiplier\n48%,10", rest_loses=True, stake=5).notes[0]
-    )
 
 
 @pytest.mark.parametrize("text", ["weight,multiplier\n9,0\n1,8²", "weight,multiplier (×100)\n9,0\n1,800"])
@@ -114,13 +101,8 @@ def test_a_subtotal_without_a_payout_and_an_average_are_questioned(summary):
 )
 def test_a_caption_can_say_that_odds_are_rounded(text):
     rows = "Prize,Odds\n$2,1 in 4\n$4,1 in 10\n"
-    assert read(text.format(rows), rest_loses=True, pays="for-one").bets[0].method == "approximate"
-    assert read(f"{rows}Overall odds: 1 in 2.86", rest_loses=True, pays="for-one").bets[0].method == "exact"
-
-
-@pytest.mark.parametrize("title", ["Prizes in thousands", "Prizes for a $2 bet"])
-def test_a_unit_in_a_title_gets_a_note(title):
-    assert title.lower() in read(f"{title}\n{table(*ROWS)}").notes[0]
+    assert read(text.format(rows), **PRIZES).bets[0].method == "approximate"
+    assert read(f"{rows}Overall odds: 1 in 2.86", **PRIZES).bets[0].method == "exact"
 
 
 @pytest.mark.parametrize("loss", ["0", "-"])
@@ -212,7 +194,9 @@ def test_thousands_of_unlike_odds_are_priced(cli):
     )
 
 
-@pytest.mark.parametrize(("payout", "words"), [("0.3", "15.0%, which is unusually low"), ("3.1", "--stake")])
+@pytest.mark.parametrize(
+    ("payout", "words"), [("0.3", "15.0%, which is unusually low"), ("3.1", "--prizes-for")]
+)
 def test_an_unusual_return_gets_a_note(payout, words):
     assert words in read(f"weight,multiplier\n1,0\n1,{payout}").notes[-1]
     assert not read("weight,multiplier\n1,0\n1,1.9").notes

@@ -1,43 +1,55 @@
 """Ranks the 32 ways to play one video poker deal."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
+from oddsdb.analysis.money import BetOptions, Lookup, looking_up
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.terms import Terms
 from oddsdb.equipment.card_text import parse_cards, refuse_repeats
 from oddsdb.equipment.cards import card_name
 from oddsdb.equipment.draw_poker.dealer import holds_of
 from oddsdb.equipment.draw_poker.deals import JOKER
 from oddsdb.equipment.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged
-from oddsdb.games.own_games.paytables.options import parse_options
+from oddsdb.games.own_games.paytables.options import PlayedStakes, parse_options
 from oddsdb.games.own_games.paytables.video_poker import read_machine
 from oddsdb.games.video_poker.paytables import NAME, read_path
-from oddsdb.intake.values import shown
+from oddsdb.intake.house_terms import parse_stake
+from oddsdb.intake.values import Number, shown
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
-from oddsdb.warehouse.bet_finder import bet_finder, names_a_file
+from oddsdb.warehouse.bet_finder import PAYTABLE_OPTIONS, bet_finder, names_a_file
 from oddsdb.warehouse.overrides import Given, parse_overrides
 
 _JOKER = re.compile(r"joker|jkr?|jo|🃏|\*", re.IGNORECASE)
 
 
-def _machine(bet: StrPath, wild: str | None, overrides: Given, db: StrPath | None) -> Machine:
+def _machine(
+    bet: StrPath, wild: str | None, stake: Fraction | None, lookup: Lookup, db: StrPath | None
+) -> Machine:
+    """As its paytable lists it."""
+    overrides = lookup.options.get("overrides")
+    reading = {name: lookup.options.get(name) for name in PAYTABLE_OPTIONS} | {"wild": wild}
     if names_a_file(bet) and ("." in str(bet) or user_path(bet).is_file()):
-        if overrides:
+        if any(path[0] != "house" for path in parse_overrides(overrides or ())):
             raise OddsError(
                 f"--set changes the paytables that have an id, and {bet} is a file. Edit the file."
             )
-        return read_machine(user_path(bet), parse_options({"video_poker": True, "wild": wild}), note)
-    if wild:
-        raise OddsError(f"--wild is for a paytable's file, and {bet} is an id. Leave it out.")
+        played = PlayedStakes((stake,) if stake else (), may_be_for_prizes=True)
+        options = replace(parse_options({"video_poker": True, **reading}), played=played)
+        return read_machine(user_path(bet), options, note)
+    for name in filter(reading.get, reading):
+        raise OddsError(
+            f"--{name.replace('_', '-')} is for a paytable's file, and {bet} is an id. Leave it out."
+        )
     if not (schedule := read_path(str(bet).strip().strip("/").lower().removeprefix(f"{NAME}/"))):
         raise unknown("video poker bet", str(bet), (f"{NAME}/{path}" for path in packaged(NAME)["paytables"]))
-    with bet_finder(db, parse_overrides(overrides)) as finder:
-        machine = schedule.machine(finder.settings_of(NAME))
+    machine = schedule.machine(lookup.finder.settings_of(NAME))
     if overrides:
         with bet_finder(db) as finder:
             if machine == schedule.machine(finder.settings_of(NAME)):
@@ -79,16 +91,25 @@ def draw(
     bet: StrPath = "video_poker/jacks_or_better/9_6",
     *,
     wild: str | None = None,
+    stake: Number | None = None,
     overrides: Given = (),
     db: StrPath | None = None,
     progress: Progress = SILENT,
+    **options: Any,
 ) -> pl.DataFrame:
     """One row for each of the 32 holds, the best first. `expected_return` is for each coin, the stake included.
 
     `bet` is a video poker bet's id, or a paytable's file whose wild cards `wild` names. Holds of equal return share a
     `hold_rank`, and stand in the order in which best play prefers them. `overrides` is the command's `--set`.
+    `options` are the house's terms, as in `ruin`.
     """
-    machine = _machine(bet, wild, overrides, db)
+    given = None if stake is None else parse_stake(stake)
+    with looking_up(db, cast("BetOptions", {**options, "overrides": overrides})) as lookup:
+        machine = _machine(bet, wild, given, lookup, db)
+    if lookup.house.changes_payouts:
+        terms = Terms(given or lookup.usual_stake or Fraction(1), lookup.house)
+        note(f"The pays are those for {terms}.")
+        machine = machine.as_paid(terms.net_units)
     dealt = _parse_deal(cards, machine)
     ranked = []
     for held, counts in holds_of(machine, dealt).items():

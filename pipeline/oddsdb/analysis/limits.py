@@ -218,7 +218,7 @@ def limits(
     """A row for each bet: the largest flat stake that `bank` can take at `risk`, for ever or for `rounds`.
 
     The bank is ruined when it cannot pay a round in full. A stake is null where none is too large.
-    `stake` is only the one that a paytable's prizes are for. `options` are the house's terms, as in `ruin`.
+    `stake` serves only as `prizes_for`, for a paytable in money. `options` are the house's terms, as in `ruin`.
     """
     bet_ids = [bet_id] if isinstance(bet_id, str | PathLike) else list(bet_id)
     if not bet_ids:
@@ -231,9 +231,9 @@ def limits(
     if not 0 < accepted <= _MAX_RISK:
         raise OddsError(f"The risk {shown(risk)} must lie between 0 and 1. Write it like 0.01 or 1%.")
     horizon = None if rounds is None else parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
-    prizes_for = None if stake is None else parse_stake(stake)
-    with looking_up(db, options) as lookup:
-        bets, house = [lookup.listed(each, prizes_for)[0] for each in bet_ids], lookup.house
+    given = None if stake is None else parse_stake(stake)
+    with looking_up(db, options, bet_ids) as lookup:
+        bets, house = [lookup.listed(each, given)[0] for each in bet_ids], lookup.house
     if house.changes_payouts:
         note(f"Terms: {house}.")
     rows = [_row(bet, _Table(Steps.of(bet), house, money), accepted, horizon) for bet in bets]

@@ -1,9 +1,11 @@
 """What the commands share in taking a house's terms, and in saying which they took."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
 from typing import Any, TypedDict, cast
 
 import polars as pl
@@ -13,12 +15,12 @@ from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import unknown
 from oddsdb.core.game import Offer, Settings
 from oddsdb.core.terms import House, Terms
-from oddsdb.games.own_games.files import is_slot
+from oddsdb.games.own_games.files import is_slot, names_apart
 from oddsdb.intake.house_terms import TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values import Number
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import note
-from oddsdb.warehouse.bet_finder import BetFinder, bet_finder, names_a_file
+from oddsdb.warehouse.bet_finder import PAYTABLE_OPTIONS, BetFinder, bet_finder, names_a_file
 from oddsdb.warehouse.house_settings import house_settings
 from oddsdb.warehouse.overrides import Given, parse_overrides
 
@@ -40,6 +42,7 @@ class BetOptions(TypedDict, total=False):
     overrides: Given
     rest_loses: bool
     pays: str | None
+    prizes_for: Number | None
 
 
 class _NotGiven(int):
@@ -53,23 +56,6 @@ def house_in_force(settings: Settings) -> House:
     if settings["rounding"] and settings["decimals"] is None:
         note("Payouts are not rounded, since no --decimals are given.")
     return house_of(settings)
-
-
-def _stake_of(settings: Settings) -> Fraction | None:
-    listed: tuple[Fraction, ...] = settings["stakes"] or ()
-    if len(listed) > 1:
-        note("The settings list several stakes, so 1 is used. Choose one with --stake.")
-    if len(listed) == 1:
-        note(f"The stake of {decimal_text(listed[0])} comes from the settings.")
-    return listed[0] if len(listed) == 1 else None
-
-
-def note_prizes_for_one(paytable: str) -> None:
-    """The settings' stakes are those of every game, and say nothing of what one file's prizes are for."""
-    note(
-        f"The payouts of {paytable} are read as multiples of the stake, whatever stakes the settings list. "
-        "If they are money, give the stake that they are for with --stake."
-    )
 
 
 def note_outdated_play(bet: Bet, terms: Terms) -> None:
@@ -134,7 +120,11 @@ class Staked:
 
 def bet_options_among(arguments: Mapping[str, Any]) -> BetOptions:
     """For a function that names each option in its signature, and so has them in its `locals()`."""
-    return cast("BetOptions", {name: arguments[name] for name in BetOptions.__annotations__})
+    return cast("BetOptions", {name: arguments.get(name) for name in BetOptions.__annotations__})
+
+
+def _is_paytable(bet: StrPath) -> bool:
+    return names_a_file(bet) and not is_slot(user_path(bet))
 
 
 @dataclass(frozen=True)
@@ -145,30 +135,55 @@ class Lookup:
     settings: Settings
     house: House
     options: BetOptions
+    # All the ids and files of the call. A paytable's options pass over the others, and no two share an id.
+    bets: Sequence[StrPath]
 
-    def listed(self, bet_id: StrPath, stake: Fraction | None = None) -> tuple[Bet, Offer]:
-        """Before any terms. With `stake`, a paytable's prizes may be money, for that stake."""
-        rest_loses, pays = self.options.get("rest_loses", False), self.options.get("pays")
-        return self.finder.offer_in(bet_id, stake=stake, rest_loses=rest_loses, pays=pays)
+    def listed(
+        self, bet_id: StrPath, stake: Fraction | None = None, logged_stakes: Sequence[Fraction] = ()
+    ) -> tuple[Bet, Offer]:
+        """Before any terms. `stake` is the command's `--stake`, and `logged_stakes` are those of a mix."""
+        options = {name: self.options.get(name) for name in PAYTABLE_OPTIONS}
+        if self._has_paytable and not _is_paytable(bet_id):
+            options = {}
+        game = self._game_names.get(user_path(bet_id))
+        return self.finder.offer_in(bet_id, stake=stake, logged_stakes=logged_stakes, game=game, **options)
+
+    @property
+    def usual_stake(self) -> Fraction | None:
+        """The one stake of the settings, if they list just one."""
+        listed: tuple[Fraction, ...] = self.settings["stakes"] or ()
+        if len(listed) > 1:
+            note("The settings list several stakes, so 1 is used. Choose one with --stake.")
+        if len(listed) == 1:
+            note(f"The stake of {decimal_text(listed[0])} comes from the settings.")
+        return listed[0] if len(listed) == 1 else None
+
+    @cached_property
+    def _has_paytable(self) -> bool:
+        return any(map(_is_paytable, self.bets))
+
+    @cached_property
+    def _game_names(self) -> dict[Path, str | None]:
+        files = [user_path(bet) for bet in self.bets if names_a_file(bet)]
+        ids = [str(bet) for bet in self.bets if files and not names_a_file(bet)]
+        return dict(zip(files, names_apart(files, self.finder.users_games_among(ids)), strict=True))
 
     def staked(self, bet_id: StrPath, stake: Number | None) -> Staked:
         given = None if stake is None or stake is UNIT_STAKE else parse_stake(stake)
         listed, offer = self.listed(bet_id, given)
-        chosen = given or _stake_of(self.settings)
-        if chosen and not given and names_a_file(bet_id) and not is_slot(user_path(bet_id)):
-            note_prizes_for_one(listed.game)
+        chosen = given or self.usual_stake
         return Staked(listed, offer, *as_paid(listed, chosen, self.house))
 
 
 @contextmanager
-def looking_up(db: StrPath | None, options: BetOptions) -> Iterator[Lookup]:
+def looking_up(db: StrPath | None, options: BetOptions, bets: Sequence[StrPath] = ()) -> Iterator[Lookup]:
     """The terms are the options over the settings."""
     for name in options.keys() - BetOptions.__annotations__.keys():
         raise unknown("option", name, BetOptions.__annotations__)
     changes = parse_overrides(options.get("overrides") or ())
     settings = with_options(house_settings(db, changes), **{name: options.get(name) for name in TERMS})
     with bet_finder(db, changes) as finder:
-        yield Lookup(finder, settings, house_in_force(settings), options)
+        yield Lookup(finder, settings, house_in_force(settings), options, bets)
 
 
 def staked(bet_id: StrPath, stake: Number | None, db: StrPath | None, options: BetOptions) -> Staked:

@@ -10,16 +10,16 @@ from typing import Any
 
 import polars as pl
 
-from oddsdb.analysis.money import TERMS_COLUMNS, as_paid, house_in_force, note_prizes_for_one, terms_row
+from oddsdb.analysis.money import TERMS_COLUMNS, as_paid, house_in_force, terms_row
 from oddsdb.analysis.player_edge import player_edge_note
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
 from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
-from oddsdb.games.own_games.files import game_name, is_slot, read_game
+from oddsdb.games.own_games.files import game_name, is_slot, names_apart, read_game
 from oddsdb.games.own_games.lookup_table import read_lookup_table
-from oddsdb.games.own_games.paytables.options import Options, parse_options
+from oddsdb.games.own_games.paytables.options import Options, PlayedStakes, parse_options
 from oddsdb.games.own_games.returns import IN_A_LOOKUP_TABLE, odd_return_notes
 from oddsdb.intake.frames import Frame, as_polars
 from oddsdb.intake.house_terms import parse_stake, with_options
@@ -76,15 +76,19 @@ def _tell(notes: Sequence[str]) -> None:
         note(f"There are {len(notes) - MAX_NOTES:,} more notes. A PAR sheet lists them all.")
 
 
-def _read(source: Source, options: Options, stakes: Sequence[Fraction], cases: Sequence[_Case]) -> OwnGame:
-    """A paytable's prizes may be money, for the first `--stake`. A slot's and a lookup table's never are."""
-    has_prizes = not options.lookup_table and not (isinstance(source, Path) and is_slot(source))
-    options = replace(options, stake=stakes[0]) if stakes and has_prizes else options
-    game = read_game(source, game_name(source, options), options)
-    _tell(game.notes)
-    if has_prizes and not stakes and any(case.stakes[0] for case in cases):
-        note_prizes_for_one(game.bets[0].game)
-    return game
+def _options_of_files(
+    sources: Sequence[Source | str], options: Options, finder: BetFinder | None
+) -> dict[int, Options]:
+    """By the file's place. Those for a paytable pass over a slot that stands beside one."""
+    files = {place: source for place, source in enumerate(sources) if not isinstance(source, str)}
+    slots = {place for place, source in files.items() if isinstance(source, Path) and is_slot(source)}
+    ids = (source for source in sources if isinstance(source, str))
+    taken = finder.users_games_among(ids) if finder and files else ()
+    names = names_apart(list(files.values()), taken, options.game)
+    return {
+        place: replace(Options() if place in slots and len(slots) < len(files) else options, game=name)
+        for place, name in zip(files, names, strict=True)
+    }
 
 
 def _found(bet_id: str, cases: Sequence[_Case]) -> dict[str | None, Bet]:
@@ -112,6 +116,16 @@ def _rows(by_case: dict[str | None, Bet], cases: Sequence[_Case]) -> list[_Row]:
         order = {stake: place for place, stake in enumerate(cases[0].stakes)}
         rows.sort(key=lambda row: order.get(row.terms.stake, 0))
     return rows
+
+
+def _require_ids_apart(rows: Sequence[_Row]) -> None:
+    """A file that is named like one of our games can also have a bet that is named like one of that game's."""
+    first: dict[object, Bet] = {}
+    for row in rows:
+        if first.setdefault((row.listed.bet_id, row.case), row.listed) != row.listed:
+            raise OddsError(
+                f"Two different bets have the id {row.listed.bet_id}. Name the file's game with --game."
+            )
 
 
 def _note_if_unchanged(rows: Sequence[_Row], changes: Overrides) -> None:
@@ -284,13 +298,18 @@ def price(
             )
         with_terms = any(case.stakes[0] or case.house.changes_payouts for case in cases)
         is_plain_table = parsed.lookup_table and len(sources) == 1 and not (with_terms or changes)
-        for source in sources:
+        played = PlayedStakes(tuple(stakes), may_be_for_prizes=True)
+        file_options = _options_of_files(sources, replace(parsed, played=played), cases[0].finder)
+        for place, source in enumerate(sources):
             if isinstance(source, str):
                 rows += _rows(_found(source, cases), cases)
             elif sheet or not is_plain_table:
                 is_slow = isinstance(source, Path) and is_slot(source)
                 with (progress if is_slow else SILENT).step("counting"):
-                    files.append(_read(source, parsed, stakes, cases))
+                    files.append(
+                        read_game(source, game_name(source, file_options[place]), file_options[place])
+                    )
+                _tell(files[-1].notes)
                 for bet in files[-1].bets:
                     rows += _rows({case.name: bet for case in cases}, cases)
             if len(rows) > MAX_ROWS:
@@ -298,6 +317,7 @@ def price(
                     f"The bets and stakes make over {MAX_ROWS:,} rows, which is the limit. Give fewer."
                 )
 
+    _require_ids_apart(rows)
     if parsed.video_poker:
         files = [
             replace(game, notes=(*game.notes, *_player_edge_notes(rows, game.bets[0].game))) for game in files

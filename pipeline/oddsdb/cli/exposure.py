@@ -42,7 +42,7 @@ def limits(
         str | None, typer.Option(metavar="N", help="Count ruin within this many rounds. Default: for ever.")
     ] = None,
     stake: Annotated[
-        str | None, typer.Option(metavar="S", help="The stake that a paytable's prizes are for.")
+        str | None, typer.Option(metavar="S", help="As --prizes-for, where a paytable says that it is money.")
     ] = None,
     db: Database = None,
     output: Output = Format.TABLE,

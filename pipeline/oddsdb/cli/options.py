@@ -39,6 +39,7 @@ Pays = Annotated[
     str | None,
     typer.Option(metavar="for-one|to-one", help="Whether a paytable's bare payouts include the stake."),
 ]
+PrizesFor = Annotated[str | None, option("S", "A paytable's plain payouts are money won on a stake of S.")]
 Wild = Annotated[
     str | None, typer.Option(metavar="deuces|joker", help="The wild cards of a video poker paytable.")
 ]
@@ -75,11 +76,12 @@ _BET_OPTIONS: dict[str, tuple[Any, Any]] = {
     "overrides": (Overrides, []),
     "rest_loses": (RestLoses, False),
     "pays": (Pays, None),
+    "prizes_for": (PrizesFor, None),
 }
 
 
 def with_bet_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the house's terms, --set, --rest-loses and --pays, which arrive in its `**options`.
+    """Gives a command the house's terms, --set and the options for a paytable, which arrive in its `**options`.
 
     Typer reads a command's options from its signature, so they are put there, ahead of --db.
     """
@@ -87,6 +89,7 @@ def with_bet_options(command: Callable[..., None]) -> Callable[..., None]:
     shared = [
         Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=option, default=default)
         for name, (option, default) in _BET_OPTIONS.items()
+        if (name, command.__name__) != ("prizes_for", "ruin")
     ]
     place = [each.name for each in own].index("db")
     declared: Any = command

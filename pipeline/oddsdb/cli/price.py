@@ -39,9 +39,7 @@ def price(
     ],
     stake: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="S", help="The stake in money. Repeatable. A paytable's prizes are for the first."
-        ),
+        typer.Option(metavar="S", help="What the player stakes, in money. Repeatable."),
     ] = None,
     par: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a PAR sheet: .html or .xlsx.")

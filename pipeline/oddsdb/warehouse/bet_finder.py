@@ -33,6 +33,8 @@ from oddsdb.warehouse.stored_bets import read_bets
 
 # How many of a game's ids are compared with a wrong one. Its featured ids always are.
 _SAMPLE = 1300
+# How every command may be told to read a paytable.
+PAYTABLE_OPTIONS = ("rest_loses", "pays", "prizes_for")
 
 
 class _Deferred(Mapping[str, Any]):
@@ -190,9 +192,9 @@ class BetFinder:
         if readers and is_file and (offer := readers[0](user_path(given), options)).bet:
             return offer.bet, offer
         found = self.offer(str(given))
-        if options.get("rest_loses") or options.get("pays"):
+        for name in filter(options.get, PAYTABLE_OPTIONS):
             raise OddsError(
-                f"--rest-loses and --pays are for a paytable, and {given} is an id. Leave them out."
+                f"--{name.replace('_', '-')} is for a paytable, and {given} is an id. Leave it out."
             )
         return found
 
@@ -206,6 +208,15 @@ class BetFinder:
         if not offer.bet:
             raise self._unknown(wanted)
         return offer.bet, offer
+
+    def users_games_among(self, bet_ids: Iterable[str]) -> set[str]:
+        """The first parts of those ids that are the user's own."""
+        prefixes = {bet_id.strip(" /").partition("/")[0].lower() for bet_id in bet_ids}
+        return {
+            prefix
+            for prefix in prefixes
+            if not (owner := self._owner(prefix)) or owner.locate or self._lineup.games[owner.name].is_users
+        }
 
     def settings_of(self, game: str) -> Settings:
         return self._settings[game]

@@ -35,7 +35,7 @@ def _parse_entry(value: Any) -> dict[str, Any]:
     if min(entry["file"]) < " ":
         raise OddsError(f"{entry['file']!r} has lost a backslash. Write a Windows path in single quotes.")
     try:
-        options = {key: value for key, value in asdict(_options(entry)).items() if value}
+        options = {key: value for key, value in asdict(_options(entry)).items() if value and key != "played"}
     except OddsError as error:
         raise OddsError(f"{entry['file']}: {error}") from error
     return {key: entry[key] for key in _OWN_KEYS if key in entry} | options

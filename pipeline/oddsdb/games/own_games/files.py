@@ -1,13 +1,16 @@
 """Reads a user's file, of whichever kind, as a game."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.own_game import OwnGame, id_part
-from oddsdb.games.own_games.paytables.options import Options
+from oddsdb.games.own_games.paytables.options import NOT_PLAYED, Options
 from oddsdb.games.own_games.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_of
 from oddsdb.intake.layout import Source, name_of
+from oddsdb.runtime.paths import real_path
 
 # A file with one of these names gets `own_` in front, and stored ids depend on that. The list never grows: any other
 # name is the user's to keep, even once oddsdb has a game of that name.
@@ -29,6 +32,39 @@ def game_name(path: Source, options: Options) -> str:
     return f"own_{name}" if name in RESERVED else name
 
 
+def names_apart(
+    sources: Sequence[Source], taken: Collection[str] = (), game: str | None = None
+) -> list[str | None]:
+    """The `game` option for each source, so that no two different ones share an id, nor one with a `taken` game.
+
+    Files of one name are told apart by their folders, their extensions or else a number.
+
+    >>> names_apart([Path("a/g.csv"), Path("b/g.csv"), Path("h.csv"), Path("h.xlsx"), Path("i.csv")])
+    ['a/g', 'b/g', 'h.csv', 'h.xlsx', None]
+    """
+    keys = [real_path(source) if isinstance(source, Path) else id(source) for source in sources]
+    rivals: dict[str, dict[object, Source]] = {}
+    for key, source in zip(keys, sources, strict=True):
+        rivals.setdefault(game_name(source, Options(game=game)), {}).setdefault(key, source)
+    names: dict[object, str | None] = dict.fromkeys(keys, game)
+    used = {*taken, *rivals, *RESERVED}
+    for shared, group in rivals.items():
+        if len(group) > 1 or shared in taken:
+            spellings = zip(*(_longer_names(source, game) for source in group.values()), strict=True)
+            fitting = (each for each in spellings if len({*map(id_part, each)} - used) == len(group))
+            numbered = (name for number in count(1) if id_part(name := f"{shared[:50]} {number}") not in used)
+            chosen = next(fitting, None) or list(islice(numbered, len(group)))
+            names.update(zip(group, chosen, strict=True))
+            used.update(map(id_part, chosen))
+    return [names[key] for key in keys]
+
+
+def _longer_names(source: Source, game: str | None) -> list[str]:
+    path = source.absolute() if isinstance(source, Path) else Path(name_of(source))
+    names = [path.stem, f"{path.parent.name}/{path.stem}", path.name]
+    return [f"{game} {name}" if game else name for name in names]
+
+
 def read_game(path: Source, game: str, options: Options) -> OwnGame:
     read = _of_its_kind(path, game, options)
     if isinstance(path, Path) and is_slot(path):
@@ -44,11 +80,14 @@ def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
         from oddsdb.games.own_games.slots import slot_game
         from oddsdb.games.own_games.slots.slot_file import read_slot
 
-        if replace(options, game=None) != Options():
+        if replace(options, game=None, played=NOT_PLAYED) != Options():
             raise OddsError(
                 f"{path} is a slot, and options for a paytable's columns do not apply. Leave them out."
             )
-        return slot_game(read_slot(path), game)
+        slot = read_slot(path)
+        return slot_game(
+            replace(slot, name=options.game) if options.game and slot.name == path.stem else slot, game
+        )
 
     if options.video_poker:
         from oddsdb.games.own_games.paytables.video_poker import video_poker_game

@@ -72,7 +72,7 @@ def _lumped_chances(weights: Counter[int], total: int) -> tuple[dict[int, Fracti
 
 def read_lookup_table(path: Source, game: str, options: Options) -> LookupTable:
     for name, value in vars(options).items():
-        if value and name not in _OPTIONS:
+        if value and name not in (*_OPTIONS, "played"):
             option = name.replace("bet_columns", "bet_column").replace("_", "-")
             raise OddsError(f"--{option} does not apply to a lookup table. Leave it out.")
     notes: list[str] = []

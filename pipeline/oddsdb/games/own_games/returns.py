@@ -1,8 +1,6 @@
 """Whether a return is one that a real game could have. It is the last net under every misread file."""
 
-from collections.abc import Sequence
-from math import fsum, inf, log
-from statistics import median
+from math import fsum
 
 from oddsdb.core.bets import Bet
 
@@ -10,10 +8,10 @@ LOWEST, HIGHEST = 0.2, 1.5
 
 _TOO_LOW = (
     "prizes that are missing or are in another unit, net payouts read as including the stake (--pays to-one), "
-    "percentages without their sign, or a --stake that is too high"
+    "percentages without their sign, or a --prizes-for that is too high"
 )
 _TOO_HIGH = (
-    "losing rounds that are not listed (--rest-loses, --total-weight), prizes in money (--stake), "
+    "losing rounds that are not listed (--rest-loses, --total-weight), prizes in money (--prizes-for), "
     "payouts that already include the stake (--pays for-one), or a total read as an outcome (--skip-row)"
 )
 IN_A_SLOT = (
@@ -30,19 +28,8 @@ def return_of(bet: Bet) -> float:
     return 1 + fsum(float(outcome.probability) * float(outcome.net_units) for outcome in bet.outcomes)
 
 
-def typical_return(bets: Sequence[Bet]) -> float:
-    return median(map(return_of, bets))
-
-
 def is_usual(returned: float) -> bool:
     return LOWEST <= returned <= HIGHEST
-
-
-def oddness(returned: float) -> float:
-    """0 for a fair game. Games that favour the player are the rarer kind, so their distance counts threefold."""
-    if not is_usual(returned):
-        return inf
-    return -log(returned) if returned <= 1 else 3 * log(returned)
 
 
 def odd_return_notes(returns: dict[str, float], causes: str | None = None) -> list[str]:

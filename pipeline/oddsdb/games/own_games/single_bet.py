@@ -10,7 +10,7 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Offer, Player, on_first_round
 from oddsdb.games.own_games.files import game_name, is_slot, read_game
-from oddsdb.games.own_games.paytables.options import parse_options
+from oddsdb.games.own_games.paytables.options import PlayedStakes, parse_options
 from oddsdb.runtime.progress import note
 
 _BUILD_IT = "list the file with its options under [own_games], and give the bet's id"
@@ -41,9 +41,11 @@ def _with_cure(message: str, given: Mapping[str, Any]) -> str:
 
 
 def read_file(path: Path, given: Mapping[str, Any]) -> Offer:
-    options = parse_options(given)
-    if is_slot(path):
-        options = replace(options, stake=None)
+    """`stake` is the command's `--stake`, and `logged_stakes` are those of a log or a mix."""
+    stake, logged = given.get("stake"), given.get("logged_stakes", ())
+    played = PlayedStakes((stake,), may_be_for_prizes=True) if stake else PlayedStakes(tuple(logged))
+    own = {key: value for key, value in given.items() if key not in ("stake", "logged_stakes")}
+    options = replace(parse_options(own), played=played)
     try:
         game = read_game(path, game_name(path, options), options)
     except OddsError as error:

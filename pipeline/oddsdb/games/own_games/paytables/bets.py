@@ -3,21 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
+from statistics import median
 
 from oddsdb.core.bets import Bet, Method, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.drums import MAX_PICKS, Format, catch_chances, parse_format
 from oddsdb.equipment.own_game import OwnGame, id_part
-from oddsdb.games.own_games.paytables.captions import unit_note
 from oddsdb.games.own_games.paytables.chances import chances_of
 from oddsdb.games.own_games.paytables.keno_grid import read_keno
-from oddsdb.games.own_games.paytables.lines import Line, Unit, read_lines
+from oddsdb.games.own_games.paytables.lines import Line, read_lines
 from oddsdb.games.own_games.paytables.options import Options
 from oddsdb.games.own_games.paytables.plinko import plinko_outcomes
-from oddsdb.games.own_games.returns import is_usual, oddness, typical_return
+from oddsdb.games.own_games.returns import is_usual, return_of
 from oddsdb.intake.layout import Source
 from oddsdb.intake.numbers import plain_text
 
@@ -126,11 +125,10 @@ def _bet_name(title: str, words: str) -> str:
     return f"{title}: {words}" if words else title
 
 
-def _as_read(path: Source, title: str, game: str, options: Options) -> tuple[OwnGame, Unit]:
+def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnGame:
     notes: list[str] = []
     keno = parse_format(options.keno) if options.keno else None
-    layout, lines = (read_keno if keno else read_lines)(path, options, notes.append)
-    notes += filter(None, [unit_note(layout, has_stake=bool(options.stake))])
+    layout, lines, stake = (read_keno if keno else read_lines)(path, options, notes.append)
     groups = _grouped(lines, by_picks=bool(keno))
     if len(groups) > MAX_BETS:
         raise OddsError(f"{layout} splits into {len(groups):,} bets, and the limit is {MAX_BETS:,}.")
@@ -158,49 +156,9 @@ def _as_read(path: Source, title: str, game: str, options: Options) -> tuple[Own
             wager=bet_id.partition("/")[2] if labels else None,
             wager_label=words[:1].upper() + words[1:] or None,
         )
-    return OwnGame(title, tuple(bets.values()), tuple(notes)), lines[0].unit
-
-
-def _stake_readings(unit: Unit, stake: Fraction | None) -> dict[Fraction, str]:
-    """What the payouts could be divided by, the usual reading first, and how a note puts each."""
-    given = stake or Fraction(1)
-    text = decimal_text(given)
-    multiples, amounts = (
-        "multiples of the stake, which --stake does not divide",
-        f"amounts for a stake of {text}",
-    )
-    if unit == "stakes" and given != 1:
-        return {Fraction(1): multiples, given: amounts}
-    if unit == "unknown" and given != 1:
-        return {given: amounts, Fraction(1): multiples}
-    if unit == "cents":
-        return {
-            given: f"cents, for a stake of {text} in whole units",
-            given / 100: f"cents, for a stake of {text} cents",
-        }
-    return {}
-
-
-def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnGame:
-    """Where `--stake` can be read in two ways, the one with the more usual return is taken, and a note gives both."""
-    as_given, unit = _as_read(path, title, game, options)
-    if not (readings := _stake_readings(unit, options.stake)):
-        return as_given
-    games = {
-        stake: as_given
-        if stake == (options.stake or 1)
-        else _as_read(path, title, game, replace(options, stake=stake))[0]
-        for stake in readings
-    }
-    returns = {stake: typical_return(read.bets) for stake, read in games.items()}
-    taken, other = sorted(readings, key=lambda stake: oddness(returns[stake]))
-    if unit == "unknown" and is_usual(returns[options.stake or taken]):
-        # Under a heading such as Prize, amounts are the expected reading, and yield only if they make no sense.
-        taken, other = readings
-        if not is_usual(returns[other]):
-            return as_given
-    said = (
-        f"{game}: the payouts are read as {readings[taken]}, and return {returns[taken]:,.2%}. "
-        f"As {readings[other].partition(', which')[0]}, they would return {returns[other]:,.2%}."
-    )
-    return replace(games[taken], notes=(said, *games[taken].notes))
+    if stake.is_unsure and not is_usual(returned := median(map(return_of, bets.values()))):
+        raise OddsError(
+            f"{layout} would return {returned:,.1%} if its prizes were for the stake of {decimal_text(stake.amount)}. "
+            "Give the stake that they are for with --prizes-for, in whole units: 25 cents are 0.25."
+        )
+    return OwnGame(title, tuple(bets.values()), tuple(notes))

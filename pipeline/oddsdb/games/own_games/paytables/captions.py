@@ -16,7 +16,6 @@ from oddsdb.intake.rows import encoding_of
 _LAST_ROWS = 20
 _SAYS_ROUNDED = re.compile(r"approx|\brounded|\bca\.|ungefähr|gerundet")
 _OVERALL_ODDS = re.compile(r"overall\D{0,40}1 ?(?:in|:) ?(\d{1,3}[.,]\d\d?)(?!\d)")
-_NAMES_A_STAKE = re.compile(r"[$€£] ?\d[\d.,]* (?:bet|wager|stake|ticket|play|game)|\d ?€ einsatz")
 
 
 def captions(layout: Layout) -> list[str]:
@@ -44,14 +43,3 @@ def names_a_unit(text: str) -> bool:
     with suppress(OddsError):
         return heading_scale(text.replace("%", "")) != Fraction(1)
     return False
-
-
-def unit_note(layout: Layout, has_stake: bool) -> str | None:
-    """A title belongs to no one column, so its unit is not applied. The reader must know that."""
-    for text in captions(layout):
-        if names_a_unit(text) or (not has_stake and _NAMES_A_STAKE.search(text)):
-            return (
-                f"{layout}: the file says {text[:80]!r}, but the numbers are taken as they stand. "
-                "--stake must give the stake in the same unit as the prizes."
-            )
-    return None

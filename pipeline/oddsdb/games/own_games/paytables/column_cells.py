@@ -17,9 +17,9 @@ from oddsdb.games.own_games.paytables.cells import Chance, Reader, ratio, read_c
 from oddsdb.games.own_games.paytables.columns import (
     ONE_IN,
     Columns,
-    is_in_stakes,
 )
 from oddsdb.games.own_games.paytables.options import Options
+from oddsdb.games.own_games.paytables.prize_stake import is_in_stakes
 from oddsdb.games.own_games.paytables.prizes import Prize, read_prize
 from oddsdb.intake.cell_formats import percent_scales
 from oddsdb.intake.headers import Role, words_of

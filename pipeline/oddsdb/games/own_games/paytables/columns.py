@@ -11,7 +11,6 @@ from oddsdb.games.own_games.paytables.pay_columns import lists_draw_hands
 from oddsdb.intake.headers import Role, words_of
 from oddsdb.intake.layout import Layout
 from oddsdb.intake.lookalikes import looks_like
-from oddsdb.intake.numbers import has_currency
 
 
 def _names(text: str) -> list[str]:
@@ -131,12 +130,6 @@ def _column_of_odds(layout: Layout, free: list[str]) -> int | None:
 
 def _is_numbering(layout: Layout, place: int) -> bool:
     return all(str(row.at(place)).isdecimal() for row in layout.rows())
-
-
-def is_in_stakes(heading: str) -> bool:
-    """Whether a heading says that its payouts are multiples of the stake, and not money."""
-    multiples = [*MULTIPLIER, *(name for name in NET if re.search(r"odds|units|\b(1|one)\b|quote", name))]
-    return bool(Role("", "", multiples).matches([heading])) and not has_currency(heading)
 
 
 def find_columns(layout: Layout, options: Options) -> Columns:

@@ -8,9 +8,10 @@ from typing import Literal
 
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.drums import MAX_PICKS, parse_format, possible_catches
-from oddsdb.games.own_games.paytables.captions import captions, names_a_unit
-from oddsdb.games.own_games.paytables.lines import MAX_BYTES, Line, read_lines
+from oddsdb.games.own_games.paytables.captions import captions
+from oddsdb.games.own_games.paytables.lines import MAX_BYTES, Line, Lines, read_lines
 from oddsdb.games.own_games.paytables.options import Basis, Options
+from oddsdb.games.own_games.paytables.prize_stake import prize_stake
 from oddsdb.games.own_games.paytables.prizes import Prize, net_units, read_prize
 from oddsdb.intake.headers import Role, is_total, words_of
 from oddsdb.intake.layout import Layout, Source, find_layout
@@ -247,10 +248,8 @@ def _basis(grid: _Grid, prizes: list[Prize], options: Options, note: Note) -> Ba
     return "for-one"
 
 
-def _grid_lines(grid: _Grid, options: Options, note: Note) -> list[Line]:
+def _grid_lines(grid: _Grid, options: Options, note: Note) -> Lines:
     layout, game = grid.layout, parse_format(options.keno)
-    if not options.stake and (unit := next(filter(names_a_unit, [*captions(layout), *layout.header]), None)):
-        raise OddsError(f"{layout} says {unit[:60]!r}. Give the stake in that unit too, with --stake.")
     rows = list(_pay_rows(grid, note))
     squares = list(_squares(grid, rows, options))
     rows_are = _row_axis(grid, rows, squares, note)
@@ -268,8 +267,10 @@ def _grid_lines(grid: _Grid, options: Options, note: Note) -> list[Line]:
         raise OddsError(f"{layout} is a keno grid with no pays. Fill them in.")
     prizes = {n: square.prize for n, square in enumerate(possible) if square.prize}
     basis = _basis(grid, list(prizes.values()), options, note)
+    texts = [*captions(layout), *layout.header]
+    stake = prize_stake(prizes.values(), options, str(layout), captions=texts)
     nets = net_units(
-        prizes, basis, options.stake, lambda n: layout.place(possible[n].row, possible[n].column), note
+        prizes, basis, stake.amount, lambda n: layout.place(possible[n].row, possible[n].column), note
     )
     lines = []
     for n, square in enumerate(possible):
@@ -277,10 +278,10 @@ def _grid_lines(grid: _Grid, options: Options, note: Note) -> list[Line]:
         line = Line(square.row, square.level, "", picks=picks, hits=hits)
         lines.append(replace(line, net_units=nets[n]) if n in nets else line)
     levels = list(dict.fromkeys(line.bet for line in lines))
-    return sorted(lines, key=lambda line: (levels.index(line.bet), line.picks))
+    return Lines(layout, sorted(lines, key=lambda line: (levels.index(line.bet), line.picks)), stake)
 
 
-def read_keno(path: Source, options: Options, note: Note) -> tuple[Layout, list[Line]]:
+def read_keno(path: Source, options: Options, note: Note) -> Lines:
     """As `read_lines`. A file that is no list of picks, hits and payouts may be a grid."""
     notes: list[str] = []
     try:
@@ -288,7 +289,7 @@ def read_keno(path: Source, options: Options, note: Note) -> tuple[Layout, list[
     except OddsError:
         if not (grid := _find_grid(path, options)):
             raise
-        return grid.layout, _grid_lines(grid, options, note)
+        return _grid_lines(grid, options, note)
     for text in notes:
         note(text)
     return found

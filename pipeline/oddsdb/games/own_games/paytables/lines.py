@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from math import fsum
-from typing import Literal, TypeVar
+from typing import NamedTuple, TypeVar
 
 from oddsdb.core.errors import OddsError
 from oddsdb.games.own_games.paytables.body import (
@@ -24,31 +24,21 @@ from oddsdb.games.own_games.paytables.columns import (
     FREQUENCY,
     Columns,
     find_columns,
-    is_in_stakes,
     roles,
 )
 from oddsdb.games.own_games.paytables.options import Options
+from oddsdb.games.own_games.paytables.prize_stake import PrizeStake, prize_stake
 from oddsdb.games.own_games.paytables.prizes import Prize, net_units
 from oddsdb.games.own_games.paytables.summaries import Figures, Rules, without_summaries
 from oddsdb.games.own_games.paytables.ticket_counts import ticket_counts
 from oddsdb.intake.headers import Role
-from oddsdb.intake.heading_units import CENTS
 from oddsdb.intake.layout import Layout, Source, find_layout
-from oddsdb.intake.numbers import (
-    CENT_MARKS,
-    Mark,
-    has_currency,
-    marks_shown,
-    plain_text,
-    scale_word,
-)
+from oddsdb.intake.numbers import Mark, marks_shown
 from oddsdb.intake.rows import Cell, Row
 
 MAX_BYTES = 20 * 2**20
 
 Note = Callable[[str], None]
-# What a column's bare payouts seem to be in.
-Unit = Literal["money", "cents", "stakes", "unknown"]
 Read = TypeVar("Read")
 
 
@@ -69,11 +59,16 @@ class Line:
     count: Fraction | None = None
     # The total of the weights, if their heading gives it.
     out_of: Fraction | None = None
-    unit: Unit = "unknown"
     bucket: int | None = None
     peg_rows: int | None = None
     # The headings of the bet columns, if they have any.
     bet_headings: tuple[str, ...] = ()
+
+
+class Lines(NamedTuple):
+    layout: Layout
+    lines: list[Line]
+    prize_stake: PrizeStake
 
 
 def _name(cell: Cell) -> str:
@@ -170,25 +165,6 @@ def _figures_by_bet(layout: Layout, columns: Columns, rows: list[Row], cells: Co
     return list(_figures(rows, columns, cells))
 
 
-def _payout_unit(
-    layout: Layout, columns: Columns, rows: list[Row], prizes: dict[int, Prize], scale: Fraction
-) -> Unit:
-    heading = layout.header[columns.payout]
-    cells = {
-        str(row.at(columns.payout))
-        for row in rows
-        if prizes[row.number].is_bare and prizes[row.number].number
-    }
-    if (scale < 1 and CENTS.search(plain_text(heading))) or (
-        cells and all(scale_word(cell) in CENT_MARKS for cell in cells)
-    ):
-        return "cents"
-    is_multiple = is_in_stakes(heading) or scale < 1
-    if not cells or has_currency(heading) or any(map(has_currency, cells)):
-        return "money"
-    return "stakes" if is_multiple else "unknown"
-
-
 def _with_counts(
     layout: Layout, columns: Columns, rows: list[Row], lines: list[Line], options: Options
 ) -> list[Line]:
@@ -220,10 +196,10 @@ def _with_counts(
     ]
 
 
-def _as_captioned(layout: Layout, lines: list[Line]) -> list[Line]:
+def _as_captioned(texts: list[str], lines: list[Line]) -> list[Line]:
     """A title or a footnote may say that the chances are rounded."""
     hit_chance = fsum(float(line.chance.value) for line in lines if line.chance and line.net_units > -1)
-    if not hit_chance or not says_rounded(captions(layout), hit_chance):
+    if not hit_chance or not says_rounded(texts, hit_chance):
         return lines
     return [
         replace(line, chance=replace(line.chance, looks_rounded=True))
@@ -233,7 +209,7 @@ def _as_captioned(layout: Layout, lines: list[Line]) -> list[Line]:
     ]
 
 
-def read_lines(path: Source, options: Options, note: Note) -> tuple[Layout, list[Line]]:
+def read_lines(path: Source, options: Options, note: Note) -> Lines:
     layout = find_layout(path, list(roles(options).values()), MAX_BYTES, options.sheet)
     columns = find_columns(layout, options)
     used = [*columns.bets, columns.outcome, *columns.numbers]
@@ -248,7 +224,7 @@ def read_lines(path: Source, options: Options, note: Note) -> tuple[Layout, list
         layout,
         columns.weight is not None,
         float(whole or 0) or None,
-        float(options.stake or 1),
+        [float(stake) for stake in (1, options.prizes_for, options.stake, *options.played.stakes) if stake],
         options.outcome_rows,
         note,
     )
@@ -283,10 +259,9 @@ def read_lines(path: Source, options: Options, note: Note) -> tuple[Layout, list
         return chance
 
     prizes: dict[int, Prize] = {row.number: cells.read(row, "payout") for row in rows}
-    nets = net_units(
-        prizes, columns.basis, options.stake, lambda row: layout.place(row, columns.payout), note
-    )
-    unit = _payout_unit(layout, columns, rows, prizes, cells.payout_scale)
+    heading, texts = layout.header[columns.payout], captions(layout)
+    stake = prize_stake(prizes.values(), options, f"{layout}, column {heading!r}", heading, texts)
+    nets = net_units(prizes, columns.basis, stake.amount, lambda row: layout.place(row, columns.payout), note)
     lines = [
         Line(
             row.number,
@@ -298,11 +273,10 @@ def read_lines(path: Source, options: Options, note: Note) -> tuple[Layout, list
             cells.read(row, "hits") or 0,
             nets[row.number],
             out_of=cells.out_of,
-            unit=unit,
             bucket=cells.read(row, "bucket"),
             peg_rows=cells.read(row, "peg_rows"),
             bet_headings=tuple(_name(layout.header[place]) for place in bets),
         )
         for row in rows
     ]
-    return layout, _as_captioned(layout, _with_counts(layout, columns, rows, lines, options))
+    return Lines(layout, _as_captioned(texts, _with_counts(layout, columns, rows, lines, options)), stake)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.equipment.draw_poker.hands import Wild, parse_wild
@@ -12,6 +12,17 @@ from oddsdb.intake.numbers import Mark, parse_mark
 from oddsdb.intake.values import parse_positive, parse_switch, parse_whole, shown
 
 Basis = Literal["for-one", "to-one"]
+
+
+class PlayedStakes(NamedTuple):
+    """The stakes at which a command plays the bet. They are no option of the file."""
+
+    stakes: tuple[Fraction, ...] = ()
+    # True of `--stake`. A log or a mix has whatever stakes players chose.
+    may_be_for_prizes: bool = False
+
+
+NOT_PLAYED = PlayedStakes()
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,8 @@ class Options:
     picks_column: str | None = None
     hits_column: str | None = None
     pays: Basis | None = None
+    prizes_for: Fraction | None = None
+    # In the settings, the stake of this file's game. It serves as `prizes_for` unless the payouts are multiples.
     stake: Fraction | None = None
     total_weight: Fraction | None = None
     rest_loses: bool = False
@@ -38,6 +51,7 @@ class Options:
     outcome_rows: tuple[int, ...] = ()
     video_poker: bool = False
     wild: Wild = None
+    played: PlayedStakes = NOT_PLAYED
 
 
 def _text(value: Any) -> str:
@@ -64,9 +78,11 @@ def _basis(value: Any) -> Basis:
     return bases[first]
 
 
-_PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(Options.__dataclass_fields__, _text) | {
+_KEYS = [name for name in Options.__dataclass_fields__ if name != "played"]
+_PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_KEYS, _text) | {
     "bet_columns": _texts,
     "pays": _basis,
+    "prizes_for": lambda value: parse_positive(value, "stake of the prizes"),
     "stake": lambda value: parse_positive(value, "stake"),
     "total_weight": lambda value: parse_positive(value, "total weight"),
     "rest_loses": parse_switch,
@@ -93,6 +109,7 @@ _FOR_VIDEO_POKER = (
     "game",
     "multiplier_column",
     "pays",
+    "prizes_for",
     "stake",
     "sheet",
     "decimal_mark",

@@ -9,7 +9,7 @@ from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.games.own_games.paytables.cells import Reader, ratio
 from oddsdb.games.own_games.paytables.options import Basis
-from oddsdb.intake.numbers import plain_text
+from oddsdb.intake.numbers import CENT_MARKS, has_currency, plain_text, scale_word
 from oddsdb.intake.payouts import MAX_PAYOUT, marked_net
 from oddsdb.intake.rows import Cell
 
@@ -26,6 +26,8 @@ class Prize:
     # What the cell shows about its column.
     basis: Basis | None
     is_word_for_loss: bool = False
+    is_money: bool = False
+    is_cents: bool = False
 
 
 def read_prize(cell: Cell, read: Reader) -> Prize:
@@ -36,7 +38,13 @@ def read_prize(cell: Cell, read: Reader) -> Prize:
         is_to_one = any(sign in text for sign in (":", "to", "zu", "even"))
         return Prize(net, False, None if text == "push" else "to-one" if is_to_one else "for-one")
     number = ratio(cell, read)
-    return Prize(number, True, "to-one" if number < 0 else None)
+    return Prize(
+        number,
+        True,
+        "to-one" if number < 0 else None,
+        is_money=has_currency(text),
+        is_cents=scale_word(text) in CENT_MARKS,
+    )
 
 
 def _basis_shown(prizes: Mapping[int, Prize]) -> Basis | None:
@@ -50,7 +58,7 @@ def _basis_shown(prizes: Mapping[int, Prize]) -> Basis | None:
 def net_units(
     prizes: Mapping[int, Prize],
     basis: Basis | None,
-    stake: Fraction | None,
+    stake: Fraction,
     place: Callable[[int], str],
     note: Callable[[str], None],
 ) -> dict[int, Fraction]:
@@ -73,7 +81,7 @@ def net_units(
             raise OddsError(
                 f"{place(row)}: a multiplier cannot be negative. For net results, name the column with --net-column."
             )
-        nets[row] = number / (stake or 1) - (basis == "for-one")
+        nets[row] = number / stake - (basis == "for-one")
         if not -MAX_LOSS <= nets[row] <= MAX_PAYOUT:
             raise OddsError(
                 f"{place(row)}: the limits are a win of {MAX_PAYOUT:,} stakes and a loss of {MAX_LOSS:,}."

@@ -59,7 +59,8 @@ class Rules:
     has_weights: bool
     # The chance or weight of all outcomes, where the rows need not add up to it.
     whole: float | None
-    stake: float
+    # The stakes that the payouts could be for.
+    stakes: Sequence[float]
     # The rows that the user has called outcomes.
     outcome_rows: Sequence[int]
     note: Callable[[str], None]
@@ -92,7 +93,7 @@ def _summarises(row: Figures, others: Sums, rules: Rules, is_whole_table: bool) 
     means = [others.paid / others.amount, *([others.paid / rules.whole] if rules.whole else [])]
     figures = [others.payouts, others.paid, *means]
     if is_whole_table:
-        returns = [mean / rules.stake for mean in means]
+        returns = [mean / stake for mean in means for stake in rules.stakes]
         figures += [
             others.payouts / others.rows,
             *returns,

@@ -1,7 +1,7 @@
 """A video poker paytable: a column of hands, and one column of pays or one for each number of coins."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
@@ -19,6 +19,7 @@ from oddsdb.games.own_games.paytables.pay_columns import (
     find_pay_columns,
     has_number,
 )
+from oddsdb.games.own_games.paytables.prize_stake import prize_stake
 from oddsdb.games.own_games.paytables.prizes import Prize, net_units, read_prize
 from oddsdb.games.own_games.returns import return_of
 from oddsdb.intake.headers import Role, is_total, words_of
@@ -105,10 +106,25 @@ def _hands(columns: PayColumns, rows: list[Row], options: Options) -> dict[Hand,
     return hands
 
 
-def _stake_shown(prizes: Iterable[Prize], options: Options) -> Fraction | int:
-    """A machine's lowest pay returns the stake. Other pays are for each coin, whatever money a coin is."""
-    least = min((prize.number for prize in prizes if prize.is_bare and prize.number > 0), default=1)
-    return least if least in (FULL_COINS, options.stake) else 1
+def _stake_of(columns: PayColumns, column: int, prizes: Collection[Prize], options: Options) -> Fraction:
+    """The coins that head the column, or else what the pays show: a machine's lowest pay returns the stake."""
+    heading = columns.layout.header[column]
+    place = f"{columns.layout}, column {heading!r}" if heading else str(columns.layout)
+    plain = [prize for prize in prizes if prize.is_bare and prize.number > 0]
+    lowest, is_money = (
+        min((prize.number for prize in plain), default=1),
+        any(prize.is_money for prize in plain),
+    )
+    if coins := columns.coins[column]:
+        if options.prizes_for not in (None, coins) or (is_money and lowest != coins):
+            raise OddsError(f"{place} must hold the coins won for {coins} played, with no --prizes-for.")
+        return Fraction(coins)
+    if options.prizes_for:
+        return options.prizes_for
+    if lowest in (1, FULL_COINS, options.stake):
+        return Fraction(lowest)
+    shown = Fraction(lowest) if is_money or lowest > FULL_COINS else None
+    return prize_stake(prizes, replace(options, stake=None), place, heading, stake_in_pays=shown).amount
 
 
 def _pays(
@@ -131,7 +147,7 @@ def _pays(
             place = layout.place(row.number, column)
             raise OddsError(str(error) if str(error).startswith(place) else f"{place}: {error}") from error
     basis = options.pays or ("to-one" if columns.says_to_one else "for-one")
-    stake = Fraction(columns.coins[column] or _stake_shown(prizes.values(), options))
+    stake = _stake_of(columns, column, prizes.values(), options)
     if stake != 1 and len(columns.coins) == 1:
         note(f"{layout}: the pays are read as those for a stake of {decimal_text(stake)}.")
     nets = net_units(prizes, basis, stake, lambda row: layout.place(row, column), note)

@@ -14,7 +14,7 @@ from oddsdb.intake.values import parse_whole, shown
 
 KEYS = (
     *("name", "rows", "reels", "lines", "ways", "pays_per", "line_bets", "blanks"),
-    *("both_ways", "wilds_alone", "max_win"),
+    *("both_ways", "wilds_alone", "stacking", "max_win"),
     *(
         "wilds",
         "groups",

@@ -2,10 +2,13 @@
 
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.games.own_games.slots import limits
+from oddsdb.games.own_games.slots.expectation import SlotCounter
 from oddsdb.games.own_games.slots.file_values import by_symbol, known_symbol, known_symbols, switch, table_of
 from oddsdb.games.own_games.slots.rules import STACKINGS, Slot, Wild
 from oddsdb.games.own_games.slots.strips import BLANK
@@ -48,29 +51,37 @@ def read_wilds(table: dict[str, Any], symbols: set[str], game: Slot, within: str
 
 
 def read_stacking(tables: list[dict[str, Any]]) -> str | None:
-    """Of the wilds in these tables. None if no wild says. Wilds meet in one win, so all must agree."""
+    """Of the slot, or of the wilds in these tables. None if nothing says. Wilds meet in one win, so all must agree."""
     wilds = (
         rule for table in tables for rule in by_symbol(table, "wilds").values() if isinstance(rule, dict)
     )
     rules = (table_of(rule, "[wilds]", _KEYS) for rule in wilds)
-    given = {str(rule["stacking"]).strip().lower() for rule in rules if "stacking" in rule}
+    given = {str(rule["stacking"]).strip().lower() for rule in (*tables, *rules) if "stacking" in rule}
     if strangers := given - STACKINGS.keys():
         raise OddsError(f"[wilds]: {unknown('stacking', min(strangers), STACKINGS)}")
     if len(given) > 1:
-        raise OddsError(f"[wilds] has the stackings {' and '.join(sorted(given))}. Give all wilds the same.")
+        raise OddsError(f"The file has the stackings {' and '.join(sorted(given))}. Keep one.")
     return next(iter(given), None)
 
 
-def stacking_notes(slot: Slot) -> list[str]:
-    """For a file that does not say, if two multiplying wilds can meet."""
+def require_no_stacking_needed(slot: Slot) -> None:
+    """For a file that does not say how multipliers stack. It must, wherever that changes the return."""
 
     def reels_with_one(game: Slot) -> int:
         boosting = {name for name, wild in game.wilds.items() if wild.multiplier > 1}
         return sum(not boosting.isdisjoint(reel.symbols) for reel in game.reels)
 
     if max(map(reels_with_one, slot.games)) < 2:
-        return []
-    return [
-        "Where several wilds stand in, their multipliers are multiplied. Many games apply one only once. "
-        'Say which on the wild: stacking = "once", "add" or "multiply".'
-    ]
+        return
+    choices = {stacking: replace(slot, stacking=stacking) for stacking in ("once", "add", "multiply")}
+    expected = {stacking: SlotCounter(each).expectation(each) for stacking, each in choices.items()}
+    # Free spins that can only be bought are no part of a paid spin's return.
+    if len({(each.returned, each.worth_of(Fraction(1))) for each in expected.values()}) > 1:
+        lines = (
+            f'stacking = "{stacking}" ({float(each.returned):.4%})' for stacking, each in expected.items()
+        )
+        raise OddsError(
+            "Several multiplying wilds can meet in one win, and the file does not say what they then pay. Add one "
+            f"of these lines at its top, each given with the return{' before max_win' * bool(slot.max_win)}: "
+            f"{', '.join(lines)}."
+        )

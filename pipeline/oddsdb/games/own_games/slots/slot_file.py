@@ -21,7 +21,7 @@ from oddsdb.games.own_games.slots.file_values import (
     switch,
     table_of,
 )
-from oddsdb.games.own_games.slots.file_wilds import read_stacking, read_wilds, stacking_notes
+from oddsdb.games.own_games.slots.file_wilds import read_stacking, read_wilds, require_no_stacking_needed
 from oddsdb.games.own_games.slots.rules import FreeSpins, FullScreen, Pay, Purchase, Reels, Slot
 from oddsdb.games.own_games.slots.slot_checks import check_rules, lost_role_notes
 from oddsdb.games.own_games.slots.strip_files import named_file, read_strips
@@ -205,12 +205,7 @@ def _with_wilds(slot: Slot, file: dict[str, Any], free: dict[str, Any], symbols:
     if slot.free_spins and "wilds" in free:
         wilds = read_wilds(free, symbols, slot.games[-1], "free_spins.")
         slot = replace(slot, free_spins=replace(slot.free_spins, wilds=wilds))
-    stacking = read_stacking([file, free])
-    return (
-        replace(slot, stacking=stacking)
-        if stacking
-        else replace(slot, notes=(*slot.notes, *stacking_notes(slot)))
-    )
+    return slot
 
 
 def _slot(file: dict[str, Any], path: Path) -> Slot:
@@ -255,6 +250,10 @@ def _slot(file: dict[str, Any], path: Path) -> Slot:
     slot = _with_wilds(slot, file, free, symbols)
     check_rules(slot, known_symbols(file.get("blanks", []), symbols, "blanks"))
     limits.check_size(slot)
+    if stacking := read_stacking([file, free]):
+        slot = replace(slot, stacking=stacking)
+    else:
+        require_no_stacking_needed(slot)
     return replace(slot, notes=(*slot.notes, *lost_role_notes(slot)))
 
 
