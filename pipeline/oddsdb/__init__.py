@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from oddsdb.warehouse.inspection import check, stages
     from oddsdb.warehouse.starter import init
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "LOSE",

@@ -7,7 +7,7 @@ A surface is a list of things, each with its members, each with its traits:
 
 To pin a release, run this with that release installed and its default database built:
 
-    python tests/release/surface.py data/odds.duckdb > tests/release/surfaces/VERSION.txt
+    python tests/release/surface.py data/odds.duckdb > tests/release/COMMIT/surface.txt
 """
 
 import inspect

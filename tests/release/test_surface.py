@@ -1,16 +1,12 @@
 """What a release made public stays as it is. The surface may only grow."""
 
 import tomllib
-from pathlib import Path
 
 import pytest
 
 import oddsdb
+from release.releases import COMMITS, HERE, copy_project
 from release.surface import broken_promises, from_text, read_surface, to_text
-
-HERE = Path(__file__).parent
-FIRST_RELEASE = HERE / "surfaces" / "0.1.0.txt"
-EVERY_SETTING = HERE / "project" / "oddsdb.toml"
 
 RELEASED = """\
 function ruin
@@ -29,21 +25,27 @@ def today(full):
     return read_surface(full)
 
 
-@pytest.mark.parametrize("pinned", sorted(FIRST_RELEASE.parent.iterdir()), ids=lambda path: path.stem)
-def test_the_released_surface_is_kept(today, pinned):
-    assert broken_promises(from_text(pinned.read_text("utf-8")), today) == []
+def pinned(commit):
+    return from_text((HERE / commit / "surface.txt").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("commit", COMMITS)
+def test_the_released_surface_is_kept(today, commit):
+    assert broken_promises(pinned(commit), today) == []
 
 
 def test_a_surface_can_be_pinned_as_text(today):
     assert from_text(to_text(today)) == today
 
 
-def test_a_file_with_every_released_setting_is_accepted():
-    sections = tomllib.loads(EVERY_SETTING.read_text("utf-8"))
+@pytest.mark.parametrize("commit", COMMITS)
+def test_a_file_with_every_released_setting_is_accepted(commit, tmp_path):
+    sections = tomllib.loads((copy_project(commit, tmp_path) / "oddsdb.toml").read_text("utf-8"))
+    sections.pop("project", None)
     given = {f"{section}.{key}" for section, keys in sections.items() for key in keys}
-    assert given == set(from_text(FIRST_RELEASE.read_text("utf-8"))["settings"])
+    assert given == set(pinned(commit)["settings"])
 
-    oddsdb.build("coin", config=EVERY_SETTING)
+    oddsdb.build("coin")
     # Half the tosses win 19/20 of the stake, and half lose all of it.
     assert oddsdb.query("select max(house_edge) from bet_metrics").item() == 1 / 40
 

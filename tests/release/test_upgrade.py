@@ -1,4 +1,4 @@
-"""The first release, installed from the history, builds and publishes. Today's code takes over and loses nothing."""
+"""Each release, installed from the history, builds and publishes. Today's code takes over and loses nothing."""
 
 # ruff: noqa: F811
 import filecmp
@@ -18,13 +18,12 @@ import polars as pl
 import pytest
 
 import oddsdb
+from release.releases import COMMITS, HERE, copy_project
 from support.servers import cluster, postgres, server, sqlite  # noqa: F401
 from support.tools import ROOT, require
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
-COMMIT = "682f183"
-HERE = Path(__file__).parent
 DATABASE = Path("data/odds.duckdb")
 
 OWN_BETS = {"plinko/main", "wheel/low", "wheel/high", "own_keno/main", "lucky_card/main", "slot/spin"}
@@ -81,12 +80,12 @@ class Release:
         return self.python("-m", "oddsdb", *arguments)
 
 
-def install_release(folder):
+def install_release(commit, folder):
     """Unpacks the release's wheel, and returns the folder to import it from."""
     archive, source, site = folder / "source.tar", folder / "source", folder / "site"
-    command = ["git", "-C", ROOT, "archive", "--output", archive, COMMIT]
+    command = ["git", "-C", ROOT, "archive", "--output", archive, commit]
     is_archived = shutil.which("git") and subprocess.run(command, capture_output=True).returncode == 0
-    require(is_archived, f"Commit {COMMIT}", "use a git clone with its whole history")
+    require(is_archived, f"Commit {commit}", "use a git clone with its whole history")
     with tarfile.open(archive) as files:
         files.extractall(source, filter="data")
     command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel"]
@@ -97,10 +96,10 @@ def install_release(folder):
     return site
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
+@pytest.fixture(scope="module", params=COMMITS)
+def release(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    release = Release(install_release(folder), shutil.copytree(HERE / "project", folder / "project"))
+    release = Release(install_release(request.param, folder), copy_project(request.param, folder / "project"))
     imported = release.python("-c", "import oddsdb; print(oddsdb.__version__, *oddsdb.__path__)")
     assert imported.strip() == f"0.1.0 {release.site / 'oddsdb'}"
 
