@@ -25,6 +25,8 @@ PRESENT_BUSTABIT = (
     "4488d92d89d0ed7fbb2ea23b219d569f63207e32fc44b957858838835c1719f1",
     "00000000000000000001e08b7fd44f95e3e950ac65650a8031a6d5e1750e34be",
 )
+# VX_GAME_SALT in src/constants.ts of bustabit/verifier.
+SIGNED_SALT = "000000000000000000011f6e135efe67d7463dfe7bb955663ef88b1243b2deea"
 
 
 def law(bet_id):
@@ -166,6 +168,10 @@ def test_settings_add_tables_boards_and_rules():
         (["verify", "dice", *SEEDS, 1, "--scheme", "betkyo"], ["Known: stake"]),
         (["verify", "roulette", *SEEDS, 1], ["plinko"]),
         (["verify", "crash", *PRESENT_BUSTABIT, 12_279_451, "--count", 2], ["signature"]),
+        (["verify", "crash", STAKE_CHAIN[0], SIGNED_SALT], ["signature"]),
+        (["verify", "crash", STAKE_CHAIN[0], SIGNED_SALT, 11_000_000], ["signature"]),
+        (["verify", "crash", STAKE_CHAIN[0], f"0x{SIGNED_SALT.upper()}", "--scheme", "stake"], ["signature"]),
+        (["verify", "crash", STAKE_CHAIN[0], SIGNED_SALT, 5, "--scheme", "bustabit"], ["signature"]),
         (["verify", "crash", *STAKE_CHAIN, "--scheme", "bustabit", "--count", 2], ["game's number"]),
     ],
 )
@@ -230,6 +236,7 @@ def test_published_rounds(cli, arguments, result):
 def test_crash_walks_back_along_its_chain(chain, hashed):
     before = hashlib.sha256(hashed(chain[0])).hexdigest()
     assert oddsdb.verify("crash", *chain, count=2).row(1) == oddsdb.verify("crash", before, chain[1]).row(0)
+    assert oddsdb.verify("crash", *chain, 500, count=2)["game_hash"][1] == before
     assert oddsdb.verify("crash", *STAKE_CHAIN, 2, count=5)["nonce"].to_list() == [2, 1]
 
 

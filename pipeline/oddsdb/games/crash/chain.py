@@ -17,6 +17,7 @@ from oddsdb.intake.values import shown
 # the two have a signature for their key, which no salt can stand in for.
 FIRST_CHAIN_ENDS, SIGNED_GAMES_END = 10_000_000, 12_279_450
 FIRST_SALT = "0000000000000000004d6ec16dafe9d8370958664c1dc422f452892264c59526"
+SIGNED_SALT = "000000000000000000011f6e135efe67d7463dfe7bb955663ef88b1243b2deea"
 PRESENT_SALT = "00000000000000000001e08b7fd44f95e3e950ac65650a8031a6d5e1750e34be"
 
 
@@ -36,20 +37,20 @@ SCHEMES = {"stake": _stake, "bustabit": _bustabit}
 
 
 def _bustabit_hashes_bytes(salt: str, number: int | None) -> bool:
-    if number is not None:
-        return number > SIGNED_GAMES_END
-    if salt not in (FIRST_SALT, PRESENT_SALT):
+    if salt in (FIRST_SALT, PRESENT_SALT):
+        return salt == PRESENT_SALT
+    if number is None:
         raise OddsError(
             "bustabit has had two kinds of chain. To walk back, give the game's number after the salt."
         )
-    return salt == PRESENT_SALT
+    return number > SIGNED_GAMES_END
 
 
 def rounds_back(
     game_hash: str, salt: str, number: int | None, scheme: str | None, rtp: Fraction
 ) -> Iterator[ChainRound]:
     """This game, and then each one before it, down to game 1 if its `number` is given."""
-    if (plain := salt.strip().lower().removeprefix("0x")) in (FIRST_SALT, PRESENT_SALT):
+    if (plain := salt.strip().lower().removeprefix("0x")) in (FIRST_SALT, SIGNED_SALT, PRESENT_SALT):
         salt = plain
     scheme = scheme or ("bustabit" if salt in (FIRST_SALT, PRESENT_SALT) else "stake")
     if scheme not in SCHEMES:
@@ -58,10 +59,11 @@ def rounds_back(
         raise OddsError(f"The game hash {shown(game_hash)} is no SHA-256. Give its 64 hexadecimal digits.")
     for back in count() if number is None else range(number):
         nonce = None if number is None else number - back
-        if scheme == "bustabit" and FIRST_CHAIN_ENDS < (nonce or 0) <= SIGNED_GAMES_END:
+        has_signed_number = scheme == "bustabit" and FIRST_CHAIN_ENDS < (nonce or 0) <= SIGNED_GAMES_END
+        if salt == SIGNED_SALT or has_signed_number:
             raise OddsError(
                 f"bustabit's games {FIRST_CHAIN_ENDS + 1:,} to {SIGNED_GAMES_END:,} are keyed by a signature, "
-                "and cannot be recomputed here. Keep to the games before or after."
+                "and cannot be recomputed here. Use bustabit's own verifier, or keep to the games before or after."
             )
         yield ChainRound(nonce, multiplier_text(SCHEMES[scheme](game_hash, salt, rtp)), game_hash, scheme)
         hashes_bytes = scheme == "bustabit" and _bustabit_hashes_bytes(salt, number)
