@@ -1,8 +1,9 @@
 """Finds the scheme of a log's rounds, and the rounds that were not settled as their seeds say."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import log as ln
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,9 +12,10 @@ import polars as pl
 from oddsdb.auditing.bad_rows import BadRow, BadRows
 from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.rounding import Coin
-from oddsdb.auditing.scheme_fit import fitting_sessions, log_evidence, session_sums
+from oddsdb.auditing.scheme_fit import SESSION, fitting_sessions, log_evidence, session_sums
 from oddsdb.auditing.seeded_rounds import SEEDS, Part, read_frame, seeded_parts
-from oddsdb.auditing.settlements import settlements
+from oddsdb.auditing.settlements import NO_TABLE, settlements
+from oddsdb.auditing.table_orders import PAID, Order, best_order, in_orders, log_orders
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.equipment.schemes import seeded_numbers
 from oddsdb.intake.logs import Log
@@ -22,6 +24,7 @@ from oddsdb.runtime.threads import in_parallel
 
 NO_REPLAY = "none"
 _SAMPLE_ROWS = 2_000
+_SETTLED = ("ordinal", "key", "game", "session", *PAID, "due", "chance", "is_wrong")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class _Fit:
     scheme: str
     sessions: pl.DataFrame
     is_sure: bool = True
+    # By the place of the bet. A table that has none here is in our order.
+    orders: Mapping[int, Order] = field(default_factory=dict)
 
 
 def _joined(names: Iterable[str]) -> str:
@@ -54,10 +59,55 @@ class _Replayer:
             for fit in done:
                 rounds = rounds.join(fit.sessions, on="session", how="anti")
             settled = settlements(rounds, self._bets, scheme, self._caps)
-            settled["ordinal", "key", "session", "due", "is_wrong"].write_ipc(self._file(part, scheme))
+            settled.select(_SETTLED).write_ipc(self._file(part, scheme))
             return session_sums(settled)
 
-        return pl.concat(in_parallel(replay, self._parts)).group_by("game", "session").sum()
+        return pl.concat(in_parallel(replay, self._parts)).group_by(SESSION).sum()
+
+    def judged(self, part: Part, fit: _Fit) -> pl.DataFrame:
+        """The results that count, once `sessions` has replayed them."""
+        rounds = read_frame(self._file(part, fit.scheme)).join(fit.sessions, on=SESSION, how="semi")
+        return in_orders(rounds, fit.orders).with_columns(scheme=pl.lit(fit.scheme))
+
+    def _summed(
+        self, fit: _Fit, sums: Callable[[pl.DataFrame], pl.DataFrame], by: Sequence[str]
+    ) -> pl.DataFrame:
+        return (
+            pl.concat(in_parallel(lambda part: sums(self.judged(part, fit)), self._parts)).group_by(by).sum()
+        )
+
+    def in_best_orders(self, fit: _Fit) -> _Fit:
+        """The same sessions, with each table in the order that leaves the fewest of their rounds wrong."""
+        doubted = fit.sessions.filter(pl.col("table") != NO_TABLE, pl.col("wrong") > 0)["table"].unique()
+        if doubted.is_empty():
+            return fit
+        paid = self._summed(fit, lambda rounds: rounds.group_by(PAID).len("rounds"), PAID)
+        orders = {
+            place: best_order(table, paid.filter(table=place))
+            for place in doubted.sort()
+            if (table := self._bets[place].replays[fit.scheme].table)
+        }
+        fit = replace(fit, orders=orders)
+        return replace(fit, sessions=self._summed(fit, session_sums, SESSION))
+
+    def _fitting(self, scheme: str, sums: pl.DataFrame) -> pl.DataFrame:
+        """Those of one game's sums that fit the scheme, with their table in our order or in another.
+
+        Some order agrees with a few rounds of any seeds. So the proof must outweigh the number of orders, and it
+        holds only for its own table.
+        """
+        fitting = [fitting_sessions(sums, ln(len(self._schemes)))]
+        if fitting[0].height < sums.height:
+            best = self.in_best_orders(_Fit(scheme, sums))
+            fitting += [
+                fitting_sessions(
+                    best.sessions.filter(table=place),
+                    ln(len(self._schemes) * len(best.orders)) + log_orders(order.table),
+                )
+                for place, order in best.orders.items()
+                if not order.is_ours
+            ]
+        return sums.join(pl.concat(fitting), on=SESSION, how="semi")
 
     def _likeliest_first(self) -> list[str]:
         """By a sample. The right scheme leaves no rounds for the others to hash."""
@@ -76,21 +126,12 @@ class _Replayer:
             if sum(fit.sessions["rounds"].sum() for fit in sure) == sum(part.rounds for part in self._parts):
                 break
             for (game,), sessions in self.sessions(scheme, sure).partition_by("game", as_dict=True).items():
-                if (fitting := fitting_sessions(sessions, len(self._schemes))).height:
+                if (fitting := self._fitting(scheme, sessions)).height:
                     sure.append(_Fit(scheme, fitting))
                     unsure.pop(game, None)
                 elif not sessions["wrong"].sum():
                     unsure.setdefault(game, _Fit(scheme, sessions, is_sure=False))
         return [*sure, *unsure.values()]
-
-    def judged(self, part: Part, fits: Sequence[_Fit]) -> pl.DataFrame:
-        """The results that count, each with its `scheme`."""
-        return pl.concat(
-            read_frame(self._file(part, fit.scheme))
-            .join(fit.sessions, on="session", how="semi")
-            .with_columns(scheme=pl.lit(fit.scheme))
-            for fit in fits
-        )
 
 
 def _list(log: Log, wrong: pl.DataFrame, bets: Sequence[AuditedBet], listing: BadRows) -> None:
@@ -117,6 +158,17 @@ def _said(fit: _Fit, is_named: bool) -> str:
         return f"{said} The {fit.scheme} scheme fits."
     doubt = " Is that the operator's, and is the server seed the revealed one, and not its hash?"
     return f"{said} The scheme is {fit.scheme}, as given.{doubt * (rounds >= 20 and wrong > rounds / 5)}"
+
+
+def _order_said(order: Order, wrong: int) -> str:
+    if not order.pays_one_way:
+        return "pays the same result in two ways, which no order of its table explains."
+    if wrong:
+        return (
+            "pays each result one way, but its prizes are no reordering of the table. If the operator publishes "
+            "other prizes, put them in the settings."
+        )
+    return "" if order.is_ours else "pays its prizes in another order than ours, which is no mismatch."
 
 
 def _remarks(parts: Sequence[Part], fits: Sequence[_Fit], schemes: Sequence[str], is_named: bool) -> str:
@@ -183,11 +235,15 @@ def mismatched_rows(
         parts = seeded_parts(log, wanted, coin, Path(folder))
         replayer = _Replayer(parts, bets, schemes, coin)
         fits = [_Fit(named, replayer.sessions(named))] if named else replayer.fits()
-        fits = [fit for fit in fits if fit.sessions.height]
+        fits = [replayer.in_best_orders(fit) for fit in fits if fit.sessions.height]
         for part in parts if fits else ():
-            judged = replayer.judged(part, fits)
+            judged = pl.concat(replayer.judged(part, fit) for fit in fits)
             counts.update(dict(judged.group_by("key").agg(pl.col("is_wrong").sum()).rows()))
             if listing.wants("mismatched") and (wrong := judged.filter("is_wrong")).height:
                 _list(log, wrong.join(part.read(), on="ordinal").sort("ordinal"), bets, listing)
     progress.note(f"{log.layout}: {_remarks(parts, fits, schemes, bool(named))}")
+    for fit in fits:
+        for place, order in fit.orders.items():
+            if said := _order_said(order, int(fit.sessions.filter(table=place)["wrong"].sum())):
+                progress.note(f"{log.layout}: {bets[place].bet_id} {said}")
     return dict(counts)

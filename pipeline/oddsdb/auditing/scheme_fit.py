@@ -15,26 +15,26 @@ _PROOF = 1_000
 # Several wrong rounds in a session with less evidence than this may come from a wrong seed.
 _DOUBT = 100
 _FEW = 0.1
-# A table that lists the same prizes in another order agrees beyond chance, and often "overpays".
-_OTHER_TABLE_SHARE, _OTHER_TABLE_ROUNDS = 0.03, 5
+
+# A session's rounds are summed apart for each table of prizes, whose order takes a proof of its own.
+SESSION = ("game", "session", "table")
 
 _wrong, _rounds = pl.col("wrong"), pl.col("rounds")
 
 
 def session_sums(replayed: pl.DataFrame) -> pl.DataFrame:
-    """From each round's `is_wrong`, `is_overpaid` and `chance` of agreeing. Sums of parts can be added up."""
+    """From each round's `is_wrong` and `chance` of agreeing. Sums of parts can be added up."""
     ratios = {
         name: (share + (1 - share) * ~pl.col("is_wrong") / pl.col("chance")).log()
         for name, share in _STRAY_SHARES.items()
     }
     return (
         replayed.with_columns(**ratios)
-        .group_by("game", "session")
+        .group_by(SESSION)
         .agg(
             pl.col(*ratios).sum(),
             rounds=pl.len().cast(pl.Int64),
             wrong=pl.col("is_wrong").sum().cast(pl.Int64),
-            overpaid=pl.col("is_overpaid").sum().cast(pl.Int64),
         )
     )
 
@@ -46,24 +46,19 @@ def log_evidence(*, pooled: bool = False) -> pl.Expr:
     return top + pl.mean_horizontal((each - top).exp() for each in logs).log()
 
 
-def _is_other_table(overpaid: pl.Expr, rounds: pl.Expr) -> pl.Expr:
-    return (overpaid > _OTHER_TABLE_ROUNDS) & (overpaid > _OTHER_TABLE_SHARE * rounds)
-
-
-def fitting_sessions(sessions: pl.DataFrame, schemes: int) -> pl.DataFrame:
-    """Those of one game's sessions that are to be judged by the scheme, which is one of `schemes` tried.
+def fitting_sessions(sums: pl.DataFrame, log_tries: float) -> pl.DataFrame:
+    """Those of one game's sums that are to be judged by the scheme. `log_tries` counts the schemes and orders tried.
 
     A session may prove the scheme by itself. The others borrow the proof of the whole game: those with no
     wrong round always, and the rest if wrong rounds are few and scattered, as wrong seeds would not leave them.
     """
-    needed = log(_PROOF * schemes)
-    is_proven = (log_evidence() >= needed + log(sessions.height)) & ~_is_other_table(
-        pl.col("overpaid"), _rounds
-    )
-    is_other_table = _is_other_table(pl.col("overpaid").sum(), _rounds.sum())
-    game_fits = is_proven.any() | ((log_evidence(pooled=True) >= needed) & ~is_other_table)
+    sessions = sums.drop("table").group_by("game", "session").sum()
+    needed = log(_PROOF) + log_tries
+    is_proven = log_evidence() >= needed + log(sessions.height)
+    game_fits = is_proven.any() | (log_evidence(pooled=True) >= needed)
     is_doubtful = ~is_proven & (_wrong > 1) & (log_evidence() < log(_DOUBT))
     is_stray = ~is_proven & ~is_doubtful
     strays, doubtful = (_wrong * is_stray).sum(), (_wrong * is_doubtful).sum()
-    are_scattered = (strays > doubtful) & (strays + doubtful <= _FEW * _rounds.sum()) & ~is_other_table
-    return sessions.filter(is_proven | (game_fits & ((_wrong == 0) | (is_stray & are_scattered))))
+    are_scattered = (strays > doubtful) & (strays + doubtful <= _FEW * _rounds.sum())
+    fitting = sessions.filter(is_proven | (game_fits & ((_wrong == 0) | (is_stray & are_scattered))))
+    return sums.join(fitting, on="session", how="semi")

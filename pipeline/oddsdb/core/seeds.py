@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -50,11 +50,29 @@ class SeedDraw:
 
 
 @dataclass(frozen=True)
+class PrizeTable:
+    """A multiplier and a weight for each result of a draw. `result` gives each row of numbers its place in them."""
+
+    multipliers: Sequence[float]
+    weights: Sequence[int]
+    result: Callable[[Numbers], NDArray[Any]]
+
+    def pays(self, numbers: Numbers) -> NDArray[np.float64]:
+        import numpy as np
+
+        return np.take(self.multipliers, self.result(numbers))
+
+
+@dataclass(frozen=True)
 class Replay:
-    """`pays` gives the multiplier that each row of numbers pays a bet. It is NaN where the rule leaves that open."""
+    """`pays` gives the multiplier that each row of numbers pays a bet. It is NaN where the rule leaves that open.
+
+    With a `table`, an operator may list the same prizes in another order.
+    """
 
     draw: SeedDraw
     pays: Callable[[Numbers], NDArray[np.float64]]
+    table: PrizeTable | None = None
 
     def play(self, random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
         """The same rule as a player, on random numbers."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +10,7 @@ from oddsdb.core.bets import Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import label_of
+from oddsdb.core.seeds import PrizeTable, Replay, SeedDraw
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.payouts import MAX_PAYOUT
 from oddsdb.intake.values import parse_number, shown
@@ -82,13 +83,9 @@ def by_multiplier(multipliers: Iterable[Fraction], weights: Iterable[int]) -> tu
     )
 
 
-def paid_from(multipliers: Iterable[Fraction], place: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """For a `Replay`: the multiplier at the place that each round's numbers give."""
-    listed = list(map(float, multipliers))
-
-    def pays(numbers: Any) -> Any:
-        import numpy as np
-
-        return np.take(listed, place(numbers))
-
-    return pays
+def table_replay(
+    draw: SeedDraw, multipliers: Iterable[Fraction], weights: Sequence[int], result: Callable[[Any], Any]
+) -> Replay:
+    """Pays the multiplier at the place that `result` gives each round's numbers."""
+    table = PrizeTable(list(map(float, multipliers)), weights, result)
+    return Replay(draw, table.pays, table)

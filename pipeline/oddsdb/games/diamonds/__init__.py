@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, product
 from typing import Any
 
-from oddsdb.core.game import Settings
+from oddsdb.core.game import Offer, Settings
 from oddsdb.core.seeds import SeedDraw
 from oddsdb.core.wagers import LOSE, Draw, Pays, Result, Wager
+from oddsdb.equipment.multiplier_tables import table_replay
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.equipment.table_game import table_game
@@ -23,7 +25,7 @@ HANDS = {
     6: "four_of_a_kind",
     10: "five_of_a_kind",
 }
-MATCHES = range(11)
+MATCHES = (0, *HANDS)
 
 
 def _matches(gems: Any) -> Any:
@@ -35,8 +37,11 @@ def _ways() -> list[int]:
     return [ways[matches] for matches in MATCHES]
 
 
-def _matches_drawn(numbers: Any) -> Any:
-    return _matches((numbers * len(COLOURS)).astype(int).T)
+def _hand_drawn(numbers: Any) -> Any:
+    """Its place in `MATCHES`."""
+    import numpy as np
+
+    return np.searchsorted(MATCHES, _matches((numbers * len(COLOURS)).astype(int).T))
 
 
 def _settle(matches: int, pays: Pays) -> Result:
@@ -44,16 +49,14 @@ def _settle(matches: int, pays: Pays) -> Result:
 
 
 SEEDED = SeedDraw(STAKE, GEMS, lambda numbers: " ".join(COLOURS[int(n * len(COLOURS))] for n in numbers))
-DRAW = Draw(
-    MATCHES, _ways, lambda rng, rounds: _matches_drawn(rng.random((rounds, GEMS))), (SEEDED, _matches_drawn)
-)
+DRAW = Draw(MATCHES, _ways, lambda rng, rounds: _hand_drawn(rng.random((rounds, GEMS))))
 
 
 def wagers(settings: Settings) -> Iterator[Wager[int]]:
     yield Wager("main", "Diamonds", DRAW, _settle, wager_label="Main bet")
 
 
-GAME = table_game(
+_UNSEEDED = table_game(
     "diamonds",
     "Diamonds: five gems of seven colours",
     wagers,
@@ -61,3 +64,15 @@ GAME = table_game(
     family="originals",
     draws=lambda options: [SEEDED],
 )
+
+
+def read_id(bet_id: str, settings: Settings) -> Offer | None:
+    offer = _UNSEEDED.read_id and _UNSEEDED.read_id(bet_id, settings)
+    if not offer or not offer.bet:
+        return None
+    # The outcomes are in the order of `MATCHES`.
+    multipliers = [outcome.net_units + 1 for outcome in offer.bet.outcomes]
+    return replace(offer, replays=[table_replay(SEEDED, multipliers, _ways(), _hand_drawn)])
+
+
+GAME = replace(_UNSEEDED, read_id=read_id)

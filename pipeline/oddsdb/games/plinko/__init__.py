@@ -7,8 +7,14 @@ from typing import Any
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Game, Offer, Settings, Table
-from oddsdb.core.seeds import Replay, SeedDraw
-from oddsdb.equipment.multiplier_tables import all_tables, by_multiplier, paid_from, risk_label, tables_parser
+from oddsdb.core.seeds import SeedDraw
+from oddsdb.equipment.multiplier_tables import (
+    all_tables,
+    by_multiplier,
+    risk_label,
+    table_replay,
+    tables_parser,
+)
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.intake.values import parse_whole
 
@@ -21,13 +27,17 @@ def _bucket(numbers: Any) -> Any:
     return (numbers >= 0.5).sum(axis=-1)
 
 
+def _paths(rows: int) -> list[int]:
+    return [comb(rows, bucket) for bucket in range(rows + 1)]
+
+
 def _draw(rows: int) -> SeedDraw:
     return SeedDraw(STAKE, rows, lambda numbers: str(_bucket(numbers)))
 
 
 def _bet(path: str, multipliers: Sequence[Fraction], is_own: bool) -> Bet:
     rows, risk = len(multipliers) - 1, path.partition("/")[2]
-    outcomes = by_multiplier(multipliers, (comb(rows, bucket) for bucket in range(rows + 1)))
+    outcomes = by_multiplier(multipliers, _paths(rows))
     name = f"Plinko: {rows} rows, {risk.replace('_', ' ')}"
     return Bet(
         f"plinko/{path}",
@@ -63,7 +73,8 @@ def read_id(bet_id: str, settings: Settings) -> Offer | None:
     path = bet_id.partition("/")[2].lower()
     if not (multipliers := all_tables("plinko", settings["tables"]).get(path)):
         return None
-    replay = Replay(_draw(len(multipliers) - 1), paid_from(multipliers, _bucket))
+    rows = len(multipliers) - 1
+    replay = table_replay(_draw(rows), multipliers, _paths(rows), _bucket)
     return Offer(_bet(path, multipliers, path in settings["tables"]), replay.play, [replay])
 
 

@@ -7,8 +7,14 @@ from typing import Any
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Game, Offer, Settings
-from oddsdb.core.seeds import Replay, SeedDraw
-from oddsdb.equipment.multiplier_tables import all_tables, by_multiplier, paid_from, risk_label, tables_parser
+from oddsdb.core.seeds import SeedDraw
+from oddsdb.equipment.multiplier_tables import (
+    all_tables,
+    by_multiplier,
+    risk_label,
+    table_replay,
+    tables_parser,
+)
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.intake.values import parse_whole
 
@@ -46,7 +52,8 @@ def read_id(bet_id: str, settings: Settings) -> Offer | None:
     path = bet_id.partition("/")[2].lower()
     if not (multipliers := all_tables("wheel", settings["tables"]).get(path)):
         return None
-    replay = Replay(_draw(len(multipliers)), paid_from(multipliers, partial(_segment, len(multipliers))))
+    segments = len(multipliers)
+    replay = table_replay(_draw(segments), multipliers, [1] * segments, partial(_segment, segments))
     return Offer(_bet(path, multipliers), replay.play, [replay])
 
 
