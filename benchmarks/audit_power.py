@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtri
 
+from benchmarks.audit_steps import steps_taken
 from benchmarks.bench import Bench, Measurement, seconds
 from oddsdb.auditing.payouts import Judgement, Play, Rounding, judge, level_per_test
 from oddsdb.risk.steps import Steps
@@ -182,4 +183,5 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     for name, steps in bets.items():
         for power in (0.8, 0.9):
             yield _rounds_to_catch(name, steps, power)
+    yield from steps_taken()
     yield from _speed()

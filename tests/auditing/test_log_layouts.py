@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +69,29 @@ def test_json_and_gzip_are_known_by_their_content(content):
 def test_faults_are_named(content, message):
     with pytest.raises(OddsError, match=message):
         sums(saved(content))
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("Result,Wagered,Profit\nwin,2,2\nlose,2,-2\n", "--profit-column Profit"),
+        ("Result,Wagered,Balance change\n71.3,2,2\n0,2,(2)\n", "--profit-column 'Balance change'"),
+        ("Win,Wagered,Net\ntrue,2,2\nfalse,2,-2\n", "--profit-column Net"),
+        ("Result,Wagered,Profit\n,2,2\n,2,NA\n", "--profit-column Profit --missing-is-loss"),
+        ("Wagered,Result\n2,4\n2,0\n", "--payout-column Result"),
+    ],
+)
+def test_a_suggested_column_rests_on_its_cells_and_works(cli, content, options):
+    command = ("audit", saved(content), "--bet", "limbo/0.99/2.00")
+    assert cli(*command).err.split(", give ")[1].startswith(f"{options}.")
+    (row,) = cli(*command, *shlex.split(options), "--format", "json").json
+    assert (row["turnover"], row["actual_rtp"], row["impossible_rows"]) == (4, 1, 0)
+
+
+@pytest.mark.parametrize("cell", ["win", "71.3"])
+def test_words_and_rolls_are_never_suggested(cli, cell):
+    done = cli("audit", saved("Wagered,Result\n" + f"2,{cell}\n" * 30), "--bet", "limbo/0.99/2.00")
+    assert done.refused("no payout column among") and "column Result" not in done.err
 
 
 def test_a_missing_profit_is_a_loss_only_when_told():

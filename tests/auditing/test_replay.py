@@ -129,10 +129,61 @@ def test_sessions_are_judged_apart():
     assert mismatched(cheated([played(DOUBLE, 1, server=f"seed{n}")[0] for n in range(100)], 3)) == [3]
 
 
-@pytest.mark.slow
-def test_a_wheel_in_another_order_is_not_accused():
-    Path("oddsdb.toml").write_text('[wheel.tables]\n"5/own" = [1.5, 0, 1.2, 2, 0]\n')
-    assert mismatched(played(WHEEL, 1000)) == [None]
+# wheel/10/medium, as its operator publishes it.
+MEDIUM = [0, 1.9, 0, 1.5, 0, 2, 0, 1.5, 0, 3]
+TURNED = MEDIUM[3:] + MEDIUM[:3]
+
+
+def spun(prizes, rounds=300, joint=":", server="secret", bet="wheel/10/medium"):
+    segments = (next(words(server, n, joint)) * len(prizes) >> 32 for n in range(rounds))
+    return [[bet, 1.0, float(prizes[segment]), server, "mine", n] for n, segment in enumerate(segments)]
+
+
+@pytest.mark.parametrize("prizes", [TURNED, [*MEDIUM[:8], 3, 0]])
+def test_a_wheel_in_another_order_is_honest(cli, prizes):
+    done = cli("audit", saved(spun(prizes)), "--format", "json")
+    assert done.json[0]["mismatched_rows"] == 0 and "in another order" in done.err
+    assert mismatched(spun(prizes), scheme="stake") == mismatched(spun(prizes, 6), scheme="stake") == [0]
+    assert mismatched([spun(prizes, 1, server=f"seed{n}")[0] for n in range(200)]) == [0]
+
+
+@pytest.mark.parametrize("prizes", [MEDIUM, TURNED])
+def test_a_result_that_pays_two_ways_is_not(prizes):
+    """Small prizes that are overpaid do not hide large ones that are cut."""
+    honest, changed = spun(prizes), {3: 1.5, 1.9: 2.0}
+    rows = [[*row[:2], changed.get(row[2], row[2]), *row[3:]] if row[5] % 3 == 0 else row for row in honest]
+    wrong = [(n + 2, row[2]) for n, row in enumerate(honest) if row != rows[n]]
+    assert mismatched(rows, bad_rows="bad.csv") == [len(wrong)]
+    assert pl.read_csv("bad.csv")["row", "possible_payout"].rows() == wrong
+
+
+@pytest.mark.parametrize("prizes", [MEDIUM, TURNED])
+def test_cutting_every_top_prize_is_no_other_order(cli, prizes):
+    rows = spun([1.5 if prize == 3 else prize for prize in prizes])
+    # In an order that is not ours, any of the three segments that pay 1.5 may be the cut one.
+    segments = Counter(next(words("secret", n)) * 10 >> 32 for n in range(300))
+    suspects = [3] if prizes == MEDIUM else [3, 1.5]
+    assert mismatched(rows)[0] in [segments[n] for n, prize in enumerate(prizes) if prize in suspects]
+    assert "no reordering" in cli("audit", "log.csv").err
+
+
+def test_plinko_and_diamonds_in_another_order(own_tables):
+    mirrored = dict(zip(BUCKETS, BUCKETS[::-1], strict=True))
+    swaps = {"diamonds/main": {2: 3, 3: 2}, PLINKO: mirrored}
+    rows = [
+        [bet, 1.0, float(swap.get(row[2], row[2])), *row[3:]]
+        for bet, swap in swaps.items()
+        for row in played(bet, 200)
+    ]
+    assert mismatched(rows) == [0, 0]
+    assert mismatched(cheated(rows, 2)) == [2, 0]
+
+
+@pytest.mark.parametrize("rounds", [4, 12, 400])
+def test_no_order_is_fitted_to_another_scheme_or_a_wrong_seed(rounds):
+    foreign = spun(MEDIUM, rounds, "|", "other")
+    assert mismatched(foreign) == [None]
+    assert mismatched(spun(TURNED) + foreign) == [0]
 
 
 def test_a_round_on_which_the_limbo_formulas_disagree_is_open():

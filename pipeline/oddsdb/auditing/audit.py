@@ -18,6 +18,7 @@ from oddsdb.auditing.cells import fineness_for
 from oddsdb.auditing.explanations import explaining_options
 from oddsdb.auditing.house import UNKNOWN_ROUNDING, audit_terms
 from oddsdb.auditing.rounding import USUAL_DECIMALS, Coin, decimals_shown
+from oddsdb.auditing.step_readings import ask_if_it_decides, parse_steps, require_ids_of_rows, require_steps
 from oddsdb.auditing.tally import Tally, bet_places
 from oddsdb.auditing.verdicts import verdicts
 from oddsdb.core.errors import OddsError, first_line
@@ -194,6 +195,7 @@ def audit(
     max_multiplier: Number | None = None,
     rest_loses: bool = False,
     pays: str | None = None,
+    steps: str | None = None,
     scheme: str | None = None,
     bad_rows: StrPath | None = None,
     stake_column: str | None = None,
@@ -202,6 +204,7 @@ def audit(
     missing_is_loss: bool = False,
     keep_totals: bool = False,
     bet_column: str | None = None,
+    bust_column: str | None = None,
     time_column: str | None = None,
     sheet: str | None = None,
     decimal_mark: str | None = None,
@@ -213,6 +216,7 @@ def audit(
 
     An alarm raises nothing. It is a `verdict` other than "ok", or any `impossible_rows` or `mismatched_rows`.
     `bet` is an id, or a paytable or slot file of one bet. Terms that are not given come from the settings.
+    `steps` is "planned" or "taken", for games that the player may stop at any step.
     `scheme` says how seeds give results, or is "none". Without it, the one that fits is found.
     """
     listed = user_path(bad_rows) if bad_rows else None
@@ -221,6 +225,11 @@ def audit(
     caps = {"max_profit": max_profit, "max_payout": max_payout, "max_multiplier": max_multiplier}
     terms = audit_terms(db, stake, rounding, decimals=decimals, **caps)
     _require_one_way_to_bets(bet, bet_template, bet_column)
+    is_taken = parse_steps(steps) == "taken"
+    if bust_column is not None and not (is_taken and bet_template):
+        raise OddsError(
+            "--bust-column is for a log of the steps taken. Give --steps taken and --bet-template."
+        )
     if bet is None and (rest_loses or pays):
         raise OddsError("--rest-loses and --pays say how to read a paytable. Name it with --bet FILE.")
     if bet and listed and _real(listed) == _real(user_path(bet)):
@@ -241,44 +250,59 @@ def audit(
         missing_is_loss=missing_is_loss,
         keep_totals=keep_totals,
         bet_column=bet_column,
+        steps_taken=is_taken,
+        bust_column=bust_column,
         time_column=time_column,
         by=tuple(dict.fromkeys([by] if isinstance(by, str) else by)),
         sheet=sheet,
         decimal_mark=parse_mark(decimal_mark),
         date_order=parse_order(date_order),
     )
-    with bet_finder(db) as finder, _workspace() as (connection, folder), _written(listed) as file:
-        catalogue, numbers = Catalogue(finder), NumberReader(connection)
+    with bet_finder(db) as finder, _written(listed) as file:
+        catalogue = Catalogue(finder, is_taken)
         if bet:
             bet_id = catalogue.id_of(bet, stake=prize_stake, rest_loses=rest_loses, pays=pays)
             options = replace(options, bet=bet_id)
-        opened = [
-            Log(_stream(connection, log, number, options, folder), options, numbers)
-            for number, log in enumerate(inputs, 1)
-        ]
-        for log in opened:
-            _try_first_bet(log, catalogue)
-        if len(currencies := sorted({sign for log in opened for sign in log.currencies})) > 1:
-            progress.note(
-                f"The stakes are in {' and '.join(currencies[:5])}, and are added up as they stand. "
-                "Audit each currency on its own."
+            if is_taken:
+                require_ids_of_rows(catalogue, bet_id)
+        with _workspace() as (connection, folder):
+            numbers = NumberReader(connection)
+            opened = [
+                Log(_stream(connection, log, number, options, folder), options, numbers)
+                for number, log in enumerate(inputs, 1)
+            ]
+            for log in opened:
+                _try_first_bet(log, catalogue)
+            if len(currencies := sorted({sign for log in opened for sign in log.currencies})) > 1:
+                progress.note(
+                    f"The stakes are in {' and '.join(currencies[:5])}, and are added up as they stand. "
+                    "Audit each currency on its own."
+                )
+            places = max(map(decimals_shown, opened)) if terms.decimals is None else terms.decimals
+            coin = Coin(places, terms.rounding, terms.caps)
+            if terms.has_any:
+                progress.note(terms.said(coin))
+            if terms.decimals is None and coin.decimals != USUAL_DECIMALS[0]:
+                progress.note(
+                    f"The amounts show {coin.decimals} decimals. If the currency has others, give --decimals."
+                )
+            fineness = fineness_for(opened)
+            tally = Tally(
+                catalogue, coin, fineness, named, BadRows(connection, coin, file, progress), progress
             )
-        places = max(map(decimals_shown, opened)) if terms.decimals is None else terms.decimals
-        coin = Coin(places, terms.rounding, terms.caps)
-        if terms.has_any:
-            progress.note(terms.said(coin))
-        if terms.decimals is None and coin.decimals != USUAL_DECIMALS[0]:
-            progress.note(
-                f"The amounts show {coin.decimals} decimals. If the currency has others, give --decimals."
-            )
-        fineness = fineness_for(opened)
-        tally = Tally(catalogue, coin, fineness, named, BadRows(connection, coin, file, progress), progress)
-        for log in opened:
-            tally.add(log)
-        if is_paytable and not prize_stake and tally.impossible.total():
-            progress.note(
-                f"The payouts of {bet} are read as multiples of the stake. If they are money, give the stake that "
-                "they are for with --stake, and name the log's stakes with --stake-column."
-            )
-        _note_likely_causes(tally, catalogue, coin, progress)
-    return verdicts(tally, catalogue.bets, options.by, pool=pool, alpha=level, coin=coin)
+            for log in opened:
+                tally.add(log)
+            if is_taken:
+                require_steps(catalogue)
+            if is_paytable and not prize_stake and tally.impossible.total():
+                progress.note(
+                    f"The payouts of {bet} are read as multiples of the stake. If they are money, give the stake that "
+                    "they are for with --stake, and name the log's stakes with --stake-column."
+                )
+            _note_likely_causes(tally, catalogue, coin, progress)
+        result = verdicts(
+            tally, catalogue.bets, options.by, pool=pool, alpha=level, coin=coin, progress=progress
+        )
+        if steps is None:
+            ask_if_it_decides(result, tally, catalogue, pool=pool, alpha=level, progress=progress)
+    return result

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -13,11 +14,14 @@ import numpy as np
 from oddsdb.auditing.caps import Doubles
 from oddsdb.core.bets import Bet, require_true_prizes
 from oddsdb.core.errors import OddsError
-from oddsdb.core.game import Offer
+from oddsdb.core.game import Game, Offer
+from oddsdb.core.runs import Run
 from oddsdb.core.seeds import Replay
 from oddsdb.risk.steps import Steps
 from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.bet_finder import BetFinder
+from oddsdb.warehouse.lineup import lineup_for_reading
+from oddsdb.warehouse.state import Stored
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class AuditedBet:
     has_true_shape: bool
     # By the name of the scheme.
     replays: Mapping[str, Replay] = field(default_factory=dict, compare=False)
+    # If the log has the steps that its rounds took.
+    run: Run | None = field(default=None, compare=False)
 
     @cached_property
     def multipliers(self) -> list[float]:
@@ -63,31 +69,58 @@ def _steps(bet: Bet) -> Steps:
 
 
 class Catalogue:
-    def __init__(self, finder: BetFinder) -> None:
-        self._finder = finder
+    """With `steps_taken`, an id of a game with steps says how far a round went, and not what was planned."""
+
+    def __init__(self, finder: BetFinder, steps_taken: bool) -> None:
+        self._finder, self._steps_taken = finder, steps_taken
         self.bets: list[AuditedBet] = []
         self._places: dict[str, int] = {}
 
-    def _add(self, bet: Bet, offer: Offer) -> int:
+    @cached_property
+    def games_with_steps(self) -> dict[str, Game]:
+        games = lineup_for_reading(Stored()).games
+        return {name: found.game for name, found in games.items() if found.game.read_run}
+
+    def run_of(self, bet_id: str) -> Run | None:
+        wanted = bet_id.strip().strip("/")
+        game = self.games_with_steps.get(wanted.partition("/")[0].lower())
+        return game.read_run(wanted, self._finder.settings_of(game.name)) if game and game.read_run else None
+
+    def _add(self, bet: Bet, offer: Offer, run: Run | None = None) -> int:
         if bet.bet_id not in self._places:
             require_true_prizes(bet)
             self._places[bet.bet_id] = len(self.bets)
             replays = {replay.draw.scheme.name.lower(): replay for replay in offer.replays}
             self.bets.append(
-                AuditedBet(bet.bet_id, bet.game, _steps(bet), bet.is_lumped, bet.method == "exact", replays)
+                AuditedBet(
+                    bet.bet_id, bet.game, _steps(bet), bet.is_lumped, bet.method == "exact", replays, run
+                )
             )
         return self._places[bet.bet_id]
 
     def id_of(self, given: StrPath, **file_options: Any) -> str:
         """Enters a bet by its id or from its file. `place_of` then knows the id that this gives."""
-        return self.bets[self._add(*self._finder.offer_in(given, **file_options))].bet_id
+        bet, offer = self._finder.offer_in(given, **file_options)
+        return self.bets[self._add(bet, offer, self.run_of(bet.bet_id) if self._steps_taken else None)].bet_id
+
+    def _place_as_taken(self, bet_id: str) -> int | None:
+        run = self.run_of(bet_id)
+        if run and run.refusal:
+            raise OddsError(f"{run.bet.bet_id} cannot be tested by --steps taken. {run.refusal}")
+        return self._add(run.bet, Offer(), run) if run else None
+
+    def _place_as_planned(self, bet_id: str, cure: str) -> int:
+        try:
+            return self._add(*self._finder.offer(bet_id))
+        except OddsError as error:
+            cure *= "/" not in bet_id
+            with suppress(OddsError):
+                cure = "If the log has the steps taken, give --steps taken." if self.run_of(bet_id) else cure
+            raise OddsError(f"{error} {cure}".strip()) from error
 
     def place_of(self, bet_id: str, cure: str = "") -> int:
         """The bet's place in `bets`. `cure` is added to the error for an id that names no game."""
         if bet_id not in self._places:
-            try:
-                bet, offer = self._finder.offer(bet_id)
-            except OddsError as error:
-                raise OddsError(f"{error} {cure * ('/' not in bet_id)}".strip()) from error
-            self._places[bet_id] = self._add(bet, offer)
+            taken = self._place_as_taken(bet_id) if self._steps_taken else None
+            self._places[bet_id] = self._place_as_planned(bet_id, cure) if taken is None else taken
         return self._places[bet_id]

@@ -96,6 +96,7 @@ def _count(log: Log, coin: Coin, classes: Classes) -> Mapping[int, int]:
     keys = "".join(f"{name}, " for name in log.key_names)
     repeated = log.repeated()
     rounds, times = ("sum(repeats)::bigint", " * repeats") if repeated else ("count(*)", "")
+    losses = f"sum((payout = 0)::integer{times})"
     log.stream.run(
         lambda source: (
             f"""
@@ -108,7 +109,8 @@ def _count(log: Log, coin: Coin, classes: Classes) -> Mapping[int, int]:
                 case when kind = 0 then floor(ln(stake) * {classes.fineness}) * {_RATIO_SPAN}
                     + ({classes.ratio_sql} + {_RATIO_SPAN // 2})
                     else -{_NO_ROUND} - kind end as cell,
-                {rounds} as rounds, fsum(stake{times}) as stake_sums, sum(stake * stake{times}) as stake_squares,
+                {rounds} as rounds, {losses} as losses,
+                fsum(stake{times}) as stake_sums, sum(stake * stake{times}) as stake_squares,
                 min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout{times}) as payout,
                 max({coin.lowest_sql()}) as lowest,
                 min(case when payout <> 0 then {coin.highest_sql()} end) as highest
@@ -150,7 +152,8 @@ def read_cells(
     joined = 4 ** (cells // MAX_CELLS).bit_length()
     frame = connection.sql(f"""
         select key, (floor(stake_class / {joined}) * {joined})::integer as stake_class, ratio_class,
-            sum(rounds)::bigint as rounds, fsum(stake_sums) as stake_sums, sum(stake_squares) as stake_squares,
+            sum(rounds)::bigint as rounds, sum(losses)::bigint as losses,
+            fsum(stake_sums) as stake_sums, sum(stake_squares) as stake_squares,
             min(lowest_stakes) as lowest_stakes, max(highest_stakes) as highest_stakes, fsum(payout) as payout,
             max(lowest) as lowest, coalesce(min(highest), 0) as highest
         from counted as played {join_keys(log)}

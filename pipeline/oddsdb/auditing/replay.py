@@ -77,7 +77,7 @@ class _Replayer:
         )
 
     def in_best_orders(self, fit: _Fit) -> _Fit:
-        """The same sessions, with each table in the order that leaves the fewest of their rounds wrong."""
+        """The same sessions, with each table in the order that suits their rounds best."""
         doubted = fit.sessions.filter(pl.col("table") != NO_TABLE, pl.col("wrong") > 0)["table"].unique()
         if doubted.is_empty():
             return fit

@@ -1,6 +1,6 @@
 """The order in which an operator lists the prizes of a table, as its rounds show it.
 
-Any order is honest. The rounds that disagree with the best one are the fewest that no order explains: those of a
+Any order is honest. The rounds that disagree with the best one are those that no order explains: of a
 result that pays two ways, or of a prize that more results pay than the table lists.
 """
 
@@ -46,13 +46,16 @@ def best_order(table: PrizeTable, paid: pl.DataFrame) -> Order:
     for result, least, most, count in paid["result", "least", "most", "rounds"].rows():
         agreeing[result] += count * ((prizes >= least * (1 - NOISE)) & (prizes <= most * (1 + NOISE)))
         rounds[result] += count
+    if pays_one_way := bool((agreeing.max(axis=1) == rounds).all()):
+        # If too many results pay one prize, the rarest of them is no likelier to be the wrong one.
+        agreeing = (agreeing == rounds[:, None]).astype(float)
     # All of these together weigh less than one round, so they only break ties.
     is_in_place = (prizes[:, None] == prizes) / (len(prizes) + 1)
     listed = prizes[linear_sum_assignment(agreeing + is_in_place, maximize=True)[1]]
     return Order(
         replace(table, multipliers=listed.tolist()),
         is_ours=bool((listed == prizes).all()),
-        pays_one_way=bool((agreeing.max(axis=1) == rounds).all()),
+        pays_one_way=pays_one_way,
     )
 
 

@@ -43,7 +43,7 @@ class Tally:
         listing: BadRows,
         progress: Progress,
     ) -> None:
-        self._catalogue, self._coin, self._fineness = catalogue, coin, fineness
+        self._catalogue, self._coin, self.fineness = catalogue, coin, fineness
         self._scheme, self._listing, self._progress = scheme, listing, progress
         self.lines: dict[Line, int] = {}
         self.classes = pl.DataFrame()
@@ -56,7 +56,7 @@ class Tally:
         self.places: dict[Log, list[int]] = {}
 
     def add(self, log: Log) -> None:
-        classes = classes_for(log, self._coin, self._fineness)
+        classes = classes_for(log, self._coin, self.fineness)
         found, cells = read_cells(log, self._coin, classes, self._progress)
         require_stakes_within(log, cells, self._coin.caps)
         places, bets = bet_places(log, found, self._catalogue), self._catalogue.bets
@@ -84,7 +84,7 @@ class Tally:
             pl.concat([self.classes, cells], how="diagonal")
             .group_by("line", "stake_class")
             .agg(
-                pl.col("rounds", "stake_sums", "stake_squares", "payout").sum(),
+                pl.col("rounds", "losses", "stake_sums", "stake_squares", "payout").sum(),
                 pl.col("lowest_stakes").min(),
                 pl.col("highest_stakes").max(),
             )

@@ -12,7 +12,9 @@ import polars as pl
 from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.payouts import Judgement, Play, judge_each, level_per_test
 from oddsdb.auditing.rounding import Coin
+from oddsdb.auditing.survival_rates import Played, Survived, judge_survival
 from oddsdb.auditing.tally import Tally
+from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.runtime.threads import in_parallel
 
 FIGURES = {
@@ -28,12 +30,15 @@ FIGURES = {
     "impossible_rows": pl.Int64,
     "mismatched_rows": pl.Int64,
 }
+# With the steps taken, these follow.
+LOSSES = {"losses": pl.Int64, "expected_losses": pl.Float64}
 # 2 or 0.99. The group makes `split` keep the numbers, at the odd places.
 _NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?)")
 _PLAY = ("rounds", "stake_sums", "stake_squares", "lowest_stakes", "highest_stakes")
 # An entry is a class of stake and an outcome.
 _BATCH_ENTRIES = 10_000
 _BATCHES = 64
+_NOTED = 5
 
 # A test's bet or game, and its groups.
 Names = tuple[str, ...]
@@ -45,11 +50,11 @@ def natural_order(names: Sequence[str]) -> list[list[Any]]:
     return [[float(part) if n % 2 else part for n, part in enumerate(split)] for split in parts]
 
 
-def _headings(first: str, by: Sequence[str]) -> list[str]:
+def _headings(first: str, by: Sequence[str], figures: Mapping[str, Any]) -> list[str]:
     """A group never takes the name of one of our columns."""
     names = [first]
     for name in by:
-        while name in names or name in FIGURES:
+        while name in names or name in figures:
             name += "_group"
         names.append(name)
     return names
@@ -72,61 +77,135 @@ def _batches(entries: Mapping[Names, int]) -> Iterator[list[Names]]:
     yield batch
 
 
-def verdicts(
-    tally: Tally, bets: Sequence[AuditedBet], by: Sequence[str], *, pool: bool, alpha: float, coin: Coin
-) -> pl.DataFrame:
-    tests: dict[Names, list[tuple[int, AuditedBet]]] = defaultdict(list)
-    for (place, groups), line in tally.lines.items():
-        tests[(bets[place].game if pool else bets[place].bet_id, *groups)].append((line, bets[place]))
-    edges = np.searchsorted(tally.classes["line"].to_numpy(), np.arange(len(tally.lines) + 1)).tolist()
-    arrays = [tally.classes[name].to_numpy() for name in _PLAY]
-    rounds, turnovers, payouts = (
-        np.add.reduceat(tally.classes[name].to_numpy(), edges[:-1]).tolist()
-        for name in ("rounds", "stake_sums", "payout")
-    )
-    level = level_per_test(alpha, len(tests))
+def name_of_test(bet: AuditedBet, pool: bool) -> str:
+    return bet.game if pool else bet.run.name if bet.run else bet.bet_id
 
-    def added(sums: Sequence[float], names: Names) -> float:
-        return float(f"{fsum(sums[line] for line, _ in tests[names]):.14g}")
 
-    def play(line: int, bet: AuditedBet) -> Play:
-        return Play(bet.steps, *(array[edges[line] : edges[line + 1]] for array in arrays))
+class _Tests:
+    """`lines` has the lines of the tally that each test judges, with their bets, in the order of the result."""
 
-    def row(names: Names, payout: float, found: Judgement) -> tuple[Any, ...]:
-        played, turnover = tests[names], added(turnovers, names)
-        lines = [line for line, _ in played]
-        due = fsum(
-            turnovers[line] * bet.return_to_player - tally.withheld.get(line, 0) for line, bet in played
-        )
+    def __init__(self, tally: Tally, bets: Sequence[AuditedBet], pool: bool) -> None:
+        lines: dict[Names, list[tuple[int, AuditedBet]]] = defaultdict(list)
+        for (place, groups), line in tally.lines.items():
+            lines[(name_of_test(bets[place], pool), *groups)].append((line, bets[place]))
+        self.lines = {names: lines[names] for names in sorted(lines, key=lambda n: (natural_order(n), n))}
+        self._tally = tally
+        self._classes = {column.name: column.to_numpy() for column in tally.classes}
+        self._edges = np.searchsorted(self._classes["line"], np.arange(len(tally.lines) + 1)).tolist()
+        self._sums = {
+            name: np.add.reduceat(self._classes[name], self._edges[:-1]).tolist()
+            for name in ("rounds", "stake_sums", "payout")
+        }
+
+    def _of_line(self, line: int, *columns: str) -> list[Any]:
+        return [self._classes[name][self._edges[line] : self._edges[line + 1]] for name in columns]
+
+    def added(self, column: str, names: Names) -> float:
+        return float(f"{fsum(self._sums[column][line] for line, _ in self.lines[names]):.14g}")
+
+    def entries(self, names: Names) -> int:
+        edges = self._edges
+        return sum((edges[line + 1] - edges[line]) * len(bet.multipliers) for line, bet in self.lines[names])
+
+    def plays(self, names: Names) -> list[Play]:
+        return [Play(bet.steps, *self._of_line(line, *_PLAY)) for line, bet in self.lines[names]]
+
+    def runs(self, names: Names) -> Iterator[Played]:
+        for line, bet in self.lines[names]:
+            classes, rounds, losses = self._of_line(line, "stake_class", "rounds", "losses")
+            if bet.run:
+                yield Played(bet.run, classes // self._tally.fineness, rounds, losses)
+
+    def _counted(self, names: Names) -> dict[str, Any]:
+        tally, lines = self._tally, [line for line, _ in self.lines[names]]
         recomputed = [tally.mismatched[line] for line in lines if line in tally.mismatched]
-        return (
-            *names,
-            sum(rounds[line] for line in lines),
-            turnover,
-            *(_ratio(paid / turnover) for paid in (payout, due, found.lower_payout, found.upper_payout)),
-            float(f"{found.p_value:.6g}"),
-            found.verdict,
-            found.method if all(bet.has_true_shape for _, bet in played) else "approximate",
-            sum(tally.impossible[line] for line in lines),
-            sum(recomputed) if recomputed else None,
-        )
+        turnover = self.added("stake_sums", names)
+        return {
+            "rounds": sum(self._sums["rounds"][line] for line in lines),
+            "turnover": turnover,
+            "actual_rtp": _ratio(self.added("payout", names) / turnover),
+            "impossible_rows": sum(tally.impossible[line] for line in lines),
+            "mismatched_rows": sum(recomputed) if recomputed else None,
+        }
 
-    def rows_of(batch: Sequence[Names]) -> list[tuple[Any, ...]]:
-        paid = [([play(*each) for each in tests[names]], added(payouts, names)) for names in batch]
+    def payout_figures(self, names: Names, found: Judgement) -> dict[str, Any]:
+        counted, played = self._counted(names), self.lines[names]
+        due = fsum(
+            self._sums["stake_sums"][line] * bet.return_to_player - self._tally.withheld.get(line, 0)
+            for line, bet in played
+        )
+        return counted | {
+            "return_to_player": _ratio(due / counted["turnover"]),
+            "lower_rtp": _ratio(found.lower_payout / counted["turnover"]),
+            "upper_rtp": _ratio(found.upper_payout / counted["turnover"]),
+            "p_value": float(f"{found.p_value:.6g}"),
+            "verdict": found.verdict,
+            "method": found.method if all(bet.has_true_shape for _, bet in played) else "approximate",
+        }
+
+    def survival_figures(self, names: Names, found: Survived) -> dict[str, Any]:
+        """A lost round does not show where it would have stopped. So its return is known only if all stops have one."""
+        returns = {
+            None if self._tally.withheld.get(line) else _ratio(bet.return_to_player)
+            for line, bet in self.lines[names]
+        }
+        return self._counted(names) | {
+            "return_to_player": returns.pop() if len(returns) == 1 else None,
+            "p_value": float(f"{found.p_value:.6g}"),
+            "verdict": found.verdict,
+            "method": "bounded",
+            "losses": found.losses,
+            "expected_losses": round(found.expected_losses, 2),
+        }
+
+
+def survival_verdicts(
+    tally: Tally, bets: Sequence[AuditedBet], *, pool: bool, alpha: float
+) -> dict[Names, str]:
+    """Only those of the steps taken, as `verdicts` would give them."""
+    tests = _Tests(tally, bets, pool)
+    level = level_per_test(alpha, len(tests.lines))
+    runs = {names: list(tests.runs(names)) for names in tests.lines}
+    return {names: judge_survival(played, level).verdict for names, played in runs.items() if played}
+
+
+def verdicts(
+    tally: Tally,
+    bets: Sequence[AuditedBet],
+    by: Sequence[str],
+    *,
+    pool: bool,
+    alpha: float,
+    coin: Coin,
+    progress: Progress = SILENT,
+) -> pl.DataFrame:
+    """Bets with a `run` are judged by their steps, and the others by what they paid."""
+    tests = _Tests(tally, bets, pool)
+    level = level_per_test(alpha, len(tests.lines))
+
+    def paid_figures(batch: Sequence[Names]) -> dict[Names, dict[str, Any]]:
         found = judge_each(
-            paid,
+            [(tests.plays(names), tests.added("payout", names)) for names in batch],
             alpha=level,
             decimals=coin.decimals,
             rounding=coin.rounding,
-            tests=len(tests),
+            tests=len(tests.lines),
             caps=coin.caps,
         )
-        return list(map(row, batch, (payout for _, payout in paid), found))
+        return {names: tests.payout_figures(names, each) for names, each in zip(batch, found, strict=True)}
 
-    entries = {
-        names: sum((edges[line + 1] - edges[line]) * len(bet.multipliers) for line, bet in tests[names])
-        for names in sorted(tests, key=lambda names: (natural_order(names), names))
+    survived = {
+        names: judge_survival(tests.runs(names), level)
+        for names, played in tests.lines.items()
+        if any(bet.run for _, bet in played)
     }
-    rows = [each for batch in in_parallel(rows_of, _batches(entries)) for each in batch]
-    headings = _headings("game" if pool else "bet_id", by)
-    return pl.DataFrame(rows, schema={**dict.fromkeys(headings, pl.String), **FIGURES}, orient="row")
+    for names in [names for names, found in survived.items() if found.verdict != "ok"][:_NOTED]:
+        progress.note(f"{' '.join(names)}: {survived[names].where}.")
+    figures = {names: tests.survival_figures(names, found) for names, found in survived.items()}
+    entries = {names: tests.entries(names) for names in tests.lines if names not in survived}
+    for batch in in_parallel(paid_figures, _batches(entries)):
+        figures |= batch
+    columns = FIGURES | LOSSES if survived else FIGURES
+    headings = dict.fromkeys(_headings("game" if pool else "bet_id", by, columns), pl.String)
+    rows = [(*names, *map(figures[names].get, columns)) for names in tests.lines]
+    return pl.DataFrame(rows, schema=headings | columns, orient="row")

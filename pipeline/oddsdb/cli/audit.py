@@ -83,6 +83,13 @@ def audit(
     max_multiplier: MaxMultiplier = None,
     rest_loses: RestLoses = False,
     pays: Pays = None,
+    steps: Annotated[
+        str | None,
+        option(
+            "planned|taken",
+            "In games with a cash-out: whether a lost row has the goal, or the step that lost.",
+        ),
+    ] = None,
     scheme: Annotated[
         str | None,
         option("NAME", "How seeds give results: stake, betkyo or none. Default: the one that fits."),
@@ -98,6 +105,7 @@ def audit(
         bool, typer.Option("--keep-totals", help="Rows that look like totals are rounds.")
     ] = False,
     bet_column: Annotated[str | None, option("NAME", "The column of bet ids.")] = None,
+    bust_column: Annotated[str | None, option("NAME", "With --steps taken: where lost rounds ended.")] = None,
     time_column: Annotated[str | None, option("NAME", "The column of times.")] = None,
     sheet: Sheet = None,
     decimal_mark: DecimalMark = None,
@@ -127,6 +135,7 @@ def audit(
         max_multiplier=max_multiplier,
         rest_loses=rest_loses,
         pays=pays,
+        steps=steps,
         scheme=scheme,
         bad_rows=bad_rows,
         stake_column=stake_column,
@@ -135,6 +144,7 @@ def audit(
         missing_is_loss=missing_is_loss,
         keep_totals=keep_totals,
         bet_column=bet_column,
+        bust_column=bust_column,
         time_column=time_column,
         sheet=sheet,
         decimal_mark=decimal_mark,

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from oddsdb.core.bets import Bet, BetFrames
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.runs import Run
 from oddsdb.core.seeds import ChainRound, Replay, SeedDraw
 
 if TYPE_CHECKING:
@@ -66,6 +67,8 @@ class Game:
     tables: Callable[[Settings], Iterable[Table]] | None = None
     # Reads one id, built or not. None if there is no such bet.
     read_id: Callable[[str, Settings], Offer | None] | None = None
+    # For a game that the player may stop at any step: reads an id as the steps that a round took.
+    read_run: Callable[[str, Settings], Run | None] | None = None
     # The first parts of its ids, where they are not its name.
     prefixes: Sequence[str] | Callable[[Settings], Iterable[str]] = ()
 

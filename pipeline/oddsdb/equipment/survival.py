@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Offer
+from oddsdb.core.runs import Run, run_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,16 +31,26 @@ def survival_chance(steps: Sequence[Step]) -> Fraction:
     return Fraction(prod(step.safe for step in steps), prod(step.choices for step in steps))
 
 
-def survival_offer(bet: Bet, steps: Sequence[Step]) -> Offer:
-    """The bet, with a player who takes the steps one by one."""
-    won = float(bet.outcomes[0].net_units)
+class Survival(NamedTuple):
+    """A bet on surviving these steps. Its id ends in their number."""
 
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
-        import numpy as np
+    bet: Bet
+    steps: Sequence[Step]
 
-        alive = np.ones(rounds, dtype=bool)
-        for step in steps:
-            alive &= random.integers(step.choices, size=rounds) < step.safe
-        return np.where(alive, won, -1.0)
+    def offer(self) -> Offer:
+        """The bet, with a player who takes the steps one by one."""
+        won = float(self.bet.outcomes[0].net_units)
 
-    return Offer(bet, play)
+        def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+            import numpy as np
+
+            alive = np.ones(rounds, dtype=bool)
+            for step in self.steps:
+                alive &= random.integers(step.choices, size=rounds) < step.safe
+            return np.where(alive, won, -1.0)
+
+        return Offer(self.bet, play)
+
+    def run(self, noun: str) -> Run:
+        any_length = f"{self.bet.bet_id.rpartition('/')[0]}/*"
+        return run_of(any_length, self.bet, noun, (Fraction(*step) for step in self.steps))

@@ -46,7 +46,7 @@ class Targets:
         outcomes = win_or_lose(Fraction(100 * rtp.numerator, target * rtp.denominator), Fraction(target, 100))
         return Bet(bet_id, name, outcomes, target in self.featured, wager=f"x{text}", rtp=rtp)
 
-    def read(self, bet_id: str) -> tuple[Fraction, int] | None:
+    def read(self, bet_id: str, lowest: int = LOWEST_TARGET) -> tuple[Fraction, int] | None:
         """The setting and the target, or None if the id has another shape."""
         parts = bet_id.split("/")
         if len(parts) != 3:
@@ -54,8 +54,10 @@ class Targets:
         if (plain := _PLAIN_TARGET.fullmatch(parts[2])) and int(plain[1] + plain[2]) >= LOWEST_TARGET:
             return _setting(parts[1]), int(plain[1] + plain[2])
         rtp, target = _setting(parts[1]), 100 * parse_number(parts[2].strip("xX×"), "target")
-        if not LOWEST_TARGET <= target <= HIGHEST_TARGET:
-            raise OddsError(f"The target {parts[2]} is out of range. Targets run from 1.01 to 1000000.00.")
+        if not lowest <= target <= HIGHEST_TARGET:
+            raise OddsError(
+                f"The target {parts[2]} is out of range. Targets run from {lowest / 100:.2f} to 1000000.00."
+            )
         if target.denominator != 1:
             below, above = (self.bet(rtp, near(target)).bet_id for near in (floor, ceil))
             raise OddsError(

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.dates import Order, orders_possible, period_of, read_day
-from oddsdb.intake.log_columns import FIELD, Group
+from oddsdb.intake.log_columns import FIELD, MISSING, Group
 from oddsdb.intake.logs import Kind, Log
 from oddsdb.intake.numbers import Mark, marks_shown, read_number, readings, scale_word
 from oddsdb.intake.streams import cell_of, text_of
@@ -19,6 +19,7 @@ Texts = Sequence[str | None]
 _TIMES = re.compile(r"[x×]\s*([\d.,' ]+)|([\d.,' ]+?)\s*[x×]", re.IGNORECASE)
 # Whole numbers stay as written, since roulette's 00 is not 0.
 _AS_WRITTEN = re.compile(r"\d+(\.\d\d?)?", re.ASCII)
+_ZEROS = (Decimal(0), "0", "0.0", "0.00", "0,00")
 
 
 class LogKeys:
@@ -26,7 +27,7 @@ class LogKeys:
 
     def __init__(self, log: Log, found: Sequence[Texts]) -> None:
         self._log, self._found = log, found
-        self._bet_keys = [log.keys.index(Group(column)) for column in log.columns.bet]
+        self._bet_keys = [log.keys.index(key) for key in log.columns.bet]
         self._group_keys = [log.keys.index(Group(g.column, g.period and "day")) for g in log.columns.groups]
         self._mark, self._group = cache(self._column_mark), cache(self._group_name)
 
@@ -44,9 +45,27 @@ class LogKeys:
                 + ("is null" if texts[key] is None else f"= {_sql(texts[key])}")
                 for key in keys
             )
-            ((row,),) = log.first_rows(f"kind = {Kind.ROUND}{same}")
-            column = log.keys[keys[0]].column if len(keys) == 1 else None
-            raise OddsError(f"{log.layout.place(row, column)}: {error}") from error
+            ((row, is_lost),) = log.first_rows(f"kind = {Kind.ROUND}{same}", ["payout = 0"])
+            last = log.keys[keys[-1]]
+            column = last.if_lost if is_lost and last.if_lost is not None else last.column
+            has_no_step = (
+                str(cell_of(texts[keys[-1]])).lower() in MISSING or cell_of(texts[keys[-1]]) in _ZEROS
+            )
+            cure = self._cure_for_loss() if is_lost and has_no_step and keys == self._bet_keys else ""
+            raise OddsError(
+                f"{log.layout.place(row, column if len(keys) == 1 else None)}: {error}{cure}"
+            ) from error
+
+    def _cure_for_loss(self) -> str:
+        """For a lost round whose id has no last step."""
+        bust, is_taken = self._log.columns.bust, self._log.options.steps_taken
+        if bust is not None and not is_taken:
+            return f" If {self._log.layout.header[bust]!r} says where a lost round ended, give --steps taken."
+        if is_taken and bust is None:
+            return (
+                " A lost round counts the step that lost it. If another column has that, give --bust-column."
+            )
+        return ""
 
     def _column(self, key: int) -> set[str | Decimal]:
         return {cell_of(text) for text in {texts[key] for texts in self._found}}

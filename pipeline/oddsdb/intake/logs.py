@@ -1,7 +1,9 @@
 """A bet log as SQL: every row is a round, is skipped for a reason, or is refused."""
 
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from enum import IntEnum
+from functools import cache, partial
 from typing import Any, NoReturn
 
 from oddsdb.core.errors import OddsError
@@ -19,6 +21,7 @@ from oddsdb.intake.streams import Stream, cell_of
 from oddsdb.runtime.progress import Progress
 
 SAMPLE_ROWS = 10_000
+_FIRST_ROWS = 200
 KEEP_TOTALS = "If such rows are rounds, give --keep-totals."
 # Above this, skipped rows are counted but not named, which would take a second reading.
 _NAMED_ROWS = 1_000_000
@@ -41,13 +44,22 @@ def listed_rows(first: Sequence[int], count: int) -> str:
     return f"row{'s' * (count > 1)} {', '.join(map(str, first))}{', ...' * (count > len(first))}"
 
 
+def _first_cells(stream: Stream) -> list[list[str | Decimal]]:
+    columns = range(len(stream.types))
+    rows = stream.run(
+        lambda source: f"select {', '.join(map(stream.text, columns))} from {source} limit {_FIRST_ROWS}"
+    )
+    filled = [row for row in rows if any(row)]
+    return [[cell_of(row[n]) for row in filled] for n in columns]
+
+
 def _log_columns(stream: Stream, options: LogOptions) -> LogColumns:
     """Refuses a table of totals, unless the user has said which columns to read."""
-    layout = stream.layout
+    layout, first_cells = stream.layout, cache(partial(_first_cells, stream))
     if options.stake_column or options.payout_column or options.profit_column:
-        return find_columns(layout, options)
+        return find_columns(layout, options, first_cells)
     try:
-        columns = find_columns(layout, options)
+        columns = find_columns(layout, options, first_cells)
     except OddsError:
         refuse_mix_as_log(layout, None)
         raise
@@ -62,13 +74,14 @@ class Log:
         self.stream, self.layout, self.options, self._numbers = stream, stream.layout, options, numbers
         self.columns = _log_columns(stream, options)
         groups = (Group(group.column, group.period and "day") for group in self.columns.groups)
-        self.keys = list(dict.fromkeys([*map(Group, self.columns.bet), *groups]))
+        self.keys = list(dict.fromkeys([*self.columns.bet, *groups]))
         self.key_names = [f"k{n}" for n in range(len(self.keys))]
         self.amounts = StakeAndPayout(stream, self.columns, options)
         # The stake of a totals row without a label, which shows only once all rows are added up.
         self.total_stake: float | None = None
         # Parquet and JSON are read by the column, so the others are left alone.
         used = {*self.amounts.columns, *(key.column for key in self.keys)}
+        used |= {key.if_lost for key in self.keys if key.if_lost is not None}
         self._used = sorted(used)
         stream.layout = stream.layout.using(used, summed=self.amounts.columns)
         self._seen = [n for n in range(len(stream.types)) if not stream.has_named_cells or n in used]
@@ -103,6 +116,9 @@ class Log:
 
     def _key(self, key: Group) -> str:
         kind = self.stream.types[key.column]
+        if key.if_lost is not None:
+            lost, paid = map(self.stream.text, (key.if_lost, key.column))
+            return f"case when payout = 0 then {lost} else {paid} end"
         if not key.period:
             return f"c{key.column}"
         if kind.startswith(("DATE", "TIMESTAMP")):
@@ -112,7 +128,9 @@ class Log:
     def key_texts(self) -> list[str]:
         """SQL for each key, as the text that `cell_of` reads."""
         return [
-            f"{name}::varchar" if key.period else self.stream.text(key.column, name)
+            f"{name}::varchar"
+            if key.period or key.if_lost is not None
+            else self.stream.text(key.column, name)
             for key, name in zip(self.keys, self.key_names, strict=True)
         ]
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.heading_units import heading_scale
+from oddsdb.intake.log_columns import MISSING as MISSING
 from oddsdb.intake.log_columns import LogColumns, LogOptions
 from oddsdb.intake.numbers import Mark, read_number
 from oddsdb.intake.rows import Cell
@@ -13,7 +14,6 @@ from oddsdb.intake.streams import Stream, text_of
 
 SMALLEST, LARGEST = 1e-12, 1e15
 SPACES = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
-MISSING = ("", "na", "n/a", "n.a.", "nan", "null", "none", "nil", "-", "--", "\u2013", "\u2014", "\u2212")
 
 
 class StakeAndPayout:

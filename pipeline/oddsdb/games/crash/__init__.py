@@ -7,9 +7,11 @@ from collections.abc import Iterator
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Game, Offer, Settings
+from oddsdb.core.runs import Run
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.targets import Targets, target_player
 from oddsdb.games.crash.chain import rounds_back
+from oddsdb.games.crash.runs import START, run_to
 from oddsdb.intake.values import list_of, parse_rtp
 
 # In hundredths. These are built, and every other target is priced on demand.
@@ -29,12 +31,18 @@ def read_id(bet_id: str, settings: Settings) -> Offer | None:
     return Offer(TARGETS.bet(*found), target_player(*found)) if found else None
 
 
+def read_run(bet_id: str, settings: Settings) -> Run | None:
+    found = TARGETS.read(bet_id, lowest=START)
+    return run_to(TARGETS.bet(*found), *found) if found else None
+
+
 GAME = Game(
     name="crash",
     summary="Crash: the customary cash-outs",
     family="originals",
     bets=bets,
     read_id=read_id,
+    read_run=read_run,
     chain=rounds_back,
     draw_options={"rtp": "0.99"},
     defaults=packaged("crash"),

@@ -55,6 +55,7 @@ GAME = Game(
     headline_variant="per_call",
     bets=bets,
     read_id=read_id,
+    read_run=lambda bet_id, settings: plan.run() if (plan := read_plan(bet_id)) else None,
     defaults=packaged("hilo"),
     parsers={"rtp": list_of(parse_rtp, MAX_SETTINGS), "rules": list_of(_parse_rule, len(ROUNDINGS))},
     draws=draws,

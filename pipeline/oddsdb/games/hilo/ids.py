@@ -1,13 +1,14 @@
 """Reads a hi-lo bet id, at any setting, into the bet and the way it is played."""
 
 import re
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.runs import Run, run_of
 from oddsdb.games.hilo import strategies
-from oddsdb.games.hilo.rules import BUTTONS, CALLS, ROUNDINGS, Button, Pricing
+from oddsdb.games.hilo.rules import BUTTONS, CALLS, ROUNDINGS, Button, Pricing, chance
 from oddsdb.games.hilo.runs import MAX_CALLS, button_bet, ladder, run_bet
 from oddsdb.intake.values import parse_rtp, parse_whole
 
@@ -21,6 +22,18 @@ class Plan:
     wanted: tuple[tuple[Button, ...], ...] = ()
     strategy: str | None = None
     calls: int = 0
+
+    def run(self) -> Run:
+        if not self.strategy:
+            chances = (chance([buttons[0].winning_ranks]) for buttons in self.wanted)
+            return run_of(self.pricing.bet_id("*"), self.bet, "call", chances)
+        right = (strategies.right_chance(self.pricing, self.strategy, n) for n in range(self.calls + 1))
+        chances = (after / before for before, after in pairwise(right))
+        return replace(
+            run_of(self.pricing.bet_id("strategy", self.strategy, "*"), self.bet, "call", chances),
+            refusal="The player sees a card before each call, and a strategy's id does not say which. Log the "
+            f"winning ranks of each call, as in {self.pricing.bet_id('run', '12-10-9')}.",
+        )
 
 
 def _offering(winning_ranks: int) -> tuple[Button, ...]:

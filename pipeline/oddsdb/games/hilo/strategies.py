@@ -51,6 +51,12 @@ def _right_runs(chosen: Picks, calls: int) -> dict[tuple[int, ...], list[int]]:
     return runs
 
 
+def right_chance(pricing: Pricing, strategy: str, calls: int) -> Fraction:
+    """The chance that so many calls are all right."""
+    ways = sum(map(sum, _right_runs(picks(pricing, strategy), calls).values()))
+    return Fraction(ways, len(RANKS) * (2 * len(RANKS)) ** calls)
+
+
 def _text(ticks: int | Fraction, decimals: int) -> str:
     if isinstance(ticks, Fraction):
         return decimal_text(ticks / 10**decimals, decimals)
@@ -77,5 +83,5 @@ def strategy_bet(pricing: Pricing, strategy: str, calls: int) -> Bet:
     return pricing.bet(
         f"strategy/{strategy}/{calls}",
         f"{strategy} button for {calls} call{'s' * (calls > 1)}",
-        (*outcomes, Outcome("wrong", 1 - Fraction(ways.total(), cases), Fraction(-1))),
+        (*outcomes, Outcome("wrong", 1 - right_chance(pricing, strategy, calls), Fraction(-1))),
     )

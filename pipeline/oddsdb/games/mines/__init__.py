@@ -12,10 +12,11 @@ from fractions import Fraction
 from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, floor_to, percent_text
 from oddsdb.core.game import Game, Offer, Settings
+from oddsdb.core.runs import Run
 from oddsdb.core.seeds import SeedDraw
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE, drawn_from
-from oddsdb.equipment.survival import Step, survival_chance, survival_offer
+from oddsdb.equipment.survival import Step, Survival, survival_chance
 from oddsdb.intake.values import list_of, parse_rtp, parse_whole
 
 TILES, MAX_TILES = 25, 100
@@ -40,7 +41,7 @@ class Board:
     tiles: int
     decimals: int | None
 
-    def offer(self, mines: int, picks: int) -> Offer:
+    def picking(self, mines: int, picks: int) -> Survival:
         steps = [Step(safe=self.tiles - mines - made, choices=self.tiles - made) for made in range(picks)]
         chance = survival_chance(steps)
         payout = self.rtp / chance if self.decimals is None else floor_to(self.rtp / chance, self.decimals)
@@ -59,19 +60,17 @@ class Board:
             variant_label=f"{self.tiles} tiles{rounding}",
             wager_label=f"{_counted(mines, 'mine')}, {_counted(picks, 'pick')}",
         )
-        return survival_offer(bet, steps)
+        return Survival(bet, steps)
 
 
 def bets(settings: Settings) -> Iterator[Bet]:
     for rtp in settings["rtp"]:
         board = Board(rtp, settings["tiles"], settings["multiplier_decimals"])
         for mines in range(1, board.tiles):
-            yield from filter(
-                None, (board.offer(mines, picks).bet for picks in range(1, board.tiles - mines + 1))
-            )
+            yield from (board.picking(mines, picks).bet for picks in range(1, board.tiles - mines + 1))
 
 
-def read_id(bet_id: str, settings: Settings) -> Offer | None:
+def _read(bet_id: str, settings: Settings) -> Survival | None:
     variant = r"(?:(?:(?P<tiles>\d+)_tiles)?_?(?:(?P<decimals>\d+)_decimals)?/)?"
     if not (
         named := re.fullmatch(rf"mines/{variant}(?P<rtp>[^/]+)/(?P<mines>\d+)/(?P<picks>\d+)", bet_id.lower())
@@ -81,7 +80,15 @@ def read_id(bet_id: str, settings: Settings) -> Offer | None:
         parse_rtp(named["rtp"]), _parse_tiles(named["tiles"] or TILES), _parse_decimals(named["decimals"])
     )
     mines = parse_whole(named["mines"], "number of mines", 1, board.tiles - 1)
-    return board.offer(mines, parse_whole(named["picks"], "number of picks", 1, board.tiles - mines))
+    return board.picking(mines, parse_whole(named["picks"], "number of picks", 1, board.tiles - mines))
+
+
+def read_id(bet_id: str, settings: Settings) -> Offer | None:
+    return found.offer() if (found := _read(bet_id, settings)) else None
+
+
+def read_run(bet_id: str, settings: Settings) -> Run | None:
+    return found.run("pick") if (found := _read(bet_id, settings)) else None
 
 
 def draws(options: Settings) -> list[SeedDraw]:
@@ -96,6 +103,7 @@ GAME = Game(
     family="originals",
     bets=bets,
     read_id=read_id,
+    read_run=read_run,
     draws=draws,
     draw_options={"mines": None},
     defaults=packaged("mines"),

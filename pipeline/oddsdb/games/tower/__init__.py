@@ -11,11 +11,12 @@ from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Game, Offer, Settings
+from oddsdb.core.runs import Run
 from oddsdb.core.seeds import SeedDraw
 from oddsdb.equipment.own_game import id_part
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE, drawn_from
-from oddsdb.equipment.survival import Step, survival_chance, survival_offer
+from oddsdb.equipment.survival import Step, Survival, survival_chance
 from oddsdb.intake.values import list_of, parse_rtp, parse_whole
 
 DIFFICULTIES = {
@@ -33,7 +34,7 @@ def _difficulties(settings: Settings) -> dict[str, Step]:
     return DIFFICULTIES | {name: Step(*tiles) for name, tiles in settings["tiles"].items()}
 
 
-def _climb(rtp: Fraction, difficulty: str, step: Step, levels: int) -> Offer:
+def _climb(rtp: Fraction, difficulty: str, step: Step, levels: int) -> Survival:
     chance = survival_chance([step] * levels)
     bet = Bet(
         f"tower/{decimal_text(rtp)}/{difficulty}/{levels}",
@@ -44,24 +45,30 @@ def _climb(rtp: Fraction, difficulty: str, step: Step, levels: int) -> Offer:
         wager=f"level_{levels}",
         rtp=rtp,
     )
-    return survival_offer(bet, [step] * levels)
+    return Survival(bet, [step] * levels)
 
 
 def bets(settings: Settings) -> Iterator[Bet]:
     for rtp in settings["rtp"]:
         for name, step in _difficulties(settings).items():
-            yield from filter(
-                None, (_climb(rtp, name, step, n).bet for n in range(1, settings["levels"] + 1))
-            )
+            yield from (_climb(rtp, name, step, n).bet for n in range(1, settings["levels"] + 1))
 
 
-def read_id(bet_id: str, settings: Settings) -> Offer | None:
+def _read(bet_id: str, settings: Settings) -> Survival | None:
     if len(parts := bet_id.lower().split("/")) != 4:
         return None
     if parts[2] not in (known := _difficulties(settings)):
         raise unknown("difficulty", parts[2], known)
     levels = parse_whole(parts[3], "number of levels", 1, settings["levels"])
     return _climb(parse_rtp(parts[1]), parts[2], known[parts[2]], levels)
+
+
+def read_id(bet_id: str, settings: Settings) -> Offer | None:
+    return found.offer() if (found := _read(bet_id, settings)) else None
+
+
+def read_run(bet_id: str, settings: Settings) -> Run | None:
+    return found.run("level") if (found := _read(bet_id, settings)) else None
 
 
 def draws(options: Settings) -> list[SeedDraw]:
@@ -96,6 +103,7 @@ GAME = Game(
     family="originals",
     bets=bets,
     read_id=read_id,
+    read_run=read_run,
     draws=draws,
     draw_options={"difficulty": None},
     defaults=packaged("tower"),
