@@ -121,8 +121,8 @@ def steps_taken() -> Iterator[Measurement]:
         ("1% of safe picks", RANDOM, 10_000, lambda picks, stakes: 0.01),
         ("5% of first picks", RANDOM, 2_000, lambda picks, stakes: 0.05 * (picks == 1)),
         ("5% of picks from the fifth", RANDOM, 5_000, lambda picks, stakes: 0.05 * (picks >= 5)),
-        ("5% of picks at stakes from 8", CHASING, 5_000, lambda picks, stakes: 0.05 * (stakes >= 8)),
+        ("5% of picks at stakes from 8", CHASING, 10_000, lambda picks, stakes: 0.05 * (stakes >= 8)),
     ]
     for name, habit, rounds, rigging in riggings:
         yield _missed(f"mines, {name}, {rounds:,} rounds", _mines(habit, rounds, 400, rigging).share())
-    yield _missed("crash at 97% in place of 99%, 1,000 rounds", _crash(1000, 400, 0.97).share())
+    yield _missed("crash at 97% in place of 99%, 3,000 rounds", _crash(3000, 400, 0.97).share())

@@ -182,14 +182,23 @@ def test_a_flat_stake_stands_in_for_the_column(name, text, options):
     assert result["rounds", "turnover", "actual_rtp", "impossible_rows"].row(0) == (3, 1.5, 1.33333333, 0)
 
 
-def test_prizes_in_money_are_scaled_to_each_logged_stake(cli):
+@pytest.mark.parametrize(
+    "paytable", ["chance,prize\n10%,$15\n", "chance,prize\n10%,15\n", "chance,payout\n10%,15\n"]
+)
+def test_prizes_in_money_are_scaled_to_each_logged_stake(cli, paytable):
     """15 for a ticket of 2 is 30 for one of 4, and returns 75% at a chance of a tenth."""
-    log, table = log_of([(2, 15), (4, 30)] + [(2, 0)] * 18), saved("chance,prize\n10%,$15\n", "card.csv")
+    log, table = log_of([(2, 15), (4, 30)] + [(2, 0)] * 18), saved(paytable, "card.csv")
     ask = ("audit", log, "--bet", table, "--rest-loses", "--pays", "for-one")
-    assert "If they are money" in cli(*ask).err
-    assert cli(*ask, "--stake", 2).refused("add --stake-column stake")
-    (row,) = cli(*ask, "--stake", 2, "--stake-column", "stake", "--format", "json").json
+    assert cli(*ask).refused("--prizes-for") and cli(*ask, "--stake", 2).refused("--prizes-for")
+    (row,) = cli(*ask, "--prizes-for", 2, "--format", "json").json
     assert (row["turnover"], row["return_to_player"], row["impossible_rows"]) == (42, 0.75, 0)
+    assert cli(*ask, "--prizes-for", 1).code == 1
+
+
+def test_the_stake_does_not_divide_net_units():
+    table = saved("outcome,weight,net\nwin,18,1\nlose,19,-1\n", "red.csv")
+    result = oddsdb.audit(saved("payout\n10\n0\n"), bet=table, stake=5)
+    assert result["return_to_player", "impossible_rows"].row(0) == (round(36 / 37, 8), 0)
 
 
 def test_a_bet_comes_from_a_file_with_any_name():

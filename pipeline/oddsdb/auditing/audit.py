@@ -5,9 +5,10 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from fractions import Fraction
 from io import IOBase
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -35,7 +36,7 @@ from oddsdb.intake.streams import Stream
 from oddsdb.intake.values import Number, parse_number, shown
 from oddsdb.runtime.paths import StrPath, real_path, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.bet_finder import bet_finder, names_a_file
+from oddsdb.warehouse.bet_finder import BetFinder, bet_finder
 from oddsdb.warehouse.connections import in_memory
 
 # A pandas frame is one too.
@@ -155,6 +156,15 @@ def _try_first_bet(log: Log, catalogue: Catalogue) -> None:
         bet_places(log, list(found), catalogue)
 
 
+def _ask_about_prizes(finder: BetFinder, bet: StrPath, reading: Mapping[str, Any], tally: Tally) -> None:
+    """Before most wins are called impossible, has the paytable's reader ask whether its bare payouts are money."""
+    classes = tally.classes.filter(pl.col("lowest_stakes") != 1).sort("rounds")
+    paid = (tally.classes["rounds"] - tally.classes["losses"]).sum()
+    if classes.height and 2 * tally.impossible.total() > paid:
+        usual_stake = Fraction(f"{classes['lowest_stakes'][-1]:.15g}")
+        finder.offer_in(bet, logged_stakes=[usual_stake], **reading)
+
+
 def _note_likely_causes(tally: Tally, catalogue: Catalogue, coin: Coin, progress: Progress) -> None:
     bets = [catalogue.bets[place] for (place, _), line in tally.lines.items() if tally.impossible[line]]
     for lumped in (bet for bet in catalogue.bets if bet.is_lumped):
@@ -195,6 +205,7 @@ def audit(
     max_multiplier: Number | None = None,
     rest_loses: bool = False,
     pays: str | None = None,
+    prizes_for: Number | None = None,
     steps: str | None = None,
     scheme: str | None = None,
     bad_rows: StrPath | None = None,
@@ -230,17 +241,13 @@ def audit(
         raise OddsError(
             "--bust-column is for a log of the steps taken. Give --steps taken and --bet-template."
         )
-    if bet is None and (rest_loses or pays):
-        raise OddsError("--rest-loses and --pays say how to read a paytable. Name it with --bet FILE.")
+    reading = {"rest_loses": rest_loses, "pays": pays, "prizes_for": prizes_for}
+    if bet is None and (rest_loses or pays or prizes_for is not None):
+        raise OddsError("--rest-loses, --pays and --prizes-for are for a paytable. Name it with --bet FILE.")
     if bet and listed and _real(listed) == _real(user_path(bet)):
         raise OddsError(f"--bad-rows would overwrite the paytable {listed}. Name another file.")
     if profit_column is not None and (payout_column is not None or not profit_column.strip()):
         raise OddsError("Name one column, with either --payout-column or --profit-column.")
-    is_paytable = bool(bet and names_a_file(bet) and user_path(bet).suffix.lower() != ".toml")
-    prize_stake = terms.stake
-    if is_paytable and stake_column is not None:
-        # The log has its own stakes, so --stake says only what the paytable's prizes are for.
-        terms = replace(terms, stake=None)
     options = LogOptions(
         bet=bet_template,
         stake=terms.stake,
@@ -261,7 +268,7 @@ def audit(
     with bet_finder(db) as finder, _written(listed) as file:
         catalogue = Catalogue(finder, is_taken)
         if bet:
-            bet_id = catalogue.id_of(bet, stake=prize_stake, rest_loses=rest_loses, pays=pays)
+            bet_id = catalogue.id_of(bet, stake=terms.stake, **reading)
             options = replace(options, bet=bet_id)
             if is_taken:
                 require_ids_of_rows(catalogue, bet_id)
@@ -294,11 +301,8 @@ def audit(
                 tally.add(log)
             if is_taken:
                 require_steps(catalogue)
-            if is_paytable and not prize_stake and tally.impossible.total():
-                progress.note(
-                    f"The payouts of {bet} are read as multiples of the stake. If they are money, give the stake that "
-                    "they are for with --stake, and name the log's stakes with --stake-column."
-                )
+            if bet and not terms.stake:
+                _ask_about_prizes(finder, bet, reading, tally)
             _note_likely_causes(tally, catalogue, coin, progress)
         result = verdicts(
             tally, catalogue.bets, options.by, pool=pool, alpha=level, coin=coin, progress=progress

@@ -20,6 +20,7 @@ from oddsdb.cli.options import (
     MaxProfit,
     Output,
     Pays,
+    PrizesFor,
     RestLoses,
     Sheet,
     option,
@@ -83,6 +84,7 @@ def audit(
     max_multiplier: MaxMultiplier = None,
     rest_loses: RestLoses = False,
     pays: Pays = None,
+    prizes_for: PrizesFor = None,
     steps: Annotated[
         str | None,
         option(
@@ -135,6 +137,7 @@ def audit(
         max_multiplier=max_multiplier,
         rest_loses=rest_loses,
         pays=pays,
+        prizes_for=prizes_for,
         steps=steps,
         scheme=scheme,
         bad_rows=bad_rows,

@@ -52,6 +52,7 @@ _SEEDS = (
     Role("client seed", "a new heading for the other", ("client seed",)),
     Role("nonce", "a new heading for the other", ("nonce",)),
 )
+_PRIZES_FOR = "For the stake that a paytable's prizes are won on, give --prizes-for."
 _CURES = {
     "stake": "Name it with --stake-column, or give the stake of every round with --stake.",
     "payout": "Name it with --payout-column. A payout includes the stake. For a profit, give --profit-column.",
@@ -236,15 +237,14 @@ def _group(layout: Layout, options: LogOptions, name: str) -> Group:
 
 def _require_no_stake_column(layout: Layout, options: LogOptions, used: Iterable[int]) -> None:
     if options.stake_column is not None:
-        raise OddsError("Give either --stake or --stake-column.")
+        raise OddsError(f"Give either --stake or --stake-column. {_PRIZES_FOR}")
     header = ["" if n in used else heading for n, heading in enumerate(layout.header)]
     last_parts = [heading.rpartition(".")[2] for heading in header]
     first, looser = options.tiers("stake")
     if found := first.matches(layout.header) or first.matches(last_parts) or looser.matches(header):
         raise OddsError(
             f"{layout} has its stakes in {layout.header[found[0]]!r}, and --stake is for a log that has none. "
-            "Leave out --stake, or rename the column if it holds something else. If --stake is what a paytable's "
-            f"prizes are for, add --stake-column {shlex.quote(layout.header[found[0]])}."
+            f"Leave out --stake, or rename the column if it holds something else. {_PRIZES_FOR}"
         )
 
 
