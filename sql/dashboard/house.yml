@@ -4,6 +4,7 @@ text: >-
   **What each game costs.** The house edge is the expected loss per unit staked. The lowest and highest edges are those of
   featured bets, leaving out bets at fair odds. Choosing an RTP keeps only the games with that setting. An edge below
   zero is a return of over 100%, which a few video poker paytables give to perfect play and a bankroll of thousands of stakes.
+  These are listed odds, before any rounding to the currency or cap on the payout. The table `stake_metrics` has them as paid.
 charts:
   games:
     {title: Games, kind: number, dataset: featured_bets, values: {Games: count(distinct game)}, width: 3, height: 16}

@@ -1,5 +1,6 @@
 -- What an hour's play costs on average, and how far a single hour strays from that.
 -- The stakes and paces are assumptions: put in your own. Craps is paced in rolls, and a bet lasts several.
+-- Payouts are rounded and capped by the terms of [house].
 with plays (bet_id, stake, pace) as (
     values
     ('baccarat/8d/banker', 10, 72),
@@ -15,13 +16,15 @@ with plays (bet_id, stake, pace) as (
 
 hours as (
     select
-        metrics.*,
+        paid.bet_name,
+        paid.house_edge,
+        paid.std_dev,
         plays.stake,
         plays.pace / coalesce(craps.expected_rolls, 1) as rounds_per_hour
     from plays
-    inner join bet_metrics as metrics using (bet_id)
-    left join craps_bets as craps using (bet_id)
-    where metrics.is_featured
+    inner join bets on plays.bet_id = bets.bet_id and bets.is_featured
+    left join craps_bets as craps on plays.bet_id = craps.bet_id
+    cross join bet_at_stake(bets.bet_id, plays.stake) as paid
 )
 
 select

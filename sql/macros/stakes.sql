@@ -29,18 +29,32 @@ create macro raw.coins_in(amount, decimals) as (
     end
 );
 
--- The text of a cap as a number. NULL is no cap.
-create macro raw.cap_given(cap) as (
+-- A cap or its text as a number, or an error in the name of the calling macro. NULL is no cap.
+create macro raw.cap_number(cap, macro_name) as (
     case
         when cap is null or isfinite(try_cast(cap as double)) then try_cast(cap as double)
-        else error('bet_at_stake: a cap must be a finite number, or NULL for none, not ' || cap)
+        else error(macro_name || ': a cap must be a finite number, or NULL for none, not ' || cap)
+    end
+);
+
+-- True, or an error in the name of the calling macro if the current database holds other bets than the caller's own.
+-- The build replaces the placeholder in both. The caller brings its own, and DuckDB takes this macro, like every
+-- table, from the current database.
+create macro raw.is_at_home(fingerprint, macro_name) as (
+    case
+        when fingerprint = 'BETS_FINGERPRINT' then true
+        else error(
+            macro_name || ': a macro reads the current database, and ' || current_database()
+            || ' holds other bets than the one that this macro is from; USE that one first'
+        )
     end
 );
 
 -- A bet as a house pays it at one stake: one row, with the columns of stake_metrics, for any bet in the table bets.
 -- A round's payout is rounded to the currency's decimals ('down' or 'nearest'; not at all if decimals is NULL), and
 -- then capped. max_profit and max_payout are money, without and with the stake; max_multiplier is in stakes.
--- A NULL id or stake gives no row.
+-- Each term defaults to the one under [house] that the database was built with, and NULL switches it off.
+-- A NULL id or stake gives no row. It refuses to read another database's bets: USE its own database first.
 -- Example: select house_edge from bet_at_stake('limbo/0.99/1000.00', 10, max_profit := 5000)
 -- Gives: 0.50401
 create macro bet_at_stake(
@@ -71,9 +85,9 @@ create macro bet_at_stake(
             try_cast(asked_stake as double) as amount,
             try_cast(regexp_extract(asked_decimals, '^(\d|1[0-2])(\.0*)?$', 1) as integer) as places,
             least(
-                amount + raw.cap_given(asked_profit),
-                raw.cap_given(asked_payout),
-                amount * raw.cap_given(asked_multiplier)
+                amount + raw.cap_number(asked_profit, 'bet_at_stake'),
+                raw.cap_number(asked_payout, 'bet_at_stake'),
+                amount * raw.cap_number(asked_multiplier, 'bet_at_stake')
             ) as cap,
             raw.coins_in(asked_stake, places) as coins
         from asked_terms
@@ -87,7 +101,8 @@ create macro bet_at_stake(
             bets.bet_name,
             bets.method as listed_method,
             bets.bet_order,
-            bets.is_paid_in_parts
+            bets.is_paid_in_parts,
+            bets.has_best_play
         from asked_bet
         cross join parsed
         left join {{ source('games', 'bets') }} as bets on asked_bet.asked_id = bets.bet_id
@@ -97,6 +112,7 @@ create macro bet_at_stake(
     checked as (
         from terms
         where case
+            when not raw.is_at_home('BETS_FINGERPRINT', 'bet_at_stake') then false
             when asked_id is null or asked_stake is null then false
             when game is null
                 then error('bet_at_stake: no bet has the id ' || asked_id || '; oddsdb price takes unbuilt ids')
@@ -114,7 +130,7 @@ create macro bet_at_stake(
             when cap < amount
                 then error(
                     'bet_at_stake: a payout is capped at ' || raw.tidy(cap) || ', which is below the stake of '
-                    || asked_stake || '; raise the cap, or lower the stake'
+                    || asked_stake || '; lower the stake, or raise the cap or set it to NULL'
                 )
             else true
         end
@@ -179,7 +195,9 @@ create macro bet_at_stake(
             fsum(chance * (listed_net - rounded_net)) as lost_to_rounding,
             fsum(chance * (rounded_net - paid_net)) as lost_to_cap,
             -- A house may round each chip or hand by itself.
-            bool_or(coins is not null and (excess is null or (is_paid_in_parts and excess != 0))) as is_doubtful
+            bool_or(coins is not null and (excess is null or (is_paid_in_parts and excess != 0)))
+            -- The play was solved without the cap. If the cap cuts none of its wins, it is still the best.
+            or bool_or(has_best_play and rounded_net - paid_net > 1e-13 * greatest(paid_net, 1)) as is_doubtful
         from rounded
         group by asked_id, game, bet_name, amount, places, asked_rounding, cap, listed_method, bet_order
     )

@@ -6,6 +6,14 @@
 -- split: game
 -- format: house_edge, listed_edge, from_rounding, from_cap = 0.0000%
 -- format: stake, max_payout = #,##0.00##########
+with played as (
+    select * from {{ source('games', 'bets') }}
+    where is_featured
+    -- For a database that lacks the column.
+    union all by name
+    select null::boolean as has_best_play
+)
+
 select
     paid.game,
     {% if load_relation(ref('featured_bets')) %}
@@ -22,10 +30,12 @@ select
     paid.payout_rounding || ' at ' || paid.payout_decimals || ' decimals' as rounding,
     paid.max_payout,
     case
+        when paid.cap_edge > 0 and played.has_best_play then 'approximate: the play was solved without the cap'
         when edges.house_edge_method is null or edges.house_edge_method = paid.method then paid.method
         when paid.rounding_edge = 0 and paid.cap_edge = 0 then edges.house_edge_method
         else 'listed edge ' || edges.house_edge_method || '; the rest ' || paid.method
     end as method
 from {{ ref('stake_metrics') }} as paid
+left join played using (bet_id)
 left join temp.oddsdb_edge_methods as edges using (bet_id)
 order by paid.game, paid.bet_order, paid.stake

@@ -53,7 +53,13 @@ def seeded_bet(rng, number):
     if number % 3 == 0:
         prize = F(rng.randrange(10**60), 100)
         outcomes[:1] = Outcome("prize", F(1, 10**58), prize), Outcome("lose", F(1, 4) - F(1, 10**58), F(-1))
-    return Bet(f"toy/{number}", "Toy", tuple(outcomes), is_paid_in_parts=number % 2 == 0)
+    return Bet(
+        f"toy/{number}",
+        "Toy",
+        tuple(outcomes),
+        is_paid_in_parts=number % 2 == 0,
+        has_best_play=number % 5 < 2,
+    )
 
 
 def seeded_terms(rng):
@@ -169,3 +175,63 @@ def test_the_table_and_its_sheet_follow_the_settings_and_a_wrong_row_fails_the_c
     assert [row["check_name"] for row in json.loads(checked.out) if not row["passed"]] == [
         "stake_edges_add_up"
     ]
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_limbo_macros_pay_as_terms_do(full, client):
+    rng = random.Random(29)
+    cases = [(F(rng.randint(101, 3000), 100), seeded_terms(rng)) for _ in range(300)]
+    values = ", ".join(
+        as_values(number, SAFE, terms).replace("'toy/safe'", decimal_text(target)).replace("')", "'::double)")
+        for number, (target, terms) in enumerate(cases)
+    )
+    named = ", ".join(f"{name} := {name}::double" for name in ("max_profit", "max_payout", "max_multiplier"))
+    arguments = f"stake::double, target, decimals := decimals, rounding := rounding, {named}"
+    (rows,) = answers(
+        client,
+        full,
+        [
+            f"""select limbo_payout({arguments}), limbo_house_edge({arguments}) from (values {values})
+            as cases(n, target, decimals, rounding, stake, max_profit, max_payout, max_multiplier) order by n"""
+        ],
+    )
+    for row, (target, terms) in zip(rows, cases, strict=True):
+        paid = terms.payout(target)
+        edge = 1 - F(99, 100) / target * paid / terms.stake
+        assert row == [approx(float(paid), rel=1e-14), approx(float(edge), abs=1e-12)], (target, terms)
+
+
+@pytest.fixture(scope="module")
+def choices(tmp_path_factory):
+    """Bets at the edges of ruin, and one with choices whose top prize a stake of 100 takes over the cap."""
+    bets = [
+        toy_bet("played", {99: F(1, 200), -1: F(199, 200)}, has_best_play=True),
+        toy_bet("bleeding", {F(-1, 2): F(1, 2), -1: F(1, 2), 5: 0}),
+        toy_bet("rarely_wins", {1: F(1, 10**20), -1: 1 - F(1, 10**20)}),
+        toy_bet("rarely_loses", {1: 1 - F(1, 10**20), -1: F(1, 10**20)}),
+    ]
+    db = tmp_path_factory.mktemp("choices") / "odds.duckdb"
+    with toy_game(bets):
+        return oddsdb.build("toy", db=db, overrides=["house.max_payout=1000"]).path
+
+
+def test_a_cap_that_cuts_a_bet_with_choices_makes_it_approximate(choices):
+    """At a stake of 10 the prize just meets the cap."""
+    found = oddsdb.query(
+        "select method from stake_metrics where bet_id = 'toy/played' order by stake", db=choices
+    )
+    assert found["method"].to_list() == ["exact", "exact", "exact", "approximate"]
+    oddsdb.export(["wall_stake_card"], out="out", db=choices)
+    assert Path("out/wall_stake_card_toy.csv").read_text("utf-8").count("solved without the cap") == 1
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_ruin_within_is_0_or_1_only_if_that_is_certain(choices, client):
+    """Ruin is a balance below 1. From 3 it takes three whole losses, or five half ones."""
+    walks = ["'toy/bleeding', 3, 2", "'toy/bleeding', 3, 4", "'toy/bleeding', 3, 5"]
+    walks += ["'toy/rarely_wins', 3, 50", "'toy/rarely_loses', 50, 50", "'toy/rarely_loses', 50, 49"]
+    found = answers(client, choices, [f"select ruin_probability from ruin_within({walk})" for walk in walks])
+    never, likely, always, nearly_always, nearly_never, out_of_reach = (rows[0][0] for rows in found)
+    assert (never, likely, always, out_of_reach) == (0, 15 / 16, 1, 0)
+    assert 1 - 1e-12 < nearly_always < 1
+    assert 0 < nearly_never < 1e-290

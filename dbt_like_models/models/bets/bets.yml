@@ -98,7 +98,8 @@ models:
       - name: method
         description: >
           A bet of several chips, hands or lines is approximate where rounding changes a payout, since a house may
-          round each part and not the total.
+          round each part and not the total. A bet with choices, such as video poker or blackjack, is approximate
+          where the cap cuts a payout: its play was solved without the cap, and other play may then return more.
 
   - name: decided_bets
     description: The unrounded edge of each bet, with and without its pushes.

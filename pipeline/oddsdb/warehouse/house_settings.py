@@ -1,11 +1,15 @@
-"""The terms under [house] that a command starts from."""
+"""The terms under [house]: those that a command starts from, and those that a database was built with."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import duckdb
 
 from oddsdb import risk
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Settings
+from oddsdb.core.terms import House
 from oddsdb.risk.house import HOUSE
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import note
@@ -13,6 +17,33 @@ from oddsdb.warehouse.connections import reading
 from oddsdb.warehouse.overrides import Overrides
 from oddsdb.warehouse.settings import overridden, parse_settings, read_settings, stored_settings
 from oddsdb.warehouse.state import read_stored
+
+
+@dataclass(frozen=True)
+class BuiltTerms:
+    """The terms of `stake_metrics`. They hold in the database's macros, its cards and its book."""
+
+    house: House
+    top_stake: Fraction
+
+
+def built_terms(connection: duckdb.DuckDBPyConnection) -> BuiltTerms | None:
+    """None where the stage `house` is not built."""
+    has_terms = connection.sql("""
+        from duckdb_tables()
+        where database_name = current_database() and schema_name = 'raw' and table_name = 'oddsdb_house_terms'
+    """).fetchall()
+    if not has_terms:
+        return None
+    ((stake, decimals, rounding, *caps),) = connection.sql("""
+        select stake, decimals, rounding, max_profit, max_payout, max_multiplier
+        from raw.oddsdb_house_terms order by stake::double desc limit 1
+    """).fetchall()
+    profit, payout, multiplier = (None if cap is None else Fraction(str(cap)) for cap in caps)
+    house = House(
+        decimals=decimals, rounding=rounding, max_profit=profit, max_payout=payout, max_multiplier=multiplier
+    )
+    return BuiltTerms(house, Fraction(stake))
 
 
 def _without_overrides(db: StrPath | None) -> Settings:

@@ -159,6 +159,7 @@ class StageWriter:
                 bet.variant_label,
                 bet.wager_label,
                 bet.payout_label,
+                bet.has_best_play,
             )
             for n, bet in numbered
         ]
@@ -181,7 +182,7 @@ class StageWriter:
             "null" if label is None else literal(label) for label in (frames.variant, _double(frames.rtp))
         )
         columns = f"bet_id, {game}, bet_name, is_featured, 'exact', bet_order, {variant}, wager, {rtp}, false"
-        self._append(f"{self._stage}_bets", bets, f"{columns}, null, null, null")
+        self._append(f"{self._stage}_bets", bets, f"{columns}, null, null, null, false")
         outcomes = frames.outcomes.hstack(bets.drop("bet_name", "wager")[frames.outcomes["bet"]])
         fractions = f"{_fraction_columns('probability')}, {_fraction_columns('net')}"
         self._append(

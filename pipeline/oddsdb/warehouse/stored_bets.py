@@ -1,6 +1,7 @@
 """The bets and outcomes of all games in the `raw` schema: their columns, their views, and reading them back."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
@@ -25,6 +26,7 @@ BET_COLUMNS = {
     "variant_label": "varchar",
     "wager_label": "varchar",
     "payout_label": "varchar",
+    "has_best_play": "boolean",
 }
 OUTCOME_COLUMNS = {
     "bet_id": "varchar",
@@ -64,22 +66,21 @@ def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
     """The stored bets that meet a condition on `bet_id`, `game` or `is_featured`, as exact fractions."""
     rows = connection.sql(f"""
         select bet_id, bet_name, b.is_featured, method, variant, wager, rtp::varchar, is_paid_in_parts,
-            outcome, probability_fraction, net_units_fraction
+            has_best_play, outcome, probability_fraction, net_units_fraction
         from (from raw.bets where {condition} union all by name {_no_rows(BET_COLUMNS)}) as b
         join (from raw.outcomes where {condition}) using (bet_id)
         order by b.game, b.bet_order, net_units desc, outcome
     """).fetchall()
     bets = []
-    for (bet_id, name, is_featured, method, variant, wager, rtp, in_parts), group in groupby(
+    for (bet_id, name, is_featured, method, variant, wager, rtp, in_parts, has_play), group in groupby(
         rows, lambda row: row[:-3]
     ):
         outcomes = tuple(
             Outcome(outcome, Fraction(chance), Fraction(net)) for *_, outcome, chance, net in group
         )
         labels = variant, wager, rtp and Fraction(rtp)
-        bets.append(
-            Bet(bet_id, name, outcomes, is_featured, method, *labels, is_paid_in_parts=bool(in_parts))
-        )
+        bet = Bet(bet_id, name, outcomes, is_featured, method, *labels)
+        bets.append(replace(bet, is_paid_in_parts=bool(in_parts), has_best_play=bool(has_play)))
     return bets
 
 

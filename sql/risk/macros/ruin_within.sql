@@ -1,5 +1,10 @@
+-- The linter cannot parse DuckDB's lambdas of two parameters.
+-- noqa: disable=PRS
+
 -- The exact chance of ruin within a number of rounds, for any bet in the table bets, at one unit a round.
 -- One row, with ruin_probability and expected_rounds. It refuses over 10,000 rounds or 200 million steps.
+-- The chance is 0 or 1 only if that is certain. Payouts are as listed: for the terms of [house], use oddsdb ruin.
+-- It refuses to read another database's bets: USE its own database first.
 -- Example: select ruin_probability from ruin_within('limbo/0.99/2.00', 10, 100)
 -- Gives: 0.3524173259
 create macro ruin_within(bet_id, bankroll, rounds) as table
@@ -20,6 +25,7 @@ create macro ruin_within(bet_id, bankroll, rounds) as table
             greatest(-min(o.net_units), 0) as most_loss
         from {{ ref('bet_outcomes') }} as o
         inner join asked on o.bet_id = asked.wanted
+        where o.probability_fraction is distinct from '0'
     ),
 
     -- A win of all that can ever be lost ends the danger, so it need not be followed.
@@ -27,7 +33,9 @@ create macro ruin_within(bet_id, bankroll, rounds) as table
         select
             *,
             list_filter(listed, lambda o: o.net < most_loss * horizon) as near,
-            raw.common_multiple([1] || list_transform(near, lambda o: coalesce(o.parts[2]::hugeint, 1))) as per_unit
+            list_reduce(
+                [1] || list_transform(near, lambda o: coalesce(o.parts[2]::hugeint, 1)), lambda a, b: lcm(a, b)
+            ) as per_unit
         from asked
         cross join outcomes
     ),
@@ -50,6 +58,7 @@ create macro ruin_within(bet_id, bankroll, rounds) as table
             *,
             coalesce(-list_min(jumps), 0) as worst,
             case
+                when not raw.is_at_home('BETS_FINGERPRINT', 'ruin_within') then null
                 when wanted || room || horizon is null then null
                 when listed is null
                     then error('ruin_within: no bet has the id ' || wanted || '; oddsdb ruin prices unbuilt ids')
@@ -96,9 +105,23 @@ create macro ruin_within(bet_id, bankroll, rounds) as table
             coalesce(fsum(chance) filter (where position < 0), 0) as ruined,
             any_value(horizon) - coalesce(fsum(chance * (horizon - played)) filter (where position < 0), 0) as played
         from walk
+    ),
+
+    -- Ruin is impossible if the worst result in every round avoids it, and certain if the best one does not.
+    verdict as (
+        select
+            start - horizon::hugeint * worst < 0 as can_happen,
+            len(near) < len(listed) or start + horizon::hugeint * list_max(jumps) >= 0 as can_fail
+        from frame
     )
 
     select
-        case when is_asked then printf('%.11e', ruined)::double end as ruin_probability,
+        case
+            when not is_asked then null
+            when not can_happen then 0
+            when not can_fail then 1
+            else least(greatest(printf('%.11e', ruined)::double, 1e-300), 1 - 1e-13)
+        end as ruin_probability,
         case when is_asked then printf('%.11e', played)::double end as expected_rounds
-    from totals;
+    from totals
+    cross join verdict;
