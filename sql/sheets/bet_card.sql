@@ -2,6 +2,7 @@
 -- subtitle: {game_label}
 -- description: The featured bets of one game.
 -- terms: {listed_odds}
+-- pays: top_payout
 -- legend: Pays = As the table writes it. "8 to 1" wins 8 and keeps the stake; "×9" includes the stake.
 -- legend: Chance to win = The chance of ending the round with more than the stake.
 -- legend: House edge = The expected loss per initial stake, pushes counted.

@@ -20,6 +20,8 @@ _KEYS = (
     "format",
     "colour",
     "covers",
+    "pays",
+    "best_play",
 )
 _FIELD = re.compile(r"\{(\w+)\}")
 # What a header may put in braces besides a column.
@@ -44,6 +46,14 @@ class Header:
     # Number formats by a pattern of the column's name, and backgrounds by a pattern of the cell's text.
     formats: Mapping[str, str]
     colours: Mapping[str, str]
+    # The columns of payouts, as multiples of the stake that include it. The house's cap marks those that it cuts.
+    pays: tuple[str, ...]
+    # The column with the id of the bet whose best play the card shows.
+    best_play: str | None
+
+    @property
+    def states_cap(self) -> bool:
+        return bool(self.pays or self.best_play) or any("{listed_odds}" in line for line in self.terms)
 
     @property
     def fields(self) -> list[str]:
@@ -129,4 +139,6 @@ def read_header(name: str, text: str) -> Header:
         show=_items(lines["show"]),
         formats=_by_pattern(lines["format"]),
         colours=_by_pattern(lines["colour"]),
+        pays=_items(lines["pays"]),
+        best_play=next(iter(lines["best_play"]), None),
     )

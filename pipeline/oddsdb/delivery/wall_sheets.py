@@ -11,6 +11,8 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.column_kinds import columns_of, kind_of
 from oddsdb.delivery.csv_files import CsvSheet, Dialect, cells
 from oddsdb.delivery.file_names import WALL_PREFIX
+from oddsdb.delivery.house_cap import Cap, built_cap
+from oddsdb.delivery.wall_caps import cap_lines, mark_cuts
 from oddsdb.delivery.wall_headers import Header, covered_games, filled, first_match, heading, read_header
 from oddsdb.warehouse.blame import in_sql
 from oddsdb.warehouse.connections import not_built
@@ -67,7 +69,7 @@ class WallSheet:
 
     def as_csv(self, connection: DuckDBPyConnection, dialect: Dialect) -> list[CsvSheet]:
         """Plain tables. Terms and a legend run down a last column, and the last row takes all that is left."""
-        if not (self.header.terms or self.header.legend):
+        if not (self.header.terms or self.header.legend or any(card.terms for card in self.cards.values())):
             return self._written(connection, self.columns, self.rows, dialect)
         lists = []
         for label, card in self.cards.items():
@@ -99,27 +101,40 @@ class WallSheet:
         ]
 
 
-def _lay_out(connection: DuckDBPyConnection, name: str, header: Header, sql: str) -> WallSheet:
+def _lay_out(
+    connection: DuckDBPyConnection, name: str, header: Header, sql: str, cap: Cap | None
+) -> WallSheet:
     table = identifier("temp", name)
     connection.execute(f"create temp table {identifier(name)} as {sql}")
     found = {column.name: column for column in columns_of(connection, table)}
-    for wanted in (*header.fields, *header.show, *filter(None, [header.signs])):
+    for wanted in (
+        *header.fields,
+        *header.show,
+        *header.pays,
+        *filter(None, [header.signs, header.best_play]),
+    ):
         if wanted not in found:
             raise CheckError(
                 f"The header of {name} names a column {wanted!r}. Use one of {', '.join(found)}."
             )
+    if texts := [key for key in header.pays if kind_of(found[key]) not in ("integer", "number")]:
+        raise CheckError(f"The header of {name} has {texts[0]!r} under `pays`. Name a column of numbers.")
     # A column that is the same all down a card is said once, above it.
     columns = {
         key: replace(column, name=heading(key))
         for key, column in found.items()
-        if key in header.show or key not in (header.split, header.signs, *header.fields)
+        if key in header.show or key not in (header.split, header.signs, header.best_play, *header.fields)
     }
     if not columns:
         raise CheckError(f"The header of {name} uses up every column. Select one more, to fill the card.")
+    marks = mark_cuts(connection, table, header, cap) if cap else {}
+    columns |= marks
     headed = ", ".join(f"{identifier(key)} as {identifier(column.name)}" for key, column in columns.items())
     split = f"coalesce({identifier(header.split)}::varchar, '')" if header.split else "''"
     firsts = "".join(f", first({identifier(field)}::varchar order by rowid)" for field in header.fields)
     signs = f"list({identifier(header.signs)}::varchar)" if header.signs else "null"
+
+    of_cap = cap_lines(connection, table, split, header, cap) if cap and header.states_cap else {}
 
     cards: dict[str, Card] = {}
     for label, count, used, *first_row in connection.execute(
@@ -130,7 +145,7 @@ def _lay_out(connection: DuckDBPyConnection, name: str, header: Header, sql: str
             file += f"_{len(cards) + 1}"
         values = dict(zip(header.fields, first_row, strict=True))
         title = ": ".join(filter(None, [header.title, filled(header.subtitle, values) or label]))
-        terms = tuple(filter(None, (filled(line, values) for line in header.terms)))
+        terms = tuple(filter(None, (filled(line, values) for line in header.terms))) + of_cap.get(label, ())
         rows = f"(select {headed} from {table} where {split} = {literal(label)})"
         relation = Relation(file, f"{title}. {header.description}", tuple(columns.values()), rows)
         cards[label] = Card(relation, title, terms, header.legend_for(used), count)
@@ -140,7 +155,7 @@ def _lay_out(connection: DuckDBPyConnection, name: str, header: Header, sql: str
         for key, column in columns.items()
         if kind_of(column) in ("integer", "number") and (number_format := first_match(header.formats, key))
     }
-    shown = tuple(columns[key] for key in header.show or columns)
+    shown = tuple(columns[key] for key in ((*header.show, *marks) if header.show else columns))
     labelled = f"select {split} as oddsdb_card, rowid as oddsdb_row, {headed} from {table}"
     return WallSheet(name, header, cards, tuple(columns.values()), shown, formats, labelled)
 
@@ -187,7 +202,7 @@ def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> 
         WALL_PREFIX + name.removeprefix(WALL_PREFIX): project.sheets[name] for name in sorted(project.sheets)
     }
     _gather_from_games(connection, [game for query in queries.values() for game in covered_games(query.sql)])
-    sheets = []
+    cap, sheets = built_cap(connection), []
     for name in names or queries:
         if name not in queries:
             raise unknown("wall sheet", name, queries)
@@ -195,7 +210,7 @@ def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> 
         rendered = render(query, project, state.ours.__contains__)
         if not rendered.missing:
             with in_sql(query.file, query.sql):
-                sheet = _lay_out(connection, name, read_header(name, query.sql), rendered.sql)
+                sheet = _lay_out(connection, name, read_header(name, query.sql), rendered.sql, cap)
         if sheet and sheet.cards:
             sheets.append(sheet)
         elif names:

@@ -11,12 +11,14 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.delivery.cells import bound_format, chance_notation, number_format, rows_of, write_cell
 from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.house_cap import CUT
 from oddsdb.delivery.wall_headers import first_match
 from oddsdb.delivery.wall_sheets import Card, WallSheet
 from oddsdb.delivery.workbook_file import HEADING, INK, PROSE, TITLE, Workbook, column_width
 from oddsdb.warehouse.published import Column
 
 _RULED = {"border": 1, "border_color": "#C5CCD6", "valign": "vcenter"}
+_CUT_COLOUR = "#F6CFC9"
 # In points: A4 inside its margins, a character's width, and the heights of rows.
 _SHORT_SIDE, _LONG_SIDE, _MARGIN = 523, 770, 36
 _CHARACTER, _LINE, _TITLE_LINE, _ROOMY_ROW, _TIGHT_ROW, _TALLEST_ROW = 5.4, 15, 26, 24, 16, 400
@@ -131,6 +133,8 @@ class _Printer:
                 colour = (
                     first_match(self.wall.header.colours, value) if n and isinstance(value, str) else None
                 )
+                if value and column.name.startswith(CUT):
+                    colour = _CUT_COLOUR
                 style = self.workbook.style(
                     _RULED,
                     align="center" if kind_of(column) == "string" else "right",

@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.cells import bound_format, chance_notation, number_format, rows_of, write_cell
 from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.own_sheets import WORKBOOK_TITLE
 from oddsdb.delivery.wall_sheets import WallSheet
 from oddsdb.delivery.wall_worksheets import write_wall
@@ -96,7 +97,7 @@ def _write_table(
 
 
 def _write_contents(
-    workbook: Workbook, sheet: Any, entries: list[_Entry], settings: Mapping[str, Any]
+    workbook: Workbook, sheet: Any, entries: list[_Entry], settings: Mapping[str, Any], cap: Cap | None
 ) -> None:
     sheet.hide_gridlines(2)
     sheet.freeze_panes(2, 0)
@@ -104,6 +105,12 @@ def _write_contents(
         sheet.set_column(n, n, width)
     sheet.set_row(0, 28)
     write_cell(sheet, 0, 0, WORKBOOK_TITLE, workbook.style(TITLE))
+    if cap:
+        remark = (
+            f"{cap} Cards mark what that cuts, and stake_metrics prices it. Other tables have listed odds."
+        )
+        sheet.set_row(0, 34)
+        write_cell(sheet, 0, 2, remark, workbook.style(PROSE, bold=True, indent=1))
     for n, heading in enumerate(("Sheet", "Rows", "What it holds")):
         write_cell(
             sheet, 1, n, heading, workbook.style(HEADING, align="right" if n == 1 else "left", indent=1)
@@ -152,4 +159,4 @@ def write_workbook(
             why = f"it has over {MOST_ROWS_UNASKED:,} rows. Name it: oddsdb export {relation.name} --to xlsx"
             entries.append(_Entry(relation.name, count, f"Left out, as {why}", has_worksheet=False))
             progress.note(f"The workbook leaves out {relation.name}, as {why}")
-        _write_contents(workbook, contents, entries, settings)
+        _write_contents(workbook, contents, entries, settings, built_cap(connection))

@@ -3,6 +3,7 @@
 -- description: The best play of your first two cards against the dealer's upcard. It does not overcome a house edge.
 -- terms: Rules: {table_rules}.
 -- terms: House edge with the best play: {edge}.
+-- best_play: bet_id
 -- legend: S = Stand
 -- legend: H = Hit
 -- legend: Dh = Double if allowed, otherwise hit
@@ -122,6 +123,7 @@ cells as (
 )
 
 select
+    bet_id,
     split_part(bet_id, '/', 2) as rules,
     replace(any_value(bet_name), ': ', ', ') as bet_name,
     any_value(table_rules) as table_rules,

@@ -1,9 +1,11 @@
 -- title: Casino War strategy
 -- description: What to do after a tie, and what each choice nets on average. Neither overcomes a house edge.
 -- terms: Solved for the payouts that were built. Where the two are of equal value, it goes to war.
+-- best_play: bet_id
 -- format: *_nets = 0.0000
 -- format: *edge* = 0.0000%
 select
+    bet_id,
     strategy.decks,
     if(strategy.best_choice = 'war', 'Go to war', 'Surrender') as after_a_tie,
     strategy.war_ev_units as war_nets,

@@ -1,6 +1,7 @@
 -- title: Crash card
 -- description: The customary cash-outs. A win pays the cash-out, the stake included.
 -- terms: {listed_odds}
+-- pays: pays
 -- split: setting
 -- format: pays = ×#,##0.00####
 -- format: chance, house_edge = 0.0000%

@@ -1,6 +1,7 @@
 -- title: Diamonds card
 -- description: What each hand of five gems pays, the stake included.
 -- terms: {listed_odds}
+-- pays: pays
 -- format: pays = ×#,##0.00
 -- format: chance, adds_to_return, house_edge = 0.0000%
 -- format: one_in = #,##0.00

@@ -2,6 +2,7 @@
 -- description: One call, cashed out at once. "Pays" includes the stake, "chance" is that of a right call,
 --     and "edge" is the expected loss per stake. A blank means that the button is not offered on that card.
 -- terms: {listed_odds}
+-- pays: higher_or_same_pays, lower_or_same_pays, same_pays
 -- covers: hilo
 -- split: setting
 -- format: *_pays = ×0.00##

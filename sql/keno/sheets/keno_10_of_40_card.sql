@@ -1,6 +1,7 @@
 -- title: Keno 10 of 40
 -- description: Every catch that pays, the stake included. The house edge is that of the whole ticket.
 -- terms: {listed_odds}
+-- pays: pays
 -- split: risk
 -- format: pays = ×#,##0.00
 -- format: chance = 0.00000000%

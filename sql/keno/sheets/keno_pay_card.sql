@@ -2,6 +2,7 @@
 -- description: Every catch that pays, stake included. The payouts are an example unless the settings replace them.
 --     The house edge is that of the whole ticket.
 -- terms: {listed_odds}
+-- pays: pays
 -- split: game
 -- format: pays = ×#,##0.00
 -- format: chance = 0.000000%

@@ -2,6 +2,7 @@
 -- description: When to let a bet ride. Pull it back otherwise. This does not overcome a house edge.
 -- terms: House edge with the best play: {edge}.
 -- terms: Solved for the payouts that were built. Of two choices of equal value, it takes the larger bet.
+-- best_play: bet_id
 -- legend: Suited, Unsuited = No pair, and all cards of one suit or not
 -- colour: Always = #D3EFD9
 -- colour: Never = #F6CFC9
@@ -37,6 +38,7 @@ card_lines as (
 )
 
 select
+    bet_id,
     card_lines.cards_seen,
     upper(card_lines.holding[1]) || replace(card_lines.holding[2:], '_', ' ') as holding,
     card_lines.let_it_ride,

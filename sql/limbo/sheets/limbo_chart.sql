@@ -2,6 +2,7 @@
 -- description: The customary targets. A win pays the target, stake included; "fair payout" is what it would pay
 --     with no house edge. The standard deviation is that of one round, in stakes.
 -- terms: {listed_odds}
+-- pays: target
 -- covers: limbo
 -- split: setting
 -- format: target, fair_payout = ×#,##0.00

@@ -1,6 +1,7 @@
 -- title: Mines card
 -- description: What cashing out pays after a number of safe picks, the stake included.
 -- terms: {listed_odds}
+-- pays: pays
 -- split: setting
 -- format: pays = ×#,##0.00####
 -- format: chance = 0.000000%

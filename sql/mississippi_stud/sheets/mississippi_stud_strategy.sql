@@ -3,6 +3,7 @@
 --     mississippi_stud_strategy has the later choices. No play overcomes a house edge.
 -- terms: House edge with the best play: {edge}.
 -- terms: Solved for the payouts that were built. Of two choices of equal value, it takes the larger bet.
+-- best_play: bet_id
 -- legend: 3x = Raise three antes
 -- legend: 1x = Raise one ante
 -- legend: Fold = Give up the ante
@@ -20,6 +21,7 @@ with cells as (
 )
 
 select
+    bet_id,
     cells.grid_row as card,
     max(cells.choice) filter (cells.grid_column = 'A') as "A",  -- noqa: RF06
     max(cells.choice) filter (cells.grid_column = 'K') as "K",  -- noqa: RF06
@@ -40,5 +42,5 @@ select
     ) as edge
 from cells
 inner join {{ ref('mississippi_stud_bets') }} as bets using (bet_id)
-group by cells.grid_row, bets.house_edge, bets.house_edge_per_wagered
+group by bet_id, cells.grid_row, bets.house_edge, bets.house_edge_per_wagered
 order by strpos('AKQJT98765432', cells.grid_row)

@@ -1,6 +1,7 @@
 -- title: Plinko card
 -- description: Each bucket from the left, and what it pays with the stake included.
 -- terms: {listed_odds}
+-- pays: pays
 -- split: risk
 -- format: pays = ×#,##0.00
 -- format: chance, adds_to_return, house_edge = 0.0000%

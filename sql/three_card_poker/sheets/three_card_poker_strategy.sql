@@ -2,6 +2,7 @@
 -- description: Whether to play or fold, from the strongest hand down. It does not overcome a house edge.
 -- terms: House edge with the best play: {edge}.
 -- terms: Solved for the payouts that were built. Of two choices of equal value, it takes the larger bet.
+-- best_play: bet_id
 -- legend: By suits = The table three_card_poker_strategy has the choice for each pattern of suits
 -- format: chance = 0.00%
 -- colour: Play = #D3EFD9
@@ -29,6 +30,7 @@ runs as (
 )
 
 select
+    bet_id,
     runs.choice,
     arg_min(runs.hand, runs.place) as from_hand,
     arg_max(runs.hand, runs.place) as down_to,
@@ -39,5 +41,5 @@ select
     ) as edge
 from runs
 inner join {{ ref('three_card_poker_bets') }} as bets using (bet_id)
-group by runs.choice, runs.run, bets.house_edge, bets.house_edge_per_wagered
+group by bet_id, runs.choice, runs.run, bets.house_edge, bets.house_edge_per_wagered
 order by min(runs.place)

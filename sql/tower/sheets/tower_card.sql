@@ -1,6 +1,7 @@
 -- title: Tower card
 -- description: What cashing out pays on each level, the stake included.
 -- terms: {listed_odds}
+-- pays: pays
 -- split: setting
 -- format: pays = ×#,##0.00####
 -- format: chance, house_edge = 0.0000%

@@ -2,6 +2,8 @@
 -- description: Each final hand under perfect play, with five coins. Pays are for each coin and include the stake.
 --     Any mistake lowers the return.
 -- terms: {listed_odds}
+-- pays: pays
+-- best_play: bet_id
 -- split: paytable
 -- format: pays = ×#,##0.00
 -- format: chance, adds_to_return = 0.0000%
@@ -28,6 +30,7 @@ with lines as (
 
 select
     paytables.variant_label || ', ' || paytables.paytable_label as paytable,
+    bet_id,
     lines.hand,
     lines.pays,
     lines.chance,

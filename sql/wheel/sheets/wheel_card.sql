@@ -1,6 +1,7 @@
 -- title: Wheel card
 -- description: Each multiplier, the stake included, over all the segments that show it.
 -- terms: {listed_odds}
+-- pays: pays
 -- split: risk
 -- format: pays = ×#,##0.00
 -- format: chance, adds_to_return, house_edge = 0.0000%

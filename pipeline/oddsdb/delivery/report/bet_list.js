@@ -9,6 +9,9 @@ const ALL_GAMES = "All games";
 const multiplier = (value) => `×${number(value)}`;
 const column = (field, title, format) => ({ field, title, format });
 
+// The rows have this field only where the house's cap cuts some payout.
+const CUT = column("cut_by_cap", "Cut by the cap", (stakes) => stakes ?? "");
+const cutIn = (rows) => (rows.some((row) => row.cut_by_cap) ? [CUT] : []);
 const METRICS = [
   column("house_edge", "House edge", (value) => percent(value, 4)),
   column("return_to_player", "Return to player", (value) => percent(value, 4)),
@@ -16,6 +19,7 @@ const METRICS = [
   column("hit_probability", "Chance of any payout", chance),
   column("std_dev", "Standard deviation, in stakes", number),
   column("top_payout_multiplier", "Top payout, with the stake", multiplier),
+  CUT,
   column("top_payout_probability", "Chance of the top payout", chance),
   column("method", "Method", words),
 ];
@@ -63,9 +67,9 @@ function details(bet, rows, close) {
       "dl",
       {},
       ...own(rows.payouts).map((row) => pair("Pays", row.payout_label)),
-      ...METRICS.filter(({ field }) => bet[field] !== null).map(({ field, title, format }) => pair(title, format(bet[field]))),
+      ...METRICS.filter(({ field }) => (bet[field] ?? null) !== null).map(({ field, title, format }) => pair(title, format(bet[field]))),
     ),
-    ...part("Outcomes", OUTCOMES, outcomes, cut),
+    ...part("Outcomes", [...OUTCOMES, ...cutIn(outcomes)], outcomes, cut),
     ...part("Risk of ruin", RUIN, own(rows.ruin), "Flat stakes until the goal is reached or the bankroll is gone. Both are in stakes."),
     ...part("Sessions", SESSIONS, own(rows.sessions), "Flat stakes for a number of rounds. The loss is in stakes."),
   ];
@@ -102,6 +106,7 @@ book.widget("bet_list", ({ element: root, rows, state }) => {
     column("win_probability", "Win chance", chance),
     column("std_dev", "Standard deviation", (value) => number(value, 2)),
     column("top_payout_multiplier", "Top payout", multiplier),
+    ...cutIn(rows.bets),
     column("method", "Method"),
   ];
 

@@ -8,17 +8,17 @@ from oddsdb.core.game import label_of
 Spec = dict[str, Any]
 
 
-def _views(spec: Spec) -> Iterator[Spec]:
+def views(spec: Spec) -> Iterator[Spec]:
     yield spec
     for key in ("layer", "concat", "hconcat", "vconcat"):
         for view in spec.get(key, ()):
-            yield from _views(view)
+            yield from views(view)
     if "spec" in spec:
-        yield from _views(spec["spec"])
+        yield from views(spec["spec"])
 
 
 def _channels(spec: Spec, *names: str) -> list[Spec]:
-    found = [view.get("encoding", {}).get(name) or [] for view in _views(spec) for name in names]
+    found = [view.get("encoding", {}).get(name) or [] for view in views(spec) for name in names]
     return [channel for each in found for channel in (each if isinstance(each, list) else [each])]
 
 
@@ -39,7 +39,7 @@ def table_of(spec: Spec, query_columns: list[str]) -> Spec:
     A chart without tooltips, or with some that sum or bin its rows, gets the columns of its query.
     `formulas` are the chart's own calculated fields, where the table needs them.
     """
-    steps = [step for view in _views(spec) for step in view.get("transform", ())]
+    steps = [step for view in views(spec) for step in view.get("transform", ())]
     formulas = {step["as"]: step["calculate"] for step in steps if "calculate" in step}
 
     def is_in_rows(channel: Spec) -> bool:

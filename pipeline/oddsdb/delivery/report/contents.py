@@ -10,7 +10,9 @@ import duckdb
 
 from oddsdb.core.charts import Chart, Widget
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.report import overview, risk, stakes
+from oddsdb.delivery.report.cap_marks import BEFORE_THE_CAP, has_listed_odds, with_cuts, with_pale_cuts
 from oddsdb.delivery.report.default_pages import default_charts
 from oddsdb.delivery.report.packing import Result
 from oddsdb.delivery.report.users_charts import users_charts
@@ -85,6 +87,38 @@ def _with_sql(part: Chart | Widget, change: Callable[[str], str]) -> Chart | Wid
     return replace(part, sql=change(part.sql))
 
 
+def _marked(figure: Drawn | Filled, cap: Cap) -> Drawn | Filled:
+    if isinstance(figure, Filled):
+        return Filled(figure.part, {name: with_cuts(result, cap) for name, result in figure.results.items()})
+    if (result := with_cuts(figure.result, cap)) is figure.result:
+        return figure
+    caption = f"{figure.part.caption} A pale mark is a payout that the cap cuts {cap.reach}."
+    return Drawn(replace(figure.part, caption=caption), with_pale_cuts(figure.spec), result)
+
+
+def _under_cap(
+    figures: list[Drawn | Filled], cap: Cap, of_users: list[Drawn | Filled]
+) -> Iterator[Drawn | Filled]:
+    """Each page of listed odds states the cap, and its figures mark the payouts that the cap cuts.
+
+    Those `of_users` get no marks, since their columns may have other meanings.
+    """
+
+    def results(figure: Drawn | Filled) -> list[Result]:
+        return [figure.result] if isinstance(figure, Drawn) else list(figure.results.values())
+
+    listed = {each.part.page.anchor for each in figures if any(map(has_listed_odds, results(each)))}
+    for figure in figures:
+        page = figure.part.page
+        if page.anchor in listed:
+            page = replace(page, introduction=f"{page.introduction} {cap} {BEFORE_THE_CAP}")
+        shown = figure if figure in of_users else _marked(figure, cap)
+        if isinstance(shown, Drawn):
+            yield Drawn(replace(shown.part, page=page), shown.spec, shown.result)
+        else:
+            yield Filled(replace(shown.part, page=page), shown.results)
+
+
 def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
     """A chart or a widget without rows is left out."""
     state = read_state(connection)
@@ -119,6 +153,9 @@ def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
         *where_built(*default_charts(connection, games, charted), *stakes.CHARTS, *risk.CHARTS),
         *(_figure(connection, chart) for chart in users_charts(connection, models)),
     ]
+    if cap := built_cap(connection):
+        of_users = [figure for name, each in of_games.items() if games[name].is_users for figure in each]
+        figures = list(_under_cap(figures, cap, of_users))
     return Contents(
         sorted((each for each in figures if each.has_rows), key=lambda each: each.part.page.position),
         {name: found.game.label for name, found in games.items()},

@@ -95,7 +95,8 @@ CHARTS = (
         STAKES,
         "Edge against stake",
         "Small stakes lose to the rounding of payouts, and large ones to the cap. The dashed line is the edge "
-        "with neither. Only the dots are priced: a stake between two of them can round differently.",
+        "with neither. Only the dots are priced: a stake between two of them can round differently. Where the cap "
+        "cuts a bet with choices, its edge is approximate: the play was solved without the cap.",
         _SQL,
         _edge_by_stake,
         (Selector("game_label", "Game"), Selector("bet_name", "Bet"), Selector("cap", "Cap")),
