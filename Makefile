@@ -5,6 +5,10 @@ PIP := -m pip install --quiet --disable-pip-version-check
 LOCK := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
 
+# Makes the environment $(1) afresh. A failure leaves its bin/python behind, so that file proves nothing.
+VENV = $(PYTHON) -m venv --clear $(1) || { \
+	echo "Cannot make $(1). On Debian or Ubuntu, install python3-venv. Then run make again." >&2; exit 1; }
+
 .PHONY: all dashboard test test-slow test-all lint bench docs lock clean
 
 all: .venv/runtime.stamp
@@ -12,7 +16,7 @@ all: .venv/runtime.stamp
 	$(BIN)/oddsdb export --tidy --exclude poker_combo_matchups --out data/sheets
 	$(BIN)/oddsdb report --out data/odds-book.html
 
-dashboard: .venv/runtime.stamp .venv-superset/stamp
+dashboard: .venv-superset/stamp .venv/runtime.stamp
 	$(BIN)/oddsdb build
 	$(BIN)/oddsdb dashboard --out data/odds-dashboard.zip
 	.venv-superset/bin/python -P pipeline/oddsdb/delivery/dashboard/local_superset.py \
@@ -52,17 +56,21 @@ lock: .venv/dev.stamp
 clean:
 	rm -rf .venv .venv-* data/sheets
 
-$(BIN)/python:
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "oddsdb needs Python 3.11 or later: try make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	@$(call VENV,.venv)
 
-.venv/%.stamp: requirements/%.txt pyproject.toml | $(BIN)/python
+.venv/%.stamp: requirements/%.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/python $(PIP) -r $<
 	$(BIN)/python $(PIP) --no-deps -e .
 	touch $@
 
-# Tools that the tests run against and that cannot share our environment.
+# Under a later Python, pip would try to compile Superset's NumPy.
+.venv-superset/stamp: PYTHON_CHECK = $(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 13) \
+	and "Superset needs Python 3.12 or earlier, and oddsdb 3.11 or later: try make dashboard PYTHON=python3.12")'
+
+# Tools that the tests run against and that cannot share our environment. Only one with a stamp is whole.
 .venv-%/stamp: requirements/%.txt
-	$(PYTHON) -m venv .venv-$*
+	@test -f $@ || { $(or $(PYTHON_CHECK),true) && { $(call VENV,.venv-$*); }; }
 	.venv-$*/bin/python $(PIP) -r $<
 	touch $@
