@@ -95,7 +95,10 @@ def run_command(arguments: list[str]) -> int:
         command = getattr(getattr(error, "ctx", None), "command_path", "oddsdb")
         say(f"Error: {' '.join(error.format_message().split())} See `{command} --help`.")
         return 2
-    except (typer.Abort, KeyboardInterrupt):
+    except (typer.Abort, KeyboardInterrupt) as error:
+        # Typer takes any EOFError for Ctrl-D at a prompt. We have no prompts, so a file has ended early.
+        if isinstance(error.__cause__, EOFError):
+            raise error.__cause__ from None
         code = INTERRUPTED
     except RuntimeError as error:
         # This is how DuckDB reports Ctrl-C.

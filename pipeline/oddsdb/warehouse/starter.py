@@ -11,12 +11,18 @@ STARTER = ASSETS / "data" / "examples" / "project"
 
 
 def _copy_if_new(source: Path, target: Path) -> bool:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with target.open("xb") as file:
-            file.write(source.read_bytes())
-    except FileExistsError:
+    """An empty file holds nothing of the user's, and is what a run leaves that is killed as it writes."""
+    if target.is_symlink() or target.is_dir() or (target.exists() and target.stat().st_size):
         return False
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with target.open("wb") as file:
+        try:
+            file.write(source.read_bytes())
+            file.close()
+        except OSError:
+            # The next run would take half a file for the user's.
+            target.unlink()
+            raise
     return True
 
 
@@ -28,7 +34,9 @@ def init(folder: StrPath = ".", *, progress: Progress = SILENT) -> list[Path]:
         try:
             is_written = _copy_if_new(source, target)
         except OSError as error:
-            raise OddsError(f"Cannot write {target}: {first_line(error)}. Choose another folder.") from error
+            raise OddsError(
+                f"Cannot write {target}: {first_line(error)}. Check free space and permissions, and run this again."
+            ) from error
         if is_written:
             written.append(target)
         else:
