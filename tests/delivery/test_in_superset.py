@@ -1,59 +1,67 @@
 """The dashboard in a real Superset, started as `make dashboard` starts it, and in Chromium."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
+import zipfile
+from contextlib import contextmanager
 from decimal import Decimal
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import oddsdb
 from oddsdb.delivery.dashboard import local_superset
 from oddsdb.delivery.dashboard.tabs import declared_tabs
 from support.postgres import PASSWORD
 from support.servers import cluster, postgres  # noqa: F401
-from support.tools import require, side_environment
+from support.tools import side_environment
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 TABS = declared_tabs()
 CHARTS = {chart.title: chart for tab in TABS for chart in tab.charts}
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
-@pytest.fixture(scope="module")
-def superset(full, tmp_path_factory):
-    """A signed-in browser, whose addresses are relative to the server."""
-    python, folder = side_environment("superset") / "python", tmp_path_factory.mktemp("superset")
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    require(program, "Chromium", "install it, and put it on the PATH")
-    bundle = oddsdb.dashboard(folder / "odds.zip", db=full)
-    command = [python, "-P", local_superset.__file__, bundle, "--home", folder / "home", "--port", "0"]
+@contextmanager
+def started(browser, bundle, home, password=None):
+    """Yields a signed-in browser, whose addresses are relative to the server, and what the server printed."""
+    python, log_file = side_environment("superset") / "python", home.with_suffix(".log")
+    command = [python, "-P", local_superset.__file__, bundle, "--home", home, "--port", "0"]
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     with (
-        (folder / "log").open("w") as log,
+        log_file.open("w") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=environment) as server,
-        sync_playwright() as playwright,
     ):
         try:
             printed = ""
             while "Sign in" not in printed and (line := server.stdout.readline()):
                 printed += line
             found = re.search(r"(http://127\.0\.0\.1:\d+).*password (\w+)", printed, re.S)
-            assert found, (folder / "log").read_text()[-3000:]
-            browser = playwright.chromium.launch(executable_path=program, args=QUIET)
-            context = browser.new_context(base_url=found[1], viewport={"width": 1500, "height": 2000})
-            context.set_default_timeout(90_000)
-            context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
-            form = {"username": "admin", "password": found[2]}
-            token = re.search(r'csrf_token"[^>]*value="([^"]+)"', context.request.get("/login/").text())
-            context.request.post("/login/", form=form | {"csrf_token": token[1]})
-            yield context
+            assert found, log_file.read_text()[-3000:]
+            with browser.new_context(base_url=found[1], viewport={"width": 1500, "height": 2000}) as context:
+                context.set_default_timeout(90_000)
+                context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
+                form = {"username": "admin", "password": password or found[2]}
+                token = re.search(r'csrf_token"[^>]*value="([^"]+)"', context.request.get("/login/").text())
+                context.request.post("/login/", form=form | {"csrf_token": token[1]})
+                yield context, printed + log_file.read_text()
         finally:
             server.terminate()
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("superset") / "home"
+
+
+@pytest.fixture(scope="module")
+def superset(browser, full, home):
+    with started(browser, oddsdb.dashboard(home.parent / "odds.zip", db=full), home) as (context, _):
+        yield context
 
 
 def api(superset, path):
@@ -210,3 +218,103 @@ def test_a_later_import_moves_the_charts_to_postgres(superset, rows, full, postg
         assert_every_chart_is_right(superset, rows)
     finally:
         import_again(superset, oddsdb.dashboard(tmp_path / "file.zip", db=full))
+
+
+def send(superset, method, path, **fields):
+    headers = {"X-CSRFToken": api(superset, "security/csrf_token/")}
+    response = superset.request.fetch(f"/api/v1/{path}", method=method, data=fields, headers=headers)
+    assert response.ok, response.text()
+    return response.json()
+
+
+def id_of(superset, kind, field, name):
+    (found,) = (each["id"] for each in api(superset, f"{kind}/?q=(page_size:100)") if each[field] == name)
+    return found
+
+
+def add_own_metric(superset):
+    """A calculated column and a metric. Returns their dataset."""
+    number = id_of(superset, "dataset", "table_name", "featured_bets")
+    dataset = api(superset, f"dataset/{number}")
+    columns = [{key: column[key] for key in ("id", "column_name")} for column in dataset["columns"]]
+    metrics = [{key: each[key] for key in ("id", "metric_name", "expression")} for each in dataset["metrics"]]
+    columns.append({"column_name": "is_dear", "expression": "house_edge > 0.05", "description": "Mine"})
+    metrics.append(
+        {"metric_name": "dear", "expression": "count(*) filter (house_edge > 0.05)", "d3format": ",d"}
+    )
+    send(superset, "PUT", f"dataset/{number}", columns=columns, metrics=metrics)
+    return number
+
+
+def add_own_chart(superset, title, dataset, **fields):
+    params = {"viz_type": "big_number_total", "metric": "dear", "datasource": f"{dataset}__table"}
+    query = {"columns": ["is_dear"], "metrics": ["dear"]}
+    context = {"datasource": {"id": dataset, "type": "table"}, "queries": [query]}
+    fields |= {"slice_name": title, "datasource_id": dataset, "datasource_type": "table"}
+    fields |= {"params": json.dumps(params), "query_context": json.dumps(context)}
+    return send(superset, "POST", "chart/", viz_type="big_number_total", **fields)["id"]
+
+
+def place(superset, chart, row):
+    """As the dashboard's Save does. It also adds a filter."""
+    dashboard = api(superset, "dashboard/odds")
+    boxes, metadata = json.loads(dashboard["position_json"]), json.loads(dashboard["json_metadata"])
+    meta = {"chartId": chart, "width": 4, "height": 30}
+    boxes["CHART-mine"] = {"id": "CHART-mine", "type": "CHART", "children": [], "meta": meta}
+    boxes[row]["children"].append("CHART-mine")
+    filters = metadata["native_filter_configuration"]
+    filters.append(filters[0] | {"id": "NATIVE_FILTER-mine", "name": "Mine"})
+    send(
+        superset,
+        "PUT",
+        f"dashboard/{dashboard['id']}",
+        json_metadata=json.dumps(metadata | {"positions": boxes}),
+    )
+
+
+def retitled(bundle, new, titles):
+    with zipfile.ZipFile(bundle) as old, zipfile.ZipFile(new, "w") as archive:
+        for name in old.namelist():
+            text = old.read(name).decode()
+            for title in titles:
+                text = text.replace(title, f"New {title}")
+            archive.writestr(name, text)
+    return new
+
+
+def test_what_the_user_made_outlasts_restarts_and_new_bundles(browser, superset, home, full, value, tmp_path):
+    """Its server has a copy of the others' home, as a first start is slow."""
+    house, *_, poker = TABS
+    edited, renewed = (chart.title for chart in house.charts[:2])
+    own_home, whole = shutil.copytree(home, tmp_path / "home"), home.parent / "odds.zip"
+    with started(browser, whole, own_home) as (server, _):
+        dataset, dashboard = add_own_metric(server), api(server, "dashboard/odds")["id"]
+        placed = add_own_chart(server, "Placed", dataset)
+        place(server, placed, f"ROW-{poker.charts[0].id}")
+        add_own_chart(server, "Saved to it", dataset, dashboards=[dashboard])
+        send(server, "PUT", f"chart/{id_of(server, 'chart', 'slice_name', edited)}", slice_name="Edited")
+        send(server, "PUT", "me/", password="Chosen-by-me-1")
+
+    no_poker = oddsdb.dashboard("less.zip", exclude=[chart.dataset for chart in poker.charts], db=full)
+    later = retitled(no_poker, tmp_path / "later.zip", [edited, renewed])
+    ours = set(CHARTS) - {edited}
+    fewer = ours - {renewed, *(chart.title for chart in poker.charts)} | {f"New {renewed}"}
+    dear = value("select count(*) from featured_bets where house_edge > 0.05")
+    for bundle, titles in [(later, fewer), (whole, ours)]:
+        with started(browser, bundle, own_home, "Chosen-by-me-1") as (server, printed):
+            assert (own_home / "password").read_text() not in printed
+            assert 'You changed the chart "Edited"' in printed
+            shown = {chart["slice_name"] for chart in api(server, "dashboard/odds/charts")}
+            assert shown == titles | {"Placed", "Saved to it", "Edited"}
+            (result,) = api(server, f"chart/{placed}/data/?force=true")
+            assert {"is_dear": True, "dear": dear} in result["data"]
+            metadata = json.loads(api(server, "dashboard/odds")["json_metadata"])
+            names = [each["name"] for each in metadata["native_filter_configuration"]]
+            assert names == ["Family", "Game", "RTP", "Mine"]
+            page = server.new_page()
+            page.goto("/superset/dashboard/odds/")
+            page.get_by_role("tab", name=poker.title).click()
+            number = page.locator('[data-test-chart-name="Placed"] .header-line')
+            expect(number).to_have_text(str(dear), timeout=90_000)
+            expect(number).to_be_in_viewport()
+            page.screenshot(path=tmp_path / f"{bundle.stem}.png")

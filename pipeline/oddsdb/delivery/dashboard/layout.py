@@ -6,9 +6,9 @@ from uuid import NAMESPACE_URL, uuid5
 
 from oddsdb.delivery.dashboard.charts import Fields
 from oddsdb.delivery.dashboard.datasets import Dataset, heading
+from oddsdb.delivery.dashboard.merging import GRID_WIDTH
 from oddsdb.delivery.dashboard.tabs import Chart, Tab
 
-GRID_WIDTH = 12
 FILTER_DATASET = "featured_bets"
 # Each filter's column, by the name that a chart's `ignores` uses. A filter narrows the choices of later ones.
 FILTERS = {"family": "family_label", "game": "game_label", "rtp": "rtp_label"}

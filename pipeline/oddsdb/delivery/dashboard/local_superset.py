@@ -1,6 +1,6 @@
 """Imports a bundle into a private Superset, and serves it on loopback. `make dashboard` runs this.
 
-It runs under Superset's own Python, so it imports nothing of oddsdb.
+It runs under Superset's own Python, so of oddsdb it imports only what needs none of our libraries.
 """
 
 import argparse
@@ -13,7 +13,6 @@ from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 HOST, USER = "127.0.0.1", "admin"
 CONFIG = """\
@@ -32,48 +31,57 @@ def _prepare_home(home: Path) -> str:
         (config, CONFIG.format(secret=secrets.token_hex(32))),
         (password, secrets.token_hex(10)),
     ):
-        if not path.exists():
+        # An empty one is what a full disk leaves.
+        if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)
             path.write_text(text)
     os.environ.update(SUPERSET_HOME=str(home), SUPERSET_CONFIG_PATH=str(config), SCARF_ANALYTICS="false")
     return password.read_text().strip()
 
 
-def _set_up(password: str) -> None:
-    """What `superset db upgrade`, `superset init` and `superset fab create-admin` do, in one start."""
+def _set_up(password: str) -> Any:
+    """What `superset db upgrade`, `superset init` and `superset fab create-admin` do, in one start.
+
+    Returns the first administrator, whom the user may have renamed.
+    """
     from flask_migrate import upgrade
     from superset import appbuilder, security_manager
 
     with redirect_stdout(StringIO()):  # The migrations print their progress.
         upgrade()
-    if not security_manager.find_user(USER):
-        appbuilder.add_permissions(update_perms=True)
-        security_manager.sync_role_definitions()
-        role = security_manager.find_role("Admin")
-        security_manager.add_user(USER, "Odds", "Analyst", "admin@localhost", role, password)
+    role = security_manager.find_role("Admin")
+    if role and role.user:
+        return min(role.user, key=lambda user: user.id)
+    appbuilder.add_permissions(update_perms=True)
+    security_manager.sync_role_definitions()
+    role = security_manager.find_role("Admin")
+    return security_manager.add_user(USER, "Odds", "Analyst", "admin@localhost", role, password)
 
 
-def _import(bundle: Path) -> None:
-    """Unlike `superset import-dashboards`, this replaces the charts and the connection of an earlier import."""
+def _start(bundle: Path, home: Path) -> tuple[Any, str, str]:
+    """The app, the dashboard's address, and how to sign in."""
     from flask import g
-    from superset import security_manager
-    from superset.commands.importers.v1.assets import ImportAssetsCommand
-    from superset.commands.importers.v1.utils import get_contents_from_bundle
+    from werkzeug.security import check_password_hash
 
-    g.user = security_manager.find_user(USER)
-    with ZipFile(bundle) as files:
-        ImportAssetsCommand(get_contents_from_bundle(files)).run()
+    from oddsdb.delivery.dashboard.superset_import import import_bundle
 
-
-def _app(bundle: Path, password: str) -> Any:
+    password = _prepare_home(home)
+    # Superset reads its environment as it is imported.
     from superset.app import create_app
 
     logging.disable(logging.WARNING)
     app = create_app()
     with app.app_context():
-        _set_up(password)
-        _import(bundle)
-    return app
+        g.user = _set_up(password)
+        address, changed = import_bundle(bundle, home)
+        for title in changed:
+            print(
+                f'You changed the chart "{title}", so it is not updated. Delete it to get ours.',
+                file=sys.stderr,
+            )
+        is_ours = check_password_hash(g.user.password, password)
+        shown = f"the password {password}" if is_ours else "the password that you chose"
+        return app, address, f"Sign in as {g.user.username}, with {shown}."
 
 
 def main() -> None:
@@ -90,12 +98,13 @@ def main() -> None:
         sys.exit(f"Port {options.port} is not free. Choose another, as in: make dashboard PORT=8089")
     port = listener.getsockname()[1]
     print("Starting Superset. The first start takes about a minute.", file=sys.stderr)
-    password = _prepare_home(options.home.resolve())
-    server = make_server(HOST, port, _app(options.bundle, password), threaded=True, fd=listener.fileno())
-    print(f"Open http://{HOST}:{port}/superset/dashboard/odds/")
-    print(f"Sign in as {USER}, with the password {password}. Ctrl-C stops the server.", flush=True)
+    app, address, sign_in = _start(options.bundle, options.home.resolve())
+    server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
+    print(f"Open http://{HOST}:{port}{address}")
+    print(f"{sign_in} Ctrl-C stops the server.", flush=True)
     server.serve_forever()
 
 
 if __name__ == "__main__":
+    sys.path.append(str(Path(__file__).resolve().parents[3]))
     main()
