@@ -11,7 +11,7 @@ import polars as pl
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import percent_text
 from oddsdb.core.errors import CheckError, OddsError
-from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.files import reserve_file, writing_file
 from oddsdb.games.own_games.files import is_slot
 from oddsdb.games.own_games.slots import slot_game
 from oddsdb.games.own_games.slots.expectation import SlotCounter
@@ -33,13 +33,6 @@ _COLUMNS = {"step": pl.String, "symbol": pl.String, "reel": pl.Int64, "stop": pl
 # Quick searches under a cap on the win, each of which allows for what the cap cut off in the one before.
 _QUICK_SEARCHES = 3
 _LITTLE_CUT_OFF = 0.01
-
-
-def _require_new_name(original: Path, new: Path) -> None:
-    if not is_slot(new) or new.is_dir():
-        raise OddsError(f"--out names the new slot file. Give a name that ends in .toml, not {new}.")
-    if new.exists() and original.exists() and new.samefile(original):
-        raise OddsError(f"--out would replace {original} itself, which is never changed. Give another name.")
 
 
 def _search(slot: Slot, returned: Fraction, target: Fraction, progress: Progress) -> Tuned:
@@ -99,7 +92,9 @@ def _rows(tuned: Tuned, before: Bet, after: Bet) -> list[dict[str, Any]]:
 def tune_slot(path: Path, target: Fraction, new: Path | None, progress: Progress) -> pl.DataFrame:
     """A row for the slot as it is, one for each edit in order, and one for the result."""
     if new:
-        _require_new_name(path, new)
+        if not is_slot(new) or new.is_dir():
+            raise OddsError(f"--out names the new slot file. Give a name that ends in .toml, not {new}.")
+        reserve_file(new)
     slot = read_slot(path)
     before = slot_game(slot, "slot").bets
     with progress.step("tuning"):
@@ -119,6 +114,6 @@ def tune_slot(path: Path, target: Fraction, new: Path | None, progress: Progress
         )
     if new:
         text = with_reels(path, tuned.slot.reels, new)
-        with writing_into(new.parent, lambda _: False, progress) as scratch:
-            (scratch / new.name).write_text(text, encoding="utf-8")
+        with writing_file(new) as scratch:
+            scratch.write_text(text, encoding="utf-8")
     return pl.DataFrame(_rows(tuned, before[0], after[0]), _COLUMNS)

@@ -22,13 +22,13 @@ from oddsdb.delivery.datapackage import (
     write_package,
 )
 from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name, safe_stem
-from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.files import reserve, reserve_file, writing_into
 from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, QUERY_NAME, WORKBOOK_NAME, untouched_in
 from oddsdb.delivery.parquet_files import write_parquet
 from oddsdb.delivery.selection import Selection, listed, narrowed, note_incomplete_joins
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
-from oddsdb.runtime.progress import SILENT, Progress
-from oddsdb.warehouse.connections import reading, user_sql
+from oddsdb.runtime.progress import SILENT, Progress, with_notes
+from oddsdb.warehouse.connections import reading, recording_reads, user_sql
 from oddsdb.warehouse.published import Relation, Relations, naming_failures, without
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def _query_name(name: str | None, query: str | None, to: str) -> str:
 
 def _query_result(connection: DuckDBPyConnection, sql: str, name: str) -> Relation:
     """Runs the query once, before any file is written, so that counting and writing see the same rows."""
-    with user_sql(connection, sql) as last:
+    with recording_reads(connection), user_sql(connection, sql) as last:
         try:
             connection.execute(f"create temp table oddsdb_query as\n{last}")
         except ParserException:
@@ -174,6 +174,7 @@ def _write_parquet_folder(
     return files
 
 
+@with_notes
 def export(
     names: Sequence[str] = (),
     *,
@@ -195,7 +196,7 @@ def export(
     `featured` cuts every relation to featured bets, and leaves out bulk tables.
     `name` names the file of a query. `tidy` writes a folder for people: an index, the workbook and sorted CSV.
     Returns the files. For a workbook, `out` may also be the path of an .xlsx file.
-    A file of yours that is in the way, and that `out` does not name, is kept as `<name>.yours.<extension>`.
+    A file of yours that is in the way is kept as `<name>.yours.<extension>`.
     """
     to = to.lower()
     dialect = _dialect(to, locale)
@@ -219,6 +220,7 @@ def export(
                 f"{folder} is the name of a workbook. Add --to xlsx, or name a folder with --out."
             )
         folder, workbook = folder.parent, folder.name
+        reserve_file(folder / workbook)
 
     with reading(db) as connection:
         relations, walls = (
@@ -230,12 +232,13 @@ def export(
             from oddsdb.delivery.tidy_folder import write_tidy_folder
 
             return write_tidy_folder(connection, relations, walls(), folder, dialect, progress)
-        writing = (
-            writing_into(folder)
-            if names_a_file
-            else writing_into(folder, untouched_in(folder, stem), progress)
-        )
-        with writing as scratch, progress.step("sheets"):
+        # The wall sheets are not laid out yet. The writer checks those.
+        reserve([folder / workbook] if to == "xlsx" else (folder / f"{r.name}.{to}" for r in relations))
+        with (
+            writing_into(folder, None if names_a_file else untouched_in(folder, stem)) as scratch,
+            recording_reads(connection),
+            progress.step("sheets"),
+        ):
             if to == "csv":
                 package = folder / package_name(folder)
                 files = _write_csv_folder(connection, relations, walls, scratch, package, dialect)

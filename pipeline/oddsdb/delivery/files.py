@@ -1,13 +1,14 @@
-"""Writes output files so that a failure leaves the earlier ones whole.
+"""The one writer of output files. It loses nothing.
 
-A new file takes the permissions of the one that it replaces, and goes where a symlink of its name points.
+It refuses a file that the command reads, keeps any other that is not ours, and after a failure leaves the earlier
+files whole. A new file takes the permissions of the one that it replaces, and goes where a symlink of its name points.
 """
 
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -17,13 +18,55 @@ import filelock
 
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.delivery.file_names import free_name
-from oddsdb.runtime.paths import real_path
+from oddsdb.delivery.seals import is_sealed, seal
+from oddsdb.runtime.inputs import identity, overwrite_refusal, record_input, reserve_output
+from oddsdb.runtime.paths import database_path, real_path
 from oddsdb.runtime.permissions import copy_permissions
-from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.runtime.progress import note
 from oddsdb.runtime.threads import in_parallel
+from oddsdb.warehouse.settings import read_settings
 
 _PREFIX = ".oddsdb-writing-"
 _BLOCK = 2**17
+
+
+def reserve(paths: Iterable[Path]) -> None:
+    """Refuses to write to a file that the command has read, or reads from here on.
+
+    The writer does this itself. A command calls it first only to be refused before its long work.
+    """
+    if existing := list(filter(identity, paths)):
+        # These are the project's inputs, even if this command has no need of them.
+        record_input(database_path(None))
+        with suppress(OddsError):
+            read_settings()
+        for path in existing:
+            reserve_output(path)
+
+
+def _refuse_project_files(paths: list[Path]) -> None:
+    """To keep a user's model, or their game's data, under another name would still break their project."""
+    try:
+        files = {identity(file): file for file in read_settings().files()} if paths else {}
+    except OddsError:
+        return
+    for path in paths:
+        if file := files.get(identity(path)):
+            raise overwrite_refusal(path, file)
+
+
+def reserve_file(path: Path) -> None:
+    """As `reserve`, for a file that the user named. It also refuses a name that can be no file."""
+    try:
+        if path.is_dir():
+            raise OddsError(f"{path} is a folder. Name a file.")
+        if blocking := next((parent for parent in path.parents if parent.is_file()), None):
+            raise OddsError(f"{blocking} is a file, so it cannot hold {path.name}. Name another folder.")
+        reserve([path])
+        if path.is_file() and not is_sealed(path):
+            _refuse_project_files([path])
+    except OSError as error:
+        raise OddsError(f"Cannot write to {path}: {error.strerror}. Choose another name.") from error
 
 
 def _remove_abandoned(folder: Path) -> None:
@@ -86,7 +129,7 @@ def _targets(names: list[str], folder: Path) -> dict[str, Path]:
         path, target = folder / name, real_path(folder / name)
         if target.exists() and not target.is_file():
             kind = "a folder" if target.is_dir() else "a pipe or a device"
-            raise OddsError(f"{path} is {kind}. Move it away, or choose another --out.")
+            raise OddsError(f"{path} is {kind}. Move it away, or choose another name.")
         if (other := names_at.setdefault(target, name)) != name:
             raise OddsError(f"{folder / other} and {path} lead to one file. Remove the link.")
     return {name: target for target, name in names_at.items()}
@@ -94,7 +137,8 @@ def _targets(names: list[str], folder: Path) -> dict[str, Path]:
 
 def _spare_name(path: Path, coming: list[Path]) -> Path:
     """`bets.yours.csv`, or else `bets.yours_2.csv` and so on."""
-    taken = [file.stem for file in (*path.parent.iterdir(), *coming) if file.suffix.lower() == path.suffix]
+    suffix = path.suffix.lower()
+    taken = [file.stem for file in (*path.parent.iterdir(), *coming) if file.suffix.lower() == suffix]
     return path.with_stem(free_name(f"{path.stem}.yours", taken))
 
 
@@ -109,20 +153,22 @@ def _are_equal(old: Path, new: Path) -> bool:
     return True
 
 
-def _move_in(scratch: Path, folder: Path, may_replace: Callable[[Path], bool]) -> dict[Path, Path]:
+def _move_in(scratch: Path, folder: Path, is_ours: Callable[[Path], bool]) -> dict[Path, Path]:
     """Returns the files that were kept, with their new names.
 
     If one file cannot be replaced, as when Excel holds it open, the others are put back.
     """
     written = (path.relative_to(scratch / "new") for path in (scratch / "new").rglob("*") if path.is_file())
     targets = _targets(sorted(path.as_posix() for path in written), folder)
+    reserve(folder / name for name in targets)
 
     def is_in_the_way(name: str) -> bool:
         target, new = targets[name], scratch / "new" / name
-        # Comparing comes first, as `may_replace` may hash the file, which is slower.
-        return target.exists() and not _are_equal(target, new) and not may_replace(folder / name)
+        # Comparing comes first, as `is_ours` may hash the file, which is slower.
+        return target.exists() and not _are_equal(target, new) and not is_ours(folder / name)
 
     to_keep = [folder / name for name in compress(targets, in_parallel(is_in_the_way, targets))]
+    _refuse_project_files(to_keep)
     with ExitStack() as scratches, ExitStack() as undoing:
         moves, kept, scratch_of = [], {}, {scratch.parent: scratch}
         for number, (name, target) in enumerate(targets.items()):
@@ -151,23 +197,32 @@ def _drop_spare(spare: Path, original: Path) -> None:
 
 
 @contextmanager
-def writing_into(
-    folder: Path, may_replace: Callable[[Path], bool] = lambda _: True, progress: Progress = SILENT
-) -> Iterator[Path]:
+def writing_into(folder: Path, is_ours: Callable[[Path], bool] | None = None) -> Iterator[Path]:
     """Yields a scratch folder, whose files are moved into `folder` once all are written.
 
-    A file in the way that `may_replace` denies is kept under another name, unless it equals the new one.
+    A file in the way is kept under another name, unless it is ours or equals the new one. The writer knows ours by
+    their seals. An export has its own record of its sheets, and gives `is_ours` instead.
     """
     try:
         if folder.exists() and not folder.is_dir():
             raise OddsError(f"{folder} is a file. Name a folder with --out.")
         with _scratch_in(real_path(folder)) as scratch:
             yield scratch / "new"
-            kept = _move_in(scratch, folder, may_replace)
+            for file in () if is_ours else (scratch / "new").iterdir():
+                seal(file)
+            kept = _move_in(scratch, folder, is_ours or is_sealed)
     except (OSError, duckdb.IOException) as error:
         raise OddsError(
             f"Cannot write to {folder}: {first_line(error)}. Check free space and permissions, "
             "and close the files in other programs."
         ) from error
     for path, spare in kept.items():
-        progress.note(f"{path} was not as oddsdb wrote it, so it is kept as {spare}.")
+        note(f"{path} was not as oddsdb wrote it, so it is kept as {spare}.")
+
+
+@contextmanager
+def writing_file(path: Path) -> Iterator[Path]:
+    """Yields the scratch file that is to become `path`."""
+    reserve_file(path)
+    with writing_into(path.parent) as scratch:
+        yield scratch / path.name

@@ -17,7 +17,7 @@ from oddsdb.delivery.publish_sqlite import fit_to_sqlite, sqlite_engine, sqlite_
 from oddsdb.delivery.publish_target import Target, new_columns, refuse_added_columns, with_key_checked
 from oddsdb.delivery.selection import BETS, Selection, listed, narrowed, note_incomplete_joins
 from oddsdb.runtime.paths import StrPath
-from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.connections import reading
 from oddsdb.warehouse.hand_made import hand_made_objects
 from oddsdb.warehouse.published import (
@@ -131,6 +131,7 @@ def _note_left(source: DuckDBPyConnection, left: list[str], progress: Progress) 
         progress.note(f"Made by hand, and published again only if you name them: {', '.join(unnamed)}.")
 
 
+@with_notes
 def publish(
     url: str,
     names: Sequence[str] = (),

@@ -14,11 +14,13 @@ from oddsdb.delivery.csv_files import CsvSheet, Dialect
 from oddsdb.delivery.csv_folder import write_csv_files
 from oddsdb.delivery.datapackage import Json, listed_in, package_name, stored_settings, write_package
 from oddsdb.delivery.file_names import WALL_PREFIX, safe_stem
-from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.files import reserve, writing_into
 from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, WORKBOOK_NAME, untouched_in
 from oddsdb.delivery.wall_sheets import WallSheet
 from oddsdb.delivery.workbook import MOST_ROWS_UNASKED, ROWS_PER_WORKSHEET, write_workbook
+from oddsdb.runtime.inputs import is_input
 from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.warehouse.connections import recording_reads
 from oddsdb.warehouse.published import (
     FEATURED_REMARK,
     Column,
@@ -101,13 +103,17 @@ def _loose_sheets(earlier: dict[str, Json], published: list[Relation], cards: li
 
 
 def _outdated(folder: Path, coming: set[str], published: list[Relation], cards: list[CsvSheet]) -> list[str]:
-    """Earlier sheets that the new folder supersedes, and that are still byte for byte as we wrote them."""
+    """Earlier sheets that the new folder supersedes, and that are still byte for byte as we wrote them.
+
+    One that a view or the settings read stays.
+    """
     earlier, is_untouched = listed_in(folder), untouched_in(folder)
     paths = [*filter(_is_tidy, earlier), *_loose_sheets(earlier, published, cards)]
     return [
         path
         for path in paths
-        if path not in coming and not (folder / path).is_symlink() and is_untouched(folder / path)
+        if path not in coming and not (folder / path).is_symlink()
+        if not is_input(folder / path) and is_untouched(folder / path)
     ]
 
 
@@ -158,9 +164,10 @@ def write_tidy_folder(
             if safe_stem(relation.name) not in taken
         ),
     ]
+    reserve(folder / entry.file for entry in entries if entry.file)
     settings = stored_settings(connection)
-    with writing_into(folder, untouched_in(folder), progress) as scratch:
-        with progress.step("sheets"):
+    with writing_into(folder, untouched_in(folder)) as scratch:
+        with recording_reads(connection), progress.step("sheets"):
             resources = write_csv_files(
                 connection, tables, lambda: [*cards, _index(entries)], scratch, dialect
             )

@@ -31,7 +31,7 @@ class Workbook:
     def __init__(self, path: Path, spill: str, title: str) -> None:
         self.file = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": spill, "use_zip64": True})
         # The zip format's first day stands in for the clock, so that equal data gives equal bytes.
-        # It is also how `own_sheets` knows a workbook that nobody has saved since.
+        # It is also how `seals` knows a workbook that nobody has saved since.
         self.file.set_properties({"title": title, "created": datetime(1980, 1, 1)})
         self._styles: dict[str, Any] = {}
 

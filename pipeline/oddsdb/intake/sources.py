@@ -12,6 +12,7 @@ import polars as pl
 
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.intake.layout import Layout
+from oddsdb.runtime.inputs import record_input
 
 _GZIP = b"\x1f\x8b"
 
@@ -56,6 +57,7 @@ def _is_gzip(path: Path) -> bool:
 
 
 def file_source(path: Path, copy: Path) -> LogFile:
+    record_input(path)
     if not _is_gzip(path):
         return LogFile(path, str(path))
     try:

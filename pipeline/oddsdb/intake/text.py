@@ -4,6 +4,7 @@ import codecs
 from pathlib import Path
 
 from oddsdb.core.errors import OddsError, first_line
+from oddsdb.runtime.inputs import record_input
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -42,6 +43,7 @@ def decode(data: bytes, origin: str) -> str:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The whole file, or a refusal if it has more than `limit` bytes."""
+    record_input(path)
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)

@@ -2,13 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.text import read_text
+from oddsdb.runtime.inputs import record_input
+from oddsdb.runtime.paths import user_path
 
 MAX_BYTES = 2**20
 
@@ -28,9 +31,27 @@ def _parsed(path: Path) -> tuple[str, dict[str, Any]]:
             raise OddsError(f"{path} is not valid TOML: {error}. {_cure(text, str(error))}") from error
 
 
+def _file_names(value: Any) -> Iterator[str]:
+    """The texts, at any depth, that end in an extension."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _file_names(item)
+    elif isinstance(value, str) and re.search(r"\.\w+\s*$", value):
+        yield value.strip().replace("\\", "/")
+
+
 def read_toml(path: Path) -> dict[str, Any]:
-    """Parses a TOML file, keeping its decimals exact."""
-    return _parsed(path)[1]
+    """Parses a TOML file, keeping its decimals exact.
+
+    The files that it names are inputs too, even if this command does not come to open them.
+    """
+    table = _parsed(path)[1]
+    for file in (path.parent / user_path(name) for name in _file_names(table)):
+        if record_input(file) and file.suffix.lower() == ".toml" and file.is_file():
+            # A mistake in it is for its own reader to explain.
+            with suppress(OddsError):
+                read_toml(file)
+    return table
 
 
 def toml_text(path: Path) -> str:

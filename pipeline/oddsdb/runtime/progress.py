@@ -6,6 +6,8 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 
+from oddsdb.runtime.inputs import tracking_files
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -51,11 +53,11 @@ def listening(progress: Progress) -> Iterator[None]:
 
 
 def with_notes(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Passes what `note` is told during a call to the call's `progress`."""
+    """Makes a function a command: `note` speaks to its `progress`, and the files that it reads are tracked."""
 
     @wraps(function)
     def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        with listening(cast(Progress, options.get("progress", SILENT))):
+        with listening(cast(Progress, options.get("progress", SILENT))), tracking_files():
             return function(*arguments, **options)
 
     return call

@@ -13,6 +13,7 @@ import duckdb
 
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.sqltext import identifier, literal
+from oddsdb.runtime.inputs import record_input
 from oddsdb.runtime.interrupts import CONNECTIONS
 from oddsdb.runtime.paths import StrPath, database_path
 
@@ -63,6 +64,7 @@ def _use(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
 
 def attach(path: Path) -> duckdb.DuckDBPyConnection:
     """A private connection that uses the file read-only, and keeps writers out while it is open."""
+    record_input(path)
     connection = in_memory()
     try:
         _use(connection, path.resolve())
@@ -98,6 +100,16 @@ def reading(db: StrPath | None, *, built: bool = True) -> Iterator[duckdb.DuckDB
         finally:
             # After Ctrl-C the query runs on, and closing would wait for it.
             connection.interrupt()
+
+
+@contextmanager
+def recording_reads(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """A user's query or view can read any file, by a pattern or a computed name. DuckDB's log says which it did."""
+    connection.execute("call enable_logging('FileSystem', storage = 'memory')")
+    yield
+    opened = "select distinct path from system.main.duckdb_logs_parsed('FileSystem') where op = 'OPEN'"
+    for (path,) in connection.execute(opened).fetchall():
+        record_input(Path(path))
 
 
 def _refuse_writing(statement: duckdb.Statement) -> None:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -35,6 +35,13 @@ class SettingsFile:
 
     def present(self, kind: str) -> list[Path]:
         return [folder for folder in self.folders.get(kind, ()) if folder.is_dir()]
+
+    def files(self) -> Iterator[Path]:
+        """The SQL and YAML in the folders, and anything in a folder of games, whose code may open it."""
+        for kind in FOLDER_KINDS:
+            for file in (file for folder in self.present(kind) for file in folder.rglob("*")):
+                if kind == "games" or file.suffix.lower() in (".sql", ".yml", ".yaml"):
+                    yield file
 
     @property
     def project_id(self) -> str:

@@ -14,9 +14,9 @@ from oddsdb.delivery.dashboard.connection import file_connection, server_connect
 from oddsdb.delivery.dashboard.datasets import Dataset, dataset_fields, dataset_of
 from oddsdb.delivery.dashboard.layout import FILTER_DATASET, FILTERS, dashboard_fields, stable_id
 from oddsdb.delivery.dashboard.tabs import Tab, declared_tabs
-from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.files import writing_file
 from oddsdb.runtime.paths import DEFAULT_DASHBOARD, StrPath, user_path
-from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.connections import existing, reading
 from oddsdb.warehouse.published import Relation, Relations, published_relations, without
 
@@ -80,6 +80,7 @@ def _files(tabs: list[Tab], datasets: dict[str, Dataset], database: Fields, sche
     return files
 
 
+@with_notes
 def dashboard(
     out: StrPath = DEFAULT_DASHBOARD,
     *,
@@ -95,8 +96,8 @@ def dashboard(
     `exclude` names the relations that the copy lacks.
     """
     path, source = user_path(out), existing(db)
-    if path.suffix.lower() != ".zip" or (path.exists() and path.samefile(source)):
-        raise OddsError("The bundle is a ZIP file of its own. Give --out a name that ends in .zip.")
+    if path.suffix.lower() != ".zip":
+        raise OddsError("The bundle is a ZIP file. Give --out a name that ends in .zip.")
     if schema is not None and (url is None or not schema.strip()):
         raise OddsError("--schema names the schema of a PostgreSQL copy. Give it a name, and add --url.")
     database = file_connection(source) if url is None else server_connection(url)
@@ -104,7 +105,7 @@ def dashboard(
         relations = _our_relations(connection, [exclude] if isinstance(exclude, str) else exclude)
         tabs = _tabs_with_rows(connection, relations, progress)
     files = _files(tabs, _datasets(tabs, relations), database, "main" if url is None else schema or "odds")
-    with writing_into(path.parent) as scratch, zipfile.ZipFile(scratch / path.name, "w") as bundle:
+    with writing_file(path) as scratch, zipfile.ZipFile(scratch, "w") as bundle:
         for name, fields in files.items():
             # A bare ZipInfo has a fixed date, so the same dashboard is always the same bytes.
             entry = zipfile.ZipInfo(f"oddsdb/{name}")

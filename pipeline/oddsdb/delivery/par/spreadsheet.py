@@ -21,6 +21,7 @@ from oddsdb.delivery.par.worksheets import (
     figure_tables,
     further_tables,
 )
+from oddsdb.delivery.seals import PAR_TITLE_END
 from oddsdb.delivery.workbook import ROWS_PER_WORKSHEET
 from oddsdb.delivery.workbook_file import HEADING, PROSE, TEXT, TITLE, Workbook, writing_workbook
 from oddsdb.equipment.own_game import OwnGame
@@ -135,7 +136,7 @@ def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) 
 
 
 def write_spreadsheet(game: OwnGame, figures: Sequence[Figures], path: Path) -> None:
-    with writing_workbook(path, f"{_storable(game.title)[:200]}: PAR sheet") as workbook:
+    with writing_workbook(path, f"{_storable(game.title)[:200]}{PAR_TITLE_END}") as workbook:
         for table in figure_tables(game, figures):
             _write_table(workbook, game.title, table)
         _write_notes(workbook, game, figures)

@@ -12,14 +12,14 @@ import jinja2
 
 from oddsdb.core.charts import Page
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.files import writing_file
 from oddsdb.delivery.report.chart_tables import table_of
 from oddsdb.delivery.report.contents import Contents, Drawn, Filled, contents
 from oddsdb.delivery.report.packing import first_bets, first_choices, packed
 from oddsdb.delivery.report.selections import Selections
 from oddsdb.runtime.paths import DEFAULT_BOOK, StrPath, user_path
-from oddsdb.runtime.progress import SILENT, Progress
-from oddsdb.warehouse.connections import existing, reading
+from oddsdb.runtime.progress import SILENT, Progress, with_notes
+from oddsdb.warehouse.connections import reading, recording_reads
 
 MAX_BYTES = 4_900_000
 TEMPLATE = Path(__file__).parent / "template"
@@ -138,15 +138,19 @@ def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
         most //= 2
 
 
+@with_notes
 def report(out: StrPath = DEFAULT_BOOK, *, db: StrPath | None = None, progress: Progress = SILENT) -> Path:
     """Writes the odds book, one HTML file that works offline, and returns its path."""
     path = user_path(out)
-    if path.suffix.lower() not in (".html", ".htm") or (path.exists() and path.samefile(existing(db))):
+    if path.suffix.lower() not in (".html", ".htm"):
         raise OddsError(
             f"The odds book is an HTML file, and {path} is not. Give --out a name that ends in .html."
         )
-    with reading(db) as connection, progress.step("odds book"):
-        html = _html(connection)
-    with writing_into(path.parent) as scratch:
-        (scratch / path.name).write_bytes(html)
+    with (
+        reading(db) as connection,
+        writing_file(path) as scratch,
+        recording_reads(connection),
+        progress.step("odds book"),
+    ):
+        scratch.write_bytes(_html(connection))
     return path
