@@ -1,5 +1,8 @@
 """The one way that kernels are compiled."""
 
+# Numba has no type annotations for its cache.
+# mypy: allow-untyped-calls
+
 import pickle
 import zlib
 from collections.abc import Callable
