@@ -1,6 +1,9 @@
-"""A large mix against a core build."""
+"""A large mix against a core build, and a long file against a tenth of it."""
 
 from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
 
 from benchmarks.bench import Bench, Measurement, fresh_build, oddsdb, seconds
 from benchmarks.builds import CORE
@@ -8,6 +11,17 @@ from oddsdb import query
 
 BETS, ROUNDS = 200, 10**9
 STAKES = (0.1, 0.25, 1, 2, 5, 25)
+ROWS = 100_000
+
+
+def _long_file(bench: Bench, rows: int) -> float:
+    """Each row has its own mean stake, and an honest win. A false alarm would fail the run."""
+    random, mix = np.random.default_rng(rows), bench.folder / "rows.csv"
+    rounds, stakes = random.integers(50, 5000, rows), random.integers(100, 5000, rows) / 100
+    wins = stakes * (rounds - 2 * random.binomial(rounds, 18 / 37))
+    frame = pl.DataFrame({"rounds": rounds, "mean_stake": stakes, "win": wins.round(2)})
+    frame.with_columns(bet_id=pl.lit("roulette/european/red")).write_csv(mix)
+    return oddsdb("hold", mix, "--db", bench.database).seconds
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:
@@ -28,3 +42,5 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         mix.write_text("\n".join(lines))
         took = seconds(lambda: oddsdb("hold", mix, "--db", bench.database))
         yield Measurement(f"`hold`, {BETS} bets and a billion rounds, {what}", took, "a core build", build, 1)
+    whole, tenth = _long_file(bench, ROWS), _long_file(bench, ROWS // 10)
+    yield Measurement(f"`hold`, {ROWS:,} rows", whole, "a tenth of the rows", tenth, 11)

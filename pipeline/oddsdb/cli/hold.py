@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_NAMED = 3
 # The result is too wide for a screen, so people get it in parts.
 _PARTS = (
     ("rounds", "turnover", "theoretical_win", "win_std_dev", "loss_probability", "method"),
@@ -35,12 +34,8 @@ _PARTS = (
 )
 
 
-def _names(result: "pl.DataFrame") -> list[str]:
-    return result.columns[: result.columns.index("rounds")]
-
-
 def _print_parts(result: "pl.DataFrame") -> None:
-    from oddsdb.mixes.phrases import written
+    from oddsdb.mixes.phrases import names, written
 
     rows = [
         {name: text if isinstance(row[name], str | None) else Figure(text) for name, text in texts.items()}
@@ -50,31 +45,20 @@ def _print_parts(result: "pl.DataFrame") -> None:
         if shown := [name for name in part if name in result.columns]:
             if number:
                 print()
-            columns = [*_names(result), *shown]
+            columns = [*names(result), *shown]
             print_rows(columns, ([row[name] for name in columns] for row in rows), Format.TABLE)
 
 
-def _listed(rows: "pl.DataFrame") -> str:
-    worst = rows.sort("p_value", maintain_order=True).select(*_names(rows), "verdict").head(_NAMED)
-    named = (f"{' '.join(filter(None, name))} is {verdict}" for *name, verdict in worst.iter_rows())
-    return "; ".join(named) + (f"; and {rows.height - _NAMED:,} more." if rows.height > _NAMED else ".")
+def _say_findings(result: "pl.DataFrame") -> None:
+    from oddsdb.mixes.phrases import findings
+    from oddsdb.mixes.verdicts import ALARMS
 
-
-def _say_verdicts(result: "pl.DataFrame") -> None:
-    unclear = result.filter(result["verdict"] == "unclear")
-    if unclear.height:
-        say(
-            "Note: These wins are outside the band, but uneven stakes or players' mistakes could explain them: "
-            f"{_listed(unclear)} Their p-values hold only for the stakes that the band assumes. "
-            "To settle it, give --max-stake, a stake_std_dev column or a row for each stake, "
-            "or give the log of the rounds to oddsdb audit."
-        )
-    if (outside := result.filter(result["verdict"].is_in(["low", "high"]))).height:
-        say(f"Alarm: The house's win is outside the limits: {_listed(outside)}")
-        if (outside["method"] == "exact").any():
+    for heading, text in findings(result):
+        say(f"{heading}: {text}" if text else f"{heading}.")
+    if (alarms := result.filter(result["verdict"].is_in(ALARMS))).height:
+        if (alarms["method"] == "exact").any():
             say("Note: This takes the stakes as flat. If they are averages, head their column mean_stake.")
         raise typer.Exit(1)
-    say(f"No alarm{', but not every verdict is clear' * bool(unclear.height)}.")
 
 
 @app.command()
@@ -124,4 +108,4 @@ def hold(
     if report:
         say(f"Wrote {report}.")
     if "verdict" in result.columns:
-        _say_verdicts(result)
+        _say_findings(result)

@@ -1,10 +1,11 @@
 """Which columns of a mix hold what. A mix has a row for many rounds of one bet."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
+from operator import itemgetter
 
 import polars as pl
 
@@ -14,6 +15,8 @@ from oddsdb.intake.headers import Role
 from oddsdb.intake.layout import Layout
 from oddsdb.intake.log_columns import Group
 from oddsdb.intake.lookalikes import looks_like
+from oddsdb.intake.win_columns import RESULTS, find_results, meaning_of, names_players
+from oddsdb.runtime.progress import note
 
 # Each column's headings, and looser ones that count only where none of the first is found.
 _HEADINGS = {
@@ -37,24 +40,44 @@ _HEADINGS = {
         "stake std dev, stake sd, stake std, stake stdev, stake deviation, stake standard deviation",
     ),
     "max_stake": ("max stake, maximum stake, largest stake, max bet, table limit, höchsteinsatz",),
-    "win": ("win, actual win, house win", "ggr, gross gaming revenue, gross win, bruttospielertrag, bse"),
-    "payout": (
-        "payout, payouts, actual payout, total payout, auszahlung, auszahlungen",
-        "paid, paid out, coin out, player win, player wins",
-    ),
+    # These three only help to find the header. `find_results` chooses their columns.
+    "win": ("win, actual win, house win, net win, ggr",),
+    "player_win": ("player win",),
+    "payout": ("payout, payouts, actual payout, total payout, paid, coin out, auszahlung",),
     "drop": ("drop, table drop, total drop",),
     "extra_edge": ("extra edge",),
     "time": ("date, datum, gaming date, gaming day", "timestamp, time, day, tag"),
 }
-_SAMPLE_ROWS = 50
+_SAID = {
+    "bet_id": "the bet",
+    "rounds": "the rounds",
+    "turnover": "the turnover",
+    "mean_stake": "the mean stake",
+    "stake": "the stake of every round",
+    "stake_std_dev": "the stakes' deviation",
+    "max_stake": "the largest stake",
+    "win": "the house's win",
+    "player_win": "the players' net win",
+    "payout": "the payout with the stakes",
+    "drop": "the drop",
+    "extra_edge": "the extra edge",
+}
+_SAMPLE_ROWS, _LISTED = 50, 20
+# As a heading in --column, this says that there is no such column.
+_NONE = "none"
+# In "Stake (avg)" the brackets hold no unit, and change the meaning.
+_QUALIFIED = re.compile(
+    r"(stake|bet|wager)s?\s*[(\[](avg|average|mean|total|max|maximum)\.?[)\]]", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
 class MixColumns:
-    """`places` has the columns that were found, under our names."""
+    """`places` has the columns that were found, under our names. The `labels` are unused ones that may name a row."""
 
     places: Mapping[str, int]
     groups: Sequence[Group]
+    labels: Sequence[int]
 
 
 def _tiers(name: str, given: str | None = None) -> list[Role]:
@@ -87,7 +110,11 @@ def mix_roles(headings: Mapping[str, str]) -> list[Role]:
 
 
 def _find(layout: Layout, name: str, given: str | None, taken: Mapping[str, int]) -> int | None:
+    if given and given.lower() == _NONE:
+        return None
     header = ["" if n in taken.values() else heading for n, heading in enumerate(layout.header)]
+    if not given:
+        header = [_QUALIFIED.sub(r"\2 \1", heading) for heading in header]
     found = (role.find(header, layout) for role in _tiers(name, given))
     return next((column for column in found if column is not None), None)
 
@@ -95,7 +122,7 @@ def _find(layout: Layout, name: str, given: str | None, taken: Mapping[str, int]
 def _missing(layout: Layout, name: str, places: Mapping[str, int]) -> OddsError:
     listed = ", ".join(repr(heading[:30]) for heading in layout.header[:15])
     what = "stake or turnover" if name == "turnover" else name
-    is_log = name == "rounds" and "stake" in places and places.keys() & {"payout", "win"}
+    is_log = name == "rounds" and "stake" in places and any(map(meaning_of, layout.header))
     other = " A log with a row for each round goes to oddsdb audit." if is_log else ""
     lookalike = None if "rounds" in places else looks_like(layout, "mix")
     return lookalike or OddsError(
@@ -114,18 +141,46 @@ def _group(layout: Layout, name: str, time: str | None) -> Group:
     return Group(column)
 
 
+def _note_columns(layout: Layout, places: Mapping[str, int], unused: Collection[str]) -> None:
+    taken = (
+        f"{layout.header[n]!r} as {_SAID[name]}" for name, n in sorted(places.items(), key=itemgetter(1))
+    )
+    said = [f"Took {', '.join(taken)}."]
+    if unused:
+        more = f" and {len(unused) - _LISTED:,} more" if len(unused) > _LISTED else ""
+        said.append(
+            f"Did not use {', '.join(repr(heading[:40]) for heading in islice(unused, _LISTED))}{more}."
+        )
+    if unused and not places.keys() & set(RESULTS):
+        said.append(
+            "There is no actual win, and so no verdict. If a column has it, give --column win=HEADING."
+        )
+    note(" ".join(said))
+
+
 def find_mix_columns(layout: Layout, headings: Mapping[str, str], by: Sequence[str]) -> MixColumns:
     places: dict[str, int] = {}
     # The user's own choices come first, so that no guess takes their columns.
     for name in sorted(_HEADINGS, key=lambda name: name not in headings):
-        if name != "time" and (column := _find(layout, name, headings.get(name), places)) is not None:
+        is_sought = name != "time" and (name in headings or name not in RESULTS)
+        if is_sought and (column := _find(layout, name, headings.get(name), places)) is not None:
             places[name] = column
     for needed in (["bet_id"], ["rounds"], ["turnover", "stake", "mean_stake"]):
         if not places.keys() & set(needed):
             raise _missing(layout, needed[0], places)
     if "stake" in places and "mean_stake" in places:
         raise OddsError(f"{layout} has both a stake and a mean stake. Keep one of the columns.")
-    return MixColumns(places, [_group(layout, name, headings.get("time")) for name in by])
+    if "win" in places and "player_win" in places:
+        raise OddsError("--column names both a win and a player_win. Give one of them.")
+    groups = [_group(layout, name, headings.get("time")) for name in by]
+
+    def unused() -> dict[int, str]:
+        used = {*places.values(), *(group.column for group in groups)}
+        return {n: heading for n, heading in enumerate(layout.header) if heading and n not in used}
+
+    places |= find_results(layout, unused(), headings, any(map(names_players, layout.header)))
+    _note_columns(layout, places, unused().values())
+    return MixColumns(places, groups, [n for n, heading in unused().items() if not meaning_of(heading)])
 
 
 def _counts_many_rounds(layout: Layout, rounds: int, payout: int) -> bool:

@@ -24,9 +24,13 @@ from oddsdb.intake.rows import Cell, Row, kind_of
 from oddsdb.intake.sources import NamedLayout, file_source
 from oddsdb.intake.stake_and_payout import LARGEST, MISSING, SMALLEST
 from oddsdb.intake.streams import text_of
+from oddsdb.intake.win_columns import RESULTS, may_be_gross, question
 from oddsdb.runtime.progress import note
 
 MAX_BYTES, MAX_ROWS = 2**26, 100_000
+_NAMING_CELLS = 3
+# Players who are ahead in each of this many rows are a reason to ask whether their win is net.
+_ALL_AHEAD = 3
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,13 @@ class MixOptions:
 
 @dataclass(frozen=True)
 class MixRow:
-    """`figures` has the cells that are filled in. Rounding may have moved each by its entry in `errors`."""
+    """`figures` has the cells that are filled in. Rounding may have moved each by its entry in `errors`.
+
+    `name` is its number, with the first of the cells that hold no figure of ours, such as a table's name.
+    """
 
     place: str
+    name: str
     bet: str
     groups: tuple[str, ...]
     figures: Mapping[str, Fraction]
@@ -71,7 +79,7 @@ class _Figures:
         is_percent = name == "extra_edge" and ("%" in heading or "percent" in words_of(heading))
         with at(str(layout)):
             self._scale = Fraction(1, 100) if is_percent else heading_scale(heading)
-        self._last_digits: list[Fraction] = []
+        self._last_digits: set[int] = set()
 
     def _number(self, cell: Cell) -> Fraction:
         is_share = self._name == "extra_edge"
@@ -79,7 +87,7 @@ class _Figures:
         if number and not (SMALLEST <= abs(number) <= LARGEST or (is_share and number.adjusted() > -30)):
             raise OddsError(f"{number:.6g} is outside {SMALLEST:g} to {LARGEST:g}. Use another unit.")
         if not is_share:
-            self._last_digits.append(Fraction(10) ** max(min(int(number.as_tuple().exponent), 15), -30))
+            self._last_digits.add(max(min(int(number.as_tuple().exponent), 15), -30))
         return Fraction(number)
 
     def read(self, row: Row) -> Fraction | None:
@@ -93,7 +101,7 @@ class _Figures:
     @property
     def error(self) -> Fraction:
         """Half of the finest last digit among the cells read. A spreadsheet drops the zeros of the others."""
-        return min(self._last_digits, default=Fraction(0)) * self._scale / 2
+        return Fraction(10) ** min(self._last_digits) * self._scale / 2 if self._last_digits else Fraction(0)
 
 
 def _is_extra(layout: Layout, columns: MixColumns, row: Row) -> bool:
@@ -153,12 +161,24 @@ def _without_bare_total(layout: Layout, rows: list[Row], columns: MixColumns, ro
     return rows
 
 
+def _name(layout: Layout, row: Row, labels: Sequence[int]) -> str:
+    cells = [f"{layout.header[n][:30]} {text[:40]}" for n in labels if (text := text_of(row.at(n)))]
+    return f"row {row.number}" + (f" ({', '.join(cells)})" if cells else "")
+
+
+def _require_net(layout: Layout, column: int, figures: Sequence[Mapping[str, Fraction]]) -> None:
+    """A net win is below 0 about as often as not, and a payout never is."""
+    wins = [own["player_win"] for own in figures if "player_win" in own]
+    if len(wins) >= _ALL_AHEAD and min(wins) >= 0 and may_be_gross(layout.header[column]):
+        raise question(layout, layout.header[column])
+
+
 def _rows(layout: Layout, options: MixOptions) -> list[MixRow]:
     columns = find_mix_columns(layout, options.headings, options.by)
     amounts = {name: column for name, column in columns.places.items() if name != "bet_id"}
     layout = layout.using(
         [*columns.places.values(), *(group.column for group in columns.groups)],
-        summed=(amounts.get(name) for name in ("rounds", "turnover", "win", "payout", "drop")),
+        summed=(amounts.get(name) for name in ("rounds", "turnover", *RESULTS, "drop")),
     )
     rows = _body(layout, columns)
     shown = {name: marks_shown(row.at(column) for row in rows) for name, column in amounts.items()}
@@ -169,10 +189,20 @@ def _rows(layout: Layout, options: MixOptions) -> list[MixRow]:
         {name: figure for name, reader in readers.items() if (figure := reader.read(row)) is not None}
         for row in rows
     ]
+    if "player_win" in amounts and "player_win" not in options.headings:
+        _require_net(layout, amounts["player_win"], figures)
     errors = {name: reader.error for name, reader in readers.items()}
     labels = [_labels(layout, rows, group, options.date_order) for group in columns.groups]
+    bets, naming = columns.places["bet_id"], columns.labels[:_NAMING_CELLS]
     return [
-        MixRow(layout.place(row.number), str(row.at(columns.places["bet_id"])), tuple(groups), own, errors)
+        MixRow(
+            layout.place(row.number),
+            _name(layout, row, naming),
+            str(row.at(bets)),
+            tuple(groups),
+            own,
+            errors,
+        )
         for row, own, *groups in zip(rows, figures, *labels, strict=True)
     ]
 

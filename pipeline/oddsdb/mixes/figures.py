@@ -10,7 +10,7 @@ from oddsdb.mixes.verdicts import Verdict
 
 TOTAL = "total"
 PERCENTILES = {"win_p01": 0.01, "win_p05": 0.05, "win_p50": 0.5, "win_p95": 0.95, "win_p99": 0.99}
-# Those after `method` appear only where the file has what they need.
+# Those after `method` appear only where some row has them.
 COLUMNS = pl.Schema(
     {
         "rounds": pl.Int64,
@@ -21,6 +21,8 @@ COLUMNS = pl.Schema(
         "p_value": pl.Float64,
         "verdict": pl.String,
         **dict.fromkeys(("drop", "theoretical_hold", "hold"), pl.Float64),
+        "file_row": pl.String,
+        "to_settle": pl.String,
     }
 )
 
@@ -49,6 +51,8 @@ def figures_of(pool: Pool, judged: Verdict | None) -> dict[str, Any]:
             "p_value": _clean(judged.p_value, 6),
             "verdict": judged.verdict,
         }
+    if judged and judged.to_settle:
+        row["to_settle"] = judged.to_settle
     if pool.drop is not None:
         row["drop"] = float(pool.drop)
     if pool.drop:

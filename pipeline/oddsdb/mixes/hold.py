@@ -2,8 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -11,12 +10,11 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from oddsdb.analysis.money import BetOptions, Lookup, as_paid, looking_up
+from oddsdb.analysis.money import BetOptions, Lookup, looking_up
 from oddsdb.auditing.audit import parse_alpha
 from oddsdb.auditing.verdicts import natural_order
 from oddsdb.core.bets import Bet, require_true_prizes
 from oddsdb.core.errors import OddsError
-from oddsdb.core.terms import Terms
 from oddsdb.intake.dates import parse_order
 from oddsdb.intake.frames import Frame, as_polars
 from oddsdb.intake.layout import Source
@@ -25,17 +23,20 @@ from oddsdb.intake.mixes import MixOptions, MixRow, at, read_mix
 from oddsdb.intake.numbers import parse_mark
 from oddsdb.intake.values import Number, parse_positive
 from oddsdb.mixes.figures import COLUMNS, TOTAL, figures_of
-from oddsdb.mixes.lines import ASSUMED_MEANS, ASSUMED_SHARE, MAX_ROUNDS, Line, line_of
+from oddsdb.mixes.lines import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, line_of
 from oddsdb.mixes.page import require_page_name, write_page
-from oddsdb.mixes.pools import Entry, Paid, Pool
-from oddsdb.mixes.verdicts import verdicts
-from oddsdb.risk.steps import Steps
+from oddsdb.mixes.pays import HouseBet, decimals_shown
+from oddsdb.mixes.pools import Entry, Pool
+from oddsdb.mixes.verdicts import MOST_FAR_ROWS, Verdict, verdicts
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.runtime.threads import in_parallel
 from oddsdb.warehouse.bet_finder import names_a_file
 
 Groups = tuple[str | None, ...]
+_LONG_BYTES = 30_000
+# Rounding gets a remark if it could move the win by this many deviations.
+_NOTICEABLE = 0.05
 
 
 def _source(file: object) -> Source:
@@ -50,13 +51,13 @@ def _source(file: object) -> Source:
 
 
 class _Bets:
-    """Finds each bet once, and prices it once at each stake."""
+    """Finds each bet once."""
 
-    def __init__(self, lookup: Lookup, folder: Path) -> None:
-        self._lookup, self._folder = lookup, folder
-        self._listed, self._paid = cache(self._find), cache(self._price)
+    def __init__(self, lookup: Lookup, folder: Path, decimals: int) -> None:
+        self._lookup, self._folder, self._decimals = lookup, folder, decimals
+        self.named = cache(self._at_the_house)
 
-    def _find(self, name: str) -> Bet:
+    def _listed(self, name: str) -> Bet:
         if not name:
             raise OddsError("The bet id is missing. Fill it in, or remove the row.")
         if "/" in name and not names_a_file(name):
@@ -64,59 +65,82 @@ class _Bets:
         beside = self._folder / name
         return self._lookup.listed(beside if os.path.isfile(beside) else name)[0]  # noqa: PTH113
 
-    def _price(self, name: str, stake: Fraction, is_stated: bool) -> Paid:
-        bet, house = self._listed(name), self._lookup.house
-        require_true_prizes(bet)
-        if is_stated:
-            paid, terms = as_paid(bet, stake, house)
-        else:
-            # A mean need not be a whole coin, so it is paid at the rate of the nearest stake that is.
-            coin = Fraction(0) if house.decimals is None else Fraction(1, 10**house.decimals)
-            terms = Terms(max(replace(house, rounding="nearest").rounded(stake), coin), house)
-            paid = terms.paid(bet)
-        return Paid(Steps.of(paid), stake, paid.method == "exact" and terms.stake == stake)
-
-    def entry(self, row: MixRow, line: Line) -> Entry:
-        name, stated = row.bet, row.figures.get("stake")
-        played = [(self._paid(name, stake, stake == stated), n) for stake, n in line.stakes.likely()]
-        return Entry(line, self._listed(name), self._lookup.house, played)
+    def _at_the_house(self, name: str) -> HouseBet:
+        require_true_prizes(bet := self._listed(name))
+        return HouseBet(bet, self._lookup.house, self._decimals)
 
 
 def _entries(
-    rows: Sequence[MixRow],
-    bets: _Bets,
-    flat_stakes: bool,
-    max_stake: Fraction | None,
-    max_payout: Fraction | None,
+    rows: Sequence[MixRow], lookup: Lookup, folder: Path, flat_stakes: bool, max_stake: Fraction | None
 ) -> dict[Groups, list[Entry]]:
-    entries: dict[Groups, list[Entry]] = defaultdict(list)
+    lines = []
     for row in rows:
         with at(row.place):
-            if line := line_of(row, flat_stakes, max_stake, max_payout):
-                entries[row.groups].append(bets.entry(row, line))
-    rounds = sum(entry.line.stakes.rounds for group in entries.values() for entry in group)
+            if line := line_of(row, flat_stakes, max_stake, lookup.house.max_payout):
+                lines.append((row, line))
+    rounds = sum(line.stakes.rounds for _, line in lines)
     if not 0 < rounds <= MAX_ROUNDS:
         raise OddsError(f"The mix has {rounds:,} rounds. Give from 1 to {MAX_ROUNDS:,}.")
+    bets = _Bets(lookup, folder, decimals_shown(rows, min(line.stakes.mean for _, line in lines)))
+    entries: dict[Groups, list[Entry]] = defaultdict(list)
+    for row, line in lines:
+        with at(row.place):
+            entries[row.groups].append(Entry.of(line, bets.named(row.bet), row.figures.get("stake")))
     return entries
 
 
 def _pools(entries: Mapping[Groups, list[Entry]]) -> list[tuple[Groups, Pool]]:
-    """Each row's bet id and groups, with its rounds. The last is the whole mix."""
+    """Each row's bet id and groups, with its rounds. The last is the whole mix. Equal rows share a pool."""
     rows: list[tuple[Groups, Pool]] = []
     ordered = sorted(entries, key=lambda groups: natural_order(list(map(str, groups))))
     for groups in ordered:
         by_bet = defaultdict(list)
         for entry in entries[groups]:
-            by_bet[entry.bet.bet_id].append(entry)
-        rows += [((bet_id, *groups), Pool(tuple(own))) for bet_id, own in by_bet.items()]
-        rows.append(((TOTAL, *groups), Pool(tuple(entries[groups]))))
+            by_bet[entry.bet.bet.bet_id].append(entry)
+        rows += [((bet_id, *groups), Pool(own)) for bet_id, own in by_bet.items()]
+        rows.append(((TOTAL, *groups), Pool(entries[groups]) if len(by_bet) > 1 else rows[-1][1]))
     if len(ordered) > 1:
-        everything = tuple(entry for groups in ordered for entry in entries[groups])
+        everything = [entry for groups in ordered for entry in entries[groups]]
         rows.append(((TOTAL, *[None] * len(ordered[0])), Pool(everything)))
     return rows
 
 
-def _remarks(whole: Pool, resolution: float) -> list[str]:
+def _results(
+    pools: Sequence[tuple[Groups, Pool]],
+    headings: Sequence[str],
+    judged: Mapping[Pool, Verdict],
+    far: Collection[Pool],
+) -> Iterator[dict[str, Any]]:
+    """A row of the file that is `far` out follows the row of its bet."""
+    distinct = list(dict.fromkeys([*(pool for _, pool in pools), *far]))
+    found = dict(
+        zip(distinct, in_parallel(lambda pool: figures_of(pool, judged.get(pool)), distinct), strict=True)
+    )
+    far_rows = {pool.entries[0]: found[pool] for pool in far}
+    for names, pool in pools:
+        named = dict(zip(headings, names, strict=True))
+        yield named | found[pool]
+        for entry in pool.entries:
+            if entry in far_rows:
+                yield named | far_rows.pop(entry) | {"file_row": entry.line.name}
+
+
+def _rounding_remark(whole: Pool) -> list[str]:
+    """Only where the house states no rounding, and one could matter."""
+    bet = whole.entries[0].bet
+    played = whole.played.items()
+    spread = whole.rounding(1) + sum(
+        (paid.most.mean - paid.least.mean) * paid.stake * n for paid, n in played
+    )
+    if bet.house.decimals is not None or spread <= _NOTICEABLE * whole.std_dev:
+        return []
+    return [
+        f"The verdicts allow for payouts rounded down or to the nearest at {bet.decimals} decimals. The other figures "
+        "take them as not rounded. If you know the house's way, give --decimals and --rounding."
+    ]
+
+
+def _remarks(whole: Pool, resolution: float, far_rows: int) -> list[str]:
     """What the reader must know to trust the figures."""
     lines, remarks = [entry.line for entry in whole.entries], []
     if any(line.stakes.std_dev is None for line in lines):
@@ -126,9 +150,14 @@ def _remarks(whole: Pool, resolution: float) -> list[str]:
         )
     if any(line.stakes.is_limit_assumed and line.win is not None for line in lines):
         remarks.append(
-            f"The verdicts assume that no stake was above {ASSUMED_MEANS:,} times its row's mean stake, or "
-            f"{float(ASSUMED_SHARE):.0%} of the row's turnover if that is more. Give the true limit with --max-stake."
+            f"The verdicts assume that no stake was above {ASSUMED_MEANS:,} times its row's mean stake. Beyond "
+            f"{ASSUMED_ROUNDS:,} rounds in a row, that grows with their square root. "
+            "Give the true limit with --max-stake."
         )
+    if any(line.win is not None for line in lines):
+        remarks += _rounding_remark(whole)
+    if far_rows == MOST_FAR_ROWS:
+        remarks.append(f"Only {far_rows} of the file's rows that are far out are listed. There may be more.")
     if any(line.stakes.std_dev for line in lines):
         remarks.append(
             "Uneven stakes are taken as two stakes with the given mean and deviation, so their percentiles are "
@@ -152,6 +181,13 @@ def _remarks(whole: Pool, resolution: float) -> list[str]:
             "labelled approximate. The theoretical win and the deviation use no grid."
         )
     return remarks
+
+
+def _is_long(source: Source) -> bool:
+    """Whether the work is worth reporting step by step."""
+    if isinstance(source, Path):
+        return os.path.isfile(source) and source.stat().st_size > _LONG_BYTES  # noqa: PTH113
+    return source.estimated_size() > _LONG_BYTES
 
 
 def _headings(by: Iterable[str]) -> list[str]:
@@ -184,7 +220,8 @@ def hold(
     """A row for each bet of the mix and one for their `total`, in money from the house's side.
 
     `file` is a path, or a Polars or pandas frame. `columns` maps our names to its headings, where they differ.
-    An alarm raises nothing. It is a `verdict` of "low" or "high".
+    An alarm raises nothing. It is a `verdict` of "low" or "high". A row of the file that is far out by itself gets
+    a row too, in which `file_row` names it. Leave such rows out of sums.
     """
     source, level = _source(file), parse_alpha(alpha)
     limit = None if max_stake is None else parse_positive(max_stake, "maximum stake")
@@ -193,26 +230,24 @@ def hold(
     reading = MixOptions(
         parse_headings(columns), groups, sheet, parse_mark(decimal_mark), parse_order(date_order)
     )
-    rows = read_mix(source, reading)
-    with looking_up(db, options) as lookup:
-        bets = _Bets(lookup, source.parent if isinstance(source, Path) else Path())
-        pools = _pools(_entries(rows, bets, flat_stakes, limit, lookup.house.max_payout))
+    steps = progress if _is_long(source) else SILENT
+    with steps.step("reading"):
+        rows = read_mix(source, reading)
+    with steps.step("pricing"), looking_up(db, options) as lookup:
+        folder = source.parent if isinstance(source, Path) else Path()
+        pools = _pools(_entries(rows, lookup, folder, flat_stakes, limit))
     if lookup.house.changes_payouts:
         note(f"Terms: {lookup.house}.")
 
-    distinct, whole = list(dict.fromkeys(pool for _, pool in pools)), pools[-1][1]
-    judged = verdicts(distinct, level)
-    found = dict(
-        zip(distinct, in_parallel(lambda pool: figures_of(pool, judged.get(pool)), distinct), strict=True)
-    )
-    headings = _headings(groups)
-    results: list[dict[str, Any]] = [
-        dict(zip(headings, names, strict=True)) | found[pool] for names, pool in pools
-    ]
+    whole, headings = pools[-1][1], _headings(groups)
+    with steps.step("verdicts"):
+        judged, far = verdicts(list(dict.fromkeys(pool for _, pool in pools)), level)
+    with steps.step("bands"):
+        results = list(_results(pools, headings, judged | far, far))
     filled = {name: kind for name, kind in COLUMNS.items() if any(name in row for row in results)}
     frame = pl.DataFrame(results, schema={**dict.fromkeys(headings, pl.String), **filled})
 
-    remarks = _remarks(whole, max(row["resolution"] for row in results))
+    remarks = _remarks(whole, max(row["resolution"] for row in results), len(far))
     for remark in remarks:
         note(remark)
     if page:

@@ -6,12 +6,15 @@ from math import ceil, floor, sqrt
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.mixes import MixRow
+from oddsdb.intake.win_columns import RESULTS
 from oddsdb.runtime.progress import note
+from oddsdb.runtime.threads import kept
 
 MAX_ROUNDS = 10**12
-# Where a row says nothing of its largest stake, we assume the greater of these. Without a limit, one huge stake
-# could explain almost any result.
-ASSUMED_MEANS, ASSUMED_SHARE = 1000, Fraction(1, 100)
+# Where a row says nothing of its largest stake, we assume one, or a single huge stake could explain almost any result.
+# It is this many mean stakes, and beyond `ASSUMED_ROUNDS` it grows with the root of the rounds. A limit that kept in
+# step with the turnover would leave a verdict unclear however many rounds were played.
+ASSUMED_MEANS, ASSUMED_ROUNDS = 1000, 100_000
 _LARGE_EXTRA_EDGE = Fraction(1, 5)
 
 
@@ -25,7 +28,7 @@ class Stakes:
     limit: Fraction | None = None
     is_limit_assumed: bool = False
 
-    @property
+    @kept
     def mean(self) -> Fraction:
         return self.turnover / self.rounds
 
@@ -33,7 +36,7 @@ class Stakes:
     def are_flat(self) -> bool:
         return self.std_dev == 0
 
-    @property
+    @kept
     def largest(self) -> float:
         """The most that one stake can have been. A deviation limits it by Samuelson's inequality."""
         most = float(min(self.turnover, self.limit or self.turnover))
@@ -73,10 +76,11 @@ class Stakes:
 class Line:
     """`win` is the house's actual win. The rounding of the row's figures may have moved it by `win_error`."""
 
+    name: str
     stakes: Stakes
     extra_edge: Fraction
     win: Fraction | None
-    win_error: Fraction
+    win_error: float
     drop: Fraction | None
 
 
@@ -118,21 +122,21 @@ def _std_dev(row: MixRow, rounds: int, mean: Fraction, limit: Fraction | None) -
     return min(float(given), most)
 
 
-def _win(row: MixRow, turnover: Fraction, turnover_error: Fraction) -> tuple[Fraction | None, Fraction]:
-    win, payout = row.figures.get("win"), row.figures.get("payout")
-    if win is None and payout is None:
-        return None, Fraction(0)
+def _win(row: MixRow, turnover: Fraction, turnover_error: Fraction) -> tuple[Fraction | None, float]:
+    name, sign = ("player_win", -1) if "player_win" in row.figures else ("win", 1)
+    win, payout = sign * row.figures[name] if name in row.figures else None, row.figures.get("payout")
     if payout is not None:
         error = turnover_error + row.errors["payout"]
         if win is None:
-            return turnover - payout, error
-        if abs(turnover - payout - win) > 2 * (error + row.errors["win"]):
+            return turnover - payout, float(error)
+        if abs(turnover - payout - win) > 2 * (error + row.errors[name]):
             raise OddsError(
-                f"The turnover less the payout is {_shown(turnover - payout)}, but the win is {_shown(win)}. "
-                "The win is the house's, and a payout includes the stake. Correct the row, or keep one column."
+                f"The turnover less the payout is {_shown(turnover - payout)}, but the house's win is {_shown(win)}. "
+                "A payout includes the stake. Correct the row, or give --column win=none or --column payout=none."
             )
-    assert win is not None
-    return win, row.errors["win"] + turnover_error * abs(win) / turnover
+    if win is None:
+        return None, 0.0
+    return win, float(row.errors[name]) + float(turnover_error) * abs(float(win)) / float(turnover)
 
 
 def _extra_edge(row: MixRow) -> Fraction:
@@ -155,7 +159,7 @@ def _rounds(row: MixRow) -> int:
 
 
 def _with_assumed_limit(stakes: Stakes) -> Stakes:
-    assumed = max(ASSUMED_MEANS * stakes.mean, ASSUMED_SHARE * stakes.turnover)
+    assumed = stakes.mean * ceil(ASSUMED_MEANS * sqrt(max(stakes.rounds / ASSUMED_ROUNDS, 1)))
     return replace(stakes, limit=assumed, is_limit_assumed=True) if assumed < stakes.largest else stakes
 
 
@@ -165,7 +169,7 @@ def line_of(
     """None for a bet that nobody played."""
     rounds, figures = _rounds(row), row.figures
     if not rounds:
-        if any(figures.get(name) for name in ("turnover", "win", "payout")):
+        if any(figures.get(name) for name in ("turnover", *RESULTS)):
             raise OddsError("There is money but no round. Fill in the rounds, or remove the row.")
         return None
     for name in ("stake", "mean_stake", "turnover", "max_stake", "stake_std_dev", "drop"):
@@ -189,4 +193,4 @@ def line_of(
     )
     if stakes.std_dev is None and stated_limit is None:
         stakes = _with_assumed_limit(stakes)
-    return Line(stakes, _extra_edge(row), *_win(row, turnover, error), figures.get("drop"))
+    return Line(row.name, stakes, _extra_edge(row), *_win(row, turnover, error), figures.get("drop"))

@@ -60,7 +60,8 @@ def write_page(
     }
     html = environment.get_template("hold.html").render(
         title=title,
-        groups=result.columns[1 : result.columns.index("rounds")],
+        groups=phrases.names(result)[1:],
+        findings=phrases.findings(result),
         rows=phrases.written(result),
         figures=result.row(-1, named=True),
         total_id=TOTAL,

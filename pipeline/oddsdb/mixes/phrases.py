@@ -1,12 +1,58 @@
 """The figures of `hold` as people read them, in the terminal and on the page."""
 
 from math import floor, log10
+from typing import Literal, NamedTuple
 
 import polars as pl
 
 from oddsdb.core.chances import Notation, uncertain
+from oddsdb.mixes.verdicts import ALARMS
 
 _MOST_DECIMALS = 12
+# A finding names this many bets and totals, and as many rows of the file.
+_NAMED = 5
+
+
+class Finding(NamedTuple):
+    heading: Literal["Alarm", "Not settled", "No alarm"]
+    text: str = ""
+
+
+def names(result: pl.DataFrame) -> list[str]:
+    """The columns that say whose row it is: the bet, the groups, and the row of the file."""
+    return result.columns[: result.columns.index("rounds")] + ["file_row"] * ("file_row" in result.columns)
+
+
+def _listed(rows: pl.DataFrame) -> str:
+    """The file's own rows come first, since they say where to look."""
+    is_single = pl.col("file_row").is_not_null() if "file_row" in rows.columns else pl.lit(False)
+    worst = pl.concat([rows.filter(is_single).head(_NAMED), rows.filter(~is_single).head(_NAMED)])
+    named = (
+        f"{' '.join(filter(None, name))} is {verdict}"
+        + (f" (p = {p_value:.3g})" if verdict in ALARMS else "")
+        for *name, verdict, p_value in worst.select(*names(rows), "verdict", "p_value").iter_rows()
+    )
+    more = rows.height - worst.height
+    return "; ".join(named) + (f"; and {more:,} more." if more else ".")
+
+
+def findings(result: pl.DataFrame) -> list[Finding]:
+    """The verdicts summed up. There is "No alarm" only if all are `ok`."""
+    if "verdict" not in result.columns:
+        return []
+    worst_first, found = result.sort("p_value", maintain_order=True), []
+    if (alarms := worst_first.filter(pl.col("verdict").is_in(ALARMS))).height:
+        found.append(Finding("Alarm", f"The house's win is outside the limits: {_listed(alarms)}"))
+    if (unclear := worst_first.filter(pl.col("verdict") == "unclear")).height:
+        ways = unclear["to_settle"]
+        whose = "it" if ways.n_unique() == 1 else "the one furthest out"
+        text = (
+            "These wins are outside the band, but uneven stakes or players' mistakes could explain them: "
+            f"{_listed(unclear)} Their p-values hold only for the stakes that the band assumes. "
+            f"To settle {whose}, {ways[0]}"
+        )
+        found.append(Finding("Not settled", text))
+    return found or [Finding("No alarm")]
 
 
 def money_decimals(result: pl.DataFrame) -> int:

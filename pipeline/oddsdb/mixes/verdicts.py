@@ -1,68 +1,114 @@
-"""Judges actual wins. An alarm must hold for every spread of stakes that the `Stakes` of its rows allow."""
+"""Judges actual wins. An alarm must hold for every rounding, and every spread of stakes, that the input allows."""
 
 from collections.abc import Sequence
+from math import ceil, log
 from typing import Literal, NamedTuple
 
-import numpy as np
-
-from oddsdb.auditing.payouts import SMALLEST_P_VALUE, Judgement, Play, judge_each, level_per_test
-from oddsdb.mixes.pools import Pool
+from oddsdb.auditing.payouts import SMALLEST_P_VALUE
+from oddsdb.auditing.tails import Tail
+from oddsdb.mixes.pools import NOISE, Entry, Pool
+from oddsdb.mixes.screen import suspects
 from oddsdb.mixes.worst_case import most_chance
+from oddsdb.risk.steps import grain
+from oddsdb.risk.totals.terms import Terms
 
-# A sum of doubles may miss its true value by this share.
-_NOISE = 1e-9
+ALARMS = ("low", "high")
+# Of the file's rows that are far out, only this many are reported.
+MOST_FAR_ROWS = 50
+# More play than this many times the file's is no advice.
+_MOST_PLAY = 100
 
 
 class Verdict(NamedTuple):
-    """`low` and `high` are said of the house's win."""
+    """`low` and `high` are said of the house's win. An `unclear` one has what would settle it."""
 
     p_value: float
     verdict: Literal["ok", "unclear", "low", "high"]
+    to_settle: str | None = None
 
 
-def _plays(pool: Pool) -> list[Play]:
-    plays = []
-    for paid, rounds in pool.played.items():
-        stake = np.array([float(paid.stake)])
-        plays.append(Play(paid.steps, np.array([rounds]), rounds * stake, rounds * stake**2, stake, stake))
-    return plays
+def _tails(pool: Pool, tests: int) -> dict[int, Tail]:
+    """For each sign, the lower tail of that sign times the players' net, under the rounding that favours it."""
+
+    def terms(sign: int) -> Terms:
+        played = [(paid.favouring(sign), paid.stake, rounds) for paid, rounds in pool.played.items()]
+        unit = grain(pays.grain * stake for pays, stake, _ in played)
+        each = ((n, sign * float(stake) * pays.nets, pays.chances) for pays, stake, n in played)
+        return Terms.of(each, float(unit))
+
+    high = Tail.of(terms(1), tests)
+    is_mirrored = all(paid.least is paid.most for paid in pool.played)
+    return {1: high, -1: high.mirrored() if is_mirrored else Tail.of(terms(-1), tests)}
 
 
-def _payout(pool: Pool) -> float:
-    """What would have been paid without the players' mistakes."""
-    return float(pool.turnover - (pool.win or 0)) + pool.extra_win
-
-
-def _confirmed(pool: Pool, found: Judgement, level: float) -> Verdict:
-    if found.verdict == "ok":
-        return Verdict(found.p_value, "ok")
-    # A low payout is a high win.
-    sign, p_value = 1 if found.verdict == "low" else -1, found.p_value
-    if not pool.is_fully_known:
-        margin = pool.win_error + _NOISE * float(pool.turnover)
-        bound = 2 * most_chance(pool, float(pool.win or 0) - sign * margin, sign)
-        if bound > level:
-            return Verdict(p_value, "unclear")
-        p_value = max(p_value, bound, SMALLEST_P_VALUE)
-    return Verdict(p_value, "high" if sign > 0 else "low")
-
-
-def verdicts(pools: Sequence[Pool], alpha: float) -> dict[Pool, Verdict]:
-    """For the pools that have an actual win. The chance of any false alarm among them is at most `alpha`."""
-    payouts = {pool: _payout(pool) for pool in pools if pool.win is not None}
-    level, tests = level_per_test(alpha, len(payouts)), len(payouts)
-
-    def judged(paid: dict[Pool, float]) -> dict[Pool, Judgement]:
-        asked = [(_plays(pool), payout) for pool, payout in paid.items()]
-        found = judge_each(asked, alpha=level, decimals=None, rounding="down", tests=tests) if asked else []
-        return dict(zip(paid, found, strict=True))
-
-    found = judged(payouts)
-    # A figure that only its rounding puts outside the limits is judged at the limit.
-    nearest = {
-        pool: min(max(payouts[pool], each.lower_payout), each.upper_payout)
-        for pool, each in found.items()
-        if each.verdict != "ok"
+def _to_settle(pool: Pool, bound: float, level: float) -> str:
+    """Only what the file lacks. `bound` is the p-value that holds for all stakes."""
+    uneven = [entry.line.stakes for entry in pool.entries if not entry.line.stakes.are_flat]
+    ways = ["a row for each stake", "the rounds' log to oddsdb audit"] if uneven else []
+    if bound < 2:
+        # The logarithm of Chernoff's bound is in step with the play. Further rows take up to half of the level.
+        times = ceil(log(level / 4) / log(bound / 2))
+        if times <= _MOST_PLAY or not ways:
+            ways.append(f"about {times:,} times the play in more rows that win at this rate")
+    lacking = {
+        "a stake_std_dev column": any(stakes.std_dev is None for stakes in uneven),
+        "the table limit in --max-stake": any(
+            stakes.limit is None or stakes.is_limit_assumed for stakes in uneven
+        ),
     }
-    found |= judged({pool: at for pool, at in nearest.items() if abs(at - payouts[pool]) <= pool.win_error})
-    return {pool: _confirmed(pool, each, level) for pool, each in found.items()}
+    helps = " or ".join(name for name, is_lacking in lacking.items() if is_lacking)
+    return f"give {', or '.join(ways or ['more play'])}." + (
+        f" It may be enough to give {helps}." if helps else ""
+    )
+
+
+def _judged(pool: Pool, level: float, tests: int) -> Verdict:
+    tails, actual = _tails(pool, tests), float(pool.win or 0)
+    # For each sign, the least that it times the win would have been without the rounding of payouts.
+    wins = {sign: sign * actual - pool.rounding(sign) - NOISE * float(pool.turnover) for sign in tails}
+
+    def p_value(sign: int, error: float = 0.0) -> float:
+        chance = tails[sign].chance(sign * pool.extra_win - wins[sign] + error)
+        return min(max(2 * chance, SMALLEST_P_VALUE), 1.0)
+
+    found, sign = min((p_value(sign), sign) for sign in tails)
+    if found > level:
+        return Verdict(found, "ok")
+    # A figure that only its own rounding puts outside the limits is judged at its nearer end.
+    if (nearer := p_value(sign, pool.win_error)) > level:
+        return Verdict(nearer, "ok")
+    if not pool.is_fully_known:
+        bound = 2 * most_chance(pool, wins[sign] - pool.win_error, sign)
+        if bound > level:
+            return Verdict(found, "unclear", _to_settle(pool, bound, level))
+        found = max(found, bound)
+    return Verdict(found, "high" if sign > 0 else "low")
+
+
+def _far_rows(entries: Sequence[Entry], level: float) -> dict[Pool, Verdict]:
+    """Alarms first. The search ends when there are enough of them."""
+    doubted = suspects(entries, level)
+    alarms: dict[Pool, Verdict] = {}
+    unclear: dict[Pool, Verdict] = {}
+    for entry in doubted:
+        found = _judged(pool := Pool([entry]), level, len(doubted))
+        if found.verdict != "ok":
+            (alarms if found.verdict in ALARMS else unclear)[pool] = found
+        if len(alarms) == MOST_FAR_ROWS:
+            break
+    return dict([*alarms.items(), *unclear.items()][:MOST_FAR_ROWS])
+
+
+def verdicts(pools: Sequence[Pool], alpha: float) -> tuple[dict[Pool, Verdict], dict[Pool, Verdict]]:
+    """For the pools that have an actual win, and for the single rows within them that are not `ok`.
+
+    The chance of any false alarm among all these tests is at most `alpha`, by Bonferroni's inequality. They share
+    it equally, but the single rows get at most half, so that a long file does not blunt the tests of its pools.
+    """
+    alone = {pool.entries[0] for pool in pools if len(pool.entries) == 1}
+    entries = dict.fromkeys(entry for pool in pools for entry in pool.entries)
+    rows = [entry for entry in entries if entry.line.win is not None and entry not in alone]
+    known = [pool for pool in pools if pool.win is not None]
+    for_rows = alpha * min(len(rows) / (len(rows) + len(known)), 0.5 if known else 1) if rows else 0.0
+    judged = {pool: _judged(pool, (alpha - for_rows) / len(known), len(known)) for pool in known}
+    return judged, _far_rows(rows, for_rows / len(rows)) if rows else {}

@@ -18,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logsumexp
 
-from oddsdb.core.terms import House, Terms
 from oddsdb.mixes.lines import Stakes
+from oddsdb.mixes.pays import Pays
 from oddsdb.mixes.pools import Entry, Pool
 from oddsdb.risk.steps import Steps
 
@@ -33,26 +33,25 @@ _TILTS = np.geomspace(1e-3, 1e6, 400)
 
 @dataclass(frozen=True)
 class _Exposure:
-    """Rounds that each add at most `sign` times their stake times a draw from `steps`, and `plus` among them."""
+    """Rounds that each add at most `sign` times their stake times a draw from `pays`."""
 
-    steps: Steps
+    pays: Pays
     sign: int
     stakes: Stakes
-    plus: float = 0.0
 
     @property
     def mean(self) -> float:
-        return self.sign * float(self.steps.mean * self.stakes.turnover) + self.plus
+        return self.sign * self.pays.mean * float(self.stakes.turnover)
 
     @property
     def most_variance(self) -> float:
-        return float(self.steps.variance) * self.stakes.most_squares
+        return self.pays.variance * self.stakes.most_squares
 
     def cumulant(self, tilts: Doubles) -> Doubles:
         """At least the sum of k(t * s) over the rounds."""
-        if not self.steps.variance:
+        if not self.pays.variance:
             return np.zeros(len(tilts))
-        grid, cumulants, curvatures = _cumulants(self.steps, self.sign)
+        grid, cumulants, curvatures = _cumulants(self.pays, self.sign)
         largest = self.stakes.largest
         # Between two points of the grid, a convex function lies below the straight line.
         at_largest = np.interp(tilts * largest, grid, cumulants, right=np.inf)
@@ -65,10 +64,10 @@ class _Exposure:
 
 
 @lru_cache(maxsize=512)
-def _cumulants(steps: Steps, sign: int) -> tuple[Doubles, Doubles, Doubles]:
+def _cumulants(pays: Pays, sign: int) -> tuple[Doubles, Doubles, Doubles]:
     """A grid of u, and on it k(u) and the greatest k(u) / u² so far."""
-    gaps = np.array([sign * float(net - steps.mean) for net in steps.nets])
-    chances, grid = np.array(steps.chances, dtype=float), _GRID / np.ptp(gaps)
+    gaps = np.array([sign * float(net - pays.steps.mean) for net in pays.steps.nets])
+    chances, grid = pays.chances, _GRID / np.ptp(gaps)
 
     def cumulant(exponents: Doubles) -> Doubles:
         # The plain form loses the digits of a small k.
@@ -84,35 +83,32 @@ def _cumulants(steps: Steps, sign: int) -> tuple[Doubles, Doubles, Doubles]:
     return grid, cumulants, 1.01 * np.maximum.accumulate(cumulants / grid**2)
 
 
-def _uneven(entry: Entry, sign: int) -> _Exposure:
-    """What rounding and a cap in money do depends on the stakes, so each is taken at its most for this side."""
-    house, stakes, is_high = entry.house, entry.line.stakes, sign > 0
-    cap = house.max_multiplier
-    if is_high and (most := house.cap(largest := Fraction(stakes.largest))) is not None:
-        cap = max(most / largest, Fraction(1))
-    steps = Steps.of(Terms(house=House(max_multiplier=cap)).paid(entry.bet))
-    coins = Fraction(1, 2) if house.rounding == "nearest" else int(is_high)
-    rounding = 0 if house.decimals is None else stakes.rounds * coins / 10**house.decimals
-    return _Exposure(steps, -sign, stakes, float(rounding))
+@lru_cache(maxsize=512)
+def _mistakes(extra_edge: Fraction) -> Pays:
+    """Mistakes come by chance too. Here each costs a whole stake."""
+    return Pays(Steps((Fraction(0), Fraction(1)), (1 - extra_edge, extra_edge)))
 
 
 def _exposures(entry: Entry, sign: int) -> Iterator[_Exposure]:
-    """Their sum is at least `sign` times the house's win."""
+    """Their sum is at least `sign` times the house's win, apart from `Pool.rounding`."""
     stakes, extra = entry.line.stakes, entry.line.extra_edge
-    yield _Exposure(entry.played[0][0].steps, -sign, stakes) if stakes.are_flat else _uneven(entry, sign)
+    if stakes.are_flat:
+        yield _Exposure(entry.played[0][0].favouring(sign), -sign, stakes)
+    else:
+        # A cap in money takes most from the largest stake, and nothing from a small one.
+        has_cap = sign > 0 and entry.bet.house.has_cap
+        yield _Exposure(entry.bet.unrounded(Fraction(stakes.largest) if has_cap else None), -sign, stakes)
     if extra:
-        # Mistakes come by chance too. Here each costs a whole stake.
-        mistakes = Steps((Fraction(0), Fraction(1)), (1 - abs(extra), abs(extra)))
-        yield _Exposure(mistakes, sign if extra > 0 else -sign, stakes)
+        yield _Exposure(_mistakes(abs(extra)), sign if extra > 0 else -sign, stakes)
 
 
-def most_chance(pool: Pool, win: float, sign: int) -> float:
-    """At least the chance of this win or more, or for a `sign` of -1 of this win or less."""
+def most_chance(pool: Pool, amount: float, sign: int) -> float:
+    """At least the chance that `sign` times the win is this amount or more."""
     exposures = [each for entry in pool.entries for each in _exposures(entry, sign)]
-    gap = sign * win - fsum(each.mean for each in exposures)
+    gap = amount - fsum(each.mean for each in exposures)
     spread = sqrt(fsum(each.most_variance for each in exposures))
     if gap <= 0 or not spread:
         return float(gap <= 0)
     tilts = _TILTS / spread
-    exponents = np.sum([each.cumulant(tilts) for each in exposures], axis=0) - tilts * gap
+    exponents = sum((each.cumulant(tilts) for each in exposures), -tilts * gap)
     return exp(min(exponents.min(), 0))
