@@ -20,7 +20,7 @@ def p_value(hits, rounds, chance):
 
 def red_tables(*reds):
     tables = {"table": [f"R-{n}" for n in range(len(reds))], "win": [20_000 - 20 * each for each in reds]}
-    return pl.DataFrame(tables).with_columns(bet_id=pl.lit(RED), rounds=2000, stake=10)
+    return pl.DataFrame(tables).with_columns(bet_id=pl.lit(RED), rounds=2000, stake=10, theo_win=540.54)
 
 
 def verdict(bet_id, options=None, **cells):

@@ -15,7 +15,7 @@ from oddsdb.intake.headers import Role
 from oddsdb.intake.layout import Layout
 from oddsdb.intake.log_columns import Group
 from oddsdb.intake.lookalikes import looks_like
-from oddsdb.intake.win_columns import RESULTS, find_results, meaning_of, names_players
+from oddsdb.intake.win_columns import RESULTS, find_results, is_about_a_win, meaning_of, names_players
 from oddsdb.runtime.progress import note
 
 # Each column's headings, and looser ones that count only where none of the first is found.
@@ -180,7 +180,7 @@ def find_mix_columns(layout: Layout, headings: Mapping[str, str], by: Sequence[s
 
     places |= find_results(layout, unused(), headings, any(map(names_players, layout.header)))
     _note_columns(layout, places, unused().values())
-    return MixColumns(places, groups, [n for n, heading in unused().items() if not meaning_of(heading)])
+    return MixColumns(places, groups, [n for n, heading in unused().items() if not is_about_a_win(heading)])
 
 
 def _counts_many_rounds(layout: Layout, rounds: int, payout: int) -> bool:

@@ -133,6 +133,11 @@ def find_results(
     return found
 
 
+def is_about_a_win(heading: str) -> bool:
+    """Actual or theoretical."""
+    return bool(meaning_of(heading) or _NOT_ACTUAL.search(words_of(heading)))
+
+
 def names_players(heading: str) -> bool:
     return bool(re.fullmatch(f"{_PLAYER.pattern}(?:id|name|number|no)?", words_of(heading).replace(" ", "")))
 

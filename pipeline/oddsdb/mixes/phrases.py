@@ -23,10 +23,15 @@ def names(result: pl.DataFrame) -> list[str]:
     return result.columns[: result.columns.index("rounds")] + ["file_row"] * ("file_row" in result.columns)
 
 
-def _listed(rows: pl.DataFrame) -> str:
+def _worst(rows: pl.DataFrame) -> pl.DataFrame:
     """The file's own rows come first, since they say where to look."""
+    rows = rows.sort("p_value", maintain_order=True)
     is_single = pl.col("file_row").is_not_null() if "file_row" in rows.columns else pl.lit(False)
-    worst = pl.concat([rows.filter(is_single).head(_NAMED), rows.filter(~is_single).head(_NAMED)])
+    return pl.concat([rows.filter(is_single).head(_NAMED), rows.filter(~is_single).head(_NAMED)])
+
+
+def _listed(rows: pl.DataFrame) -> str:
+    worst = _worst(rows)
     named = (
         f"{' '.join(filter(None, name))} is {verdict}"
         + (f" (p = {p_value:.3g})" if verdict in ALARMS else "")
@@ -40,12 +45,12 @@ def findings(result: pl.DataFrame) -> list[Finding]:
     """The verdicts summed up. There is "No alarm" only if all are `ok`."""
     if "verdict" not in result.columns:
         return []
-    worst_first, found = result.sort("p_value", maintain_order=True), []
-    if (alarms := worst_first.filter(pl.col("verdict").is_in(ALARMS))).height:
+    found = []
+    if (alarms := result.filter(pl.col("verdict").is_in(ALARMS))).height:
         found.append(Finding("Alarm", f"The house's win is outside the limits: {_listed(alarms)}"))
-    if (unclear := worst_first.filter(pl.col("verdict") == "unclear")).height:
-        ways = unclear["to_settle"]
-        whose = "it" if ways.n_unique() == 1 else "the one furthest out"
+    if (unclear := result.filter(pl.col("verdict") == "unclear")).height:
+        ways = _worst(unclear)["to_settle"]
+        whose = "it" if unclear["to_settle"].n_unique() == 1 else "the first"
         text = (
             "These wins are outside the band, but uneven stakes or players' mistakes could explain them: "
             f"{_listed(unclear)} Their p-values hold only for the stakes that the band assumes. "

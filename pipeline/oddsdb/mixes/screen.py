@@ -49,8 +49,8 @@ def _beyond(entries: Sequence[Entry], level: float, sign: int) -> Doubles:
     """How many deviations each win lies beyond the furthest whose tail is sure to have more than this chance."""
     parts = defaultdict(list)
     for row, entry in enumerate(entries):
-        for paid, rounds in entry.played:
-            parts[paid.favouring(sign)].append((row, rounds, float(paid.stake)))
+        for paid, count in entry.played:
+            parts[paid.favouring(sign)].append((row, count, float(paid.stake)))
     columns = {pays: tuple(map(np.array, zip(*own, strict=True))) for pays, own in parts.items()}
     variances, turnovers = np.zeros((2, len(entries)))
     for pays, (rows, rounds, stakes) in columns.items():

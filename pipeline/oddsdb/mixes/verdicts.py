@@ -33,7 +33,10 @@ def _tails(pool: Pool, tests: int) -> dict[int, Tail]:
     def terms(sign: int) -> Terms:
         played = [(paid.favouring(sign), paid.stake, rounds) for paid, rounds in pool.played.items()]
         unit = grain(pays.grain * stake for pays, stake, _ in played)
-        each = ((n, sign * float(stake) * pays.nets, pays.chances) for pays, stake, n in played)
+        each = (
+            (n, (sign * float(stake) * pays.nets).tolist(), pays.chances.tolist())
+            for pays, stake, n in played
+        )
         return Terms.of(each, float(unit))
 
     high = Tail.of(terms(1), tests)
