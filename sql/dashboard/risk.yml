@@ -30,7 +30,7 @@ charts:
     title: Ruin before 100 units double against the edge, for each bet that has one
     kind: scatter
     dataset: featured_ruin
-    where: bankroll_units = 100 and goal_units = 200 and house_edge > 0
+    where: bankroll_units = 100 and goal_units = 200 and house_edge > 0 and ruin_probability is not null
     by: bet_name
     series: family_label
     values: {House edge: house_edge, Chance of ruin: ruin_probability}

@@ -7,8 +7,8 @@ create macro at_least_once(p, n) as (
         when p + n is null then null
         when not (p between 0 and 1 and n >= 0 and n = floor(n) and isfinite(n::double))
             then error('at_least_once: p must be from 0 to 1, and n a whole number from 0')
-        when p = 1 then least(n, 1)::double
-        else raw.tidy(raw.decay(-n::double * raw.log1p(-p::double)))
+        when p in (0, 1) or n = 0 then p::double * least(n, 1)
+        else raw.uncertain(raw.tidy(raw.decay(-n::double * raw.log1p(-p::double))))
     end
 );
 

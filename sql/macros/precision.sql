@@ -8,6 +8,19 @@ create macro raw.significant(x) as (
     end
 );
 
+-- A computed chance of something that may or may not happen, moved off 0 or 1 if rounding put it there.
+-- The two limits are those of core/chances.py. The caller must rule out NULL, which least and greatest pass over.
+create macro raw.uncertain(chance) as least(greatest(chance, 1e-300), 0.999999999999999::double);
+
+-- A chance as it is published: to 13 digits, and neither 0 nor 1 if the event is in doubt.
+-- A value that is no chance at all stays as it is, for the checks to find.
+create macro raw.chance(x, is_in_doubt) as (
+    case
+        when is_in_doubt and x between 0 and 1 + 1e-9 then raw.uncertain(raw.significant(x))
+        else raw.significant(x)
+    end
+);
+
 -- Rounds a difference of terms near 1 to 13 decimals. Adding zero turns -0 into 0.
 create macro raw.settled(x) as round(x::double, 13) + 0;
 

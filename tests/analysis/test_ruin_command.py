@@ -49,6 +49,56 @@ def test_without_goal_or_rounds(cli):
         assert ruin(cli, "toy/edge", "--risk", "1%")["bankroll_units"] == 12
 
 
+RAISED = {2: F(1, 4), 1: F(1, 5), -1: F(3, 10), -3: F(1, 4)}
+
+
+@pytest.mark.parametrize(
+    ("question", "method"),
+    [
+        ("--bankroll 9 --rounds 3", "exact"),
+        ("--bankroll 9 --rounds 3 --goal 12", "exact"),
+        ("--bankroll 8 --rounds 3", "approximate"),
+        ("--bankroll 9 --goal 12", "approximate"),
+        ("--bankroll 9", "approximate"),
+        ("--risk 30% --rounds 20", "approximate"),
+    ],
+)
+def test_a_raise_that_may_not_be_covered_is_approximate(cli, question, method):
+    with toy_game([toy_bet("raised", RAISED)]):
+        result = cli("ruin", "toy/raised", *question.split(), "--format", "json")
+    assert result.json[0]["method"] == method
+    assert ("every raise" in result.err) == (method == "approximate")
+
+
+def test_the_expected_balance_forgives_no_debt(cli):
+    with toy_game([toy_bet("raised", RAISED)]):
+        found = ruin(cli, "toy/raised", "--bankroll", 1, "--rounds", 2)
+    second = sum(net * chance for net, chance in RAISED.items())
+    ends = sum(chance * (1 + net + (second if net > 0 else 0)) for net, chance in RAISED.items())
+    assert found["expected_balance"] == approx(float(ends))
+
+
+@pytest.mark.parametrize(
+    ("question", "certain"),
+    [
+        ("--bankroll 3000 --goal 9000", None),
+        ("--bankroll 5000 --rounds 5000", None),
+        ("--bankroll 1 --rounds 400000", None),
+        ("--bankroll 5001 --rounds 5000", 0),
+        ("--bankroll 5000", 1),
+    ],
+)
+def test_a_chance_is_0_or_1_only_if_it_is(cli, question, certain):
+    found = ruin(cli, "roulette/american/red", *question.split())
+    assert found["ruin_lower"] == found["ruin_probability"] == found["ruin_upper"]
+    assert (0 < found["ruin_probability"] < 1) if certain is None else (found["ruin_probability"] == certain)
+
+
+def test_a_favourable_bet_is_never_safe_for_certain(cli):
+    with toy_game([toy_bet("edge", {1: F(3, 5), -1: F(2, 5)})]):
+        assert 0 < ruin(cli, "toy/edge", "--bankroll", 10_000)["ruin_probability"] < 1e-299
+
+
 @pytest.mark.parametrize(
     ("arguments", "word"),
     [

@@ -35,6 +35,14 @@ def test_no_featured_bet_is_left_bounded(value):
     assert value("select count(*) from session_risk where method = 'bounded'") == 0
 
 
+def test_a_raise_that_may_not_be_covered_is_approximate(rows):
+    methods = "select distinct bet_id, method from {} where bet_id like 'craps/pass%' and {} order by all"
+    for relation in ("risk_of_ruin", "featured_ruin", "session_risk"):
+        found = dict(row.values() for row in rows(methods.format(relation, "bankroll_units = 100")))
+        assert found.pop("craps/pass") == "exact"
+        assert set(found.values()) == {"approximate"}
+
+
 def test_the_textbook_is_far_off_on_a_long_shot(row):
     found = row("from risk_of_ruin where bet_id = 'limbo/0.99/1000.00' and goal_units = 200")
     assert (found["ruin_probability"], found["ruin_normal_approx"]) == approx((0.905698, 0.5005), abs=5e-5)

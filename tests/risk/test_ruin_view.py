@@ -32,16 +32,15 @@ def truth(chances, row):
 @given(st.lists(distributions(), min_size=60, max_size=60))
 def test_bounds_hold_the_truth_and_exact_means_exact(all_chances):
     for chances, row in ruin_of(all_chances, [[1, 2], [2, 7], [5, 6], [4, 9]]):
-        if row["method"] == "exact":
-            assert (
-                row["ruin_lower"]
-                == row["ruin_upper"]
-                == row["ruin_probability"]
-                == approx(truth(chances, row), abs=1e-12)
-            )
+        lower, upper, true_ruin = row["ruin_lower"], row["ruin_upper"], truth(chances, row)
+        if lower == upper:
+            assert row["ruin_probability"] == lower == approx(true_ruin, abs=1e-12)
+            assert (lower in (0, 1)) == (true_ruin in (0, 1))
         else:
-            assert row["method"] == "bounded"
-            assert row["ruin_lower"] <= truth(chances, row) <= row["ruin_upper"]
+            assert lower <= true_ruin <= upper
+        assert row["ruin_probability"] == (None if upper - lower > 0.01 else approx(true_ruin, abs=0.005))
+        solved = "exact" if lower == upper else "bounded"
+        assert row["method"] == ("approximate" if min(chances) < -1 else solved)
 
 
 def test_closed_forms_are_exact():
@@ -91,13 +90,16 @@ def test_limbo_at_100_for_200(row, target, true_ruin, method):
     found = row(f"from raw.ruin_bounds where bet_id = 'limbo/0.99/{target}' and goal_units = 200")
     assert found["method"] == method
     assert found["ruin_lower"] - 1e-10 <= true_ruin <= found["ruin_upper"] + 1e-10
-    assert found["ruin_probability"] == approx(true_ruin, abs=0.011)
 
 
 @pytest.mark.slow
 def test_every_bet_has_a_sound_row_for_every_scenario(row, value):
     assert row("""
         select count(*) as n, bool_and(coalesce(
-            ruin_lower >= 0 and ruin_probability between ruin_lower and ruin_upper and ruin_upper <= 1, false)) as sound
+            ruin_lower >= 0 and ruin_upper <= 1 and if(
+                ruin_upper - ruin_lower > 0.01,
+                ruin_probability is null,
+                ruin_probability between ruin_lower and ruin_upper
+            ), false)) as sound
         from risk_of_ruin
     """) == {"n": 4 * value("select count(*) from bets"), "sound": True}

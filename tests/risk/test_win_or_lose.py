@@ -77,7 +77,7 @@ def test_only_bets_with_several_payouts_stay_bounded(value):
     fewest_payouts = value("""
         select min(payouts) from (
             select count(distinct net_units) as payouts from bet_outcomes
-            where net_units != 0 and bet_id in (select bet_id from risk_of_ruin where method != 'exact')
+            where net_units != 0 and bet_id in (select bet_id from risk_of_ruin where method = 'bounded')
             group by bet_id)""")
     assert fewest_payouts > 2
 
@@ -100,7 +100,8 @@ def test_pushes_other_losses_and_long_fractions():
     for row in found:
         chances = {F(net): chance for net, chance in bets[row["bet_order"] - 1].items()}
         truth, _ = solve_to_goal(chances, 3, row["goal_units"])
-        assert (row["method"], row["ruin_probability"]) == ("exact", approx(float(truth), abs=1e-9))
+        assert row["ruin_lower"] == row["ruin_upper"] == approx(float(truth), abs=1e-9)
+        assert row["method"] == ("approximate" if -2 in chances else "exact")
     for row in everything[-2:]:
         truth = plain_walk(0.4, long_win, 3, row["goal_units"])
         assert (row["method"], row["ruin_probability"]) == ("exact", approx(truth, abs=1e-9))

@@ -16,9 +16,12 @@ select
     chances.probability,
     chances.probability_fraction,
     chances.one_in,
-    raw.significant(sum(chances.probability) over (
-        partition by chances.balls, chances.draws, chances.picks order by chances.catches desc
-    )) as at_least_probability,
+    raw.chance(
+        sum(chances.probability) over (
+            partition by chances.balls, chances.draws, chances.picks order by chances.catches desc
+        ),
+        chances.catches > greatest(chances.picks + chances.draws - chances.balls, 0)
+    ) as at_least_probability,
     wagers.bet_id,
     raw.tidy(payouts.net_units + 1) as payout_multiplier,
     raw.significant(chances.probability * payout_multiplier) as return_contribution,

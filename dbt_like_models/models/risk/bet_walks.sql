@@ -22,8 +22,7 @@ moves as (
         -min(net_units) as most_loss,
         fsum(probability * greatest(net_units, 0)) as gains,
         fsum(probability * greatest(-net_units, 0)) as losses,
-        fsum(probability * greatest(net_units, 0) * net_units) as squared_gains,
-        fsum(probability * least(net_units, 0) * net_units) as squared_losses,
+        fsum(probability * net_units * net_units) as mean_square,
         bool_and(net_units = floor(net_units)) as is_whole,
         list({ 'p': probability, 'x': net_units }) filter (where net_units != 0) as steps
     from {{ ref('bet_outcomes') }}
@@ -37,10 +36,7 @@ shapes as (
         *,
         down / (up + down) as loss_share,
         least_loss = most_win and most_loss = least_win and least_win = most_win as is_even_money,
-        raw.settled(losses - gains) as edge,
-        squared_gains + squared_losses as mean_square,
-        squared_gains / gains as typical_win,
-        squared_losses / losses as typical_loss
+        raw.settled(losses - gains) as edge
     from moves
 ),
 

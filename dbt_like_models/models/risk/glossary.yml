@@ -1,6 +1,8 @@
 bankroll_units: The balance at the start, in stakes.
 goal_units: The balance, in stakes, at or above which play stops. It is not the profit.
-ruin_probability: The chance that flat stakes of one unit take the balance below one unit before play stops.
+ruin_probability: >
+  The chance that flat stakes of one unit take the balance below one unit before play stops. It is midway between
+  ruin_lower and ruin_upper, and NULL where they are over one percentage point apart.
 ruin_lower: >
   The true chance of ruin is at least this, given the bet's outcomes, which may themselves be approximate. Equal to
   ruin_probability where that is exact.

@@ -26,7 +26,7 @@ select
     wagers.bankroll_units,
     wagers.table_limit_units,
     wagers.stakes::integer as losses_to_bust,
-    raw.significant(pow(wagers.loss_share, wagers.stakes)) as bust_probability,
+    raw.uncertain(raw.significant(pow(wagers.loss_share, wagers.stakes))) as bust_probability,
     pow(2, wagers.stakes - 1)::integer as largest_stake_units,
     pow(2, wagers.stakes)::integer as next_stake_units,
     (pow(2, wagers.stakes) - 1)::integer as bust_loss_units,

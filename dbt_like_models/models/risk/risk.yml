@@ -18,8 +18,9 @@ models:
   - name: risk_of_ruin
     description: >
       One row per bet and scenario: the chance that flat stakes of one unit take the balance below one unit
-      before it reaches the goal. The risk stage solves it for featured bets, and for every bet with one size of win
-      and one of loss. Where method is bounded, the truth lies between ruin_lower and ruin_upper, and ruin_probability is only an estimate.
+      before it reaches the goal. The risk stage solves it for featured bets, and for others with few payouts. Where
+      method is bounded, the truth lies between ruin_lower and ruin_upper. A bet that can lose more than one stake is
+      approximate: the player is taken to make every raise, even one that the balance would not cover.
     config:
       meta:
         key: [bet_id, bankroll_units, goal_units]
@@ -27,12 +28,12 @@ models:
         featured_only: true
     columns:
       - name: expected_rounds
-        description: Given for featured bets, once the risk stage is built.
+        description: Given for featured bets and solved bets of several payouts, once the risk stage is built.
 
   - name: session_risk
     description: >
       One row per featured bet, bankroll and session length: the chance of ruin at any time in the session,
-      at one unit a round and with no goal.
+      at one unit a round and with no goal. It is approximate where the balance may not cover a raise.
     config:
       materialized: table
       meta: {key: [bet_id, bankroll_units, rounds], order_by: "game, bet_order, bankroll_units, rounds"}

@@ -7,11 +7,9 @@ with solved as (
             '' as bet_id,
             0 as bankroll_units,
             0 as goal_units,
-            0::double as ruin_probability,
             0::double as ruin_lower,
             0::double as ruin_upper,
-            0::double as expected_rounds,
-            '' as method
+            0::double as expected_rounds
         where false
     {% endif %}
 ),
@@ -26,20 +24,21 @@ tightest as (
         bounds.goal_units,
         case
             when bounds.method = 'exact' then bounds.ruin_lower
-            when solved.method = 'exact' then solved.ruin_lower
+            when solved.ruin_lower = solved.ruin_upper then solved.ruin_lower
             else greatest(bounds.ruin_lower, solved.ruin_lower)
         end as lowest,
         case
             when bounds.method = 'exact' then bounds.ruin_upper
-            when solved.method = 'exact' then solved.ruin_upper
+            when solved.ruin_lower = solved.ruin_upper then solved.ruin_upper
             else least(bounds.ruin_upper, solved.ruin_upper)
         end as highest,
-        coalesce(solved.ruin_probability, bounds.ruin_probability) as estimate,
+        bounds.is_in_doubt,
         bounds.ruin_normal_approx,
         solved.expected_rounds,
         case
             when bounds.bet_method != 'exact' then bounds.bet_method
-            when solved.method = 'exact' then 'exact'
+            when bounds.may_be_short_of_a_raise then 'approximate'
+            when solved.ruin_lower = solved.ruin_upper then 'exact'
             else bounds.method
         end as method
     from {{ ref('ruin_bounds') }} as bounds
@@ -49,10 +48,11 @@ tightest as (
             and bounds.bankroll_units = solved.bankroll_units and bounds.goal_units = solved.goal_units
 ),
 
-clamped as (
+-- Between bounds that are over a point apart, one figure would be a guess.
+figures as (
     select
         *,
-        least(greatest(estimate, lowest), highest) as ruin_probability
+        case when highest - lowest <= 0.01 then (lowest + highest) / 2 end as middle
     from tightest
 )
 
@@ -62,11 +62,12 @@ select
     is_featured,
     bankroll_units::integer as bankroll_units,
     goal_units::integer as goal_units,
-    raw.significant(ruin_probability) as ruin_probability,
-    raw.significant(lowest) as ruin_lower,
-    raw.significant(highest) as ruin_upper,
+    raw.chance(middle, is_in_doubt) as ruin_probability,
+    -- A bound of 0 or 1 claims no certainty, and would not hold if it were moved.
+    raw.chance(lowest, is_in_doubt and lowest = highest) as ruin_lower,
+    raw.chance(highest, is_in_doubt and lowest = highest) as ruin_upper,
     method,
-    raw.significant(ruin_normal_approx) as ruin_normal_approx,
+    raw.chance(ruin_normal_approx, true) as ruin_normal_approx,
     expected_rounds,
     bet_order
-from clamped
+from figures

@@ -9,8 +9,6 @@ with bets as (
         -- NULL for the long shots, which the solver never has. A join on this passes them by.
         roots.bet_id as walk_id,
         roots.is_even_money,
-        roots.typical_win,
-        roots.typical_loss,
         roots.theta_low,
         roots.theta_high,
         -- Whole-number payouts end at least one unit beyond what they must pass.
@@ -49,9 +47,8 @@ closed_forms as (
     from walks
 ),
 
--- Exponent, distance down and distance up: for the lower bound, the estimate and the upper bound.
--- Even money never overshoots, so there the three are one and exact. The estimate takes the mean overshoot
--- as half a step, or down to a third of one that is much longer than the steps the other way.
+-- Exponent, distance down and distance up: for the lower bound and the upper bound.
+-- Even money never overshoots, so there the two are one and exact.
 ends as (
     select
         *,
@@ -61,11 +58,6 @@ ends as (
                 then [[ln(loss_probability / win_probability), losses_to_ruin, ceil(to_goal / most_win - 1e-9)]]
             else [
                 [theta_low, to_ruin + most_loss, to_goal],
-                [
-                    theta_high,
-                    to_ruin + grain + (typical_loss - grain) * (2 + least(typical_win / typical_loss, 1)) / 6,
-                    to_goal + (typical_win - grain) * (2 + least(typical_loss / typical_win, 1)) / 6
-                ],
                 [theta_high, to_ruin + grain, to_goal + most_win - grain]
             ]
         end as ends
@@ -97,11 +89,12 @@ select
     bankroll_units,
     goal_units,
     coalesce(exact, greatest(chances[1], pow(loss_share, losses_to_ruin)) * (1 - 1e-11)) as ruin_lower,
-    coalesce(exact, least(chances[3] * (1 + 1e-11), 1)) as ruin_upper,
-    coalesce(exact, least(greatest(chances[2], ruin_lower), ruin_upper)) as ruin_probability,
+    coalesce(exact, least(chances[2] * (1 + 1e-11), 1)) as ruin_upper,
     case when exact is null then 'bounded' else 'exact' end as method,
     bet_method,
     walk_id,
+    least_win is not null and least_loss is not null as is_in_doubt,
+    most_loss > 1 as may_be_short_of_a_raise,
     -- The textbook takes the walk for a Brownian motion with the bet's mean and variance.
     raw.exit_below(normal_theta, bankroll_units, to_goal) as ruin_normal_approx
 from labelled

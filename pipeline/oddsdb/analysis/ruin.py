@@ -9,6 +9,7 @@ from math import ceil
 import polars as pl
 
 from oddsdb.analysis.money import UNIT_STAKE, bet_options_among, staked
+from oddsdb.core.chances import chance_text
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values import Number, parse_number, parse_positive, parse_whole, shown
@@ -62,7 +63,7 @@ def _least_bankroll(
         if high >= most:
             raise OddsError(
                 f"No bankroll of up to {most:,} units meets that risk: at {most:,} ruin has the chance "
-                f"{solve(Fraction(most)).upper:.6g}. Accept more risk, or limit the --rounds."
+                f"{chance_text(solve(Fraction(most)).upper)}. Accept more risk, or limit the --rounds."
             )
         low, high = high + 1, min(4 * high, most)
     return Fraction(low + bisect_left(range(low, high), True, key=suffices))
@@ -111,6 +112,7 @@ def ruin(
 ) -> pl.DataFrame:
     """One row with `ruin_probability`, `expected_rounds` and `expected_balance`.
 
+    `ruin_probability` is null where `ruin_lower` and `ruin_upper` are over a point apart.
     `bankroll`, `goal`, `stake` and `expected_balance` share a currency.
     With `risk` in place of `bankroll`, the row is that of the smallest whole `bankroll_units` that meets it.
     `bet_id` may also be a paytable or slot file of one bet. `overrides` is the command's `--set`.
@@ -129,8 +131,12 @@ def ruin(
     @cache
     def solve(units: Fraction) -> Ruin:
         if horizon is not None:
-            return ruin_within(steps, [units], [horizon], target)[0][0]
-        return lifetime_ruin(steps, units) if target is None else ruin_before_goal(steps, units, target)
+            solved = ruin_within(steps, [units], [horizon], target)[0][0]
+        elif target is not None:
+            solved = ruin_before_goal(steps, units, target)
+        else:
+            solved = lifetime_ruin(steps, units)
+        return solved.qualified(steps, units, target, horizon)
 
     is_limited = horizon is not None or target is not None
     is_certain = not is_limited and steps.mean <= 0 and steps.nets[0] < 0
@@ -157,7 +163,12 @@ def ruin(
         "rounds": horizon,
         **solve(units).columns(),
     }
-    if row["method"] == "bounded":
+    if solve(units).may_be_short_of_a_raise:
+        progress.note(
+            f"A round can lose {float(-steps.nets[0]):g} stakes. The player is taken to make every raise, even "
+            "one that the balance would not cover, so the figures are labelled approximate."
+        )
+    if not solve(units).is_solved:
         progress.note(
             "The exact walk is past the limit on work. The truth lies between ruin_lower and ruin_upper."
         )

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import floor, log10
+from math import floor, log10, nextafter
 
 Chance = Fraction | float
 
 # A percentage with more decimals would show digits that a solved chance does not have.
 _MOST_DECIMALS = 10
 _SIGNIFICANT = 3
-_NEARLY_NEVER, _NEARLY_ALWAYS = 1e-300, 1 - 1e-12
+# These stand for any chance that rounds to 0 or 1. A spreadsheet keeps 15 digits. raw.uncertain has the same two.
+_NEARLY_NEVER, _NEARLY_ALWAYS = 1e-300, 0.999999999999999
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,26 @@ class Notation:
 def uncertain(chance: float) -> float:
     """A computed chance of something that may or may not happen, moved off 0 or 1 if rounding put it there."""
     return min(max(chance, _NEARLY_NEVER), _NEARLY_ALWAYS)
+
+
+def rounded_chance(chance: float, digits: int) -> float:
+    """To so many significant digits, but 0 or 1 only if it was.
+
+    >>> rounded_chance(1 - 1e-11, 10), rounded_chance(1.0, 10)
+    (0.999999999999999, 1.0)
+    """
+    rounded = float(f"{chance:.{digits}g}")
+    return uncertain(rounded) if 0 < chance < 1 else rounded
+
+
+def nearest_double(value: Fraction) -> float:
+    """Except that it is 0 or 1 only if the fraction is. A stored chance is summed, so it moves by one bit at most.
+
+    >>> nearest_double(1 - Fraction(1, 13**15)), nearest_double(Fraction(1))
+    (0.9999999999999999, 1.0)
+    """
+    double = float(value)
+    return nextafter(double, 0.5) if double in (0, 1) and 0 < value < 1 else double
 
 
 def chance_text(chance: Chance | None) -> str:

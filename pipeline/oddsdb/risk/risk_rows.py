@@ -8,6 +8,7 @@ from typing import Any
 
 from scipy.special import log_ndtr
 
+from oddsdb.core.chances import uncertain
 from oddsdb.core.game import Settings
 from oddsdb.risk.sessions import session_result
 from oddsdb.risk.steps import Ruin, Steps, TooLargeError
@@ -26,14 +27,15 @@ def normal_ruin_within(steps: Steps, bankroll: int, rounds: int) -> float | None
         return None
     loss, spread = float(-steps.mean * rounds), sqrt(steps.variance * rounds)
     reflected = 2 * loss * bankroll / spread**2 + log_ndtr((-bankroll - loss) / spread)
-    return min(exp(log_ndtr((loss - bankroll) / spread)) + exp(min(reflected, 0)), 1.0)
+    return uncertain(exp(log_ndtr((loss - bankroll) / spread)) + exp(min(reflected, 0)))
 
 
 def _to_goal(steps: Steps, scenarios: list[tuple[int, int]]) -> Iterator[dict[str, Any]]:
     for bankroll, goal in scenarios:
         # Without a row, the view keeps its own bounds.
         with suppress(TooLargeError):
-            ruin = ruin_before_goal(steps, Fraction(bankroll), Fraction(goal))
+            walk = steps, Fraction(bankroll), Fraction(goal)
+            ruin = ruin_before_goal(*walk).qualified(*walk, rounds=None)
             yield {"bankroll_units": bankroll, "goal_units": goal, **ruin.columns()}
 
 
@@ -49,7 +51,7 @@ def _within(steps: Steps, bankrolls: tuple[int, ...], horizons: tuple[int, ...])
                 "bankroll_units": bankroll,
                 "rounds": rounds,
                 "ruin_normal_approx": textbook,
-                **ruin.columns(),
+                **ruin.qualified(steps, Fraction(bankroll), None, rounds).columns(),
             }
 
 

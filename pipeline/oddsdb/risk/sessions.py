@@ -3,6 +3,7 @@
 from fractions import Fraction
 from math import isqrt
 
+from oddsdb.core.chances import rounded_chance
 from oddsdb.risk.steps import PERCENTILES, Steps
 from oddsdb.risk.totals import Total
 
@@ -15,8 +16,8 @@ def session_result(steps: Steps, rounds: int) -> dict[str, float | str]:
     band = Fraction(isqrt(top * bottom * 10**60), bottom * 10**30)
     outside = total.below(mean - band) + total.above(mean + band)
     return {
-        "ahead_probability": float(f"{total.above(0):.12g}"),
-        "outside_band_probability": float(f"{outside:.10g}"),
+        "ahead_probability": rounded_chance(total.above(0), 12),
+        "outside_band_probability": rounded_chance(outside, 10),
         **{f"net_p{percent:02d}_units": total.percentile(percent / 100) for percent in PERCENTILES},
         "method": total.method,
     }

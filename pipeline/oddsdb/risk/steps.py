@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, floor, gcd, lcm
 from typing import Self
 
 from oddsdb.core.bets import Bet, Method
+from oddsdb.core.chances import rounded_chance, uncertain
 from oddsdb.core.errors import OddsError
 
 # Bounds this close together count as exact.
 EXACT = 1e-9
+# Between bounds further apart than this, one figure would be a guess. The model risk_of_ruin has the same limit.
+_WIDEST_FOR_A_FIGURE = 0.01
 # Those of a session's total that are published.
 PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
 
@@ -63,6 +66,10 @@ class Steps:
         """The steps given that the round is no push. A push only delays a walk."""
         return Steps.merged((net, chance) for net, chance in self.pairs() if net)
 
+    def may_be_short_of_a_raise(self, bankroll: Fraction, rounds: int | None) -> bool:
+        """Whether a round may lose more than the balance, as a double or an odds bet can."""
+        return self.nets[0] < -1 and (rounds is None or bankroll + rounds * self.nets[0] < 0)
+
     def rounded(self, per_unit: int, direction: Callable[[Fraction], int]) -> "Steps":
         return Steps.merged(
             (Fraction(direction(net * per_unit), per_unit), chance) for net, chance in self.pairs()
@@ -109,6 +116,8 @@ class Ruin:
     lower: float
     upper: float
     expected_rounds: float | None
+    # The bounds then hold for a player who makes every raise, which a real one could not.
+    may_be_short_of_a_raise: bool = False
 
     @classmethod
     def exactly(cls, probability: float, expected_rounds: float | None) -> Self:
@@ -119,20 +128,37 @@ class Ruin:
     def between(cls, better: "Ruin", worse: "Ruin") -> Self:
         return cls(min(better.lower, worse.lower), max(better.upper, worse.upper), None)
 
+    def qualified(self, steps: Steps, bankroll: Fraction, goal: Fraction | None, rounds: int | None) -> Self:
+        """With what the question shows and no solver can: whether ruin is in doubt, and raises are covered."""
+        worst, best = steps.nets[0], steps.nets[-1]
+        if rounds is not None:
+            is_in_doubt = bankroll + rounds * worst < 1 <= bankroll + rounds * best
+        else:
+            is_in_doubt = worst < 0 < (steps.mean if goal is None else best)
+        ruin = replace(self, may_be_short_of_a_raise=steps.may_be_short_of_a_raise(bankroll, rounds))
+        # A bound of 0 or 1 claims no certainty, and would not hold if it were moved.
+        if is_in_doubt and self.is_solved:
+            return replace(ruin, lower=uncertain(self.lower), upper=uncertain(self.upper))
+        return ruin
+
+    @property
+    def is_solved(self) -> bool:
+        return self.upper - self.lower <= EXACT
+
     @property
     def method(self) -> Method:
-        return "exact" if self.upper - self.lower <= EXACT else "bounded"
+        if self.may_be_short_of_a_raise:
+            return "approximate"
+        return "exact" if self.is_solved else "bounded"
 
     def columns(self) -> dict[str, float | str | None]:
         """Twelve digits: sums over a million rounds leave noise in the thirteenth."""
         middle = (self.lower + self.upper) / 2
-        lower, upper = (middle, middle) if self.method == "exact" else (self.lower, self.upper)
-        figures = {
-            "ruin_probability": middle,
-            "ruin_lower": lower,
-            "ruin_upper": upper,
-            "expected_rounds": self.expected_rounds,
-        }
-        return {name: None if x is None else float(f"{x:.12g}") for name, x in figures.items()} | {
-            "method": self.method
+        lower, upper = (middle, middle) if self.is_solved else (self.lower, self.upper)
+        return {
+            "ruin_probability": None if upper - lower > _WIDEST_FOR_A_FIGURE else rounded_chance(middle, 12),
+            "ruin_lower": rounded_chance(lower, 12),
+            "ruin_upper": rounded_chance(upper, 12),
+            "expected_rounds": self.expected_rounds and float(f"{self.expected_rounds:.12g}"),
+            "method": self.method,
         }

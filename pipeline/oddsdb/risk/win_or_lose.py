@@ -51,7 +51,7 @@ def _alone(batch: Batch, chance: float, win: str, loss: str) -> float:
         ruin = ruin_before_goal(steps, Fraction(batch.bankroll), Fraction(batch.goal), _WORK_ALONE)
     except TooLargeError:
         return nan
-    return float(ruin.lower) if ruin.method == "exact" else nan
+    return float(ruin.lower) if ruin.is_solved else nan
 
 
 def solve(batch: Batch) -> list[float]:

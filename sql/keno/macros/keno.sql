@@ -50,9 +50,9 @@ create macro keno_odds(balls, draws, picks) as table
 
     select
         caught::integer as catches,
-        raw.significant(chance) as probability,
+        raw.chance(chance, count(*) over () > 1) as probability,
         case when hits is not null then raw.fraction_text(hits, exact_total) end as probability_fraction,
         raw.significant(1 / chance) as one_in,
-        raw.significant(sum(chance) over (order by caught desc)) as at_least_probability
+        raw.chance(sum(chance) over (order by caught desc), caught > min(caught) over ()) as at_least_probability
     from counted
     order by caught;

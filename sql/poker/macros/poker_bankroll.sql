@@ -7,8 +7,8 @@ create macro poker_risk_of_ruin(win_rate, std_dev, bankroll) as (
         when win_rate::double + std_dev + bankroll is null then null
         when not (std_dev > 0 and bankroll >= 0 and isfinite(win_rate::double + std_dev + bankroll))
             then error('poker_risk_of_ruin: win_rate must be finite, std_dev above 0, and bankroll 0 or more')
-        when win_rate <= 0 then 1
-        else raw.tidy(exp(-2 * win_rate::double * bankroll / std_dev / std_dev))
+        when win_rate <= 0 or bankroll = 0 then 1
+        else raw.uncertain(raw.tidy(exp(-2 * win_rate::double * bankroll / std_dev / std_dev)))
     end
 );
 

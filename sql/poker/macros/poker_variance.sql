@@ -75,10 +75,10 @@ create macro poker_behind_probability(win_rate, std_dev, hands) as (
         when win_rate::double + std_dev + hands is null then null
         when not (std_dev > 0 and hands > 0 and isfinite(win_rate::double + std_dev + hands))
             then error('poker_behind_probability: win_rate must be finite, and std_dev and hands above 0')
-        else printf(
+        else raw.uncertain(printf(
             '%.11e',
             abs((win_rate < 0)::integer - raw.normal_tail(abs(win_rate::double) * sqrt(abs(hands) / 100) / std_dev))
-        )::double
+        )::double)
     end
 );
 

@@ -1,4 +1,5 @@
 -- 0 <= ruin_lower <= ruin_probability <= ruin_upper <= 1. NaN is greater than 1, and fails too.
+-- Only bounds that are about a point apart, or more, may lack a figure.
 select
     bet_id,
     bankroll_units,
@@ -6,4 +7,8 @@ select
 from {{ ref('risk_of_ruin') }}
 where
     is_featured
-    and not coalesce(ruin_lower >= 0 and ruin_probability between ruin_lower and ruin_upper and ruin_upper <= 1, false)
+    and not coalesce(
+        ruin_lower >= 0 and ruin_upper <= 1
+        and coalesce(ruin_probability between ruin_lower and ruin_upper, ruin_upper - ruin_lower > 0.0099),
+        false
+    )

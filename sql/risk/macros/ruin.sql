@@ -7,12 +7,12 @@ create macro gamblers_ruin(p, bankroll, goal) as (
         when not (p between 0 and 1 and bankroll >= 1 and goal > bankroll and isfinite(goal::double))
             then error('gamblers_ruin: p must be from 0 to 1, the bankroll 1 or more, and the goal above it')
         when p in (0, 1) then 1 - p::double
-        else raw.significant(
+        else raw.uncertain(raw.significant(
             raw.exit_below(
                 case when p < 0.9 then raw.log1p((1 - 2 * p::double) / p) else ln((1 - p)::double / p) end,
                 floor(bankroll::double),
                 ceil(goal - bankroll)::double
             )
-        )
+        ))
     end
 );

@@ -33,7 +33,8 @@ create macro streak_probability(p, length, rounds) as (
             or length != floor(length) or rounds != floor(rounds)
             then error('streak_probability: p must be from 0 to 1, length a whole number from 1, and rounds one from 0')
         when rounds < length then 0
-        else printf(
+        when p in (0, 1) then p::double
+        else raw.uncertain(printf(
             '%.10e',
             case
                 when rounds * (1 - p::double) * pow(p, length) <= 8
@@ -42,6 +43,6 @@ create macro streak_probability(p, length, rounds) as (
                     p::double, length::double, rounds::double, floor(4 / ((1 - p::double) * pow(p, length)))
                 )
             end
-        )::double
+        )::double)
     end
 );

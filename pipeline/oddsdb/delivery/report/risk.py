@@ -5,7 +5,6 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chance_sql import AHEAD_SQL, RUIN_SQL, TEXTBOOK_RUIN_SQL
 from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, PALE, log_axis, tip
 from oddsdb.equipment.shared_pages import FEATURED_SQL
 
@@ -71,12 +70,10 @@ CHARTS = (
         "Each dot is the chance of going broke before the goal, and its ring is what the textbook formula says.",
         f"""
         select game_label, bankroll_units || ' to ' || goal_units as scenario, bet_name as bet, std_dev,
-            {RUIN_SQL},
-            {TEXTBOOK_RUIN_SQL},
-            ruin.method
+            ruin_probability, ruin_normal_approx, ruin.method
         from risk_of_ruin as ruin
         join {FEATURED_SQL} using (bet_id, game, is_featured)
-        where is_featured and std_dev > 0
+        where is_featured and std_dev > 0 and ruin_probability is not null
         order by game_label, bankroll_units, goal_units, ruin.bet_order
         """,
         _ruin,
@@ -91,8 +88,7 @@ CHARTS = (
         "The spread of results",
         "The bands hold the middle 90% and 50% of players: as the rounds grow, luck fades and the edge remains.",
         f"""
-        select bets.game_label, bets.bet_name, rounds, session_results.method,
-            {AHEAD_SQL},
+        select bets.game_label, bets.bet_name, rounds, session_results.method, ahead_probability,
             net_p05_units / rounds as p05, net_p25_units / rounds as p25, net_p50_units / rounds as p50,
             net_p75_units / rounds as p75, net_p95_units / rounds as p95
         from session_results

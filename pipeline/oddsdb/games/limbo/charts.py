@@ -6,7 +6,6 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.chance_sql import above_impossible
 from oddsdb.equipment.chart_style import SETTING, legend_columns, log_axis, tip
 from oddsdb.equipment.shared_pages import calculator
 
@@ -72,9 +71,8 @@ CHARTS = (
         LIMBO,
         "Droughts",
         "Each line is one target, and shows how likely a whole session passes without a single win.",
-        f"""
-        select rtp, target, rounds, rounds_for_95,
-            {above_impossible("no_win_probability")}
+        """
+        select rtp, target, rounds, rounds_for_95, no_win_probability
         from limbo_hit_chances
         where target >= 10
         order by rtp desc, target, rounds

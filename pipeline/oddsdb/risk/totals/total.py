@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from oddsdb.core.bets import Method
+from oddsdb.core.chances import uncertain
 from oddsdb.risk.steps import EXACT, Steps, grain
 from oddsdb.risk.totals.choice import law_between, law_of
 from oddsdb.risk.totals.laws import Binomial, Law, Part
@@ -66,9 +67,12 @@ class Total:
             self.method, self.resolution = "approximate", max(self.resolution, float(self._unit * law.blur))
 
     def _chance(self, k: int, *, above: bool = False) -> float:
-        """Of point k or a lower one, or else of those above it."""
+        """Of point k or a lower one, or else of those above it. It is 0 or 1 only if it is so."""
         if not 0 <= k < self._ceiling:
             return float((k < 0) == above)
+        return uncertain(self._solved_chance(k, above))
+
+    def _solved_chance(self, k: int, above: bool) -> float:
         edge = k * (1 + _ROUNDING) if k > 2**50 else k + 0.5
         law = self._law
         if law.blur and not self._terms.low - 1 <= edge <= self._terms.high + 1:
@@ -78,7 +82,7 @@ class Total:
         if isinstance(law.law if isinstance(law, Part) else law, Binomial):
             return law.mirrored().at_most(-edge) if above else law.at_most(edge)
         # The other laws have noise in the twelfth decimal.
-        return round(min(max(abs(above - law.at_most(edge)), 0.0), 1.0), 11)
+        return round(abs(above - law.at_most(edge)), 11)
 
     def _place(self, amount: Amount) -> Fraction:
         """A float is taken as the decimal that it prints as."""
