@@ -1,5 +1,6 @@
 """`oddsdb bonus`. The second method here is `walked`, in floats; the solver's own tests walk in fractions."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -85,6 +86,29 @@ def test_a_chance_is_0_or_1_only_if_it_is():
 def test_a_raise_that_the_balance_may_not_cover_is_not_exact():
     assert row("craps/pass/10x_odds", bonus=40)["method"] == "approximate"
     assert row("craps/pass/10x_odds", bonus=400, wagering=0.05)["method"] == "exact"
+
+
+def pass_line(balance):
+    """Results and their chances for a player who takes as much of 3-4-5x odds as the balance covers, in tenths."""
+    results = [(10, 8 / 36), (-10, 4 / 36)]
+    for ways, most, pays in ((3, 3, 20), (4, 4, 15), (5, 5, 12)):
+        odds, point, made = min(most, balance // 10 - 1), 2 * ways / 36, ways / (ways + 6)
+        results += [(10 + odds * pays, point * made), (-10 - 10 * odds, point * (1 - made))]
+    return results
+
+
+@pytest.mark.parametrize(("wagering", "cap", "off"), [(1, None, 0.005), (20, None, 0.03), (20, 500, 0.06)])
+def test_raises_on_credit_cost_about_what_a_player_without_credit_does(wagering, cap, off):
+    balances = {40: 1.0}
+    for _ in range(4 * wagering):
+        after = Counter()
+        for balance, mass in balances.items():
+            for net, chance in pass_line(balance) if balance >= 10 else ():
+                after[balance + net] += mass * chance
+        balances = after
+    truth = sum(min(2.5 * balance, cap or np.inf) * mass for balance, mass in balances.items())
+    found = row("craps/pass/3_4_5x_odds", bonus=100, stake=25, wagering=wagering, max_cashout=cap)
+    assert 100 > found["expected_cost"] == pytest.approx(truth, rel=off)
 
 
 @pytest.mark.slow

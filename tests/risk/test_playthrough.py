@@ -4,11 +4,14 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from oddsdb.risk import ending
 from oddsdb.risk.leap import Leap
 from oddsdb.risk.playthrough import Playthrough
 from oddsdb.risk.steps import Steps, TooLargeError
+from support.toys import distributions
 
 
 def bet(weights):
@@ -20,6 +23,7 @@ BETS = {
     "fine payout": bet({-1: 1, "0.0725": 12}),
     "push": bet({-1: 46, 0: 10, "0.95": 44}),
     "doubles": bet({-2: 4, -1: 44, "-0.5": 4, 0: 8, 1: 30, "1.5": 5, 2: 5}),
+    "always raised": bet({"-2.5": 51, "2.5": 49}),
     "jackpot": bet({-1: 7000, "-0.5": 1000, 1: 1500, 7: 499, 300: 1}),
     "far jackpot": bet({-1: 700_000, 1: 200_000, 4: 99_999, "50000.01": 1}),
     "odd results only": bet({-1: 70, 1: 16, 3: 14}),
@@ -32,7 +36,7 @@ BETS = {
 
 def plain_walk(steps, bankroll, rounds, cap):
     """The chance of clearing, the expected cash-out and the expected rounds."""
-    balances, played = {bankroll: Fraction(1)}, 0
+    balances, played, debts = {bankroll: Fraction(1)}, 0, 0
     for _ in range(rounds):
         after = Counter()
         for balance, mass in balances.items():
@@ -41,8 +45,11 @@ def plain_walk(steps, bankroll, rounds, cap):
                 for net, chance in steps.pairs():
                     after[balance + net] += mass * chance
         balances = after
-    kept = [(min(balance, cap or balance), mass) for balance, mass in balances.items() if balance > 0]
-    return sum(mass for _, mass in kept), sum(cash * mass for cash, mass in kept), played
+        debts -= sum(balance * mass for balance, mass in balances.items() if balance < 0)
+    kept = {balance: mass for balance, mass in balances.items() if balance > 0}
+    won = sum(balance * mass for balance, mass in kept.items())
+    paid = sum(min(balance, cap or balance) * mass for balance, mass in kept.items())
+    return sum(kept.values()), paid * (1 - debts / won) if won > debts else 0, played
 
 
 def figures(cashout):
@@ -65,6 +72,15 @@ COUNTING, STEPPING, LEAPING = (ending, "counting_work"), (ending, "stepping_work
 def test_it_is_the_plain_walk(name, bankroll, rounds, cap):
     case = BETS[name], Fraction(bankroll), rounds, cap and Fraction(cap)
     assert figures(Playthrough(*case).plan().solve()) == pytest.approx(plain_walk(*case), abs=1e-11)
+
+
+@given(distributions(), st.integers(4, 24), st.integers(1, 10), st.sampled_from([None, 2, 7]))
+def test_no_bet_with_an_edge_pays_out_more_than_the_balance(chances, quarters, rounds, cap):
+    case = bet(chances), Fraction(quarters, 4), rounds, cap and Fraction(cap)
+    found = Playthrough(*case).plan().solve()
+    assert figures(found) == pytest.approx(plain_walk(*case), abs=1e-10)
+    if case[0].mean < 0:
+        assert found.expected < quarters / 4
 
 
 @pytest.mark.parametrize("name", ["even money", "doubles", "odd results only"])

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 import polars as pl
 
 from oddsdb.analysis.money import TERMS_COLUMNS, BetOptions, Staked, looking_up, terms_row
+from oddsdb.core.chances import uncertain
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values import Number, parse_number, parse_positive, shown
@@ -131,13 +132,12 @@ def _without_noise(value: float, noise: float) -> float:
 
 
 def _clear_probability(walk: Playthrough, solved: Cashout) -> float:
-    """It is 0 or 1 only if it is so. A chance nearer to them than the last digit shows as that digit."""
+    """It is 0 or 1 only if it is so."""
     if walk.clears_if_always(walk.steps.nets[0]):
         return 1.0
     if not walk.clears_if_always(walk.steps.nets[-1]):
         return 0.0
-    last_digit = 10.0 ** -floor(-log10(2 * solved.noise))
-    return _without_noise(min(max(solved.clear, last_digit), 1 - last_digit), solved.noise)
+    return uncertain(_without_noise(solved.clear, solved.noise))
 
 
 def _method(found: Staked, walk: Playthrough, plan: Plan, solved: Cashout) -> str:
@@ -145,7 +145,8 @@ def _method(found: Staked, walk: Playthrough, plan: Plan, solved: Cashout) -> st
     at_stake = max(float(walk.bankroll), solved.expected)
     doubts = {
         "A bet that can lose more than one stake is labelled approximate: the player is taken to make every "
-        "raise, even one that the balance would not cover.": walk.may_be_short_of_a_raise,
+        "raise, even one that the balance would not cover, and the debts that this leaves are taken off the "
+        "cash-out.": walk.may_be_short_of_a_raise,
         "Where the exact walk is past the limit on work, payouts are spread over a coarser grid with the same "
         "RTP, and the figures are labelled approximate.": plan.grid is not None,
         "Where so many rounds or so high a cap leave fewer than nine sure digits, the figures are labelled "

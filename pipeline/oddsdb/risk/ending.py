@@ -18,13 +18,17 @@ _MAX_POSITIONS = 20_000_000
 class Ending:
     """A walk that is neither ruined nor at one of `positions` is so high that its position does not matter."""
 
-    ruin: float
-    # The sum of the positions, all below 0, at which ruin strikes, each times its chance.
-    ruined_at: float
+    # The positions, all below 0, at which ruin strikes, and the chance of each. One may be listed many times.
+    ruined_at: Ints
+    ruin_chances: Doubles
     # The rounds that ruin is expected to leave unplayed.
     unplayed: float
     positions: Ints
     chances: Doubles
+
+    @property
+    def ruin(self) -> float:
+        return float(self.ruin_chances.sum())
 
 
 def counting_work(lattice: Lattice, rounds: int) -> float:
@@ -43,10 +47,9 @@ def by_counting_wins(lattice: Lattice, rounds: int) -> Ending:
     wins = np.flatnonzero(by_wins)
     # In each round, only the highest position below 0 that the walk can have is one that it has just fallen to.
     all_lost = start + loss * np.arange(1, rounds + 1)
-    fallen_to = all_lost % (win - loss) - (win - loss)
     return Ending(
-        ruin=float(ruined[-1]),
-        ruined_at=float((np.diff(ruined) * fallen_to).sum()),
+        ruined_at=all_lost % (win - loss) - (win - loss),
+        ruin_chances=np.diff(ruined),
         unplayed=float(ruined[:-1].sum()),
         positions=start + wins * win + (rounds - wins) * loss,
         chances=by_wins[wins],
@@ -64,8 +67,8 @@ def by_stepping(lattice: Lattice, rounds: int) -> Ending:
     mass, by_round, by_depth = kernels.look_ahead(jumps, chances, lattice.size, lattice.start, rounds, _FLOOR)
     positions = np.flatnonzero(mass)
     return Ending(
-        ruin=float(by_round.sum()),
-        ruined_at=-float(by_depth @ np.arange(1, len(by_depth) + 1)),
+        ruined_at=-1 - np.arange(len(by_depth)),
+        ruin_chances=by_depth,
         unplayed=float((by_round * np.arange(rounds, -1, -1)).sum()),
         positions=positions,
         chances=mass[positions],

@@ -41,15 +41,13 @@ def _faded_around(centres: Ints, count: int) -> tuple[Ints, Doubles]:
     return points, np.asarray(np.bincount(places, np.tile(bell / bell.sum(), len(plateau))))
 
 
-def _ruin_in_one_round(lattice: Lattice) -> tuple[Doubles, Doubles]:
-    """From position 0, 1, 2...: the chance of ruin, and that times the mean position at which it strikes."""
-    jumps, chances = np.array(lattice.jumps), np.array(lattice.chances)
-    # A loss of k + 1 ruins the positions up to k.
-    by_loss = np.bincount(-jumps[jumps < 0] - 1, chances[jumps < 0])
-    ruin = np.cumsum(by_loss[::-1], dtype=np.float64)[::-1]
-    # A mean depth is the sum of the chances of being at least 1, 2, 3... deep.
-    depth = np.cumsum(ruin[::-1])[::-1]
-    return ruin, -depth
+def _ruin_after(lattice: Lattice, visits: Doubles) -> Doubles:
+    """The chance of falling to position -1, -2... from these expected visits to position 0, 1..."""
+    fallen = np.zeros(-lattice.jumps[0])
+    for jump, chance in zip(lattice.jumps, lattice.chances, strict=True):
+        if jump < 0:
+            fallen[:-jump] += chance * visits[:-jump][::-1]
+    return fallen
 
 
 @dataclass(frozen=True)
@@ -94,18 +92,23 @@ class Leap:
     def ending(self) -> Ending:
         # A copy, so that its long arrays are freed with the answer and not kept by a plan.
         visits = replace(self._visits)
-        ruin_from, landing_from = _ruin_in_one_round(self.lattice)
+        longest_loss = -self.lattice.jumps[0]
         chances = np.zeros(self.watched)
-        ruin = ruined_at = unplayed = 0.0
+        # The visits to the positions that one round can ruin: in all, and each times the rounds that follow it.
+        near_ruin, by_rounds_left = np.zeros((2, longest_loss))
         for point, weight in zip(*self._points, strict=True):
             log_z = -visits.damping + 2j * np.pi * point / self._circle_points
             term = visits.at(log_z) * (weight * np.exp(-self.rounds * log_z))
             chances += term.real
             # A factor of z / (1 - z) sums a figure over all earlier rounds.
             over_earlier_rounds = 1 / np.expm1(-log_z)
-            near_ruin = term[: len(ruin_from)] * over_earlier_rounds
-            ruin += (near_ruin @ ruin_from).real
-            ruined_at += (near_ruin @ landing_from).real
-            # A round is unplayed if ruin came before it, so this sums the chance of ruin once more.
-            unplayed += (near_ruin @ ruin_from * over_earlier_rounds).real
-        return Ending(ruin, ruined_at, unplayed, np.arange(self.watched), chances)
+            earlier = term[:longest_loss] * over_earlier_rounds
+            near_ruin += earlier.real
+            by_rounds_left += (earlier * over_earlier_rounds).real
+        return Ending(
+            ruined_at=-1 - np.arange(longest_loss),
+            ruin_chances=_ruin_after(self.lattice, near_ruin),
+            unplayed=float(_ruin_after(self.lattice, by_rounds_left).sum()),
+            positions=np.arange(self.watched),
+            chances=chances,
+        )

@@ -1,6 +1,9 @@
 """What is left of a bankroll that must be staked for a number of rounds before it is cashed out.
 
 All amounts are in stakes. A balance below one stake before the last round is ruin, and is forfeited.
+
+A raise is made even if the balance does not cover it, so a walk can end in debt. No house lends that money, and the
+walks that won with it are too rich by as much as the others owe. So the debts are taken off the cash-outs.
 """
 
 from collections.abc import Callable
@@ -89,8 +92,9 @@ class Playthrough:
 
     @property
     def may_be_short_of_a_raise(self) -> bool:
-        """Whether a round may lose more than the balance, as a double or an odds bet can."""
-        return self.steps.nets[0] < -1 and self.bankroll < self._reach(-1)
+        """Where the balance cannot plausibly fall that far, it makes no difference."""
+        is_possible = self.steps.may_be_short_of_a_raise(self.bankroll, self.rounds)
+        return is_possible and self.bankroll < self._reach(-1)
 
     @cached_property
     def _floats(self) -> tuple[Doubles, Doubles]:
@@ -154,14 +158,19 @@ class Playthrough:
             if net <= -lowest
         )
         played = self.rounds - end.unplayed - end.ruin
-        # A doubled stake can lose more than the balance. No player is left in debt.
-        forgiven = end.chances @ self._shortfall(balances, 0)
-        if self._binding_cap is None:
-            # Wald's identity: every round played moves the expected balance by the bet's mean.
-            mean, forfeited = float(self.steps.mean), end.ruin * lowest + end.ruined_at * lattice.unit
-            expected = float(self.bankroll) + mean * played - forfeited + forgiven
-            scale = float(self.bankroll) + abs(mean) * self.rounds
-        else:
+        ruined_with = float(lowest) + end.ruined_at * float(lattice.unit)
+        forfeited = end.ruin_chances @ ruined_with.clip(0)
+        last_debts = end.chances @ self._shortfall(balances, 0)
+        debts = last_debts - end.ruin_chances @ ruined_with.clip(None, 0)
+        # Wald's identity: every round played moves the expected balance by the bet's mean.
+        mean = float(self.steps.mean)
+        expected = max(float(self.bankroll) + mean * played - forfeited, 0.0)
+        scale = float(self.bankroll) + abs(mean) * self.rounds
+        if self._binding_cap is not None:
+            # The debts take the same share of the cash-outs as they do without the cap.
+            kept = expected / (expected + debts) if self.may_be_short_of_a_raise and debts > 0 else 1
             scale = float(self._binding_cap)
-            expected = scale * (1 - end.ruin) - end.chances @ self._shortfall(balances, scale) + forgiven
+            expected = kept * (
+                scale * (1 - end.ruin) - end.chances @ self._shortfall(balances, scale) + last_debts
+            )
         return Cashout(float(1 - end.ruin - emptied), float(expected), float(played), scale)
