@@ -120,7 +120,7 @@ create macro ruin_within(bet_id, bankroll, rounds) as table
             when not is_asked then null
             when not can_happen then 0
             when not can_fail then 1
-            else least(greatest(printf('%.11e', ruined)::double, 1e-300), 1 - 1e-13)
+            else raw.uncertain(printf('%.11e', ruined)::double)
         end as ruin_probability,
         case when is_asked then printf('%.11e', played)::double end as expected_rounds
     from totals
