@@ -12,6 +12,7 @@ from oddsdb.intake.values import Number
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse import dictionary
+from oddsdb.warehouse.built_macros import with_built_macros
 from oddsdb.warehouse.checks import require_passed, run_checks
 from oddsdb.warehouse.game_rows import game_rows, list_bet_games
 from oddsdb.warehouse.memo import Memo, memo_table, read_memo
@@ -125,9 +126,11 @@ def _run_models(catalog: Catalog, work: Work, progress: Progress) -> None:
     catalog.record(Stored(stages, games, work.users_files))
     list_bet_games(catalog)
     dictionary.create_tables(catalog)
-    run_models(catalog, work.project, fingerprints, work.behind_all_bets, progress)
+    of_games = {name: fingerprints[name] for name in work.stages_with_bets}
+    project = with_built_macros(work.project, catalog.connection, of_games)
+    run_models(catalog, project, fingerprints, work.behind_all_bets, progress)
     try_out_sheets(catalog, work.project)
-    dictionary.describe_published(catalog, work.project, {game.game: game.game_label for game in games})
+    dictionary.describe_published(catalog, project, {game.game: game.game_label for game in games})
     catalog.record_objects()
     catalog.connection.commit()
 

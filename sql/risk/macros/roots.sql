@@ -46,6 +46,3 @@ create macro raw.bank_kelly(steps, most_win) as list_avg(
         end
     )
 );
-
--- The least common multiple of a list of whole numbers.
-create macro raw.common_multiple(numbers) as list_reduce(numbers, lambda a, b: lcm(a, b));
