@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ CHASING = Habit(
 )
 
 # The chance that the game turns a safe pick into a mine, from the picks' numbers and a column of stakes.
-Rigging = Callable[[Wholes, Doubles], Doubles | float]
+Rigging = Callable[[Wholes, Doubles], Any]
 
 
 @dataclass(frozen=True)

@@ -118,6 +118,12 @@ def test_losses_on_a_long_shot_prove_no_scheme():
     assert mismatched(cheated(played("limbo/0.99/500.00", 4000), 1)) == [1]
 
 
+def test_one_odd_round_of_a_seed_that_nothing_confirms_accuses_nobody():
+    unconfirmed = cheated(played(DOUBLE, 4, server="last"), 1)
+    assert unconfirmed != played(DOUBLE, 4, server="last")
+    assert mismatched(played(DOUBLE, 200) + unconfirmed) == [0]
+
+
 def test_sessions_are_judged_apart():
     unrevealed = played(DOUBLE, 40, server="live")
     for row in unrevealed:
@@ -248,3 +254,4 @@ def test_a_word_in_place_of_a_server_seed_is_not_hashed():
 def test_seeds_that_cannot_be_used_are_mentioned(cli):
     rows = [["crash/0.99/2.00", 1.0, 2.0 * (n % 2), "secret", "mine", n] for n in range(20)]
     assert "the seeds are not used" in cli("audit", saved(rows)).err
+    assert cli("audit", "log.csv", "--scheme", "stake").refused("No scheme recomputes")

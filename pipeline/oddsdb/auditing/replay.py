@@ -24,7 +24,7 @@ from oddsdb.runtime.threads import in_parallel
 
 NO_REPLAY = "none"
 _SAMPLE_ROWS = 2_000
-_SETTLED = ("ordinal", "key", "game", "session", *PAID, "due", "chance", "is_wrong")
+_SETTLED = ("ordinal", "key", "game", "server_id", "session", *PAID, "due", "chance", "is_wrong")
 
 
 @dataclass(frozen=True)

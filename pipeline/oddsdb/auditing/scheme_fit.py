@@ -15,9 +15,11 @@ _PROOF = 1_000
 # Several wrong rounds in a session with less evidence than this may come from a wrong seed.
 _DOUBT = 100
 _FEW = 0.1
+# So may one, unless another session proves its server seed, or this many show that seeds are right as a rule.
+_MANY_SESSIONS = 10
 
 # A session's rounds are summed apart for each table of prizes, whose order takes a proof of its own.
-SESSION = ("game", "session", "table")
+SESSION = ("game", "server_id", "session", "table")
 
 _wrong, _rounds = pl.col("wrong"), pl.col("rounds")
 
@@ -52,11 +54,13 @@ def fitting_sessions(sums: pl.DataFrame, log_tries: float) -> pl.DataFrame:
     A session may prove the scheme by itself. The others borrow the proof of the whole game: those with no
     wrong round always, and the rest if wrong rounds are few and scattered, as wrong seeds would not leave them.
     """
-    sessions = sums.drop("table").group_by("game", "session").sum()
+    sessions = sums.drop("table").group_by("game", "server_id", "session").sum()
     needed = log(_PROOF) + log_tries
-    is_proven = log_evidence() >= needed + log(sessions.height)
+    sessions = sessions.with_columns(is_proven=log_evidence() >= needed + log(sessions.height))
+    is_proven = pl.col("is_proven")
     game_fits = is_proven.any() | (log_evidence(pooled=True) >= needed)
-    is_doubtful = ~is_proven & (_wrong > 1) & (log_evidence() < log(_DOUBT))
+    trusts_seed = is_proven.any().over("server_id") | (sessions.height >= _MANY_SESSIONS)
+    is_doubtful = ~is_proven & (_wrong > trusts_seed.cast(int)) & (log_evidence() < log(_DOUBT))
     is_stray = ~is_proven & ~is_doubtful
     strays, doubtful = (_wrong * is_stray).sum(), (_wrong * is_doubtful).sum()
     are_scattered = (strays > doubtful) & (strays + doubtful <= _FEW * _rounds.sum())

@@ -29,8 +29,8 @@ _SESSION_ROUNDS = 20
 class Part(NamedTuple):
     """A file of rounds in the log's order, and how many more had no server seed.
 
-    Its columns are `ordinal`, `key`, `bet`, `game`, `session`, `stake`, `payout`, the seeds, and the `lowest` and
-    `highest` multiplier that give the payout. `_session` says which rounds are judged together.
+    Its columns are `ordinal`, `key`, `bet`, `game`, `session`, `server_id`, `stake`, `payout`, the seeds, and the
+    `lowest` and `highest` multiplier that give the payout. `_session` says which rounds are judged together.
     """
 
     path: Path
@@ -129,7 +129,9 @@ def seeded_parts(log: Log, wanted: Mapping[int, tuple[int, str]], coin: Coin, fo
         rounds = rows.with_columns(_as_typed(rows["server"]), _as_typed(rows["client"]))
         _require_no_errors(log, rounds.filter(pl.col("server") != ""))
         rounds = rounds.filter(_revealed(rounds["server"]))
-        rounds = rounds.with_columns(_nonces(log, rounds), session=_session())
+        rounds = rounds.with_columns(
+            _nonces(log, rounds), session=_session(), server_id=pl.col("server").hash()
+        )
         rounds.write_ipc(path := folder / f"{start}.arrow", compression="lz4")
         return Part(path, rounds.height, rows.height - rounds.height)
 

@@ -65,7 +65,7 @@ class _Sums:
     def parts(self) -> tuple[list[str], Doubles, Doubles]:
         """The name, the weight and the row of each part that may be rigged. The weights add up to at most 1."""
         numbers = np.arange(1, len(self.by_step) + 1)
-        steps = [self.names.get(number, "") for number in numbers]
+        steps = [self.names.get(number, "") for number in numbers.tolist()]
         names = [
             "in all",
             *(f"at {step}" for step in steps),

@@ -19,7 +19,7 @@ Texts = Sequence[str | None]
 _TIMES = re.compile(r"[x×]\s*([\d.,' ]+)|([\d.,' ]+?)\s*[x×]", re.IGNORECASE)
 # Whole numbers stay as written, since roulette's 00 is not 0.
 _AS_WRITTEN = re.compile(r"\d+(\.\d\d?)?", re.ASCII)
-_ZEROS = (Decimal(0), "0", "0.0", "0.00", "0,00")
+_ZERO = re.compile(r"[x× ]*0[.,]?0*[x× ]*")
 
 
 class LogKeys:
@@ -48,9 +48,8 @@ class LogKeys:
             ((row, is_lost),) = log.first_rows(f"kind = {Kind.ROUND}{same}", ["payout = 0"])
             last = log.keys[keys[-1]]
             column = last.if_lost if is_lost and last.if_lost is not None else last.column
-            has_no_step = (
-                str(cell_of(texts[keys[-1]])).lower() in MISSING or cell_of(texts[keys[-1]]) in _ZEROS
-            )
+            step = text_of(cell_of(texts[keys[-1]])).lower()
+            has_no_step = step in MISSING or _ZERO.fullmatch(step)
             cure = self._cure_for_loss() if is_lost and has_no_step and keys == self._bet_keys else ""
             raise OddsError(
                 f"{log.layout.place(row, column if len(keys) == 1 else None)}: {error}{cure}"
