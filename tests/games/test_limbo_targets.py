@@ -67,4 +67,4 @@ def test_further_settings_and_a_fair_game(cli, tmp_path):
         "query", "from risk_of_ruin where bet_id = 'limbo/1/100.00' and goal_units = 200", "--format", "json"
     ).json
     assert fair["ruin_lower"] < 0.5807544875 < fair["ruin_upper"]
-    assert fair["ruin_probability"] == approx(0.5807544875, abs=0.02)
+    assert fair["ruin_probability"] is None

@@ -23,6 +23,8 @@ class Inputs:
     # The other bets with one size of loss, and one size of win that is below the given units: `bet_id`, `win` and
     # `loss` as fractions in text, `win_units`, and the `chance` that a round which is no push wins.
     win_or_lose_bets: Callable[[int], pl.DataFrame]
+    # The bets that are not featured and have from three to the given number of different results, pushes aside.
+    bets_of_few_payouts: Callable[[int], list[Bet]]
     # `recall(questions, solve)` gives `solve(questions)`, but passes on only those that the last build did not answer
     # with the same code and settings. A question's repr must hold all else that matters; an answer is plain JSON.
     recall: Callable[[Sequence[Any], Callable[[list[Any]], Sequence[Any]]], list[Any]]

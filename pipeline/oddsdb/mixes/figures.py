@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from oddsdb.core.chances import rounded_chance
 from oddsdb.mixes.pools import Pool
 from oddsdb.mixes.verdicts import Verdict
 
@@ -41,7 +42,7 @@ def figures_of(pool: Pool, judged: Verdict | None) -> dict[str, Any]:
         "theoretical_win": _clean(pool.theoretical_win),
         "win_std_dev": _clean(pool.std_dev, 12),
         **{name: _clean(total.percentile(chance) + extra) for name, chance in PERCENTILES.items()},
-        "loss_probability": _clean(total.below(-extra), 10),
+        "loss_probability": rounded_chance(total.below(-extra), 10),
     }
     is_exact = total.method == "exact" and pool.is_fully_known and all(paid.is_exact for paid in pool.played)
     row |= {"method": "exact" if is_exact else "approximate", "resolution": total.resolution}

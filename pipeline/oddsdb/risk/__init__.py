@@ -15,7 +15,7 @@ def _whole_numbers(what: str, highest: int) -> Callable[[Any], tuple[int, ...]]:
 
 
 def _tables(inputs: Inputs) -> Iterator[Table]:
-    from oddsdb.risk import featured, win_or_lose
+    from oddsdb.risk import featured, few_payouts, win_or_lose
 
     yield from featured.tables(inputs)
     scenarios = inputs.table("scenarios").rows()
@@ -23,6 +23,7 @@ def _tables(inputs: Inputs) -> Iterator[Table]:
         (bankroll, goal) for bankroll, goal in scenarios if goal <= inputs.settings["solve_all_up_to"]
     ]
     yield Table("risk_to_goal", win_or_lose.ruin_rows(inputs, within_reach))
+    yield Table("risk_to_goal", few_payouts.ruin_rows(inputs, within_reach))
 
 
 STAGES = (
@@ -31,7 +32,7 @@ STAGES = (
     FEATURED,
     Stage(
         name="risk",
-        summary="Exact ruin of featured and win-or-lose bets, and session results",
+        summary="Exact ruin of featured bets and those of few payouts, and session results",
         run=_tables,
         section=risk_section(
             {

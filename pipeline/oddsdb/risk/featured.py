@@ -13,7 +13,7 @@ from oddsdb.runtime.threads import in_parallel
 _RUIN = dict.fromkeys(("ruin_probability", "ruin_lower", "ruin_upper", "expected_rounds"), float) | {
     "method": str
 }
-_COLUMNS: dict[str, dict[str, type]] = {
+COLUMNS: dict[str, dict[str, type]] = {
     "risk_to_goal": {"bankroll_units": int, "goal_units": int, **_RUIN},
     "risk_within": {"bankroll_units": int, "rounds": int, "ruin_normal_approx": float, **_RUIN},
     "risk_totals": {
@@ -39,7 +39,7 @@ def tables(inputs: Inputs) -> Iterator[Table]:
         return in_parallel(lambda question: solve(inputs.settings, *question), questions)
 
     solved = inputs.recall([(steps, scenarios) for steps in bets], solve_all)
-    for name, columns in _COLUMNS.items():
+    for name, columns in COLUMNS.items():
         rows = [
             {"bet_id": bet_id, **row}
             for bet_ids, results in zip(bets.values(), solved, strict=True)

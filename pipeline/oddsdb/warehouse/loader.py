@@ -11,6 +11,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.bets import Bet, BetFrames
+from oddsdb.core.chances import nearest_double
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Item, Note, Settings, Table
 from oddsdb.core.sqltext import identifier, literal
@@ -18,7 +19,7 @@ from oddsdb.core.stage import Inputs, Stage
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.memo import Memo, memo_table
 from oddsdb.warehouse.state import Catalog, Owned
-from oddsdb.warehouse.stored_bets import SHARED, read_bets, read_win_or_lose_bets
+from oddsdb.warehouse.stored_bets import SHARED, read_bets, read_bets_of_few_payouts, read_win_or_lose_bets
 
 _TYPES = {"varchar": str, "boolean": bool, "integer": int, "double": float}
 
@@ -44,7 +45,9 @@ def frame_of(rows: pl.DataFrame | Iterable[Mapping[str, Any]]) -> pl.DataFrame:
     if not (listed := list(rows)):
         raise OddsError("A Table needs at least one row, to name its columns.")
     columns = {
-        name: [float(cell) if isinstance(cell := row.get(name), Fraction) else cell for row in listed]
+        name: [
+            nearest_double(cell) if isinstance(cell := row.get(name), Fraction) else cell for row in listed
+        ]
         for name in dict.fromkeys(chain.from_iterable(listed))
     }
     # DuckDB cannot read a column that has no type.
@@ -55,8 +58,9 @@ def _fraction_columns(prefix: str) -> str:
     """SQL for the nearest double and the reduced text of a fraction given as two integer columns."""
     top, bottom = f"{prefix}_numerator", f"{prefix}_denominator"
     divisor = f"gcd({top}, {bottom})"
+    # As in `nearest_double`, a fraction below 1 stays below it.
     return f"""
-        {top}::double / {bottom},
+        least({top}::double / {bottom}, case when {top} < {bottom} then 1 - pow(2, -53) end),
         concat({top} // {divisor}, '/' || nullif({bottom} // {divisor}, 1))"""
 
 
@@ -198,7 +202,7 @@ def _double(value: Fraction | None) -> float | None:
 
 
 def _both(value: Fraction) -> tuple[float, str]:
-    return float(value), str(value)
+    return nearest_double(value), str(value)
 
 
 def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo, progress: Progress) -> None:
@@ -211,6 +215,7 @@ def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo, prog
         table=lambda name: pl.DataFrame(connection().sql(f"from {identifier('raw', name)}")),
         featured_bets=lambda: read_bets(connection(), "is_featured"),
         win_or_lose_bets=lambda below: read_win_or_lose_bets(connection(), below),
+        bets_of_few_payouts=lambda most: read_bets_of_few_payouts(connection(), most),
         recall=memo.recall,
     )
     writer = StageWriter(loader, stage.name, stage.has_bets, progress)

@@ -15,7 +15,7 @@ from oddsdb.warehouse.state import BET_GAMES, Catalog, State
 from oddsdb.warehouse.stored_bets import join_games
 
 _MODELS = ("bet_games", "bets", "bet_outcomes", "bet_moments", "bet_metrics")
-_MACROS = ("significant", "settled", "with_stake", "variance_of", "family_order")
+_MACROS = ("significant", "uncertain", "chance", "settled", "with_stake", "variance_of", "family_order")
 # These bets belong to no built game.
 _UNLABELLED = (
     "as select distinct game, game as game_label, 'own' as family, null as headline_variant from raw.bets"

@@ -84,6 +84,22 @@ def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
     return bets
 
 
+def read_bets_of_few_payouts(connection: DuckDBPyConnection, most: int) -> list[Bet]:
+    """See `Inputs.bets_of_few_payouts`."""
+    # Finding the games first spares a million bets of two outcomes the slow count of distinct values.
+    found = connection.sql(f"""
+        select game, bet_id
+        from raw.outcomes
+        where probability > 0 and net_units != 0 and not is_featured
+            and game in (select game from raw.outcomes group by game, bet_order having count(*) > 2)
+        group by game, bet_id
+        having count(distinct net_units) between 3 and {most}""").fetchall()
+    if not found:
+        return []
+    games, ids = (", ".join(map(literal, sorted(set(column)))) for column in zip(*found, strict=True))
+    return read_bets(connection, f"game in ({games}) and bet_id in ({ids})")
+
+
 def read_win_or_lose_bets(connection: DuckDBPyConnection, below: int) -> pl.DataFrame:
     """See `Inputs.win_or_lose_bets`."""
     return pl.DataFrame(

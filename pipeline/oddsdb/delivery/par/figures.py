@@ -8,7 +8,6 @@ from math import sqrt
 from typing import Any
 
 from oddsdb.core.bets import Bet, Method
-from oddsdb.core.chances import uncertain
 from oddsdb.delivery.par.prizes import Prize, banded_prizes, listed_prizes, top_prize
 from oddsdb.equipment.own_game import TOP_PRIZE, TopPrize, Unlumped
 from oddsdb.risk.sessions import session_result
@@ -126,23 +125,13 @@ def _ruins(steps: Steps) -> dict[_Question, Ruin | None]:
     return found
 
 
-def _is_open(bet: Bet, question: _Question) -> bool:
-    """Whether the worst run of results ends in ruin, and the best does not."""
-    bankroll, _, plays = question
-    nets = [outcome.net_units for outcome in bet.outcomes if outcome.probability]
-    if plays is None:
-        return min(nets) < 0 < max(nets)
-    return bankroll + plays * min(nets) < 1 <= bankroll + plays * max(nets)
-
-
-def _risk(bet: Bet, question: _Question, ruin: Ruin | None) -> Risk:
+def _risk(bet: Bet, steps: Steps, question: _Question, ruin: Ruin | None) -> Risk:
     if ruin is None:
         return Risk(*question, lower=None, upper=None, method=None)
+    bankroll, goal, plays = question
+    ruin = ruin.qualified(steps, Fraction(bankroll), None if goal is None else Fraction(goal), plays)
     settled: dict[str, Any] = ruin.columns()
-    lower, upper = settled["ruin_lower"], settled["ruin_upper"]
-    if lower == upper and _is_open(bet, question):
-        lower = upper = uncertain(lower)
-    return Risk(*question, lower, upper, _worse(bet.method, ruin.method))
+    return Risk(*question, settled["ruin_lower"], settled["ruin_upper"], _worse(bet.method, ruin.method))
 
 
 def figures_of(bets: Sequence[Bet], unlumped: Mapping[str, Unlumped]) -> list[Figures]:
@@ -164,6 +153,6 @@ def figures_of(bets: Sequence[Bet], unlumped: Mapping[str, Unlumped]) -> list[Fi
         is_lumped = bet.is_lumped or known is not None
         prizes, at_least = banded_prizes(bet, known) if is_lumped else (listed_prizes(bet), {})
         bands = tuple(_band(bet, metrics, plays, answers[place, plays]) for plays in PLAYS)
-        risks = tuple(_risk(bet, *pair) for pair in answers[place, None].items())
+        risks = tuple(_risk(bet, distinct[place], *pair) for pair in answers[place, None].items())
         found.append(Figures(bet, metrics, prizes, at_least, is_lumped, top_prize(bet, known), bands, risks))
     return found

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from oddsdb.core.charts import Page, Widget
-from oddsdb.equipment.chance_sql import AHEAD_SQL, RUIN_SQL
 from oddsdb.equipment.shared_pages import FEATURED_SQL, WIDGET_STYLE
 
 # These keep the list to about 2 MB, whatever the settings feature. Every game keeps its first bets.
@@ -44,19 +43,15 @@ _QUERIES = {
         semi join {_LISTED} using (bet_id)
         """,
     "ruin": f"""
-        select bet_id, bankroll_units, goal_units, method,
-            {RUIN_SQL}
+        select bet_id, bankroll_units, goal_units, method, ruin_probability
         from risk_of_ruin
-        join (select bet_id, win_probability from bet_metrics where is_featured) using (bet_id)
         semi join {_LISTED} using (bet_id)
         where is_featured
         order by bet_id, bankroll_units, goal_units
         """,
     "sessions": f"""
-        select bet_id, rounds, expected_loss_units, method,
-            {AHEAD_SQL}
+        select bet_id, rounds, expected_loss_units, method, ahead_probability
         from session_results
-        join (select bet_id, win_probability from bet_metrics where is_featured) using (bet_id)
         semi join {_LISTED} using (bet_id)
         order by bet_id, rounds
         """,

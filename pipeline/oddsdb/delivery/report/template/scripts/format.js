@@ -23,7 +23,7 @@ function unrounded(value, text) {
 }
 
 function tiny(value) {
-  if (Math.abs(value) < 1e-300) return "<1e-298%";
+  if (Math.abs(value) <= 1e-300) return "<1e-298%";
   return Math.abs(value) < 1e-10 ? `${d3Format(".3~e")(100 * value)}%` : d3Format(".2~p")(value);
 }
 
