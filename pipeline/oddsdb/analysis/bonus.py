@@ -208,7 +208,7 @@ def bonus(
     wanted = [bet_ids] if isinstance(bet_ids, str | PathLike) else list(bet_ids)
     if not wanted and not featured:
         raise OddsError("There is no bet to cost. Give a bet's id or a file, or --featured.")
-    with looking_up(db, options) as lookup:
+    with looking_up(db, options, wanted) as lookup:
         bets = [lookup.staked(each, stake) for each in wanted]
         if featured:
             named = {found.bet.bet_id for found in bets}

@@ -120,7 +120,7 @@ class Staked:
 
 def bet_options_among(arguments: Mapping[str, Any]) -> BetOptions:
     """For a function that names each option in its signature, and so has them in its `locals()`."""
-    return cast("BetOptions", {name: arguments.get(name) for name in BetOptions.__annotations__})
+    return cast("BetOptions", {name: arguments[name] for name in BetOptions.__annotations__})
 
 
 def _is_paytable(bet: StrPath) -> bool:

@@ -107,6 +107,7 @@ def ruin(
     overrides: Given = (),
     rest_loses: bool = False,
     pays: str | None = None,
+    prizes_for: Number | None = None,
     db: StrPath | None = None,
     progress: Progress = SILENT,
 ) -> pl.DataFrame:

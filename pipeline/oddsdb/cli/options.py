@@ -89,7 +89,6 @@ def with_bet_options(command: Callable[..., None]) -> Callable[..., None]:
     shared = [
         Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=option, default=default)
         for name, (option, default) in _BET_OPTIONS.items()
-        if (name, command.__name__) != ("prizes_for", "ruin")
     ]
     place = [each.name for each in own].index("db")
     declared: Any = command
