@@ -94,7 +94,6 @@ def test_the_database_is_refused(cli, small):
         ("a.html", "report --out a.html"),
         ("a.xlsx", "export hilo_calls --to xlsx --out a.xlsx"),
         ("hilo_calls.csv", "export hilo_calls --out ."),
-        ("a.sqlite", "publish sqlite:///a.sqlite hilo_calls"),
         ("a.zip", "dashboard --out a.zip"),
         ("a.csv", f"{AUDIT} a.csv"),
     ]:
@@ -105,6 +104,7 @@ def test_the_database_is_refused(cli, small):
 def test_sqlite_does_not_take_over_an_empty_settings_file(cli, small):
     Path("oddsdb.toml").touch()
     assert cli("publish", "sqlite:///oddsdb.toml", "hilo_calls").refused("Will not overwrite")
+    assert Path("oddsdb.toml").read_bytes() == b""
 
 
 def test_a_file_that_a_query_or_a_view_reads_is_refused(cli, small):

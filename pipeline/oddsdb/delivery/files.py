@@ -58,7 +58,7 @@ def _refuse_project_files(paths: list[Path]) -> None:
 def reserve_file(path: Path) -> None:
     """As `reserve`, for a file that the user named. It also refuses a name that can be no file."""
     try:
-        if path.is_dir():
+        if real_path(path).is_dir():
             raise OddsError(f"{path} is a folder. Name a file.")
         if blocking := next((parent for parent in path.parents if parent.is_file()), None):
             raise OddsError(f"{blocking} is a file, so it cannot hold {path.name}. Name another folder.")

@@ -9,6 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.delivery.copy_descriptions import as_left, described_as_copy, is_dictionary
+from oddsdb.delivery.files import reserve
 from oddsdb.delivery.publish_address import Address, may_hold_password, parse_url
 from oddsdb.delivery.publish_links import tables_to_link
 from oddsdb.delivery.publish_postgres import postgres_engine, postgres_target
@@ -16,7 +17,7 @@ from oddsdb.delivery.publish_postgres_types import fit_to_postgres
 from oddsdb.delivery.publish_sqlite import fit_to_sqlite, sqlite_engine, sqlite_target
 from oddsdb.delivery.publish_target import Target, new_columns, refuse_added_columns, with_key_checked
 from oddsdb.delivery.selection import BETS, Selection, listed, narrowed, note_incomplete_joins
-from oddsdb.runtime.paths import StrPath
+from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.connections import reading
 from oddsdb.warehouse.hand_made import hand_made_objects
@@ -176,6 +177,8 @@ def publish(
                 if is_file
                 else postgres_target(connection, schema, source, progress)
             )
+            # SQLite has refused any file of another kind, but it would take an empty one.
+            reserve([user_path(address.file)] if address.file else [])
             tables = _as_copy(source, target, relations, selection)
             links = tables_to_link(source, target, tables, selection)
             _unlink(target, links, progress)

@@ -12,7 +12,6 @@ from sqlalchemy.exc import OperationalError
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.casts import as_text, base_type, recast, survives
-from oddsdb.delivery.files import reserve_file
 from oddsdb.delivery.publish_sqlite_tables import (
     FOREIGN_KEY,
     comment,
@@ -49,7 +48,6 @@ def sqlite_engine(file: str) -> Engine:
     path = user_path(file)
     if path.is_dir() or not path.parent.is_dir():
         raise OddsError(f"Cannot write {path}. Name a file in a folder that exists.")
-    reserve_file(path)
     # Left to itself, the driver would begin the transaction only at the first INSERT or DELETE.
     arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
     return create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool, connect_args=arguments)
