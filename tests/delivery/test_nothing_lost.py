@@ -48,6 +48,7 @@ def assert_refused(cli, *command):
     [
         (AUDIT, "strips.csv"),
         ("audit packed.csv --bet slot.toml --bad-rows", "packed.csv"),
+        ("audit log.csv --bet prizes.csv --bad-rows", "prizes.csv"),
         ("price other.toml --par", "strips.xlsx"),
         ("price slot.toml --target-rtp 87.5% --out", "slot.toml"),
     ],
@@ -56,6 +57,13 @@ def test_an_input_is_refused_under_any_name(cli, command, source, link):
     if link:
         link(source, source := f"linked{Path(source).suffix}")
     assert_refused(cli, *command.split(), source)
+
+
+def test_a_mix_and_the_files_that_it_names_are_refused(cli):
+    Path("mix.csv").write_text("bet_id,rounds,stake\nprizes.csv,100,1\nslot.toml,100,1\n")
+    for source in ("mix.csv", "prizes.csv", "strips.csv"):
+        Path(f"{source}.html").symlink_to(source)
+        assert_refused(cli, "hold", "mix.csv", "--report", f"{source}.html")
 
 
 def test_what_the_settings_lead_to_is_refused_even_if_it_is_not_opened(cli):

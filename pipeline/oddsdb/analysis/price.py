@@ -1,6 +1,6 @@
 """Prices bets side by side, with no build: ids and files, at any stakes, and with settings changed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -210,15 +210,6 @@ def _whole_lookup_table(source: Source, options: Options) -> pl.DataFrame:
     return metrics
 
 
-def _require_sheet_name(sheet: Path, sources: Iterable[Source | str]) -> None:
-    from oddsdb.delivery.par import require_par_name
-
-    require_par_name(sheet)
-    for path in sources:
-        if isinstance(path, Path) and sheet.exists() and path.exists() and sheet.samefile(path):
-            raise OddsError(f"The PAR sheet would replace {path} itself. Give --par another name.")
-
-
 def _tuned(
     sources: Sequence[Source | str],
     target: Number | None,
@@ -278,7 +269,9 @@ def price(
     if len(ids) == len(sources) and parsed != Options():
         raise OddsError("Options for reading a paytable do not apply to a bet's id. Leave them out.")
     if sheet := user_path(par) if par else None:
-        _require_sheet_name(sheet, sources)
+        from oddsdb.delivery.par import require_par_name
+
+        require_par_name(sheet)
 
     terms = {"max_profit": max_profit, "max_payout": max_payout, "max_multiplier": max_multiplier}
     if target_rtp is not None or out is not None:

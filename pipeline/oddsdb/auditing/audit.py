@@ -24,7 +24,7 @@ from oddsdb.auditing.tally import Tally, bet_places
 from oddsdb.auditing.verdicts import verdicts
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.sqltext import literal
-from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.files import writing_file
 from oddsdb.intake.dates import parse_order
 from oddsdb.intake.frames import as_polars
 from oddsdb.intake.log_columns import FIELD, LogOptions
@@ -81,8 +81,6 @@ def _inputs(logs: object, bad_rows: Path | None) -> list[Path | pl.DataFrame]:
         if (real := _real(path)) in seen:
             raise OddsError(f"{path} is named twice, and its rounds would count twice. Name it once.")
         seen.add(real)
-    if bad_rows and _real(bad_rows) in seen:
-        raise OddsError(f"--bad-rows would overwrite the log {bad_rows}. Name another file.")
     if bad_rows and (bad_rows.is_dir() or bad_rows.suffix.lower() not in (".csv", ".txt")):
         raise OddsError(
             f"--bad-rows writes a CSV file, and {bad_rows} is none. Name one such as bad-rows.csv."
@@ -139,7 +137,7 @@ def _workspace() -> Iterator[tuple[DuckDBPyConnection, Path]]:
 @contextmanager
 def _written(path: Path | None) -> Iterator[TextIO | None]:
     with ExitStack() as stack:
-        scratch = stack.enter_context(writing_into(path.parent)) / path.name if path else None
+        scratch = stack.enter_context(writing_file(path)) if path else None
         yield (
             stack.enter_context(scratch.open("w", encoding="utf-8", errors="replace", newline=""))
             if scratch
@@ -244,8 +242,6 @@ def audit(
     reading = {"rest_loses": rest_loses, "pays": pays, "prizes_for": prizes_for}
     if bet is None and (rest_loses or pays or prizes_for is not None):
         raise OddsError("--rest-loses, --pays and --prizes-for are for a paytable. Name it with --bet FILE.")
-    if bet and listed and _real(listed) == _real(user_path(bet)):
-        raise OddsError(f"--bad-rows would overwrite the paytable {listed}. Name another file.")
     if profit_column is not None and (payout_column is not None or not profit_column.strip()):
         raise OddsError("Name one column, with either --payout-column or --profit-column.")
     options = LogOptions(

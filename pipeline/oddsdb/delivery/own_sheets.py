@@ -2,18 +2,17 @@
 
 import glob
 import json
-import zipfile
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
 from oddsdb.delivery.datapackage import as_written
+from oddsdb.delivery.seals import is_our_workbook
 from oddsdb.warehouse.connections import in_memory
 
 QUERY_NAME = "query"
 QUERY_DESCRIPTION = "The result of: "
 WORKBOOK_NAME = "odds.xlsx"
-WORKBOOK_TITLE = "Exact odds of games of chance"
 
 
 def _is_our_parquet(path: Path, query_name: str) -> bool:
@@ -33,23 +32,11 @@ def _is_our_parquet(path: Path, query_name: str) -> bool:
     )
 
 
-def _is_our_workbook(path: Path) -> bool:
-    """Ours is dated 1980 throughout. A program that saves it dates the document, or the parts of its archive."""
-    with zipfile.ZipFile(path) as archive:
-        properties = archive.read("docProps/core.xml").decode()
-        return (
-            all(part.date_time[0] == 1980 for part in archive.infolist())
-            and f"<dc:title>{WORKBOOK_TITLE}</dc:title>" in properties
-            and ">1980-01-01T00:00:00Z</dcterms:modified>" in properties
-            and "<cp:lastModifiedBy></cp:lastModifiedBy>" in properties
-        )
-
-
 def untouched_in(folder: Path, query_name: str = QUERY_NAME) -> Callable[[Path], bool]:
     """A test for the files of this folder. `query_name` is the name that a query's result is about to get."""
     by_suffix: dict[str, Callable[[Path], bool]] = {
         ".parquet": partial(_is_our_parquet, query_name=query_name),
-        ".xlsx": _is_our_workbook,
+        ".xlsx": is_our_workbook,
     }
     read_package = cache(as_written)
 

@@ -13,7 +13,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.delivery.cells import bound_format, chance_notation, number_format, rows_of, write_cell
 from oddsdb.delivery.column_kinds import kind_of
 from oddsdb.delivery.house_cap import Cap, built_cap
-from oddsdb.delivery.own_sheets import WORKBOOK_TITLE
+from oddsdb.delivery.seals import WORKBOOK_TITLE
 from oddsdb.delivery.wall_sheets import WallSheet
 from oddsdb.delivery.wall_worksheets import write_wall
 from oddsdb.delivery.workbook_file import (

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal
 
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.intake.text import marked_encoding
+from oddsdb.runtime.inputs import record_input
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,6 +42,7 @@ class Row:
 
 def kind_of(path: Path, max_bytes: int) -> Kind:
     """What the file is, whatever its name says. Refuses one that is missing, empty or too large."""
+    record_input(path)
     try:
         with path.open("rb") as file:
             start = file.read(4)
