@@ -195,6 +195,13 @@ def test_prizes_in_money_are_scaled_to_each_logged_stake(cli, paytable):
     assert cli(*ask, "--prizes-for", 1).code == 1
 
 
+def test_beside_a_stake_column_the_stake_is_that_of_prizes_in_money():
+    table = saved("chance,prize\n1 in 10,$15\n", "card.csv")
+    reading = {"rest_loses": True, "pays": "for-one", "stake": 2, "stake_column": "stake"}
+    result = oddsdb.audit(log_of([(4, 30), (2, 0)]), bet=table, **reading)
+    assert result["return_to_player", "impossible_rows"].row(0) == (0.75, 0)
+
+
 def test_the_stake_does_not_divide_net_units():
     table = saved("outcome,weight,net\nwin,18,1\nlose,19,-1\n", "red.csv")
     result = oddsdb.audit(saved("payout\n10\n0\n"), bet=table, stake=5)

@@ -150,3 +150,19 @@ def test_frames_a_shared_name_and_a_listed_game_are_told_apart():
 def test_the_settings_give_a_files_own_stake(cli, table, keys):
     Path("oddsdb.toml").write_text(f'own_games.files = [{{ file = "{saved(*table)}", {keys} }}]')
     assert returned(cli, "game/main", "--stake", 7) == [0.9]
+
+
+@pytest.mark.parametrize("heading", ["prize", "payout"])
+def test_a_mix_asks_too_and_may_hold_ids(cli, heading):
+    """2,000 rounds at 2 on a game that returns 90% should win the house 400."""
+    Path("mix.csv").write_text(f"bet_id,rounds,stake,win\n{saved(heading, 9)},2000,2,400\ncoin/fair,10,1,0\n")
+    assert cli("hold", "mix.csv", "--pays", "for-one").refused("--prizes-for")
+    rows = cli("hold", "mix.csv", "--pays", "for-one", "--prizes-for", 2, "--format", "json").json
+    assert [(row["theoretical_win"], row["verdict"]) for row in rows] == [(400, "ok"), (0, "ok"), (400, "ok")]
+
+
+def test_two_files_of_one_name_are_not_pooled():
+    saved("multiplier", 4.5, name="a/g.csv"), saved("multiplier", 4.5, name="b/g.csv")
+    mix = pl.DataFrame({"bet_id": ["a/g.csv", "b/g.csv"], "rounds": 10**5, "stake": 1, "win": [2000, 18_000]})
+    verdicts = [("a_g/main", "low"), ("b_g/main", "high"), ("total", "ok")]
+    assert oddsdb.hold(mix).select("bet_id", "verdict").rows() == verdicts

@@ -36,7 +36,7 @@ from oddsdb.intake.streams import Stream
 from oddsdb.intake.values import Number, parse_number, shown
 from oddsdb.runtime.paths import StrPath, real_path, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.bet_finder import BetFinder, bet_finder
+from oddsdb.warehouse.bet_finder import BetFinder, bet_finder, names_a_file
 from oddsdb.warehouse.connections import in_memory
 
 # A pandas frame is one too.
@@ -244,6 +244,10 @@ def audit(
         raise OddsError("--rest-loses, --pays and --prizes-for are for a paytable. Name it with --bet FILE.")
     if profit_column is not None and (payout_column is not None or not profit_column.strip()):
         raise OddsError("Name one column, with either --payout-column or --profit-column.")
+    given_stake = terms.stake
+    if stake_column is not None and bet and names_a_file(bet):
+        # The log has the stakes played, so --stake can only be the one that the prizes are for.
+        terms = replace(terms, stake=None)
     options = LogOptions(
         bet=bet_template,
         stake=terms.stake,
@@ -264,7 +268,7 @@ def audit(
     with bet_finder(db) as finder, _written(listed) as file:
         catalogue = Catalogue(finder, is_taken)
         if bet:
-            bet_id = catalogue.id_of(bet, stake=terms.stake, **reading)
+            bet_id = catalogue.id_of(bet, stake=given_stake, **reading)
             options = replace(options, bet=bet_id)
             if is_taken:
                 require_ids_of_rows(catalogue, bet_id)
@@ -297,7 +301,7 @@ def audit(
                 tally.add(log)
             if is_taken:
                 require_steps(catalogue)
-            if bet and not terms.stake:
+            if bet and not given_stake:
                 _ask_about_prizes(finder, bet, reading, tally)
             _note_likely_causes(tally, catalogue, coin, progress)
         result = verdicts(

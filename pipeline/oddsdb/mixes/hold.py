@@ -3,8 +3,8 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -13,7 +13,7 @@ import polars as pl
 from oddsdb.analysis.money import BetOptions, Lookup, looking_up
 from oddsdb.auditing.audit import parse_alpha
 from oddsdb.auditing.verdicts import natural_order
-from oddsdb.core.bets import Bet, require_true_prizes
+from oddsdb.core.bets import require_true_prizes
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.dates import parse_order
 from oddsdb.intake.frames import Frame, as_polars
@@ -23,7 +23,7 @@ from oddsdb.intake.mixes import MixOptions, MixRow, at, read_mix
 from oddsdb.intake.numbers import parse_mark
 from oddsdb.intake.values import Number, parse_positive
 from oddsdb.mixes.figures import COLUMNS, TOTAL, figures_of
-from oddsdb.mixes.lines import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, line_of
+from oddsdb.mixes.lines import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, Line, line_of
 from oddsdb.mixes.page import require_page_name, write_page
 from oddsdb.mixes.pays import HouseBet, decimals_shown
 from oddsdb.mixes.pools import Entry, Pool
@@ -31,7 +31,6 @@ from oddsdb.mixes.verdicts import MOST_FAR_ROWS, Verdict, verdicts
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.runtime.threads import in_parallel
-from oddsdb.warehouse.bet_finder import names_a_file
 
 Groups = tuple[str | None, ...]
 _LONG_BYTES = 30_000
@@ -50,24 +49,30 @@ def _source(file: object) -> Source:
     return frame
 
 
-class _Bets:
-    """Finds each bet once."""
+def _located(name: str, folder: Path) -> StrPath:
+    """A file is looked for beside the mix first."""
+    beside = folder / name
+    return beside if name and os.path.isfile(beside) else name  # noqa: PTH113
 
-    def __init__(self, lookup: Lookup, folder: Path, decimals: int) -> None:
-        self._lookup, self._folder, self._decimals = lookup, folder, decimals
-        self.named = cache(self._at_the_house)
 
-    def _listed(self, name: str) -> Bet:
-        if not name:
-            raise OddsError("The bet id is missing. Fill it in, or remove the row.")
-        if "/" in name and not names_a_file(name):
-            return self._lookup.finder.find(name)
-        beside = self._folder / name
-        return self._lookup.listed(beside if os.path.isfile(beside) else name)[0]  # noqa: PTH113
-
-    def _at_the_house(self, name: str) -> HouseBet:
-        require_true_prizes(bet := self._listed(name))
-        return HouseBet(bet, self._lookup.house, self._decimals)
+def _house_bets(
+    lines: Sequence[tuple[MixRow, Line]], lookup: Lookup, folder: Path, decimals: int
+) -> dict[str, HouseBet]:
+    """By the name that the rows give it."""
+    rows_of = defaultdict(list)
+    for row, line in lines:
+        rows_of[row.bet].append((row.place, line.stakes.mean))
+    located = {name: _located(name, folder) for name in rows_of}
+    lookup, bets = replace(lookup, bets=list(located.values())), {}
+    for name, own in rows_of.items():
+        places, stakes = zip(*own, strict=True)
+        with at(places[0]):
+            if not name:
+                raise OddsError("The bet id is missing. Fill it in, or remove the row.")
+            bet, _ = lookup.listed(located[name], logged_stakes=stakes)
+            require_true_prizes(bet)
+            bets[name] = HouseBet(bet, lookup.house, decimals)
+    return bets
 
 
 def _entries(
@@ -81,11 +86,12 @@ def _entries(
     rounds = sum(line.stakes.rounds for _, line in lines)
     if not 0 < rounds <= MAX_ROUNDS:
         raise OddsError(f"The mix has {rounds:,} rounds. Give from 1 to {MAX_ROUNDS:,}.")
-    bets = _Bets(lookup, folder, decimals_shown(rows, min(line.stakes.mean for _, line in lines)))
+    decimals = decimals_shown(rows, min(line.stakes.mean for _, line in lines))
+    bets = _house_bets(lines, lookup, folder, decimals)
     entries: dict[Groups, list[Entry]] = defaultdict(list)
     for row, line in lines:
         with at(row.place):
-            entries[row.groups].append(Entry.of(line, bets.named(row.bet), row.figures.get("stake")))
+            entries[row.groups].append(Entry.of(line, bets[row.bet], row.figures.get("stake")))
     return entries
 
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from oddsdb import __version__
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.files import writing_into
+from oddsdb.delivery.files import reserve_file, writing_file
 from oddsdb.mixes import phrases
 from oddsdb.mixes.chart import histogram
 from oddsdb.mixes.figures import PERCENTILES, TOTAL
@@ -21,10 +21,7 @@ def require_page_name(path: Path) -> Path:
     """Refuses a name before any work is spent."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise OddsError(f"--report writes an HTML page, and {path} is none. Name one such as hold.html.")
-    if path.is_dir() or any(parent.is_file() for parent in path.parents):
-        raise OddsError(
-            f"--report cannot write to {path}, as a folder or a file is in the way. Choose another name."
-        )
+    reserve_file(path)
     return path
 
 
@@ -76,6 +73,6 @@ def write_page(
         style=(_TEMPLATE / "hold.css").read_text("utf-8"),
         version=__version__,
     )
-    with writing_into(path.parent) as scratch:
+    with writing_file(path) as scratch:
         # A title taken from a file's name may hold bytes that are no characters.
-        (scratch / path.name).write_bytes(html.encode(errors="replace"))
+        scratch.write_bytes(html.encode(errors="replace"))
