@@ -109,6 +109,20 @@ def test_a_crash_loss_needs_only_its_bust(cli):
     assert taken(crash_rounds(rtp=0.95), CRASH)["verdict"].item() == "low"
 
 
+def test_a_payout_must_agree_with_the_cash_out_and_the_bust():
+    rows = [
+        "1.50x;3,20;10;0",
+        "5.00;1.20;10;50",
+        "2;1.5;10;0",
+        "2;2;10;20",
+        "2;1,234.50;10;20",
+        "5;1.2;10;49",
+    ]
+    Path("log.csv").write_text("\n".join(["cashed;bust;stake;payout", *rows]))
+    assert taken("log.csv", CRASH, bad_rows="bad.csv")["impossible_rows"].item() == 3
+    assert pl.read_csv("bad.csv")["row", "possible_payout"].rows()[:2] == [(2, 15), (3, 0)]
+
+
 def test_a_cash_out_at_one_returns_the_stake():
     log = pl.DataFrame({"cashed": [1.0, 1.0, 1.0], "stake": 10, "payout": [10, 0, 15]})
     assert taken(log, "crash/1/{cashed}")["losses", "impossible_rows"].row(0) == (1, 1)

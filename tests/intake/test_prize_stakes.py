@@ -43,6 +43,7 @@ def returned(cli, *arguments):
         ("Payout (x)", 4.5, 0, ["--pays", "for-one"]),
         ("Odds", 3.5, "lose", ["--pays", "to-one"]),
         ("Payout (per $1)", "$4.50", 0, ["--pays", "for-one"]),
+        ("Prize (per dollar)", "$4.50", 0, ["--pays", "for-one"]),
         ("Payout (per coin)", 4.5, 0, ["--pays", "for-one"]),
     ],
 )
@@ -66,6 +67,10 @@ def test_money_needs_its_stake(cli, heading, win):
     ("table", "stake"),
     [
         (("payout", 9), ["--stake", 2]),
+        (("payout", 9, 0, "Max bet $2"), ["--stake", 2]),
+        (("payout", 9, 0, "For a $2 bet"), ["--stake", 2]),
+        (("prize", 9, 0, "$2 Lucky Sevens"), ["--stake", 3]),
+        (("net", 0.875, -0.25), []),
         (("win", 9), ["--stake", 2]),
         (("payout", 9, 0, "Prizes for a $2 bet"), []),
         (("prize", 9, 0, "Ticket price: €2.00"), ["--stake", 3]),
@@ -95,6 +100,13 @@ def test_a_unit_in_a_title_is_not_passed_over(cli):
 
 def test_a_multiplier_that_is_said_to_be_money_is_refused(cli):
     assert cli("price", saved("multiplier", 9), "--prizes-for", 2).refused("multiples", "'prize'")
+    assert cli("price", saved("net", 3.5, -1), "--prizes-for", 2).refused("multiples")
+
+
+def test_tickets_of_two_prices_do_not_share_the_option(cli):
+    saved("prize", 9, name="two.csv"), saved("prize", 22.5, name="five.csv")
+    Path("mix.csv").write_text("bet_id,rounds,stake\ntwo.csv,10,2\nfive.csv,10,5\n")
+    assert cli("hold", "mix.csv", "--pays", "for-one", "--prizes-for", 2).refused("five.csv", "[own_games]")
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -46,7 +46,9 @@ def test_a_heading_gives_the_sign(win, headings):
 
 
 def test_a_heading_that_leaves_the_meaning_open_is_asked_about():
-    sides = "Win/Loss, W/L, P&L, Profit, Result, Net, +/-, Gewinn"
+    sides = (
+        "Win/Loss, W/L, P&L, Profit, Result, Net, +/-, Gewinn, Takings, Actual Win (vs Par), Win (no limit)"
+    )
     for (
         heading
     ) in f"{sides}, Hold, Hold %, NGR, Total Win, Player Winnings, Player Revenue, Win (jugador)".split(", "):
@@ -77,6 +79,16 @@ def test_among_several_results_only_one_that_names_the_house_is_chosen():
         with pytest.raises(OddsError, match=f"'Win' or '{rival}'"):
             actual_win({"Win": 940, rival: 60})
         assert actual_win({"Win": 940, rival: 60}, columns={"win": rival}) == 60
+
+
+def test_no_result_is_passed_over_beside_another():
+    assert actual_win({"Payout": 940, "Win/Loss": -60}) == actual_win({"Payout": 940, "Hold %": 6}) == 60
+    for cells in ({"Payout": 940, "Win/Loss": 260}, {"Payout": 940, "Hold": 260}):
+        with pytest.raises(OddsError, match="another column"):
+            actual_win(cells)
+        assert actual_win(cells, columns={"win": "none"}) == 60
+    with pytest.raises(OddsError, match="what does 'Win' hold"):
+        actual_win({"Win": 940, "NGR": 55})
 
 
 def test_a_players_column_that_may_be_another_is_asked_about(cli):

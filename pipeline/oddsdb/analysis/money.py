@@ -12,7 +12,7 @@ import polars as pl
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import unknown
+from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Offer, Settings
 from oddsdb.core.terms import House, Terms
 from oddsdb.games.own_games.files import is_slot, names_apart
@@ -143,8 +143,14 @@ class Lookup:
     ) -> tuple[Bet, Offer]:
         """Before any terms. `stake` is the command's `--stake`, and `logged_stakes` are those of a mix."""
         options = {name: self.options.get(name) for name in PAYTABLE_OPTIONS}
-        if self._has_paytable and not _is_paytable(bet_id):
+        if self._paytables and not _is_paytable(bet_id):
             options = {}
+        is_shared = self._paytables > 1 and logged_stakes and options.get("prizes_for")
+        if is_shared and parse_stake(options["prizes_for"]) not in logged_stakes:
+            raise OddsError(
+                f"--prizes-for is for all paytables, and {bet_id} is played at another stake. List each file with "
+                "its own prizes_for under [own_games], and give the bets' ids."
+            )
         game = self._game_names.get(user_path(bet_id))
         return self.finder.offer_in(bet_id, stake=stake, logged_stakes=logged_stakes, game=game, **options)
 
@@ -159,8 +165,8 @@ class Lookup:
         return listed[0] if len(listed) == 1 else None
 
     @cached_property
-    def _has_paytable(self) -> bool:
-        return any(map(_is_paytable, self.bets))
+    def _paytables(self) -> int:
+        return sum(map(_is_paytable, self.bets))
 
     @cached_property
     def _game_names(self) -> dict[Path, str | None]:

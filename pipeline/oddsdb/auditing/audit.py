@@ -169,7 +169,9 @@ def _note_likely_causes(tally: Tally, catalogue: Catalogue, coin: Coin, progress
         checked = "checked only against the cap" if coin.caps else "not checked one by one"
         progress.note(f"{lumped.bet_id} lists its payouts in lumps, so its rows are {checked}.")
     count = tally.impossible.total()
-    if count and (options := explaining_options(tally.places, catalogue.bets, coin)):
+    # No cap or rounding explains a round that goes against its bust.
+    has_busts = any(log.due_by_bust() for log in tally.places)
+    if count and not has_busts and (options := explaining_options(tally.places, catalogue.bets, coin)):
         rows = "the impossible row" if count == 1 else f"all {count:,} impossible rows"
         progress.note(
             f"{' or '.join(options)} would explain {rows}. Give that only if it is the house's rule."

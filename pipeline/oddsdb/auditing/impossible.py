@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from sys import float_info
 
 import polars as pl
@@ -59,10 +60,10 @@ def impossible_sql(rounds: str, coin: Coin) -> str:
         where (most is null or most < lowest)"""
 
 
-def impossible_rows(
-    log: Log, cells: pl.DataFrame, classes: Classes, bets: Sequence[AuditedBet], coin: Coin, listing: BadRows
-) -> Counter[int]:
-    """Their number for each key. Only the rows of cells that no one multiplier explains are looked at again."""
+def _store_unpayable(
+    log: Log, cells: pl.DataFrame, classes: Classes, bets: Sequence[AuditedBet], coin: Coin
+) -> None:
+    """Only the rows of cells that no one multiplier explains are looked at again."""
     multipliers = _multipliers(bets, cells["bet"].unique())
     with_zero = multipliers.filter(pl.col("least") <= 0, pl.col("most") >= 0)
     can_lose = pl.col("bet").is_in(with_zero["bet"].to_list())
@@ -78,14 +79,14 @@ def impossible_rows(
         .unique()
     )
     if suspects.is_empty():
-        return Counter()
+        return
     connection = log.stream.connection
     store(connection, "suspects", suspects)
     store(connection, "multipliers", multipliers)
     log.stream.run(
         lambda source: (
             f"""
-        create or replace table impossible as
+        insert into impossible by name
         with suspected as (
             select ordinal, keys.key, bet, stake, payout
             from (
@@ -98,6 +99,37 @@ def impossible_rows(
         ),
         numbered=True,
     )
+
+
+def _store_against_busts(log: Log, cells: pl.DataFrame, due: str) -> None:
+    """The rounds that were paid above their bust, or not paid below it."""
+    store(log.stream.connection, "bets_of_keys", cells.select("key", "bet").unique())
+    log.stream.run(
+        lambda source: (
+            f"""
+        insert into impossible by name
+        select ordinal, keys.key, bet, stake, payout, due
+        from (select *, {due} as due from {log.rows(source)}) as played
+        {join_keys(log)}
+        join bets_of_keys on keys.key = bets_of_keys.key
+        where due is not null and ordinal not in (select ordinal from impossible)"""
+        ),
+        numbered=True,
+    )
+
+
+def impossible_rows(
+    log: Log, cells: pl.DataFrame, classes: Classes, bets: Sequence[AuditedBet], coin: Coin, listing: BadRows
+) -> Counter[int]:
+    """Their number for each key."""
+    connection = log.stream.connection
+    connection.execute(
+        "create or replace table impossible (ordinal bigint, key integer, bet integer, stake double, payout double, "
+        "due double)"
+    )
+    _store_unpayable(log, cells, classes, bets, coin)
+    if due := log.due_by_bust():
+        _store_against_busts(log, cells, due)
     connection.execute(f"""
         create table if not exists {EXAMPLES} (bet integer, stake double, payout double);
         insert into {EXAMPLES}
@@ -108,11 +140,12 @@ def impossible_rows(
 
 def _list(log: Log, bets: Sequence[AuditedBet], coin: Coin, listing: BadRows) -> None:
     for batch in log.stream.batches(
-        lambda _: "select ordinal, bet, stake, payout from impossible order by ordinal"
+        lambda _: "select ordinal, bet, stake, payout, due from impossible order by ordinal"
     ):
-        for ordinal, place, stake, payout in batch:
+        for ordinal, place, stake, payout, due in batch:
             if not listing.wants("impossible"):
                 return
             bet = bets[place]
             nearest = bet.nearest(payout / stake, coin.caps.multiplier_at(stake))
-            listing.add(log, BadRow("impossible", ordinal, bet.bet_id, stake, payout, nearest))
+            possible = nearest if due is None else Fraction(str(due))
+            listing.add(log, BadRow("impossible", ordinal, bet.bet_id, stake, payout, possible))

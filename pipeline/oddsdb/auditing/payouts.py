@@ -9,12 +9,13 @@ from typing import Literal, NamedTuple, get_args
 from oddsdb.auditing.caps import NO_CAPS, Caps
 from oddsdb.auditing.enclosures import Enclosure, Play, Rounding, enclose
 from oddsdb.auditing.tails import Tail
+from oddsdb.core.chances import NEARLY_NEVER
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.threads import in_parallel
 
 __all__ = ["Judgement", "Play", "Rounding", "judge", "judge_each", "level_per_test"]
 
-SMALLEST_P_VALUE = 1e-300
+SMALLEST_P_VALUE = NEARLY_NEVER
 # A log's total is a sum of doubles. It counts as equal to a possible total within this share.
 _SUMMING = 1e-9
 # This many pairs of class and outcome are worth a core of their own.

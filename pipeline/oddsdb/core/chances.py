@@ -11,7 +11,7 @@ Chance = Fraction | float
 _MOST_DECIMALS = 10
 _SIGNIFICANT = 3
 # These stand for any chance that rounds to 0 or 1. A spreadsheet keeps 15 digits. raw.uncertain has the same two.
-_NEARLY_NEVER, _NEARLY_ALWAYS = 1e-300, 0.999999999999999
+NEARLY_NEVER, NEARLY_ALWAYS = 1e-300, 0.999999999999999
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Notation:
     def bound(self, chance: Chance) -> str | None:
         """What stands for a chance that lies nearer to 0 or 1 than the last digit."""
         last_digit = 10.0 ** -(self.decimals + (1 if self.is_scientific else 2))
-        least = _NEARLY_NEVER if self.is_scientific else last_digit
+        least = NEARLY_NEVER if self.is_scientific else last_digit
         if 0 < chance < 1 and float(chance) < least:
             return f"<{self._digits(least)}"
         if 0 < chance < 1 and float(chance) > 1 - last_digit:
@@ -61,7 +61,7 @@ class Notation:
 
 def uncertain(chance: float) -> float:
     """A computed chance of something that may or may not happen, moved off 0 or 1 if rounding put it there."""
-    return min(max(chance, _NEARLY_NEVER), _NEARLY_ALWAYS)
+    return min(max(chance, NEARLY_NEVER), NEARLY_ALWAYS)
 
 
 def rounded_chance(chance: float, digits: int) -> float:

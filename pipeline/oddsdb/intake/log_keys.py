@@ -62,7 +62,8 @@ class LogKeys:
             return f" If {self._log.layout.header[bust]!r} says where a lost round ended, give --steps taken."
         if is_taken and bust is None:
             return (
-                " A lost round counts the step that lost it. If another column has that, give --bust-column."
+                " A lost round must count the step that lost it, such as the mine among its picks. "
+                "In crash, name the column of busts with --bust-column."
             )
         return ""
 

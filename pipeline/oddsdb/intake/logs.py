@@ -44,6 +44,12 @@ def listed_rows(first: Sequence[int], count: int) -> str:
     return f"row{'s' * (count > 1)} {', '.join(map(str, first))}{', ...' * (count > len(first))}"
 
 
+def _multiplier_sql(text: str) -> str:
+    """NULL for a number such as 1,234, which may have a thousands separator."""
+    digits = rf"regexp_extract({text}, '^[xX× ]*(\d+([.,](\d\d?|\d{{4,}}))?)[xX× ]*$', 1)"
+    return f"try_cast(replace({digits}, ',', '.') as double)"
+
+
 def _first_cells(stream: Stream) -> list[list[str | Decimal]]:
     columns = range(len(stream.types))
     rows = stream.run(
@@ -124,6 +130,21 @@ class Log:
         if kind.startswith(("DATE", "TIMESTAMP")):
             return f"c{key.column}::date"
         return day_sql(self.stream.text(key.column))
+
+    def due_by_bust(self) -> str | None:
+        """SQL for the multiplier that a round is due, where its cash-out and its bust contradict its payout.
+
+        None if the log has no column of busts.
+        """
+        for key in self.keys:
+            if key.if_lost is not None:
+                cashed, bust = (
+                    _multiplier_sql(self.stream.text(column)) for column in (key.column, key.if_lost)
+                )
+                return f"""case
+                    when payout = 0 and {cashed} >= 1 and {cashed} < {bust} then {cashed}
+                    when payout <> 0 and {bust} >= 1 and {cashed} > {bust} then 0 end"""
+        return None
 
     def key_texts(self) -> list[str]:
         """SQL for each key, as the text that `cell_of` reads."""

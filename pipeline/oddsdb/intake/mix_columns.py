@@ -15,7 +15,14 @@ from oddsdb.intake.headers import Role
 from oddsdb.intake.layout import Layout
 from oddsdb.intake.log_columns import Group
 from oddsdb.intake.lookalikes import looks_like
-from oddsdb.intake.win_columns import RESULTS, find_results, is_about_a_win, meaning_of, names_players
+from oddsdb.intake.win_columns import (
+    EITHER_WIN,
+    RESULTS,
+    find_results,
+    is_about_a_win,
+    meaning_of,
+    names_players,
+)
 from oddsdb.runtime.progress import note
 
 # Each column's headings, and looser ones that count only where none of the first is found.
@@ -59,6 +66,7 @@ _SAID = {
     "win": "the house's win",
     "player_win": "the players' net win",
     "payout": "the payout with the stakes",
+    EITHER_WIN: "a check of the payout",
     "drop": "the drop",
     "extra_edge": "the extra edge",
 }

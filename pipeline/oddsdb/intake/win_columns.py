@@ -11,6 +11,8 @@ from oddsdb.intake.numbers import readings
 
 # `win` and `player_win` are net, and each is the other with its sign turned. A `payout` includes the stakes.
 RESULTS = ("win", "player_win", "payout")
+# A net result of either side. Beside a payout it only checks that.
+EITHER_WIN = "either_win"
 # `house_win` is a win whose heading says whose it is, and `either` a net result whose heading does not.
 # `doubtful` has to do with the result, but may be a share, a count or a gross sum.
 Meaning = Literal["house_win", "win", "player_win", "payout", "either", "doubtful"]
@@ -36,10 +38,11 @@ _OF_NOBODY: dict[Meaning, str] = {
 }
 # These match a heading's words.
 _NOT_ACTUAL = re.compile(r"\b(?:theo\w*|expected|exp|par|budget\w*|forecast|target|soll|max|maximum|limit)\b")
+_ONLINE_REVENUE = re.compile(r"\b(?:ng[ry]|net gaming)\b")
 _OF_THE_RESULT = re.compile(
     r"\b(?:(?:net|gross|total|house|player)?(?:wins?|winnings?|won|loss\w*|lost|hold|held|profit\w*|rev|revenues?)"
     r"|winloss|w ?l|p ?n?l|net|netto|actuals?|results?|outcome|gains?|[gna]g[rpy]|yield|margin|income|earnings"
-    r"|take|proceeds|receipts|pay ?outs?|paid|cash ?outs?|return(?:s|ed)?|prizes?|plus minus"
+    r"|take|takings|proceeds|receipts|pay ?outs?|paid|cash ?outs?|return(?:s|ed)?|prizes?|plus minus"
     r"|\w*(?:gewinn|verlust|ergebnis|ertrag)\w*)\b"
 )
 
@@ -55,7 +58,7 @@ def meaning_of(heading: str) -> Meaning | None:
     ['win', 'player_win', 'either', 'doubtful', None]
     """
     words = words_of(heading)
-    if _NOT_ACTUAL.search(words):
+    if _NOT_ACTUAL.search(words.replace("no limit", "")) and "actual" not in words.split():
         return None
     # Here "coin" is no currency.
     bare = re.sub(r"coin (?=in|out)", "coin", words_of(without_units(heading))).split()
@@ -76,9 +79,13 @@ def _option(name: str, heading: str) -> str:
     return f"--column {quote}{name}={heading}{quote}"
 
 
+def _is_share(heading: str) -> bool:
+    return bool(re.search(r"%|\b(?:percent|percentage|pct|rate)\b", heading.lower().replace("_", " ")))
+
+
 def question(origin: object, heading: str) -> OddsError:
     """Asks what a column holds."""
-    if re.search(r"%|\b(?:percent|percentage|pct|rate)\b", heading.lower().replace("_", " ")):
+    if _is_share(heading):
         return OddsError(
             f"{origin}: {heading!r} is a share, and a verdict needs the win in money. Add a column named win, "
             "or give --column win=none for the band alone."
@@ -122,10 +129,17 @@ def find_results(
     nets = meaning("house_win") or meaning("win", "player_win", "either")
     if len(nets) == 1 and meanings[nets[0]] != "either":
         column = nets[0]
-        if not (has_players and meanings[column] == "win" and "net" in free[column].lower()):
+        may_be_players = has_players and "net" in free[column].lower()
+        may_be_payout = not found and any(
+            _ONLINE_REVENUE.search(words_of(heading)) for heading in free.values()
+        )
+        if meanings[column] != "win" or not (may_be_players or may_be_payout):
             return found | {"player_win" if meanings[column] == "player_win" else "win": column}
     if found or "payout" in given:
-        return found
+        others = nets or [n for n in free if words_of(free[n]) == "hold" and not _is_share(free[n])]
+        return found | {
+            EITHER_WIN: column for column in others[:1] if nets or words_of(free[column]) == "hold"
+        }
     if len(nets) > 1:
         raise _several(origin, "win", [free[column] for column in nets])
     if doubtful := nets or meaning("doubtful"):

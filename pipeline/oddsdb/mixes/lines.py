@@ -6,7 +6,7 @@ from math import ceil, floor, sqrt
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.mixes import MixRow
-from oddsdb.intake.win_columns import RESULTS
+from oddsdb.intake.win_columns import EITHER_WIN, RESULTS
 from oddsdb.runtime.progress import note
 from oddsdb.runtime.threads import kept
 
@@ -127,6 +127,14 @@ def _win(row: MixRow, turnover: Fraction, turnover_error: Fraction) -> tuple[Fra
     win, payout = sign * row.figures[name] if name in row.figures else None, row.figures.get("payout")
     if payout is not None:
         error = turnover_error + row.errors["payout"]
+        either = row.figures.get(EITHER_WIN)
+        if either is not None and abs(abs(turnover - payout) - abs(either)) > 2 * (
+            error + row.errors[EITHER_WIN]
+        ):
+            raise OddsError(
+                f"The turnover less the payout is {_shown(turnover - payout)}, but another column gives a result of "
+                f"{_shown(either)}. Correct the row, or give --column win=none to go by the payout."
+            )
         if win is None:
             return turnover - payout, float(error)
         if abs(turnover - payout - win) > 2 * (error + row.errors[name]):

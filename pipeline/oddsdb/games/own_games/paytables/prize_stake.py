@@ -6,7 +6,7 @@ The answer comes from the file or from `--prizes-for`. Where they leave it open,
 import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
@@ -25,18 +25,20 @@ _MONEY_WORDS = re.compile(r"\b(prizes?|winnings|cash|money|preise?|\w*betrag)\b"
 _NUMBER = r"\d+(?:[.,]\d\d?)?"
 _AMOUNT = rf"[$€£] ?{_NUMBER}(?![\w']|[.,]\d)|(?<![\d.,]){_NUMBER} ?(?:[$€£]|coins?\b|credits?\b)"
 _STAKE_WORDS = r"\b(?:bet|wager|stake|ticket|play|game|einsatz)\b"
+# "$2 Lucky Sevens", "a $2 bet" or "Ticket price: $2". A table's limit is no stake of its pays.
 _STAKE_IN_CAPTION = re.compile(
-    rf"(?:{_AMOUNT}) (?:per |a )?{_STAKE_WORDS}|{_STAKE_WORDS}(?: price| costs?)?(?::| of| is)? (?:{_AMOUNT})"
+    rf"^(?:{_AMOUNT})|(?:{_AMOUNT}) (?:per |a )?{_STAKE_WORDS}"
+    rf"|{_STAKE_WORDS}(?: price| costs?)?(?::| of| is)? (?:{_AMOUNT})"
 )
+_LIMIT = re.compile(r"\b(min|max|minimum|maximum|limit|jackpot)\b")
+
+Unit = Literal["multiples", "money", "unstated"]
 
 
 class PrizeStake(NamedTuple):
     amount: Fraction
-    # Whether it was given for another purpose, or maybe in another unit. It is then questioned if no game returns so.
+    # Whether it was given for another purpose, or maybe in cents. It is then questioned if it gives an odd return.
     is_unsure: bool = False
-
-
-_MULTIPLES = PrizeStake(Fraction(1))
 
 
 def is_in_stakes(heading: str) -> bool:
@@ -51,21 +53,44 @@ def is_in_stakes(heading: str) -> bool:
     )
 
 
-def _stake_named(heading: str, captions: Sequence[str]) -> Fraction | None:
-    """
-    >>> _stake_named("Pays (per $5)", []), _stake_named("Prize", ["ticket price: 2,50 €"])
+def _amount_in(pattern: str | re.Pattern[str], text: str) -> Fraction | None:
+    found = re.search(pattern, plain_text(text))
+    return Fraction(re.findall(_NUMBER, found[0])[0].replace(",", ".")) or None if found else None
+
+
+def _stake_hinted(plain: Sequence[Prize], heading: str, captions: Sequence[str]) -> Fraction | None:
+    """The stake that the heading or a caption names. In a column of net results, the lost stake shows it.
+
+    >>> _stake_hinted([], "Pays (per $5)", []), _stake_hinted([], "Prize", ["max bet $9", "ticket price: 2,50 €"])
     (Fraction(5, 1), Fraction(5, 2))
     """
-    found = re.search(_AMOUNT, plain_text(heading)) or _STAKE_IN_CAPTION.search(" ".join(captions))
-    if not found:
-        return None
-    return Fraction(re.findall(_NUMBER, found[0])[0].replace(",", ".")) or None
+    losses = {-prize.number for prize in plain if prize.number < 0}
+    hints = [
+        Fraction(1) if 1 in losses else None,
+        _amount_in(_AMOUNT, heading),
+        *(_amount_in(_STAKE_IN_CAPTION, text) for text in captions if not _LIMIT.search(text)),
+        max(losses, default=None),
+    ]
+    return next(filter(None, hints), None)
 
 
-def _is_money(heading: str) -> bool:
-    return bool(
-        has_currency(heading) or CENTS.search(plain_text(heading)) or _MONEY_WORDS.search(words_of(heading))
-    )
+def _unit(prizes: Collection[Prize], heading: str) -> Unit:
+    has_signs = any(prize.is_money for prize in prizes if prize.number)
+    if _PER_UNIT_STAKED.search(words_of(heading)) or (is_in_stakes(heading) and not has_signs):
+        return "multiples"
+    if (
+        has_signs
+        or has_currency(heading)
+        or CENTS.search(plain_text(heading))
+        or _MONEY_WORDS.search(words_of(heading))
+    ):
+        return "money"
+    # As under "Pays per 100", or among cells such as x2 or 35 to 1.
+    if heading_scale(heading.replace("%", "")) < 1 or any(
+        prize.basis and not prize.is_bare for prize in prizes
+    ):
+        return "multiples"
+    return "unstated"
 
 
 def _question(place: str, finding: str, stake: Fraction | None) -> OddsError:
@@ -85,51 +110,38 @@ def prize_stake(
     stake_in_pays: Fraction | None = None,
 ) -> PrizeStake:
     """`place` starts a refusal. `stake_in_pays` is a stake that the game's rules show, as a lowest pay may."""
-    plain = [prize for prize in prizes if prize.is_bare and prize.number]
-    if not plain:
-        return _MULTIPLES
-    has_signs = any(prize.is_money for prize in plain)
+    if not (plain := [prize for prize in prizes if prize.is_bare and prize.number]):
+        return PrizeStake(Fraction(1))
+    unit, hint = _unit(prizes, heading), stake_in_pays or _stake_hinted(plain, heading, captions)
+    played = set(options.played.stakes)
+    # A loss of 1 may be a surrender, if another loss is as large as a stake that was given.
+    given = {*played, options.prizes_for, options.stake} - {1}
+    if hint == 1 and (lost := [-prize.number for prize in plain if -prize.number in given]):
+        hint = lost[0]
 
-    if is_in_stakes(heading) and not has_signs:
+    if unit == "multiples" or hint == 1:
         if options.prizes_for not in (None, 1):
             raise OddsError(
-                f"{place} holds multiples of the stake, by its heading. Leave out --prizes-for, or if they are "
-                "money, head the column 'prize'."
+                f"{place} shows that it holds multiples of the stake. Leave out --prizes-for, or if they are money, "
+                "head the column 'prize'. Files that need different options can be listed under [own_games]."
             )
-        return _MULTIPLES
+        return PrizeStake(Fraction(1))
     if options.prizes_for:
         return PrizeStake(options.prizes_for)
-
-    # In a column of net results, the loss of the stake shows the unit. A raise or a surrender loses more or less.
-    losses = {-prize.number for prize in plain if prize.number <= -1}
-    played = {*options.played.stakes, *filter(None, [options.stake])}
-    if 1 in losses and not (losses & played) - {1}:
-        return _MULTIPLES
-    is_money = has_signs or _is_money(heading)
-    if not is_money and heading_scale(heading.replace("%", "")) < 1:
-        return _MULTIPLES
     if options.stake:
-        # Beside prizes in cents, the stake may have been given in cents too.
         is_cents = CENTS.search(plain_text(heading)) or all(prize.is_cents for prize in plain)
         return PrizeStake(options.stake, is_unsure=bool(is_cents))
 
-    if unit := next(filter(names_a_unit, captions), None):
+    if caption := next(filter(names_a_unit, captions), None):
         raise OddsError(
-            f"{place} stands under {unit[:60]!r}. Give the stake in the unit of the prizes, with --prizes-for."
+            f"{place} stands under {caption[:60]!r}. Give the stake in the unit of the prizes, with --prizes-for."
         )
-    named = _stake_named(heading, captions)
-    if (shown := named or stake_in_pays or max(losses, default=None)) == 1:
-        return _MULTIPLES
-    if shown and not ((named or is_money) and played == {shown}):
-        raise _question(place, f"seems to be for a stake of {decimal_text(shown)}", shown)
-    if shown:
-        return PrizeStake(shown)
-
-    if is_money and len(played) == 1 and options.played.may_be_for_prizes:
+    if unit == "money" and options.played.may_be_for_prizes and len(played) == 1 and hint in (None, *played):
         return PrizeStake(played.pop(), is_unsure=True)
-    if is_money:
+    if hint:
+        raise _question(place, f"seems to be for a stake of {decimal_text(hint)}", hint)
+    if unit == "money":
         raise _question(place, "holds money, and does not say for what stake", None)
-    has_multiples = any(prize.basis and not prize.is_bare for prize in prizes)
-    if has_multiples or played <= {1}:
-        return _MULTIPLES
-    raise _question(place, "does not say whether it is money", max(played - {1}))
+    if played - {1}:
+        raise _question(place, "does not say whether it is money", max(played - {1}))
+    return PrizeStake(Fraction(1))
