@@ -41,7 +41,7 @@ def test_keno_levels_become_bets(cli):
 
 def test_a_par_sheet_never_replaces_its_source(cli):
     shutil.copy(EXAMPLES / "wheel.csv", "wheel.xlsx")
-    assert cli("price", "wheel.xlsx", "--par", "wheel.xlsx").refused("replace")
+    assert cli("price", "wheel.xlsx", "--par", "wheel.xlsx").refused("overwrite")
     assert cli("price", "missing.csv").refused("missing.csv")
 
 

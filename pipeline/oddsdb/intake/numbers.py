@@ -65,6 +65,10 @@ _SCALED = re.compile(rf"(?P<digits>.*\d) ?(?P<word>{'|'.join(_SCALES)})\.?")
 PARTS_OF_A_UNIT = "¢₥₰"
 
 
+class DivisionByZeroError(OddsError):
+    pass
+
+
 def plain_text(text: str) -> str:
     """Lower case, with plain spaces, signs and digits. Raised, lowered and circled digits stay as they are.
 
@@ -166,7 +170,7 @@ def fraction_of(cell: Cell, read: Callable[[Cell], Fraction]) -> Fraction:
         return read(cell)
     top, _, bottom = (part.strip() for part in text.partition("/"))
     if not (divisor := read(bottom)):
-        raise OddsError(f"{text[:60]!r} divides by zero.")
+        raise DivisionByZeroError(f"{text[:60]!r} divides by zero.")
     if mixed := re.fullmatch(r"(\d+) (\d{1,2})", top):
         return int(mixed[1]) + int(mixed[2]) / divisor
     return read(top) / divisor

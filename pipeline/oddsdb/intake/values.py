@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.numbers import MARKS, fraction_of, plain_text, readings
+from oddsdb.intake.numbers import MARKS, DivisionByZeroError, fraction_of, plain_text, readings
 from oddsdb.intake.rows import Cell
 from oddsdb.runtime.progress import note
 
@@ -71,7 +71,10 @@ def parse_number(
             raise refusal
         return Fraction(number)
 
-    return fraction_of(str(value).strip(), read)
+    try:
+        return fraction_of(str(value).strip(), read)
+    except DivisionByZeroError as error:
+        raise refusal from error
 
 
 def parse_positive(value: Any, what: str) -> Fraction:

@@ -137,9 +137,7 @@ def find_results(
             return found | {"player_win" if meanings[column] == "player_win" else "win": column}
     if found or "payout" in given:
         others = nets or [n for n in free if words_of(free[n]) == "hold" and not _is_share(free[n])]
-        return found | {
-            EITHER_WIN: column for column in others[:1] if nets or words_of(free[column]) == "hold"
-        }
+        return found | {EITHER_WIN: others[0]} if others else found
     if len(nets) > 1:
         raise _several(origin, "win", [free[column] for column in nets])
     if doubtful := nets or meaning("doubtful"):
