@@ -9,10 +9,10 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from benchmarks.bench import Bench, Measurement, oddsdb, seconds_in_turns
-from oddsdb.games.own_games.slots import slot_game
-from oddsdb.games.own_games.slots.rules import Slot, cycle, reached
-from oddsdb.games.own_games.slots.slot_file import read_slot
 from oddsdb.runtime.paths import ASSETS
+from oddsdb.slots import slot_game
+from oddsdb.slots.file.reader import read_slot
+from oddsdb.slots.rules import Slot, cycle, reached
 
 EXAMPLE = ASSETS / "data" / "examples" / "slot_five_reels.toml"
 SAMPLE = 50_000

@@ -12,9 +12,9 @@ from oddsdb.equipment.draw_poker.best_play import best_play, paid_lines
 from oddsdb.equipment.draw_poker.deals import all_deals, cards_of
 from oddsdb.equipment.draw_poker.hands import hand_named
 from oddsdb.equipment.draw_poker.machine import Machine
-from oddsdb.games.own_games.paytables.options import parse_options
-from oddsdb.games.own_games.paytables.video_poker import read_machine
 from oddsdb.games.video_poker.paytables import schedule_of
+from oddsdb.paytables.options import parse_options
+from oddsdb.paytables.video_poker import read_machine
 from support import plain_video_poker as plain
 
 JACKS = "jacks_or_better/9_6"

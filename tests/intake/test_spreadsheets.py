@@ -14,8 +14,8 @@ import xlsxwriter
 import oddsdb
 from oddsdb import OddsError
 from oddsdb.games.own_games.files import read_game
-from oddsdb.games.own_games.paytables.options import parse_options
 from oddsdb.intake.cell_errors import error_sql, is_error
+from oddsdb.paytables.options import parse_options
 
 HEADER = ["outcome", "weight", "multiplier"]
 LIMBO = {"bet_template": "limbo/0.99/{target}"}

@@ -13,8 +13,8 @@ import pytest
 import oddsdb
 from oddsdb import OddsError
 from oddsdb.games.own_games.files import read_game
-from oddsdb.games.own_games.paytables.options import parse_options
 from oddsdb.intake.frames import as_polars
+from oddsdb.paytables.options import parse_options
 
 TABLE = "| Outcome | Weight | Multiplier |\n|:--|--:|:-:|\n| lose | 6 | 0 |\n| 7\\|7 | 4 | 2 |\n"
 OUTCOMES = [("lose", F(6, 10), -1), ("7|7", F(4, 10), 1)]

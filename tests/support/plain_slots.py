@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import combinations, permutations, product, takewhile
 from math import prod
 
-from oddsdb.games.own_games.slots.distribution.combinations import count_spin
-from oddsdb.games.own_games.slots.hits import HitCounter
-from oddsdb.games.own_games.slots.rules import FreeSpins, Pay, Reel, Slot, Wild
+from oddsdb.slots.distribution.combinations import count_spin
+from oddsdb.slots.hits import HitCounter
+from oddsdb.slots.rules import FreeSpins, Pay, Reel, Slot, Wild
 
 
 def prize(table, count):

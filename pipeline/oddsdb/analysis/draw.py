@@ -16,11 +16,11 @@ from oddsdb.equipment.draw_poker.dealer import holds_of
 from oddsdb.equipment.draw_poker.deals import JOKER
 from oddsdb.equipment.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged
-from oddsdb.games.own_games.paytables.options import PlayedStakes, parse_options
-from oddsdb.games.own_games.paytables.video_poker import read_machine
 from oddsdb.games.video_poker.paytables import NAME, read_path
 from oddsdb.intake.house_terms import parse_stake
 from oddsdb.intake.values import Number, shown
+from oddsdb.paytables.options import PlayedStakes, parse_options
+from oddsdb.paytables.video_poker import read_machine
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.bet_finder import PAYTABLE_OPTIONS, bet_finder, names_a_file

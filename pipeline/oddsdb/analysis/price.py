@@ -18,13 +18,13 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
 from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.files import game_name, is_slot, names_apart, read_game
-from oddsdb.games.own_games.lookup_table import read_lookup_table
-from oddsdb.games.own_games.paytables.options import Options, PlayedStakes, parse_options
-from oddsdb.games.own_games.returns import IN_A_LOOKUP_TABLE, odd_return_notes
 from oddsdb.intake.frames import Frame, as_polars
 from oddsdb.intake.house_terms import parse_stake, with_options
 from oddsdb.intake.layout import Source
 from oddsdb.intake.values import Number, parse_rtp
+from oddsdb.paytables.lookup_table import read_lookup_table
+from oddsdb.paytables.options import Options, PlayedStakes, parse_options
+from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.bet_finder import BetFinder, bet_finder, names_a_file

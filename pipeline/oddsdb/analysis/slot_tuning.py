@@ -13,14 +13,14 @@ from oddsdb.core.decimals import percent_text
 from oddsdb.core.errors import CheckError, OddsError
 from oddsdb.delivery.files import reserve_file, writing_file
 from oddsdb.games.own_games.files import is_slot
-from oddsdb.games.own_games.slots import slot_game
-from oddsdb.games.own_games.slots.expectation import SlotCounter
-from oddsdb.games.own_games.slots.rules import Slot
-from oddsdb.games.own_games.slots.slot_file import read_slot
-from oddsdb.games.own_games.slots.strip_edits import return_of
-from oddsdb.games.own_games.slots.tuned_file import with_reels
-from oddsdb.games.own_games.slots.tuning import MAX_EDITS, TOLERANCE, Tuned, tune
 from oddsdb.runtime.progress import Progress
+from oddsdb.slots import slot_game
+from oddsdb.slots.expectation import SlotCounter
+from oddsdb.slots.file.reader import read_slot
+from oddsdb.slots.rules import Slot
+from oddsdb.slots.tuning.edits import return_of
+from oddsdb.slots.tuning.search import MAX_EDITS, TOLERANCE, Tuned, tune
+from oddsdb.slots.tuning.tuned_file import with_reels
 from oddsdb.warehouse.scratch import bet_metrics
 
 _FIGURES = {

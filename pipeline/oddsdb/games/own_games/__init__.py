@@ -11,10 +11,10 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Note, Offer, Player, Settings, on_first_round
 from oddsdb.games.own_games.files import game_name, is_slot, read_game
-from oddsdb.games.own_games.paytables.options import Options, parse_options
 from oddsdb.games.own_games.single_bet import read_file, slot_file_player
 from oddsdb.intake.toml_file import plain_keys
 from oddsdb.intake.values import shown
+from oddsdb.paytables.options import Options, parse_options
 from oddsdb.runtime.paths import user_path
 
 MAX_FILES, MAX_BETS = 100, 2_000
@@ -60,7 +60,7 @@ def _digest(path: Path) -> str | None:
 def _digests(path: Path) -> str | None:
     """Those of a slot's strip files follow its own."""
     if (digest := _digest(path)) and is_slot(path):
-        from oddsdb.games.own_games.slots.strip_files import files_of
+        from oddsdb.slots.file.strip_files import files_of
 
         return " ".join([digest, *(str(_digest(strips)) for strips in files_of(path))])
     return digest

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.own_game import OwnGame, id_part
-from oddsdb.games.own_games.paytables.options import NOT_PLAYED, Options
-from oddsdb.games.own_games.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_of
 from oddsdb.intake.layout import Source, name_of
+from oddsdb.paytables.options import NOT_PLAYED, Options
+from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_of
 from oddsdb.runtime.paths import real_path
 
 # A file with one of these names gets `own_` in front, and stored ids depend on that. The list never grows: any other
@@ -77,8 +77,8 @@ def read_game(path: Source, game: str, options: Options) -> OwnGame:
 
 def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
     if isinstance(path, Path) and is_slot(path):
-        from oddsdb.games.own_games.slots import slot_game
-        from oddsdb.games.own_games.slots.slot_file import read_slot
+        from oddsdb.slots import slot_game
+        from oddsdb.slots.file.reader import read_slot
 
         if replace(options, game=None, played=NOT_PLAYED) != Options():
             raise OddsError(
@@ -90,22 +90,22 @@ def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
         )
 
     if options.video_poker:
-        from oddsdb.games.own_games.paytables.video_poker import video_poker_game
+        from oddsdb.paytables.video_poker import video_poker_game
 
         return video_poker_game(path, options.game or name_of(path), game, options)
 
     if options.lookup_table:
-        from oddsdb.games.own_games.lookup_table import read_lookup_table
+        from oddsdb.paytables.lookup_table import read_lookup_table
 
         return read_lookup_table(path, game, options).as_game()
 
-    from oddsdb.games.own_games.paytables.bets import paytable_game
+    from oddsdb.paytables.bets import paytable_game
 
     try:
         return paytable_game(path, options.game or name_of(path), game, options)
     except OddsError as error:
-        from oddsdb.games.own_games.slots.strip_files import starter_for
         from oddsdb.intake.lookalikes import REEL_STRIPS
+        from oddsdb.slots.file.strip_files import starter_for
 
         if isinstance(path, Path) and REEL_STRIPS in str(error):
             raise OddsError(starter_for(path)) from error

@@ -10,15 +10,15 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Offer, Player, on_first_round
 from oddsdb.games.own_games.files import game_name, is_slot, read_game
-from oddsdb.games.own_games.paytables.options import PlayedStakes, parse_options
+from oddsdb.paytables.options import PlayedStakes, parse_options
 from oddsdb.runtime.progress import note
 
 _BUILD_IT = "list the file with its options under [own_games], and give the bet's id"
 
 
 def slot_file_player(path: Path, wager: str = "spin") -> Player:
-    from oddsdb.games.own_games.slots import slot_player
-    from oddsdb.games.own_games.slots.slot_file import read_slot
+    from oddsdb.slots import slot_player
+    from oddsdb.slots.file.reader import read_slot
 
     return slot_player(read_slot(path), wager)
 

@@ -1,0 +1,164 @@
+"""Makes bets of a paytable's lines."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from statistics import median
+
+from oddsdb.core.bets import Bet, Method, Outcome
+from oddsdb.core.decimals import decimal_text
+from oddsdb.core.errors import OddsError
+from oddsdb.equipment.drums import MAX_PICKS, Format, catch_chances, parse_format
+from oddsdb.equipment.own_game import OwnGame, id_part
+from oddsdb.intake.layout import Source
+from oddsdb.intake.numbers import plain_text
+from oddsdb.paytables.chances import chances_of
+from oddsdb.paytables.keno_grid import read_keno
+from oddsdb.paytables.lines import Line, read_lines
+from oddsdb.paytables.options import Options
+from oddsdb.paytables.plinko import plinko_outcomes
+from oddsdb.paytables.returns import is_usual, return_of
+
+MAX_BETS = 1_000
+
+
+def _outcome_names(lines: list[Line]) -> list[str]:
+    names = [line.name or f"x{decimal_text(1 + line.net_units)}" for line in lines]
+    taken: Counter[str] = Counter()
+    for place, name in enumerate(names):
+        while taken[names[place]]:
+            taken[name] += 1
+            names[place] = f"{name} ({taken[name]})"
+        taken[names[place]] += 1
+    return names
+
+
+def _listed(lines: list[Line], options: Options, note: Callable[[str], None]) -> tuple[list[Outcome], Method]:
+    chances, rest, method = chances_of(lines, options, note)
+    if impossible := [line.row for line, chance in zip(lines, chances, strict=True) if not chance]:
+        note(f"A chance of 0 adds nothing, as in row {', '.join(map(str, impossible[:10]))}.")
+    repeated = [name for name, count in Counter(line.name for line in lines).items() if name and count > 1]
+    if repeated and lines[0].weight is not None and not options.bet_columns:
+        note(f"{repeated[0]!r} is listed more than once. If the file holds several bets, use --bet-column.")
+    lines, chances = [*lines, Line(0, (), "rest")], [*chances, rest]
+    named = zip(_outcome_names(lines), chances, lines, strict=True)
+    outcomes = [Outcome(name, chance, line.net_units) for name, chance, line in named if chance]
+    if min(outcome.net_units for outcome in outcomes) >= 0:
+        note(
+            "No outcome loses anything. Check that the losing rounds are listed, and that 0 does not mean a loss."
+        )
+    return outcomes, method
+
+
+def _keno(lines: list[Line], game: Format) -> tuple[list[Outcome], Method]:
+    picks, most = lines[0].picks, min(game.balls, MAX_PICKS)
+    if not 1 <= picks <= most:
+        raise OddsError(f"Row {lines[0].row} has {picks} picks. They must be from 1 to {most}.")
+    chances, paid = catch_chances(game.balls, game.draws, picks), dict[int, Line]()
+    for line in lines:
+        if line.hits not in chances:
+            raise OddsError(f"Row {line.row}: {picks} picks cannot have {line.hits} hits with --keno {game}.")
+        if (first := paid.setdefault(line.hits, line)) is not line:
+            raise OddsError(
+                f"Rows {first.row} and {line.row} both pay {line.hits} hits. If the file holds several "
+                "paytables, split it with --bet-column."
+            )
+    return [
+        Outcome(f"catch_{hits}", chance, paid[hits].net_units if hits in paid else Fraction(-1))
+        for hits, chance in chances.items()
+    ], "exact"
+
+
+def _outcomes(
+    lines: list[Line], options: Options, note: Callable[[str], None]
+) -> tuple[list[Outcome], Method]:
+    if options.keno:
+        return _keno(lines, parse_format(options.keno))
+    if not options.plinko:
+        return _listed(lines, options, note)
+    outcomes = plinko_outcomes(lines)
+    if (nets := [outcome.net_units for outcome in outcomes]) != nets[::-1]:
+        note("The two sides of the board pay differently. If only half of it is listed, add the other half.")
+    return outcomes, "exact"
+
+
+def _grouped(lines: list[Line], by_picks: bool) -> dict[tuple[str, ...], list[Line]]:
+    """By the bet's labels as first written. Letter case, spacing and a closing full stop do not part two bets."""
+    first: dict[tuple[str, ...], tuple[str, ...]] = {}
+    groups: dict[tuple[str, ...], list[Line]] = {}
+    for line in lines:
+        labels = (*line.bet, str(line.picks)) if by_picks else line.bet
+        key = tuple(re.sub(r"[\s_]+|\.$", "", plain_text(label).casefold()) for label in labels)
+        groups.setdefault(first.setdefault(key, labels), []).append(line)
+    return groups
+
+
+def _with_headings(labels: tuple[str, ...], headings: tuple[str, ...]) -> list[str]:
+    """Each label behind its column's name. A lone label that is a word needs none.
+
+    >>> _with_headings(("1", "3"), ("mines", "picks")), _with_headings(("low",), ("risk",))
+    (['mines 1', 'picks 3'], ['low'])
+    >>> _with_headings(("8 rows", "low"), ("Rows", "risk_level"))
+    ['8 rows', 'risk level low']
+    """
+    if not headings or (len(labels) == 1 and _is_telling(labels[0])):
+        return list(labels)
+    names = (heading.replace("_", " ").rstrip(":") for heading in headings)
+    return [
+        label if not label or name.casefold() in label.casefold().split() else f"{name} {label}".strip()
+        for name, label in zip(names, labels, strict=True)
+    ]
+
+
+def _is_telling(label: str) -> bool:
+    return bool(re.search(r"[^\W\d_]{2}", label)) and label.casefold() not in ("yes", "no", "true", "false")
+
+
+def _bet_name(title: str, words: str) -> str:
+    """
+    >>> _bet_name("wheel", "low"), _bet_name("mines", "mines 1, picks 3"), _bet_name("coin", "")
+    ('wheel: low', 'mines 1, picks 3', 'coin')
+    """
+    if re.match(rf"{re.escape(title)} \d", words, re.IGNORECASE):
+        return words
+    return f"{title}: {words}" if words else title
+
+
+def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnGame:
+    notes: list[str] = []
+    keno = parse_format(options.keno) if options.keno else None
+    layout, lines, stake = (read_keno if keno else read_lines)(path, options, notes.append)
+    groups = _grouped(lines, by_picks=bool(keno))
+    if len(groups) > MAX_BETS:
+        raise OddsError(f"{layout} splits into {len(groups):,} bets, and the limit is {MAX_BETS:,}.")
+    bets: dict[str, Bet] = {}
+    for labels, own in groups.items():
+        picks = [f"{labels[-1]} pick{'s' * (labels[-1] != '1')}"] if keno else []
+        words = ", ".join(_with_headings(labels[:-1] if keno else labels, own[0].bet_headings) + picks)
+        where, said = f"{layout}{f', bet {words!r}' if words else ''}: ", list[str]()
+        try:
+            outcomes, method = _outcomes(own, options, said.append)
+        except OddsError as error:
+            raise OddsError(f"{where}{error}") from error
+        notes += [where + text for text in said]
+        plain = bet_id = "/".join([game, *map(id_part, labels or ["main"])])
+        # Names that differ only in their signs, such as A+ and A-, are still two bets.
+        for number in range(2, len(bets) + 2):
+            if bet_id not in bets:
+                break
+            bet_id = f"{plain}_{number}"
+        bets[bet_id] = Bet(
+            bet_id,
+            _bet_name(title, words),
+            tuple(outcomes),
+            method=method,
+            wager=bet_id.partition("/")[2] if labels else None,
+            wager_label=words[:1].upper() + words[1:] or None,
+        )
+    if stake.is_unsure and not is_usual(returned := median(map(return_of, bets.values()))):
+        raise OddsError(
+            f"{layout} would return {returned:,.1%} if its prizes were for the stake of {decimal_text(stake.amount)}. "
+            "Give the stake that they are for with --prizes-for, in whole units: 25 cents are 0.25."
+        )
+    return OwnGame(title, tuple(bets.values()), tuple(notes))

@@ -1,0 +1,89 @@
+"""A column of payouts as net units. Whether a bare number includes the stake is settled or asked, never guessed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from oddsdb.core.decimals import decimal_text
+from oddsdb.core.errors import OddsError
+from oddsdb.intake.numbers import CENT_MARKS, has_currency, plain_text, scale_word
+from oddsdb.intake.payouts import MAX_PAYOUT, marked_net
+from oddsdb.intake.rows import Cell
+from oddsdb.paytables.cells import Reader, ratio
+from oddsdb.paytables.options import Basis
+
+MAX_LOSS = 1_000
+_LOST = ("-", "—", "lose", "loses", "loss", "lost", "nothing", "no win", "verlust", "verloren", "niete")
+
+
+@dataclass(frozen=True)
+class Prize:
+    """`number` is in net units if the cell says what it means, and as printed if it is bare."""
+
+    number: Fraction
+    is_bare: bool
+    # What the cell shows about its column.
+    basis: Basis | None
+    is_word_for_loss: bool = False
+    is_money: bool = False
+    is_cents: bool = False
+
+
+def read_prize(cell: Cell, read: Reader) -> Prize:
+    text = plain_text(cell) if isinstance(cell, str) else ""
+    if text in _LOST:
+        return Prize(Fraction(-1), False, None, is_word_for_loss=True)
+    if (net := marked_net(text, partial(ratio, read=read))) is not None:
+        is_to_one = any(sign in text for sign in (":", "to", "zu", "even"))
+        return Prize(net, False, None if text == "push" else "to-one" if is_to_one else "for-one")
+    number = ratio(cell, read)
+    return Prize(
+        number,
+        True,
+        "to-one" if number < 0 else None,
+        is_money=has_currency(text),
+        is_cents=scale_word(text) in CENT_MARKS,
+    )
+
+
+def _basis_shown(prizes: Mapping[int, Prize]) -> Basis | None:
+    shown = {prize.basis for prize in prizes.values()} - {None}
+    has_loss = any(p.number < 0 for p in prizes.values())
+    # Beside "35 to 1", people write 0 for a loss as often as for a push.
+    is_zero_unclear = not has_loss and any(p.is_bare and not p.number for p in prizes.values())
+    return None if len(shown) != 1 or (shown == {"to-one"} and is_zero_unclear) else shown.pop()
+
+
+def net_units(
+    prizes: Mapping[int, Prize],
+    basis: Basis | None,
+    stake: Fraction,
+    place: Callable[[int], str],
+    note: Callable[[str], None],
+) -> dict[int, Fraction]:
+    """By row. Bare numbers are amounts for `stake`."""
+    bare = {row: prize.number for row, prize in prizes.items() if prize.is_bare}
+    if bare and not basis:
+        row = max(bare, key=bare.__getitem__)
+        if not (basis := _basis_shown(prizes)):
+            text = decimal_text(bare[row])
+            raise OddsError(
+                f"{place(row)}: {text} could mean {text} for 1 (the stake included) or {text} to 1 (without it). "
+                "Say which with --pays for-one or --pays to-one."
+            )
+        note(
+            f"{place(row)}: bare numbers are read as {basis}, as the rest of the column shows. --pays decides it."
+        )
+    nets = {row: prize.number for row, prize in prizes.items()}
+    for row, number in bare.items():
+        if number < 0 and basis == "for-one":
+            raise OddsError(
+                f"{place(row)}: a multiplier cannot be negative. For net results, name the column with --net-column."
+            )
+        nets[row] = number / stake - (basis == "for-one")
+        if not -MAX_LOSS <= nets[row] <= MAX_PAYOUT:
+            raise OddsError(
+                f"{place(row)}: the limits are a win of {MAX_PAYOUT:,} stakes and a loss of {MAX_LOSS:,}."
+            )
+    return nets

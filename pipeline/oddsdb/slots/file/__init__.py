@@ -1,0 +1,1 @@
+"""Reads a slot's file and its reel strips."""

@@ -1,0 +1,113 @@
+"""The kinds of value in a slot's file: tables, symbols, switches and prizes by count."""
+
+import re
+from collections.abc import Callable, Collection
+from itertools import pairwise
+from typing import Any
+
+from oddsdb.core.errors import OddsError, unknown
+from oddsdb.intake.toml_file import plain_keys
+from oddsdb.intake.values import parse_whole, shown
+from oddsdb.slots import limits
+from oddsdb.slots.file.strips import items, symbol_name
+from oddsdb.slots.rules import Prize
+
+KEYS = (
+    *("name", "rows", "reels", "lines", "ways", "pays_per", "line_bets", "blanks"),
+    *("both_ways", "wilds_alone", "stacking", "max_win"),
+    *(
+        "wilds",
+        "groups",
+        "pays",
+        "pays_anywhere",
+        "scatters",
+        "free_spins",
+        "full_screen",
+        "bonuses",
+        "jackpots",
+    ),
+)
+
+
+def table_of(value: Any, where: str, known: Collection[str] | None = None) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise OddsError(f"{where} must be a table of keys and values, not {shown(value)}.")
+    table = plain_keys(value, where)
+    for key in table:
+        if known is not None and key not in known:
+            if key in KEYS:
+                raise OddsError(f"{where}: the key {key!r} belongs above the first [section]. Move it up.")
+            raise OddsError(f"{where}: {unknown('key', key, known)}")
+    return table
+
+
+def by_symbol(file: dict[str, Any], key: str, within: str = "") -> dict[str, Any]:
+    """`within` is the section that holds the table, with a dot after it."""
+    section = within + key
+    table = table_of(file.get(key, {}), f"[{section}]")
+    if len(table) > limits.MAX_SYMBOLS:
+        raise OddsError(f"[{section}] has {len(table):,} entries, and the limit is {limits.MAX_SYMBOLS}.")
+    named = {symbol_name(key, f"[{section}]"): value for key, value in table.items()}
+    if len(named) < len(table):
+        raise OddsError(f"[{section}] gives one symbol in two spellings. Keep one.")
+    return named
+
+
+def known_symbol(value: Any, known: Collection[str], where: str) -> str:
+    if (name := symbol_name(value, where)) in known:
+        return name
+    if name in KEYS:
+        raise OddsError(f"{where}: the key {name!r} belongs above the first [section]. Move it up.")
+    raise OddsError(f"{where}: {unknown('symbol', name, sorted(known))}")
+
+
+def known_symbols(value: Any, known: Collection[str], where: str) -> frozenset[str]:
+    return frozenset(known_symbol(item, known, where) for item in items(value, where))
+
+
+def flag(value: Any) -> bool | None:
+    return {"true": True, "yes": True, "false": False, "no": False}.get(str(value).strip().lower())
+
+
+def switch(table: dict[str, Any], key: str, where: str) -> bool:
+    """False if the key is left out."""
+    if (is_on := flag(table.get(key, False))) is None:
+        raise OddsError(f"{where}: {key} must be true or false, not {shown(table[key])}.")
+    return is_on
+
+
+def choice(value: Any, key: str, choices: Collection[str]) -> str:
+    """One of some phrases, in any letter case, with spaces, dashes or underscores."""
+    if (words := " ".join(re.split(r"[\s_-]+", str(value).strip().lower()))) not in choices:
+        listed = " or ".join(f'"{each}"' for each in choices)
+        raise OddsError(f"{key} must be {listed}, not {shown(value)}.")
+    return words
+
+
+def by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -> dict[int, Prize]:
+    """A row copied from a pay table has zeros for the counts that win nothing."""
+    if not isinstance(value, dict) or not value:
+        raise OddsError(f"{where} must give its prizes by count, like {{ 3 = 10, 4 = 50 }}.")
+    try:
+        prizes: dict[int, Any] = {
+            parse_whole(count, "count", 1, most): 0 if str(prize).strip() in ("0", "0.0") else parse(prize)
+            for count, prize in value.items()
+        }
+    except OddsError as error:
+        raise OddsError(f"{where}: {error}") from error
+    if len(prizes) < len(value):
+        raise OddsError(f"{where} gives one count twice. Keep one.")
+    for fewer, more in pairwise(sorted(prizes)):
+        if prizes[more] < prizes[fewer]:
+            raise OddsError(f"{where} gives less for {more} than for {fewer}. Correct one of them.")
+    if not any(prizes.values()):
+        raise OddsError(
+            f"{where} gives nothing above 0. Remove it; a symbol that never pays belongs in blanks."
+        )
+    return {count: prize for count, prize in sorted(prizes.items()) if prize}
+
+
+def required(table: dict[str, Any], key: str, where: str, example: str) -> Any:
+    if key not in table:
+        raise OddsError(f"{where} needs the key {key!r}, like {key} = {example}.")
+    return table[key]

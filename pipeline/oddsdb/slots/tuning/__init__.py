@@ -1,0 +1,1 @@
+"""Edits a slot's strips to bring its return to a target."""
