@@ -12,8 +12,8 @@ from scipy.special import ndtri
 from benchmarks.audit_steps import steps_taken
 from benchmarks.bench import Bench, Measurement, seconds
 from oddsdb.auditing.payouts import Judgement, Play, Rounding, judge, level_per_test
-from oddsdb.risk.steps import Steps
-from oddsdb.risk.totals.terms import Doubles, Wholes
+from oddsdb.risk.totals.summands import Doubles, Wholes
+from oddsdb.risk.walks.steps import Steps
 from oddsdb.warehouse.bet_finder import BetFinder
 
 ALPHA = 0.05

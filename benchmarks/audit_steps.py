@@ -11,7 +11,7 @@ from benchmarks.bench import Measurement
 from oddsdb.auditing.survival_rates import Played, judge_survival
 from oddsdb.core.runs import Run
 from oddsdb.games import crash, mines
-from oddsdb.risk.totals.terms import Doubles, Wholes
+from oddsdb.risk.totals.summands import Doubles, Wholes
 
 ALPHA = 0.05
 LOGS = 2_000

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.signal import fftconvolve
 
 from benchmarks.bench import Bench, Measurement, seconds
-from oddsdb.risk.lattice import Lattice
-from oddsdb.risk.playthrough import Playthrough
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.lattice import Lattice
+from oddsdb.risk.walks.playthrough import Playthrough
+from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import ASSETS
 from oddsdb.warehouse.bet_finder import BetFinder
 

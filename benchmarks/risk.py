@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from benchmarks.bench import Bench, Measurement, seconds
-from oddsdb.risk.steps import Ruin, Steps
-from oddsdb.risk.to_goal import ruin_before_goal
-from oddsdb.risk.within import ruin_within
+from oddsdb.risk.walks.steps import Ruin, Steps
+from oddsdb.risk.walks.to_goal import ruin_before_goal
+from oddsdb.risk.walks.within import ruin_within
 from oddsdb.warehouse.bet_finder import BetFinder
 
 WALKS = 20_000

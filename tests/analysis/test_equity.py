@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import oddsdb
-from oddsdb.equipment.cards import COMBOS, hand_name
+from oddsdb.equipment.cards.deck import COMBOS, hand_name
 from oddsdb.games.poker.matchups import hand_ranking
 from oddsdb.games.poker.ranges import parse_range
 from support.plain_poker import best_value, cards

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import oddsdb
-from oddsdb.risk.reserves import doob_reserve
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.reserves import doob_reserve
+from oddsdb.risk.walks.steps import Steps
 
 CARD = {-1: 0.7, 0: 0.1, 1: 0.19, 19: 0.01}
 

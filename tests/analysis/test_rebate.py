@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import oddsdb
-from oddsdb.risk import refund
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks import refund
+from oddsdb.risk.walks.steps import Steps
 
 
 def by_value_iteration(chances, per_unit, share, reach):

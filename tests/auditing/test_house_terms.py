@@ -17,7 +17,7 @@ import oddsdb
 from oddsdb.auditing.caps import Caps
 from oddsdb.auditing.payouts import Play, judge
 from oddsdb.core.terms import House, Terms
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.steps import Steps
 
 DOUBLE, THOUSAND = "limbo/0.99/2.00", "limbo/0.99/1000.00"
 WHEEL = {0: Fraction(70, 100), 2: Fraction(25, 100), 5: Fraction(4, 100), 20: Fraction(1, 100)}

@@ -10,7 +10,7 @@ from scipy.stats import binom
 
 from oddsdb.auditing.payouts import Play, judge, judge_each, level_per_test
 from oddsdb.core.errors import OddsError
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.steps import Steps
 
 
 def bet(*pairs):

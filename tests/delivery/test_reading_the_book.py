@@ -15,7 +15,7 @@ URNS = '''
 from fractions import Fraction
 from oddsdb import Bet, Game, Outcome
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import tip
+from oddsdb.equipment.charts.style import tip
 
 GAME = Game(name="urns", summary="Urns", bets=lambda _: [Bet("urns/x", "x", (Outcome("push", Fraction(1), 0),))])
 PAGE = Page(5, "Urns, old & new?", "Draws.")

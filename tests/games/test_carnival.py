@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 import oddsdb
-from oddsdb.equipment import three_cards
+from oddsdb.equipment.cards import three_cards
 from oddsdb.games import casino_war
 from oddsdb.games.three_card_poker.showdowns import showdowns
 

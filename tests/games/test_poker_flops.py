@@ -5,7 +5,7 @@ from math import comb
 import pytest
 from pytest import approx
 
-from oddsdb.equipment.evaluator import CATEGORIES
+from oddsdb.equipment.cards.evaluator import CATEGORIES
 from support.plain_poker import cards, five_card_value
 
 STRAIGHTS = [{rank % 13 for rank in range(low, low + 5)} for low in range(-1, 9)]

@@ -5,7 +5,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from oddsdb.equipment.evaluator import CATEGORY_SHIFT, strength
+from oddsdb.equipment.cards.evaluator import CATEGORY_SHIFT, strength
 from support.plain_poker import best_value, five_card_value
 
 # Royal flush first. From Brian Alspach's counts of 5-, 6- and 7-card poker hands.

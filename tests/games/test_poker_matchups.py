@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from oddsdb.equipment.cards import COMBOS, combo_name
-from oddsdb.equipment.evaluator import FLUSH_STRENGTH, RANK_BITS, rank_strength
+from oddsdb.equipment.cards.deck import COMBOS, combo_name
+from oddsdb.equipment.cards.evaluator import FLUSH_STRENGTH, RANK_BITS, rank_strength
 from oddsdb.games.poker.matchups import board_count, preflop_wins
 from support.plain_poker import cards
 

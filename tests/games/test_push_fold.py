@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import oddsdb
-from oddsdb.equipment.cards import HANDS
+from oddsdb.equipment.cards.deck import HANDS
 from oddsdb.games.poker.push_fold.equilibria import refine
 from oddsdb.games.poker.push_fold.rules import Game, deals_of
 from oddsdb.runtime.paths import ASSETS

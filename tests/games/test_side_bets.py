@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 import oddsdb
-from oddsdb.equipment.first_cards import all_first_cards, first_cards_of
+from oddsdb.equipment.cards.first_cards import all_first_cards, first_cards_of
 from oddsdb.games.baccarat.coups import count_coups
 from support.tools import ROOT
 

@@ -8,10 +8,10 @@ import pytest
 
 import oddsdb
 from oddsdb.cli.terminal import TerminalProgress
-from oddsdb.equipment.draw_poker.best_play import best_play, paid_lines
-from oddsdb.equipment.draw_poker.deals import all_deals, cards_of
-from oddsdb.equipment.draw_poker.hands import hand_named
-from oddsdb.equipment.draw_poker.machine import Machine
+from oddsdb.equipment.cards.draw_poker.best_play import best_play, paid_lines
+from oddsdb.equipment.cards.draw_poker.deals import all_deals, cards_of
+from oddsdb.equipment.cards.draw_poker.hands import hand_named
+from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.games.video_poker.paytables import schedule_of
 from oddsdb.paytables.options import parse_options
 from oddsdb.paytables.video_poker import read_machine

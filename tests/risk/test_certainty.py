@@ -6,7 +6,7 @@ import pytest
 
 import oddsdb
 from oddsdb.risk.sessions import session_result
-from oddsdb.risk.steps import Ruin
+from oddsdb.risk.walks.steps import Ruin
 from support.toys import toy_bet, toy_game
 from support.walks import steps_of
 

@@ -9,8 +9,8 @@ from pytest import approx
 from scipy.optimize import brentq
 
 import oddsdb
-from oddsdb.risk import lifetime
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks import lifetime
+from oddsdb.risk.walks.steps import Steps
 from support.toys import toy_bet, toy_game
 from support.walks import solve_to_goal
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oddsdb.risk import ending
-from oddsdb.risk.leap import Leap
-from oddsdb.risk.playthrough import Playthrough
-from oddsdb.risk.steps import Steps, TooLargeError
+from oddsdb.risk.walks import round_by_round as ending
+from oddsdb.risk.walks.many_rounds import Leap
+from oddsdb.risk.walks.playthrough import Playthrough
+from oddsdb.risk.walks.steps import Steps, TooLargeError
 from support.toys import distributions
 
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.stats import binom
 
-from oddsdb.risk import kernels, spectral, within
-from oddsdb.risk.lattice import Lattice
-from oddsdb.risk.lifetime import lifetime_ruin
-from oddsdb.risk.steps import TooLargeError
-from oddsdb.risk.to_goal import ruin_before_goal
+from oddsdb.risk.walks import kernels, spectral, within
+from oddsdb.risk.walks.lattice import Lattice
+from oddsdb.risk.walks.lifetime import lifetime_ruin
+from oddsdb.risk.walks.steps import TooLargeError
+from oddsdb.risk.walks.to_goal import ruin_before_goal
 from support.toys import distributions
 from support.walks import solve_to_goal, solve_within, steps_of
 
@@ -106,7 +106,7 @@ def test_large_walks_agree_with_simulation(chances):
 
 def test_payouts_too_fine_for_any_lattice_get_close_bounds(monkeypatch):
     chances = {F("7.123456789"): F(1, 20), F("1.987654321"): F(1, 5), F(-1): F(3, 4)}
-    monkeypatch.setattr("oddsdb.risk.to_goal.MAX_POSITIONS", 20_000)
+    monkeypatch.setattr("oddsdb.risk.walks.to_goal.MAX_POSITIONS", 20_000)
     found = ruin_before_goal(steps_of(chances), F(4), F(10))
     # After 100 rounds, fewer than one walk in 1e12 is still going.
     assert found.lower - 1e-9 <= solve_within(chances, 4, 100, 10)[0] <= found.upper + 1e-9

@@ -11,12 +11,12 @@ from pytest import approx
 from scipy.stats import binom
 
 from oddsdb.risk.sessions import session_result
-from oddsdb.risk.steps import PERCENTILES, Steps
 from oddsdb.risk.totals import Total
-from oddsdb.risk.totals.choice import law_of
 from oddsdb.risk.totals.fourier import Waves, on_lattice
 from oddsdb.risk.totals.jackpots import splits
-from oddsdb.risk.totals.terms import Terms
+from oddsdb.risk.totals.methods import law_of
+from oddsdb.risk.totals.summands import Terms
+from oddsdb.risk.walks.steps import PERCENTILES, Steps
 from support.toys import distributions
 from support.walks import steps_of, total_of
 

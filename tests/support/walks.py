@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.steps import Steps
 
 
 def solve_to_goal(chances, bankroll, goal):

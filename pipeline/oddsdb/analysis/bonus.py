@@ -14,9 +14,9 @@ from oddsdb.core.chances import uncertain
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values import Number, parse_number, parse_positive, shown
-from oddsdb.risk.playthrough import EXACT_WORK, Cashout, Plan, Playthrough
-from oddsdb.risk.steps import EXACT, Steps, TooLargeError
-from oddsdb.risk.within import MAX_ROUNDS
+from oddsdb.risk.walks.playthrough import EXACT_WORK, Cashout, Plan, Playthrough
+from oddsdb.risk.walks.steps import EXACT, Steps, TooLargeError
+from oddsdb.risk.walks.within import MAX_ROUNDS
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.runtime.threads import in_parallel

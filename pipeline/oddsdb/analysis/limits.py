@@ -17,7 +17,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
 from oddsdb.intake.house_terms import parse_stake
 from oddsdb.intake.values import Number, parse_number, parse_positive, parse_whole, shown
-from oddsdb.risk.reserves import (
+from oddsdb.risk.walks.reserves import (
     Reserve,
     doob_reserve,
     kelly_reserve,
@@ -25,7 +25,7 @@ from oddsdb.risk.reserves import (
     reserve_for_ever,
     reserve_within,
 )
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 

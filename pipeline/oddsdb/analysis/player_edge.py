@@ -12,8 +12,8 @@ def player_edge_note(bet: Bet) -> str | None:
     if bet.house_edge >= 0 or all(outcome.net_units >= 0 for outcome in bet.outcomes):
         return None
     # These load Numba, which most prices do without.
-    from oddsdb.risk.lifetime import bankrolls_around
-    from oddsdb.risk.steps import Steps
+    from oddsdb.risk.walks.lifetime import bankrolls_around
+    from oddsdb.risk.walks.steps import Steps
 
     _, enough = bankrolls_around(Steps.of(bet), _RISK)
     return (

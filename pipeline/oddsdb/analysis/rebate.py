@@ -8,8 +8,8 @@ from oddsdb.analysis.money import BetOptions, staked
 from oddsdb.core.bets import Method
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values import Number, parse_number, shown
-from oddsdb.risk.refund import best_stopping, brownian_stopping
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.refund import best_stopping, brownian_stopping
+from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 

@@ -17,7 +17,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Offer
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import Replay
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.bet_finder import BetFinder
 from oddsdb.warehouse.lineup import lineup_for_reading

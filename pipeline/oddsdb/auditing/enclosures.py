@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from oddsdb.auditing.caps import NO_CAPS, Caps
 from oddsdb.core.errors import OddsError
-from oddsdb.risk.steps import Steps
-from oddsdb.risk.totals.terms import Doubles, Terms, Wholes
+from oddsdb.risk.totals.summands import Doubles, Terms, Wholes
+from oddsdb.risk.walks.steps import Steps
 
 Rounding = Literal["down", "nearest", "unknown"]
 

@@ -15,7 +15,7 @@ from scipy.special import logsumexp
 
 from oddsdb.auditing.payouts import SMALLEST_P_VALUE
 from oddsdb.core.runs import Run
-from oddsdb.risk.totals.terms import Doubles, Wholes
+from oddsdb.risk.totals.summands import Doubles, Wholes
 
 # From a loss that is 0.4% likelier to one that is 55 times as likely, and then as much less likely.
 _HARSH = np.exp(2.0 ** np.arange(-8, 2.5, 0.5))

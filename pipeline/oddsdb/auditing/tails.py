@@ -5,9 +5,9 @@ from math import log
 
 from scipy.special import ndtr
 
-from oddsdb.risk.totals.choice import law_between, law_of
 from oddsdb.risk.totals.laws import Law
-from oddsdb.risk.totals.terms import Terms
+from oddsdb.risk.totals.methods import law_between, law_of
+from oddsdb.risk.totals.summands import Terms
 
 # P(total <= t) <= P(total + noise <= t + 3 deviations) / Φ(3). The rest of the margin is half a step of the grid.
 _MARGIN, _WITHIN_MARGIN = 3.2, float(ndtr(3))

@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsdb.core.game import Game
 from oddsdb.core.wagers import LOSE, Draw, Wager
-from oddsdb.equipment.first_cards import MAX_DECKS
+from oddsdb.equipment.cards.first_cards import MAX_DECKS
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
 from oddsdb.intake.values import list_of, parse_whole

@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 import numpy as np
 
 from oddsdb.mixes.pools import Pool
-from oddsdb.risk.steps import grain
+from oddsdb.risk.walks.steps import grain
 
 _BARS, _TICKS = 90, 6
 # The chance that is left off at each end.

@@ -13,8 +13,8 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.terms import House, Terms
 from oddsdb.intake.mixes import MixRow
 from oddsdb.intake.win_columns import RESULTS
-from oddsdb.risk.steps import Steps, grain
-from oddsdb.risk.totals.terms import Doubles
+from oddsdb.risk.totals.summands import Doubles
+from oddsdb.risk.walks.steps import Steps, grain
 from oddsdb.runtime.threads import kept
 
 

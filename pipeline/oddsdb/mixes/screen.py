@@ -17,7 +17,7 @@ import numpy as np
 
 from oddsdb.mixes.pays import Pays
 from oddsdb.mixes.pools import NOISE, Entry
-from oddsdb.risk.totals.terms import Doubles
+from oddsdb.risk.totals.summands import Doubles
 
 # The tilts that are tabled for a bet, per deviation of one round, and those that a row tries, per deviation of its win.
 _TABLED, _TRIED = np.geomspace(1e-7, 1e7, 320), np.geomspace(0.5, 1e5, 50)

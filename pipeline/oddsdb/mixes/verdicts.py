@@ -9,8 +9,8 @@ from oddsdb.auditing.tails import Tail
 from oddsdb.mixes.pools import NOISE, Entry, Pool
 from oddsdb.mixes.screen import suspects
 from oddsdb.mixes.worst_case import most_chance
-from oddsdb.risk.steps import grain
-from oddsdb.risk.totals.terms import Terms
+from oddsdb.risk.totals.summands import Terms
+from oddsdb.risk.walks.steps import grain
 
 ALARMS = ("low", "high")
 # Of the file's rows that are far out, only this many are reported.

@@ -21,7 +21,7 @@ from scipy.special import logsumexp
 from oddsdb.mixes.lines import Stakes
 from oddsdb.mixes.pays import Pays
 from oddsdb.mixes.pools import Entry, Pool
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.steps import Steps
 
 Doubles = NDArray[np.float64]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.draw_poker.hands import Hand, hand_named
+from oddsdb.equipment.cards.draw_poker.hands import Hand, hand_named
 from oddsdb.intake.headers import Role, words_of
 from oddsdb.intake.layout import Layout
 from oddsdb.intake.rows import Cell, Row

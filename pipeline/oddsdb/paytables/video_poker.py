@@ -8,8 +8,8 @@ from itertools import islice
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.draw_poker.hands import Hand, hand_named, names_no_win, parse_hand, says_natural
-from oddsdb.equipment.draw_poker.machine import Machine
+from oddsdb.equipment.cards.draw_poker.hands import Hand, hand_named, names_no_win, parse_hand, says_natural
+from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.own_game import OwnGame
 from oddsdb.intake.headers import Role, is_total, words_of
 from oddsdb.intake.layout import Layout, Source, find_layout

@@ -7,7 +7,7 @@ import polars as pl
 
 from oddsdb.core.game import Table
 from oddsdb.core.stage import Inputs
-from oddsdb.risk.steps import PERCENTILES, Steps
+from oddsdb.risk.walks.steps import PERCENTILES, Steps
 from oddsdb.runtime.threads import in_parallel
 
 _RUIN = dict.fromkeys(("ruin_probability", "ruin_lower", "ruin_upper", "expected_rounds"), float) | {

@@ -7,7 +7,7 @@ import polars as pl
 
 from oddsdb.core.stage import Inputs
 from oddsdb.risk.featured import COLUMNS
-from oddsdb.risk.steps import Steps
+from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.threads import in_parallel
 
 # This takes in paytables as people write them. Bets with hundreds of payouts are slow even to read.
@@ -18,7 +18,7 @@ _WORK = 2e8
 
 def _solve(steps: Steps, scenarios: list[tuple[int, int]]) -> list[dict[str, Any]]:
     """A walk that is too long gets no row, and the view keeps its own bounds."""
-    from oddsdb.risk.to_goal import solve_within_limit
+    from oddsdb.risk.walks.to_goal import solve_within_limit
 
     return [
         {"bankroll_units": bankroll, "goal_units": goal, **ruin.columns()}

@@ -11,9 +11,9 @@ from scipy.special import log_ndtr
 from oddsdb.core.chances import uncertain
 from oddsdb.core.game import Settings
 from oddsdb.risk.sessions import session_result
-from oddsdb.risk.steps import Ruin, Steps, TooLargeError
-from oddsdb.risk.to_goal import ruin_before_goal
-from oddsdb.risk.within import ruin_within
+from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError
+from oddsdb.risk.walks.to_goal import ruin_before_goal
+from oddsdb.risk.walks.within import ruin_within
 
 Rows = list[dict[str, Any]]
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 from math import isqrt
 
 from oddsdb.core.chances import rounded_chance
-from oddsdb.risk.steps import PERCENTILES, Steps
 from oddsdb.risk.totals import Total
+from oddsdb.risk.walks.steps import PERCENTILES, Steps
 
 
 def session_result(steps: Steps, rounds: int) -> dict[str, float | str]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from oddsdb.core.stage import Inputs
-from oddsdb.risk.steps import Steps, TooLargeError
+from oddsdb.risk.walks.steps import Steps, TooLargeError
 from oddsdb.runtime.threads import in_parallel
 
 # A bet that fits no lane gets this much of the general solver's work.
@@ -32,7 +32,7 @@ class Batch(NamedTuple):
 def _in_lanes(batch: Batch) -> Iterator[float]:
     import numpy as np
 
-    from oddsdb.risk.lanes import LANES, ruin_in_lanes
+    from oddsdb.risk.walks.lanes import LANES, ruin_in_lanes
 
     # Repeating some walks fills the last lanes.
     shape = (-(-len(batch.walks) // LANES), LANES)
@@ -44,7 +44,7 @@ def _in_lanes(batch: Batch) -> Iterator[float]:
 
 
 def _alone(batch: Batch, chance: float, win: str, loss: str) -> float:
-    from oddsdb.risk.to_goal import ruin_before_goal
+    from oddsdb.risk.walks.to_goal import ruin_before_goal
 
     steps = Steps.merged([(Fraction(win), Fraction(chance)), (Fraction(loss), 1 - Fraction(chance))])
     try:

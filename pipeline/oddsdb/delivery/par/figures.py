@@ -11,9 +11,9 @@ from oddsdb.core.bets import Bet, Method
 from oddsdb.delivery.par.prizes import Prize, banded_prizes, listed_prizes, top_prize
 from oddsdb.equipment.own_game import TOP_PRIZE, TopPrize, Unlumped
 from oddsdb.risk.sessions import session_result
-from oddsdb.risk.steps import Ruin, Steps, TooLargeError
-from oddsdb.risk.to_goal import ruin_before_goal
-from oddsdb.risk.within import ruin_within
+from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError
+from oddsdb.risk.walks.to_goal import ruin_before_goal
+from oddsdb.risk.walks.within import ruin_within
 from oddsdb.runtime.threads import in_parallel
 from oddsdb.warehouse.scratch import bet_metrics
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from oddsdb.core.charts import Page, Widget
-from oddsdb.equipment.shared_pages import FEATURED_SQL, WIDGET_STYLE
+from oddsdb.equipment.charts.shared_pages import FEATURED_SQL, WIDGET_STYLE
 
 # These keep the list to about 2 MB, whatever the settings feature. Every game keeps its first bets.
 MOST_BETS, MOST_OUTCOMES = 1_500, 15_000

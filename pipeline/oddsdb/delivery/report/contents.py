@@ -16,7 +16,7 @@ from oddsdb.delivery.report.cap_marks import BEFORE_THE_CAP, has_listed_odds, wi
 from oddsdb.delivery.report.default_pages import default_charts
 from oddsdb.delivery.report.packing import Result
 from oddsdb.delivery.report.users_charts import users_charts
-from oddsdb.equipment.chart_style import THEME
+from oddsdb.equipment.charts.style import THEME
 from oddsdb.warehouse.blame import in_python
 from oddsdb.warehouse.lineup import lineup_for_reading
 from oddsdb.warehouse.precedence import project_as_built, redirected_chart

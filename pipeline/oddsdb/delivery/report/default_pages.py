@@ -10,8 +10,8 @@ import duckdb
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.equipment.chart_style import INK, tip
-from oddsdb.equipment.shared_pages import payout_chances
+from oddsdb.equipment.charts.shared_pages import payout_chances
+from oddsdb.equipment.charts.style import INK, tip
 from oddsdb.warehouse.discovery import Found
 
 MOST_PAGES, MOST_BETS, MOST_PAYOUTS = 60, 60, 40

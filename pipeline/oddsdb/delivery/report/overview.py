@@ -6,8 +6,8 @@ import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.delivery.report.bet_list import bet_list
-from oddsdb.equipment.chart_style import MUTED, SERIES, in_words, legend_columns, tip
-from oddsdb.equipment.shared_pages import FEATURED_SQL, price_bars
+from oddsdb.equipment.charts.shared_pages import FEATURED_SQL, price_bars
+from oddsdb.equipment.charts.style import MUTED, SERIES, in_words, legend_columns, tip
 
 OVERVIEW = Page(
     0,

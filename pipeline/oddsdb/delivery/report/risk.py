@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, PALE, log_axis, tip
-from oddsdb.equipment.shared_pages import FEATURED_SQL
+from oddsdb.equipment.charts.shared_pages import FEATURED_SQL
+from oddsdb.equipment.charts.style import BLUE, INK, MUTED, ORANGE, PALE, log_axis, tip
 
 RISK = Page(30, "Risk", "What flat stakes do to a bankroll, solved from each bet's own outcomes.")
 _GAME = Selector("game_label", "Game", "Limbo")

@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, GREEN, MUTED, ORANGE, tip
-from oddsdb.equipment.shared_pages import FEATURED_SQL
+from oddsdb.equipment.charts.shared_pages import FEATURED_SQL
+from oddsdb.equipment.charts.style import BLUE, GREEN, MUTED, ORANGE, tip
 
 STAKES = Page(
     29, "Stakes", "A house pays in whole cents and has a maximum win, so a bet's cost depends on the stake."

@@ -12,7 +12,7 @@ from oddsdb.core.errors import unknown
 from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.column_kinds import columns_of, kind_of
-from oddsdb.equipment.chart_style import tip
+from oddsdb.equipment.charts.style import tip
 from oddsdb.warehouse.blame import BlamedError
 from oddsdb.warehouse.project import Model
 

@@ -1,7 +1,7 @@
 """Baccarat in the odds book."""
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.shared_pages import payout_chances, payout_chances_sql, price_list
+from oddsdb.equipment.charts.shared_pages import payout_chances, payout_chances_sql, price_list
 
 BACCARAT = Page(
     25,

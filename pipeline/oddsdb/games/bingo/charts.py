@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.chart_style import in_words, tip
+from oddsdb.equipment.charts.style import in_words, tip
 
 BINGO = Page(28, "Bingo", "How many calls a card needs. No card is likelier to win than another.")
 

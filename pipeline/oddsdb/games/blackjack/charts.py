@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, INK, MUTED, ORANGE, in_words, legend_columns, tip
-from oddsdb.equipment.shared_pages import DECKS_IN_WORDS_SQL, price_bars
+from oddsdb.equipment.charts.shared_pages import DECKS_IN_WORDS_SQL, price_bars
+from oddsdb.equipment.charts.style import BLUE, INK, MUTED, ORANGE, in_words, legend_columns, tip
 
 BLACKJACK = Page(
     26,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from oddsdb.core.game import Settings, Table
-from oddsdb.equipment.first_cards import MAX_DECKS, FirstCards, all_first_cards
+from oddsdb.equipment.cards.first_cards import MAX_DECKS, FirstCards, all_first_cards
 
 
 def first_cards_table(settings: Settings) -> Iterator[Table]:

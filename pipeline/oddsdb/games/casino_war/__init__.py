@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any
 
 from oddsdb.core.game import Settings
 from oddsdb.core.wagers import Pays
+from oddsdb.equipment.cards.shoes import deal
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.shoes import deal
 from oddsdb.equipment.solved_game import Ending, Solution, SolvedWager, odds_label, solved_game
 from oddsdb.intake.values import list_of, parse_whole
 

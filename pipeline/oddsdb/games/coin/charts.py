@@ -1,7 +1,7 @@
 """The coin toss in the odds book."""
 
 from oddsdb.core.charts import Page
-from oddsdb.equipment.shared_pages import price_list
+from oddsdb.equipment.charts.shared_pages import price_list
 
 COIN = Page(
     25,

@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import tip
-from oddsdb.equipment.shared_pages import edge_bars, price_list
+from oddsdb.equipment.charts.shared_pages import edge_bars, price_list
+from oddsdb.equipment.charts.style import tip
 
 CRAPS = Page(25, "Craps", "The same bet can have several prices, and the same price several names.")
 

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.chart_style import SETTING, log_axis, tip
+from oddsdb.equipment.charts.style import SETTING, log_axis, tip
 
 
 def _still_running(base: alt.Chart) -> Any:

@@ -1,7 +1,7 @@
 """Diamonds in the odds book."""
 
 from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.shared_pages import payout_chances, payout_chances_sql
+from oddsdb.equipment.charts.shared_pages import payout_chances, payout_chances_sql
 
 CHARTS = (
     Chart(

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import SETTING, tip
+from oddsdb.equipment.charts.style import SETTING, tip
 
 DICE = Page(24, "Dice", "The online game of rolling under a mark, and the totals of ordinary dice.")
 

@@ -6,8 +6,8 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, ORANGE, SETTING, in_words, legend_columns, tip
-from oddsdb.equipment.shared_pages import calculator
+from oddsdb.equipment.charts.shared_pages import calculator
+from oddsdb.equipment.charts.style import BLUE, ORANGE, SETTING, in_words, legend_columns, tip
 from oddsdb.games.hilo.rules import ROUNDING_LABELS
 
 HILO = Page(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from oddsdb.equipment.shoes import deal
+from oddsdb.equipment.cards.shoes import deal
 from oddsdb.equipment.side_bet import side_bet
 
 if TYPE_CHECKING:

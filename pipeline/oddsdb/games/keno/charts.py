@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import in_words, tip
-from oddsdb.equipment.shared_pages import ODDS_SQL, odds_bars, payout_chances, payout_chances_sql
+from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars, payout_chances, payout_chances_sql
+from oddsdb.equipment.charts.style import in_words, tip
 
 KENO = Page(
     28, "Keno", "Numbered balls, drawn without replacement. No choice of numbers is likelier than another."

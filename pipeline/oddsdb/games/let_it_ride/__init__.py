@@ -6,9 +6,9 @@ five-card hand, from a pair of tens up.
 
 from functools import partial
 
+from oddsdb.equipment.cards.stud import StudRules, solve_stud
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.solved_game import SolvedWager, solved_game
-from oddsdb.equipment.stud import StudRules, solve_stud
 
 # One bet always rides. Letting another ride is the same as adding it.
 PULL_OR_RIDE = {0: "pull_back", 1: "ride"}

@@ -1,7 +1,7 @@
 """Lotto in the odds book."""
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.shared_pages import ODDS_SQL, odds_bars
+from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars
 
 LOTTO = Page(28, "Lotto", "One ticket against the draw. No choice of numbers is likelier than another.")
 

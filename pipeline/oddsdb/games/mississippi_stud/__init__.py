@@ -6,9 +6,9 @@ hand: from a pair of jacks up they win, and a pair of sixes to tens pushes.
 
 from functools import partial
 
+from oddsdb.equipment.cards.stud import FOLD, StudRules, solve_stud
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.solved_game import SolvedWager, solved_game
-from oddsdb.equipment.stud import FOLD, StudRules, solve_stud
 
 FOLD_OR_RAISE = {FOLD: "fold", 1: "raise_1x", 2: "raise_2x", 3: "raise_3x"}
 RULES = StudRules(

@@ -5,9 +5,9 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.cards import RANKS
-from oddsdb.equipment.chart_style import in_words, tip
-from oddsdb.equipment.solved_pages import endings, two_edges
+from oddsdb.equipment.cards.deck import RANKS
+from oddsdb.equipment.charts.solved_pages import endings, two_edges
+from oddsdb.equipment.charts.style import in_words, tip
 
 PAGE = Page(
     27, "Mississippi Stud", "An ante and up to three raises on a five-card hand, with no dealer to beat."

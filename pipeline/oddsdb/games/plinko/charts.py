@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import INK, in_words, tip
+from oddsdb.equipment.charts.style import INK, in_words, tip
 
 
 def _buckets(base: alt.Chart) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from oddsdb.core.game import Game, Settings, Table
 from oddsdb.core.stage import Inputs, Stage
-from oddsdb.equipment.cards import COMBOS, HANDS, RANKS, combo_name, hand_name, kind_of
+from oddsdb.equipment.cards.deck import COMBOS, HANDS, RANKS, combo_name, hand_name, kind_of
 from oddsdb.games.poker import decisions, push_fold
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsdb.equipment import evaluator as ev
-from oddsdb.equipment.cards import COMBOS, DECK, RANKS, Combo, card_name, hand_name
+from oddsdb.equipment.cards.deck import COMBOS, DECK, RANKS, Combo, card_name, hand_name
 from oddsdb.games.poker.frequencies import count_categories
 from oddsdb.runtime.threads import in_parallel
 

@@ -9,8 +9,8 @@ from math import comb
 
 import numpy as np
 
-from oddsdb.equipment.cards import DECK
-from oddsdb.equipment.evaluator import (
+from oddsdb.equipment.cards.deck import DECK
+from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
     CATEGORIES,
     CATEGORY_SHIFT,

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards import DECK, card_name
-from oddsdb.equipment.evaluator import CATEGORIES, CATEGORY_SHIFT, Ints, strength
+from oddsdb.equipment.cards.deck import DECK, card_name
+from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, Ints, strength
 from oddsdb.games.poker.showdowns import MAX_DEALS, Spot, all_deals
 from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS
 

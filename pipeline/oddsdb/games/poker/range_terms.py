@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
 
-from oddsdb.equipment.cards import COMBOS, RANKS, card_name, combo_name, hand_name
+from oddsdb.equipment.cards.deck import COMBOS, RANKS, card_name, combo_name, hand_name
 
 # A term as it is published, the other ways to write it, and its combos as indices into COMBOS.
 Term = tuple[str, list[str], list[int]]

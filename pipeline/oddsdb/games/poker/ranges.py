@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.card_text import EMOJI_STYLE, MAX_LENGTH, PLAIN_SYMBOLS
-from oddsdb.equipment.cards import COMBOS, RANKS, SUITS, hand_name
+from oddsdb.equipment.cards.deck import COMBOS, RANKS, SUITS, hand_name
+from oddsdb.equipment.cards.text import EMOJI_STYLE, MAX_LENGTH, PLAIN_SYMBOLS
 from oddsdb.games.poker.range_terms import spellings
 
 _TOKEN = re.compile(

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.evaluator import Ints
+from oddsdb.equipment.cards.evaluator import Ints
 from oddsdb.games.poker.matchups import board_count, can_meet, preflop_wins
 from oddsdb.games.poker.showdown_kernels import Doubles, sweep, tally
 from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS, Shorts, subsets, tables

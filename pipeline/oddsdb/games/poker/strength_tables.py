@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.equipment.cards import COMBOS
-from oddsdb.equipment.evaluator import (
+from oddsdb.equipment.cards.deck import COMBOS
+from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
     FLUSH_STRENGTH,
     MASKS,

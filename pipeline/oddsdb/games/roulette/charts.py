@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.chart_style import in_words, tip
-from oddsdb.equipment.shared_pages import edge_bars
+from oddsdb.equipment.charts.shared_pages import edge_bars
+from oddsdb.equipment.charts.style import in_words, tip
 
 ROULETTE = Page(25, "Roulette", "The choice of wheel matters far more than the choice of numbers.")
 

@@ -1,7 +1,7 @@
 """Sic bo in the odds book."""
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.shared_pages import payout_chances, payout_chances_sql, price_list
+from oddsdb.equipment.charts.shared_pages import payout_chances, payout_chances_sql, price_list
 
 SIC_BO = Page(25, "Sic bo", "One throw of three dice, and bets of very different prices side by side.")
 

@@ -1,7 +1,7 @@
 """Three Card Poker in the odds book."""
 
 from oddsdb.core.charts import Page
-from oddsdb.equipment.solved_pages import endings, two_edges
+from oddsdb.equipment.charts.solved_pages import endings, two_edges
 
 PAGE = Page(27, "Three Card Poker", "Three cards against the dealer's, with one choice: play or fold.")
 

@@ -16,10 +16,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.equipment.cards import RANKS, card_name
-from oddsdb.equipment.shoes import deal
+from oddsdb.equipment.cards.deck import RANKS, card_name
+from oddsdb.equipment.cards.shoes import deal
+from oddsdb.equipment.cards.three_cards import CATEGORIES, category, strength
 from oddsdb.equipment.solved_game import Ending, Solution, odds_label
-from oddsdb.equipment.three_cards import CATEGORIES, category, strength
 from oddsdb.games.three_card_poker.showdowns import (
     DEALER_HANDS,
     QUEEN_HIGH,

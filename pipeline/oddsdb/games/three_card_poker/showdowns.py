@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.equipment.cards import DECK, RANKS
-from oddsdb.equipment.three_cards import CATEGORIES, category, strength
+from oddsdb.equipment.cards.deck import DECK, RANKS
+from oddsdb.equipment.cards.three_cards import CATEGORIES, category, strength
 
 DEALER_HANDS = comb(49, 3)
 # The weakest hand with which the dealer plays: queen, three, two, of mixed suits.

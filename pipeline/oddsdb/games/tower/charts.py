@@ -3,8 +3,8 @@
 from functools import partial
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import SETTING, in_words
-from oddsdb.equipment.shared_pages import cash_out_line
+from oddsdb.equipment.charts.shared_pages import cash_out_line
+from oddsdb.equipment.charts.style import SETTING, in_words
 
 CHARTS = (
     Chart(

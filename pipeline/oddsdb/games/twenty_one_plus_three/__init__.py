@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from oddsdb.equipment.first_cards import THREE_CARD_HANDS, all_first_cards
-from oddsdb.equipment.shoes import deal
+from oddsdb.equipment.cards.first_cards import THREE_CARD_HANDS, all_first_cards
+from oddsdb.equipment.cards.shoes import deal
 from oddsdb.equipment.side_bet import side_bet
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from typing import Any
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.game import Game, Offer, Settings, Table, label_of
-from oddsdb.equipment.draw_poker.machine import Machine
+from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.paytable import parse_overrides, require_real
 from oddsdb.games.video_poker.paytables import NAME, Schedule, parse_paytables, read_path, schedule_of
@@ -32,7 +32,7 @@ def _bet(schedule: Schedule, machine: Machine) -> Bet:
 
 
 def bets(settings: Settings) -> Iterator[Bet | Table]:
-    from oddsdb.equipment.draw_poker.best_play import best_play
+    from oddsdb.equipment.cards.draw_poker.best_play import best_play
 
     facts: list[dict[str, Any]] = []
     finals: list[dict[str, Any]] = []

@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import tip
-from oddsdb.equipment.shared_pages import ODDS_SQL, odds_bars, price_bars
+from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars, price_bars
+from oddsdb.equipment.charts.style import tip
 
 VIDEO_POKER = Page(
     27,

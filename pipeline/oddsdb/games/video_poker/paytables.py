@@ -7,8 +7,8 @@ from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Settings, label_of
-from oddsdb.equipment.draw_poker.hands import Wild, parse_hand
-from oddsdb.equipment.draw_poker.machine import Machine
+from oddsdb.equipment.cards.draw_poker.hands import Wild, parse_hand
+from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.paytable import Paytable
 from oddsdb.intake.values import shown

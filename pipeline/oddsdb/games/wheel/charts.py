@@ -1,8 +1,8 @@
 """The wheel in the odds book."""
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import in_words
-from oddsdb.equipment.shared_pages import payout_chances, payout_chances_sql
+from oddsdb.equipment.charts.shared_pages import payout_chances, payout_chances_sql
+from oddsdb.equipment.charts.style import in_words
 
 CHARTS = (
     Chart(

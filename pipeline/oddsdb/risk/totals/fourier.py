@@ -11,7 +11,7 @@ import numpy as np
 from numpy.fft import irfft, rfft
 
 from oddsdb.risk.totals.laws import OnLattice, Table
-from oddsdb.risk.totals.terms import Complexes, Doubles, Terms, Wholes
+from oddsdb.risk.totals.summands import Complexes, Doubles, Terms, Wholes
 
 # On a lattice, an FFT is quicker for a term with more entries than this.
 CROWDED = 16

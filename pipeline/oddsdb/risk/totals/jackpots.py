@@ -12,7 +12,7 @@ import numpy as np
 
 from oddsdb.risk.totals.fourier import lattice_masses, lattice_window, noise_of
 from oddsdb.risk.totals.laws import OnLattice
-from oddsdb.risk.totals.terms import Doubles, Terms, Wholes
+from oddsdb.risk.totals.summands import Doubles, Terms, Wholes
 
 # Sums less likely than this are dropped. A million of them stay below the rounding of the result.
 _NEGLIGIBLE = 1e-19

@@ -8,7 +8,7 @@ from math import exp, log, pi, sin, sqrt
 
 import numpy as np
 
-from oddsdb.risk.totals.terms import Complexes, Doubles, Wholes
+from oddsdb.risk.totals.summands import Complexes, Doubles, Wholes
 from oddsdb.runtime.jit import kernel
 
 # Frequencies are computed, or left out, in blocks of this many.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from oddsdb.risk.totals.laws import Table
-from oddsdb.risk.totals.terms import Doubles, Terms
+from oddsdb.risk.totals.summands import Doubles, Terms
 
 MOST_LISTED = 2**12
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from oddsdb.core.bets import Method
 from oddsdb.core.chances import uncertain
-from oddsdb.risk.steps import EXACT, Steps, grain
-from oddsdb.risk.totals.choice import law_between, law_of
 from oddsdb.risk.totals.laws import Binomial, Law, Part
-from oddsdb.risk.totals.terms import Doubles, Terms
+from oddsdb.risk.totals.methods import law_between, law_of
+from oddsdb.risk.totals.summands import Doubles, Terms
+from oddsdb.risk.walks.steps import EXACT, Steps, grain
 
 # This gives lattices of up to four million points.
 EFFORT = 2**18

@@ -4,8 +4,8 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.equipment.cards import RANKS
-from oddsdb.equipment.chart_style import INK
+from oddsdb.equipment.cards.deck import RANKS
+from oddsdb.equipment.charts.style import INK
 
 
 def hand_grid(

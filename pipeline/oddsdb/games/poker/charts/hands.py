@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.chart_style import BLUE, INK, PALE, in_words, log_axis, tip
+from oddsdb.equipment.charts.style import BLUE, INK, PALE, in_words, log_axis, tip
 from oddsdb.games.poker.charts.hand_grid import hand_grid
 
 POKER = Page(40, "Poker", "Counted over every possible deal.")

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Selector
-from oddsdb.equipment.chart_style import BLUE, GREEN, tip
+from oddsdb.equipment.charts.style import BLUE, GREEN, tip
 from oddsdb.games.poker.charts.hand_grid import hand_grid
 from oddsdb.games.poker.charts.hands import POKER
 

@@ -13,7 +13,7 @@ ANTES = (0.0, 0.125)
 def _tables(inputs: Inputs) -> Iterator[Table]:
     import polars as pl
 
-    from oddsdb.equipment.cards import HANDS
+    from oddsdb.equipment.cards.deck import HANDS
     from oddsdb.games.poker.push_fold.equilibria import equilibria
     from oddsdb.games.poker.push_fold.rules import Game, deals_of
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from oddsdb.equipment.cards import COMBOS, HANDS, hand_name
+from oddsdb.equipment.cards.deck import COMBOS, HANDS, hand_name
 
 Floats = NDArray[np.float64]
 

@@ -6,7 +6,7 @@ from itertools import product
 from math import perm
 from typing import NamedTuple
 
-from oddsdb.equipment.cards import DECK, SUITS
+from oddsdb.equipment.cards.deck import DECK, SUITS
 
 MAX_DECKS = 8
 THREE_CARD_HANDS = (

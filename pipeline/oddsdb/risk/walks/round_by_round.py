@@ -5,9 +5,9 @@ from math import inf, log, sqrt
 
 import numpy as np
 
-from oddsdb.risk import kernels
-from oddsdb.risk.kernels import Doubles, Ints
-from oddsdb.risk.lattice import Lattice
+from oddsdb.risk.walks import kernels
+from oddsdb.risk.walks.kernels import Doubles, Ints
+from oddsdb.risk.walks.lattice import Lattice
 
 # Smaller chances are dropped.
 _FLOOR = 1e-22

@@ -15,10 +15,10 @@ from math import inf
 
 import numpy as np
 
-from oddsdb.risk.ending import Ending
-from oddsdb.risk.kernels import Doubles, Ints
-from oddsdb.risk.lattice import Lattice
-from oddsdb.risk.wiener_hopf import WRAPPED, Visits
+from oddsdb.risk.walks.kernels import Doubles, Ints
+from oddsdb.risk.walks.lattice import Lattice
+from oddsdb.risk.walks.round_by_round import Ending
+from oddsdb.risk.walks.wiener_hopf import WRAPPED, Visits
 
 _POINTS_PER_ROUND = 5
 # A frequency is damped away once the rounds have shrunk it by e**-48.

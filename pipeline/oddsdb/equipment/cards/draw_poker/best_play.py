@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsdb.core.bets import Outcome
-from oddsdb.equipment.draw_poker.deals import HOLDS, KEEP_ALL, Deals, all_deals
-from oddsdb.equipment.draw_poker.hands import Hand, Wild
-from oddsdb.equipment.draw_poker.machine import Machine
-from oddsdb.equipment.draw_poker.showing import Shapes, shapes_of, shows
-from oddsdb.equipment.evaluator import Ints
+from oddsdb.equipment.cards.draw_poker.deals import HOLDS, KEEP_ALL, Deals, all_deals
+from oddsdb.equipment.cards.draw_poker.hands import Hand, Wild
+from oddsdb.equipment.cards.draw_poker.machine import Machine
+from oddsdb.equipment.cards.draw_poker.made_hands import Shapes, shapes_of, shows
+from oddsdb.equipment.cards.evaluator import Ints
 
 _MOST_CARDS_FIRST = np.array(sorted(HOLDS, key=lambda hold: -hold.bit_count()))
 # The totals of this many deals stay in the processor's cache.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards import RANKS, SUITS, card_name
+from oddsdb.equipment.cards.deck import RANKS, SUITS, card_name
 
 MAX_LENGTH = 50_000
 

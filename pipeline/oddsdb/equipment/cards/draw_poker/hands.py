@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.equipment.cards import RANKS
+from oddsdb.equipment.cards.deck import RANKS
 from oddsdb.intake.numbers import plain_text
 
 Wild = Literal["deuces", "joker"] | None

@@ -8,7 +8,7 @@ from oddsdb.risk.totals.fourier import CROWDED, blurred, on_lattice
 from oddsdb.risk.totals.jackpots import splits
 from oddsdb.risk.totals.laws import Binomial, Law, Part, Table
 from oddsdb.risk.totals.listing import listed
-from oddsdb.risk.totals.terms import Terms
+from oddsdb.risk.totals.summands import Terms
 
 # Entries times points in one transform.
 _MOST_WORK = 2**28

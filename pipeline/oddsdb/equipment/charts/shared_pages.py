@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Widget
-from oddsdb.equipment.chart_style import INK, in_words, log_axis, tip
+from oddsdb.equipment.charts.style import INK, in_words, log_axis, tip
 
 WIDGET_STYLE = Path(__file__).with_name("widgets.css")
 

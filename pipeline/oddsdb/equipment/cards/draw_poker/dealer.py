@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsdb.core.game import Player
-from oddsdb.equipment.draw_poker.best_play import best_play, draws_by_line, paid_lines
-from oddsdb.equipment.draw_poker.deals import HOLDS, JOKER, all_deals, suit_masks
-from oddsdb.equipment.draw_poker.machine import Machine
-from oddsdb.equipment.evaluator import Ints
+from oddsdb.equipment.cards.draw_poker.best_play import best_play, draws_by_line, paid_lines
+from oddsdb.equipment.cards.draw_poker.deals import HOLDS, JOKER, all_deals, suit_masks
+from oddsdb.equipment.cards.draw_poker.machine import Machine
+from oddsdb.equipment.cards.evaluator import Ints
 
 
 def _as_sets(cards: Ints) -> Ints:

@@ -7,7 +7,7 @@ from functools import partial
 
 from oddsdb.core.bets import Bet, SolvedPlay
 from oddsdb.core.game import on_first_round
-from oddsdb.equipment.draw_poker.hands import NOTHING, Hand, Wild
+from oddsdb.equipment.cards.draw_poker.hands import NOTHING, Hand, Wild
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class Machine:
         return replace(self, pays=tuple(1 + net_units(pay - 1) for pay in self.pays))
 
     def solved(self) -> SolvedPlay:
-        from oddsdb.equipment.draw_poker.best_play import best_play
-        from oddsdb.equipment.draw_poker.dealer import player_of
+        from oddsdb.equipment.cards.draw_poker.best_play import best_play
+        from oddsdb.equipment.cards.draw_poker.dealer import player_of
 
         return SolvedPlay(best_play(self).outcomes, on_first_round(partial(player_of, self)))
 

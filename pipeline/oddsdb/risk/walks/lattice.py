@@ -7,7 +7,7 @@ from math import ceil, floor
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.risk.steps import Steps, grain
+from oddsdb.risk.walks.steps import Steps, grain
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from math import ceil, inf, pi
 
-from oddsdb.risk import kernels
-from oddsdb.risk.lattice import Lattice
-from oddsdb.risk.steps import EXACT, Ruin, Steps, TooLargeError, grain, round_grid
+from oddsdb.risk.walks import kernels
+from oddsdb.risk.walks.lattice import Lattice
+from oddsdb.risk.walks.steps import EXACT, Ruin, Steps, TooLargeError, grain, round_grid
 
 # Work is estimated in nanoseconds on one core, to choose a method and to refuse before starting.
 MAX_WORK = 3e10
@@ -67,7 +67,7 @@ def solve_within_limit(
             return Ruin.exactly(ruin, count * pace)
         return Ruin(ruin, min(ruin + walking, 1), None)
 
-    from oddsdb.risk.spectral import solve
+    from oddsdb.risk.walks.spectral import solve
 
     ruin, count, error = solve(lattice)
     if error < EXACT / 2:

@@ -8,9 +8,9 @@ from math import ceil, floor, inf, log, sqrt
 
 import numpy as np
 
-from oddsdb.risk import kernels
-from oddsdb.risk.kernels import Doubles
-from oddsdb.risk.steps import Ruin, Steps, TooLargeError, grain, round_grid
+from oddsdb.risk.walks import kernels
+from oddsdb.risk.walks.kernels import Doubles
+from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError, grain, round_grid
 
 MAX_ROUNDS = 10_000_000
 # In nanoseconds on one core, estimated.

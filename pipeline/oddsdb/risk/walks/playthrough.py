@@ -14,13 +14,13 @@ from math import ceil, floor
 
 import numpy as np
 
-from oddsdb.risk import ending
-from oddsdb.risk.ending import Ending
-from oddsdb.risk.kernels import Doubles
-from oddsdb.risk.lattice import Lattice
-from oddsdb.risk.leap import Leap
-from oddsdb.risk.steps import Steps, TooLargeError, round_grid
-from oddsdb.risk.wiener_hopf import log_mean_exp
+from oddsdb.risk.walks import round_by_round as ending
+from oddsdb.risk.walks.kernels import Doubles
+from oddsdb.risk.walks.lattice import Lattice
+from oddsdb.risk.walks.many_rounds import Leap
+from oddsdb.risk.walks.round_by_round import Ending
+from oddsdb.risk.walks.steps import Steps, TooLargeError, round_grid
+from oddsdb.risk.walks.wiener_hopf import log_mean_exp
 
 # In nanoseconds on one core, estimated: the most for an exact answer, and for any answer.
 EXACT_WORK = 1.5e10

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.equipment.cards import RANKS
-from oddsdb.equipment.draw_poker.deals import SUIT, suit_masks
-from oddsdb.equipment.draw_poker.hands import Hand, Wild
-from oddsdb.equipment.evaluator import BIT_COUNT, MASKS, STRAIGHT_TOP, Ints
+from oddsdb.equipment.cards.deck import RANKS
+from oddsdb.equipment.cards.draw_poker.deals import SUIT, suit_masks
+from oddsdb.equipment.cards.draw_poker.hands import Hand, Wild
+from oddsdb.equipment.cards.evaluator import BIT_COUNT, MASKS, STRAIGHT_TOP, Ints
 
 Flags = NDArray[np.bool_]
 

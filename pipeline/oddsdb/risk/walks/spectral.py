@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.fft import irfft, next_fast_len, rfft
 from scipy.sparse.linalg import LinearOperator, gmres
 
-from oddsdb.risk.lattice import Lattice
+from oddsdb.risk.walks.lattice import Lattice
 
 Doubles = NDArray[np.float64]
 

@@ -10,8 +10,8 @@ from fractions import Fraction
 from functools import lru_cache
 from math import ceil, exp, expm1, floor, log
 
-from oddsdb.risk.steps import Ruin, Steps, TooLargeError, grain
-from oddsdb.risk.to_goal import MAX_WORK, ruin_before_goal, solve_within_limit
+from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError, grain
+from oddsdb.risk.walks.to_goal import MAX_WORK, ruin_before_goal, solve_within_limit
 
 # With one size of loss the bounds are close, and worth no more than these nanoseconds to tighten.
 _QUICK_WORK = 3e9

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from scipy.fft import irfft, next_fast_len, rfft
 
 from oddsdb.core.bets import Method
-from oddsdb.risk.lattice import Lattice
-from oddsdb.risk.spectral import visits_from
-from oddsdb.risk.steps import EXACT, Steps, TooLargeError, grain, round_grid
+from oddsdb.risk.walks.lattice import Lattice
+from oddsdb.risk.walks.spectral import visits_from
+from oddsdb.risk.walks.steps import EXACT, Steps, TooLargeError, grain, round_grid
 
 Doubles = NDArray[np.float64]
 

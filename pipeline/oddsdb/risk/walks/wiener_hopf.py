@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from scipy.fft import fft, fftfreq, ifft, next_fast_len
 from scipy.special import logsumexp
 
-from oddsdb.risk.kernels import Doubles
-from oddsdb.risk.lattice import Lattice
+from oddsdb.risk.walks.kernels import Doubles
+from oddsdb.risk.walks.lattice import Lattice
 
 Complexes = NDArray[np.complex128]
 

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq, minimize_scalar
 
-from oddsdb.risk.steps import Ruin, Steps, TooLargeError, grain
-from oddsdb.risk.to_goal import ruin_before_goal
-from oddsdb.risk.within import MAX_ROUNDS, ruin_within
+from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError, grain
+from oddsdb.risk.walks.to_goal import ruin_before_goal
+from oddsdb.risk.walks.within import MAX_ROUNDS, ruin_within
 
 Doubles = NDArray[np.float64]
 # The ruin of each of some banks, within a limit on work.

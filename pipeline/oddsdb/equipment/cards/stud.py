@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddsdb.core.game import Player, on_first_round
 from oddsdb.core.wagers import Pays
-from oddsdb.equipment.cards import RANKS
-from oddsdb.equipment.shoes import deal
+from oddsdb.equipment.cards.deck import RANKS
+from oddsdb.equipment.cards.shoes import deal
 from oddsdb.equipment.solved_game import Ending, Solution, odds_label
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _lines(rules: StudRules, cards: NDArray[Any]) -> tuple[list[str], NDArray[An
     """Lines of the paytable, and for each row of five cards the place of its own among them."""
     import numpy as np
 
-    from oddsdb.equipment.evaluator import CATEGORIES, strength
+    from oddsdb.equipment.cards.evaluator import CATEGORIES, strength
 
     # Without its kickers, a strength is a category and a mask of the ranks that make it.
     made, places = np.unique(strength(cards) >> 13, return_inverse=True)

@@ -1,0 +1,1 @@
+"""Cards, shoes and hands, for the games that are dealt."""

@@ -1,0 +1,1 @@
+"""What the games' pages of the odds book have in common."""

@@ -1,0 +1,1 @@
+"""A bankroll as a random walk: ruin, goals, wagering and reserves."""
