@@ -15,10 +15,11 @@ import pytest
 from scipy.stats import binom
 
 import oddsdb
-from oddsdb.auditing import cells
-from oddsdb.intake import logs, streams
-from oddsdb.intake.logs import SAMPLE_ROWS
-from oddsdb.intake.sources import LogFile
+from oddsdb.auditing.log import cells
+from oddsdb.auditing.log import rounds as logs
+from oddsdb.auditing.log.rounds import SAMPLE_ROWS
+from oddsdb.intake.tables import streams
+from oddsdb.intake.tables.sources import LogFile
 
 DOUBLE = "limbo/0.99/2.00"
 TEMPLATE = "limbo/0.99/{target}"

@@ -14,8 +14,8 @@ import pytest
 from scipy.stats import binom
 
 import oddsdb
-from oddsdb.auditing.caps import Caps
-from oddsdb.auditing.payouts import Play, judge
+from oddsdb.auditing.payouts.caps import Caps
+from oddsdb.auditing.payouts.limits import Play, judge
 from oddsdb.core.terms import House, Terms
 from oddsdb.risk.walks.steps import Steps
 

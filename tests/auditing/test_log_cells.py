@@ -7,10 +7,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.dates import day_sql, read_day
-from oddsdb.intake.numbers import marks_shown, read_number
-from oddsdb.intake.rows import cell_text
-from oddsdb.intake.sql_numbers import NumberReader, cast_sql, marks_in, marks_sql, number_sql
+from oddsdb.intake.tables.rows import cell_text
+from oddsdb.intake.tables.sql_numbers import NumberReader, cast_sql, marks_in, marks_sql, number_sql
+from oddsdb.intake.values.dates import day_sql, read_day
+from oddsdb.intake.values.numbers import marks_shown, read_number
 from oddsdb.warehouse.connections import in_memory
 
 

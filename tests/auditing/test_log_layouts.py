@@ -11,10 +11,10 @@ import polars as pl
 import pytest
 
 import oddsdb
+from oddsdb.auditing.log import rounds as logs
+from oddsdb.auditing.log.total_rows import Rows, summary_rows
 from oddsdb.core.errors import OddsError
-from oddsdb.intake import logs
-from oddsdb.intake.dates import orders_possible, read_day
-from oddsdb.intake.sums import Rows, summary_rows
+from oddsdb.intake.values.dates import orders_possible, read_day
 
 DOUBLE = "limbo/0.99/2.00"
 ROUNDS = [{"stake": 1.125, "payout": 2.25}, {"stake": 3, "payout": 0}, {"payout": "1.00", "stake": "0.50"}]

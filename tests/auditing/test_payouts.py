@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from oddsdb.auditing.payouts import Play, judge, judge_each, level_per_test
+from oddsdb.auditing.payouts.limits import Play, judge, judge_each, level_per_test
 from oddsdb.core.errors import OddsError
 from oddsdb.risk.walks.steps import Steps
 

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 import oddsdb
-from oddsdb.auditing import seeded_rounds
+from oddsdb.auditing.replay import seeded_rounds
 from oddsdb.equipment.schemes import STAKE, seeded_numbers
 
 DOUBLE, DICE, PLINKO, WHEEL = "limbo/0.99/2.00", "dice/10001/0.99/over/30.00", "plinko/9/own", "wheel/5/own"

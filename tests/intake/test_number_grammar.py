@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oddsdb import OddsError
-from oddsdb.intake.amounts import parse_amounts
-from oddsdb.intake.heading_units import heading_scale
-from oddsdb.intake.numbers import fraction_of, read_number
-from oddsdb.intake.payouts import parse_payout
-from oddsdb.intake.values import parse_number
+from oddsdb.intake.tables.heading_units import heading_scale
+from oddsdb.intake.values.amounts import parse_amounts
+from oddsdb.intake.values.numbers import fraction_of, read_number
+from oddsdb.intake.values.payouts import parse_payout
+from oddsdb.intake.values.typed import parse_number
 from oddsdb.runtime.progress import SILENT
 
 

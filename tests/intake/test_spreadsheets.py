@@ -14,7 +14,7 @@ import xlsxwriter
 import oddsdb
 from oddsdb import OddsError
 from oddsdb.games.own_games.files import read_game
-from oddsdb.intake.cell_errors import error_sql, is_error
+from oddsdb.intake.tables.cell_errors import error_sql, is_error
 from oddsdb.paytables.options import parse_options
 
 HEADER = ["outcome", "weight", "multiplier"]

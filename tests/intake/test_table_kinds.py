@@ -13,7 +13,7 @@ import pytest
 import oddsdb
 from oddsdb import OddsError
 from oddsdb.games.own_games.files import read_game
-from oddsdb.intake.frames import as_polars
+from oddsdb.intake.tables.frames import as_polars
 from oddsdb.paytables.options import parse_options
 
 TABLE = "| Outcome | Weight | Multiplier |\n|:--|--:|:-:|\n| lose | 6 | 0 |\n| 7\\|7 | 4 | 2 |\n"

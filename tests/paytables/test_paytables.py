@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from oddsdb import OddsError
 from oddsdb.games.own_games.files import read_game
-from oddsdb.intake.numbers import read_number
+from oddsdb.intake.values.numbers import read_number
 from oddsdb.paytables.options import parse_options
 
 CLEAN = "outcome,probability,multiplier\nNiete,0.7495,0\ngroß,0.25,2.5\nJackpot,0.0005,1250\n"

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oddsdb import OddsError
-from oddsdb.intake.values import parse_rtp
+from oddsdb.intake.values.typed import parse_rtp
 from support.settings import todays_settings
 
 CLEAN = '# Rückgabe\n[hilo]\nrtp = ["98,5 %", 0.97]\n\n[risk]\nscenarios = [[5, 10]]\n'

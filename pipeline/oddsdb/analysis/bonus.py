@@ -13,7 +13,7 @@ from oddsdb.analysis.money import TERMS_COLUMNS, BetOptions, Staked, looking_up,
 from oddsdb.core.chances import uncertain
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values import Number, parse_number, parse_positive, shown
+from oddsdb.intake.values.typed import Number, parse_number, parse_positive, shown
 from oddsdb.risk.walks.playthrough import EXACT_WORK, Cashout, Plan, Playthrough
 from oddsdb.risk.walks.steps import EXACT, Steps, TooLargeError
 from oddsdb.risk.walks.within import MAX_ROUNDS

@@ -17,8 +17,8 @@ from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.cards.text import parse_cards, refuse_repeats
 from oddsdb.equipment.packaged import packaged
 from oddsdb.games.video_poker.paytables import NAME, read_path
-from oddsdb.intake.house_terms import parse_stake
-from oddsdb.intake.values import Number, shown
+from oddsdb.intake.values.house_terms import parse_stake
+from oddsdb.intake.values.typed import Number, shown
 from oddsdb.paytables.options import PlayedStakes, parse_options
 from oddsdb.paytables.video_poker import read_machine
 from oddsdb.runtime.paths import StrPath, user_path

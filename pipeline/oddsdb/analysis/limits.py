@@ -15,8 +15,8 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import floor_to
 from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
-from oddsdb.intake.house_terms import parse_stake
-from oddsdb.intake.values import Number, parse_number, parse_positive, parse_whole, shown
+from oddsdb.intake.values.house_terms import parse_stake
+from oddsdb.intake.values.typed import Number, parse_number, parse_positive, parse_whole, shown
 from oddsdb.risk.walks.reserves import (
     Reserve,
     doob_reserve,

@@ -16,8 +16,8 @@ from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Offer, Settings
 from oddsdb.core.terms import House, Terms
 from oddsdb.games.own_games.files import is_slot, names_apart
-from oddsdb.intake.house_terms import TERMS, house_of, parse_stake, with_options
-from oddsdb.intake.values import Number
+from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
+from oddsdb.intake.values.typed import Number
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.bet_finder import PAYTABLE_OPTIONS, BetFinder, bet_finder, names_a_file

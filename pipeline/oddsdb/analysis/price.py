@@ -18,10 +18,10 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
 from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.files import game_name, is_slot, names_apart, read_game
-from oddsdb.intake.frames import Frame, as_polars
-from oddsdb.intake.house_terms import parse_stake, with_options
-from oddsdb.intake.layout import Source
-from oddsdb.intake.values import Number, parse_rtp
+from oddsdb.intake.tables.frames import Frame, as_polars
+from oddsdb.intake.tables.layout import Source
+from oddsdb.intake.values.house_terms import parse_stake, with_options
+from oddsdb.intake.values.typed import Number, parse_rtp
 from oddsdb.paytables.lookup_table import read_lookup_table
 from oddsdb.paytables.options import Options, PlayedStakes, parse_options
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes

@@ -12,7 +12,7 @@ from oddsdb.analysis.money import UNIT_STAKE, bet_options_among, staked
 from oddsdb.core.chances import chance_text
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values import Number, parse_number, parse_positive, parse_whole, shown
+from oddsdb.intake.values.typed import Number, parse_number, parse_positive, parse_whole, shown
 from oddsdb.risk.walks.lifetime import bankrolls_around, lifetime_ruin, ruinous_falls
 from oddsdb.risk.walks.steps import Ruin, Steps
 from oddsdb.risk.walks.to_goal import ruin_before_goal

@@ -12,7 +12,7 @@ from oddsdb.analysis.money import Staked, bet_options_among, staked
 from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
-from oddsdb.intake.values import Number, parse_whole
+from oddsdb.intake.values.typed import Number, parse_whole
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.runtime.threads import in_parallel

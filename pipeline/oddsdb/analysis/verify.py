@@ -12,7 +12,7 @@ from oddsdb.core.errors import CheckError, OddsError, unknown
 from oddsdb.core.game import Game
 from oddsdb.core.seeds import ChainRound, SeedDraw
 from oddsdb.equipment.schemes import commitment_of, seeded_numbers
-from oddsdb.intake.values import MAX_NONCE, Number, parse_rtp, parse_whole, shown
+from oddsdb.intake.values.typed import MAX_NONCE, Number, parse_rtp, parse_whole, shown
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.lineup import lineup_for_reading
 from oddsdb.warehouse.state import Stored

@@ -15,25 +15,25 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.auditing.bad_rows import BadRows
 from oddsdb.auditing.catalogue import Catalogue
-from oddsdb.auditing.cells import fineness_for
-from oddsdb.auditing.explanations import explaining_options
 from oddsdb.auditing.house import UNKNOWN_ROUNDING, audit_terms
-from oddsdb.auditing.rounding import USUAL_DECIMALS, Coin, decimals_shown
+from oddsdb.auditing.log.cells import fineness_for
+from oddsdb.auditing.log.columns import FIELD, LogOptions
+from oddsdb.auditing.log.rounds import Log
+from oddsdb.auditing.payouts.explanations import explaining_options
+from oddsdb.auditing.payouts.rounding import USUAL_DECIMALS, Coin, decimals_shown
 from oddsdb.auditing.step_readings import ask_if_it_decides, parse_steps, require_ids_of_rows, require_steps
 from oddsdb.auditing.tally import Tally, bet_places
 from oddsdb.auditing.verdicts import verdicts
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.sqltext import literal
 from oddsdb.delivery.files import writing_file
-from oddsdb.intake.dates import parse_order
-from oddsdb.intake.frames import as_polars
-from oddsdb.intake.log_columns import FIELD, LogOptions
-from oddsdb.intake.logs import Log
-from oddsdb.intake.numbers import parse_mark
-from oddsdb.intake.sources import file_source, frame_source
-from oddsdb.intake.sql_numbers import NumberReader
-from oddsdb.intake.streams import Stream
-from oddsdb.intake.values import Number, parse_number, shown
+from oddsdb.intake.tables.frames import as_polars
+from oddsdb.intake.tables.sources import file_source, frame_source
+from oddsdb.intake.tables.sql_numbers import NumberReader
+from oddsdb.intake.tables.streams import Stream
+from oddsdb.intake.values.dates import parse_order
+from oddsdb.intake.values.numbers import parse_mark
+from oddsdb.intake.values.typed import Number, parse_number, shown
 from oddsdb.runtime.paths import StrPath, real_path, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.bet_finder import BetFinder, bet_finder, names_a_file

@@ -9,9 +9,9 @@ from typing import Literal, TextIO
 
 from duckdb import DuckDBPyConnection
 
-from oddsdb.auditing.rounding import Coin
+from oddsdb.auditing.log.rounds import Log
+from oddsdb.auditing.payouts.rounding import Coin
 from oddsdb.delivery.csv_files import guarded
-from oddsdb.intake.logs import Log
 from oddsdb.runtime.progress import Progress
 
 Problem = Literal["impossible", "mismatched"]

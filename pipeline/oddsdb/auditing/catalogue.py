@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from oddsdb.auditing.caps import Doubles
+from oddsdb.auditing.payouts.caps import Doubles
 from oddsdb.core.bets import Bet, require_true_prizes
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Offer

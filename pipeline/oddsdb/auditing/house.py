@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, get_args
 
-from oddsdb.auditing.caps import Caps
-from oddsdb.auditing.payouts import Rounding
-from oddsdb.auditing.rounding import Coin
+from oddsdb.auditing.log.stake_and_payout import LARGEST, SMALLEST
+from oddsdb.auditing.payouts.caps import Caps
+from oddsdb.auditing.payouts.limits import Rounding
+from oddsdb.auditing.payouts.rounding import Coin
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
-from oddsdb.intake.house_terms import TERMS, house_of, parse_stake, with_options
-from oddsdb.intake.stake_and_payout import LARGEST, SMALLEST
-from oddsdb.intake.values import Number, shown
+from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
+from oddsdb.intake.values.typed import Number, shown
 from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.house_settings import house_settings
 

@@ -8,7 +8,7 @@ from oddsdb.auditing.catalogue import Catalogue
 from oddsdb.auditing.tally import Tally
 from oddsdb.auditing.verdicts import survival_verdicts
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values import shown
+from oddsdb.intake.values.typed import shown
 from oddsdb.runtime.progress import Progress
 
 _CHOICE = (

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
-from oddsdb.auditing.payouts import SMALLEST_P_VALUE
+from oddsdb.auditing.payouts.limits import SMALLEST_P_VALUE
 from oddsdb.core.runs import Run
 from oddsdb.risk.totals.summands import Doubles, Wholes
 

@@ -7,14 +7,14 @@ import polars as pl
 
 from oddsdb.auditing.bad_rows import BadRows
 from oddsdb.auditing.catalogue import Catalogue
-from oddsdb.auditing.cells import MAX_KEYS, classes_for, read_cells
-from oddsdb.auditing.impossible import impossible_rows
-from oddsdb.auditing.replay import mismatched_rows
-from oddsdb.auditing.rounding import Coin
-from oddsdb.auditing.withheld import require_stakes_within, withheld
+from oddsdb.auditing.log.cells import MAX_KEYS, classes_for, read_cells
+from oddsdb.auditing.log.keys import LogKeys, Texts
+from oddsdb.auditing.log.rounds import Log
+from oddsdb.auditing.payouts.impossible import impossible_rows
+from oddsdb.auditing.payouts.rounding import Coin
+from oddsdb.auditing.payouts.withheld import require_stakes_within, withheld
+from oddsdb.auditing.replay.mismatches import mismatched_rows
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.log_keys import LogKeys, Texts
-from oddsdb.intake.logs import Log
 from oddsdb.runtime.progress import Progress
 
 # A bet's place in the catalogue, and the names of its groups.

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.payouts import Judgement, Play, judge_each, level_per_test
-from oddsdb.auditing.rounding import Coin
+from oddsdb.auditing.payouts.limits import Judgement, Play, judge_each, level_per_test
+from oddsdb.auditing.payouts.rounding import Coin
 from oddsdb.auditing.survival_rates import Played, Survived, judge_survival
 from oddsdb.auditing.tally import Tally
 from oddsdb.runtime.progress import SILENT, Progress

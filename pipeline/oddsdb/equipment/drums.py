@@ -7,7 +7,7 @@ from math import comb
 from typing import Any
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values import shown
+from oddsdb.intake.values.typed import shown
 
 MAX_BALLS, MAX_PICKS = 200, 40
 

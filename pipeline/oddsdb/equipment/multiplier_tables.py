@@ -12,8 +12,8 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.game import label_of
 from oddsdb.core.seeds import PrizeTable, Replay, SeedDraw
 from oddsdb.equipment.packaged import packaged
-from oddsdb.intake.payouts import MAX_PAYOUT
-from oddsdb.intake.values import parse_number, shown
+from oddsdb.intake.values.payouts import MAX_PAYOUT
+from oddsdb.intake.values.typed import parse_number, shown
 
 MAX_TABLES = 200
 

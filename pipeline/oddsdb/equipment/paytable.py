@@ -13,7 +13,7 @@ from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.wagers import Pays
-from oddsdb.intake.payouts import parse_payout, payout_text
+from oddsdb.intake.values.payouts import parse_payout, payout_text
 
 
 def _spelled(line: str) -> str:

@@ -10,7 +10,7 @@ from oddsdb.core.wagers import LOSE, Draw, Wager
 from oddsdb.equipment.cards.first_cards import MAX_DECKS
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
-from oddsdb.intake.values import list_of, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_whole
 
 
 def _parse_decks(value: Any) -> int:

@@ -12,7 +12,7 @@ from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.game import Game, Offer, Player, Settings, Table
 from oddsdb.core.wagers import Pays
 from oddsdb.equipment.paytable import Paytable, parse_lines, parse_overrides, require_real
-from oddsdb.intake.payouts import payout_text
+from oddsdb.intake.values.payouts import payout_text
 
 
 class Ending(NamedTuple):

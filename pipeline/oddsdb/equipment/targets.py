@@ -16,7 +16,7 @@ from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player, label_of
-from oddsdb.intake.values import parse_number, parse_rtp
+from oddsdb.intake.values.typed import parse_number, parse_rtp
 
 if TYPE_CHECKING:
     import numpy as np

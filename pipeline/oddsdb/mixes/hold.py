@@ -15,18 +15,18 @@ from oddsdb.auditing.audit import parse_alpha
 from oddsdb.auditing.verdicts import natural_order
 from oddsdb.core.bets import require_true_prizes
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.dates import parse_order
-from oddsdb.intake.frames import Frame, as_polars
-from oddsdb.intake.layout import Source
-from oddsdb.intake.mix_columns import parse_headings
-from oddsdb.intake.mixes import MixOptions, MixRow, at, read_mix
-from oddsdb.intake.numbers import parse_mark
-from oddsdb.intake.values import Number, parse_positive
+from oddsdb.intake.tables.frames import Frame, as_polars
+from oddsdb.intake.tables.layout import Source
+from oddsdb.intake.values.dates import parse_order
+from oddsdb.intake.values.numbers import parse_mark
+from oddsdb.intake.values.typed import Number, parse_positive
+from oddsdb.mixes.columns import parse_headings
 from oddsdb.mixes.figures import COLUMNS, TOTAL, figures_of
 from oddsdb.mixes.lines import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, Line, line_of
 from oddsdb.mixes.page import require_page_name, write_page
 from oddsdb.mixes.pays import HouseBet, decimals_shown
 from oddsdb.mixes.pools import Entry, Pool
+from oddsdb.mixes.reader import MixOptions, MixRow, at, read_mix
 from oddsdb.mixes.verdicts import MOST_FAR_ROWS, Verdict, verdicts
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes

@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import ceil, floor, sqrt
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.mixes import MixRow
-from oddsdb.intake.win_columns import EITHER_WIN, RESULTS
+from oddsdb.mixes.reader import MixRow
+from oddsdb.mixes.win_columns import EITHER_WIN, RESULTS
 from oddsdb.runtime.progress import note
 from oddsdb.runtime.threads import kept
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import floor, fsum, log, sqrt
 
-from oddsdb.auditing.payouts import SMALLEST_P_VALUE
+from oddsdb.auditing.payouts.limits import SMALLEST_P_VALUE
 from oddsdb.core.decimals import sum_of_products
 from oddsdb.mixes.lines import Line
 from oddsdb.mixes.pays import HouseBet, Paid

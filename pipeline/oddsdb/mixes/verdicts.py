@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import ceil, log
 from typing import Literal, NamedTuple
 
-from oddsdb.auditing.payouts import SMALLEST_P_VALUE
-from oddsdb.auditing.tails import Tail
+from oddsdb.auditing.payouts.limits import SMALLEST_P_VALUE
+from oddsdb.auditing.payouts.tails import Tail
 from oddsdb.mixes.pools import NOISE, Entry, Pool
 from oddsdb.mixes.screen import suspects
 from oddsdb.mixes.worst_case import most_chance

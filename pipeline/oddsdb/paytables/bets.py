@@ -11,8 +11,8 @@ from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.drums import MAX_PICKS, Format, catch_chances, parse_format
 from oddsdb.equipment.own_game import OwnGame, id_part
-from oddsdb.intake.layout import Source
-from oddsdb.intake.numbers import plain_text
+from oddsdb.intake.tables.layout import Source
+from oddsdb.intake.values.numbers import plain_text
 from oddsdb.paytables.chances import chances_of
 from oddsdb.paytables.keno_grid import read_keno
 from oddsdb.paytables.lines import Line, read_lines

@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import takewhile
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.heading_units import heading_scale
-from oddsdb.intake.layout import Layout
-from oddsdb.intake.numbers import plain_text
-from oddsdb.intake.rows import encoding_of
+from oddsdb.intake.tables.heading_units import heading_scale
+from oddsdb.intake.tables.layout import Layout
+from oddsdb.intake.tables.rows import encoding_of
+from oddsdb.intake.values.numbers import plain_text
 
 _LAST_ROWS = 20
 _SAYS_ROUNDED = re.compile(r"approx|\brounded|\bca\.|ungefähr|gerundet")

@@ -7,8 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.numbers import fraction_of, is_fraction, plain_text, readings, scale_word
-from oddsdb.intake.rows import Cell
+from oddsdb.intake.tables.rows import Cell
+from oddsdb.intake.values.numbers import fraction_of, is_fraction, plain_text, readings, scale_word
 
 # Reads a number with its column's decimal mark.
 Reader = Callable[[Cell], Decimal]

@@ -10,11 +10,12 @@ from typing import Any
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.cell_formats import percent_scales
-from oddsdb.intake.headers import Role, words_of
-from oddsdb.intake.heading_units import heading_scale
-from oddsdb.intake.layout import Layout
-from oddsdb.intake.numbers import (
+from oddsdb.intake.tables.cell_formats import percent_scales
+from oddsdb.intake.tables.headers import Role, words_of
+from oddsdb.intake.tables.heading_units import heading_scale
+from oddsdb.intake.tables.layout import Layout
+from oddsdb.intake.tables.rows import Cell, Row
+from oddsdb.intake.values.numbers import (
     marks_hinted,
     marks_shown,
     read_number,
@@ -22,7 +23,6 @@ from oddsdb.intake.numbers import (
     scale_word,
     settle_marks,
 )
-from oddsdb.intake.rows import Cell, Row
 from oddsdb.paytables.cells import Chance, Reader, ratio, read_chance
 from oddsdb.paytables.columns import (
     ONE_IN,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.headers import Role, words_of
-from oddsdb.intake.layout import Layout
-from oddsdb.intake.lookalikes import looks_like
+from oddsdb.intake.tables.headers import Role, words_of
+from oddsdb.intake.tables.layout import Layout
+from oddsdb.intake.tables.lookalikes import looks_like
 from oddsdb.paytables.cells import is_odds
 from oddsdb.paytables.options import Basis, Options
 from oddsdb.paytables.pay_columns import lists_draw_hands

@@ -8,10 +8,10 @@ from typing import Literal
 
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.drums import MAX_PICKS, parse_format, possible_catches
-from oddsdb.intake.headers import Role, is_total, words_of
-from oddsdb.intake.layout import Layout, Source, find_layout
-from oddsdb.intake.numbers import marks_shown, read_number, settle_marks
-from oddsdb.intake.rows import Cell, Row
+from oddsdb.intake.tables.headers import Role, is_total, words_of
+from oddsdb.intake.tables.layout import Layout, Source, find_layout
+from oddsdb.intake.tables.rows import Cell, Row
+from oddsdb.intake.values.numbers import marks_shown, read_number, settle_marks
 from oddsdb.paytables.captions import captions
 from oddsdb.paytables.lines import MAX_BYTES, Line, Lines, read_lines
 from oddsdb.paytables.options import Basis, Options

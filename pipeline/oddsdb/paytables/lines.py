@@ -10,10 +10,10 @@ from math import fsum
 from typing import NamedTuple, TypeVar
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.headers import Role
-from oddsdb.intake.layout import Layout, Source, find_layout
-from oddsdb.intake.numbers import Mark, marks_shown
-from oddsdb.intake.rows import Cell, Row
+from oddsdb.intake.tables.headers import Role
+from oddsdb.intake.tables.layout import Layout, Source, find_layout
+from oddsdb.intake.tables.rows import Cell, Row
+from oddsdb.intake.values.numbers import Mark, marks_shown
 from oddsdb.paytables.captions import captions, says_rounded
 from oddsdb.paytables.cells import Chance
 from oddsdb.paytables.column_cells import ColumnCells, is_one_in_heading

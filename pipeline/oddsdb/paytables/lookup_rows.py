@@ -16,12 +16,12 @@ from pathlib import Path
 import polars as pl
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.headers import Role
-from oddsdb.intake.layout import MAX_TITLE_ROWS, Source, find_layout
-from oddsdb.intake.numbers import Mark, marks_shown, read_number, settle_marks
-from oddsdb.intake.payouts import MAX_PAYOUT
-from oddsdb.intake.rows import cell_text, kind_of
+from oddsdb.intake.tables.headers import Role
+from oddsdb.intake.tables.layout import MAX_TITLE_ROWS, Source, find_layout
+from oddsdb.intake.tables.rows import cell_text, kind_of
 from oddsdb.intake.text import read_text
+from oddsdb.intake.values.numbers import Mark, marks_shown, read_number, settle_marks
+from oddsdb.intake.values.payouts import MAX_PAYOUT
 from oddsdb.paytables.options import Options
 
 MAX_ROWS = 2_000_000

@@ -12,7 +12,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.equipment.lumping.lumps import GRID, lumped
 from oddsdb.equipment.lumping.payout_bands import payout_bands
 from oddsdb.equipment.own_game import TOP_PRIZE, Banded, OwnGame, TopPrize, Unlumped
-from oddsdb.intake.layout import Source, name_of
+from oddsdb.intake.tables.layout import Source, name_of
 from oddsdb.paytables.lookup_rows import STAKE, Weights, read_weights
 from oddsdb.paytables.options import Options
 

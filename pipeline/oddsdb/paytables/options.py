@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.equipment.cards.draw_poker.hands import Wild, parse_wild
-from oddsdb.intake.headers import words_of
-from oddsdb.intake.numbers import Mark, parse_mark
-from oddsdb.intake.values import parse_positive, parse_switch, parse_whole, shown
+from oddsdb.intake.tables.headers import words_of
+from oddsdb.intake.values.numbers import Mark, parse_mark
+from oddsdb.intake.values.typed import parse_positive, parse_switch, parse_whole, shown
 
 Basis = Literal["for-one", "to-one"]
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection
 from itertools import islice
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.headers import is_total
-from oddsdb.intake.layout import Layout
-from oddsdb.intake.rows import Row
+from oddsdb.intake.tables.headers import is_total
+from oddsdb.intake.tables.layout import Layout
+from oddsdb.intake.tables.rows import Row
 
 MAX_ROWS = 100_000
 

@@ -7,9 +7,9 @@ from itertools import islice
 
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.draw_poker.hands import Hand, hand_named
-from oddsdb.intake.headers import Role, words_of
-from oddsdb.intake.layout import Layout
-from oddsdb.intake.rows import Cell, Row
+from oddsdb.intake.tables.headers import Role, words_of
+from oddsdb.intake.tables.layout import Layout
+from oddsdb.intake.tables.rows import Cell, Row
 from oddsdb.paytables.options import Options
 
 FULL_COINS = 5

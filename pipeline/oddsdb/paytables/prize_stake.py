@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.headers import words_of
-from oddsdb.intake.heading_units import CENTS, heading_scale
-from oddsdb.intake.numbers import has_currency, plain_text
+from oddsdb.intake.tables.headers import words_of
+from oddsdb.intake.tables.heading_units import CENTS, heading_scale
+from oddsdb.intake.values.numbers import has_currency, plain_text
 from oddsdb.paytables.captions import names_a_unit
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prizes import Prize

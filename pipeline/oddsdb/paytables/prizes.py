@@ -7,9 +7,9 @@ from functools import partial
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.numbers import CENT_MARKS, has_currency, plain_text, scale_word
-from oddsdb.intake.payouts import MAX_PAYOUT, marked_net
-from oddsdb.intake.rows import Cell
+from oddsdb.intake.tables.rows import Cell
+from oddsdb.intake.values.numbers import CENT_MARKS, has_currency, plain_text, scale_word
+from oddsdb.intake.values.payouts import MAX_PAYOUT, marked_net
 from oddsdb.paytables.cells import Reader, ratio
 from oddsdb.paytables.options import Basis
 

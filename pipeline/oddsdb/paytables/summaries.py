@@ -11,8 +11,8 @@ from math import isclose
 from typing import NamedTuple
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.headers import is_total, words_of
-from oddsdb.intake.layout import Layout
+from oddsdb.intake.tables.headers import is_total, words_of
+from oddsdb.intake.tables.layout import Layout
 
 _OUTCOME_WORDS = ("push", "tie", "draw", "stake back", "money back", "unentschieden")
 # A sum of printed chances may miss by this share, through their rounding.

@@ -6,9 +6,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.headers import words_of
-from oddsdb.intake.numbers import Mark, has_currency, read_number
-from oddsdb.intake.rows import Row
+from oddsdb.intake.tables.headers import words_of
+from oddsdb.intake.tables.rows import Row
+from oddsdb.intake.values.numbers import Mark, has_currency, read_number
 
 # These count tickets too, but not those of the whole game.
 _NOT_THE_WHOLE_GAME = re.compile(

@@ -11,10 +11,10 @@ from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.draw_poker.hands import Hand, hand_named, names_no_win, parse_hand, says_natural
 from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.own_game import OwnGame
-from oddsdb.intake.headers import Role, is_total, words_of
-from oddsdb.intake.layout import Layout, Source, find_layout
-from oddsdb.intake.numbers import marks_shown, read_number, settle_marks
-from oddsdb.intake.rows import Row
+from oddsdb.intake.tables.headers import Role, is_total, words_of
+from oddsdb.intake.tables.layout import Layout, Source, find_layout
+from oddsdb.intake.tables.rows import Row
+from oddsdb.intake.values.numbers import marks_shown, read_number, settle_marks
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.pay_columns import (
     FULL_COINS,

@@ -5,7 +5,7 @@ from typing import Any
 
 from oddsdb.core.game import Table
 from oddsdb.core.stage import Inputs, Stage
-from oddsdb.intake.values import list_of, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_whole
 from oddsdb.risk.house import FEATURED, HOUSE
 from oddsdb.risk.scenarios import MAX_UNITS, SCENARIOS, risk_section
 

@@ -12,8 +12,8 @@ from oddsdb.core.game import Settings, Table
 from oddsdb.core.stage import Inputs, Section, Stage
 from oddsdb.core.terms import Terms
 from oddsdb.equipment.packaged import packaged
-from oddsdb.intake.house_terms import SETTINGS, house_of
-from oddsdb.intake.values import list_of, shown
+from oddsdb.intake.values.house_terms import SETTINGS, house_of
+from oddsdb.intake.values.typed import list_of, shown
 
 # The largest that bet_at_stake takes.
 MAX_STAKE = 10**12

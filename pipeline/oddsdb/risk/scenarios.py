@@ -9,7 +9,7 @@ from oddsdb.core.game import Table
 from oddsdb.core.stage import Inputs, Section, Stage
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.toml_file import plain_keys
-from oddsdb.intake.values import list_of, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_whole
 
 MAX_SCENARIOS = 40
 MAX_UNITS = 100_000

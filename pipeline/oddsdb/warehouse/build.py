@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from oddsdb import __version__
-from oddsdb.intake.values import Number
+from oddsdb.intake.values.typed import Number
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse import dictionary

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values import shown
+from oddsdb.intake.values.typed import shown
 
 # As a function takes them: "baccarat.payouts.tie=9 to 1", several such, or a mapping from keys to values.
 Given = str | Iterable[str] | Mapping[str, Any]

@@ -14,7 +14,7 @@ from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Settings
 from oddsdb.core.stage import Section, Stage
 from oddsdb.intake.toml_file import plain_keys, read_toml
-from oddsdb.intake.values import parse_number, parse_switch, shown
+from oddsdb.intake.values.typed import parse_number, parse_switch, shown
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, listening
 from oddsdb.warehouse.fingerprints import fingerprint_of

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from oddsdb.core.bets import Bet, Method, Outcome
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Game, Item, Offer, Settings, Table
-from oddsdb.intake.values import shown
+from oddsdb.intake.values.typed import shown
 from oddsdb.warehouse.blame import in_python
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from oddsdb.core.game import Settings
 from oddsdb.core.stage import Stage
-from oddsdb.intake.values import Number
+from oddsdb.intake.values.typed import Number
 from oddsdb.risk.house import FEATURED
 from oddsdb.warehouse.fingerprints import fingerprint_of
 from oddsdb.warehouse.lineup import Lineup, line_up, missing_folders, require_known

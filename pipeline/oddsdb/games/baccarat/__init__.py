@@ -11,7 +11,7 @@ from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
 from oddsdb.games.baccarat.coups import COUPS, Coup, count_coups, coup_weights, deal_coups, deal_pairs
-from oddsdb.intake.values import list_of, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_whole
 
 MAX_DECKS = 12
 

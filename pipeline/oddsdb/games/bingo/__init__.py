@@ -12,7 +12,7 @@ from typing import Any
 
 from oddsdb.core.game import Game, Settings, Table
 from oddsdb.equipment.packaged import packaged
-from oddsdb.intake.values import list_of, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_whole
 
 Squares = frozenset[tuple[int, int]]
 

@@ -9,7 +9,7 @@ from oddsdb.core.game import Game, Offer, Settings, Table, on_first_round
 from oddsdb.equipment.packaged import packaged
 from oddsdb.games.blackjack.first_cards import first_cards_table
 from oddsdb.games.blackjack.rules import Rules, known_name, parse_rule_sets, shipped
-from oddsdb.intake.values import list_of
+from oddsdb.intake.values.typed import list_of
 
 MAX_EFFECTS = 20
 

@@ -9,9 +9,9 @@ from typing import Any
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.equipment.own_game import id_part
 from oddsdb.equipment.packaged import packaged
-from oddsdb.intake.payouts import marked_net
 from oddsdb.intake.toml_file import plain_keys
-from oddsdb.intake.values import parse_number, parse_switch, parse_whole, shown
+from oddsdb.intake.values.payouts import marked_net
+from oddsdb.intake.values.typed import parse_number, parse_switch, parse_whole, shown
 
 # Ten-valued cards in a deck. A Spanish deck keeps its jacks, queens and kings.
 TENS = {"blackjack": 16, "spanish_21": 12, "pontoon": 12}

@@ -17,7 +17,7 @@ from oddsdb.games.blackjack.kernels import ACTIONS, SPLIT
 from oddsdb.games.blackjack.rescues import RESCUE_TOTALS, kept_values
 from oddsdb.games.blackjack.round_solver import Solution, solve_all
 from oddsdb.games.blackjack.rules import Rules, shipped, single_changes
-from oddsdb.intake.payouts import payout_text
+from oddsdb.intake.values.payouts import payout_text
 
 _VARIANTS = {"blackjack": "Blackjack", "spanish_21": "Spanish 21", "pontoon": "Pontoon"}
 # Hands of more cards are counted with those of this many.

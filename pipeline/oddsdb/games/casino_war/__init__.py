@@ -18,7 +18,7 @@ from oddsdb.core.wagers import Pays
 from oddsdb.equipment.cards.shoes import deal
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.solved_game import Ending, Solution, SolvedWager, odds_label, solved_game
-from oddsdb.intake.values import list_of, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_whole
 
 if TYPE_CHECKING:
     import numpy as np

@@ -12,7 +12,7 @@ from oddsdb.core.game import Settings
 from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
-from oddsdb.intake.payouts import payout_text
+from oddsdb.intake.values.payouts import payout_text
 
 if TYPE_CHECKING:
     import numpy as np

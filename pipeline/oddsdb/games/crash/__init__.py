@@ -12,7 +12,7 @@ from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.targets import Targets, target_player
 from oddsdb.games.crash.chain import rounds_back
 from oddsdb.games.crash.runs import START, run_to
-from oddsdb.intake.values import list_of, parse_rtp
+from oddsdb.intake.values.typed import list_of, parse_rtp
 
 # In hundredths. These are built, and every other target is priced on demand.
 FEATURED = (101, 110, 150, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 100_000)

@@ -11,7 +11,7 @@ from math import floor
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.seeds import ChainRound
 from oddsdb.equipment.targets import multiplier_text
-from oddsdb.intake.values import shown
+from oddsdb.intake.values.typed import shown
 
 # From bustabit/verifier. The first chain hashes the hex text, and the present one the bytes. The games between
 # the two have a signature for their key, which no salt can stand in for.

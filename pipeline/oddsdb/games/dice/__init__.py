@@ -16,7 +16,7 @@ from oddsdb.core.wagers import LOSE, Draw, Wager, equally_likely, wins_if
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
 from oddsdb.games.dice import unrounded
-from oddsdb.intake.values import list_of, parse_number, parse_rtp, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_number, parse_rtp, parse_whole
 
 FACES = range(1, 7)
 ONE_FACE = {"one_face_fair": "fair price", "one_face": "house price"}

@@ -15,7 +15,7 @@ from oddsdb.core.seeds import SeedDraw
 from oddsdb.core.wagers import LOSE, Draw, Wager
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.equipment.targets import multiplier_text
-from oddsdb.intake.values import parse_number, parse_rtp
+from oddsdb.intake.values.typed import parse_number, parse_rtp
 
 NOMINAL, STAKE_RESULTS = 10_000, 10_001
 SIDES = ("under", "over")

@@ -11,7 +11,7 @@ from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.games.hilo.ids import read_plan
 from oddsdb.games.hilo.rules import ROUNDINGS
-from oddsdb.intake.values import list_of, parse_rtp, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_rtp, parse_whole
 
 MAX_SETTINGS = 100
 

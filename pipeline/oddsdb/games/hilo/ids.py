@@ -10,7 +10,7 @@ from oddsdb.core.runs import Run, run_of
 from oddsdb.games.hilo import strategies
 from oddsdb.games.hilo.rules import BUTTONS, CALLS, ROUNDINGS, Button, Pricing, chance
 from oddsdb.games.hilo.runs import MAX_CALLS, button_bet, ladder, run_bet
-from oddsdb.intake.values import parse_rtp, parse_whole
+from oddsdb.intake.values.typed import parse_rtp, parse_whole
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from oddsdb.equipment.paytable import Paytable, parse_lines, parse_overrides
 from oddsdb.equipment.table_game import table_game
 from oddsdb.games.keno import ten_of_forty
 from oddsdb.games.keno.tickets import ticket_draw
-from oddsdb.intake.values import list_of, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_whole
 
 MAX_FORMATS = 20
 STANDARD = Format(balls=80, draws=20)

@@ -8,7 +8,7 @@ from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.targets import target_player
 from oddsdb.games.limbo.rules import TARGETS
 from oddsdb.games.limbo.seeds import draws, replays
-from oddsdb.intake.values import list_of, parse_rtp
+from oddsdb.intake.values.typed import list_of, parse_rtp
 
 MAX_SETTINGS = 12
 

@@ -15,7 +15,7 @@ from typing import Any
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Settings, Table
 from oddsdb.equipment.packaged import packaged
-from oddsdb.intake.values import list_of, shown
+from oddsdb.intake.values.typed import list_of, shown
 
 # The count of tickets must fit a BIGINT.
 MAX_BALLS, MAX_BONUS, MAX_TICKETS, MAX_FORMATS = 200, 10, 10**18, 100

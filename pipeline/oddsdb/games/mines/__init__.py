@@ -17,7 +17,7 @@ from oddsdb.core.seeds import SeedDraw
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE, drawn_from
 from oddsdb.equipment.survival import Step, Survival, survival_chance
-from oddsdb.intake.values import list_of, parse_rtp, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_rtp, parse_whole
 
 TILES, MAX_TILES = 25, 100
 FEATURED_MINES, FEATURED_PICKS = (1, 3, 5, 10, 24), (1, 3, 5, 10)

@@ -13,7 +13,7 @@ from oddsdb.core.game import Game, Note, Offer, Player, Settings, on_first_round
 from oddsdb.games.own_games.files import game_name, is_slot, read_game
 from oddsdb.games.own_games.single_bet import read_file, slot_file_player
 from oddsdb.intake.toml_file import plain_keys
-from oddsdb.intake.values import shown
+from oddsdb.intake.values.typed import shown
 from oddsdb.paytables.options import Options, parse_options
 from oddsdb.runtime.paths import user_path
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.own_game import OwnGame, id_part
-from oddsdb.intake.layout import Source, name_of
+from oddsdb.intake.tables.layout import Source, name_of
 from oddsdb.paytables.options import NOT_PLAYED, Options
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_of
 from oddsdb.runtime.paths import real_path
@@ -104,7 +104,7 @@ def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
     try:
         return paytable_game(path, options.game or name_of(path), game, options)
     except OddsError as error:
-        from oddsdb.intake.lookalikes import REEL_STRIPS
+        from oddsdb.intake.tables.lookalikes import REEL_STRIPS
         from oddsdb.slots.file.strip_files import starter_for
 
         if isinstance(path, Path) and REEL_STRIPS in str(error):

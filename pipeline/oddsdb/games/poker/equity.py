@@ -13,7 +13,7 @@ from oddsdb.games.poker.matchups import hand_ranking
 from oddsdb.games.poker.outs import Race
 from oddsdb.games.poker.ranges import parse_range
 from oddsdb.games.poker.showdowns import Spot, showdowns
-from oddsdb.intake.values import parse_whole
+from oddsdb.intake.values.typed import parse_whole
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 
 

@@ -8,8 +8,8 @@ import polars as pl
 
 from oddsdb.core.errors import OddsError
 from oddsdb.games.poker.icm import Floats, place_probabilities, required_equities, steps
-from oddsdb.intake.amounts import parse_amounts
-from oddsdb.intake.values import Number
+from oddsdb.intake.values.amounts import parse_amounts
+from oddsdb.intake.values.typed import Number
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 
 MOST_PLAYERS = 10_000

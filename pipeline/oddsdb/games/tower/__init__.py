@@ -17,7 +17,7 @@ from oddsdb.equipment.own_game import id_part
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE, drawn_from
 from oddsdb.equipment.survival import Step, Survival, survival_chance
-from oddsdb.intake.values import list_of, parse_rtp, parse_whole
+from oddsdb.intake.values.typed import list_of, parse_rtp, parse_whole
 
 DIFFICULTIES = {
     "easy": Step(3, 4),

@@ -11,7 +11,7 @@ from oddsdb.equipment.cards.draw_poker.hands import Wild, parse_hand
 from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.paytable import Paytable
-from oddsdb.intake.values import shown
+from oddsdb.intake.values.typed import shown
 
 NAME = "video_poker"
 MAX_PAYTABLES = 500

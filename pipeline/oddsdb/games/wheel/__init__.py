@@ -16,7 +16,7 @@ from oddsdb.equipment.multiplier_tables import (
     tables_parser,
 )
 from oddsdb.equipment.schemes import STAKE
-from oddsdb.intake.values import parse_whole
+from oddsdb.intake.values.typed import parse_whole
 
 SEGMENTS = range(2, 1001)
 

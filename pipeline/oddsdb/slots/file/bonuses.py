@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values import parse_number, parse_whole, shown
+from oddsdb.intake.values.typed import parse_number, parse_whole, shown
 from oddsdb.slots import limits
 from oddsdb.slots.file.strips import items
 from oddsdb.slots.file.values import (

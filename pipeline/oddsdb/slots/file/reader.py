@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.toml_file import read_toml
-from oddsdb.intake.values import parse_number, parse_positive, parse_whole, shown
+from oddsdb.intake.values.typed import parse_number, parse_positive, parse_whole, shown
 from oddsdb.slots import limits
 from oddsdb.slots.file.bonuses import read_bonuses
 from oddsdb.slots.file.checks import check_rules, lost_role_notes

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.intake.cell_errors import is_error
-from oddsdb.intake.layout import DELIMITERS, MAX_TITLE_ROWS
-from oddsdb.intake.lookalikes import REEL_STRIPS
-from oddsdb.intake.rows import Row, encoding_of, kind_of, text_rows
+from oddsdb.intake.tables.cell_errors import is_error
+from oddsdb.intake.tables.layout import DELIMITERS, MAX_TITLE_ROWS
+from oddsdb.intake.tables.lookalikes import REEL_STRIPS
+from oddsdb.intake.tables.rows import Row, encoding_of, kind_of, text_rows
+from oddsdb.intake.tables.workbooks import worksheets
 from oddsdb.intake.toml_file import plain_keys, read_toml
-from oddsdb.intake.workbooks import worksheets
 from oddsdb.runtime.paths import user_path
 from oddsdb.slots.limits import MAX_STOPS, MAX_SYMBOLS
 

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values import parse_whole, shown
+from oddsdb.intake.values.typed import parse_whole, shown
 from oddsdb.slots.limits import MAX_LINES, MAX_REELS, MAX_STOPS, MAX_WEIGHT
 from oddsdb.slots.rules import Reel, Reels
 

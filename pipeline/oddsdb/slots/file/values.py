@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.intake.toml_file import plain_keys
-from oddsdb.intake.values import parse_whole, shown
+from oddsdb.intake.values.typed import parse_whole, shown
 from oddsdb.slots import limits
 from oddsdb.slots.file.strips import items, symbol_name
 from oddsdb.slots.rules import Prize

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.intake.values import parse_whole
+from oddsdb.intake.values.typed import parse_whole
 from oddsdb.slots import limits
 from oddsdb.slots.expectation import SlotCounter
 from oddsdb.slots.file.strips import BLANK

@@ -6,7 +6,7 @@ from typing import Literal
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.equipment.cards.deck import RANKS
-from oddsdb.intake.numbers import plain_text
+from oddsdb.intake.values.numbers import plain_text
 
 Wild = Literal["deuces", "joker"] | None
 

@@ -1,0 +1,1 @@
+"""Reads the rounds of a log."""

@@ -1,0 +1,116 @@
+"""Turns the cells that a log was grouped by into a bet's id and the names of its groups."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from functools import cache, cached_property
+
+from oddsdb.auditing.log.columns import FIELD, MISSING, Group
+from oddsdb.auditing.log.rounds import Kind, Log
+from oddsdb.core.errors import OddsError
+from oddsdb.core.sqltext import literal
+from oddsdb.intake.tables.streams import cell_of, text_of
+from oddsdb.intake.values.dates import Order, orders_possible, period_of, read_day
+from oddsdb.intake.values.numbers import Mark, marks_shown, read_number, readings, scale_word
+
+Texts = Sequence[str | None]
+
+_TIMES = re.compile(r"[x×]\s*([\d.,' ]+)|([\d.,' ]+?)\s*[x×]", re.IGNORECASE)
+# Whole numbers stay as written, since roulette's 00 is not 0.
+_AS_WRITTEN = re.compile(r"\d+(\.\d\d?)?", re.ASCII)
+_ZERO = re.compile(r"[x× ]*0[.,]?0*[x× ]*")
+
+
+class LogKeys:
+    """`found` has a row for each distinct combination of the log's keys."""
+
+    def __init__(self, log: Log, found: Sequence[Texts]) -> None:
+        self._log, self._found = log, found
+        self._bet_keys = [log.keys.index(key) for key in log.columns.bet]
+        self._group_keys = [log.keys.index(Group(g.column, g.period and "day")) for g in log.columns.groups]
+        self._mark, self._group = cache(self._column_mark), cache(self._group_name)
+
+    @contextmanager
+    def placed(self, texts: Texts, keys: Sequence[int] | None = None) -> Iterator[None]:
+        """Puts the first row with these cells before an error. By default they are those of the bet."""
+        log, keys = self._log, self._bet_keys if keys is None else keys
+        try:
+            yield
+        except OddsError as error:
+            if not keys:
+                raise
+            same = "".join(
+                f" and {log.key_texts()[key]} "
+                + ("is null" if texts[key] is None else f"= {_sql(texts[key])}")
+                for key in keys
+            )
+            ((row, is_lost),) = log.first_rows(f"kind = {Kind.ROUND}{same}", ["payout = 0"])
+            last = log.keys[keys[-1]]
+            column = last.if_lost if is_lost and last.if_lost is not None else last.column
+            step = text_of(cell_of(texts[keys[-1]])).lower()
+            has_no_step = step in MISSING or _ZERO.fullmatch(step)
+            cure = self._cure_for_loss() if is_lost and has_no_step and keys == self._bet_keys else ""
+            raise OddsError(
+                f"{log.layout.place(row, column if len(keys) == 1 else None)}: {error}{cure}"
+            ) from error
+
+    def _cure_for_loss(self) -> str:
+        """For a lost round whose id has no last step."""
+        bust, is_taken = self._log.columns.bust, self._log.options.steps_taken
+        if bust is not None and not is_taken:
+            return f" If {self._log.layout.header[bust]!r} says where a lost round ended, give --steps taken."
+        if is_taken and bust is None:
+            return (
+                " A lost round must count the step that lost it, such as the mine among its picks. "
+                "In crash, name the column of busts with --bust-column."
+            )
+        return ""
+
+    def _column(self, key: int) -> set[str | Decimal]:
+        return {cell_of(text) for text in {texts[key] for texts in self._found}}
+
+    def _column_mark(self, key: int) -> Mark | None:
+        marks = marks_shown(self._column(key)) or set(filter(None, self._log.amounts.marks.values()))
+        return self._log.options.decimal_mark or (marks.pop() if len(marks) == 1 else None)
+
+    def _field(self, key: int, text: str | None) -> str:
+        cell = cell_of(text)
+        if cell == "":
+            raise OddsError("The bet is missing. Fill it in, or remove the row.")
+        if isinstance(cell, Decimal) or self._log.options.bet is None or _AS_WRITTEN.fullmatch(cell):
+            return text_of(cell)
+        bare = (match[1] or match[2]).strip() if (match := _TIMES.fullmatch(cell)) else cell
+        if bare.isdigit():
+            return bare
+        number, percent, rest = bare.partition("%")
+        # 10p or 5k may be a label. If the id needs a number there, its game reads it.
+        if rest or (scale_word(number) or "").isalpha() or not (found := readings(number)):
+            return "_".join(cell.split())
+        mark = self._mark(key) if len(set(found.values())) > 1 else None
+        return text_of(read_number(number, mark) / (100 if percent else 1))
+
+    def bet_id(self, texts: Texts) -> str:
+        fields = (self._field(key, texts[key]) for key in self._bet_keys)
+        return FIELD.sub(lambda _: next(fields), self._log.options.bet or "{id}")
+
+    @cached_property
+    def _orders(self) -> set[Order]:
+        times = (key for key, group in enumerate(self._log.keys) if group.period)
+        return orders_possible(text_of(c) for key in times for c in self._column(key))
+
+    def _group_name(self, key: int, period: str | None, text: str | None) -> str:
+        name = text_of(cell_of(text))
+        if not period:
+            return name
+        with self.placed([text] * (key + 1), [key]):
+            return period_of(read_day(name, self._log.options.date_order, self._orders), period)
+
+    def groups(self, texts: Texts) -> tuple[str, ...]:
+        pairs = zip(self._group_keys, self._log.columns.groups, strict=True)
+        return tuple(self._group(key, group.period, texts[key]) for key, group in pairs)
+
+
+def _sql(text: str | None) -> str:
+    """A cell may hold any character, even a zero."""
+    return f"decode(unhex({literal((text or '').encode().hex())}))"

@@ -1,0 +1,114 @@
+"""A log's stake and payout as SQL, from cells that may be in other units, or a profit, or missing for a loss."""
+
+from fractions import Fraction
+
+from oddsdb.auditing.log.columns import MISSING as MISSING
+from oddsdb.auditing.log.columns import LogColumns, LogOptions
+from oddsdb.core.errors import OddsError
+from oddsdb.core.sqltext import literal
+from oddsdb.intake.tables.heading_units import heading_scale
+from oddsdb.intake.tables.rows import Cell
+from oddsdb.intake.tables.sql_numbers import cast_sql, number_sql
+from oddsdb.intake.tables.streams import Stream, text_of
+from oddsdb.intake.values.numbers import Mark, read_number
+
+SMALLEST, LARGEST = 1e-12, 1e15
+SPACES = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
+
+
+class StakeAndPayout:
+    """`columns` are the stake's, if any, and the payout's or profit's. `marks` and `scales` have an entry for each."""
+
+    def __init__(self, stream: Stream, columns: LogColumns, options: LogOptions) -> None:
+        self._stream, self._options = stream, options
+        self._is_profit = options.profit_column is not None
+        self._stake, self._returned = columns.stake, columns.payout
+        self.columns = tuple(column for column in (columns.stake, columns.payout) if column is not None)
+        self.marks: dict[int, Mark | None] = {}
+        self.scales = {column: self._scale(column) for column in self.columns}
+
+    def _scale(self, column: int) -> Fraction:
+        try:
+            return heading_scale(self._stream.layout.header[column])
+        except OddsError as error:
+            raise OddsError(f"{self._stream.layout}: {error}") from error
+
+    def _cast(self, column: int) -> str:
+        if not self._stream.is_numeric(column):
+            return cast_sql(self._stream.text(column), self.marks[column])
+        # A single's shortest text is the amount that was meant.
+        return f"c{column}{'::varchar' * (self._stream.types[column] == 'FLOAT')}::double"
+
+    def _amount(self, column: int) -> str:
+        amount, scale = f"cast{column}", self.scales[column]
+        if not self._stream.is_numeric(column):
+            amount = number_sql(self._stream.text(column), amount, self.marks[column])
+        return amount if scale == 1 else f"({amount}) * {scale.numerator} / {scale.denominator}"
+
+    def _payout(self) -> str:
+        """The sum of a stake and a profit is cut to the 15 digits that they hold: 1000.1 - 1000 is 0.1 again."""
+        column = self._returned
+        payout = self._amount(column)
+        if self._is_profit:
+            size = f"least(greatest(abs(stake) + abs(profit), {SMALLEST}), {LARGEST})"
+            payout = f"round(stake + profit, 14 - floor(log10({size}))::integer)"
+        if not self._options.missing_is_loss:
+            return payout
+        cell = f"lower(trim(coalesce(c{column}::varchar, ''), {literal(SPACES)}))"
+        return f"case when {cell} in ({', '.join(map(literal, MISSING))}) then 0 else {payout} end"
+
+    def added_to(self, source: str) -> str:
+        """SQL that adds `stake` and `payout` to a relation of the stream."""
+        flat = f"{float(self._options.stake or 0):.17e}"
+        stake = flat if self._stake is None else self._amount(self._stake)
+        returned = self._amount(self._returned)
+        casts = ", ".join(f"{self._cast(column)} as cast{column}" for column in self.columns)
+        profit = f", {returned} as profit" if self._is_profit else ""
+        return f"""(
+            select *, {self._payout()} as payout
+            from (select *, {stake} as stake{profit} from (select *, {casts} from {source})))"""
+
+    def require_clear_units(self, sample: str) -> None:
+        """Beside "Stake (cents)", a bare "Payout" may be in cents too. The first rounds show if it looks so."""
+        if self._stake is None:
+            return
+        stake, payout = (self.scales[column] for column in self.columns)
+        if stake == payout or 1 not in (stake, payout):
+            return
+        layout = self._stream.layout
+        marked, bare = (layout.header[column] for column in self.columns[:: 1 if payout == 1 else -1])
+        # Either is near 1 when the units are right.
+        size = "max(1 - payout / stake)" if self._is_profit else "sum(payout) / sum(stake)"
+        ((as_headed,),) = self._stream.run(lambda _: f"select {size} from {sample}")
+        if not as_headed or as_headed < 0 or not bare.replace("_", "").replace(" ", "").isalpha():
+            return
+        as_alike = as_headed * stake / payout
+        if max(as_alike, 1 / as_alike) < max(as_headed, 1 / as_headed):
+            raise OddsError(
+                f"{layout}: {marked!r} names a unit and {bare!r} none, but their amounts look alike. "
+                "Put the unit of each in brackets in its heading."
+            )
+
+    def check(self, cell: Cell, column: int) -> None:
+        """Says why a cell is no amount."""
+        is_stake = column == self._stake
+        if cell == "" and is_stake:
+            raise OddsError("The cell is empty. Fill it in, or remove the row.")
+        if not is_stake and str(cell).lower() in MISSING:
+            raise OddsError(
+                f"{f'What does {cell!r} mean?' if cell else 'The cell is empty.'} If such a cell is a lost stake, "
+                "give --missing-is-loss. Otherwise write the amount, and remove open rounds."
+            )
+        try:
+            amount = read_number(cell, self.marks[column])
+        except OddsError as error:
+            cure = "" if "--decimal-mark" in str(error) else " Correct the cell, or remove the row."
+            raise OddsError(f"{error}{cure}") from error
+        if is_stake and amount <= 0:
+            raise OddsError(
+                f"The stake {text_of(amount)} is not above 0. Write stakes without a sign, remove cancelled "
+                "rounds, and add what a free round paid to the round that won it."
+            )
+        size = abs(float(amount)) * self.scales[column]
+        if size > LARGEST or (is_stake and size < SMALLEST):
+            raise OddsError(f"{amount:.6g} is outside {SMALLEST:g} to {LARGEST:g}. Use another unit.")

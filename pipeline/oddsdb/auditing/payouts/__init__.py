@@ -1,0 +1,1 @@
+"""Whether payouts are possible, and their total likely."""

@@ -1,0 +1,1 @@
+"""Recomputes rounds from their seeds."""

@@ -1,0 +1,1 @@
+"""Files and frames, as rows with roles."""

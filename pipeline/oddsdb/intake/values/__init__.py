@@ -1,0 +1,1 @@
+"""Numbers, dates and payouts as people write them."""

@@ -1,0 +1,159 @@
+"""Which column of a mix holds the actual result, and whose side it takes. The wrong side reverses a verdict."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Literal
+
+from oddsdb.core.errors import OddsError
+from oddsdb.intake.tables.headers import words_of
+from oddsdb.intake.tables.heading_units import without_units
+from oddsdb.intake.values.numbers import readings
+
+# `win` and `player_win` are net, and each is the other with its sign turned. A `payout` includes the stakes.
+RESULTS = ("win", "player_win", "payout")
+# A net result of either side. Beside a payout it only checks that.
+EITHER_WIN = "either_win"
+# `house_win` is a win whose heading says whose it is, and `either` a net result whose heading does not.
+# `doubtful` has to do with the result, but may be a share, a count or a gross sum.
+Meaning = Literal["house_win", "win", "player_win", "payout", "either", "doubtful"]
+
+# These match a heading without its spaces.
+_HOUSE = re.compile(r"(?:to|for|by)?(?:the)?(?:house|casino|operator)s?")
+_PLAYER = re.compile(
+    r"(?:to|for|by)?(?:the)?(?:player|patron|customer|guest|member|client|user|punter|bettor|spieler)s?"
+)
+_NET = r"win(?:or)?los[se]|wl|profit(?:(?:and|or)?loss)?|pn?l|result|gain(?:loss)?|ergebnis|net|netto"
+_GAIN = rf"(?:total)?(?:(?:net)?(?:win|gewinn|{_NET})(?:net)?|net(?:wins|winnings))(?:amount)?"
+_LOSS = r"(?:total)?(?:net)?(?:loss|losses|verlust)(?:net)?(?:amount)?"
+_REVENUE = r"(?:total)?(?:gross)?(?:gaming)?revenues?"
+_PAYOUT = r"(?:total)?(?:payouts?|paid(?:out)?|coinout|auszahlung(?:en)?)"
+_OF_HOUSE: dict[Meaning, str] = {"house_win": f"{_GAIN}|{_REVENUE}|grosswin|winnings", "player_win": _LOSS}
+_OF_PLAYER: dict[Meaning, str] = {"player_win": _GAIN, "house_win": _LOSS, "payout": _PAYOUT}
+# "Total win" and "Win amount" are not here: online reports use them for the payout.
+_OF_NOBODY: dict[Meaning, str] = {
+    "house_win": r"(?:total)?(?:gg[ry]|grossgaming(?:revenue|win|yield)|bruttospielertrag|bse)",
+    "win": rf"win|(?:total)?(?:net|gross|gaming|table|slot)win|{_REVENUE}|holdamount",
+    "payout": _PAYOUT,
+    "either": rf"(?:total)?(?:net)?(?:{_NET})|{_LOSS}",
+}
+# These match a heading's words.
+_NOT_ACTUAL = re.compile(r"\b(?:theo\w*|expected|exp|par|budget\w*|forecast|target|soll|max|maximum|limit)\b")
+_ONLINE_REVENUE = re.compile(r"\b(?:ng[ry]|net gaming)\b")
+_OF_THE_RESULT = re.compile(
+    r"\b(?:(?:net|gross|total|house|player)?(?:wins?|winnings?|won|loss\w*|lost|hold|held|profit\w*|rev|revenues?)"
+    r"|winloss|w ?l|p ?n?l|net|netto|actuals?|results?|outcome|gains?|[gna]g[rpy]|yield|margin|income|earnings"
+    r"|take|takings|proceeds|receipts|pay ?outs?|paid|cash ?outs?|return(?:s|ed)?|prizes?|plus minus"
+    r"|\w*(?:gewinn|verlust|ergebnis|ertrag)\w*)\b"
+)
+
+
+def _is_currency(word: str) -> bool:
+    return word.isalpha() and 1 in readings(f"1 {word}").values()
+
+
+def meaning_of(heading: str) -> Meaning | None:
+    """All of the heading counts, brackets too. None if it is not about an actual result.
+
+    >>> [meaning_of(text) for text in ("Net Win ($000s)", "Win (player)", "Win/Loss", "Hold %", "Win (theo)")]
+    ['win', 'player_win', 'either', 'doubtful', None]
+    """
+    words = words_of(heading)
+    if _NOT_ACTUAL.search(words.replace("no limit", "")) and "actual" not in words.split():
+        return None
+    # Here "coin" is no currency.
+    bare = re.sub(r"coin (?=in|out)", "coin", words_of(without_units(heading))).split()
+    text = "".join(word for word in bare if word not in ("actual", "in") and not _is_currency(word))
+    is_money = re.search("[$€£]", heading) or any(map(_is_currency, bare))
+    if text == "hold" and is_money and "%" not in heading:
+        return "win"
+    meanings = _OF_HOUSE if _HOUSE.search(text) else _OF_PLAYER if _PLAYER.search(text) else _OF_NOBODY
+    text = (_HOUSE if meanings is _OF_HOUSE else _PLAYER).sub("", text)
+    for meaning, pattern in meanings.items():
+        if re.fullmatch(pattern, text) and "%" not in heading:
+            return meaning
+    return "doubtful" if _OF_THE_RESULT.search(words) or "+/-" in heading else None
+
+
+def _option(name: str, heading: str) -> str:
+    quote = '"' if "'" in heading else "'"
+    return f"--column {quote}{name}={heading}{quote}"
+
+
+def _is_share(heading: str) -> bool:
+    return bool(re.search(r"%|\b(?:percent|percentage|pct|rate)\b", heading.lower().replace("_", " ")))
+
+
+def question(origin: object, heading: str) -> OddsError:
+    """Asks what a column holds."""
+    if _is_share(heading):
+        return OddsError(
+            f"{origin}: {heading!r} is a share, and a verdict needs the win in money. Add a column named win, "
+            "or give --column win=none for the band alone."
+        )
+    return OddsError(
+        f"{origin}: what does {heading!r} hold? Give {_option('win', heading)} for the house's net win in money, "
+        f"{_option('player_win', heading)} for the players', {_option('payout', heading)} for what was paid with "
+        "the stakes, or --column win=none for the band alone."
+    )
+
+
+def _several(origin: object, name: str, headings: Collection[str]) -> OddsError:
+    cure = (
+        f"Choose with --column {name}=HEADING{', or player_win=HEADING for the players' * (name == 'win')}."
+        if len(set(headings)) > 1
+        else "Rename one."
+    )
+    return OddsError(f"{origin}: the {name} could be {' or '.join(map(repr, headings))}. {cure}")
+
+
+def find_results(
+    origin: object, free: Mapping[int, str], given: Collection[str], has_players: bool
+) -> dict[str, int]:
+    """The columns among `free` for those of `RESULTS` that the user has not `given`.
+
+    In a table that `has_players`, a "Net win" is as often theirs as the house's.
+    """
+    meanings = {column: meaning_of(heading) for column, heading in free.items()}
+
+    def meaning(*wanted: Meaning) -> list[int]:
+        return [column for column in free if meanings[column] in wanted]
+
+    found = {}
+    if "payout" not in given and (payouts := meaning("payout")):
+        if len(payouts) > 1:
+            raise _several(origin, "payout", [free[column] for column in payouts])
+        found["payout"] = payouts[0]
+    if "win" in given or "player_win" in given:
+        return found
+    # Beside a GGR, a plain "Win" is often the payout.
+    nets = meaning("house_win") or meaning("win", "player_win", "either")
+    if len(nets) == 1 and meanings[nets[0]] != "either":
+        column = nets[0]
+        may_be_players = has_players and "net" in free[column].lower()
+        may_be_payout = not found and any(
+            _ONLINE_REVENUE.search(words_of(heading)) for heading in free.values()
+        )
+        if meanings[column] != "win" or not (may_be_players or may_be_payout):
+            return found | {"player_win" if meanings[column] == "player_win" else "win": column}
+    if found or "payout" in given:
+        others = nets or [n for n in free if words_of(free[n]) == "hold" and not _is_share(free[n])]
+        return found | {EITHER_WIN: others[0]} if others else found
+    if len(nets) > 1:
+        raise _several(origin, "win", [free[column] for column in nets])
+    if doubtful := nets or meaning("doubtful"):
+        raise question(origin, free[min(doubtful, key=lambda column: "%" in free[column])])
+    return found
+
+
+def is_about_a_win(heading: str) -> bool:
+    """Actual or theoretical."""
+    return bool(meaning_of(heading) or _NOT_ACTUAL.search(words_of(heading)))
+
+
+def names_players(heading: str) -> bool:
+    return bool(re.fullmatch(f"{_PLAYER.pattern}(?:id|name|number|no)?", words_of(heading).replace(" ", "")))
+
+
+def may_be_gross(heading: str) -> bool:
+    """Some reports mean the payout by "Player win"."""
+    return not re.search(rf"{_NET}|loss|verlust", _PLAYER.sub("", words_of(heading).replace(" ", "")))
