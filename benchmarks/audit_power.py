@@ -12,9 +12,9 @@ from scipy.special import ndtri
 from benchmarks.audit_steps import steps_taken
 from benchmarks.bench import Bench, Measurement, seconds
 from oddsdb.auditing.payouts.limits import Judgement, Play, Rounding, judge, level_per_test
+from oddsdb.pricing.bet_finder import BetFinder
 from oddsdb.risk.totals.summands import Doubles, Wholes
 from oddsdb.risk.walks.steps import Steps
-from oddsdb.warehouse.bet_finder import BetFinder
 
 ALPHA = 0.05
 LOGS = 100_000

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.signal import fftconvolve
 
 from benchmarks.bench import Bench, Measurement, seconds
+from oddsdb.pricing.bet_finder import BetFinder
 from oddsdb.risk.walks.lattice import Lattice
 from oddsdb.risk.walks.playthrough import Playthrough
 from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import ASSETS
-from oddsdb.warehouse.bet_finder import BetFinder
 
 BANKROLL, ROUNDS, SAMPLE = Fraction(1000), 35_000, 200
 

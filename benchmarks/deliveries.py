@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from benchmarks.bench import Bench, Measurement, oddsdb, seconds_in_turns
 from oddsdb.core.sqltext import literal
-from oddsdb.warehouse.connections import reading
-from oddsdb.warehouse.published import chosen_relations, published_relations
+from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.reading.published import chosen_relations, published_relations
 
 _BARE_DUCKDB = "import duckdb, sys; duckdb.connect(sys.argv[1], read_only=True).execute(sys.argv[2])"
 

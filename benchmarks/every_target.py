@@ -7,7 +7,7 @@ from fractions import Fraction
 from benchmarks.bench import Bench, Measurement, seconds
 from oddsdb.risk.walks.kernels import by_wins
 from oddsdb.risk.win_or_lose import questions, solve_all
-from oddsdb.warehouse.connections import reading
+from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.stored_bets import read_win_or_lose_bets
 
 SAMPLE = 2_000

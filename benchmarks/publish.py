@@ -9,8 +9,8 @@ from tests.support.postgres import binaries, running_cluster
 from benchmarks.bench import REPEATS, Bench, Measurement, oddsdb, seconds
 from oddsdb.core.sqltext import literal
 from oddsdb.delivery.copy_descriptions import described_as_copy
-from oddsdb.warehouse.connections import reading
-from oddsdb.warehouse.published import published_relations
+from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.reading.published import published_relations
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.bench import Bench, Measurement, seconds
-from oddsdb.warehouse.connections import reading
+from oddsdb.warehouse.reading.connections import reading
 
 BETS = ("limbo/0.99/2.50", "limbo/0.99/7777.77", "hilo/per_call/0.99/7/higher_or_same")
 SCAN = "select bet_id, sum(probability * net_units) as mean from bet_outcomes group by 1"

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from benchmarks.bench import Bench, Measurement, seconds
+from oddsdb.pricing.bet_finder import BetFinder
 from oddsdb.risk.walks.steps import Ruin, Steps
 from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import ruin_within
-from oddsdb.warehouse.bet_finder import BetFinder
 
 WALKS = 20_000
 CASES = (

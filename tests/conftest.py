@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 import oddsdb
 from oddsdb.cli import run
 from oddsdb.runtime.paths import ASSETS
-from oddsdb.warehouse.connections import attach
+from oddsdb.warehouse.reading.connections import attach
 
 settings.register_profile(
     "seeded",
@@ -132,5 +132,5 @@ def project(tmp_path, monkeypatch):
     """A copy of the models, macros and checks for a test to change."""
     for folder in ("sql", "dbt_like_models"):
         shutil.copytree(ASSETS / folder, tmp_path / "project" / folder)
-    monkeypatch.setattr("oddsdb.warehouse.sql_files.ASSETS", tmp_path / "project")
+    monkeypatch.setattr("oddsdb.warehouse.models.sql_files.ASSETS", tmp_path / "project")
     return tmp_path / "project"

@@ -32,11 +32,11 @@ if TYPE_CHECKING:
     from oddsdb.games.poker.equity import equity, outs
     from oddsdb.games.poker.prize_equity import icm
     from oddsdb.mixes.hold import hold
-    from oddsdb.warehouse.build import build
-    from oddsdb.warehouse.connections import engine, query
-    from oddsdb.warehouse.describe import describe
-    from oddsdb.warehouse.inspection import check, stages
-    from oddsdb.warehouse.starter import init
+    from oddsdb.warehouse.build.run import build
+    from oddsdb.warehouse.reading.connections import engine, query
+    from oddsdb.warehouse.reading.describe import describe
+    from oddsdb.warehouse.reading.inspection import check, stages
+    from oddsdb.warehouse.settings.starter import init
 
 __version__ = "0.2.0"
 
@@ -115,11 +115,11 @@ _EXPORTS = {
     "games.poker.equity": ["equity", "outs"],
     "games.poker.prize_equity": ["icm"],
     "mixes.hold": ["hold"],
-    "warehouse.build": ["build"],
-    "warehouse.connections": ["engine", "query"],
-    "warehouse.describe": ["describe"],
-    "warehouse.inspection": ["check", "stages"],
-    "warehouse.starter": ["init"],
+    "warehouse.build.run": ["build"],
+    "warehouse.reading.connections": ["engine", "query"],
+    "warehouse.reading.describe": ["describe"],
+    "warehouse.reading.inspection": ["check", "stages"],
+    "warehouse.settings.starter": ["init"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

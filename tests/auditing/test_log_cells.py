@@ -11,7 +11,7 @@ from oddsdb.intake.tables.rows import cell_text
 from oddsdb.intake.tables.sql_numbers import NumberReader, cast_sql, marks_in, marks_sql, number_sql
 from oddsdb.intake.values.dates import day_sql, read_day
 from oddsdb.intake.values.numbers import marks_shown, read_number
-from oddsdb.warehouse.connections import in_memory
+from oddsdb.warehouse.reading.connections import in_memory
 
 
 @pytest.fixture(scope="module")

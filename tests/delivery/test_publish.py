@@ -14,7 +14,7 @@ import sqlalchemy
 
 import oddsdb
 from oddsdb import OddsError
-from oddsdb.warehouse.published import published_relations
+from oddsdb.warehouse.reading.published import published_relations
 from support.postgres import PASSWORD
 from support.servers import After, cluster, edition, postgres, server, sqlite, tiny  # noqa: F401
 from support.tools import ROOT

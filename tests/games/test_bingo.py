@@ -9,7 +9,7 @@ import pytest
 from oddsdb.core.errors import OddsError
 from oddsdb.core.stage import stage_of
 from oddsdb.games.bingo import GAME
-from oddsdb.warehouse.settings import parse_settings
+from oddsdb.warehouse.settings.file import parse_settings
 
 
 def by_call(rows, pattern):

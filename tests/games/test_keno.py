@@ -12,7 +12,7 @@ import oddsdb
 from oddsdb.core.errors import OddsError
 from oddsdb.core.stage import stage_of
 from oddsdb.games import keno
-from oddsdb.warehouse.settings import parse_settings
+from oddsdb.warehouse.settings.file import parse_settings
 
 STAGE = stage_of(keno.GAME)
 

@@ -7,7 +7,7 @@ import subprocess
 import duckdb
 import pytest
 
-from oddsdb.warehouse.project import load_project
+from oddsdb.warehouse.models.project import load_project
 from support.tools import ROOT, side_environment
 
 pytestmark = pytest.mark.slow

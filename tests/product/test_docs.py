@@ -13,8 +13,8 @@ import typer
 import oddsdb
 from oddsdb.cli import app
 from oddsdb.delivery.dictionary_page import dictionary_page
-from oddsdb.warehouse.project import load_project
-from oddsdb.warehouse.settings import read_settings
+from oddsdb.warehouse.models.project import load_project
+from oddsdb.warehouse.settings.file import read_settings
 from support.settings import todays_settings
 from support.tools import ROOT
 

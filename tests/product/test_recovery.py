@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import oddsdb
-from oddsdb.warehouse.starter import STARTER
+from oddsdb.warehouse.settings.starter import STARTER
 from support.tools import ROOT, require, run_oddsdb
 
 # Runs `-c` under the version in VERSION. Its `venv` fails as Debian's does without python3-venv, if BROKEN is set.

@@ -9,7 +9,7 @@ from pytest import approx
 from scipy.optimize import minimize_scalar
 
 import oddsdb
-from oddsdb.warehouse.connections import reading
+from oddsdb.warehouse.reading.connections import reading
 from support.toys import distributions, toy_bet, toy_game
 from support.walks import solve_within
 

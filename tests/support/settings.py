@@ -1,8 +1,8 @@
 """Reads the working folder's settings as a build would, without building."""
 
-from oddsdb.warehouse.lineup import line_up, require_known
-from oddsdb.warehouse.settings import read_settings
-from oddsdb.warehouse.state import Stored
+from oddsdb.warehouse.catalog import Stored
+from oddsdb.warehouse.plugins.known_games import line_up, require_known
+from oddsdb.warehouse.settings.file import read_settings
 
 
 def todays_settings():

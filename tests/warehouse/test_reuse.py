@@ -8,7 +8,7 @@ import pytest
 
 import oddsdb
 from oddsdb.risk import risk_rows as solver
-from oddsdb.warehouse import checks
+from oddsdb.warehouse.models import checks
 
 RISK = "[risk]\nscenarios = [[3, 6]]\nsession_rounds = [10]\nresult_rounds = [10]\n"
 PAYOUT = '[roulette.payouts]\ntop_line = "6.1 to 1"\n'
@@ -70,7 +70,7 @@ def test_answers_are_not_reused_after_a_change_of(change, monkeypatch):
     elif change == "settings":
         settings = settings.replace("result_rounds = [10]", "result_rounds = [11]")
     elif change == "code":
-        monkeypatch.setattr("oddsdb.warehouse.plan.code_digest", lambda: "another release")
+        monkeypatch.setattr("oddsdb.warehouse.build.stage_plan.code_digest", lambda: "another release")
     else:
         execute("update raw.risk_memo set answer = 'mine'")
     build("roulette", "risk", settings=settings)

@@ -9,18 +9,18 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from oddsdb.analysis.money import TERMS_COLUMNS, BetOptions, Staked, looking_up, terms_row
 from oddsdb.core.chances import uncertain
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, parse_positive, shown
+from oddsdb.pricing.resolver import TERMS_COLUMNS, BetOptions, Staked, looking_up, terms_row
 from oddsdb.risk.walks.playthrough import EXACT_WORK, Cashout, Plan, Playthrough
 from oddsdb.risk.walks.steps import EXACT, Steps, TooLargeError
 from oddsdb.risk.walks.within import MAX_ROUNDS
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.runtime.threads import in_parallel
-from oddsdb.warehouse.connections import reading
+from oddsdb.warehouse.reading.connections import reading
 
 MAX_UNITS = 10**9
 # In nanoseconds on one core, estimated. Many bets share the work of four exact answers, down to this for each.

@@ -7,7 +7,6 @@ from typing import Any, cast
 
 import polars as pl
 
-from oddsdb.analysis.money import BetOptions, Lookup, looking_up
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.terms import Terms
 from oddsdb.equipment.cards.deck import card_name
@@ -21,10 +20,11 @@ from oddsdb.intake.values.house_terms import parse_stake
 from oddsdb.intake.values.typed import Number, shown
 from oddsdb.paytables.options import PlayedStakes, parse_options
 from oddsdb.paytables.video_poker import read_machine
+from oddsdb.pricing.bet_finder import PAYTABLE_OPTIONS, bet_finder, names_a_file
+from oddsdb.pricing.resolver import BetOptions, Lookup, looking_up
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
-from oddsdb.warehouse.bet_finder import PAYTABLE_OPTIONS, bet_finder, names_a_file
-from oddsdb.warehouse.overrides import Given, parse_overrides
+from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
 _JOKER = re.compile(r"joker|jkr?|jo|🃏|\*", re.IGNORECASE)
 

@@ -10,13 +10,13 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from oddsdb.analysis.money import BetOptions, looking_up, note_outdated_play
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import floor_to
 from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
 from oddsdb.intake.values.house_terms import parse_stake
 from oddsdb.intake.values.typed import Number, parse_number, parse_positive, parse_whole, shown
+from oddsdb.pricing.resolver import BetOptions, looking_up, note_outdated_play
 from oddsdb.risk.walks.reserves import (
     Reserve,
     doob_reserve,

@@ -10,8 +10,6 @@ from typing import Any
 
 import polars as pl
 
-from oddsdb.analysis.money import TERMS_COLUMNS, as_paid, house_in_force, terms_row
-from oddsdb.analysis.player_edge import player_edge_note
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
@@ -25,12 +23,14 @@ from oddsdb.intake.values.typed import Number, parse_rtp
 from oddsdb.paytables.lookup_table import read_lookup_table
 from oddsdb.paytables.options import Options, PlayedStakes, parse_options
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes
+from oddsdb.pricing.bet_finder import BetFinder, bet_finder, names_a_file
+from oddsdb.pricing.metrics import bet_metrics, large_bet_metrics
+from oddsdb.pricing.player_edge import player_edge_note
+from oddsdb.pricing.resolver import TERMS_COLUMNS, as_paid, house_in_force, terms_row
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
-from oddsdb.warehouse.bet_finder import BetFinder, bet_finder, names_a_file
-from oddsdb.warehouse.house_settings import house_settings
-from oddsdb.warehouse.overrides import Given, Overrides, parse_overrides
-from oddsdb.warehouse.scratch import bet_metrics, large_bet_metrics
+from oddsdb.warehouse.settings.house import house_settings
+from oddsdb.warehouse.settings.overrides import Given, Overrides, parse_overrides
 
 MAX_NOTES, MAX_ROWS = 12, 20_000
 

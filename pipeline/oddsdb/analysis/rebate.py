@@ -4,10 +4,10 @@ from typing import Unpack
 
 import polars as pl
 
-from oddsdb.analysis.money import BetOptions, staked
 from oddsdb.core.bets import Method
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, shown
+from oddsdb.pricing.resolver import BetOptions, staked
 from oddsdb.risk.walks.refund import best_stopping, brownian_stopping
 from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import StrPath

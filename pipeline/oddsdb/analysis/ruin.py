@@ -8,18 +8,18 @@ from math import ceil
 
 import polars as pl
 
-from oddsdb.analysis.money import UNIT_STAKE, bet_options_among, staked
 from oddsdb.core.chances import chance_text
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, parse_positive, parse_whole, shown
+from oddsdb.pricing.resolver import UNIT_STAKE, bet_options_among, staked
 from oddsdb.risk.walks.lifetime import bankrolls_around, lifetime_ruin, ruinous_falls
 from oddsdb.risk.walks.steps import Ruin, Steps
 from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import MAX_ROUNDS, ruin_within
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.overrides import Given
+from oddsdb.warehouse.settings.overrides import Given
 
 MAX_UNITS = 10**9
 

@@ -8,16 +8,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from oddsdb.analysis.money import Staked, bet_options_among, staked
 from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
 from oddsdb.intake.values.typed import Number, parse_whole
+from oddsdb.pricing.metrics import bet_metrics
+from oddsdb.pricing.resolver import Staked, bet_options_among, staked
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.runtime.threads import in_parallel
-from oddsdb.warehouse.overrides import Given
-from oddsdb.warehouse.scratch import bet_metrics
+from oddsdb.warehouse.settings.overrides import Given
 
 MAX_ROUNDS = 2_000_000_000
 # Each batch has its own stream of the seed, so results do not depend on the number of cores.

@@ -13,6 +13,7 @@ from oddsdb.core.decimals import percent_text
 from oddsdb.core.errors import CheckError, OddsError
 from oddsdb.delivery.files import reserve_file, writing_file
 from oddsdb.games.own_games.files import is_slot
+from oddsdb.pricing.metrics import bet_metrics
 from oddsdb.runtime.progress import Progress
 from oddsdb.slots import slot_game
 from oddsdb.slots.expectation import SlotCounter
@@ -21,7 +22,6 @@ from oddsdb.slots.rules import Slot
 from oddsdb.slots.tuning.edits import return_of
 from oddsdb.slots.tuning.search import MAX_EDITS, TOLERANCE, Tuned, tune
 from oddsdb.slots.tuning.tuned_file import with_reels
-from oddsdb.warehouse.scratch import bet_metrics
 
 _FIGURES = {
     "return_to_player": pl.Float64,

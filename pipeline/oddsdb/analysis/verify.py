@@ -14,8 +14,8 @@ from oddsdb.core.seeds import ChainRound, SeedDraw
 from oddsdb.equipment.schemes import commitment_of, seeded_numbers
 from oddsdb.intake.values.typed import MAX_NONCE, Number, parse_rtp, parse_whole, shown
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.lineup import lineup_for_reading
-from oddsdb.warehouse.state import Stored
+from oddsdb.warehouse.catalog import Stored
+from oddsdb.warehouse.plugins.known_games import lineup_for_reading
 
 MAX_COUNT = 1_000_000
 # Some games need hundreds of numbers a round.

@@ -34,10 +34,10 @@ from oddsdb.intake.tables.streams import Stream
 from oddsdb.intake.values.dates import parse_order
 from oddsdb.intake.values.numbers import parse_mark
 from oddsdb.intake.values.typed import Number, parse_number, shown
+from oddsdb.pricing.bet_finder import BetFinder, bet_finder, names_a_file
 from oddsdb.runtime.paths import StrPath, real_path, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.bet_finder import BetFinder, bet_finder, names_a_file
-from oddsdb.warehouse.connections import in_memory
+from oddsdb.warehouse.reading.connections import in_memory
 
 # A pandas frame is one too.
 LogInput = StrPath | pl.DataFrame | pl.LazyFrame

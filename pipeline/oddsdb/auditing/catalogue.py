@@ -17,11 +17,11 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Offer
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import Replay
+from oddsdb.pricing.bet_finder import BetFinder
 from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import StrPath
-from oddsdb.warehouse.bet_finder import BetFinder
-from oddsdb.warehouse.lineup import lineup_for_reading
-from oddsdb.warehouse.state import Stored
+from oddsdb.warehouse.catalog import Stored
+from oddsdb.warehouse.plugins.known_games import lineup_for_reading
 
 
 @dataclass(frozen=True)

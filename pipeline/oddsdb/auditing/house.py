@@ -14,7 +14,7 @@ from oddsdb.core.terms import House, Terms
 from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values.typed import Number, shown
 from oddsdb.runtime.paths import StrPath
-from oddsdb.warehouse.house_settings import house_settings
+from oddsdb.warehouse.settings.house import house_settings
 
 _WAYS = {"down": "down", "nearest": "to the nearest", "unknown": "down or to the nearest"}
 

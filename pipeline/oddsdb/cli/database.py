@@ -113,7 +113,7 @@ def query(
     Example: oddsdb query "select * from limbo_targets where target = 2"
     """
     from oddsdb.intake.text import decode
-    from oddsdb.warehouse.connections import streamed_query
+    from oddsdb.warehouse.reading.connections import streamed_query
 
     text = (
         decode(sys.stdin.buffer.read(), "Standard input")

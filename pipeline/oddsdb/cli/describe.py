@@ -17,8 +17,8 @@ from oddsdb.cli.terminal import say
 from oddsdb.runtime.paths import StrPath
 
 if TYPE_CHECKING:
-    from oddsdb.warehouse.describe import Answer
-    from oddsdb.warehouse.dictionary import Entry
+    from oddsdb.warehouse.models.dictionary import Entry
+    from oddsdb.warehouse.reading.describe import Answer
 
 app = typer.Typer()
 
@@ -53,7 +53,7 @@ def _print_sections(sections: dict[str, list[_Line]]) -> None:
 
 
 def _print_listing(db: StrPath | None) -> None:
-    from oddsdb.warehouse.describe import hand_made_tables
+    from oddsdb.warehouse.reading.describe import hand_made_tables
 
     sections: dict[str, list[_Line]] = {}
     for name, kind, description, *_, topic in oddsdb.describe(db=db).iter_rows():
@@ -75,7 +75,7 @@ def _column_line(entries: list[Entry]) -> _Line:
 
 
 def _print_search(answer: Answer, words: str) -> None:
-    from oddsdb.warehouse.describe import Match
+    from oddsdb.warehouse.reading.describe import Match
 
     # By whether it is a column, and its name. The first entry of each has its best match.
     found: dict[tuple[bool, str | None], list[tuple[Match, Entry]]] = {}
@@ -124,7 +124,7 @@ def describe(
 
     Example: oddsdb describe risk_of_ruin
     """
-    from oddsdb.warehouse.describe import look_up
+    from oddsdb.warehouse.reading.describe import look_up
 
     if output is not Format.TABLE:
         print_frame(oddsdb.describe(name, db), output)

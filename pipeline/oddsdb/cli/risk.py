@@ -35,7 +35,7 @@ def ruin(
 
     Example: oddsdb ruin limbo/0.99/100.00 --bankroll 100 --rounds 1000
     """
-    from oddsdb.analysis.money import UNIT_STAKE
+    from oddsdb.pricing.resolver import UNIT_STAKE
 
     is_default = getattr(context.get_parameter_source("stake"), "name", "") == "DEFAULT"
     found = oddsdb.ruin(

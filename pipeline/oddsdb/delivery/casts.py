@@ -7,7 +7,7 @@ from dataclasses import replace
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier
-from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.reading.published import Column, Relation
 
 
 def is_nested(column: Column) -> bool:

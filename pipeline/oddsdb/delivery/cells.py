@@ -14,8 +14,8 @@ from oddsdb.core.chances import Notation
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.column_kinds import kind_of
-from oddsdb.warehouse.display import AMOUNT_FORMAT, CHANCE_FORMAT, CONVENTIONS
-from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.models.display import AMOUNT_FORMAT, CHANCE_FORMAT, CONVENTIONS
+from oddsdb.warehouse.reading.published import Column, Relation
 
 LONGEST_TEXT = 32_767
 _KEPT_DIGITS = 15

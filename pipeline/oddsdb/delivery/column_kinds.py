@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
-from oddsdb.warehouse.published import Column
+from oddsdb.warehouse.reading.published import Column
 
 _KINDS = {
     "BOOLEAN": "boolean",

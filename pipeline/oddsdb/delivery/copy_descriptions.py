@@ -7,7 +7,7 @@ from dataclasses import replace
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import literal
-from oddsdb.warehouse.published import FEATURED_REMARK, Column, Relation
+from oddsdb.warehouse.reading.published import FEATURED_REMARK, Column, Relation
 
 DICTIONARY = "data_dictionary"
 _DICTIONARY_KEY = ("object_name", "column_name")

@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.cells import chance_notation
 from oddsdb.delivery.column_kinds import kind_of
-from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.reading.published import Column, Relation
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from oddsdb.delivery.csv_files import CsvSheet, Dialect, write_csv
 from oddsdb.delivery.datapackage import Json, describe_file
 from oddsdb.delivery.file_names import free_name
 from oddsdb.delivery.selection import is_bets
-from oddsdb.warehouse.published import Relation, naming_failures
+from oddsdb.warehouse.reading.published import Relation, naming_failures
 
 
 def beside(relations: list[Relation], cards: Iterable[CsvSheet]) -> list[CsvSheet]:

@@ -3,8 +3,8 @@
 import sys
 
 from oddsdb.runtime.paths import StrPath
-from oddsdb.warehouse.connections import reading
-from oddsdb.warehouse.published import published_relations
+from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.reading.published import published_relations
 
 _HEAD = """# Data dictionary
 

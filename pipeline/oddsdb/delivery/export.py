@@ -28,8 +28,8 @@ from oddsdb.delivery.parquet_files import write_parquet
 from oddsdb.delivery.selection import Selection, listed, narrowed, note_incomplete_joins
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.connections import reading, recording_reads, user_sql
-from oddsdb.warehouse.published import Relation, Relations, naming_failures, without
+from oddsdb.warehouse.reading.connections import reading, recording_reads, user_sql
+from oddsdb.warehouse.reading.published import Relation, Relations, naming_failures, without
 
 if TYPE_CHECKING:
     from oddsdb.delivery.wall_sheets import WallSheet

@@ -24,7 +24,7 @@ from oddsdb.runtime.paths import database_path, real_path
 from oddsdb.runtime.permissions import copy_permissions
 from oddsdb.runtime.progress import note
 from oddsdb.runtime.threads import in_parallel
-from oddsdb.warehouse.settings import read_settings
+from oddsdb.warehouse.settings.file import read_settings
 
 _PREFIX = ".oddsdb-writing-"
 _BLOCK = 2**17

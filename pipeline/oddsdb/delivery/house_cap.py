@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.decimals import decimal_text, floor_to
 from oddsdb.core.terms import House
-from oddsdb.warehouse.house_settings import built_terms
+from oddsdb.warehouse.settings.house import built_terms
 
 CUT = "Cut by the cap"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from oddsdb.delivery.datapackage import as_written
 from oddsdb.delivery.seals import is_our_workbook
-from oddsdb.warehouse.connections import in_memory
+from oddsdb.warehouse.reading.connections import in_memory
 
 QUERY_NAME = "query"
 QUERY_DESCRIPTION = "The result of: "

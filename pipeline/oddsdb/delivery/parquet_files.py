@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.casts import always, recast, survives
-from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.reading.published import Column, Relation
 
 _AS_NUMBERS = {
     "HUGEINT": "DECIMAL(38,0)",

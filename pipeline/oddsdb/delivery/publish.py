@@ -19,9 +19,9 @@ from oddsdb.delivery.publish_target import Target, new_columns, refuse_added_col
 from oddsdb.delivery.selection import BETS, Selection, listed, narrowed, note_incomplete_joins
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.connections import reading
-from oddsdb.warehouse.hand_made import hand_made_objects
-from oddsdb.warehouse.published import (
+from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.reading.hand_made import hand_made_objects
+from oddsdb.warehouse.reading.published import (
     Relation,
     chosen_relations,
     naming_failures,

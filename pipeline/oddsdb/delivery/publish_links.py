@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.delivery.publish_target import Target
 from oddsdb.delivery.selection import BET_ID, BETS, Selection, is_bets
-from oddsdb.warehouse.published import FEATURED_REMARK, Relation, naming_failures
+from oddsdb.warehouse.reading.published import FEATURED_REMARK, Relation, naming_failures
 
 
 def _may_refer(relation: Relation) -> bool:

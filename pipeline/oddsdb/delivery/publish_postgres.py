@@ -20,7 +20,7 @@ from oddsdb.delivery.publish_postgres_types import COLUMN_LEDGER, LEDGER, LONGES
 from oddsdb.delivery.publish_target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
 from oddsdb.delivery.selection import BETS
 from oddsdb.runtime.progress import Progress
-from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.reading.published import Column, Relation
 
 # A regclass tells our table from a later one of the same name, and survives a dump and restore.
 _LEDGER_COMMENT = "The tables that oddsdb publish created, and may refill."

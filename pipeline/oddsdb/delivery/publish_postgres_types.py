@@ -5,7 +5,7 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.casts import base_type, recast, survives
 from oddsdb.delivery.publish_copy import Load
-from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.reading.published import Column, Relation
 
 # The tables in which a publish keeps its records.
 LEDGER = "oddsdb_published"

@@ -23,7 +23,7 @@ from oddsdb.delivery.publish_sqlite_tables import (
 )
 from oddsdb.delivery.publish_target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
 from oddsdb.runtime.paths import user_path
-from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.reading.published import Column, Relation
 
 _BATCH_ROWS = 20_000
 # Readers are locked out from the moment that changes no longer fit in the cache.

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, CursorResult
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.casts import always
-from oddsdb.warehouse.published import Column, Relation
+from oddsdb.warehouse.reading.published import Column, Relation
 
 # How long to wait for another publish, or for a reader that holds a lock.
 LOCK_WAIT_SECONDS = 60

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.progress import Progress
-from oddsdb.warehouse.published import Relation, naming_failures
+from oddsdb.warehouse.reading.published import Relation, naming_failures
 
 BETS = "bets"
 BET_ID = "bet_id"

@@ -20,8 +20,8 @@ from oddsdb.delivery.wall_sheets import WallSheet
 from oddsdb.delivery.workbook import MOST_ROWS_UNASKED, ROWS_PER_WORKSHEET, write_workbook
 from oddsdb.runtime.inputs import is_input
 from oddsdb.runtime.progress import SILENT, Progress
-from oddsdb.warehouse.connections import recording_reads
-from oddsdb.warehouse.published import (
+from oddsdb.warehouse.reading.connections import recording_reads
+from oddsdb.warehouse.reading.published import (
     FEATURED_REMARK,
     Column,
     Relation,

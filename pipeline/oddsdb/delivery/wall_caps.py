@@ -5,7 +5,7 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.house_cap import CUT, Cap
 from oddsdb.delivery.wall_headers import Header
-from oddsdb.warehouse.published import Column
+from oddsdb.warehouse.reading.published import Column
 
 
 def mark_cuts(connection: DuckDBPyConnection, table: str, header: Header, cap: Cap) -> dict[str, Column]:

@@ -14,14 +14,14 @@ from oddsdb.delivery.file_names import WALL_PREFIX
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.wall_caps import cap_lines, mark_cuts
 from oddsdb.delivery.wall_headers import Header, covered_games, filled, first_match, heading, read_header
-from oddsdb.warehouse.blame import in_sql
-from oddsdb.warehouse.connections import not_built
-from oddsdb.warehouse.precedence import project_as_built
-from oddsdb.warehouse.published import Column, Relation
-from oddsdb.warehouse.settings import read_settings
-from oddsdb.warehouse.sql_files import listed_files
-from oddsdb.warehouse.state import SqlFile, State, read_state
-from oddsdb.warehouse.templates import render
+from oddsdb.warehouse.catalog import SqlFile, State, read_state
+from oddsdb.warehouse.models.precedence import project_as_built
+from oddsdb.warehouse.models.sql_files import listed_files
+from oddsdb.warehouse.models.templates import render
+from oddsdb.warehouse.plugins.blame import in_sql
+from oddsdb.warehouse.reading.connections import not_built
+from oddsdb.warehouse.reading.published import Column, Relation
+from oddsdb.warehouse.settings.file import read_settings
 
 # The last column of a plain CSV card, whose first row has to stay its headings.
 _ABOUT = Column("About this card", "VARCHAR", description="The card's title, terms and legend, a line a row.")

@@ -15,7 +15,7 @@ from oddsdb.delivery.house_cap import CUT
 from oddsdb.delivery.wall_headers import first_match
 from oddsdb.delivery.wall_sheets import Card, WallSheet
 from oddsdb.delivery.workbook_file import HEADING, INK, PROSE, TITLE, Workbook, column_width
-from oddsdb.warehouse.published import Column
+from oddsdb.warehouse.reading.published import Column
 
 _RULED = {"border": 1, "border_color": "#C5CCD6", "valign": "vcenter"}
 _CUT_COLOUR = "#F6CFC9"

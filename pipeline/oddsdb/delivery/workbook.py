@@ -27,7 +27,7 @@ from oddsdb.delivery.workbook_file import (
     writing_workbook,
 )
 from oddsdb.runtime.progress import Progress
-from oddsdb.warehouse.published import Relation, naming_failures
+from oddsdb.warehouse.reading.published import Relation, naming_failures
 
 MOST_ROWS_UNASKED = 100_000
 ROWS_PER_WORKSHEET = 1_048_575

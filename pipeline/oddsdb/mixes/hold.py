@@ -10,7 +10,6 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from oddsdb.analysis.money import BetOptions, Lookup, looking_up
 from oddsdb.auditing.audit import parse_alpha
 from oddsdb.auditing.verdicts import natural_order
 from oddsdb.core.bets import require_true_prizes
@@ -28,6 +27,7 @@ from oddsdb.mixes.pays import HouseBet, decimals_shown
 from oddsdb.mixes.pools import Entry, Pool
 from oddsdb.mixes.reader import MixOptions, MixRow, at, read_mix
 from oddsdb.mixes.verdicts import MOST_FAR_ROWS, Verdict, verdicts
+from oddsdb.pricing.resolver import BetOptions, Lookup, looking_up
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.runtime.threads import in_parallel

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.warehouse.state import Catalog, Owned
+from oddsdb.warehouse.catalog import Catalog, Owned
 
 BET_COLUMNS = {
     "bet_id": "varchar",

@@ -17,8 +17,8 @@ from oddsdb.delivery.dashboard.tabs import Tab, declared_tabs
 from oddsdb.delivery.files import writing_file
 from oddsdb.runtime.paths import DEFAULT_DASHBOARD, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.connections import existing, reading
-from oddsdb.warehouse.published import Relation, Relations, published_relations, without
+from oddsdb.warehouse.reading.connections import existing, reading
+from oddsdb.warehouse.reading.published import Relation, Relations, published_relations, without
 
 _DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 

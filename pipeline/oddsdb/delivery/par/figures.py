@@ -10,12 +10,12 @@ from typing import Any
 from oddsdb.core.bets import Bet, Method
 from oddsdb.delivery.par.prizes import Prize, banded_prizes, listed_prizes, top_prize
 from oddsdb.equipment.own_game import TOP_PRIZE, TopPrize, Unlumped
+from oddsdb.pricing.metrics import bet_metrics
 from oddsdb.risk.sessions import session_result
 from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError
 from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import ruin_within
 from oddsdb.runtime.threads import in_parallel
-from oddsdb.warehouse.scratch import bet_metrics
 
 PLAYS = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
 BANKROLLS = (20, 50, 100)

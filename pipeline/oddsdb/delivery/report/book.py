@@ -19,7 +19,7 @@ from oddsdb.delivery.report.packing import first_bets, first_choices, packed
 from oddsdb.delivery.report.selections import Selections
 from oddsdb.runtime.paths import DEFAULT_BOOK, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.connections import reading, recording_reads
+from oddsdb.warehouse.reading.connections import reading, recording_reads
 
 MAX_BYTES = 4_900_000
 TEMPLATE = Path(__file__).parent / "template"

@@ -17,10 +17,10 @@ from oddsdb.delivery.report.default_pages import default_charts
 from oddsdb.delivery.report.packing import Result
 from oddsdb.delivery.report.users_charts import users_charts
 from oddsdb.equipment.charts.style import THEME
-from oddsdb.warehouse.blame import in_python
-from oddsdb.warehouse.lineup import lineup_for_reading
-from oddsdb.warehouse.precedence import project_as_built, redirected_chart
-from oddsdb.warehouse.state import read_state
+from oddsdb.warehouse.catalog import read_state
+from oddsdb.warehouse.models.precedence import project_as_built, redirected_chart
+from oddsdb.warehouse.plugins.blame import in_python
+from oddsdb.warehouse.plugins.known_games import lineup_for_reading
 
 
 @dataclass(frozen=True)

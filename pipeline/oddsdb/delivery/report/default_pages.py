@@ -12,7 +12,7 @@ from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.equipment.charts.shared_pages import payout_chances
 from oddsdb.equipment.charts.style import INK, tip
-from oddsdb.warehouse.discovery import Found
+from oddsdb.warehouse.plugins.discovery import Found
 
 MOST_PAGES, MOST_BETS, MOST_PAYOUTS = 60, 60, 40
 _POSITIONS = {"originals": 24, "table": 25, "cards": 26, "lottery": 27, "slots": 28, "own": 28}

@@ -13,8 +13,8 @@ from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.column_kinds import columns_of, kind_of
 from oddsdb.equipment.charts.style import tip
-from oddsdb.warehouse.blame import BlamedError
-from oddsdb.warehouse.project import Model
+from oddsdb.warehouse.models.project import Model
+from oddsdb.warehouse.plugins.blame import BlamedError
 
 YOUR_MODELS = Page(90, "Your models", "One chart for each model in your project.")
 MOST_BARS, MOST_POINTS = 40, 2_000

@@ -1,0 +1,266 @@
+"""Finds the bet behind an id: from its game's rules, or among the bets that are built."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import cache, cached_property, partial
+from itertools import chain, islice
+from typing import Any, NoReturn
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from oddsdb.core.bets import Bet, BetFrames
+from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.game import Game, Offer, Settings
+from oddsdb.core.sqltext import literal
+from oddsdb.runtime.paths import StrPath, database_path, user_path
+from oddsdb.warehouse.catalog import Stored, read_stored
+from oddsdb.warehouse.plugins.known_games import lineup_for_reading, require_known
+from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.settings.file import (
+    overridden,
+    overrides_of,
+    read_settings,
+    require_known_overrides,
+    stored_settings,
+)
+from oddsdb.warehouse.settings.overrides import Overrides
+from oddsdb.warehouse.stored_bets import read_bets
+
+# How many of a game's ids are compared with a wrong one. Its featured ids always are.
+_SAMPLE = 1300
+# How every command may be told to read a paytable.
+PAYTABLE_OPTIONS = ("rest_loses", "pays", "prizes_for")
+
+
+class _Deferred(Mapping[str, Any]):
+    """Settings that are read when first asked for. Many an id says all, and needs none."""
+
+    def __init__(self, read: Callable[[], Settings]) -> None:
+        self._read = cache(read)
+
+    def __getitem__(self, key: str) -> Any:
+        return self._read()[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read())
+
+    def __len__(self) -> int:
+        return len(self._read())
+
+
+def names_a_file(given: StrPath) -> bool:
+    """A file is what exists, or has an extension, or starts like a path. Even a bare word is otherwise an id.
+
+    >>> [names_a_file(text) for text in ("limbo/0.99/2.00", "games/wheel.csv", "wheel", "/tmp/wheel")]
+    [False, True, False, True]
+    """
+    text = os.fspath(given).strip()
+    if re.search(r"^[/.~]|\.[A-Za-z]\w*$", text):
+        return True
+    # Unlike Path's, these take a name that is too long for a file.
+    return os.path.exists(path := user_path(text)) and not os.path.isdir(path)  # noqa: PTH110, PTH112
+
+
+def _by_id(items: Iterable[object]) -> dict[str, Bet]:
+    return {bet.bet_id.lower(): bet for bet in items if isinstance(bet, Bet)}
+
+
+def _needs_its_code(*_: object) -> NoReturn:
+    raise OddsError("Playing your game takes its code. Run this in the folder whose oddsdb.toml lists it.")
+
+
+class BetFinder:
+    """A built game has its stored settings here, and any other those that a build would give it."""
+
+    def __init__(
+        self,
+        connect: Callable[[], DuckDBPyConnection | None] = lambda: None,
+        overrides: Overrides | None = None,
+    ) -> None:
+        self._connect, self._overrides = connect, overrides or {}
+        stored = Stored()
+        # A database that is busy matters only to the ids that need it.
+        with suppress(OddsError):
+            stored = self._stored
+        self._lineup = lineup_for_reading(stored, overrides)
+        require_known_overrides(self._overrides, self._lineup.stages.values())
+        self._games = {name: found.game for name, found in self._lineup.games.items() if found.game.bets}
+        self._settings = {name: _Deferred(partial(self._read_settings, name)) for name in self._games}
+        self._users_prefixes = {game.game: game.stage for game in stored.games if game.origin != "oddsdb"}
+        for name, settings in self._settings.items():
+            # A wrong value in an override is refused even if no id needs it.
+            if self._is_overridden(name):
+                len(settings)
+        self._owner = cache(self._find_owner)
+        self._built, self._unbuilt = cache(self._list_built), cache(self._list_unbuilt)
+
+    @cached_property
+    def _connection(self) -> DuckDBPyConnection | None:
+        return self._connect()
+
+    @cached_property
+    def _stored(self) -> Stored:
+        return read_stored(self._connection) if self._connection else Stored()
+
+    def _is_overridden(self, name: str) -> bool:
+        return bool(overrides_of(self._lineup.stages[name], self._overrides))
+
+    def _is_stored(self, name: str) -> bool:
+        return name in self._stored.stages and name in self._lineup.stored
+
+    def _is_built(self, game: Game) -> bool:
+        """Whether the database has its bets under the settings in force."""
+        return self._is_stored(game.name) and not self._is_overridden(game.name)
+
+    def _read_settings(self, name: str) -> Settings:
+        stage = self._lineup.stages[name]
+        if self._is_stored(name):
+            return overridden(
+                stage, stored_settings(stage, self._stored.stages[name].settings), self._overrides
+            )
+        file = read_settings(overrides=self._overrides)
+        require_known(file, self._lineup)
+        return file.settings_of(stage)
+
+    def _find_owner(self, prefix: str) -> Game | None:
+        """The game that has this name, that was built with this prefix, or that declares it."""
+        named = (
+            self._games[name] for name in (prefix, self._users_prefixes.get(prefix)) if name in self._games
+        )
+        declaring = (
+            game for name, game in self._games.items() if prefix in game.owned_prefixes(self._settings[name])
+        )
+        return next(chain(named, declaring), None)
+
+    def _list_unbuilt(self, name: str) -> dict[str, Bet]:
+        game = self._games[name]
+        return _by_id(game.bets(self._settings[name]) if game.bets and not self._is_built(game) else ())
+
+    def _list_built(self, condition: str) -> dict[str, Bet]:
+        return _by_id(
+            read_bets(self._connection, condition) if self._connection and self._stored.stages else ()
+        )
+
+    def _listed(self, bet_id: str, owner: Game | None) -> Bet | None:
+        """Among the built bets, else among those of its game, or of any game of the user's."""
+        prefix = bet_id.partition("/")[0]
+        condition = f"lower(game) = {literal(prefix)}"
+        if owner and owner.is_large:
+            condition += f" and lower(bet_id) = {literal(bet_id)}"
+        names = [owner.name] if owner else [name for name in self._games if self._lineup.games[name].is_users]
+        is_outdated = any(map(self._is_overridden, [owner.name] if owner else ()))
+        listings = chain([] if is_outdated else [self._built(condition)], map(self._unbuilt, names))
+        return next((listing[bet_id] for listing in listings if bet_id in listing), None)
+
+    def _require_as_built(self, bet: Bet, game: Game) -> None:
+        """A user's code can change after a build, and one id must not have two answers."""
+        built = self._listed(bet.bet_id.lower(), game) if self._is_built(game) else None
+        if built and set(built.outcomes) != set(bet.outcomes):
+            raise OddsError(
+                f"Your game {game.name} has changed since the build. Run `oddsdb build {game.name}`."
+            )
+
+    def _read(self, bet_id: str) -> Offer:
+        prefix, offer = bet_id.partition("/")[0].lower(), None
+        owner = self._owner(prefix)
+        if owner and owner.read_id:
+            offer = owner.read_id(bet_id, self._settings[owner.name])
+            is_users = self._lineup.games[owner.name].is_users
+            # A user's game may read only some of its ids. Ours read them all.
+            if offer is None and not is_users:
+                return Offer()
+            if offer and offer.bet and is_users:
+                self._require_as_built(offer.bet, owner)
+        elif self._users_prefixes.get(prefix) in self._lineup.absent:
+            offer = Offer(play=_needs_its_code)
+        return (
+            offer
+            if offer and offer.bet
+            else replace(offer or Offer(), bet=self._listed(bet_id.lower(), owner))
+        )
+
+    def offer_in(self, given: StrPath, **options: Any) -> tuple[Bet, Offer]:
+        """As `offer`, but it also takes a file of one bet, which is read with these options."""
+        readers = [found.game.read_file for found in self._lineup.games.values() if found.game.read_file]
+        # An id may be written with a slash in front.
+        is_file = names_a_file(given) and ("." in str(given) or user_path(given).is_file())
+        if readers and is_file and (offer := readers[0](user_path(given), options)).bet:
+            return offer.bet, offer
+        found = self.offer(str(given))
+        for name in filter(options.get, PAYTABLE_OPTIONS):
+            raise OddsError(
+                f"--{name.replace('_', '-')} is for a paytable, and {given} is an id. Leave it out."
+            )
+        return found
+
+    def offer(self, bet_id: str) -> tuple[Bet, Offer]:
+        """The bet, and what else its game can do with it. Raises OddsError, with the nearest ids, if there is none."""
+        wanted = bet_id.strip().strip("/")
+        try:
+            offer = self._read(wanted)
+        except OddsError as error:
+            raise OddsError(str(error) if wanted in str(error) else f"{wanted[:80]}: {error}") from error
+        if not offer.bet:
+            raise self._unknown(wanted)
+        return offer.bet, offer
+
+    def users_games_among(self, bet_ids: Iterable[str]) -> set[str]:
+        """The first parts of those ids that are the user's own."""
+        prefixes = {bet_id.strip(" /").partition("/")[0].lower() for bet_id in bet_ids}
+        return {
+            prefix
+            for prefix in prefixes
+            if not (owner := self._owner(prefix)) or owner.locate or self._lineup.games[owner.name].is_users
+        }
+
+    def settings_of(self, game: str) -> Settings:
+        return self._settings[game]
+
+    def find(self, bet_id: str) -> Bet:
+        return self.offer(bet_id)[0]
+
+    def _unknown(self, wanted: str) -> OddsError:
+        """A bare word such as `insurance` is rather a part of an id than a misspelt one."""
+        ids = dict.fromkeys(self._suggestions(wanted))
+        if "/" in wanted:
+            return OddsError(f"{unknown('bet id', wanted, ids, listed=False)} `bets` lists the built ones.")
+        parts = {part for bet_id in ids for part in bet_id.split("/")}
+        nearest = get_close_matches(wanted[:80].lower(), parts, n=1, cutoff=0.75)
+        close = [bet_id for bet_id in ids if set(nearest) & set(bet_id.split("/"))][:3]
+        close = close or get_close_matches(wanted[:80].lower(), ids, n=3)
+        hint = f" Did you mean {' or '.join(close)}?" if close else ""
+        return OddsError(
+            f"Unknown bet id {wanted[:80]!r}, and no file has that name.{hint} `bets` lists the built ones."
+        )
+
+    def _suggestions(self, bet_id: str) -> list[str]:
+        ids = []
+        if self._connection and self._stored.stages:
+            sample = f"select bet_id from raw.bets where is_featured or bet_order <= {_SAMPLE}"
+            featured_first = f"{sample} order by is_featured desc, game, bet_order"
+            ids = [row[0] for row in self._connection.sql(featured_first).fetchall()]
+        unbuilt = {name: game for name, game in self._games.items() if not self._is_built(game)}
+        prefix = bet_id.partition("/")[0].lower()
+        owner = self._owner(prefix)
+        for name in get_close_matches(owner.name if owner else prefix, unbuilt, n=1):
+            bets = unbuilt[name].bets
+            for item in islice(bets(self._settings[name]) if bets else (), _SAMPLE):
+                if isinstance(item, BetFrames):
+                    ids += item.bets.filter(pl.col("is_featured"))["bet_id"].to_list()
+                elif isinstance(item, Bet):
+                    ids.append(item.bet_id)
+        return ids
+
+
+@contextmanager
+def bet_finder(db: StrPath | None, overrides: Overrides | None = None) -> Iterator[BetFinder]:
+    """No database is needed, unless one was named."""
+    with ExitStack() as stack:
+        named = stack.enter_context(reading(db)) if db else None
+        exists = database_path(db).exists()
+        yield BetFinder(lambda: named or (stack.enter_context(reading(db)) if exists else None), overrides)

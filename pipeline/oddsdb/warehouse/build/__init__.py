@@ -1,0 +1,1 @@
+"""Plans a build, runs its stages and swaps the file into place."""

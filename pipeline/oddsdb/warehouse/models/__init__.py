@@ -1,0 +1,1 @@
+"""The SQL side: models, macros, checks and their descriptions."""

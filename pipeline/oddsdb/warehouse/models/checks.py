@@ -1,0 +1,69 @@
+"""Runs the data checks. Each selects offending rows."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import duckdb
+
+from oddsdb.core.errors import CheckError, first_line
+from oddsdb.core.sqltext import identifier
+from oddsdb.runtime.interrupts import CONNECTIONS
+from oddsdb.warehouse.catalog import Name
+from oddsdb.warehouse.models.project import Project, Query
+from oddsdb.warehouse.models.templates import render
+from oddsdb.warehouse.plugins.blame import BlamedError, in_sql
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    check_name: str
+    passed: bool
+    offending_rows: int | None
+    example: str | None
+
+
+def _run(connection: duckdb.DuckDBPyConnection, name: str, check: Query, sql: str) -> CheckResult:
+    try:
+        with in_sql(check.file, check.sql):
+            query = f"select count(*), min(offender::varchar) from ({sql}\n) as offender"
+            count, example = connection.sql(query).fetchall()[0]
+    except (duckdb.ProgrammingError, duckdb.DataError, BlamedError) as error:
+        return CheckResult(name, False, None, first_line(error))
+    return CheckResult(name, count == 0, count, example and example[:300])
+
+
+def run_checks(
+    connection: duckdb.DuckDBPyConnection, project: Project, exists: Callable[[Name], bool]
+) -> list[CheckResult]:
+    """Runs every check whose relations are in the file.
+
+    Two run at a time, since small checks use one core. More would only compete for memory.
+    """
+    (database,) = connection.sql("select current_database()").fetchall()[0]
+
+    def run(name: str, check: Query, sql: str) -> CheckResult:
+        with connection.cursor() as cursor:
+            CONNECTIONS.add(cursor)
+            cursor.execute(f"use {identifier(database)}; set enable_progress_bar = false")
+            return _run(cursor, name, check, sql)
+
+    pool = ThreadPoolExecutor(2)
+    try:
+        started = [
+            pool.submit(run, name, check, rendered.sql)
+            for name, check in project.checks.items()
+            if not (rendered := render(check, project, exists)).missing
+        ]
+        return [check.result() for check in started]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def require_passed(results: list[CheckResult], consequence: str) -> None:
+    if failed := [result for result in results if not result.passed]:
+        names = ", ".join(result.check_name for result in failed[:5])
+        raise CheckError(
+            f"{len(failed)} of {len(results)} data checks failed ({names}), "
+            f"first on {failed[0].example}. {consequence}"
+        )

@@ -1,0 +1,1 @@
+"""Finds the games, ours and a user's."""

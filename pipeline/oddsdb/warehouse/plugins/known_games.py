@@ -1,0 +1,142 @@
+"""Decides which games count, of ours, the user's and those that a database holds. A user's name always wins."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+
+from oddsdb import risk
+from oddsdb.core.errors import OddsError
+from oddsdb.core.game import Game
+from oddsdb.core.stage import Stage, stage_of
+from oddsdb.warehouse.catalog import Stored, StoredStage
+from oddsdb.warehouse.plugins.discovery import Found, our_games, their_games
+from oddsdb.warehouse.settings.file import LOCAL_FILE, SettingsFile, read_settings, stored_settings
+from oddsdb.warehouse.settings.overrides import Overrides
+
+
+@dataclass(frozen=True)
+class Lineup:
+    games: Mapping[str, Found]
+    # Every stage by name, each after the stages that it reads.
+    stages: Mapping[str, Stage]
+    # The stored stages that still count.
+    stored: Mapping[str, StoredStage]
+    # A user's stored games whose code is not on this machine. They stay as they were built.
+    absent: frozenset[str]
+    # Those that the user has deleted from their folder since the last build.
+    deleted: frozenset[str]
+    # Our games that are left out, since a user's game has their name or their ids.
+    withheld: Sequence[Found]
+    notes: Sequence[str]
+
+
+def read_by(stage: Stage, stages: Mapping[str, Stage]) -> list[str]:
+    """The stages among `stages` whose output `stage` reads."""
+    return [*stage.needs, *(name for name, other in stages.items() if stage.reads_bets and other.has_bets)]
+
+
+def _in_order(listed: Sequence[Stage]) -> dict[str, Stage]:
+    stages = {stage.name: stage for stage in sorted(listed, key=lambda s: not (s.game and s.game.is_large))}
+    if len(stages) < len(listed):
+        raise ValueError("Two of oddsdb's stages have one name.")
+    graph = {name: read_by(stage, stages) for name, stage in stages.items()}
+    return {name: stages[name] for name in TopologicalSorter(graph).static_order()}
+
+
+def _file_prefixes(game: Game, file: SettingsFile, stored: Stored, is_renewed: bool) -> set[str]:
+    """The ids that a user's paytables and slots have today, and have in the database if it keeps them."""
+    stage = stage_of(game)
+    prefixes = game.owned_prefixes(file.settings_of(stage))
+    if game.name in stored.stages and not is_renewed:
+        prefixes |= game.owned_prefixes(stored_settings(stage, stored.stages[game.name].settings))
+    return prefixes - {game.name}
+
+
+def _users_names(
+    games: Sequence[Found], file: SettingsFile, stored: Stored, renewed: Collection[str] | None
+) -> set[str]:
+    """The names and id prefixes of a user's games, whether written in Python or read from files."""
+    names: set[str] = set()
+    for found in games:
+        game = found.game
+        if found.is_users:
+            names |= game.owned_prefixes(file.settings_of(stage_of(game)))
+        elif game.locate:
+            names |= _file_prefixes(game, file, stored, renewed is None or game.name in renewed)
+    return names
+
+
+def _names_of(found: Found) -> set[str]:
+    declared = () if callable(found.game.prefixes) else found.game.prefixes
+    return {*(stage.name for stage in found.stages), *declared}
+
+
+def _not_found(theirs: Sequence[Found], file: SettingsFile, stored: Stored) -> tuple[set[str], set[str]]:
+    """A user's stored games whose code is not here: those that they deleted, and those that are elsewhere."""
+    here = {found.game.name for found in theirs}
+    rows = [row for row in stored.games if row.is_users_code and row.stage not in here]
+    deleted = {
+        row.stage for row in rows if row.origin == "folder" and file.has_deleted("games", row.project_id)
+    }
+    return deleted, {row.stage for row in rows} - deleted
+
+
+def line_up(file: SettingsFile, stored: Stored, renewed: Collection[str] | None = ()) -> Lineup:
+    """`renewed` names the stages that are about to take today's settings. None stands for all."""
+    ours, theirs = our_games(), their_games(file.present("games"))
+    deleted, absent = _not_found(theirs, file, stored)
+    users_rows = [row for row in stored.games if row.is_users_code and row.stage not in deleted]
+    taken = _users_names([*ours, *theirs], file, stored, renewed) | {row.game for row in users_rows}
+
+    withheld = [found for found in ours if _names_of(found) & taken]
+    games = {found.game.name: found for found in [*ours, *theirs] if found not in withheld}
+    stages = _in_order([*(stage for found in games.values() for stage in found.stages), *risk.STAGES])
+
+    # What the file holds under a withheld name is ours and goes, unless the user's game has been built there.
+    displaced = {stage.name for found in withheld for stage in found.stages} - {
+        row.stage for row in users_rows
+    }
+    still_stored = {name: stage for name, stage in stored.stages.items() if name not in deleted | displaced}
+    notes = [
+        *(
+            f"Your game {name} is no longer in its folder, and is removed from the database."
+            for name in deleted
+        ),
+        *(f"Your game {name} is kept as it was built, since its code is not here." for name in absent),
+        *(
+            f"Your game {min(_names_of(found) & taken)} keeps its name and its ids, so oddsdb's own "
+            f"{found.game.name} is left out. To get ours, give yours another name and build again."
+            for found in withheld
+        ),
+    ]
+    return Lineup(games, stages, still_stored, frozenset(absent), frozenset(deleted), withheld, sorted(notes))
+
+
+def lineup_for_reading(stored: Stored, overrides: Overrides | None = None) -> Lineup:
+    """For commands that build nothing. A mistake in the settings stops only those that need a setting."""
+    file = SettingsFile(LOCAL_FILE, {}, {})
+    try:
+        file = read_settings(overrides=overrides)
+        return line_up(file, stored)
+    except OddsError:
+        return line_up(SettingsFile(file.path, {}, file.folders), stored)
+
+
+def require_known(file: SettingsFile, lineup: Lineup) -> None:
+    """Refuses settings that nothing reads. Those of a game that is absent, just deleted or left out may stay."""
+    spared = {*lineup.absent, *lineup.deleted, *(found.game.name for found in lineup.withheld)}
+    file.require_known(lineup.stages.values(), spared)
+
+
+def missing_folders(file: SettingsFile, stored: Stored) -> list[str]:
+    """A note for each. It is a mistake instead, unless the database has a project's parts to fall back on."""
+    has_project = stored.files or any(game.origin == "folder" for game in stored.games)
+    notes = []
+    for kind, folders in file.folders.items():
+        for folder in (folder for folder in folders if not folder.is_dir()):
+            if not has_project:
+                raise OddsError(
+                    f"{file.path}: [project] {kind}: There is no folder {folder}. Correct or remove it."
+                )
+            notes.append(f"There is no folder {folder} here. Any {kind} of yours in the database are kept.")
+    return notes

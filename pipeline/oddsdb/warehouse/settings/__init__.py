@@ -1,0 +1,1 @@
+"""The settings file, `--set`, and a new project's files."""

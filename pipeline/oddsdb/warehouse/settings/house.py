@@ -1,0 +1,75 @@
+"""The terms under [house]: those that a command starts from, and those that a database was built with."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import duckdb
+
+from oddsdb import risk
+from oddsdb.core.errors import OddsError
+from oddsdb.core.game import Settings
+from oddsdb.core.terms import House
+from oddsdb.risk.house import HOUSE
+from oddsdb.runtime.paths import StrPath, database_path
+from oddsdb.runtime.progress import note
+from oddsdb.warehouse.catalog import read_stored
+from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.settings.file import overridden, parse_settings, read_settings, stored_settings
+from oddsdb.warehouse.settings.overrides import Overrides
+
+
+@dataclass(frozen=True)
+class BuiltTerms:
+    """The terms of `stake_metrics`. They hold in the database's macros, its cards and its book."""
+
+    house: House
+    top_stake: Fraction
+
+
+def built_terms(connection: duckdb.DuckDBPyConnection) -> BuiltTerms | None:
+    """None where the stage `house` is not built."""
+    has_terms = connection.sql("""
+        from duckdb_tables()
+        where database_name = current_database() and schema_name = 'raw' and table_name = 'oddsdb_house_terms'
+    """).fetchall()
+    if not has_terms:
+        return None
+    ((stake, decimals, rounding, *caps),) = connection.sql("""
+        select stake, decimals, rounding, max_profit, max_payout, max_multiplier
+        from raw.oddsdb_house_terms order by stake::double desc limit 1
+    """).fetchall()
+    profit, payout, multiplier = (None if cap is None else Fraction(str(cap)) for cap in caps)
+    house = House(
+        decimals=decimals, rounding=rounding, max_profit=profit, max_payout=payout, max_multiplier=multiplier
+    )
+    return BuiltTerms(house, Fraction(stake))
+
+
+def _without_overrides(db: StrPath | None) -> Settings:
+    try:
+        file = read_settings()
+    except OddsError as error:
+        # Most questions need no setting, and must not fail for one.
+        note(f"No terms are taken from the settings. {error}")
+    else:
+        if HOUSE.name in file.sections:
+            house_only = replace(file, sections={HOUSE.name: file.sections[HOUSE.name]})
+            house_only.require_known(risk.STAGES)
+            return file.settings_of(HOUSE)
+    if database_path(db).exists():
+        with suppress(OddsError), reading(db, built=False) as connection:
+            if stored := read_stored(connection).stages.get(HOUSE.name):
+                settings = stored_settings(HOUSE, stored.settings)
+                if keys := [key for key, value in settings.items() if value is not None]:
+                    note(
+                        f"The database was built with these settings under [house], which hold unless you give "
+                        f"others: {', '.join(keys)}. `oddsdb build house` resets them."
+                    )
+                return settings
+    return parse_settings(HOUSE, {}, "The defaults")
+
+
+def house_settings(db: StrPath | None, overrides: Overrides | None = None) -> Settings:
+    """Those of the settings file if it has [house], else those that the database was built with."""
+    return overridden(HOUSE, _without_overrides(db), overrides or {})
