@@ -24,10 +24,10 @@ if TYPE_CHECKING:
     from oddsdb.core.game import Game, Offer, Settings, Table
     from oddsdb.core.seeds import Replay, Scheme, SeedDraw
     from oddsdb.core.wagers import LOSE, PUSH, Draw, Wager, equally_likely, wins_if
+    from oddsdb.delivery.book.book import report
     from oddsdb.delivery.dashboard.bundle import dashboard
-    from oddsdb.delivery.export import export
-    from oddsdb.delivery.publish import publish
-    from oddsdb.delivery.report.book import report
+    from oddsdb.delivery.publish.run import publish
+    from oddsdb.delivery.sheets.export import export
     from oddsdb.equipment.table_game import table_game
     from oddsdb.games.poker.equity import equity, outs
     from oddsdb.games.poker.prize_equity import icm
@@ -106,9 +106,9 @@ _EXPORTS = {
     "core.game": ["Game", "Offer", "Settings", "Table"],
     "core.wagers": ["Draw", "LOSE", "PUSH", "Wager", "equally_likely", "wins_if"],
     "delivery.dashboard.bundle": ["dashboard"],
-    "delivery.export": ["export"],
-    "delivery.publish": ["publish"],
-    "delivery.report.book": ["report"],
+    "delivery.sheets.export": ["export"],
+    "delivery.publish.run": ["publish"],
+    "delivery.book.book": ["report"],
     "equipment.table_game": ["table_game"],
     "analysis.verify": ["verify", "verify_limbo"],
     "core.seeds": ["Replay", "Scheme", "SeedDraw"],

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import pytest
 
 import oddsdb
-from oddsdb.delivery.report import overview
+from oddsdb.delivery.book import overview
 from oddsdb.games.hilo.rules import ROUNDING_LABELS
 from support.browser import opened
 

@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import oddsdb
-from oddsdb.delivery.report import book, overview, risk, stakes
+from oddsdb.delivery.book import book, overview, risk, stakes
 from oddsdb.warehouse.plugins.discovery import our_games
 from support.browser import charts, open_table, opened, show, titles, tooltip_of
 from support.toys import toy_bet, toy_game

@@ -33,7 +33,7 @@ def test_rows_and_the_dashboard_are_those_of_the_database(server, full, connecti
         return replace(relation, source=f"(from {relation.source}) as r where hash(r) % 500 = 0{featured}")
 
     relations = [thinned(relation) for relation in published_relations(connection)]
-    monkeypatch.setattr("oddsdb.delivery.publish.chosen_relations", lambda *_: relations)
+    monkeypatch.setattr("oddsdb.delivery.publish.run.chosen_relations", lambda *_: relations)
     counts = server.publish(full)
     for relation in relations:
         if relation.name == "data_dictionary":  # It describes the copy.

@@ -10,7 +10,7 @@ import pytest
 
 import oddsdb
 from oddsdb import OddsError
-from oddsdb.delivery.publish_address import parse_url
+from oddsdb.delivery.publish.address import parse_url
 from support.postgres import PASSWORD
 from support.servers import cluster, edition, postgres, sqlite, tiny  # noqa: F401
 

@@ -18,8 +18,8 @@ def files():
 
 @pytest.mark.slow
 def test_a_tidy_folder_supersedes_ours_and_keeps_theirs(small, monkeypatch):
-    monkeypatch.setattr("oddsdb.delivery.workbook.MOST_ROWS_UNASKED", 50)
-    monkeypatch.setattr("oddsdb.delivery.tidy_folder.ROWS_PER_WORKSHEET", 10_000)
+    monkeypatch.setattr("oddsdb.delivery.workbook.odds_workbook.MOST_ROWS_UNASKED", 50)
+    monkeypatch.setattr("oddsdb.delivery.sheets.tidy_folder.ROWS_PER_WORKSHEET", 10_000)
     oddsdb.export(out="out")
     ladders = lines("hilo_ladders.csv")
     oddsdb.export(["bets"], out="out", all_bets=True)

@@ -9,7 +9,7 @@ from support.tools import run_oddsdb
 
 
 def test_the_workbook_is_ready_to_read(cli, small, monkeypatch):
-    monkeypatch.setattr("oddsdb.delivery.workbook.MOST_ROWS_UNASKED", 400)
+    monkeypatch.setattr("oddsdb.delivery.workbook.odds_workbook.MOST_ROWS_UNASKED", 400)
     result = cli("export", "--to", "xlsx", "--out", "out")
     assert "leaves out hilo_ladders" in result.err
     book = openpyxl.load_workbook("out/odds.xlsx")
@@ -29,8 +29,8 @@ def test_the_workbook_is_ready_to_read(cli, small, monkeypatch):
 
 
 def test_a_long_relation_that_is_named_is_split_and_whole(small, monkeypatch):
-    monkeypatch.setattr("oddsdb.delivery.workbook.MOST_ROWS_UNASKED", 10)
-    monkeypatch.setattr("oddsdb.delivery.workbook.ROWS_PER_WORKSHEET", 663)
+    monkeypatch.setattr("oddsdb.delivery.workbook.odds_workbook.MOST_ROWS_UNASKED", 10)
+    monkeypatch.setattr("oddsdb.delivery.workbook.odds_workbook.ROWS_PER_WORKSHEET", 663)
     (file,) = oddsdb.export(["poker_starting_combos"], to="xlsx", out="combos.xlsx")
     _, *parts = openpyxl.load_workbook(file)
     assert [part.title for part in parts] == ["poker_starting_combos", "poker_starting_combos (2)"]

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.payouts.rounding import Coin
-from oddsdb.delivery.csv_files import guarded
+from oddsdb.delivery.sheets.csv_files import guarded
 from oddsdb.runtime.progress import Progress
 
 Problem = Literal["impossible", "mismatched"]

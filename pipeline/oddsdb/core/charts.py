@@ -1,7 +1,7 @@
 """How the odds book's pages, charts and widgets are declared. A CHARTS tuple holds charts and widgets.
 
 A chart's table and CSV are made from its tooltips: one column for each, under its title and in its format.
-A widget brings a script of its own; delivery/report/template/scripts/book.js says what that can call.
+A widget brings a script of its own; delivery/book/template/scripts/book.js says what that can call.
 """
 
 from __future__ import annotations

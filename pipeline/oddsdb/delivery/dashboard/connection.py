@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import URL
 
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.publish_address import SECRET_OPTIONS, parse_url
+from oddsdb.delivery.publish.address import SECRET_OPTIONS, parse_url
 
 # Superset's own stand-in. Where it stands, a later import keeps the password that Superset has stored.
 _PASSWORD_MASK = "X" * 10

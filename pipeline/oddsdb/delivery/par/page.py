@@ -22,7 +22,7 @@ MOST_LISTED = 100
 TOP_LISTED = 10
 
 _TEMPLATE = Path(__file__).parent / "template"
-_BOOK_STYLE = Path(__file__).parents[1] / "report" / "template" / "book.css"
+_BOOK_STYLE = Path(__file__).parents[1] / "book" / "template" / "book.css"
 
 
 @dataclass(frozen=True)

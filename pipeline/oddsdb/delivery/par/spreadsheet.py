@@ -7,7 +7,6 @@ from typing import Any
 
 from oddsdb import __version__
 from oddsdb.core.chances import Notation
-from oddsdb.delivery.cells import LONGEST_TEXT, write_cell
 from oddsdb.delivery.par import phrases
 from oddsdb.delivery.par.figures import Figures
 from oddsdb.delivery.par.worksheets import (
@@ -22,8 +21,9 @@ from oddsdb.delivery.par.worksheets import (
     further_tables,
 )
 from oddsdb.delivery.seals import PAR_TITLE_END
-from oddsdb.delivery.workbook import ROWS_PER_WORKSHEET
-from oddsdb.delivery.workbook_file import HEADING, PROSE, TEXT, TITLE, Workbook, writing_workbook
+from oddsdb.delivery.workbook.cells import LONGEST_TEXT, write_cell
+from oddsdb.delivery.workbook.file import HEADING, PROSE, TEXT, TITLE, Workbook, writing_workbook
+from oddsdb.delivery.workbook.odds_workbook import ROWS_PER_WORKSHEET
 from oddsdb.equipment.own_game import OwnGame
 
 # A title and a line of explanation stand above the headings.

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from oddsdb.delivery.cells import LARGE
 from oddsdb.delivery.par import phrases
 from oddsdb.delivery.par.figures import Figures, one_in
 from oddsdb.delivery.par.prizes import listed_prizes
+from oddsdb.delivery.workbook.cells import LARGE
 from oddsdb.equipment.own_game import Detail, OwnGame
 
 WORDS, _WHOLE, _PERCENT, _DECIMAL = "@", "#,##0", "0.0000%", "#,##0.0000"

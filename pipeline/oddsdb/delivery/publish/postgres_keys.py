@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.publish_target import run
+from oddsdb.delivery.publish.target import run
 
 FOREIGN_KEY = "oddsdb_bet_id"
 _OUR_KEY = "Declared by oddsdb publish."

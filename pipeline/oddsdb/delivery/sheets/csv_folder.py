@@ -10,10 +10,10 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier
-from oddsdb.delivery.csv_files import CsvSheet, Dialect, write_csv
-from oddsdb.delivery.datapackage import Json, describe_file
 from oddsdb.delivery.file_names import free_name
 from oddsdb.delivery.selection import is_bets
+from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect, write_csv
+from oddsdb.delivery.sheets.datapackage import Json, describe_file
 from oddsdb.warehouse.reading.published import Relation, naming_failures
 
 

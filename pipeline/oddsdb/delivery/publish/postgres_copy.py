@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.casts import as_text
-from oddsdb.delivery.publish_target import key_of
+from oddsdb.delivery.publish.target import key_of
 from oddsdb.warehouse.reading.published import Column, Relation
 from oddsdb.warehouse.reading.result_frame import duckdb_error
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from oddsdb.delivery.publish_target import Target
+from oddsdb.delivery.publish.target import Target
 from oddsdb.delivery.selection import BET_ID, BETS, Selection, is_bets
 from oddsdb.warehouse.reading.published import FEATURED_REMARK, Relation, naming_failures
 

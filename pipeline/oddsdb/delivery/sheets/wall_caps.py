@@ -4,7 +4,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.house_cap import CUT, Cap
-from oddsdb.delivery.wall_headers import Header
+from oddsdb.delivery.sheets.wall_headers import Header
 from oddsdb.warehouse.reading.published import Column
 
 

@@ -10,12 +10,12 @@ from sqlalchemy.exc import SQLAlchemyError
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.delivery.copy_descriptions import as_left, described_as_copy, is_dictionary
 from oddsdb.delivery.files import reserve
-from oddsdb.delivery.publish_address import Address, may_hold_password, parse_url
-from oddsdb.delivery.publish_links import tables_to_link
-from oddsdb.delivery.publish_postgres import postgres_engine, postgres_target
-from oddsdb.delivery.publish_postgres_types import fit_to_postgres
-from oddsdb.delivery.publish_sqlite import fit_to_sqlite, sqlite_engine, sqlite_target
-from oddsdb.delivery.publish_target import Target, new_columns, refuse_added_columns, with_key_checked
+from oddsdb.delivery.publish.address import Address, may_hold_password, parse_url
+from oddsdb.delivery.publish.foreign_keys import tables_to_link
+from oddsdb.delivery.publish.postgres import postgres_engine, postgres_target
+from oddsdb.delivery.publish.postgres_types import fit_to_postgres
+from oddsdb.delivery.publish.sqlite import fit_to_sqlite, sqlite_engine, sqlite_target
+from oddsdb.delivery.publish.target import Target, new_columns, refuse_added_columns, with_key_checked
 from oddsdb.delivery.selection import BETS, Selection, listed, narrowed, note_incomplete_joins
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes

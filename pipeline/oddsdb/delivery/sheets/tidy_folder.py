@@ -10,14 +10,14 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import literal
-from oddsdb.delivery.csv_files import CsvSheet, Dialect
-from oddsdb.delivery.csv_folder import write_csv_files
-from oddsdb.delivery.datapackage import Json, listed_in, package_name, stored_settings, write_package
 from oddsdb.delivery.file_names import WALL_PREFIX, safe_stem
 from oddsdb.delivery.files import reserve, writing_into
-from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, WORKBOOK_NAME, untouched_in
-from oddsdb.delivery.wall_sheets import WallSheet
-from oddsdb.delivery.workbook import MOST_ROWS_UNASKED, ROWS_PER_WORKSHEET, write_workbook
+from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect
+from oddsdb.delivery.sheets.csv_folder import write_csv_files
+from oddsdb.delivery.sheets.datapackage import Json, listed_in, package_name, stored_settings, write_package
+from oddsdb.delivery.sheets.untouched import QUERY_DESCRIPTION, WORKBOOK_NAME, untouched_in
+from oddsdb.delivery.sheets.wall_sheets import WallSheet
+from oddsdb.delivery.workbook.odds_workbook import MOST_ROWS_UNASKED, ROWS_PER_WORKSHEET, write_workbook
 from oddsdb.runtime.inputs import is_input
 from oddsdb.runtime.progress import SILENT, Progress
 from oddsdb.warehouse.reading.connections import recording_reads

@@ -12,11 +12,11 @@ import jinja2
 
 from oddsdb.core.charts import Page
 from oddsdb.core.errors import OddsError
+from oddsdb.delivery.book.chart_tables import table_of
+from oddsdb.delivery.book.contents import Contents, Drawn, Filled, contents
+from oddsdb.delivery.book.packing import first_bets, first_choices, packed
+from oddsdb.delivery.book.selections import Selections
 from oddsdb.delivery.files import writing_file
-from oddsdb.delivery.report.chart_tables import table_of
-from oddsdb.delivery.report.contents import Contents, Drawn, Filled, contents
-from oddsdb.delivery.report.packing import first_bets, first_choices, packed
-from oddsdb.delivery.report.selections import Selections
 from oddsdb.runtime.paths import DEFAULT_BOOK, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads

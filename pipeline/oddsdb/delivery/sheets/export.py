@@ -13,26 +13,26 @@ from duckdb import DuckDBPyConnection, ParserException
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.delivery.column_kinds import columns_of
 from oddsdb.delivery.copy_descriptions import described_as_copy
-from oddsdb.delivery.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
-from oddsdb.delivery.csv_folder import beside, write_csv_files
-from oddsdb.delivery.datapackage import (
+from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name, safe_stem
+from oddsdb.delivery.files import reserve, reserve_file, writing_into
+from oddsdb.delivery.selection import Selection, listed, narrowed, note_incomplete_joins
+from oddsdb.delivery.sheets.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
+from oddsdb.delivery.sheets.csv_folder import beside, write_csv_files
+from oddsdb.delivery.sheets.datapackage import (
     USUAL_NAME,
     package_name,
     stored_settings,
     write_package,
 )
-from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name, safe_stem
-from oddsdb.delivery.files import reserve, reserve_file, writing_into
-from oddsdb.delivery.own_sheets import QUERY_DESCRIPTION, QUERY_NAME, WORKBOOK_NAME, untouched_in
-from oddsdb.delivery.parquet_files import write_parquet
-from oddsdb.delivery.selection import Selection, listed, narrowed, note_incomplete_joins
+from oddsdb.delivery.sheets.parquet_files import write_parquet
+from oddsdb.delivery.sheets.untouched import QUERY_DESCRIPTION, QUERY_NAME, WORKBOOK_NAME, untouched_in
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads, user_sql
 from oddsdb.warehouse.reading.published import Relation, Relations, naming_failures, without
 
 if TYPE_CHECKING:
-    from oddsdb.delivery.wall_sheets import WallSheet
+    from oddsdb.delivery.sheets.wall_sheets import WallSheet
 
 _FORMATS = ("csv", "parquet", "xlsx")
 
@@ -86,7 +86,7 @@ def _query_result(connection: DuckDBPyConnection, sql: str, name: str) -> Relati
 
 def _wall_sheets(connection: DuckDBPyConnection, names: Sequence[str] = ()) -> list[WallSheet]:
     """Their templates and settings are slow to import, and the large files need not wait for that."""
-    from oddsdb.delivery.wall_sheets import wall_sheets
+    from oddsdb.delivery.sheets.wall_sheets import wall_sheets
 
     return wall_sheets(connection, names)
 
@@ -229,7 +229,7 @@ def export(
             else ([_query_result(connection, query, stem)], list)
         )
         if tidy:
-            from oddsdb.delivery.tidy_folder import write_tidy_folder
+            from oddsdb.delivery.sheets.tidy_folder import write_tidy_folder
 
             return write_tidy_folder(connection, relations, walls(), folder, dialect, progress)
         # The wall sheets are not laid out yet. The writer checks those.
@@ -247,7 +247,7 @@ def export(
             elif to == "parquet":
                 files = _write_parquet_folder(connection, relations, walls(), scratch)
             else:
-                from oddsdb.delivery.workbook import write_workbook
+                from oddsdb.delivery.workbook.odds_workbook import write_workbook
 
                 files = [workbook]
                 write_workbook(

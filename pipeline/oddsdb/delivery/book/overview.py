@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.delivery.report.bet_list import bet_list
+from oddsdb.delivery.book.bet_list import bet_list
 from oddsdb.equipment.charts.shared_pages import FEATURED_SQL, price_bars
 from oddsdb.equipment.charts.style import MUTED, SERIES, in_words, legend_columns, tip
 

@@ -4,7 +4,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.casts import base_type, recast, survives
-from oddsdb.delivery.publish_copy import Load
+from oddsdb.delivery.publish.postgres_copy import Load
 from oddsdb.warehouse.reading.published import Column, Relation
 
 # The tables in which a publish keeps its records.

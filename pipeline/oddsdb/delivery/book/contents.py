@@ -10,12 +10,12 @@ import duckdb
 
 from oddsdb.core.charts import Chart, Widget
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.delivery.book import overview, risk, stakes
+from oddsdb.delivery.book.cap_marks import BEFORE_THE_CAP, has_listed_odds, with_cuts, with_pale_cuts
+from oddsdb.delivery.book.default_pages import default_charts
+from oddsdb.delivery.book.packing import Result
+from oddsdb.delivery.book.users_charts import users_charts
 from oddsdb.delivery.house_cap import Cap, built_cap
-from oddsdb.delivery.report import overview, risk, stakes
-from oddsdb.delivery.report.cap_marks import BEFORE_THE_CAP, has_listed_odds, with_cuts, with_pale_cuts
-from oddsdb.delivery.report.default_pages import default_charts
-from oddsdb.delivery.report.packing import Result
-from oddsdb.delivery.report.users_charts import users_charts
 from oddsdb.equipment.charts.style import THEME
 from oddsdb.warehouse.catalog import read_state
 from oddsdb.warehouse.models.precedence import project_as_built, redirected_chart

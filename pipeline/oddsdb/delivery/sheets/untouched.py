@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
-from oddsdb.delivery.datapackage import as_written
 from oddsdb.delivery.seals import is_our_workbook
+from oddsdb.delivery.sheets.datapackage import as_written
 from oddsdb.warehouse.reading.connections import in_memory
 
 QUERY_NAME = "query"

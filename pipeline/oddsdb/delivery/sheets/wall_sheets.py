@@ -9,11 +9,18 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.errors import CheckError, OddsError, unknown
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.column_kinds import columns_of, kind_of
-from oddsdb.delivery.csv_files import CsvSheet, Dialect, cells
 from oddsdb.delivery.file_names import WALL_PREFIX
 from oddsdb.delivery.house_cap import Cap, built_cap
-from oddsdb.delivery.wall_caps import cap_lines, mark_cuts
-from oddsdb.delivery.wall_headers import Header, covered_games, filled, first_match, heading, read_header
+from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect, cells
+from oddsdb.delivery.sheets.wall_caps import cap_lines, mark_cuts
+from oddsdb.delivery.sheets.wall_headers import (
+    Header,
+    covered_games,
+    filled,
+    first_match,
+    heading,
+    read_header,
+)
 from oddsdb.warehouse.catalog import SqlFile, State, read_state
 from oddsdb.warehouse.models.precedence import project_as_built
 from oddsdb.warehouse.models.sql_files import listed_files

@@ -9,12 +9,12 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from oddsdb.delivery.cells import bound_format, chance_notation, number_format, rows_of, write_cell
 from oddsdb.delivery.column_kinds import kind_of
 from oddsdb.delivery.house_cap import CUT
-from oddsdb.delivery.wall_headers import first_match
-from oddsdb.delivery.wall_sheets import Card, WallSheet
-from oddsdb.delivery.workbook_file import HEADING, INK, PROSE, TITLE, Workbook, column_width
+from oddsdb.delivery.sheets.wall_headers import first_match
+from oddsdb.delivery.sheets.wall_sheets import Card, WallSheet
+from oddsdb.delivery.workbook.cells import bound_format, chance_notation, number_format, rows_of, write_cell
+from oddsdb.delivery.workbook.file import HEADING, INK, PROSE, TITLE, Workbook, column_width
 from oddsdb.warehouse.reading.published import Column
 
 _RULED = {"border": 1, "border_color": "#C5CCD6", "valign": "vcenter"}

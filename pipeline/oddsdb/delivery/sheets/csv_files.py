@@ -10,8 +10,8 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.cells import chance_notation
 from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.workbook.cells import chance_notation
 from oddsdb.warehouse.reading.published import Column, Relation
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from sqlalchemy import Connection
 
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.publish_target import run
+from oddsdb.delivery.publish.target import run
 
 FOREIGN_KEY = 'foreign key ("bet_id") references "bets" ("bet_id") deferrable initially deferred'
 # Comments, strings and quoted names, in which commas and brackets mean nothing.

@@ -10,9 +10,9 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from oddsdb.delivery.column_kinds import kind_of
-from oddsdb.delivery.csv_files import CsvSheet, Dialect
 from oddsdb.delivery.file_names import free_name
 from oddsdb.delivery.selection import BET_ID, BETS
+from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect
 from oddsdb.warehouse.reading.published import Column
 
 Json = dict[str, Any]

@@ -10,13 +10,12 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.cells import bound_format, chance_notation, number_format, rows_of, write_cell
 from oddsdb.delivery.column_kinds import kind_of
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.seals import WORKBOOK_TITLE
-from oddsdb.delivery.wall_sheets import WallSheet
-from oddsdb.delivery.wall_worksheets import write_wall
-from oddsdb.delivery.workbook_file import (
+from oddsdb.delivery.sheets.wall_sheets import WallSheet
+from oddsdb.delivery.workbook.cells import bound_format, chance_notation, number_format, rows_of, write_cell
+from oddsdb.delivery.workbook.file import (
     HEADING,
     INK,
     PROSE,
@@ -26,6 +25,7 @@ from oddsdb.delivery.workbook_file import (
     column_width,
     writing_workbook,
 )
+from oddsdb.delivery.workbook.wall_worksheets import write_wall
 from oddsdb.runtime.progress import Progress
 from oddsdb.warehouse.reading.published import Relation, naming_failures
 

@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.casts import as_text, base_type, recast, survives
-from oddsdb.delivery.publish_sqlite_tables import (
+from oddsdb.delivery.publish.sqlite_tables import (
     FOREIGN_KEY,
     comment,
     create_table,
@@ -21,7 +21,7 @@ from oddsdb.delivery.publish_sqlite_tables import (
     parts_of,
     remake_table,
 )
-from oddsdb.delivery.publish_target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
+from oddsdb.delivery.publish.target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
 from oddsdb.runtime.paths import user_path
 from oddsdb.warehouse.reading.published import Column, Relation
 

@@ -2,9 +2,9 @@
 
 from copy import deepcopy
 
+from oddsdb.delivery.book.chart_tables import Spec, views
+from oddsdb.delivery.book.packing import Result
 from oddsdb.delivery.house_cap import CUT, Cap
-from oddsdb.delivery.report.chart_tables import Spec, views
-from oddsdb.delivery.report.packing import Result
 
 BEFORE_THE_CAP = (
     "Charts and lists give the odds and the best play without it. The page Stakes has edges as paid."

@@ -1,0 +1,1 @@
+"""Odds sheets as CSV and Parquet, and the cards for a wall."""

@@ -1,0 +1,1 @@
+"""Odds sheets as an xlsx workbook."""
