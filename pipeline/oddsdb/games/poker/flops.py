@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.equipment import evaluator as ev
+from oddsdb.equipment.cards import evaluator as ev
 from oddsdb.equipment.cards.deck import COMBOS, DECK, RANKS, Combo, card_name, hand_name
 from oddsdb.games.poker.frequencies import count_categories
 from oddsdb.runtime.threads import in_parallel
