@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Engine, NullPool, create_engine
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery import publish_postgres_keys as keys
+from oddsdb.delivery.publish import postgres_keys as keys
 from oddsdb.delivery.publish.postgres_copy import copy_stream
 from oddsdb.delivery.publish.postgres_types import COLUMN_LEDGER, LEDGER, LONGEST_NAME, load_of, server_type
 from oddsdb.delivery.publish.target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
