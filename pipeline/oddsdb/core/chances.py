@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import floor, log10, nextafter
+from math import nextafter
+
+from oddsdb.core.digits import decimals_for, percent, significant
 
 Chance = Fraction | float
 
 # A percentage with more decimals would show digits that a solved chance does not have.
 _MOST_DECIMALS = 10
-_SIGNIFICANT = 3
 # These stand for any chance that rounds to 0 or 1. A spreadsheet keeps 15 digits. raw.uncertain has the same two.
 NEARLY_NEVER, NEARLY_ALWAYS = 1e-300, 0.999999999999999
 
@@ -33,11 +34,11 @@ class Notation:
         ('0.000000118%', '2.50000e-01')
         """
         least = min((float(chance) for chance in column if chance and float(chance) > 0), default=1.0)
-        decimals = max(cls.decimals, _SIGNIFICANT - 1 - floor(log10(100 * least)))
+        decimals = decimals_for(100 * least, cls.decimals)
         return cls(decimals) if decimals <= _MOST_DECIMALS else cls(5, is_scientific=True)
 
     def _digits(self, value: float) -> str:
-        return f"{value:.{self.decimals}e}" if self.is_scientific else f"{value:z,.{self.decimals}%}"
+        return f"{value:.{self.decimals}e}" if self.is_scientific else percent(value, self.decimals)
 
     def bound(self, chance: Chance) -> str | None:
         """What stands for a chance that lies nearer to 0 or 1 than the last digit."""
@@ -70,7 +71,7 @@ def rounded_chance(chance: float, digits: int) -> float:
     >>> rounded_chance(1 - 1e-11, 10), rounded_chance(1.0, 10)
     (0.999999999999999, 1.0)
     """
-    rounded = float(f"{chance:.{digits}g}")
+    rounded = significant(chance, digits)
     return uncertain(rounded) if 0 < chance < 1 else rounded
 
 

@@ -16,6 +16,7 @@ from oddsdb.delivery.book.default_pages import default_charts
 from oddsdb.delivery.book.packing import Result
 from oddsdb.delivery.book.users_charts import users_charts
 from oddsdb.delivery.house_cap import Cap, built_cap
+from oddsdb.delivery.left_out import LACKING, note_left_out
 from oddsdb.equipment.charts.style import THEME
 from oddsdb.warehouse.catalog import read_state
 from oddsdb.warehouse.models.precedence import project_as_built, redirected_chart
@@ -59,7 +60,7 @@ def _result(connection: duckdb.DuckDBPyConnection, sql: str) -> Result:
 def _widget_result(connection: duckdb.DuckDBPyConnection, widget: Widget, query: str) -> Result:
     try:
         return _result(connection, widget.queries[query])
-    except duckdb.CatalogException:
+    except LACKING:
         if query not in widget.optional:
             raise
         return Result(["not_built"], [])
@@ -124,14 +125,16 @@ def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
     state = read_state(connection)
     project, games = project_as_built(state), lineup_for_reading(state.stored).games
 
+    left_out: list[str] = []
+
     def where_built(*parts: Chart | Widget) -> Iterator[Drawn | Filled]:
         for part in parts:
             try:
                 yield _figure(
                     connection, _with_sql(part, lambda sql: redirected_chart(sql, project.displaced))
                 )
-            except duckdb.CatalogException:
-                continue
+            except LACKING:
+                left_out.append(part.page.title)
 
     of_games: dict[str, list[Drawn | Filled]] = {}
     for name, found in games.items():
@@ -153,6 +156,7 @@ def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
         *where_built(*default_charts(connection, games, charted), *stakes.CHARTS, *risk.CHARTS),
         *(_figure(connection, chart) for chart in users_charts(connection, models)),
     ]
+    note_left_out([f"charts on {title}" for title in left_out])
     if cap := built_cap(connection):
         of_users = [figure for name, each in of_games.items() if games[name].is_users for figure in each]
         figures = list(_under_cap(figures, cap, of_users))
