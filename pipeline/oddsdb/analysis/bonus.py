@@ -1,10 +1,8 @@
 """What a bonus with a wagering requirement costs the house, on any bet."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor, log10
-from os import PathLike
 from typing import Any, Unpack
 
 import polars as pl
@@ -13,7 +11,9 @@ from oddsdb.core.chances import uncertain
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, parse_positive, shown
-from oddsdb.pricing.resolver import TERMS_COLUMNS, BetOptions, Staked, looking_up, terms_row
+from oddsdb.pricing.paid_bets import TERMS_COLUMNS, Staked, terms_row
+from oddsdb.pricing.resolver import BetOptions, resolving
+from oddsdb.pricing.sources import Bets
 from oddsdb.risk.walks.playthrough import EXACT_WORK, Cashout, Plan, Playthrough
 from oddsdb.risk.walks.steps import EXACT, Steps, TooLargeError
 from oddsdb.risk.walks.within import MAX_ROUNDS
@@ -141,9 +141,9 @@ def _clear_probability(walk: Playthrough, solved: Cashout) -> float:
 
 
 def _method(found: Staked, walk: Playthrough, plan: Plan, solved: Cashout) -> str:
-    """Each reason to doubt a figure gets a note."""
+    """Each reason for `approximate` gets a note."""
     at_stake = max(float(walk.bankroll), solved.expected)
-    doubts = {
+    reasons = {
         "A bet that can lose more than one stake is labelled approximate: the player is taken to make every "
         "raise, even one that the balance would not cover, and the debts that this leaves are taken off the "
         "cash-out.": walk.may_be_short_of_a_raise,
@@ -152,10 +152,10 @@ def _method(found: Staked, walk: Playthrough, plan: Plan, solved: Cashout) -> st
         "Where so many rounds or so high a cap leave fewer than nine sure digits, the figures are labelled "
         "approximate.": solved.noise * solved.scale > EXACT * at_stake,
     }
-    for doubt, applies in doubts.items():
+    for reason, applies in reasons.items():
         if applies:
-            note(doubt)
-    return "approximate" if found.bet.method == "exact" and any(doubts.values()) else found.bet.method
+            note(reason)
+    return "approximate" if found.bet.method == "exact" and any(reasons.values()) else found.bet.method
 
 
 def _row(
@@ -183,7 +183,7 @@ def _row(
 
 @with_notes
 def bonus(
-    bet_ids: StrPath | Sequence[StrPath] = (),
+    bet_ids: Bets = (),
     *,
     bonus: Number,
     deposit: Number = 0,
@@ -202,18 +202,17 @@ def bonus(
     The player stakes flat until `wagering` times the bonus (with `on="total"`, and the deposit) is met, or
     until the balance cannot cover a stake. `weight` is the share of a stake that counts.
     Both costs are net of the deposit: `naive_cost` is the bonus less the edge on the wagering.
-    A bet is an id, or a paytable or slot file. `featured` adds all featured bets, and puts the costliest first.
+    `featured` adds all featured bets, and puts the costliest first.
     """
     promotion = _promotion(deposit, bonus, wagering, on, weight, max_cashout)
-    wanted = [bet_ids] if isinstance(bet_ids, str | PathLike) else list(bet_ids)
-    if not wanted and not featured:
-        raise OddsError("There is no bet to cost. Give a bet's id or a file, or --featured.")
-    with looking_up(db, options, wanted) as lookup:
-        bets = [lookup.staked(each, stake) for each in wanted]
+    with resolving(bet_ids, db, options) as resolver:
+        if not resolver.sources and not featured:
+            raise OddsError("There is no bet to cost. Give a bet's id or a file, or --featured.")
+        bets = resolver.staked(stake)
         if featured:
             named = {found.bet.bet_id for found in bets}
             with progress.step("featured bets"):
-                bets += [lookup.staked(each, stake) for each in _featured_ids(db) if each not in named]
+                bets += resolver.staked(stake, [each for each in _featured_ids(db) if each not in named])
 
     # Bets with the same distribution are the same walk, and are solved once.
     walks = [promotion.playthrough(found) for found in bets]
@@ -233,5 +232,7 @@ def bonus(
         _row(promotion, found, walk, plans[walk], solved[walk])
         for found, walk in zip(bets, walks, strict=True)
     ]
-    frame = pl.DataFrame(rows, schema=_SCHEMA | (dict(TERMS_COLUMNS) if lookup.house.changes_payouts else {}))
+    frame = pl.DataFrame(
+        rows, schema=_SCHEMA | (dict(TERMS_COLUMNS) if resolver.house.changes_payouts else {})
+    )
     return frame.sort("expected_cost", descending=True, maintain_order=True) if featured else frame

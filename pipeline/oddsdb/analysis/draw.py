@@ -1,9 +1,8 @@
 """Ranks the 32 ways to play one video poker deal."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
-from typing import Any, cast
+from typing import Any, Unpack
 
 import polars as pl
 
@@ -16,43 +15,37 @@ from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.cards.text import parse_cards, refuse_repeats
 from oddsdb.equipment.packaged import packaged
 from oddsdb.games.video_poker.paytables import NAME, read_path
-from oddsdb.intake.values.house_terms import parse_stake
+from oddsdb.intake.tables.frames import Frame
+from oddsdb.intake.tables.layout import name_of
 from oddsdb.intake.values.typed import Number, shown
-from oddsdb.paytables.options import PlayedStakes, parse_options
+from oddsdb.paytables.options import PlayedStakes
 from oddsdb.paytables.video_poker import read_machine
-from oddsdb.pricing.bet_finder import PAYTABLE_OPTIONS, bet_finder, names_a_file
-from oddsdb.pricing.resolver import BetOptions, Lookup, looking_up
-from oddsdb.runtime.paths import StrPath, user_path
+from oddsdb.pricing.resolver import BetOptions, Resolver, played_at, resolving
+from oddsdb.pricing.sources import bet_sources
+from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
-from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
 _JOKER = re.compile(r"joker|jkr?|jo|🃏|\*", re.IGNORECASE)
 
 
-def _machine(
-    bet: StrPath, wild: str | None, stake: Fraction | None, lookup: Lookup, db: StrPath | None
-) -> Machine:
+def _machine(resolver: Resolver, played: PlayedStakes, db: StrPath | None) -> Machine:
     """As its paytable lists it."""
-    overrides = lookup.options.get("overrides")
-    reading = {name: lookup.options.get(name) for name in PAYTABLE_OPTIONS} | {"wild": wild}
-    if names_a_file(bet) and ("." in str(bet) or user_path(bet).is_file()):
-        if any(path[0] != "house" for path in parse_overrides(overrides or ())):
+    if len(resolver.sources) != 1:
+        raise OddsError("A deal is ranked on one paytable. Give one id or file.")
+    (bet,) = resolver.sources
+    changes_pays = any(path[0] != "house" for path in resolver.overrides)
+    if not isinstance(bet, str):
+        if changes_pays:
             raise OddsError(
-                f"--set changes the paytables that have an id, and {bet} is a file. Edit the file."
+                f"--set changes the paytables that have an id, and {name_of(bet)} is a file. Edit the file."
             )
-        played = PlayedStakes((stake,) if stake else (), may_be_for_prizes=True)
-        options = replace(parse_options({"video_poker": True, **reading}), played=played)
-        return read_machine(user_path(bet), options, note)
-    for name in filter(reading.get, reading):
-        raise OddsError(
-            f"--{name.replace('_', '-')} is for a paytable's file, and {bet} is an id. Leave it out."
-        )
-    if not (schedule := read_path(str(bet).strip().strip("/").lower().removeprefix(f"{NAME}/"))):
-        raise unknown("video poker bet", str(bet), (f"{NAME}/{path}" for path in packaged(NAME)["paytables"]))
-    machine = schedule.machine(lookup.finder.settings_of(NAME))
-    if overrides:
-        with bet_finder(db) as finder:
-            if machine == schedule.machine(finder.settings_of(NAME)):
+        return read_machine(bet, resolver.options_of(bet, played), note)
+    if not (schedule := read_path(bet.strip().strip("/").lower().removeprefix(f"{NAME}/"))):
+        raise unknown("video poker bet", bet, (f"{NAME}/{path}" for path in packaged(NAME)["paytables"]))
+    machine = schedule.machine(resolver.finder.settings_of(NAME))
+    if changes_pays:
+        with resolving(bet, db, {}) as unchanged:
+            if machine == schedule.machine(unchanged.finder.settings_of(NAME)):
                 note(f"--set changes no pay of {bet}. Its hands are {', '.join(schedule.pays)}.")
     return machine
 
@@ -88,26 +81,29 @@ def _figure(exact: Fraction | int) -> float:
 @with_notes
 def draw(
     cards: str,
-    bet: StrPath = "video_poker/jacks_or_better/9_6",
+    bet: StrPath | Frame = "video_poker/jacks_or_better/9_6",
     *,
     wild: str | None = None,
     stake: Number | None = None,
-    overrides: Given = (),
     db: StrPath | None = None,
     progress: Progress = SILENT,
-    **options: Any,
+    **options: Unpack[BetOptions],
 ) -> pl.DataFrame:
     """One row for each of the 32 holds, the best first. `expected_return` is for each coin, the stake included.
 
     `bet` is a video poker bet's id, or a paytable's file whose wild cards `wild` names. Holds of equal return share a
-    `hold_rank`, and stand in the order in which best play prefers them. `overrides` is the command's `--set`.
-    `options` are the house's terms, as in `ruin`.
+    `hold_rank`, and stand in the order in which best play prefers them.
     """
-    given = None if stake is None else parse_stake(stake)
-    with looking_up(db, cast("BetOptions", {**options, "overrides": overrides})) as lookup:
-        machine = _machine(bet, wild, given, lookup, db)
-    if lookup.house.changes_payouts:
-        terms = Terms(given or lookup.usual_stake or Fraction(1), lookup.house)
+    sources, played = bet_sources(bet), played_at(stake)
+    is_file = not all(isinstance(source, str) for source in sources)
+    if wild and not is_file:
+        raise OddsError(f"--wild is for a paytable's file, and {bet} is an id. Leave it out.")
+    with resolving(sources, db, {**options, "video_poker": is_file, "wild": wild}) as resolver:
+        machine = _machine(resolver, played, db)
+    if resolver.house.changes_payouts:
+        terms = Terms(
+            played.stakes[0] if played.stakes else resolver.usual_stake or Fraction(1), resolver.house
+        )
         note(f"The pays are those for {terms}.")
         machine = machine.as_paid(terms.net_units)
     dealt = _parse_deal(cards, machine)

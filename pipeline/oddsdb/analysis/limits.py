@@ -1,11 +1,10 @@
 """How high a table limit may go for a bank."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
 from math import floor, inf, log10
-from os import PathLike
 from typing import Any, Unpack
 
 import polars as pl
@@ -14,9 +13,10 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import floor_to
 from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import House, Terms
-from oddsdb.intake.values.house_terms import parse_stake
 from oddsdb.intake.values.typed import Number, parse_number, parse_positive, parse_whole, shown
-from oddsdb.pricing.resolver import BetOptions, looking_up, note_outdated_play
+from oddsdb.pricing.paid_bets import note_outdated_play
+from oddsdb.pricing.resolver import BetOptions, played_at, resolving
+from oddsdb.pricing.sources import Bets
 from oddsdb.risk.walks.reserves import (
     Reserve,
     doob_reserve,
@@ -205,7 +205,7 @@ def _row(bet: Bet, table: _Table, risk: Fraction, rounds: int | None) -> dict[st
 
 @with_notes
 def limits(
-    bet_id: StrPath | Sequence[StrPath],
+    bet_id: Bets,
     *,
     bank: Number,
     risk: Number = "1%",
@@ -220,9 +220,6 @@ def limits(
     The bank is ruined when it cannot pay a round in full. A stake is null where none is too large.
     `stake` serves only as `prizes_for`, for a paytable in money. `options` are the house's terms, as in `ruin`.
     """
-    bet_ids = [bet_id] if isinstance(bet_id, str | PathLike) else list(bet_id)
-    if not bet_ids:
-        raise OddsError("There is no bet to set a limit for. Give a bet's id or a file.")
     money, accepted = parse_positive(bank, "bank"), parse_number(risk, "risk", "0.01 or 1%")
     if money > MAX_BANK:
         raise OddsError(
@@ -231,9 +228,11 @@ def limits(
     if not 0 < accepted <= _MAX_RISK:
         raise OddsError(f"The risk {shown(risk)} must lie between 0 and 1. Write it like 0.01 or 1%.")
     horizon = None if rounds is None else parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
-    given = None if stake is None else parse_stake(stake)
-    with looking_up(db, options, bet_ids) as lookup:
-        bets, house = [lookup.listed(each, given)[0] for each in bet_ids], lookup.house
+    with resolving(bet_id, db, options) as resolver:
+        bets = [each.bet for source in resolver.sources for each in resolver.listed(source, played_at(stake))]
+        house = resolver.house
+    if not bets:
+        raise OddsError("There is no bet to set a limit for. Give a bet's id or a file.")
     if house.changes_payouts:
         note(f"Terms: {house}.")
     rows = [_row(bet, _Table(Steps.of(bet), house, money), accepted, horizon) for bet in bets]

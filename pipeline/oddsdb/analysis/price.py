@@ -1,11 +1,9 @@
 """Prices bets side by side, with no build: ids and files, at any stakes, and with settings changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -13,26 +11,22 @@ import polars as pl
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.core.terms import House, Terms
+from oddsdb.core.terms import Terms
 from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
-from oddsdb.games.own_games.files import game_name, is_slot, names_apart, read_game
-from oddsdb.intake.tables.frames import Frame, as_polars
+from oddsdb.games.own_games.files import game_name, is_slot
 from oddsdb.intake.tables.layout import Source
-from oddsdb.intake.values.house_terms import parse_stake, with_options
-from oddsdb.intake.values.typed import Number, parse_rtp
-from oddsdb.paytables.lookup_table import read_lookup_table
-from oddsdb.paytables.options import Options, PlayedStakes, parse_options
+from oddsdb.intake.values.typed import Number, parse_rtp, several
+from oddsdb.paytables.options import Options
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes
-from oddsdb.pricing.bet_finder import BetFinder, bet_finder, names_a_file
 from oddsdb.pricing.metrics import bet_metrics, large_bet_metrics
-from oddsdb.pricing.player_edge import player_edge_note
-from oddsdb.pricing.resolver import TERMS_COLUMNS, as_paid, house_in_force, terms_row
+from oddsdb.pricing.paid_bets import TERMS_COLUMNS, as_paid, player_edge_note, terms_row
+from oddsdb.pricing.resolver import Resolver, played_at, resolving, tell
+from oddsdb.pricing.sources import Bets, BetSource, bet_sources
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
-from oddsdb.warehouse.settings.house import house_settings
 from oddsdb.warehouse.settings.overrides import Given, Overrides, parse_overrides
 
-MAX_NOTES, MAX_ROWS = 12, 20_000
+MAX_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -40,8 +34,7 @@ class _Case:
     """The settings as they are, or as `--set` changes them. Without `--set` the one case has no name."""
 
     name: str | None
-    finder: BetFinder | None
-    house: House
+    resolver: Resolver
     # The one stake is None if nobody gave any.
     stakes: Sequence[Fraction | None]
 
@@ -54,60 +47,23 @@ class _Row:
     case: str | None
 
 
-def _source(given: object) -> Source | str:
-    """A file, a frame, or an id."""
-    if isinstance(given, str | PathLike):
-        return user_path(given) if names_a_file(given) else Path(given).as_posix()
-    if (frame := as_polars(given)) is None:
-        raise OddsError(
-            f"price takes a bet's id, a file's path, or a Polars or pandas DataFrame, not {type(given).__name__}."
-        )
-    return frame
-
-
-def _several(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
-
-
-def _tell(notes: Sequence[str]) -> None:
-    for text in notes[:MAX_NOTES]:
-        note(text)
-    if len(notes) > MAX_NOTES:
-        note(f"There are {len(notes) - MAX_NOTES:,} more notes. A PAR sheet lists them all.")
-
-
-def _options_of_files(
-    sources: Sequence[Source | str], options: Options, finder: BetFinder | None
-) -> dict[int, Options]:
-    """By the file's place. Those for a paytable pass over a slot that stands beside one."""
-    files = {place: source for place, source in enumerate(sources) if not isinstance(source, str)}
-    slots = {place for place, source in files.items() if isinstance(source, Path) and is_slot(source)}
-    ids = (source for source in sources if isinstance(source, str))
-    taken = finder.users_games_among(ids) if finder and files else ()
-    names = names_apart(list(files.values()), taken, options.game)
-    return {
-        place: replace(Options() if place in slots and len(slots) < len(files) else options, game=name)
-        for place, name in zip(files, names, strict=True)
-    }
-
-
 def _found(bet_id: str, cases: Sequence[_Case]) -> dict[str | None, Bet]:
     """A bet that `--set` itself brings about, such as a new rule set, has no current case."""
     found = {}
     for case in reversed(cases):
         try:
-            found[case.name] = case.finder.find(bet_id) if case.finder else None
+            found[case.name] = case.resolver.one(bet_id).bet
         except OddsError:
             if not found:
                 raise
             note(f"{bet_id} exists only with --set, so it has no current row.")
-    return {name: bet for name, bet in found.items() if bet}
+    return found
 
 
 def _rows(by_case: dict[str | None, Bet], cases: Sequence[_Case]) -> list[_Row]:
     """A row for each stake and case, with the two cases of a stake next to each other."""
     rows = [
-        _Row(bet, *as_paid(bet, stake, case.house), case.name)
+        _Row(bet, *as_paid(bet, stake, case.resolver.house), case.name)
         for case in cases
         if (bet := by_case.get(case.name))
         for stake in case.stakes
@@ -141,10 +97,8 @@ def _note_if_unchanged(rows: Sequence[_Row], changes: Overrides) -> None:
         note(f"--set changes none of these bets. {cause}")
 
 
-def _player_edge_notes(rows: Sequence[_Row], game: str) -> list[str]:
-    return list(
-        dict.fromkeys(filter(None, (player_edge_note(row.paid) for row in rows if row.paid.game == game)))
-    )
+def _player_edge_notes(rows: Sequence[_Row]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (player_edge_note(row.paid) for row in rows))))
 
 
 def _frame(rows: Sequence[_Row], with_terms: bool) -> pl.DataFrame:
@@ -182,7 +136,7 @@ def _unlumped_as_paid(row: _Row, listed: Unlumped) -> Unlumped:
 
 def _par_game(rows: Sequence[_Row], files: Sequence[OwnGame]) -> OwnGame:
     bets = tuple({bet.bet_id: bet for bet in _sheet_bets(rows)}.values())
-    notes = [text for game in files for text in game.notes]
+    notes = [*(text for game in files for text in game.notes), *_player_edge_notes(rows)]
     terms = dict.fromkeys(row.terms for row in rows if row.terms.house.changes_payouts)
     notes += [f"The figures are as paid at {each}." for each in terms]
     listed = {bet_id: each for game in files for bet_id, each in game.unlumped.items()}
@@ -203,19 +157,17 @@ def _par_game(rows: Sequence[_Row], files: Sequence[OwnGame]) -> OwnGame:
 
 def _whole_lookup_table(source: Source, options: Options) -> pl.DataFrame:
     """Priced over every payout, where the bet that other commands get lumps them past a limit."""
+    from oddsdb.paytables.lookup_table import read_lookup_table
+
     table = read_lookup_table(source, game_name(source, options), options)
     metrics = large_bet_metrics(table.bet, table.outcomes)
     returns = {table.bet.bet_id: metrics["return_to_player"].item()}
-    _tell([*table.notes, *odd_return_notes(returns, IN_A_LOOKUP_TABLE)])
+    tell([*table.notes, *odd_return_notes(returns, IN_A_LOOKUP_TABLE)])
     return metrics
 
 
 def _tuned(
-    sources: Sequence[Source | str],
-    target: Number | None,
-    out: StrPath | None,
-    has_others: bool,
-    progress: Progress,
+    sources: Sequence[BetSource], target: Number | None, out: StrPath | None, progress: Progress
 ) -> pl.DataFrame:
     from oddsdb.analysis.slot_tuning import tune_slot
 
@@ -223,26 +175,18 @@ def _tuned(
         raise OddsError(
             "--out names the file of a tuned slot. Add --target-rtp, or use --par for a PAR sheet."
         )
-    if len(sources) > 1 or not (isinstance(sources[0], Path) and is_slot(sources[0])):
+    slot, *others = sources
+    if others or isinstance(slot, str) or not is_slot(slot):
         raise OddsError("--target-rtp tunes the strips of one slot. Give one .toml file.")
-    if has_others:
-        raise OddsError(
-            "--target-rtp goes with --out alone. Give the other options when you price the new file."
-        )
-    return tune_slot(sources[0], parse_rtp(target), user_path(out) if out else None, progress)
+    return tune_slot(slot, parse_rtp(target), user_path(out) if out else None, progress)
 
 
 @with_notes
 def price(
-    file: StrPath | Frame | Sequence[StrPath | Frame],
+    file: Bets,
     *,
     par: StrPath | None = None,
     stake: Number | Sequence[Number] | None = None,
-    decimals: int | str | None = None,
-    rounding: str | None = None,
-    max_profit: Number | None = None,
-    max_payout: Number | None = None,
-    max_multiplier: Number | None = None,
     overrides: Given = (),
     target_rtp: Number | None = None,
     out: StrPath | None = None,
@@ -255,54 +199,38 @@ def price(
     `file` is a bet's id, the path of a paytable or slot, a paytable as a Polars or pandas frame, or a list of these.
     With `target_rtp`, the rows are instead the edits that bring one slot to that return, and `out` is the new file.
     `overrides` is the command's `--set`. The other options are the command's in snake case, such as
-    `bet_columns=["level"]`, `rest_loses=True` or `keno="10/40"`.
+    `max_profit=5000`, `bet_columns=["level"]` or `keno="10/40"`.
     """
-    sources, parsed, changes = (
-        list(map(_source, _several(file))),
-        parse_options(options),
-        parse_overrides(overrides),
-    )
-    stakes = list(dict.fromkeys(map(parse_stake, _several(stake))))
-    ids = [source for source in sources if isinstance(source, str)]
+    overrides = overrides if isinstance(overrides, Mapping) else several(overrides)
+    sources, changes, played = bet_sources(file), parse_overrides(overrides), played_at(*several(stake))
     if not sources:
         raise OddsError("There is nothing to price. Give a bet's id or a file.")
-    if len(ids) == len(sources) and parsed != Options():
-        raise OddsError("Options for reading a paytable do not apply to a bet's id. Leave them out.")
+    if target_rtp is not None or out is not None:
+        if any([par, played.stakes, changes, *options.values()]):
+            raise OddsError(
+                "--target-rtp goes with --out alone. Give the other options when you price the new file."
+            )
+        return _tuned(sources, target_rtp, out, progress)
     if sheet := user_path(par) if par else None:
         from oddsdb.delivery.par import require_par_name
 
         require_par_name(sheet)
 
-    terms = {"max_profit": max_profit, "max_payout": max_payout, "max_multiplier": max_multiplier}
-    if target_rtp is not None or out is not None:
-        has_others = any([sheet, stakes, changes, decimals, rounding, *terms.values(), parsed != Options()])
-        return _tuned(sources, target_rtp, out, has_others, progress)
     rows: list[_Row] = []
     files: list[OwnGame] = []
     with ExitStack() as stack:
         cases = []
-        for name, changed in {"current": {}, "changed": changes}.items() if changes else [(None, {})]:
-            settings = with_options(
-                house_settings(db, changed), decimals=decimals, rounding=rounding, **terms
-            )
-            finder = stack.enter_context(bet_finder(db, changed)) if ids or changed else None
-            cases.append(
-                _Case(name, finder, house_in_force(settings), stakes or settings["stakes"] or [None])
-            )
-        with_terms = any(case.stakes[0] or case.house.changes_payouts for case in cases)
-        is_plain_table = parsed.lookup_table and len(sources) == 1 and not (with_terms or changes)
-        played = PlayedStakes(tuple(stakes), may_be_for_prizes=True)
-        file_options = _options_of_files(sources, replace(parsed, played=played), cases[0].finder)
-        for place, source in enumerate(sources):
+        for name, given in {"current": (), "changed": overrides}.items() if changes else [(None, ())]:
+            resolver = stack.enter_context(resolving(sources, db, {**options, "overrides": given}))
+            cases.append(_Case(name, resolver, played.stakes or resolver.settings["stakes"] or [None]))
+        with_terms = any(case.stakes[0] or case.resolver.house.changes_payouts for case in cases)
+        is_whole = resolver.reading.lookup_table and len(sources) == 1 and not (with_terms or changes)
+        for source in resolver.sources:
             if isinstance(source, str):
                 rows += _rows(_found(source, cases), cases)
-            elif sheet or not is_plain_table:
-                is_slow = isinstance(source, Path) and is_slot(source)
-                with (progress if is_slow else SILENT).step("counting"):
-                    files.append(
-                        read_game(source, game_name(source, file_options[place]), file_options[place])
-                    )
-                _tell(files[-1].notes)
+            elif sheet or not is_whole:
+                with (progress if is_slot(source) else SILENT).step("counting"):
+                    files.append(resolver.read(source, played))
                 for bet in files[-1].bets:
                     rows += _rows({case.name: bet for case in cases}, cases)
             if len(rows) > MAX_ROWS:
@@ -311,12 +239,7 @@ def price(
                 )
 
     _require_ids_apart(rows)
-    if parsed.video_poker:
-        files = [
-            replace(game, notes=(*game.notes, *_player_edge_notes(rows, game.bets[0].game))) for game in files
-        ]
-    for game_id in ["video_poker", *(game.bets[0].game for game in files if parsed.video_poker)]:
-        _tell(_player_edge_notes(rows, game_id))
+    tell(_player_edge_notes(rows))
     if changes:
         _note_if_unchanged(rows, changes)
     if sheet:
@@ -324,6 +247,6 @@ def price(
 
         with progress.step("PAR sheet"):
             write_par(_par_game(rows, files), sheet)
-    if is_plain_table and not isinstance(sources[0], str):
-        return _whole_lookup_table(sources[0], parsed)
+    if is_whole and not isinstance(sources[0], str):
+        return _whole_lookup_table(sources[0], resolver.reading)
     return _frame(rows, with_terms)

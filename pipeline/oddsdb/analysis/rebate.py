@@ -1,5 +1,6 @@
 """What a refund of losses can cost the house."""
 
+from fractions import Fraction
 from typing import Unpack
 
 import polars as pl
@@ -7,7 +8,9 @@ import polars as pl
 from oddsdb.core.bets import Method
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, shown
-from oddsdb.pricing.resolver import BetOptions, staked
+from oddsdb.pricing.paid_bets import Staked
+from oddsdb.pricing.resolver import BetOptions, staked_bets
+from oddsdb.pricing.sources import Bets
 from oddsdb.risk.walks.refund import best_stopping, brownian_stopping
 from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import StrPath
@@ -23,25 +26,7 @@ _FIGURES = (
 _SCHEMA = {"bet_id": str, "stake": float, "share": float, **dict.fromkeys(_FIGURES, float), "method": str}
 
 
-@with_notes
-def rebate(
-    bet_id: StrPath,
-    *,
-    share: Number,
-    stake: Number | None = None,
-    db: StrPath | None = None,
-    progress: Progress = SILENT,
-    **options: Unpack[BetOptions],
-) -> pl.DataFrame:
-    """One row: the most that refunding `share` of a session's loss costs the house, after what its edge wins.
-
-    The cost is reached by stopping once `quit_ahead_units` up or `quit_behind_units` down. Without a house edge
-    it has no limit, and the figures are null. `options` are the house's terms, as in `ruin`.
-    """
-    refunded = parse_number(share, "share", "0.2 or 20%")
-    if not 1e-9 <= refunded <= 1 - 1e-9:
-        raise OddsError(f"The share {shown(share)} must lie between 0 and 1. Write it like 0.2 or 20%.")
-    found = staked(bet_id, stake, db, options)
+def _row(found: Staked, refunded: Fraction) -> pl.DataFrame:
     bet, steps, unit = found.bet, Steps.of(found.bet), float(found.terms.stake)
 
     figures: dict[str, float] = {}
@@ -70,3 +55,24 @@ def rebate(
         "method": method if bet.method == "exact" else bet.method,
     }
     return found.with_terms(pl.DataFrame([row], schema=_SCHEMA))
+
+
+@with_notes
+def rebate(
+    bet_id: Bets,
+    *,
+    share: Number,
+    stake: Number | None = None,
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+    **options: Unpack[BetOptions],
+) -> pl.DataFrame:
+    """A row for each bet: the most that refunding `share` of a session's loss costs the house, net of its edge.
+
+    The cost is reached by stopping once `quit_ahead_units` up or `quit_behind_units` down. Without a house edge
+    it has no limit, and the figures are null. `options` are the house's terms, as in `ruin`.
+    """
+    refunded = parse_number(share, "share", "0.2 or 20%")
+    if not 1e-9 <= refunded <= 1 - 1e-9:
+        raise OddsError(f"The share {shown(share)} must lie between 0 and 1. Write it like 0.2 or 20%.")
+    return pl.concat(_row(found, refunded) for found in staked_bets(bet_id, stake, db, options))

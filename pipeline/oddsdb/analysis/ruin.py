@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from math import ceil
+from typing import Unpack
 
 import polars as pl
 
@@ -12,14 +13,15 @@ from oddsdb.core.chances import chance_text
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, parse_positive, parse_whole, shown
-from oddsdb.pricing.resolver import UNIT_STAKE, bet_options_among, staked
+from oddsdb.pricing.paid_bets import Staked
+from oddsdb.pricing.resolver import BetOptions, staked_bets
+from oddsdb.pricing.sources import Bets
 from oddsdb.risk.walks.lifetime import bankrolls_around, lifetime_ruin, ruinous_falls
 from oddsdb.risk.walks.steps import Ruin, Steps
 from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import MAX_ROUNDS, ruin_within
 from oddsdb.runtime.paths import StrPath
-from oddsdb.runtime.progress import SILENT, Progress, with_notes
-from oddsdb.warehouse.settings.overrides import Given
+from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 
 MAX_UNITS = 10**9
 
@@ -90,37 +92,9 @@ def _expected_balance(
     return max(bankroll + change, lowest)
 
 
-@with_notes
-def ruin(
-    bet_id: StrPath,
-    *,
-    bankroll: Number | None = None,
-    goal: Number | None = None,
-    rounds: int | str | None = None,
-    stake: Number = UNIT_STAKE,
-    risk: Number | None = None,
-    decimals: int | str | None = None,
-    rounding: str | None = None,
-    max_profit: Number | None = None,
-    max_payout: Number | None = None,
-    max_multiplier: Number | None = None,
-    overrides: Given = (),
-    rest_loses: bool = False,
-    pays: str | None = None,
-    prizes_for: Number | None = None,
-    db: StrPath | None = None,
-    progress: Progress = SILENT,
+def _row(
+    found: Staked, bankroll: Number | None, goal: Number | None, rounds: int | str | None, risk: Number | None
 ) -> pl.DataFrame:
-    """One row with `ruin_probability`, `expected_rounds` and `expected_balance`.
-
-    `ruin_probability` is null where `ruin_lower` and `ruin_upper` are over a point apart.
-    `bankroll`, `goal`, `stake` and `expected_balance` share a currency.
-    With `risk` in place of `bankroll`, the row is that of the smallest whole `bankroll_units` that meets it.
-    `bet_id` may also be a paytable or slot file of one bet. `overrides` is the command's `--set`.
-    """
-    if (bankroll is None) == (risk is None):
-        raise OddsError("Give either --bankroll, or --risk to find the bankroll.")
-    found = staked(bet_id, stake, db, bet_options_among(locals()))
     bet, unit = found.bet, found.terms.stake
     units = None if bankroll is None else _units(bankroll, "bankroll", unit)
     target = None if goal is None else _units(goal, "goal", unit)
@@ -153,7 +127,7 @@ def ruin(
         first_tried = bankrolls_around(steps, accepted) if has_formula else (1, 1)
         units = _least_bankroll(solve, accepted, target, first_tried)
     elif is_certain:
-        progress.note(certainty)
+        note(certainty)
 
     row = {
         "bet_id": bet.bet_id,
@@ -165,17 +139,41 @@ def ruin(
         **solve(units).columns(),
     }
     if solve(units).may_be_short_of_a_raise:
-        progress.note(
+        note(
             f"A round can lose {float(-steps.nets[0]):g} stakes. The player is taken to make every raise, even "
             "one that the balance would not cover, so the figures are labelled approximate."
         )
     if not solve(units).is_solved:
-        progress.note(
-            "The exact walk is past the limit on work. The truth lies between ruin_lower and ruin_upper."
-        )
+        note("The exact walk is past the limit on work. The truth lies between ruin_lower and ruin_upper.")
     if bet.method != "exact":
         row["method"] = bet.method
     balance = _expected_balance(steps, units, solve(units).expected_rounds, is_limited)
     return found.with_terms(pl.DataFrame([row], schema=_SCHEMA)).with_columns(
         expected_balance=pl.lit(None if balance is None else float(balance * unit), pl.Float64)
+    )
+
+
+@with_notes
+def ruin(
+    bet_id: Bets,
+    *,
+    bankroll: Number | None = None,
+    goal: Number | None = None,
+    rounds: int | str | None = None,
+    stake: Number | None = None,
+    risk: Number | None = None,
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+    **options: Unpack[BetOptions],
+) -> pl.DataFrame:
+    """A row for each bet, with `ruin_probability`, `expected_rounds` and `expected_balance`.
+
+    `ruin_probability` is null where `ruin_lower` and `ruin_upper` are over a point apart.
+    `bankroll`, `goal`, `stake` and `expected_balance` share a currency.
+    With `risk` in place of `bankroll`, the row is that of the smallest whole `bankroll_units` that meets it.
+    """
+    if (bankroll is None) == (risk is None):
+        raise OddsError("Give either --bankroll, or --risk to find the bankroll.")
+    return pl.concat(
+        _row(found, bankroll, goal, rounds, risk) for found in staked_bets(bet_id, stake, db, options)
     )

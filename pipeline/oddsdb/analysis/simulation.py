@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import cache
 from math import sqrt
+from typing import Unpack
 
 import numpy as np
 import polars as pl
@@ -13,11 +14,12 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
 from oddsdb.intake.values.typed import Number, parse_whole
 from oddsdb.pricing.metrics import bet_metrics
-from oddsdb.pricing.resolver import Staked, bet_options_among, staked
+from oddsdb.pricing.paid_bets import Staked
+from oddsdb.pricing.resolver import BetOptions, staked_bets
+from oddsdb.pricing.sources import Bets
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.runtime.threads import in_parallel
-from oddsdb.warehouse.settings.overrides import Given
 
 MAX_ROUNDS = 2_000_000_000
 # Each batch has its own stream of the seed, so results do not depend on the number of cores.
@@ -60,33 +62,9 @@ def _spread_of_deviation(bet: Bet, mean: float, std_dev: float) -> float:
     return std_dev * sqrt(max(kurtosis - 1, 0)) / 2
 
 
-@with_notes
-def simulate(
-    bet_id: StrPath,
-    *,
-    rounds: int | str = 1_000_000,
-    seed: int | str = 0,
-    stake: Number | None = None,
-    decimals: int | str | None = None,
-    rounding: str | None = None,
-    max_profit: Number | None = None,
-    max_payout: Number | None = None,
-    max_multiplier: Number | None = None,
-    overrides: Given = (),
-    rest_loses: bool = False,
-    pays: str | None = None,
-    prizes_for: Number | None = None,
-    db: StrPath | None = None,
-    progress: Progress = SILENT,
-) -> pl.DataFrame:
-    """One row per statistic: `observed`, `exact`, and the `standard_error` that the exact odds imply."""
-    count, stream = (
-        parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS),
-        parse_whole(seed, "seed", 0, 2**63 - 1),
-    )
-    found = staked(bet_id, stake, db, bet_options_among(locals()))
+def _rows(found: Staked, count: int, stream: int, progress: Progress) -> pl.DataFrame:
     bet = found.bet
-    if (play := found.offer.play) is None:
+    if (play := found.play) is None:
         raise OddsError(
             f"{bet.bet_id} is only a list of outcomes, with no rules to play. `bet_metrics` has its figures."
         )
@@ -128,3 +106,22 @@ def simulate(
         for name, (observed, spread) in figures.items()
     ]
     return found.with_terms(pl.DataFrame(rows, schema_overrides={"z_score": pl.Float64}))
+
+
+@with_notes
+def simulate(
+    bet_id: Bets,
+    *,
+    rounds: int | str = 1_000_000,
+    seed: int | str = 0,
+    stake: Number | None = None,
+    db: StrPath | None = None,
+    progress: Progress = SILENT,
+    **options: Unpack[BetOptions],
+) -> pl.DataFrame:
+    """A row for each bet and statistic: `observed`, `exact`, and the `standard_error` that the exact odds imply."""
+    count = parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
+    stream = parse_whole(seed, "seed", 0, 2**63 - 1)
+    return pl.concat(
+        _rows(found, count, stream, progress) for found in staked_bets(bet_id, stake, db, options)
+    )

@@ -92,7 +92,7 @@ def _rows(tuned: Tuned, before: Bet, after: Bet) -> list[dict[str, Any]]:
 def tune_slot(path: Path, target: Fraction, new: Path | None, progress: Progress) -> pl.DataFrame:
     """A row for the slot as it is, one for each edit in order, and one for the result."""
     if new:
-        if not is_slot(new) or new.is_dir():
+        if new.is_dir() or not is_slot(new):
             raise OddsError(f"--out names the new slot file. Give a name that ends in .toml, not {new}.")
         reserve_file(new)
     slot = read_slot(path)

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Unpack
@@ -14,7 +13,7 @@ from oddsdb.auditing.audit import parse_alpha
 from oddsdb.auditing.verdicts import natural_order
 from oddsdb.core.bets import require_true_prizes
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.frames import Frame, as_polars
+from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.layout import Source
 from oddsdb.intake.values.dates import parse_order
 from oddsdb.intake.values.numbers import parse_mark
@@ -27,7 +26,9 @@ from oddsdb.mixes.pays import HouseBet, decimals_shown
 from oddsdb.mixes.pools import Entry, Pool
 from oddsdb.mixes.reader import MixOptions, MixRow, at, read_mix
 from oddsdb.mixes.verdicts import MOST_FAR_ROWS, Verdict, verdicts
-from oddsdb.pricing.resolver import BetOptions, Lookup, looking_up
+from oddsdb.paytables.options import PlayedStakes
+from oddsdb.pricing.resolver import BetOptions, Resolver, resolving
+from oddsdb.pricing.sources import BetSource, as_source
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.runtime.threads import in_parallel
@@ -38,17 +39,6 @@ _LONG_BYTES = 30_000
 _NOTICEABLE = 0.05
 
 
-def _source(file: object) -> Source:
-    if isinstance(file, str | os.PathLike):
-        return user_path(file)
-    if (frame := as_polars(file)) is None:
-        raise OddsError(
-            f"A mix must be a path, or a Polars or pandas frame, and not {type(file).__name__}. "
-            "Make a frame of rows with polars.DataFrame(rows)."
-        )
-    return frame
-
-
 def _located(name: str, folder: Path) -> StrPath:
     """A file is looked for beside the mix first."""
     beside = folder / name
@@ -56,38 +46,41 @@ def _located(name: str, folder: Path) -> StrPath:
 
 
 def _house_bets(
-    lines: Sequence[tuple[MixRow, Line]], lookup: Lookup, folder: Path, decimals: int
+    lines: Sequence[tuple[MixRow, Line]], resolver: Resolver, sources: Mapping[str, BetSource], decimals: int
 ) -> dict[str, HouseBet]:
     """By the name that the rows give it."""
     rows_of = defaultdict(list)
     for row, line in lines:
         rows_of[row.bet].append((row.place, line.stakes.mean))
-    located = {name: _located(name, folder) for name in rows_of}
-    lookup, bets = replace(lookup, bets=list(located.values())), {}
+    bets = {}
     for name, own in rows_of.items():
         places, stakes = zip(*own, strict=True)
         with at(places[0]):
             if not name:
                 raise OddsError("The bet id is missing. Fill it in, or remove the row.")
-            bet, _ = lookup.listed(located[name], logged_stakes=stakes)
+            bet, _ = resolver.one(sources[name], PlayedStakes(stakes))
             require_true_prizes(bet)
-            bets[name] = HouseBet(bet, lookup.house, decimals)
+            bets[name] = HouseBet(bet, resolver.house, decimals)
     return bets
 
 
 def _entries(
-    rows: Sequence[MixRow], lookup: Lookup, folder: Path, flat_stakes: bool, max_stake: Fraction | None
+    rows: Sequence[MixRow],
+    resolver: Resolver,
+    sources: Mapping[str, BetSource],
+    flat_stakes: bool,
+    max_stake: Fraction | None,
 ) -> dict[Groups, list[Entry]]:
     lines = []
     for row in rows:
         with at(row.place):
-            if line := line_of(row, flat_stakes, max_stake, lookup.house.max_payout):
+            if line := line_of(row, flat_stakes, max_stake, resolver.house.max_payout):
                 lines.append((row, line))
     rounds = sum(line.stakes.rounds for _, line in lines)
     if not 0 < rounds <= MAX_ROUNDS:
         raise OddsError(f"The mix has {rounds:,} rounds. Give from 1 to {MAX_ROUNDS:,}.")
     decimals = decimals_shown(rows, min(line.stakes.mean for _, line in lines))
-    bets = _house_bets(lines, lookup, folder, decimals)
+    bets = _house_bets(lines, resolver, sources, decimals)
     entries: dict[Groups, list[Entry]] = defaultdict(list)
     for row, line in lines:
         with at(row.place):
@@ -229,7 +222,7 @@ def hold(
     An alarm raises nothing. It is a `verdict` of "low" or "high". A row of the file that is far out by itself gets
     a row too, in which `file_row` names it. Leave such rows out of sums.
     """
-    source, level = _source(file), parse_alpha(alpha)
+    source, level = as_source(file, "A mix"), parse_alpha(alpha)
     limit = None if max_stake is None else parse_positive(max_stake, "maximum stake")
     page = None if report is None else require_page_name(user_path(report))
     groups = tuple(dict.fromkeys([by] if isinstance(by, str) else by))
@@ -239,11 +232,16 @@ def hold(
     steps = progress if _is_long(source) else SILENT
     with steps.step("reading"):
         rows = read_mix(source, reading)
-    with steps.step("pricing"), looking_up(db, options) as lookup:
-        folder = source.parent if isinstance(source, Path) else Path()
-        pools = _pools(_entries(rows, lookup, folder, flat_stakes, limit))
-    if lookup.house.changes_payouts:
-        note(f"Terms: {lookup.house}.")
+    folder = source.parent if isinstance(source, Path) else Path()
+    names = list(dict.fromkeys(row.bet for row in rows if row.bet))
+    with (
+        steps.step("pricing"),
+        resolving([_located(name, folder) for name in names], db, options) as resolver,
+    ):
+        sources = dict(zip(names, resolver.sources, strict=True))
+        pools = _pools(_entries(rows, resolver, sources, flat_stakes, limit))
+    if resolver.house.changes_payouts:
+        note(f"Terms: {resolver.house}.")
 
     whole, headings = pools[-1][1], _headings(groups)
     with steps.step("verdicts"):
@@ -258,5 +256,5 @@ def hold(
         note(remark)
     if page:
         title = source.name if isinstance(source, Path) else "a mix"
-        write_page(page, title, frame, whole, level, [f"Terms: {lookup.house}.", *remarks])
+        write_page(page, title, frame, whole, level, [f"Terms: {resolver.house}.", *remarks])
     return frame

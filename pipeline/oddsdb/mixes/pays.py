@@ -12,7 +12,7 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.terms import House, Terms
 from oddsdb.mixes.reader import MixRow
 from oddsdb.mixes.win_columns import RESULTS
-from oddsdb.pricing.resolver import as_paid
+from oddsdb.pricing.paid_bets import as_paid
 from oddsdb.risk.totals.summands import Doubles
 from oddsdb.risk.walks.steps import Steps, grain
 from oddsdb.runtime.threads import kept

@@ -1,38 +1,38 @@
-"""What the commands share in taking a house's terms, and in saying which they took."""
+"""The one way from what a caller gave (ids, files and frames) to bets, under the terms in force."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypedDict, cast
-
-import polars as pl
+from typing import Any, NamedTuple, TypedDict
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Offer, Settings
-from oddsdb.core.terms import House, Terms
-from oddsdb.games.own_games.files import is_slot, names_apart
+from oddsdb.core.terms import House
+from oddsdb.equipment.own_game import OwnGame
+from oddsdb.games.own_games.files import file_player, game_name, is_slot, read_game
+from oddsdb.intake.tables.layout import Source
 from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values.typed import Number
-from oddsdb.pricing.bet_finder import PAYTABLE_OPTIONS, BetFinder, bet_finder, names_a_file
-from oddsdb.runtime.paths import StrPath, user_path
+from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options
+from oddsdb.pricing.bet_finder import BetFinder, bet_finder
+from oddsdb.pricing.paid_bets import Staked, as_paid
+from oddsdb.pricing.sources import Bets, BetSource, bet_sources, identity, names_apart
+from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.settings.house import house_settings
 from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
-# Flooring to cents gets a note if it would move the edge by more.
-NOTICEABLE_EDGE = Fraction(1, 1000)
-TERMS_COLUMNS = pl.Schema(
-    {"stake": float, "payout_decimals": pl.Int32, "payout_rounding": str, "max_payout": float}
-)
+MAX_NOTES = 12
+_BUILD_IT = "list the file with its options under [own_games], and give the bet's id"
 
 
 class BetOptions(TypedDict, total=False):
-    """The house's terms, the command's `--set`, and how to read a paytable. Take them as `**options`."""
+    """The house's terms, the command's `--set`, and the usual options for a paytable. Take them as `**options`."""
 
     decimals: int | str | None
     rounding: str | None
@@ -45,116 +45,69 @@ class BetOptions(TypedDict, total=False):
     prizes_for: Number | None
 
 
-class _NotGiven(int):
-    """A stake of 1 that gives way to the settings."""
+class Listed(NamedTuple):
+    """A bet before any terms, and what else its game can do with it."""
 
-
-UNIT_STAKE = _NotGiven(1)
-
-
-def house_in_force(settings: Settings) -> House:
-    if settings["rounding"] and settings["decimals"] is None:
-        note("Payouts are not rounded, since no --decimals are given.")
-    return house_of(settings)
-
-
-def note_outdated_play(bet: Bet, terms: Terms) -> None:
-    if terms.outdates_play(bet):
-        note(
-            f"The cap cuts prizes of {bet.bet_id}, but its play is the one that is best without a cap. Other play "
-            "may return more, so the figures are labelled approximate.",
-            kind="play",
-        )
-
-
-def as_paid(bet: Bet, stake: Fraction | None, house: House) -> tuple[Bet, Terms]:
-    """Also notes the terms, and what the reader should know of their effect."""
-    terms = Terms(stake or Fraction(1), house)
-    paid = terms.paid(bet)
-    if house.changes_payouts:
-        note(f"Terms: {house}.")
-    if stake is None and (house.decimals, house.max_profit, house.max_payout) != (None, None, None):
-        note("What these terms cost depends on the stake, which is taken as 1. Give yours with --stake.")
-    if bet.method == "exact" and terms.rounds_parts(bet):
-        note(
-            f"{bet.bet_id} is several chips, hands or lines, and a round's total is rounded once. A house that "
-            "rounds each part pays a little differently, so the figures are labelled approximate.",
-            kind="parts",
-        )
-    note_outdated_play(bet, terms)
-    if stake and house.decimals is None and (stake * 100).denominator == 1:
-        floored = Terms(stake, replace(house, decimals=2, rounding="down")).paid(bet).house_edge
-        if abs(floored - paid.house_edge) > NOTICEABLE_EDGE:
-            note(
-                f"At a stake of {decimal_text(stake, 2)}, flooring payouts to cents would take the edge of "
-                f"{bet.bet_id} from {float(paid.house_edge):.2%} to {float(floored):.2%}. "
-                "Add --decimals 2 if the house does that.",
-                kind="cents",
-            )
-    return paid, terms
-
-
-def terms_row(terms: Terms) -> dict[str, Any]:
-    house, cap = terms.house, terms.house.cap(terms.stake)
-    rounding = None if house.decimals is None else house.rounding
-    values = float(terms.stake), house.decimals, rounding, None if cap is None else float(cap)
-    return dict(zip(TERMS_COLUMNS, values, strict=True))
-
-
-@dataclass(frozen=True)
-class Staked:
-    """One bet at one stake. `bet` is as the house pays it."""
-
-    listed: Bet
-    offer: Offer
     bet: Bet
-    terms: Terms
-
-    def with_terms(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """Adds the columns that say which terms were used, if any were."""
-        if not self.terms.house.changes_payouts:
-            return frame
-        row = terms_row(self.terms)
-        return frame.with_columns(pl.lit(row[name], kind).alias(name) for name, kind in TERMS_COLUMNS.items())
+    offer: Offer
 
 
-def bet_options_among(arguments: Mapping[str, Any]) -> BetOptions:
-    """For a function that names each option in its signature, and so has them in its `locals()`."""
-    return cast("BetOptions", {name: arguments[name] for name in BetOptions.__annotations__})
+def played_at(*stakes: Number | None) -> PlayedStakes:
+    """The values of a command's `--stake`."""
+    given = dict.fromkeys(parse_stake(stake) for stake in stakes if stake is not None)
+    return PlayedStakes(tuple(given), may_be_for_prizes=True)
 
 
-def _is_paytable(bet: StrPath) -> bool:
-    return names_a_file(bet) and not is_slot(user_path(bet))
+def tell(notes: Sequence[str]) -> None:
+    for text in notes[:MAX_NOTES]:
+        note(text)
+    if len(notes) > MAX_NOTES:
+        note(f"There are {len(notes) - MAX_NOTES:,} more notes. A PAR sheet lists them all.")
 
 
-@dataclass(frozen=True)
-class Lookup:
-    """Finds any number of bets under one house's terms, with the database opened once."""
+def _options_given(options: Options) -> list[str]:
+    names = (name for name, value in vars(options).items() if value != getattr(Options(), name))
+    return [
+        f"--{name.replace('_', '-').replace('columns', 'column').replace('rows', 'row')}" for name in names
+    ]
 
-    finder: BetFinder
-    settings: Settings
-    house: House
-    options: BetOptions
-    # All the ids and files of the call. A paytable's options pass over the others, and no two share an id.
-    bets: Sequence[StrPath]
 
-    def listed(
-        self, bet_id: StrPath, stake: Fraction | None = None, logged_stakes: Sequence[Fraction] = ()
-    ) -> tuple[Bet, Offer]:
-        """Before any terms. `stake` is the command's `--stake`, and `logged_stakes` are those of a mix."""
-        options = {name: self.options.get(name) for name in PAYTABLE_OPTIONS}
-        if self._paytables and not _is_paytable(bet_id):
-            options = {}
-        is_shared = self._paytables > 1 and logged_stakes and options.get("prizes_for")
-        if is_shared and parse_stake(options["prizes_for"]) not in logged_stakes:
-            raise OddsError(
-                f"--prizes-for is for all paytables, and {bet_id} is played at another stake. List each file with "
-                "its own prizes_for under [own_games], and give the bets' ids."
-            )
-        game = self._game_names.get(user_path(bet_id))
-        return self.finder.offer_in(bet_id, stake=stake, logged_stakes=logged_stakes, game=game, **options)
+class Resolver:
+    """For the `sources` of one call. It opens the settings and the database only when they are needed."""
 
-    @property
+    def __init__(
+        self, bets: Bets | None, db: StrPath | None, options: Mapping[str, Any], stack: ExitStack
+    ) -> None:
+        self.sources, self._db, self._stack = bet_sources(bets), db, stack
+        self.overrides = parse_overrides(options.get("overrides") or ())
+        self._terms = {name: options.get(name) for name in TERMS}
+        self.reading = parse_options(
+            {name: value for name, value in options.items() if name not in (*TERMS, "overrides")}
+        )
+        self._files = [source for source in self.sources if not isinstance(source, str)]
+        self._paytables = [source for source in self._files if not is_slot(source)]
+        if self.sources and not self._files and (given := _options_given(self.reading)):
+            raise OddsError(f"{given[0]} is for a paytable, and {self.sources[0]} is an id. Leave it out.")
+        if self.overrides:
+            # A wrong key is refused even if no bet needs it.
+            _ = self.finder
+
+    @cached_property
+    def finder(self) -> BetFinder:
+        return self._stack.enter_context(bet_finder(self._db, self.overrides))
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The keys of [house], with the call's options over them."""
+        return with_options(house_settings(self._db, self.overrides), **self._terms)
+
+    @cached_property
+    def house(self) -> House:
+        if self.settings["rounding"] and self.settings["decimals"] is None:
+            note("Payouts are not rounded, since no --decimals are given.")
+        return house_of(self.settings)
+
+    @cached_property
     def usual_stake(self) -> Fraction | None:
         """The one stake of the settings, if they list just one."""
         listed: tuple[Fraction, ...] = self.settings["stakes"] or ()
@@ -165,34 +118,78 @@ class Lookup:
         return listed[0] if len(listed) == 1 else None
 
     @cached_property
-    def _paytables(self) -> int:
-        return sum(map(_is_paytable, self.bets))
+    def _game_names(self) -> dict[object, str]:
+        ids = [source for source in self.sources if isinstance(source, str)]
+        return names_apart(self._files, self.finder.users_games_among(ids) if ids else (), self.reading.game)
 
-    @cached_property
-    def _game_names(self) -> dict[Path, str | None]:
-        files = [user_path(bet) for bet in self.bets if names_a_file(bet)]
-        ids = [str(bet) for bet in self.bets if files and not names_a_file(bet)]
-        return dict(zip(files, names_apart(files, self.finder.users_games_among(ids)), strict=True))
+    def options_of(self, file: Source, played: PlayedStakes = NOT_PLAYED) -> Options:
+        """Those for a paytable pass over a slot that stands beside one."""
+        options = Options() if is_slot(file) and self._paytables else self.reading
+        is_logged = played.stakes and not played.may_be_for_prizes
+        if is_logged and len(self._paytables) > 1 and options.prizes_for not in (None, *played.stakes):
+            raise OddsError(
+                f"--prizes-for is for all paytables, and {file} is played at another stake. Instead, {_BUILD_IT}."
+            )
+        return replace(options, game=self._game_names.get(identity(file), self.reading.game), played=played)
 
-    def staked(self, bet_id: StrPath, stake: Number | None) -> Staked:
-        given = None if stake is None or stake is UNIT_STAKE else parse_stake(stake)
-        listed, offer = self.listed(bet_id, given)
-        chosen = given or self.usual_stake
-        return Staked(listed, offer, *as_paid(listed, chosen, self.house))
+    def read(self, file: Source, played: PlayedStakes = NOT_PLAYED) -> OwnGame:
+        options = self.options_of(file, played)
+        game = read_game(file, game_name(file, options), options)
+        tell(game.notes)
+        return game
+
+    def listed(self, source: BetSource, played: PlayedStakes = NOT_PLAYED) -> list[Listed]:
+        """The bet of an id, the paid spin of a slot, or all bets of a paytable."""
+        if isinstance(source, str):
+            return [Listed(*self.finder.offer(source))]
+        bets = self.read(source, played).bets
+        if is_slot(source) and bets[1:]:
+            note(f"This is the paid spin of {source}. For {bets[1].bet_id}, {_BUILD_IT}.")
+            bets = bets[:1]
+        return [Listed(bet, Offer(bet, file_player(source, bet))) for bet in bets]
+
+    def one(self, source: BetSource, played: PlayedStakes = NOT_PLAYED) -> Listed:
+        """For a row of a log or a mix. Their commands have only the usual options for a paytable."""
+        try:
+            first, *others = self.listed(source, played)
+        except OddsError as error:
+            if (
+                isinstance(source, str)
+                or is_slot(source)
+                or (isinstance(source, Path) and not source.exists())
+            ):
+                raise
+            raise OddsError(f"{error} For an option that only `price` has, {_BUILD_IT}.") from error
+        if others:
+            raise OddsError(
+                f"{first.bet.game} has {1 + len(others)} bets, and this takes one. To choose, {_BUILD_IT}."
+            )
+        return first
+
+    def staked(self, stake: Number | None, sources: Sequence[BetSource] | None = None) -> list[Staked]:
+        """The call's bets, or these, as the house pays them at `--stake`."""
+        played = played_at(stake)
+        listed = [
+            each
+            for source in (self.sources if sources is None else sources)
+            for each in self.listed(source, played)
+        ]
+        chosen = played.stakes[0] if played.stakes else self.usual_stake
+        return [Staked(bet, *as_paid(bet, chosen, self.house), offer.play) for bet, offer in listed]
 
 
 @contextmanager
-def looking_up(db: StrPath | None, options: BetOptions, bets: Sequence[StrPath] = ()) -> Iterator[Lookup]:
-    """The terms are the options over the settings."""
-    for name in options.keys() - BetOptions.__annotations__.keys():
-        raise unknown("option", name, BetOptions.__annotations__)
-    changes = parse_overrides(options.get("overrides") or ())
-    settings = with_options(house_settings(db, changes), **{name: options.get(name) for name in TERMS})
-    with bet_finder(db, changes) as finder:
-        yield Lookup(finder, settings, house_in_force(settings), options, bets)
+def resolving(bets: Bets | None, db: StrPath | None, options: Mapping[str, Any]) -> Iterator[Resolver]:
+    """`options` are those of `BetOptions`, and any other for reading a paytable."""
+    with ExitStack() as stack:
+        yield Resolver(bets, db, options, stack)
 
 
-def staked(bet_id: StrPath, stake: Number | None, db: StrPath | None, options: BetOptions) -> Staked:
-    """Finds one bet by its id or in its file, and applies the terms."""
-    with looking_up(db, options) as lookup:
-        return lookup.staked(bet_id, stake)
+def staked_bets(
+    bets: Bets, stake: Number | None, db: StrPath | None, options: Mapping[str, Any]
+) -> list[Staked]:
+    """All that most commands need. There is at least one."""
+    with resolving(bets, db, options) as resolver:
+        if not resolver.sources:
+            raise OddsError("There is no bet. Give a bet's id or a file.")
+        return resolver.staked(stake)

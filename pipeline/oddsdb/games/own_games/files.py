@@ -1,16 +1,16 @@
 """Reads a user's file, of whichever kind, as a game."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import count, islice
 from pathlib import Path
+from typing import TypeGuard
 
+from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
+from oddsdb.core.game import Player, on_first_round
 from oddsdb.equipment.own_game import OwnGame, id_part
 from oddsdb.intake.tables.layout import Source, name_of
 from oddsdb.paytables.options import NOT_PLAYED, Options
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_of
-from oddsdb.runtime.paths import real_path
 
 # A file with one of these names gets `own_` in front, and stored ids depend on that. The list never grows: any other
 # name is the user's to keep, even once oddsdb has a game of that name.
@@ -20,8 +20,8 @@ RESERVED = frozenset(
 )
 
 
-def is_slot(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
+def is_slot(source: Source) -> TypeGuard[Path]:
+    return isinstance(source, Path) and source.suffix.lower() == ".toml"
 
 
 def game_name(path: Source, options: Options) -> str:
@@ -32,42 +32,9 @@ def game_name(path: Source, options: Options) -> str:
     return f"own_{name}" if name in RESERVED else name
 
 
-def names_apart(
-    sources: Sequence[Source], taken: Collection[str] = (), game: str | None = None
-) -> list[str | None]:
-    """The `game` option for each source, so that no two different ones share an id, nor one with a `taken` game.
-
-    Files of one name are told apart by their folders, their extensions or else a number.
-
-    >>> names_apart([Path("a/g.csv"), Path("b/g.csv"), Path("h.csv"), Path("h.xlsx"), Path("i.csv")])
-    ['a/g', 'b/g', 'h.csv', 'h.xlsx', None]
-    """
-    keys = [real_path(source) if isinstance(source, Path) else id(source) for source in sources]
-    rivals: dict[str, dict[object, Source]] = {}
-    for key, source in zip(keys, sources, strict=True):
-        rivals.setdefault(game_name(source, Options(game=game)), {}).setdefault(key, source)
-    names: dict[object, str | None] = dict.fromkeys(keys, game)
-    used = {*taken, *rivals, *RESERVED}
-    for shared, group in rivals.items():
-        if len(group) > 1 or shared in taken:
-            spellings = zip(*(_longer_names(source, game) for source in group.values()), strict=True)
-            fitting = (each for each in spellings if len({*map(id_part, each)} - used) == len(group))
-            numbered = (name for number in count(1) if id_part(name := f"{shared[:50]} {number}") not in used)
-            chosen = next(fitting, None) or list(islice(numbered, len(group)))
-            names.update(zip(group, chosen, strict=True))
-            used.update(map(id_part, chosen))
-    return [names[key] for key in keys]
-
-
-def _longer_names(source: Source, game: str | None) -> list[str]:
-    path = source.absolute() if isinstance(source, Path) else Path(name_of(source))
-    names = [path.stem, f"{path.parent.name}/{path.stem}", path.name]
-    return [f"{game} {name}" if game else name for name in names]
-
-
 def read_game(path: Source, game: str, options: Options) -> OwnGame:
     read = _of_its_kind(path, game, options)
-    if isinstance(path, Path) and is_slot(path):
+    if is_slot(path):
         causes: str | None = IN_A_SLOT
     else:
         causes = IN_A_LOOKUP_TABLE if options.lookup_table else None
@@ -76,7 +43,7 @@ def read_game(path: Source, game: str, options: Options) -> OwnGame:
 
 
 def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
-    if isinstance(path, Path) and is_slot(path):
+    if is_slot(path):
         from oddsdb.slots import slot_game
         from oddsdb.slots.file.reader import read_slot
 
@@ -110,3 +77,23 @@ def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
         if isinstance(path, Path) and REEL_STRIPS in str(error):
             raise OddsError(starter_for(path)) from error
         raise
+
+
+def slot_file_player(path: Path, wager: str = "spin") -> Player:
+    from oddsdb.slots import slot_player
+    from oddsdb.slots.file.reader import read_slot
+
+    return slot_player(read_slot(path), wager)
+
+
+def _paytable_player(bet: Bet) -> Player:
+    """A paytable has no rules but its chances, so rounds are drawn from those."""
+    import numpy as np
+
+    chances = np.array([float(outcome.probability) for outcome in bet.outcomes])
+    nets = np.array([float(outcome.net_units) for outcome in bet.outcomes])
+    return lambda random, rounds: random.choice(nets, size=rounds, p=chances / chances.sum())
+
+
+def file_player(file: Source, bet: Bet) -> Player:
+    return on_first_round(lambda: slot_file_player(file) if is_slot(file) else _paytable_player(bet))

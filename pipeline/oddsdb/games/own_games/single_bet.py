@@ -6,30 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
-from oddsdb.core.game import Offer, Player, on_first_round
-from oddsdb.games.own_games.files import game_name, is_slot, read_game
+from oddsdb.core.game import Offer
+from oddsdb.games.own_games.files import file_player, game_name, is_slot, read_game
 from oddsdb.paytables.options import PlayedStakes, parse_options
 from oddsdb.runtime.progress import note
 
 _BUILD_IT = "list the file with its options under [own_games], and give the bet's id"
-
-
-def slot_file_player(path: Path, wager: str = "spin") -> Player:
-    from oddsdb.slots import slot_player
-    from oddsdb.slots.file.reader import read_slot
-
-    return slot_player(read_slot(path), wager)
-
-
-def _paytable_player(bet: Bet) -> Player:
-    """A paytable has no rules but its chances, so rounds are drawn from those."""
-    import numpy as np
-
-    chances = np.array([float(outcome.probability) for outcome in bet.outcomes])
-    nets = np.array([float(outcome.net_units) for outcome in bet.outcomes])
-    return lambda random, rounds: random.choice(nets, size=rounds, p=chances / chances.sum())
 
 
 def _with_cure(message: str, given: Mapping[str, Any]) -> str:
@@ -57,6 +40,4 @@ def read_file(path: Path, given: Mapping[str, Any]) -> Offer:
     for text in game.notes:
         note(_with_cure(text, given))
     bet = game.bets[0]
-    return Offer(
-        bet, on_first_round(lambda: slot_file_player(path) if is_slot(path) else _paytable_player(bet))
-    )
+    return Offer(bet, file_player(path, bet))

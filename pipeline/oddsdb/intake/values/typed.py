@@ -1,10 +1,12 @@
 """Single values as people type them in a settings file or on the command line."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from io import IOBase
+from numbers import Real
 from typing import Any, TypeVar
 
 from oddsdb.core.errors import OddsError
@@ -57,7 +59,7 @@ def parse_number(
     if isinstance(value, Fraction):
         return value
     refusal = _NotANumberError(f"The {what} {shown(value)} is not a number. Write it like {examples}.")
-    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+    if isinstance(value, bool) or not isinstance(value, str | Real | Decimal):
         raise refusal
 
     def read(part: Cell) -> Fraction:
@@ -117,11 +119,21 @@ def parse_rtp(value: Any) -> Fraction:
     return rtp
 
 
+def several(given: object) -> list[Any]:
+    """The items of a list, an array or the like. Anything else is one item, a text or a frame too, and None is none.
+
+    >>> several("ab"), several(iter("ab")), several(None)
+    (['ab'], ['a', 'b'], [])
+    """
+    is_one = isinstance(given, str | bytes | Mapping | IOBase) or hasattr(type(given), "columns")
+    return list(given) if isinstance(given, Iterable) and not is_one else [] if given is None else [given]
+
+
 def list_of(parse: Callable[[Any], T], limit: int) -> Callable[[Any], tuple[T, ...]]:
     """A parser for one value or a list of them. The result is sorted and has no repeats."""
 
     def parse_list(value: Any) -> tuple[T, ...]:
-        items = value if isinstance(value, list | tuple) else [value]
+        items = several(value)
         if not items:
             raise OddsError("The list is empty. Give at least one value.")
         parsed: set[Any] = set()

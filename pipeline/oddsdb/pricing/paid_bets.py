@@ -1,0 +1,98 @@
+"""A bet as a house pays it, with the notes and columns that say under which terms."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import polars as pl
+
+from oddsdb.core.bets import Bet
+from oddsdb.core.decimals import decimal_text
+from oddsdb.core.game import Player
+from oddsdb.core.terms import House, Terms
+from oddsdb.runtime.progress import note
+
+# Flooring to cents gets a note if it would move the edge by more.
+NOTICEABLE_EDGE = Fraction(1, 1000)
+TERMS_COLUMNS = pl.Schema(
+    {"stake": float, "payout_decimals": pl.Int32, "payout_rounding": str, "max_payout": float}
+)
+
+
+def note_outdated_play(bet: Bet, terms: Terms) -> None:
+    if terms.outdates_play(bet):
+        note(
+            f"The cap cuts prizes of {bet.bet_id}, but its play is the one that is best without a cap. Other play "
+            "may return more, so the figures are labelled approximate.",
+            kind="play",
+        )
+
+
+def as_paid(bet: Bet, stake: Fraction | None, house: House) -> tuple[Bet, Terms]:
+    """Also notes the terms, and what the reader should know of their effect."""
+    terms = Terms(stake or Fraction(1), house)
+    paid = terms.paid(bet)
+    if house.changes_payouts:
+        note(f"Terms: {house}.")
+    if stake is None and (house.decimals, house.max_profit, house.max_payout) != (None, None, None):
+        note("What these terms cost depends on the stake, which is taken as 1. Give yours with --stake.")
+    if bet.method == "exact" and terms.rounds_parts(bet):
+        note(
+            f"{bet.bet_id} is several chips, hands or lines, and a round's total is rounded once. A house that "
+            "rounds each part pays a little differently, so the figures are labelled approximate.",
+            kind="parts",
+        )
+    note_outdated_play(bet, terms)
+    if stake and house.decimals is None and (stake * 100).denominator == 1:
+        floored = Terms(stake, replace(house, decimals=2, rounding="down")).paid(bet).house_edge
+        if abs(floored - paid.house_edge) > NOTICEABLE_EDGE:
+            note(
+                f"At a stake of {decimal_text(stake, 2)}, flooring payouts to cents would take the edge of "
+                f"{bet.bet_id} from {float(paid.house_edge):.2%} to {float(floored):.2%}. "
+                "Add --decimals 2 if the house does that.",
+                kind="cents",
+            )
+    return paid, terms
+
+
+def terms_row(terms: Terms) -> dict[str, Any]:
+    house, cap = terms.house, terms.house.cap(terms.stake)
+    rounding = None if house.decimals is None else house.rounding
+    values = float(terms.stake), house.decimals, rounding, None if cap is None else float(cap)
+    return dict(zip(TERMS_COLUMNS, values, strict=True))
+
+
+@dataclass(frozen=True)
+class Staked:
+    """One bet at one stake. `bet` is as the house pays it, and `play` deals it as listed."""
+
+    listed: Bet
+    bet: Bet
+    terms: Terms
+    play: Player | None = None
+
+    def with_terms(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """Adds the columns that say which terms were used, if any were."""
+        if not self.terms.house.changes_payouts:
+            return frame
+        row = terms_row(self.terms)
+        return frame.with_columns(pl.lit(row[name], kind).alias(name) for name, kind in TERMS_COLUMNS.items())
+
+
+def player_edge_note(bet: Bet) -> str | None:
+    """For a bet with choices that favours the player, and can lose."""
+    if (
+        not bet.has_best_play
+        or bet.house_edge >= 0
+        or all(outcome.net_units >= 0 for outcome in bet.outcomes)
+    ):
+        return None
+    # These load Numba, which most prices do without.
+    from oddsdb.risk.walks.lifetime import bankrolls_around
+    from oddsdb.risk.walks.steps import Steps
+
+    _, enough = bankrolls_around(Steps.of(bet), Fraction(1, 100))
+    return (
+        f"{bet.bet_id} returns {float(1 - bet.house_edge):.2%}, which is over 100%, but only with perfect play. "
+        f"Keeping the chance of ever being ruined to 1% takes a bankroll of about {float(f'{enough:.3g}'):,.0f} stakes."
+    )
