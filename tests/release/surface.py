@@ -17,6 +17,7 @@ import sys
 import tempfile
 from enum import Enum
 from pathlib import Path
+from typing import Unpack, get_args, get_origin
 
 import duckdb
 import typer
@@ -26,6 +27,8 @@ from oddsdb.cli import app
 
 # The one trait that may be dropped and may not be added. For all others it is the other way round.
 REQUIRED = "required"
+# Of a key of `**options`, whose default no signature shows.
+OPTIONAL = "optional"
 # A stage's settings stand in the section of its name, except for these.
 SECTIONS = {"scenarios": "risk", "featured": "house"}
 
@@ -41,7 +44,9 @@ def broken_promises(released, today):
             if member not in today[thing]:
                 broken.append(f"{thing}: {member} is gone")
                 continue
-            lost = [trait for trait in traits if trait != REQUIRED and trait not in today[thing][member]]
+            kept = today[thing][member]
+            excused = (REQUIRED, "default") if OPTIONAL in kept else (REQUIRED,)
+            lost = [trait for trait in traits if trait not in kept and not trait.startswith(excused)]
             broken += [f"{thing}: {member} has lost '{trait}'" for trait in lost]
         for member, traits in today[thing].items():
             if REQUIRED in traits and REQUIRED not in members.get(member, []):
@@ -120,6 +125,9 @@ def parameters_of(function):
             parameter.POSITIONAL_OR_KEYWORD: [f"position {position}", "by name"],
             parameter.KEYWORD_ONLY: ["by name"],
         }
+        if parameter.kind is parameter.VAR_KEYWORD and get_origin(parameter.annotation) is Unpack:
+            (options,) = get_args(parameter.annotation)
+            yield from ((name, ["by name", OPTIONAL]) for name in options.__annotations__)
         if parameter.kind in ways:
             default = [REQUIRED] if parameter.default is parameter.empty else default_of(parameter.default)
             yield parameter.name, ways[parameter.kind] + default

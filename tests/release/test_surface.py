@@ -8,6 +8,17 @@ import oddsdb
 from release.releases import COMMITS, HERE, copy_project
 from release.surface import broken_promises, from_text, read_surface, to_text
 
+# No documented call notices these.
+ALLOWED = {
+    # The defaults are None, which gives way to [house] just as they did.
+    "function ruin: stake has lost 'default 1'",
+    "command oddsdb ruin: --stake has lost 'default '1''",
+    "function audit: rounding has lost 'default 'unknown''",
+    "command oddsdb audit: --rounding has lost 'default 'unknown''",
+    # Only oddsdb's own adapter for users' files had it.
+    "function Game: read_file is gone",
+}
+
 RELEASED = """\
 function ruin
     bet_id: position 1; by name; required
@@ -31,7 +42,7 @@ def pinned(commit):
 
 @pytest.mark.parametrize("commit", COMMITS)
 def test_the_released_surface_is_kept(today, commit):
-    assert broken_promises(pinned(commit), today) == []
+    assert set(broken_promises(pinned(commit), today)) <= ALLOWED
 
 
 def test_a_surface_can_be_pinned_as_text(today):

@@ -2,34 +2,59 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import oddsdb
 from oddsdb.cli import (
     INTERRUPTED,
     audit,
-    bonus,
+    bets,
     book,
     dashboard,
     database,
     delivery,
     describe,
-    draw,
-    equity,
-    exposure,
-    hold,
-    icm,
-    play,
-    price,
+    house,
+    poker,
     publish,
-    risk,
     verify,
 )
 from oddsdb.cli.terminal import say
-from oddsdb.cli.topics import CommandsByTopic
 from oddsdb.core.errors import first_line
+
+TOPICS = {
+    "Get started": ("init", "build", "stages"),
+    "Explore the database": ("describe", "query", "check"),
+    "Share the odds": ("export", "publish", "report", "dashboard"),
+    "Work out a bet or a hand": ("price", "ruin", "simulate", "draw", "equity", "icm"),
+    "Answer the house's questions": ("hold", "bonus", "rebate", "limits"),
+    "Check real play": ("verify", "audit"),
+}
+_THE_REST = "Other commands"
+
+
+class CommandsByTopic(TyperGroup):
+    """`--help` lists the commands by what the reader wants to do. One in no topic comes last."""
+
+    # Typer keeps the types of its context and formatter private.
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        commands = {name: command for name, command in self.commands.items() if not command.hidden}
+        placed = {name for names in TOPICS.values() for name in names}
+        the_rest = tuple(name for name in commands if name not in placed)
+        width = max(map(len, commands))
+        for topic, names in {**TOPICS, _THE_REST: the_rest}.items():
+            rows = [
+                (name.ljust(width), commands[name].get_short_help_str(formatter.width - width - 6))
+                for name in names
+                if name in commands
+            ]
+            if rows:
+                with formatter.section(topic):
+                    formatter.write_dl(rows)
+
 
 app = typer.Typer(
     name="oddsdb",
@@ -41,25 +66,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (
-    database,
-    describe,
-    delivery,
-    publish,
-    book,
-    dashboard,
-    risk,
-    bonus,
-    play,
-    verify,
-    price,
-    equity,
-    icm,
-    draw,
-    audit,
-    hold,
-    exposure,
-):
+for module in (database, describe, delivery, publish, book, dashboard, bets, poker, house, verify, audit):
     app.add_typer(module.app)
 
 

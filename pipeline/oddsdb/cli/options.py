@@ -1,10 +1,10 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -31,66 +31,105 @@ FeaturedCopy = Annotated[
 Exclude = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="Leave this one out. May be repeated.")
 ]
-BetId = Annotated[
-    str, typer.Argument(help="A bet's id such as limbo/0.99/2.00, built or not, or a file of one bet.")
-]
-RestLoses = Annotated[bool, typer.Option("--rest-loses", help="Rounds that a paytable does not list lose.")]
-Pays = Annotated[
-    str | None,
-    typer.Option(metavar="for-one|to-one", help="Whether a paytable's bare payouts include the stake."),
-]
-PrizesFor = Annotated[str | None, option("S", "A paytable's plain payouts are money won on a stake of S.")]
-Wild = Annotated[
-    str | None, typer.Option(metavar="deuces|joker", help="The wild cards of a video poker paytable.")
-]
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting for this call. Repeatable."),
 ]
+Bets = Annotated[
+    list[str],
+    typer.Argument(metavar="BET...", help="Ids such as limbo/0.99/2.00, built or not, paytables and slots."),
+]
+Stake = Annotated[str | None, option("S", "What the player stakes in a round, in money. Default: 1.")]
 
-# Reading a table of play, and judging it.
+
+class Shared(NamedTuple):
+    """An option that a command passes on as it is, under its `name`. Without a `metavar` it is a switch."""
+
+    name: str
+    metavar: str | None
+    help: str
+    repeats: bool = False
+
+
+TERMS = (
+    Shared("decimals", "N", "Round payouts to this many decimals."),
+    Shared("rounding", "down|nearest", "How to round them. Default: down."),
+    Shared("max_profit", "A", "The most a round wins, without the stake."),
+    Shared("max_payout", "A", "The most a round pays, with the stake."),
+    Shared("max_multiplier", "X", "The most a round pays, in stakes."),
+)
+CAPS = TERMS[2:]
+PAYTABLE = (
+    Shared("rest_loses", None, "Rounds that a paytable does not list lose."),
+    Shared("pays", "for-one|to-one", "Whether a paytable's bare payouts include the stake."),
+    Shared("prizes_for", "S", "A paytable's plain payouts are money won on a stake of S."),
+)
+WILD = Shared("wild", "deuces|joker", "The wild cards of a video poker paytable.")
+TABLE = (
+    Shared("sheet", "NAME", "The sheet of a workbook, or the key of a JSON array."),
+    Shared("decimal_mark", "point|comma", "Decides a number such as 1,000."),
+)
+MORE_OF_A_PAYTABLE = (
+    Shared("bet_column", "NAME", "Split the file into bets by this column. Repeatable.", repeats=True),
+    Shared("keno", "DRAWN/BALLS", "Rows are picks, hits and payouts of this keno game."),
+    Shared("plinko", None, "Rows are the buckets of a plinko board, in order."),
+    Shared("video_poker", None, "Rows are video poker hands and their pays."),
+    WILD,
+    Shared("lookup_table", None, "Rows are an id, a weight and a payout in hundredths."),
+    Shared("total_weight", "N", "The weight of all outcomes. What is not listed loses."),
+    Shared("skip_row", "N", "Leave this row out, such as a total. Repeatable.", repeats=True),
+    Shared("outcome_row", "N", "This row looks like a total, and is none. Repeatable.", repeats=True),
+    Shared("probability_column", "NAME", "The column of probabilities."),
+    Shared("weight_column", "NAME", "The column of weights."),
+    Shared("multiplier_column", "NAME", "The column of payouts that include the stake."),
+    Shared("net_column", "NAME", "The column of payouts without the stake."),
+    Shared("outcome_column", "NAME", "The column of the outcomes' names."),
+    Shared("picks_column", "NAME", "The column of keno picks."),
+    Shared("hits_column", "NAME", "The column of keno hits."),
+    *TABLE,
+    Shared("game", "NAME", "The game's name. Default: the file's."),
+)
+# For a log or a mix.
+PLAY = (
+    *TABLE,
+    Shared("date_order", "ORDER", "For a date such as 03/04/26: day-first, month-first or year-first."),
+)
 By = Annotated[list[str] | None, option("NAME", "Split by a column, day, week or month. Repeatable.")]
 Alpha = Annotated[str, option("P", "The chance of any false alarm in the whole result.")]
-Sheet = Annotated[str | None, option("NAME", "The sheet of a workbook, or the key of a JSON array.")]
-DecimalMark = Annotated[str | None, option("point|comma", "Decides a number such as 1,000.")]
-DateOrder = Annotated[
-    str | None, option("ORDER", "For a date such as 03/04/26: day-first, month-first or year-first.")
-]
 
-# A house's terms.
-Decimals = Annotated[str | None, typer.Option(metavar="N", help="Round payouts to this many decimals.")]
-Rounding = Annotated[
-    str | None, typer.Option(metavar="down|nearest", help="How to round them. Default: down.")
-]
-MaxProfit = Annotated[str | None, typer.Option(metavar="A", help="The most a round wins, without the stake.")]
-MaxPayout = Annotated[str | None, typer.Option(metavar="A", help="The most a round pays, with the stake.")]
-MaxMultiplier = Annotated[str | None, typer.Option(metavar="X", help="The most a round pays, in stakes.")]
-
-# The keys of `analysis.money.BetOptions`, each with its option and its default.
-_BET_OPTIONS: dict[str, tuple[Any, Any]] = {
-    "decimals": (Decimals, None),
-    "rounding": (Rounding, None),
-    "max_profit": (MaxProfit, None),
-    "max_payout": (MaxPayout, None),
-    "max_multiplier": (MaxMultiplier, None),
-    "overrides": (Overrides, []),
-    "rest_loses": (RestLoses, False),
-    "pays": (Pays, None),
-    "prizes_for": (PrizesFor, None),
-}
+Command = Callable[..., None]
 
 
-def with_bet_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the house's terms, --set and the options for a paytable, which arrive in its `**options`.
+def _parameter(shared: Shared, is_listed: bool) -> Parameter:
+    flag = f"--{shared.name.replace('_', '-')}"
+    kind = bool if shared.metavar is None else list[str] | None if shared.repeats else str | None
+    declaration = typer.Option(flag, metavar=shared.metavar, help=shared.help, hidden=not is_listed)
+    declared = Annotated[kind, declaration]  # type: ignore[valid-type]
+    return Parameter(
+        shared.name, Parameter.KEYWORD_ONLY, annotation=declared, default=False if kind is bool else None
+    )
+
+
+def taking(*listed: Shared, unlisted: Sequence[Shared] = ()) -> Callable[[Command], Command]:
+    """Gives a command these options, which arrive in its `**options`. Its help leaves out the `unlisted` ones.
 
     Typer reads a command's options from its signature, so they are put there, ahead of --db.
     """
-    own = [each for each in signature(command).parameters.values() if each.kind is not Parameter.VAR_KEYWORD]
-    shared = [
-        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=option, default=default)
-        for name, (option, default) in _BET_OPTIONS.items()
-    ]
-    place = [each.name for each in own].index("db")
-    declared: Any = command
-    declared.__signature__ = signature(command).replace(parameters=[*own[:place], *shared, *own[place:]])
-    return command
+
+    def declare(command: Any) -> Any:
+        own = [
+            each.replace(kind=Parameter.KEYWORD_ONLY)
+            for each in signature(command).parameters.values()
+            if each.kind is not Parameter.VAR_KEYWORD
+        ]
+        shared = [_parameter(each, each in listed) for each in (*listed, *unlisted)]
+        place = [each.name for each in own].index("db")
+        command.__signature__ = signature(command).replace(parameters=[*own[:place], *shared, *own[place:]])
+        if unlisted:
+            command.__doc__ += "\n    It also takes the other options with which `price` reads a paytable.\n"
+        return command
+
+    return declare
+
+
+taking_bets = taking(*TERMS, *PAYTABLE, unlisted=MORE_OF_A_PAYTABLE)

@@ -25,7 +25,7 @@ TABLE_ROWS = 1000
 # Longer text wraps. Numbers and ids never do, and nothing is ever cut.
 _PROSE = 48
 # Up to this many rows that are too wide for the screen stand side by side, if they fit that way.
-_TURNED_ROWS = 4
+TURNED_ROWS = 4
 
 
 class Figure(str):
@@ -92,7 +92,7 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     if len(cells) == 1 and len(columns) > 2 and sum(widths) + 3 * len(widths) > screen:
         _print_table(["column", "value"], zip(columns, cells[0], strict=True))
         return
-    if 1 < len(cells) <= _TURNED_ROWS < len(columns) and sum(widths) + 3 * len(widths) > screen:
+    if 1 < len(cells) <= TURNED_ROWS < len(columns) and sum(widths) + 3 * len(widths) > screen:
         turned = sum(max(map(cell_len, texts)) + 3 for texts in (columns, *cells))
         if turned <= screen:
             heads = [columns[0], *(row[0] for row in cells)]

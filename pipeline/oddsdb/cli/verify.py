@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 import oddsdb
-from oddsdb.cli.options import Format, Output
+from oddsdb.cli.options import Format, Output, option
 from oddsdb.cli.printing import print_rows
 from oddsdb.cli.terminal import TerminalProgress, say
 
@@ -22,10 +22,6 @@ Commitment = Annotated[
 ]
 Count = Annotated[str, typer.Option(metavar="N", help="How many rounds in a row.")]
 Rtp = Annotated[str, typer.Option(metavar="R", help="The engine's setting.")]
-
-
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
 
 
 class _Games(TyperGroup):
@@ -68,14 +64,14 @@ def any_game(
     server_seed: ServerSeed,
     client_seed: ClientSeed,
     nonce: Nonce,
-    scheme: Annotated[str | None, _option("NAME", "How seeds become numbers. Default: stake.")] = None,
+    scheme: Annotated[str | None, option("NAME", "How seeds become numbers. Default: stake.")] = None,
     commitment: Commitment = None,
     count: Count = "1",
-    mines: Annotated[str | None, _option("N", "The number of mines, for mines.")] = None,
-    rows: Annotated[str | None, _option("N", "The rows of pegs, for plinko.")] = None,
-    segments: Annotated[str | None, _option("N", "The number of segments, for wheel.")] = None,
-    cards: Annotated[str | None, _option("N", "How many cards to show, for hilo. Default: 12.")] = None,
-    difficulty: Annotated[str | None, _option("NAME", "From easy to master, for tower.")] = None,
+    mines: Annotated[str | None, option("N", "The number of mines, for mines.")] = None,
+    rows: Annotated[str | None, option("N", "The rows of pegs, for plinko.")] = None,
+    segments: Annotated[str | None, option("N", "The number of segments, for wheel.")] = None,
+    cards: Annotated[str | None, option("N", "How many cards to show, for hilo. Default: 12.")] = None,
+    difficulty: Annotated[str | None, option("NAME", "From easy to master, for tower.")] = None,
     output: Output = Format.TABLE,
 ) -> None:
     """dice, hilo, mines, plinko, wheel, keno, tower or diamonds, under the scheme stake.
@@ -105,7 +101,7 @@ def limbo(
     client_seed: ClientSeed,
     nonce: Nonce,
     scheme: Annotated[
-        str | None, _option("betkyo|stake", "How seeds become numbers. Default: betkyo.")
+        str | None, option("betkyo|stake", "How seeds become numbers. Default: betkyo.")
     ] = None,
     commitment: Commitment = None,
     count: Count = "1",
@@ -135,9 +131,9 @@ def crash(
     salt: Annotated[str, typer.Argument(help="The chain's public salt, as text.")],
     number: Annotated[str | None, typer.Argument(help="That game's number, if you know it.")] = None,
     scheme: Annotated[
-        str | None, _option("stake|bustabit", "Default: bustabit for its own salts, and else stake.")
+        str | None, option("stake|bustabit", "Default: bustabit for its own salts, and else stake.")
     ] = None,
-    count: Annotated[str, _option("N", "How many games, going back along the chain.")] = "1",
+    count: Annotated[str, option("N", "How many games, going back along the chain.")] = "1",
     rtp: Rtp = "0.99",
     output: Output = Format.TABLE,
 ) -> None:

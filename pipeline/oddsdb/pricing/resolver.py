@@ -29,6 +29,7 @@ from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
 MAX_NOTES = 12
 _BUILD_IT = "list the file with its options under [own_games], and give the bet's id"
+_OTHER_OPTIONS = "Other options than --rest-loses, --pays and --prizes-for go under [own_games]."
 
 
 class BetOptions(TypedDict, total=False):
@@ -159,7 +160,7 @@ class Resolver:
                 or (isinstance(source, Path) and not source.exists())
             ):
                 raise
-            raise OddsError(f"{error} For an option that only `price` has, {_BUILD_IT}.") from error
+            raise OddsError(f"{error} {_OTHER_OPTIONS}") from error
         if others:
             raise OddsError(
                 f"{first.bet.game} has {1 + len(others)} bets, and this takes one. To choose, {_BUILD_IT}."

@@ -1,0 +1,208 @@
+"""The commands that work out a bet: its odds, its risk, its play."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import oddsdb
+from oddsdb.cli.options import (
+    MORE_OF_A_PAYTABLE,
+    PAYTABLE,
+    TERMS,
+    WILD,
+    Bets,
+    Database,
+    Format,
+    Output,
+    Overrides,
+    Stake,
+    option,
+    taking,
+    taking_bets,
+)
+from oddsdb.cli.printing import TURNED_ROWS, Figure, print_frame, print_rows
+from oddsdb.cli.terminal import TerminalProgress, say
+
+if TYPE_CHECKING:
+    import polars as pl
+
+app = typer.Typer()
+
+# In a terminal, `price` shows these first and in this order. CSV and JSON have the columns of `bet_metrics`.
+_LEADING = (
+    "bet_id",
+    "case",
+    "stake",
+    "return_to_player",
+    "house_edge",
+    "rounding_edge",
+    "cap_edge",
+    "std_dev",
+    "method",
+)
+_NOT_FOR_PEOPLE = ("bet_order", "is_featured")
+
+
+def _figures(name: str, values: list[Any]) -> list[Any]:
+    from oddsdb.core.chances import chance_text
+
+    def written(value: float) -> str:
+        if name.endswith("probability"):
+            return chance_text(value)
+        if name.endswith(("return_to_player", "edge")):
+            return f"{value:z,.4%}"
+        return f"{value:,.15g}" if name in ("stake", "max_payout") else f"{float(f'{value:.6g}'):,.15g}"
+
+    return [Figure(written(value)) if isinstance(value, float) else value for value in values]
+
+
+def _print_for_people(metrics: "pl.DataFrame") -> None:
+    """Many rows, or several stakes or cases, get only the leading columns, so that they fit a screen."""
+    names = [name for name in _LEADING if name in metrics.columns]
+    if metrics.height == 1 or (metrics.height <= TURNED_ROWS and not {"case", "stake"} & set(names)):
+        names += [name for name in metrics.columns if name not in (*names, *_NOT_FOR_PEOPLE)]
+    names = [name for name in names if metrics[name].count()]
+    print_rows(
+        names, zip(*(_figures(name, metrics[name].to_list()) for name in names), strict=True), Format.TABLE
+    )
+
+
+@app.command()
+@taking(*TERMS, *PAYTABLE, *MORE_OF_A_PAYTABLE)
+def price(
+    file: Bets,
+    stake: Annotated[
+        list[str] | None,
+        option("S", "What the player stakes, in money. Repeatable."),
+    ] = None,
+    par: Annotated[Path | None, option("FILE", "Write a PAR sheet: .html or .xlsx.")] = None,
+    target_rtp: Annotated[
+        str | None, option("RTP", "Find edits to a slot's strips that give this return.")
+    ] = None,
+    out: Annotated[Path | None, option("FILE", "Write the tuned slot to this new file.")] = None,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Give the exact odds of bets, paytables and slots, side by side.
+
+    Example: oddsdb price wheel.csv --bet-column risk --par wheel.html
+
+    Example: oddsdb price limbo/0.99/1.05 --stake 0.10 --stake 1 --decimals 2
+
+    Example: oddsdb price slot.toml --target-rtp 96% --out tuned.toml
+    """
+    metrics = oddsdb.price(
+        file,
+        stake=stake,
+        par=par,
+        target_rtp=target_rtp,
+        out=out,
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    if output is Format.TABLE and not target_rtp:
+        _print_for_people(metrics)
+    else:
+        print_frame(metrics, output)
+    if par or out:
+        say(f"Wrote {par or out}.")
+
+
+@app.command()
+@taking_bets
+def ruin(
+    bet_id: Bets,
+    bankroll: Annotated[str | None, option("B", "The balance at the start.")] = None,
+    goal: Annotated[str | None, option("G", "Stop at this balance or above.")] = None,
+    rounds: Annotated[str | None, option("N", "Stop after this many rounds.")] = None,
+    stake: Stake = None,
+    risk: Annotated[
+        str | None, option("R", "Find the smallest bankroll with at most this risk, such as 1%.")
+    ] = None,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Give a bet's risk of ruin, or the bankroll for a risk.
+
+    Example: oddsdb ruin limbo/0.99/100.00 --bankroll 100 --rounds 1000
+    """
+    found = oddsdb.ruin(
+        bet_id,
+        bankroll=bankroll,
+        goal=goal,
+        rounds=rounds,
+        stake=stake,
+        risk=risk,
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    print_frame(found, output)
+
+
+@app.command()
+@taking_bets
+def simulate(
+    bet_id: Bets,
+    rounds: Annotated[str, option("N", "How many rounds to play.")] = "1000000",
+    seed: Annotated[str, option("S", "The same seed gives the same rounds.")] = "0",
+    stake: Stake = None,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Play a bet by its rules, and show observed against exact.
+
+    Example: oddsdb simulate hilo/per_call/0.99/run/12-10-9 --rounds 1000000 --seed 7
+    """
+    figures = oddsdb.simulate(
+        bet_id,
+        rounds=rounds,
+        seed=seed,
+        stake=stake,
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    print_frame(figures, output)
+
+
+@app.command()
+@taking(WILD, *TERMS, *PAYTABLE)
+def draw(
+    cards: Annotated[
+        list[str], typer.Argument(metavar="CARDS", help="The five cards dealt. A joker is Joker.")
+    ],
+    bet: Annotated[
+        str, option("ID", "A video poker bet's id, or a paytable's file.")
+    ] = "video_poker/jacks_or_better/9_6",
+    stake: Stake = None,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Rank the 32 holds of a video poker deal.
+
+    Example: oddsdb draw "Ks Qs Js 9s 4d" --bet video_poker/jacks_or_better/9_6
+    """
+    holds = oddsdb.draw(
+        " ".join(cards),
+        bet,
+        stake=stake,
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    print_frame(holds, output)

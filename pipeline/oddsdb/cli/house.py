@@ -1,0 +1,221 @@
+"""The commands for the house's questions: hold, bonuses, rebates and table limits."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import oddsdb
+from oddsdb.cli.options import (
+    PAYTABLE,
+    PLAY,
+    TERMS,
+    Alpha,
+    Bets,
+    By,
+    Database,
+    Format,
+    Output,
+    Overrides,
+    Stake,
+    option,
+    taking,
+    taking_bets,
+)
+from oddsdb.cli.printing import Figure, print_frame, print_rows
+from oddsdb.cli.terminal import TerminalProgress, say
+
+if TYPE_CHECKING:
+    import polars as pl
+
+app = typer.Typer()
+
+# The result is too wide for a screen, so people get it in parts.
+_HOLD_TABLES = (
+    ("rounds", "turnover", "theoretical_win", "win_std_dev", "loss_probability", "method"),
+    ("win_p01", "win_p05", "win_p50", "win_p95", "win_p99"),
+    ("actual_win", "p_value", "verdict", "drop", "theoretical_hold", "hold"),
+)
+
+
+def _print_hold(result: "pl.DataFrame") -> None:
+    from oddsdb.mixes.phrases import names, written
+
+    rows = [
+        {name: text if isinstance(row[name], str | None) else Figure(text) for name, text in texts.items()}
+        for row, texts in zip(result.iter_rows(named=True), written(result), strict=True)
+    ]
+    for number, part in enumerate(_HOLD_TABLES):
+        if shown := [name for name in part if name in result.columns]:
+            if number:
+                print()
+            columns = [*names(result), *shown]
+            print_rows(columns, ([row[name] for name in columns] for row in rows), Format.TABLE)
+
+
+def _say_findings(result: "pl.DataFrame") -> None:
+    from oddsdb.mixes.phrases import findings
+    from oddsdb.mixes.verdicts import ALARMS
+
+    for heading, text in findings(result):
+        say(f"{heading}: {text}" if text else f"{heading}.")
+    if (alarms := result.filter(result["verdict"].is_in(ALARMS))).height:
+        if (alarms["method"] == "exact").any():
+            say("Note: This takes the stakes as flat. If they are averages, head their column mean_stake.")
+        raise typer.Exit(1)
+
+
+@app.command()
+@taking(*PLAY, *TERMS, *PAYTABLE)
+def hold(
+    file: Annotated[Path, typer.Argument(help="A table of bet_id, rounds, and stake or turnover.")],
+    by: By = None,
+    report: Annotated[Path | None, option("FILE", "Write an HTML page with the distribution.")] = None,
+    alpha: Alpha = "0.05",
+    flat_stakes: Annotated[
+        bool, typer.Option("--flat-stakes", help="All rounds of a row had its mean stake.")
+    ] = False,
+    max_stake: Annotated[str | None, option("S", "The table limit, which no stake was above.")] = None,
+    column: Annotated[
+        list[str] | None, option("NAME=HEADING", "Say which column is which: 'win=Net'. Repeatable.")
+    ] = None,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Give the win that a mix of bets should bring the house. Exits with 1 on an alarm.
+
+    Example: oddsdb hold march.csv --by pit --report march.html
+    """
+    result = oddsdb.hold(
+        file,
+        by=by or (),
+        report=report,
+        alpha=alpha,
+        flat_stakes=flat_stakes,
+        max_stake=max_stake,
+        columns=column or (),
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    if output is Format.TABLE:
+        _print_hold(result)
+    else:
+        print_frame(result, output)
+    if report:
+        say(f"Wrote {report}.")
+    if "verdict" in result.columns:
+        _say_findings(result)
+
+
+@app.command()
+@taking_bets
+def bonus(
+    bonus: Annotated[str, option("A", "The money that the house adds.")],
+    bets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="BET...", help="Bets' ids, built or not, or files of one bet."),
+    ] = None,
+    deposit: Annotated[str, option("A", "The player's own money.")] = "0",
+    wagering: Annotated[str, option("X", "How many times it must be staked.")] = "35",
+    on: Annotated[
+        str, option("bonus|total", "What must be staked: the bonus, or the deposit too.")
+    ] = "bonus",
+    stake: Stake = None,
+    weight: Annotated[str, option("W", "The share of a stake that counts.")] = "100%",
+    max_cashout: Annotated[
+        str | None, option("A", "The most that can be cashed out, the deposit included.")
+    ] = None,
+    featured: Annotated[
+        bool, typer.Option("--featured", help="Rank all featured bets by their cost.")
+    ] = False,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Give what a bonus with a wagering requirement costs the house.
+
+    Example: oddsdb bonus roulette/european/red --deposit 100 --bonus 100 --wagering 35 --stake 5
+    """
+    found = oddsdb.bonus(
+        bets or (),
+        bonus=bonus,
+        deposit=deposit,
+        wagering=wagering,
+        on=on,
+        stake=stake,
+        weight=weight,
+        max_cashout=max_cashout,
+        featured=featured,
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    print_frame(found, output)
+
+
+@app.command()
+@taking_bets
+def rebate(
+    bet_id: Bets,
+    share: Annotated[str, option("R", "The share of a session's loss that is refunded.")],
+    stake: Stake = None,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Give the most that a refund of losses can cost a session.
+
+    Example: oddsdb rebate limbo/0.99/2.00 --share 20%
+    """
+    found = oddsdb.rebate(
+        bet_id,
+        share=share,
+        stake=stake,
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    print_frame(found, output)
+
+
+@app.command()
+@taking_bets
+def limits(
+    bet_id: Bets,
+    bank: Annotated[str, option("B", "The money that the house can lose.")],
+    risk: Annotated[str, option("R", "The accepted chance that the bank is ruined.")] = "1%",
+    rounds: Annotated[
+        str | None, option("N", "Count ruin within this many rounds. Default: for ever.")
+    ] = None,
+    stake: Annotated[
+        str | None, option("S", "As --prizes-for, where a paytable says that it is money.")
+    ] = None,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Give the largest stake for a bank, and its Kelly stake.
+
+    Example: oddsdb limits limbo/0.99/500.00 --bank 2000000 --risk 1%
+    """
+    found = oddsdb.limits(
+        bet_id,
+        bank=bank,
+        risk=risk,
+        rounds=rounds,
+        stake=stake,
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    print_frame(found, output)
