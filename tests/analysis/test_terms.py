@@ -96,7 +96,7 @@ def test_an_option_beats_the_setting_and_the_setting_beats_the_database(cli):
         ("--stake 10 --max-payout 5", ["below the stake"]),
         ("--max-multiplier 0.5", ["below the stake"]),
         ("--decimals 2 --rounding up", ["down, nearest"]),
-        ("--rest-loses", ["do not apply"]),
+        ("--rest-loses", ["is an id"]),
         ("--set limbo.rpt=0.9", ["--set", "Did you mean rtp"]),
         ("--set rtp=0.9", ["section and key"]),
         ("--set baccarat.payouts.tie", ["no value"]),
@@ -150,7 +150,7 @@ def test_a_file_of_one_bet_stands_for_an_id(cli):
     assert cli("simulate", *card, "--rounds", 100, *JSON).json[2]["exact"] == 0.75
     assert edges(cli("price", "coin/fair", *card, *JSON).json) == [0, 0.25]
     Path("two.csv").write_text("risk,chance,multiplier\na,1,1\nb,1,1\n")
-    assert cli("simulate", "two.csv").refused("[own_games]")
+    assert cli("simulate", "two.csv").refused("--bet-column")
 
 
 def test_bare_multiples_are_not_divided_by_a_stake_that_is_given_for_its_terms():

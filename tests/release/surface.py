@@ -143,7 +143,7 @@ def price_options(flags, folder):
             oddsdb.price(paytable, **{name: None})
         except (oddsdb.OddsError, TypeError):
             continue
-        yield name, ["by name"]
+        yield name, ["by name", OPTIONAL]
 
 
 def command_surfaces(command, path):

@@ -38,6 +38,18 @@ MAY_DIFFER = {
     },
     "data_dictionary": {"description", "object_description"},
 }
+# Version 0.2.0 moved chances in these off 0 and 1, which moves a figure by a last digit. CHANGELOG.md says so.
+MOVED = {
+    "bet_outcomes",
+    "bet_metrics",
+    "hilo_ladders",
+    "house_reserves",
+    "limbo_hit_chances",
+    "poker_variance",
+    "session_results",
+}
+# In these it also labelled some exact rows approximate.
+RELABELLED = {"risk_of_ruin", "featured_ruin", "session_risk", "stake_metrics"}
 # A million rows or more each. They are compared in DuckDB and in the sheets.
 TOO_LONG_TO_PUBLISH = {"limbo_targets", "poker_combo_matchups"}
 
@@ -105,7 +117,13 @@ def release(request, tmp_path_factory):
 
     release.oddsdb("build")
     with duckdb.connect(release.project / DATABASE) as connection:
+        taken = f"from information_schema.tables where table_name in {USERS_NAMES} and table_schema = 'main'"
+        replaced = connection.sql(f"select replace(table_type, 'BASE ', ''), table_name {taken}").fetchall()
+        for kind, name in replaced:
+            connection.execute(f"drop {kind} {name}")
         connection.execute((HERE / "user_objects.sql").read_text("utf-8"))
+    if replaced:
+        release.oddsdb("build")
     return release
 
 
@@ -150,9 +168,29 @@ def columns_of(connection):
 
 def hashed(relation, columns):
     compared = quoted(lasting(relation, dict(columns)))
-    # Bounds may narrow, which has its own test.
-    only = "where method != 'bounded'" if relation == "risk_of_ruin" else ""
-    return f"(select hash({compared}) as row_hash, {compared} from {relation} {only})"
+    return f"(select hash({compared}) as row_hash, {compared} from {relation} {unless_bounded(relation)})"
+
+
+def unless_bounded(relation):
+    """Bounds may narrow, which has its own test."""
+    return "where method != 'bounded'" if relation in ("risk_of_ruin", "featured_ruin") else ""
+
+
+def corrected(relation, rows):
+    """The rows as a set, without what a release has corrected on purpose."""
+
+    def cell(value):
+        if isinstance(value, float) and relation in MOVED | RELABELLED:
+            return f"{value if abs(value) > 1e-299 else 0:.10g}"
+        return "exact" if value == "approximate" and relation in RELABELLED else repr(value)
+
+    return {tuple(map(cell, row)) for row in rows}
+
+
+def rows_among(connection, relation, columns, hashes):
+    wanted = {"hashes": hashes["row_hash"].to_list()}
+    sql = f"select * exclude (row_hash) from {hashed(relation, columns)} where row_hash in (select unnest($hashes))"
+    return corrected(relation, connection.execute(sql, wanted).fetchall())
 
 
 def row_hashes(connection, relation, columns):
@@ -178,10 +216,13 @@ def losses(release):
                     if new_relations.get(name, [])[: len(columns)] != columns:
                         yield f"{name} has lost or changed columns"
                         continue
-                    lost = hashes[name].join(row_hashes(new, name, columns), on="row_hash", how="anti")
-                    if lost.height:
-                        example = old.sql(f"from {hashed(name, columns)} where row_hash = {lost[0, 0]}")
-                        yield f"{name} has lost {lost.height} rows, such as {example.fetchall()[0][1:]}"
+                    now = row_hashes(new, name, columns)
+                    if (gone := hashes[name].join(now, on="row_hash", how="anti")).height:
+                        come = now.join(hashes[name], on="row_hash", how="anti")
+                        if lost := rows_among(old, name, columns, gone) - rows_among(
+                            new, name, columns, come
+                        ):
+                            yield f"{name} has lost {len(lost)} rows, such as {min(lost)}"
                 for sql, rows in answers.items():
                     if sorted(new.sql(sql).fetchall(), key=repr) != rows:
                         yield f"The user's query has another answer: {sql}"
@@ -305,17 +346,21 @@ def test_publishing_again_loses_nothing(release, rebuilt, server):
     )
     # A copy's dictionary lists only what the copy holds, and there all are tables.
     relations.pop("data_dictionary")
-    queries = [f"select {quoted(lasting(name, columns))} from {name}" for name, columns in relations.items()]
-    queries.append(
+    queries = {
+        name: f"select {quoted(lasting(name, columns))} from {name} {unless_bounded(name)}"
+        for name, columns in relations.items()
+    }
+    queries["against_target"] = "select * from against_target"
+    queries["data_dictionary"] = (
         "select object_name, column_name, column_order, data_type, is_key from data_dictionary "
         f"where column_name is not null and object_name in {tuple(relations)}"
     )
-    old = {sql: set(server(sql)) for sql in [*queries, "select * from against_target"]}
+    old = {name: corrected(name, server(sql)) for name, sql in queries.items()}
     assert all(old.values())
     # A publish that did nothing would leave this empty.
     server("delete from bet_metrics")
 
     counts = server.publish(rebuilt, *publishable(rebuilt))
     assert {name: server(f"select count(*) from {name}")[0][0] for name in counts} == counts
-    for sql, rows in old.items():
-        assert rows - set(server(sql)) == set(), sql
+    for name, rows in old.items():
+        assert rows - corrected(name, server(queries[name])) == set(), name

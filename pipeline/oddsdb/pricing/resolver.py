@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Offer, Settings
 from oddsdb.core.terms import House
 from oddsdb.equipment.own_game import OwnGame
@@ -46,6 +46,13 @@ class BetOptions(TypedDict, total=False):
     prizes_for: Number | None
 
 
+# Those that repeat on the command line may be named as they are there.
+_OPTIONS = {*BetOptions.__annotations__, *vars(Options()), "bet_column", "skip_row", "outcome_row"} - {
+    "played",
+    "stake",
+}
+
+
 class Listed(NamedTuple):
     """A bet before any terms, and what else its game can do with it."""
 
@@ -79,6 +86,8 @@ class Resolver:
     def __init__(
         self, bets: Bets | None, db: StrPath | None, options: Mapping[str, Any], stack: ExitStack
     ) -> None:
+        for name in options.keys() - _OPTIONS:
+            raise unknown("option", name, sorted(_OPTIONS))
         self.sources, self._db, self._stack = bet_sources(bets), db, stack
         self.overrides = parse_overrides(options.get("overrides") or ())
         self._terms = {name: options.get(name) for name in TERMS}
