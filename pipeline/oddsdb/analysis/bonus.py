@@ -9,6 +9,7 @@ import polars as pl
 
 from oddsdb.core.chances import uncertain
 from oddsdb.core.decimals import decimal_text
+from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, parse_positive, shown
 from oddsdb.pricing.paid_bets import TERMS_COLUMNS, Staked, terms_row
@@ -174,7 +175,7 @@ def _row(
         "clear_probability": _clear_probability(walk, solved),
         "expected_cashout": _without_noise(cashout, noise),
         "expected_cost": _without_noise(cashout - promotion.deposit, noise),
-        "naive_cost": float(f"{float(promotion.bonus + walk.steps.mean * promotion.turnover):.12g}"),
+        "naive_cost": significant(promotion.bonus + walk.steps.mean * promotion.turnover, 12),
         "expected_turnover": turnover,
         "method": _method(found, walk, plan, solved),
         **terms_row(found.terms),

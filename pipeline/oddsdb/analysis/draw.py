@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 import polars as pl
 
+from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.terms import Terms
 from oddsdb.equipment.cards.deck import card_name
@@ -75,7 +76,7 @@ def _names(cards: list[int] | tuple[int, ...]) -> str:
 
 def _figure(exact: Fraction | int) -> float:
     """To the 13 significant digits of the database's figures."""
-    return float(f"{float(exact):.13g}")
+    return significant(exact, 13)
 
 
 @with_notes

@@ -62,7 +62,7 @@ class _Limit:
 
 
 @dataclass(frozen=True)
-class _Table:
+class _BankedBet:
     """One bet, taken by one bank."""
 
     listed: Steps
@@ -141,44 +141,44 @@ class _Table:
         return stake and stake * max(Terms(stake, self.house).net_units(self.listed.nets[-1]), Fraction(0))
 
 
-def _note_on_limit(bet: Bet, table: _Table, found: _Limit, rounds: int | None) -> None:
+def _note_on_limit(bet: Bet, banked: _BankedBet, found: _Limit, rounds: int | None) -> None:
     if found.stake is None:
         cause = "a player can never win"
-        if table.listed.nets[-1] > 0:
+        if banked.listed.nets[-1] > 0:
             cause = (
                 "the cap keeps the risk low enough"
-                if table.house.has_cap
+                if banked.house.has_cap
                 else "players are too unlikely to get ahead"
             )
         note(f"No stake on {bet.bet_id} is too large: {cause}.", kind="no limit")
-    elif not found.stake and rounds is None and table.paid(Fraction(0)).mean >= 0:
-        where = " at small stakes" if table.house.changes_payouts else ""
+    elif not found.stake and rounds is None and banked.paid(Fraction(0)).mean >= 0:
+        where = " at small stakes" if banked.house.changes_payouts else ""
         note(
             f"{bet.bet_id} has no house edge{where}, so in the end it ruins any bank. Set a horizon with --rounds.",
             kind="no edge",
         )
     elif not found.stake:
         note(f"The smallest stake on {bet.bet_id} is too large for this bank.", kind="no stake")
-    elif (table.top_profit(found.stake) or 0) > table.bank:
+    elif (banked.top_profit(found.stake) or 0) > banked.bank:
         note(f"At max_stake, the top prize of {bet.bet_id} is more than the whole bank.", kind="top prize")
 
 
-def _row(bet: Bet, table: _Table, risk: Fraction, rounds: int | None) -> dict[str, Any]:
-    found = lundberg = table.limit(partial(lundberg_reserve, risk=risk))
+def _row(bet: Bet, banked: _BankedBet, risk: Fraction, rounds: int | None) -> dict[str, Any]:
+    found = lundberg = banked.limit(partial(lundberg_reserve, risk=risk))
     by_walks = partial(reserve_for_ever, risk=risk)
     if rounds is not None:
-        found = table.limit(partial(doob_reserve, risk=risk, rounds=rounds))
+        found = banked.limit(partial(doob_reserve, risk=risk, rounds=rounds))
         by_walks = partial(reserve_within, risk=risk, rounds=rounds)
     if found.stake is not None:
-        raises = _RAISES_BY_WALKS if len(table.listed.nets) == 2 else 1
-        found = table.limit(by_walks, raises, found.stake)
-    kelly = table.limit(kelly_reserve).stake
-    _note_on_limit(bet, table, found, rounds)
+        raises = _RAISES_BY_WALKS if len(banked.listed.nets) == 2 else 1
+        found = banked.limit(by_walks, raises, found.stake)
+    kelly = banked.limit(kelly_reserve).stake
+    _note_on_limit(bet, banked, found, rounds)
 
     method = bet.method
     if found.stake:
         # The search tried every stake with the listed play.
-        terms, as_listed = Terms(found.stake, table.house), replace(bet, solve_again=None)
+        terms, as_listed = Terms(found.stake, banked.house), replace(bet, solve_again=None)
         method = terms.paid(as_listed).method
         note_outdated_play(as_listed, terms)
     if found.stake != found.upper:
@@ -191,11 +191,11 @@ def _row(bet: Bet, table: _Table, risk: Fraction, rounds: int | None) -> dict[st
         note(
             f"max_stake of {bet.bet_id} is {source}: it is safe, and a larger stake may be too.", kind="bound"
         )
-    profit, kelly_profit = table.top_profit(found.stake), table.top_profit(kelly)
+    profit, kelly_profit = banked.top_profit(found.stake), banked.top_profit(kelly)
     figures = found.stake, found.upper, profit, lundberg.stake, kelly, kelly_profit
     return {
         "bet_id": bet.bet_id,
-        "bank": float(table.bank),
+        "bank": float(banked.bank),
         "accepted_risk": float(risk),
         "rounds": rounds,
         **{name: None if x is None else float(x) for name, x in zip(_STAKES, figures, strict=True)},
@@ -235,5 +235,5 @@ def limits(
         raise OddsError("There is no bet to set a limit for. Give a bet's id or a file.")
     if house.changes_payouts:
         note(f"Terms: {house}.")
-    rows = [_row(bet, _Table(Steps.of(bet), house, money), accepted, horizon) for bet in bets]
+    rows = [_row(bet, _BankedBet(Steps.of(bet), house, money), accepted, horizon) for bet in bets]
     return pl.DataFrame(rows, schema=_SCHEMA)

@@ -6,6 +6,7 @@ from typing import Unpack
 import polars as pl
 
 from oddsdb.core.bets import Method
+from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, shown
 from oddsdb.pricing.paid_bets import Staked
@@ -51,7 +52,7 @@ def _row(found: Staked, refunded: Fraction) -> pl.DataFrame:
         "bet_id": bet.bet_id,
         "stake": unit,
         "share": float(refunded),
-        **{name: float(f"{figure:.10g}") for name, figure in figures.items()},
+        **{name: significant(figure, 10) for name, figure in figures.items()},
         "method": method if bet.method == "exact" else bet.method,
     }
     return found.with_terms(pl.DataFrame([row], schema=_SCHEMA))

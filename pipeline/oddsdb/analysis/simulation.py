@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from oddsdb.core.bets import Bet
+from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
 from oddsdb.intake.values.typed import Number, parse_whole
@@ -95,7 +96,7 @@ def _rows(found: Staked, count: int, stream: int, progress: Progress) -> pl.Data
             "statistic": name,
             "observed": round(observed, 10) + 0.0,
             "exact": exact[name],
-            "standard_error": float(f"{spread / sqrt(count):.6g}"),
+            "standard_error": significant(spread / sqrt(count), 6),
             "z_score": round((observed - exact[name]) * sqrt(count) / spread, 2) + 0.0
             if spread > 1e-6
             else None,

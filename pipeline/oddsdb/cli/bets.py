@@ -23,6 +23,8 @@ from oddsdb.cli.options import (
 )
 from oddsdb.cli.printing import TURNED_ROWS, Figure, print_frame, print_rows
 from oddsdb.cli.terminal import TerminalProgress, say
+from oddsdb.core.chances import chance_text
+from oddsdb.core.digits import percent, readable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -45,14 +47,13 @@ _NOT_FOR_PEOPLE = ("bet_order", "is_featured")
 
 
 def _figures(name: str, values: list[Any]) -> list[Any]:
-    from oddsdb.core.chances import chance_text
-
     def written(value: float) -> str:
         if name.endswith("probability"):
             return chance_text(value)
         if name.endswith(("return_to_player", "edge")):
-            return f"{value:z,.4%}"
-        return f"{value:,.15g}" if name in ("stake", "max_payout") else f"{float(f'{value:.6g}'):,.15g}"
+            return percent(value)
+        # A stake in a coin of eight decimals keeps them all.
+        return readable(value, 12 if name in ("stake", "max_payout") else 4)
 
     return [Figure(written(value)) if isinstance(value, float) else value for value in values]
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
+from oddsdb.core.digits import significant
 from oddsdb.core.game import Player
 from oddsdb.core.terms import House, Terms
 from oddsdb.runtime.progress import note
@@ -94,5 +95,5 @@ def player_edge_note(bet: Bet) -> str | None:
     _, enough = bankrolls_around(Steps.of(bet), Fraction(1, 100))
     return (
         f"{bet.bet_id} returns {float(1 - bet.house_edge):.2%}, which is over 100%, but only with perfect play. "
-        f"Keeping the chance of ever being ruined to 1% takes a bankroll of about {float(f'{enough:.3g}'):,.0f} stakes."
+        f"Keeping the chance of ever being ruined to 1% takes a bankroll of about {significant(enough, 3):,.0f} stakes."
     )
