@@ -19,7 +19,7 @@ from oddsdb.auditing.log import cells
 from oddsdb.auditing.log import rounds as logs
 from oddsdb.auditing.log.rounds import SAMPLE_ROWS
 from oddsdb.intake.tables import streams
-from oddsdb.intake.tables.sources import LogFile
+from oddsdb.intake.tables.sources import TableFile
 
 DOUBLE = "limbo/0.99/2.00"
 TEMPLATE = "limbo/0.99/{target}"
@@ -121,7 +121,9 @@ def test_equal_rows_of_parquet_count_as_often_as_they_occur(cli, monkeypatch, me
 def test_counting_equal_rows_gives_up_where_all_differ(tmp_path):
     duckdb.sql("copy (select i, i % 3 from range(3000000) as rounds(i)) to 'log.parquet'")
     connection = duckdb.connect(config={"threads": 1, "memory_limit": "1GiB"})
-    stream = streams.Stream(connection, LogFile(Path("log.parquet"), "log"), [], None, tmp_path / "copy.csv")
+    stream = streams.Stream(
+        connection, TableFile(Path("log.parquet"), "log"), [], None, tmp_path / "copy.csv"
+    )
     assert stream.repeated([0, 1]) is None
     ((memory, disk),) = connection.sql(
         "select current_setting('memory_limit'), current_setting('max_temp_directory_size')"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oddsdb import OddsError
-from oddsdb.intake.tables.heading_units import heading_scale
+from oddsdb.intake.tables.headers import heading_scale
 from oddsdb.intake.values.amounts import parse_amounts
 from oddsdb.intake.values.numbers import fraction_of, read_number
 from oddsdb.intake.values.payouts import parse_payout

@@ -123,7 +123,7 @@ def test_price_takes_a_frame_or_parquet_and_nothing_else():
     pl.DataFrame(COLUMNS).write_parquet("table.parquet")
     assert outcomes(Path("table.parquet")) == OUTCOMES
     for wrong in (COLUMNS, 7, pl.Series([1]), b"file"):
-        with pytest.raises(OddsError, match="a file's path, or a Polars or pandas DataFrame"):
+        with pytest.raises(OddsError, match="a Polars or pandas frame"):
             oddsdb.price(wrong)
 
 

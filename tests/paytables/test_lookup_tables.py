@@ -12,7 +12,7 @@ from pytest import approx
 import oddsdb
 from oddsdb import OddsError
 from oddsdb.games.own_games.files import read_game
-from oddsdb.paytables import lookup_rows, lookup_table
+from oddsdb.paytables import lookup_table
 from oddsdb.paytables.options import parse_options
 
 PATH = Path("base.csv")
@@ -71,19 +71,19 @@ def test_large_weights_add_up_exactly(large):
 
 @pytest.mark.parametrize(
     "line",
-    ["2,x,50", "2,,50", "2,1", "2,-1,50", "2,1,2.5", "2,1,$5", "2,1,000,50", "Total,7,50", '"2,1",5', "oops"],
+    ["2,x,50", "2,,50", "2,1", "2,-1,50", "2,1,2.5", "2,1,$5", "2,1,000,50", "All,7,50", '"2,1",5', "oops"],
 )
 def test_a_bad_row_is_named(line):
-    with pytest.raises(OddsError, match=r"base\.csv, row 3: "):
+    with pytest.raises(OddsError, match=r"base\.csv, row 3\b"):
         read(f"1,6,0\n\n{line}\n3,1,700\n")
 
 
 def test_what_cannot_be_priced_is_refused(monkeypatch):
-    monkeypatch.setattr(lookup_rows, "MAX_ROWS", 3)
+    monkeypatch.setattr(lookup_table, "MAX_ROWS", 3)
     assert read("id,weight,payout\n" + table([(1, 50)] * 3)).bets
     for content, options, words in [
         (table([(1, 50)] * 4), {}, "limit of 3 rows"),
-        ("0,x,50\n1,1,0\n", {}, "row 1: The weight"),
+        ("0,x,50\n1,1,0\n", {}, "row 1, column 2: The weight"),
         ("id,weight,payout\n", {}, "no rows"),
         (table([(0, 50)]), {}, "every weight is 0"),
         (table([(1, 50)]), {"stake": 2}, "--stake does not apply"),

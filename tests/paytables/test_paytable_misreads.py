@@ -73,7 +73,7 @@ def test_a_mark_with_two_meanings_is_refused(text):
 
 @pytest.mark.parametrize("place", range(4))
 @pytest.mark.parametrize(
-    "summary", ["合計,100,0.95", ",100,13", "RTP,100,95%", "Ø,100,4.33", "Any,30,3.17", "All,100,-"]
+    "summary", ["合計,100,0.95", ",100,13", "Rendement,100,95%", "Ø,100,4.33", "Any,30,3.17", "All,100,-"]
 )
 def test_a_summary_is_found_by_its_numbers_in_any_place(place, summary):
     text = table(*ROWS[:place], summary, *ROWS[place:])
@@ -90,7 +90,9 @@ def test_a_summary_that_cannot_be_an_outcome_is_left_out(place, summary):
     assert (returned(game), "totals row" in game.notes[0]) == (F("0.95"), True)
 
 
-@pytest.mark.parametrize("summary", ["Any win,30,-", "Hits,30,0", "Moyenne,33.33,4.33", "RTP,100%,0.95"])
+@pytest.mark.parametrize(
+    "summary", ["Any win,30,-", "Hits,30,0", "Moyenne,33.33,4.33", "Rendement,100%,0.95"]
+)
 def test_a_subtotal_without_a_payout_and_an_average_are_questioned(summary):
     with pytest.raises(OddsError, match="--skip-row 5"):
         read(table(*ROWS, summary))

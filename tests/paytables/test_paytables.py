@@ -77,11 +77,6 @@ def test_every_form_gives_the_clean_outcomes(content):
     assert outcomes(content) == OUTCOMES
 
 
-def test_rows_that_are_left_out_are_named():
-    notes = read(CLEAN + "Total,1,\nSource: our own count\n").notes
-    assert sorted(note.split(" is ")[0] for note in notes) == ["game.csv, row 5", "game.csv, row 6"]
-
-
 @pytest.mark.parametrize(
     ("content", "options", "words"),
     [
@@ -105,7 +100,7 @@ def test_rows_that_are_left_out_are_named():
         ("weight,multiplier,note\n9999,0,blank\n1,5,000", {}, ["row 3", "5,000", "quotes"]),
         ("chance,multiplier\n", {}, ["no outcomes"]),
         ("", {}, ["empty"]),
-        (b"\x89BIN\x00\x01\x02", {}, ["not a workbook"]),
+        (b"\x89BIN\x00\x01\x02", {}, ["not a text file"]),
         (b"PK\x03\x04 cut off", {}, ["workbook"]),
         ("a,b\n1,2", {}, ["'a', 'b'", "--probability-column"]),
         ("chance,prob,multiplier\n1,1,2", {}, ["'chance' or 'prob'", "--probability-column"]),

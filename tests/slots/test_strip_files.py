@@ -10,6 +10,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.slots.file.reader import read_slot
 
 STRIPS = [("ox", "7", "ox"), ("7", "ox", "7", "ox"), ("ox", "7")]
+ONE_ROW = 'reels = "base.csv"\nrows = 1\npays_per = "total bet"\n'
 
 
 def slot(text, reels='"base.csv"'):
@@ -29,6 +30,10 @@ def slot(text, reels='"base.csv"'):
         "1\tox\t7\tox\n2\t7\tox\t7\n3\tox\t7\n4\t\tox",
         "Pos,BG_Reel0,BG_Reel1,BG_Reel2\n\n01,ox,7.0,ox\n02,7,ox,7\n \n03,ox,7.0,\n04,,ox,\n05,,,",
         "sep=;\nox;7;ox\n7;ox;7\nox;7\n;ox",
+        "Reel 1,ox,7,ox\nReel 2,7,ox,7,ox\nReel 3,ox,7",
+        "line,R1,R2,R3\n0,ox,7,ox\n1,7,ox,7\n2,ox,7,-1\n3,-1,ox,-1",
+        "ox,7,ox\n7,ox,7\nox,7,NaN\nNaN,ox,NaN",
+        "Base game\nox|7|ox\n7|ox|7\nox|7\n|ox\nChecked by the lab in May",
         "R1,R2,R3\nox,7,ox\n7,ox,7\nox,7\n,ox",
         "#,first,second,third\n1,ox,7,ox\n2,7,ox,7\n3,ox,7\n4,,ox",
     ],
@@ -45,7 +50,10 @@ def test_a_worksheet():
         sheet.append(row)
     book.save("strips.xlsx")
     assert slot("", '{ file = "../strips.xlsx", sheet = "base" }') == STRIPS
-    with pytest.raises(OddsError, match="several sheets"):
+    assert slot("", '"../strips.xlsx"') == STRIPS
+    book.copy_worksheet(sheet)
+    book.save("strips.xlsx")
+    with pytest.raises(OddsError, match=r'several sheets.*sheet = "Base"'):
         slot("", '"../strips.xlsx"')
 
 
@@ -59,19 +67,36 @@ def test_a_worksheet():
         ("Reel 3,Reel 1,Reel 2\nox,7,7", "numbered 3, 1, 2"),
         (",Reel 2,Reel 3\nox,7,7", "numbered 2, 3"),
         ("Reel 1,Reel 2,\nox,7,7", "column 3 has no heading"),
-        ("Weight,Reel 1,Reel 2\n1,ox,7\n4,7,ox", "row 3, column 1 has '4', not the stop number 2"),
-        ("Stop,Reel 1,Reel 2\n1,1,2\n2,2,1\nTotal,2,2", "row 4, column 1 has 'Total'"),
+        ("Weight,Reel 1,Reel 2\n1,ox,7\n4,7,ox", "row 3, column 'Weight' has '4', not the stop number 2"),
+        ("Stop,Reel 1,Reel 2\n1,1,2\n2,2,1\nStops,2,2", "row 4, column 'Stop' has 'Stops'"),
         ("Stop,Reel 1,Reel 2\n1,ox,7\n\n3,7,ox", "has '3', not the stop number 2"),
         ("Stop,Reel 1,Reel 2", "no strips below"),
-        ("Reel 1,ox,7\nReel 2,7,ox", "Transpose"),
+        ("ox\n7,ox,7\nox,7,ox", "row 1 does not have a cell above each strip"),
+        ("Reel 1,Reel 2\nox,7\n\n7,ox", "row 3, column 'Reel 1' has an empty cell"),
+        ("Symbol,Reel 1,Reel 2\nox,1,2\n7,1.5,1", "row 3, column 'Reel 1': '1.5' is no count"),
         ("1,2,3\n3,1,2\n2,3,1", "could be reel numbers"),
         ("1,7,7\n2,3,7\n3,7,1", "could be stop numbers"),
-        ("\n", "no strips"),
+        ("\n", "no table"),
     ],
 )
 def test_an_unclear_file_is_refused(text, cause):
     with pytest.raises(OddsError, match=cause):
         slot(text)
+
+
+def test_what_stands_inside_a_strip_is_no_padding():
+    Path("base.csv").write_text("R1,R2\nox,-1\n-1,ox\n-1,ox")
+    Path("slot.toml").write_text(f'{ONE_ROW}blanks = ["-1"]\n[pays]\nox = {{ 2 = 4 }}')
+    assert oddsdb.price("slot.toml")["return_to_player"].item() == pytest.approx(4 * 1 / 3 * 2 / 3)
+
+
+def test_counts_are_enough_only_where_one_row_shows(cli):
+    Path("base.csv").write_text("Symbol,Reel 1,Reel 2,Total\nox,1,2,3\n7,3,2,5\ncat,,1,1\nTotal,4,5,9")
+    pays = 'blanks = ["cat"]\n[pays]\nox = { 2 = 6 }\n7 = { 2 = 1 }'
+    Path("slot.toml").write_text(ONE_ROW + pays)
+    assert oddsdb.price("slot.toml")["return_to_player"].item() == (1 * 2 * 6 + 3 * 2) / 20
+    Path("slot.toml").write_text(ONE_ROW.replace("rows = 1", 'rows = 2\nlines = ["1 1"]') + pays)
+    assert cli("price", "slot.toml").refused("counts", "order")
 
 
 def test_strips_alone_give_a_slot_file_that_works(cli):

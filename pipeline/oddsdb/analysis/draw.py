@@ -17,7 +17,7 @@ from oddsdb.equipment.cards.text import parse_cards, refuse_repeats
 from oddsdb.equipment.packaged import packaged
 from oddsdb.games.video_poker.paytables import NAME, read_path
 from oddsdb.intake.tables.frames import Frame
-from oddsdb.intake.tables.layout import name_of
+from oddsdb.intake.tables.sources import name_of
 from oddsdb.intake.values.typed import Number, shown
 from oddsdb.paytables.options import PlayedStakes
 from oddsdb.paytables.video_poker import read_machine

@@ -14,7 +14,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.terms import Terms
 from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.files import game_name, is_slot
-from oddsdb.intake.tables.layout import Source
+from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.typed import Number, parse_rtp, several
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes

@@ -15,20 +15,17 @@ from oddsdb.runtime.paths import user_path
 
 MAX_BYTES = 2**20
 
-# Word processors swap these in while one types.
+# Word processors swap these in while one types. Within a string or a comment they are meant.
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "\u202f": " "})
+_STRING_OR_COMMENT = r""""{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*"""
+_TYPESET = re.compile(rf"(?P<meant>{_STRING_OR_COMMENT})|[“„].*?[”“\"]|[”\u00a0\u202f]")
 _BARE_NUMBER = re.compile(r"\d\s*%|\d,\d")
 
 
-def _parsed(path: Path) -> tuple[str, dict[str, Any]]:
+def toml_text(path: Path) -> str:
+    """The file's text, with a word processor's quotes and spaces put right."""
     text = read_text(path, MAX_BYTES)
-    try:
-        return text, tomllib.loads(text, parse_float=Decimal)
-    except (ValueError, RecursionError) as error:
-        try:
-            return (plain := text.translate(_TYPOGRAPHY)), tomllib.loads(plain, parse_float=Decimal)
-        except (ValueError, RecursionError):
-            raise OddsError(f"{path} is not valid TOML: {error}. {_cure(text, str(error))}") from error
+    return _TYPESET.sub(lambda found: found["meant"] or found[0].translate(_TYPOGRAPHY), text)
 
 
 def _file_names(value: Any) -> Iterator[str]:
@@ -45,18 +42,17 @@ def read_toml(path: Path) -> dict[str, Any]:
 
     The files that it names are inputs too, even if this command does not come to open them.
     """
-    table = _parsed(path)[1]
+    text = toml_text(path)
+    try:
+        table = tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        raise OddsError(f"{path} is not valid TOML: {error}. {_cure(text, str(error))}") from error
     for file in (path.parent / user_path(name) for name in _file_names(table)):
         if record_input(file) and file.suffix.lower() == ".toml" and file.is_file():
             # A mistake in it is for its own reader to explain.
             with suppress(OddsError):
                 read_toml(file)
     return table
-
-
-def toml_text(path: Path) -> str:
-    """The file as valid TOML, with a word processor's quotes put right."""
-    return _parsed(path)[0].replace("\r\n", "\n")
 
 
 def _cure(text: str, complaint: str) -> str:

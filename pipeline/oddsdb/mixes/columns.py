@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import islice
 from operator import itemgetter
 
-import polars as pl
-
-from oddsdb.auditing.log.columns import Group
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.intake.tables.headers import Role
-from oddsdb.intake.tables.layout import Layout
-from oddsdb.intake.tables.lookalikes import looks_like
+from oddsdb.intake.tables.headers import Role, listed
+from oddsdb.intake.tables.lookalikes import FLAT_STAKE, MEAN_STAKE, ROUNDS, TURNOVER, looks_like
+from oddsdb.intake.tables.table import Table
 from oddsdb.intake.values.dates import PERIODS
 from oddsdb.mixes.win_columns import (
     EITHER_WIN,
@@ -28,21 +24,10 @@ from oddsdb.runtime.progress import note
 # Each column's headings, and looser ones that count only where none of the first is found.
 _HEADINGS = {
     "bet_id": ("bet id, wett id", "bet, bet type, wette, wettart", "game, game id, id, spiel"),
-    "rounds": (
-        "rounds, number of rounds, round count, rounds played, runden, anzahl runden",
-        "spins, hands, hands played, plays, games played, decisions, bet count, number of bets, spiele",
-        "bets, games, count, anzahl",
-    ),
-    "turnover": (
-        "turnover, umsatz",
-        "handle, coin in, wagered, amount wagered, total wagered, staked, total staked, total stake, "
-        "total stakes, total bet, gesamteinsatz",
-    ),
-    "mean_stake": (
-        "mean stake, average stake, avg stake, mean bet, average bet, avg bet, average wager, "
-        "durchschnittseinsatz, mittlerer einsatz",
-    ),
-    "stake": ("stake, flat stake, stake per round, einsatz", "bet size, bet amount, wager, bet"),
+    "rounds": (*ROUNDS, "bets, games, count, anzahl"),
+    "turnover": TURNOVER,
+    "mean_stake": MEAN_STAKE,
+    "stake": FLAT_STAKE,
     "stake_std_dev": (
         "stake std dev, stake sd, stake std, stake stdev, stake deviation, stake standard deviation",
     ),
@@ -70,13 +55,21 @@ _SAID = {
     "drop": "the drop",
     "extra_edge": "the extra edge",
 }
-_SAMPLE_ROWS, _LISTED = 50, 20
+_LISTED = 20
 # As a heading in --column, this says that there is no such column.
 _NONE = "none"
 # In "Stake (avg)" the brackets hold no unit, and change the meaning.
 _QUALIFIED = re.compile(
     r"(stake|bet|wager)s?\s*[(\[](avg|average|mean|total|max|maximum)\.?[)\]]", re.IGNORECASE
 )
+
+
+@dataclass(frozen=True)
+class Group:
+    """A column's own cells, or a `period` of its times."""
+
+    column: int
+    period: str | None = None
 
 
 @dataclass(frozen=True)
@@ -89,7 +82,7 @@ class MixColumns:
 
 
 def _tiers(name: str, given: str | None = None) -> list[Role]:
-    return [Role(name, f"--column {name}=HEADING", tier.split(", "), given) for tier in _HEADINGS[name]]
+    return [Role(name, f"--column {name}=HEADING", listed(tier), given) for tier in _HEADINGS[name]]
 
 
 def parse_headings(columns: Mapping[str, str] | Sequence[str] | str) -> dict[str, str]:
@@ -117,42 +110,43 @@ def mix_roles(headings: Mapping[str, str]) -> list[Role]:
     return [role for name in _HEADINGS for role in _tiers(name, headings.get(name))]
 
 
-def _find(layout: Layout, name: str, given: str | None, taken: Mapping[str, int]) -> int | None:
-    if given and given.lower() == _NONE:
-        return None
-    header = ["" if n in taken.values() else heading for n, heading in enumerate(layout.header)]
-    if not given:
-        header = [_QUALIFIED.sub(r"\2 \1", heading) for heading in header]
-    found = (role.find(header, layout) for role in _tiers(name, given))
-    return next((column for column in found if column is not None), None)
+def _claim(table: Table, names: Collection[str], headings: Mapping[str, str]) -> dict[str, int]:
+    """The user's own choices come first, so that no guess takes their columns."""
+    roles = [
+        role
+        for name in names
+        if headings.get(name, "").lower() != _NONE
+        for role in _tiers(name, headings.get(name))
+    ]
+    given = table.claim(role for role in roles if role.given)
+    reworded = replace(table, header=tuple(_QUALIFIED.sub(r"\2 \1", heading) for heading in table.header))
+    return given | reworded.claim((role for role in roles if not role.given), given.values())
 
 
-def _missing(layout: Layout, name: str, places: Mapping[str, int]) -> OddsError:
-    listed = ", ".join(repr(heading[:30]) for heading in layout.header[:15])
+def _missing(table: Table, name: str, places: Mapping[str, int]) -> OddsError:
+    seen = ", ".join(repr(heading[:30]) for heading in table.header[:15])
     what = "stake or turnover" if name == "turnover" else name
-    is_log = name == "rounds" and "stake" in places and any(map(meaning_of, layout.header))
+    is_log = name == "rounds" and "stake" in places and any(map(meaning_of, table.header))
     other = " A log with a row for each round goes to oddsdb audit." if is_log else ""
-    lookalike = None if "rounds" in places else looks_like(layout, "mix")
+    lookalike = None if "rounds" in places else looks_like(table, "mix")
     return lookalike or OddsError(
-        f"{layout} has no {what} column among {listed}. Add one, or name it with --column {name}=HEADING.{other}"
+        f"{table} has no {what} column among {seen}. Add one, or name it with --column {name}=HEADING.{other}"
     )
 
 
-def _group(layout: Layout, name: str, time: str | None) -> Group:
+def _group(table: Table, name: str, headings: Mapping[str, str]) -> Group:
     """A column that is called `week` or `month` is taken as it is, unless a time column was named."""
     role, period = Role("group", "--by", (), name), name.strip().lower()
-    may_be_period = period in PERIODS and (time or not role.matches(layout.header))
-    if may_be_period and (times := _find(layout, "time", time, {})) is not None:
-        return Group(times, period)
-    if (column := role.find(layout.header, layout)) is None:
+    may_be_period = period in PERIODS and ("time" in headings or not role.matches(table.header))
+    if may_be_period and (found := _claim(table, ["time"], headings)):
+        return Group(found["time"], period)
+    if (column := role.find(table.header, table)) is None:
         raise OddsError("--by has an empty name. Name a column.")
     return Group(column)
 
 
-def _note_columns(layout: Layout, places: Mapping[str, int], unused: Collection[str]) -> None:
-    taken = (
-        f"{layout.header[n]!r} as {_SAID[name]}" for name, n in sorted(places.items(), key=itemgetter(1))
-    )
+def _note_columns(table: Table, places: Mapping[str, int], unused: Collection[str]) -> None:
+    taken = (f"{table.header[n]!r} as {_SAID[name]}" for name, n in sorted(places.items(), key=itemgetter(1)))
     said = [f"Took {', '.join(taken)}."]
     if unused:
         more = f" and {len(unused) - _LISTED:,} more" if len(unused) > _LISTED else ""
@@ -166,57 +160,22 @@ def _note_columns(layout: Layout, places: Mapping[str, int], unused: Collection[
     note(" ".join(said))
 
 
-def find_mix_columns(layout: Layout, headings: Mapping[str, str], by: Sequence[str]) -> MixColumns:
-    places: dict[str, int] = {}
-    # The user's own choices come first, so that no guess takes their columns.
-    for name in sorted(_HEADINGS, key=lambda name: name not in headings):
-        is_sought = name != "time" and (name in headings or name not in RESULTS)
-        if is_sought and (column := _find(layout, name, headings.get(name), places)) is not None:
-            places[name] = column
+def find_mix_columns(table: Table, headings: Mapping[str, str], by: Sequence[str]) -> MixColumns:
+    sought = [name for name in _HEADINGS if name != "time" and (name in headings or name not in RESULTS)]
+    places = _claim(table, sought, headings)
     for needed in (["bet_id"], ["rounds"], ["turnover", "stake", "mean_stake"]):
         if not places.keys() & set(needed):
-            raise _missing(layout, needed[0], places)
+            raise _missing(table, needed[0], places)
     if "stake" in places and "mean_stake" in places:
-        raise OddsError(f"{layout} has both a stake and a mean stake. Keep one of the columns.")
+        raise OddsError(f"{table} has both a stake and a mean stake. Keep one of the columns.")
     if "win" in places and "player_win" in places:
         raise OddsError("--column names both a win and a player_win. Give one of them.")
-    groups = [_group(layout, name, headings.get("time")) for name in by]
+    groups = [_group(table, name, headings) for name in by]
 
     def unused() -> dict[int, str]:
         used = {*places.values(), *(group.column for group in groups)}
-        return {n: heading for n, heading in enumerate(layout.header) if heading and n not in used}
+        return {n: heading for n, heading in enumerate(table.header) if heading and n not in used}
 
-    places |= find_results(layout, unused(), headings, any(map(names_players, layout.header)))
-    _note_columns(layout, places, unused().values())
+    places |= find_results(table, unused(), headings, any(map(names_players, table.header)))
+    _note_columns(table, places, unused().values())
     return MixColumns(places, groups, [n for n, heading in unused().items() if not is_about_a_win(heading)])
-
-
-def _counts_many_rounds(layout: Layout, rounds: int, payout: int) -> bool:
-    """In a log such a column numbers the rounds, or counts a few hands, and many rows pay nothing."""
-    rows = []
-    with suppress(OddsError):
-        rows = list(islice(layout.rows(), _SAMPLE_ROWS))
-    counts = [int(re.sub(r"[^0-9]", "", str(row.at(rounds)))[:18] or 0) for row in rows]
-    steps = [after - before for before, after in pairwise(counts)]
-    is_numbering = set(steps) in ({1}, {-1}) or (len(steps) > 10 and (min(steps) >= 0 or max(steps) <= 0))
-    paying = sum(bool(re.search("[1-9]", str(row.at(payout)))) for row in rows)
-    many = sum(count >= 20 for count in counts)
-    return bool(rows) and not is_numbering and min(many, paying) >= len(rows) / 2
-
-
-def refuse_mix_as_log(layout: Layout, payout: int | None, is_parquet: bool = False) -> None:
-    """`payout` is the log's column of payouts, or None if the table cannot be read as a log."""
-
-    def matching(*names: str) -> list[int]:
-        return [n for name in names for role in _tiers(name)[:2] for n in role.matches(layout.header)]
-
-    rounds = matching("rounds")
-    if not rounds or not matching("turnover", "stake", "mean_stake"):
-        return
-    if is_parquet:
-        layout = replace(layout, frame=pl.scan_parquet(layout.path, glob=False).head(_SAMPLE_ROWS).collect())
-    if payout is None or _counts_many_rounds(layout, rounds[0], payout):
-        raise OddsError(
-            f"{layout} has totals of many rounds in a row, which {layout.header[rounds[0]]!r} counts. Give it to "
-            "oddsdb hold. If each row is one round, name its columns with --stake-column and --payout-column."
-        )

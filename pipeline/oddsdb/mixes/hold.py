@@ -14,7 +14,8 @@ from oddsdb.auditing.verdicts import natural_order
 from oddsdb.core.bets import require_true_prizes
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.frames import Frame
-from oddsdb.intake.tables.layout import Source
+from oddsdb.intake.tables.sources import Source
+from oddsdb.intake.tables.table import at
 from oddsdb.intake.values.dates import parse_order
 from oddsdb.intake.values.numbers import parse_mark
 from oddsdb.intake.values.typed import Number, parse_positive
@@ -24,7 +25,7 @@ from oddsdb.mixes.lines import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, Line, 
 from oddsdb.mixes.page import require_page_name, write_page
 from oddsdb.mixes.pays import HouseBet, decimals_shown
 from oddsdb.mixes.pools import Entry, Pool
-from oddsdb.mixes.reader import MixOptions, MixRow, at, read_mix
+from oddsdb.mixes.reader import MixOptions, MixRow, read_mix
 from oddsdb.mixes.verdicts import MOST_FAR_ROWS, Verdict, verdicts
 from oddsdb.paytables.options import PlayedStakes
 from oddsdb.pricing.resolver import BetOptions, Resolver, resolving

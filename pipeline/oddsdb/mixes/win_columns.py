@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Literal
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.headers import words_of
-from oddsdb.intake.tables.heading_units import without_units
+from oddsdb.intake.tables.headers import listed, without_units, words_of
 from oddsdb.intake.values.numbers import readings
 
 # `win` and `player_win` are net, and each is the other with its sign turned. A `payout` includes the stakes.
@@ -14,29 +13,50 @@ RESULTS = ("win", "player_win", "payout")
 # A net result of either side. Beside a payout it only checks that.
 EITHER_WIN = "either_win"
 # `house_win` is a win whose heading says whose it is, and `either` a net result whose heading does not.
-# `doubtful` has to do with the result, but may be a share, a count or a gross sum.
-Meaning = Literal["house_win", "win", "player_win", "payout", "either", "doubtful"]
+# `unclear` has to do with the result, but may be a share, a count or a gross sum.
+Meaning = Literal["house_win", "win", "player_win", "payout", "either", "unclear"]
 
-# These match a heading without its spaces.
-_HOUSE = re.compile(r"(?:to|for|by)?(?:the)?(?:house|casino|operator)s?")
-_PLAYER = re.compile(
-    r"(?:to|for|by)?(?:the)?(?:player|patron|customer|guest|member|client|user|punter|bettor|spieler)s?"
+_HOUSE = listed("house, casino, operator")
+_PLAYER = listed("player, patron, customer, guest, member, client, user, punter, bettor, spieler")
+_FILLERS = listed("actual, in, to, for, by, the, s")
+_NET = (
+    "win loss, win lose, win or loss, win or lose, w l, profit, profit loss, profit and loss, profit or loss, "
+    "p l, pnl, result, gain, gain loss, ergebnis, net, netto"
 )
-_NET = r"win(?:or)?los[se]|wl|profit(?:(?:and|or)?loss)?|pn?l|result|gain(?:loss)?|ergebnis|net|netto"
-_GAIN = rf"(?:total)?(?:(?:net)?(?:win|gewinn|{_NET})(?:net)?|net(?:wins|winnings))(?:amount)?"
-_LOSS = r"(?:total)?(?:net)?(?:loss|losses|verlust)(?:net)?(?:amount)?"
-_REVENUE = r"(?:total)?(?:gross)?(?:gaming)?revenues?"
-_PAYOUT = r"(?:total)?(?:payouts?|paid(?:out)?|coinout|auszahlung(?:en)?)"
-_OF_HOUSE: dict[Meaning, str] = {"house_win": f"{_GAIN}|{_REVENUE}|grosswin|winnings", "player_win": _LOSS}
-_OF_PLAYER: dict[Meaning, str] = {"player_win": _GAIN, "house_win": _LOSS, "payout": _PAYOUT}
-# "Total win" and "Win amount" are not here: online reports use them for the payout.
-_OF_NOBODY: dict[Meaning, str] = {
-    "house_win": r"(?:total)?(?:gg[ry]|grossgaming(?:revenue|win|yield)|bruttospielertrag|bse)",
-    "win": rf"win|(?:total)?(?:net|gross|gaming|table|slot)win|{_REVENUE}|holdamount",
-    "payout": _PAYOUT,
-    "either": rf"(?:total)?(?:net)?(?:{_NET})|{_LOSS}",
+_LOSS = "loss, losses, verlust"
+
+
+def _also_net(headings: str) -> str:
+    return ", ".join(f"{heading}, net {heading}, {heading} net" for heading in listed(headings))
+
+
+# What each heading means: on its own, beside a word for the house, and beside a word for the players.
+# It may also start with "total" or end in "amount".
+_MEANINGS: dict[str, tuple[Meaning, Meaning, Meaning]] = {
+    "win, net win, win net": ("win", "house_win", "player_win"),
+    # Online reports use "Total win" and "Win amount" for the payout.
+    "total win, win amount, total win amount, net wins, net winnings": ("unclear", "house_win", "player_win"),
+    _also_net("gewinn"): ("unclear", "house_win", "player_win"),
+    _also_net(_NET): ("either", "house_win", "player_win"),
+    _also_net(_LOSS): ("either", "player_win", "house_win"),
+    "revenue, revenues, gross revenue, gross revenues, gaming revenue, gaming revenues, gross win": (
+        "win",
+        "house_win",
+        "unclear",
+    ),
+    "gaming win, table win, slot win, hold amount": ("win", "unclear", "unclear"),
+    "winnings": ("unclear", "house_win", "unclear"),
+    "ggr, ggy, gross gaming revenue, gross gaming revenues, gross gaming win, gross gaming yield, bse, "
+    "bruttospielertrag": ("house_win", "house_win", "unclear"),
+    "payout, payouts, paid, paid out, coin out, auszahlung, auszahlungen": ("payout", "unclear", "payout"),
 }
-# These match a heading's words.
+# Exports drop the spaces between words.
+_BY_SPELLING = {
+    heading.replace(" ", ""): meanings
+    for headings, meanings in _MEANINGS.items()
+    for heading in listed(headings)
+}
+# These are looked for among a heading's words.
 _NOT_ACTUAL = re.compile(r"\b(?:theo\w*|expected|exp|par|budget\w*|forecast|target|soll|max|maximum|limit)\b")
 _ONLINE_REVENUE = re.compile(r"\b(?:ng[ry]|net gaming)\b")
 _OF_THE_RESULT = re.compile(
@@ -51,27 +71,38 @@ def _is_currency(word: str) -> bool:
     return word.isalpha() and 1 in readings(f"1 {word}").values()
 
 
+def _parted(heading: str) -> tuple[str, str | None]:
+    """The heading without spaces, units and fillers, and the word that it has for the house or the players.
+
+    >>> _parted("Player's Net Win (EUR)"), _parted("Spielerverlust"), _parted("Coin out")
+    (('netwin', 'player'), ('verlust', 'spieler'), ('coinout', None))
+    """
+    words = words_of(without_units(heading)).split()
+    text = "".join(
+        word for word in words if word not in _FILLERS and (word == "coin" or not _is_currency(word))
+    )
+    side = next((word for word in (*_HOUSE, *_PLAYER) if word in text), None)
+    return (re.sub(f"{side}s?", "", text) if side else text), side
+
+
 def meaning_of(heading: str) -> Meaning | None:
     """All of the heading counts, brackets too. None if it is not about an actual result.
 
     >>> [meaning_of(text) for text in ("Net Win ($000s)", "Win (player)", "Win/Loss", "Hold %", "Win (theo)")]
-    ['win', 'player_win', 'either', 'doubtful', None]
+    ['win', 'player_win', 'either', 'unclear', None]
     """
     words = words_of(heading)
     if _NOT_ACTUAL.search(words.replace("no limit", "")) and "actual" not in words.split():
         return None
-    # Here "coin" is no currency.
-    bare = re.sub(r"coin (?=in|out)", "coin", words_of(without_units(heading))).split()
-    text = "".join(word for word in bare if word not in ("actual", "in") and not _is_currency(word))
-    is_money = re.search("[$€£]", heading) or any(map(_is_currency, bare))
-    if text == "hold" and is_money and "%" not in heading:
-        return "win"
-    meanings = _OF_HOUSE if _HOUSE.search(text) else _OF_PLAYER if _PLAYER.search(text) else _OF_NOBODY
-    text = (_HOUSE if meanings is _OF_HOUSE else _PLAYER).sub("", text)
-    for meaning, pattern in meanings.items():
-        if re.fullmatch(pattern, text) and "%" not in heading:
-            return meaning
-    return "doubtful" if _OF_THE_RESULT.search(words) or "+/-" in heading else None
+    text, side = _parted(heading)
+    is_money = re.search("[$€£]", heading) or any(map(_is_currency, words.split()))
+    if text == "hold" and is_money and not side:
+        text = "holdamount"
+    meanings = _BY_SPELLING.get(text) or _BY_SPELLING.get(text.removeprefix("total").removesuffix("amount"))
+    if meanings and "%" not in heading:
+        alone, of_house, of_players = meanings
+        return of_house if side in _HOUSE else of_players if side else alone
+    return "unclear" if _OF_THE_RESULT.search(words) or "+/-" in heading else None
 
 
 def _option(name: str, heading: str) -> str:
@@ -140,8 +171,8 @@ def find_results(
         return found | {EITHER_WIN: others[0]} if others else found
     if len(nets) > 1:
         raise _several(origin, "win", [free[column] for column in nets])
-    if doubtful := nets or meaning("doubtful"):
-        raise question(origin, free[min(doubtful, key=lambda column: "%" in free[column])])
+    if unclear := nets or meaning("unclear"):
+        raise question(origin, free[min(unclear, key=lambda column: "%" in free[column])])
     return found
 
 
@@ -151,9 +182,11 @@ def is_about_a_win(heading: str) -> bool:
 
 
 def names_players(heading: str) -> bool:
-    return bool(re.fullmatch(f"{_PLAYER.pattern}(?:id|name|number|no)?", words_of(heading).replace(" ", "")))
+    text, side = _parted(heading)
+    return side in _PLAYER and text in ("", "id", "name", "number", "no")
 
 
 def may_be_gross(heading: str) -> bool:
     """Some reports mean the payout by "Player win"."""
-    return not re.search(rf"{_NET}|loss|verlust", _PLAYER.sub("", words_of(heading).replace(" ", "")))
+    text = _parted(heading)[0]
+    return not any(word.replace(" ", "") in text for word in listed(f"{_NET}, {_LOSS}"))

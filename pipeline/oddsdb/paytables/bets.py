@@ -2,22 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from fractions import Fraction
 from statistics import median
 
 from oddsdb.core.bets import Bet, Method, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.drums import MAX_PICKS, Format, catch_chances, parse_format
+from oddsdb.equipment.drums import parse_format
 from oddsdb.equipment.own_game import OwnGame, id_part
-from oddsdb.intake.tables.layout import Source
+from oddsdb.intake.tables.reader import open_table
+from oddsdb.intake.tables.sources import Source
+from oddsdb.intake.tables.table import Note, at
 from oddsdb.intake.values.numbers import plain_text
 from oddsdb.paytables.chances import chances_of
-from oddsdb.paytables.keno_grid import read_keno
-from oddsdb.paytables.lines import Line, read_lines
+from oddsdb.paytables.columns import roles
+from oddsdb.paytables.keno import keno_outcomes, read_keno
+from oddsdb.paytables.lines import Line, Lines, read_lines
 from oddsdb.paytables.options import Options
-from oddsdb.paytables.plinko import plinko_outcomes
+from oddsdb.paytables.plinko import plinko_outcomes, read_plinko
 from oddsdb.paytables.returns import is_usual, return_of
 
 MAX_BETS = 1_000
@@ -34,7 +35,7 @@ def _outcome_names(lines: list[Line]) -> list[str]:
     return names
 
 
-def _listed(lines: list[Line], options: Options, note: Callable[[str], None]) -> tuple[list[Outcome], Method]:
+def _listed(lines: list[Line], options: Options, note: Note) -> tuple[list[Outcome], Method]:
     chances, rest, method = chances_of(lines, options, note)
     if impossible := [line.row for line, chance in zip(lines, chances, strict=True) if not chance]:
         note(f"A chance of 0 adds nothing, as in row {', '.join(map(str, impossible[:10]))}.")
@@ -51,36 +52,21 @@ def _listed(lines: list[Line], options: Options, note: Callable[[str], None]) ->
     return outcomes, method
 
 
-def _keno(lines: list[Line], game: Format) -> tuple[list[Outcome], Method]:
-    picks, most = lines[0].picks, min(game.balls, MAX_PICKS)
-    if not 1 <= picks <= most:
-        raise OddsError(f"Row {lines[0].row} has {picks} picks. They must be from 1 to {most}.")
-    chances, paid = catch_chances(game.balls, game.draws, picks), dict[int, Line]()
-    for line in lines:
-        if line.hits not in chances:
-            raise OddsError(f"Row {line.row}: {picks} picks cannot have {line.hits} hits with --keno {game}.")
-        if (first := paid.setdefault(line.hits, line)) is not line:
-            raise OddsError(
-                f"Rows {first.row} and {line.row} both pay {line.hits} hits. If the file holds several "
-                "paytables, split it with --bet-column."
-            )
-    return [
-        Outcome(f"catch_{hits}", chance, paid[hits].net_units if hits in paid else Fraction(-1))
-        for hits, chance in chances.items()
-    ], "exact"
-
-
-def _outcomes(
-    lines: list[Line], options: Options, note: Callable[[str], None]
-) -> tuple[list[Outcome], Method]:
+def _outcomes(lines: list[Line], options: Options, note: Note) -> tuple[list[Outcome], Method]:
     if options.keno:
-        return _keno(lines, parse_format(options.keno))
-    if not options.plinko:
-        return _listed(lines, options, note)
-    outcomes = plinko_outcomes(lines)
-    if (nets := [outcome.net_units for outcome in outcomes]) != nets[::-1]:
-        note("The two sides of the board pay differently. If only half of it is listed, add the other half.")
-    return outcomes, "exact"
+        return keno_outcomes(lines, parse_format(options.keno)), "exact"
+    return (plinko_outcomes(lines, note), "exact") if options.plinko else _listed(lines, options, note)
+
+
+def _read(source: Source, options: Options, note: Note) -> Lines:
+    if options.keno:
+        return read_keno(source, options, note)
+    if options.plinko:
+        return read_plinko(source, options, note)
+    table = open_table(source, roles(options), options.sheet)
+    if options.skip_rows and (missing := set(options.skip_rows) - {row.number for row in table.rows()}):
+        raise OddsError(f"{table} has no row {min(missing)} below its header. Correct --skip-row.")
+    return read_lines(table, options, note)
 
 
 def _grouped(lines: list[Line], by_picks: bool) -> dict[tuple[str, ...], list[Line]]:
@@ -128,20 +114,18 @@ def _bet_name(title: str, words: str) -> str:
 def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnGame:
     notes: list[str] = []
     keno = parse_format(options.keno) if options.keno else None
-    layout, lines, stake = (read_keno if keno else read_lines)(path, options, notes.append)
+    table, lines, stake = _read(path, options, notes.append)
     groups = _grouped(lines, by_picks=bool(keno))
     if len(groups) > MAX_BETS:
-        raise OddsError(f"{layout} splits into {len(groups):,} bets, and the limit is {MAX_BETS:,}.")
+        raise OddsError(f"{table} splits into {len(groups):,} bets, and the limit is {MAX_BETS:,}.")
     bets: dict[str, Bet] = {}
     for labels, own in groups.items():
         picks = [f"{labels[-1]} pick{'s' * (labels[-1] != '1')}"] if keno else []
         words = ", ".join(_with_headings(labels[:-1] if keno else labels, own[0].bet_headings) + picks)
-        where, said = f"{layout}{f', bet {words!r}' if words else ''}: ", list[str]()
-        try:
+        where, said = f"{table}{f', bet {words!r}' if words else ''}", list[str]()
+        with at(where):
             outcomes, method = _outcomes(own, options, said.append)
-        except OddsError as error:
-            raise OddsError(f"{where}{error}") from error
-        notes += [where + text for text in said]
+        notes += [f"{where}: {text}" for text in said]
         plain = bet_id = "/".join([game, *map(id_part, labels or ["main"])])
         # Names that differ only in their signs, such as A+ and A-, are still two bets.
         for number in range(2, len(bets) + 2):
@@ -158,7 +142,7 @@ def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnG
         )
     if stake.is_unsure and not is_usual(returned := median(map(return_of, bets.values()))):
         raise OddsError(
-            f"{layout} would return {returned:,.1%} if its prizes were for the stake of {decimal_text(stake.amount)}. "
+            f"{table} would return {returned:,.1%} if its prizes were for the stake of {decimal_text(stake.amount)}. "
             "Give the stake that they are for with --prizes-for, in whole units: 25 cents are 0.25."
         )
     return OwnGame(title, tuple(bets.values()), tuple(notes))

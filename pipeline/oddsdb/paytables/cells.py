@@ -1,22 +1,31 @@
-"""The chances and payouts in a paytable's cells."""
+"""The numbers in a paytable's cells, and its column of chances."""
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
+from math import fsum
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.rows import Cell
-from oddsdb.intake.values.numbers import fraction_of, is_fraction, plain_text, readings, scale_word
+from oddsdb.intake.tables.headers import is_among, listed, words_of
+from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber
+from oddsdb.intake.tables.rows import Row
+from oddsdb.intake.values.numbers import Cell, fraction_of, is_fraction, plain_text, readings, scale_word
+from oddsdb.paytables.options import ColonOdds, Options
 
-# Reads a number with its column's decimal mark.
-Reader = Callable[[Cell], Decimal]
-
+ONE_IN = listed("one in, 1 in, 1 in x, 1 in n, odds 1 in, chance 1 in, chances 1 in, eins in")
 MAX_EXPONENT = 60
 
 _ONE_IN = re.compile(r"(one|eins?|[^a-z]+?) ?(?:in|out of|of|von|aus) ?(.+)")
 _ABOUT = re.compile(r"^(?:[~≈]|approx\.?|approximately|about|ca\.|etwa) ?")
+_COLON_ODDS = re.compile(r"1 ?(?::|to|zu) ?(\d.*)")
+_OVERALL_ODDS = re.compile(r"overall\D{0,40}1 ?(?P<sign>in|:|to) ?(?P<tries>\d{1,3}[.,]\d\d?)(?!\d)")
+_SAYS_ROUNDED = re.compile(r"approx|\brounded|\bca\.|ungefähr|gerundet")
+# Overall odds are printed to one decimal or two.
+_OVERALL_ROUNDING = 0.051
 _SCALES = dict.fromkeys(("%", "percent", "prozent"), Fraction(1, 100)) | {"‰": Fraction(1, 1000)}
 
 
@@ -54,14 +63,13 @@ def exact(number: Decimal) -> Fraction:
     if number and abs(number.adjusted()) > MAX_EXPONENT:
         raise _past_the_limit(number)
     value = Fraction(number or 0)
-    if len(number.as_tuple().digits) >= 14 and abs((simple := value.limit_denominator(10**6)) - value) <= abs(
-        value
-    ) / (2 * 10**14):
-        return simple
-    return value
+    if len(number.as_tuple().digits) < 14:
+        return value
+    simple = value.limit_denominator(10**6)
+    return simple if abs(simple - value) <= abs(value) / (2 * 10**14) else value
 
 
-def ratio(cell: Cell, read: Reader) -> Fraction:
+def ratio(cell: Cell, read: ReadNumber) -> Fraction:
     """A number, a fraction such as `7/6` or `1 1/2`, or a percentage."""
     return fraction_of(cell, lambda part: exact(read(part)))
 
@@ -73,7 +81,15 @@ def is_odds(cell: Cell) -> bool:
     )
 
 
-def _odds(times: Fraction, tries_cell: Cell, read: Reader, scale: Fraction) -> Chance:
+def is_colon_odds(cell: Cell) -> bool:
+    return isinstance(cell, str) and bool(_COLON_ODDS.fullmatch(_ABOUT.sub("", plain_text(cell))))
+
+
+def is_one_in_heading(heading: str) -> bool:
+    return is_among(heading, ONE_IN) or bool(re.search(r"\b(1|one|eins) in\b", words_of(heading)))
+
+
+def _odds(times: Fraction, tries_cell: Cell, read: ReadNumber, scale: Fraction) -> Chance:
     text = plain_text(tries_cell) if isinstance(tries_cell, str) else ""
     if (tries := ratio(tries_cell, read)) <= 0:
         raise OddsError(f"One in {tries} is no chance.")
@@ -88,7 +104,7 @@ def _odds(times: Fraction, tries_cell: Cell, read: Reader, scale: Fraction) -> C
     return Chance(times / (tries * scale), printed, True, looks_rounded=bool(is_in_words) or not is_plain)
 
 
-def _share(cell: Cell, read: Reader, scale: Fraction) -> Chance:
+def _share(cell: Cell, read: ReadNumber, scale: Fraction) -> Chance:
     """It keeps its printed decimals, unless it is a fraction or its unit is no power of ten."""
     places = len(str(scale.denominator)) - 1
     if is_fraction(str(cell)) or (scale.numerator, scale.denominator) != (1, 10**places):
@@ -98,19 +114,33 @@ def _share(cell: Cell, read: Reader, scale: Fraction) -> Chance:
     return Chance(exact(printed := number.scaleb(-places)), printed)
 
 
-def read_chance(cell: Cell, read: Reader, scale: Fraction = Fraction(1), is_one_in: bool = False) -> Chance:
+def _colon_odds(text: str, read: ReadNumber, way: ColonOdds | None) -> Chance:
+    if not (found := _COLON_ODDS.fullmatch(text)):
+        raise OddsError(f"{text[:60]!r} could be odds or a share. Write a chance like 1 in 4, 1/4 or 25%.")
+    if not way:
+        raise OddsError(
+            f"{text[:60]!r} could mean 1 in {found[1][:60]}, or one win against {found[1][:60]} losses. "
+            "Say which with --colon-odds one-in or --colon-odds against."
+        )
+    tries = read(found[1]) + 1 if way == "against" else found[1]
+    return _odds(Fraction(1), tries, read, Fraction(1))
+
+
+def _chance(
+    cell: Cell, read: ReadNumber, scale: Fraction, is_one_in: bool, colon: ColonOdds | None
+) -> Chance:
     """`0.25`, `25%`, `1/4` or `1 in 4`. `scale` and `is_one_in` say what the heading makes of a bare number."""
     whole_text = plain_text(cell) if isinstance(cell, str) else ""
     text = _ABOUT.sub("", whole_text)
     unit = next((unit for unit in _SCALES if text.endswith(unit)), None)
     number_cell = text.removesuffix(unit or "").strip() or cell
-    if re.search(r"\d ?(:|to|zu) ?\d", text):
-        raise OddsError(f"{text[:60]!r} could be odds or a share. Write a chance like 1 in 4, 1/4 or 25%.")
     # Under a heading with a unit, 1/4 is still the chance itself, but 12½ is in that unit.
     is_own_fraction = (
         not unit and bool(re.fullmatch(r"[^/]+/[^/]+", str(cell))) and not re.match(r"\d+ \d\d?/", text)
     )
-    if one_in := _ONE_IN.fullmatch(text):
+    if re.search(r"\d ?(:|to|zu) ?\d", text):
+        chance = _colon_odds(text, read, colon)
+    elif one_in := _ONE_IN.fullmatch(text):
         times = Fraction(1) if one_in[1].isalpha() else exact(read(one_in[1]))
         chance = _odds(times, one_in[2], read, Fraction(1))
     elif is_own_fraction:
@@ -128,6 +158,67 @@ def read_chance(cell: Cell, read: Reader, scale: Fraction = Fraction(1), is_one_
         cure = " Write % after a percentage, or name the column with --weight-column." * (chance.value > 1)
         raise OddsError(f"The probability {str(cell)[:60]!r} is outside 0 to 1.{cure}")
     return replace(chance, looks_rounded=True) if text != whole_text else chance
+
+
+def _scale_of_chances(column: NumberColumn, rest_loses: bool) -> Fraction:
+    if shown := column.percent_scale():
+        return shown
+    if not column.is_headed_percent:
+        return column.unit()
+    # A workbook stores a cell that shows 25% as 0.25.
+    cells = (row.at(column.place) for row in column.rows)
+    if not all(isinstance(cell, Decimal) and cell <= 1 for cell in cells if cell != ""):
+        return Fraction(1, 100)
+    if rest_loses:
+        raise OddsError(
+            f"{column}: its numbers could be shares or percentages. If the cells show a % sign, take it out of "
+            "the heading; if not, type it into the cells."
+        )
+    return Fraction(1)
+
+
+def _fits_overall_odds(captions: str, hit_chance: float, colon: ColonOdds | None) -> bool | None:
+    """Whether the overall odds that a caption states are this chance of a prize. None if it states none."""
+    if not hit_chance or not (overall := _OVERALL_ODDS.search(captions)):
+        return None
+    tries = float(overall["tries"].replace(",", "."))
+    if overall["sign"] != "in" and colon == "against":
+        tries += 1
+    return abs(tries - 1 / hit_chance) <= _OVERALL_ROUNDING
+
+
+def chance_reader(
+    column: NumberColumn, options: Options, captions: Sequence[str], wins: Sequence[Row]
+) -> Callable[[Row], Chance]:
+    """`wins` are the rows that pay. A caption may say that their chances are rounded, or what 1:25 means."""
+    scale, is_one_in = _scale_of_chances(column, options.rest_loses), is_one_in_heading(column.heading)
+    if scale > 1 and not is_one_in:
+        raise OddsError(f"{column}: this is no unit for a chance. Write it like 'per 1000'.")
+    said = " ".join(captions)
+
+    def reader(colon: ColonOdds | None) -> Callable[[Row], Chance]:
+        return column.reader(partial(_chance, scale=scale, is_one_in=is_one_in, colon=colon))
+
+    def fits(colon: ColonOdds | None) -> bool | None:
+        with suppress(OddsError):
+            if _OVERALL_ODDS.search(said):
+                return _fits_overall_odds(
+                    said, fsum(chance.value for chance in map(reader(colon), wins)), colon
+                )
+        return None
+
+    colon = options.colon_odds or ("one-in" if is_one_in else None)
+    if not colon and fits("one-in") != fits("against"):
+        colon = "one-in" if fits("one-in") else "against"
+    read, is_headed_rounded = reader(colon), _SAYS_ROUNDED.search(column.heading.lower())
+    if not (is_headed_rounded or _SAYS_ROUNDED.search(said) or fits(colon) is False):
+        return read
+
+    def read_rounded(row: Row) -> Chance:
+        chance = read(row)
+        return replace(chance, looks_rounded=True) if chance.printed or is_headed_rounded else chance
+
+    return read_rounded
 
 
 def rounding_room(chances: Sequence[Chance]) -> list[float]:
@@ -148,7 +239,9 @@ def rounding_room(chances: Sequence[Chance]) -> list[float]:
         if chance.printed is None:
             return 0
         place = max(finest, chance.printed.adjusted() - digits + 1) if chance.printed else finest
-        half: float = 10.0 ** max(min(place, int(chance.printed.as_tuple().exponent), 0), -99) / 2
+        # No number is rounded more coarsely than to its own last digit, or to a whole number.
+        place = min(place, int(chance.printed.as_tuple().exponent), 0)
+        half: float = 10.0**place / 2
         return half * float(chance.value) / float(chance.printed) if chance.printed else half
 
     return [room(chance) for chance in chances]

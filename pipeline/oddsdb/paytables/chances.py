@@ -1,11 +1,12 @@
 """The chances of one bet's lines, from their probabilities or weights, and whether these are exact."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import fsum, lcm
 
 from oddsdb.core.bets import Method
 from oddsdb.core.errors import OddsError
+from oddsdb.intake.tables.table import Note
 from oddsdb.paytables.cells import Chance, rounding_room
 from oddsdb.paytables.lines import Line
 from oddsdb.paytables.options import Options
@@ -15,7 +16,6 @@ MAX_ROUNDING = Fraction(1, 100)
 # Thousands of unlike odds have a common denominator of millions of digits. Past this one, chances keep 80 decimals.
 _LARGEST_DENOMINATOR, _DECIMALS = 10**400, 80
 
-Note = Callable[[str], None]
 # Each line's chance, what they leave to a lost stake, and whether they are the true ones.
 Chances = tuple[list[Fraction], Fraction, Method]
 
@@ -98,23 +98,36 @@ def _by_probability(lines: Sequence[Line], options: Options, note: Note) -> Chan
     raise OddsError(f"The probabilities sum to {_figure(total)}, not 1. {cure}")
 
 
-def _require_agreement(lines: Sequence[Line], chances: Sequence[Fraction]) -> None:
+def _require_agreement(
+    lines: Sequence[Line], chances: Sequence[Fraction], options: Options, note: Note
+) -> None:
+    """A lottery works out its odds for a print run that may differ a little from the number of tickets given."""
     stated = [
         (line.row, line.chance, chance) for line, chance in zip(lines, chances, strict=True) if line.chance
     ]
+    slightly_off = []
     rooms = rounding_room([printed for _, printed, _ in stated])
     for (row, printed, chance), room in zip(stated, rooms, strict=True):
         # Twice the room lets a column be cut off as well as rounded.
         low, high = printed.limits(room, times=2)
-        if not low * (1 - 1e-12) <= chance <= high * (1 + 1e-12):
-            raise OddsError(
-                f"Row {row} has the probability {_figure(printed.value)}, but its weight gives {_figure(chance)}. "
-                "Choose with --probability-column or --weight-column. If only the prizes are listed, give "
-                "--total-weight or --rest-loses."
+        if low * (1 - 1e-12) <= chance <= high * (1 + 1e-12):
+            continue
+        if options.total_weight and abs(chance - printed.value) <= MAX_ROUNDING * chance:
+            slightly_off.append(row)
+            continue
+        cure = "Check --total-weight, or name the weights with --weight-column to use them alone."
+        if not options.total_weight:
+            cure = (
+                "Choose with --probability-column or --weight-column. For prizes only, give --total-weight."
             )
+        raise OddsError(
+            f"Row {row} has the probability {_figure(printed.value)}, but its weight gives {_figure(chance)}. {cure}"
+        )
+    if slightly_off:
+        note(f"The weights are used. The printed chances are up to 1% off them, as in row {slightly_off[0]}.")
 
 
-def _by_weight(lines: Sequence[Line], options: Options) -> Chances:
+def _by_weight(lines: Sequence[Line], options: Options, note: Note) -> Chances:
     weights, listed = _summable([line.weight or Fraction(0) for line in lines])
     given = options.total_weight or lines[0].out_of
     total = given or listed
@@ -132,7 +145,7 @@ def _by_weight(lines: Sequence[Line], options: Options) -> Chances:
             "If all other rounds lose the stake, add --rest-loses."
         )
     chances = [weight / total for weight in weights]
-    _require_agreement(lines, chances)
+    _require_agreement(lines, chances, options, note)
     return chances, 1 - listed / total, "exact"
 
 
@@ -144,4 +157,4 @@ def chances_of(lines: Sequence[Line], options: Options, note: Note) -> Chances:
     lists_only_prizes = len(stated) == len(lines) and fsum(stated) < 1 - MAX_ROUNDING
     if options.rest_loses and lists_only_prizes and not (options.total_weight or lines[0].out_of):
         return _by_probability(lines, options, note)
-    return _by_weight(lines, options)
+    return _by_weight(lines, options, note)

@@ -1,200 +1,251 @@
 """Which column of a paytable holds what."""
 
 import re
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.headers import Role, words_of
-from oddsdb.intake.tables.layout import Layout
+from oddsdb.equipment.cards.draw_poker.hands import hand_named
+from oddsdb.intake.tables.headers import Role, is_among, listed, words_of
 from oddsdb.intake.tables.lookalikes import looks_like
-from oddsdb.paytables.cells import is_odds
+from oddsdb.intake.tables.rows import Row
+from oddsdb.intake.tables.table import Table
+from oddsdb.intake.values.numbers import Cell, Mark, has_currency, marks_shown, read_number
+from oddsdb.paytables.cells import ONE_IN, is_colon_odds, is_odds, is_one_in_heading
 from oddsdb.paytables.options import Basis, Options
-from oddsdb.paytables.pay_columns import lists_draw_hands
 
-
-def _names(text: str) -> list[str]:
-    return text.split(", ")
-
-
-ONE_IN = _names("one in, 1 in, 1 in x, 1 in n, odds 1 in, chance 1 in, chances 1 in, eins in")
-FREQUENCY = _names("frequency, freq, häufigkeit, hit frequency, hit rate, trefferquote")
-PROBABILITY = _names(
+FREQUENCY = listed("frequency, freq, häufigkeit, hit frequency, hit rate, trefferquote")
+PROBABILITY = listed(
     "probability, probabilities, prob, p, chance, chances, likelihood, win chance, win probability, hit probability, "
     "percent, percentage, probability pct, probability percent, chance pct, chance percent, "
     "wahrscheinlichkeit, wahrsch, wkt, gewinnchance, gewinnwahrscheinlichkeit, trefferwahrscheinlichkeit, prozent"
 )
-WEIGHT = _names(
+WEIGHT = listed(
     "weight, weights, weighting, ways, combinations, combos, count, hits, stops, segments, tickets, quantity, "
     "gewicht, gewichte, gewichtung, anzahl, kombinationen, möglichkeiten, treffer, felder"
 )
-MULTIPLIER = _names(
-    "multiplier, multipliers, mult, multi, payout multiplier, win multiplier, factor, decimal odds, for one, for 1, "
-    "pays for one, pays for 1, payout for one, payout for 1, "
+_PAY_WORDS = ("", "pay", "pays", "payout", "payoff", "odds")
+
+
+def _ratios(word: str) -> list[str]:
+    """Headings such as `to 1`, `Pays to one` and `Pay X to 1`."""
+    return [" ".join(words) for words in product(_PAY_WORDS, ("", "x", "n"), [word], ("1", "one"))]
+
+
+MULTIPLIER = _ratios("for") + listed(
+    "multiplier, multipliers, mult, multi, payout multiplier, win multiplier, factor, decimal odds, "
     "multiplikator, faktor, gewinnfaktor, auszahlungsfaktor, gewinnmultiplikator, dezimalquote"
 )
-NET = _names(
-    "net, net odds, net units, net win, net payout, profit, to one, to 1, pays to one, pays to 1, payout to one, "
-    "payout to 1, odds to one, odds to 1, netto, nettogewinn, nettoquote, reingewinn"
+NET = _ratios("to") + listed(
+    "net, net odds, net units, net win, net payout, profit, netto, nettogewinn, nettoquote, reingewinn"
 )
 # These may or may not include the stake. The second list is tried last, as it can also name an outcome or a chance.
-PAYS = _names("pays, pay, payout, payouts, payoff, payout odds, award, auszahlung, zahlt, gewinnbetrag")
-LOOSE_PAYS = _names("prize, prizes, win, winnings, odds, gewinn, quote, preis")
+PAYS = listed("pays, pay, payout, payouts, payoff, payout odds, award, auszahlung, zahlt, gewinnbetrag")
+LOOSE_PAYS = listed("prize, prizes, win, winnings, odds, gewinn, quote, preis")
 _PAYOUTS = [*MULTIPLIER, *NET, *PAYS, *LOOSE_PAYS]
-OUTCOME = _names(
+OUTCOME = listed(
     "outcome, result, name, event, hand, symbol, symbols, combination, label, description, segment, tier, "
     "ergebnis, ereignis, ausgang, kombination, bezeichnung, beschreibung, gewinnklasse, feld"
 )
-BETS = _names("bet, bet id, bet type, wager, game, risk, level, mode, paytable, wette, spiel, risiko, stufe")
-PICKS = _names(
+BETS = listed(
+    "bet, bet id, bet type, wager, game, risk, volatility, level, mode, paytable, wette, spiel, risiko, stufe"
+)
+PICKS = listed(
     "picks, pick, picked, spots, spot, numbers picked, numbers, tipps, getippt, zahlen, keno typ, typ"
 )
-BUCKET = _names("bucket, slot, bin, pocket, position, index, fach")
-PEG_ROWS = _names("rows, lines, pins, pegs, reihen")
-HITS = _names("hits, hit, catches, catch, caught, matches, match, matched, treffer, richtige")
+BUCKET = listed("bucket, slot, bin, pocket, position, index, fach")
+PEG_ROWS = listed("rows, lines, pins, pegs, reihen")
+HITS = listed("hits, hit, catches, catch, caught, matches, match, matched, treffer, richtige")
+
+
+# These count tickets too, but not those of the whole game.
+_NOT_THE_WHOLE_GAME = re.compile(
+    r"remain|left|claimed|paid|cashed|sold|available|verbleib|uebrig|\brest|offen"
+)
+# Fewer tickets than this in all would make a column of ranks or matches look like counts.
+_FEWEST_TICKETS = 1_000
+# Odds rounded to a whole number can be off by half.
+_WIDEST_SPREAD = 2
 
 
 @dataclass(frozen=True)
 class Columns:
     """Places in the header. `basis` is None where the payouts' heading does not say if the stake is included."""
 
+    # By role: the payout, and any of probability, weight, picks, hits, bucket and peg_rows.
+    numbers: Mapping[str, int]
     bets: tuple[int, ...]
-    payout: int
+    outcome: int | None
     basis: Basis | None
-    outcome: int | None = None
-    probability: int | None = None
-    weight: int | None = None
-    picks: int | None = None
-    hits: int | None = None
-    bucket: int | None = None
-    peg_rows: int | None = None
-
-    @property
-    def numbers(self) -> list[int]:
-        places = (
-            self.payout,
-            self.probability,
-            self.weight,
-            self.picks,
-            self.hits,
-            self.bucket,
-            self.peg_rows,
-        )
-        return [place for place in places if place is not None]
 
 
-def roles(options: Options) -> dict[str, Role]:
-    """In the order in which they claim a column, after those that the user named."""
+def _payout_roles(options: Options) -> list[Role]:
     either = "--multiplier-column or --net-column"
-    chances = {
-        "probability": Role("probability", "--probability-column", PROBABILITY, options.probability_column),
-        "weight": Role("weight", "--weight-column", WEIGHT, options.weight_column),
-        "frequency": Role("probability", "--probability-column", FREQUENCY),
-        "one_in": Role("probability", "--probability-column", ONE_IN),
-    }
-    keno = {
-        "picks": Role("picks", "--picks-column", PICKS, options.picks_column),
-        "hits": Role("hits", "--hits-column", HITS, options.hits_column),
-    }
-    plinko = {"bucket": Role("bucket", "", BUCKET), "peg_rows": Role("rows", "", PEG_ROWS)}
-    found = {
-        **{f"bet_{n}": Role("bet", "--bet-column", (), name) for n, name in enumerate(options.bet_columns)},
-        **(keno if options.keno else plinko if options.plinko else chances),
-        "multiplier": Role("multiplier", "--multiplier-column", MULTIPLIER, options.multiplier_column),
-        "net": Role("net result", "--net-column", NET, options.net_column),
-        "pays": Role("payout", either, PAYS),
-        "loose_pays": Role("payout", either, LOOSE_PAYS),
-        "outcome": Role("outcome", "--outcome-column", OUTCOME, options.outcome_column),
-    }
-    return dict(sorted(found.items(), key=lambda item: not item[1].given))
+    return [
+        Role("payout", "--multiplier-column", MULTIPLIER, options.multiplier_column),
+        Role("payout", "--net-column", NET, options.net_column),
+        Role("payout", either, PAYS),
+        Role("payout", either, LOOSE_PAYS),
+    ]
 
 
-def _column_of_odds(layout: Layout, free: list[str]) -> int | None:
-    """The one column that has "1 in" in its heading or in most cells. Beside a prize, odds of 1:4 count too."""
-    rows = list(islice(layout.rows(), 10))
-    has_other_payouts = any(
-        words_of(name) != "odds" and Role("", "", _PAYOUTS).matches([name]) for name in free
-    )
-
-    def holds_odds(place: int) -> bool:
-        heading, cells = words_of(free[place]), [row.at(place) for row in rows]
-        is_ratio = has_other_payouts and "odds" in heading.split()
-        like_odds = sum(
-            is_odds(cell) or (is_ratio and str(cell).replace(" ", "").startswith("1:")) for cell in cells
-        )
-        return bool(re.search(r"\b(1|one|eins) in\b", heading)) or 2 * like_odds > len(rows)
-
-    found = [place for place, name in enumerate(free) if name and holds_odds(place)]
-    return found[0] if len(found) == 1 else None
-
-
-def _is_numbering(layout: Layout, place: int) -> bool:
-    return all(str(row.at(place)).isdecimal() for row in layout.rows())
-
-
-def find_columns(layout: Layout, options: Options) -> Columns:
-    wanted, free = roles(options), list(layout.header)
-    named = {key: role.find(layout.header, layout) for key, role in wanted.items() if role.given}
-    for place in named.values():
-        free[place or 0] = ""
-
-    def take(*keys: str) -> tuple[str | None, int | None]:
-        """The first of these roles that has a column, and that column."""
-        for key in sorted(keys, key=lambda key: key not in named):
-            if (place := named[key] if key in named else wanted[key].find(free, layout)) is not None:
-                free[place] = ""
-                return key, place
-        return None, None
-
-    def missing(what: str, cure: str) -> OddsError:
-        seen = ", ".join(repr(heading[:30]) for heading in layout.header[:12])
-        plain = OddsError(f"{layout} has no column of {what} among {seen}. Name it with {cure}.")
-        return looks_like(layout, "paytable") or plain
-
-    places: dict[str, int | None]
+def _chance_roles(options: Options) -> list[Role]:
+    """The columns from which the chances follow. Naming one kind leaves the other out."""
     if options.keno:
-        places = {key: take(key)[1] for key in ("picks", "hits")}
-        for key in (key for key, place in places.items() if place is None):
-            raise missing(key, f"--{key}-column")
-    elif options.plinko:
-        places = {key: take(key)[1] for key in ("bucket", "peg_rows")}
-    else:
-        places = {
-            "probability": None if "weight" in named else take("probability", "frequency", "one_in")[1],
-            "weight": None if "probability" in named and not options.total_weight else take("weight")[1],
-        }
-        if places["probability"] is None and "weight" not in named:
-            places["probability"] = _column_of_odds(layout, free)
-            if places["probability"] is not None:
-                free[places["probability"]] = ""
-        # Its hits would otherwise pass for weights.
-        weight, has_picks = places["weight"], Role("picks", "", PICKS).matches(free)
-        has_no_weight = weight is None or Role("hits", "", HITS).matches([layout.header[weight]])
-        if has_picks and has_no_weight and "weight" not in named and places["probability"] is None:
-            raise looks_like(layout, "paytable") or OddsError(
-                f"{layout} has picks, like a keno paytable. Give its format, such as --keno 20/80, "
-                "or name a --weight-column."
-            )
-        if set(places.values()) == {None} and Role("", "", BUCKET[:1]).matches(free):
-            raise OddsError(f"{layout} has buckets and no chances, like a plinko table. Add --plinko.")
-        if set(places.values()) == {None} and lists_draw_hands(layout):
-            raise OddsError(
-                f"{layout} has poker hands and no probabilities. If it is a video poker paytable, add --video-poker."
-            )
-        if set(places.values()) == {None}:
-            raise missing("probabilities or weights", "--probability-column or --weight-column")
-    kind, payout = take("multiplier", "net", "pays", "loose_pays")
-    if payout is None:
-        raise missing("payouts", "--multiplier-column (the stake included) or --net-column (without it)")
-    basis: Basis | None = "for-one" if kind == "multiplier" else "to-one" if kind == "net" else options.pays
+        return [
+            Role("picks", "--picks-column", PICKS, options.picks_column),
+            Role("hits", "--hits-column", HITS, options.hits_column),
+        ]
+    if options.plinko:
+        return [Role("bucket", headings=BUCKET), Role("peg_rows", headings=PEG_ROWS)]
+    weight = Role("weight", "--weight-column", WEIGHT, options.weight_column)
+    if options.weight_column:
+        return [weight]
+    chances = [
+        Role("probability", "--probability-column", headings, options.probability_column)
+        for headings in (PROBABILITY, FREQUENCY, ONE_IN)
+    ]
+    return chances if options.probability_column and not options.total_weight else [*chances, weight]
+
+
+def _label_roles(options: Options) -> list[Role]:
+    bets = (Role(f"bet {n}", "--bet-column", given=name) for n, name in enumerate(options.bet_columns, 1))
+    return [*bets, Role("outcome", "--outcome-column", OUTCOME, options.outcome_column)]
+
+
+def roles(options: Options) -> list[Role]:
+    """All that mark a row as the header."""
+    return [*_chance_roles(options), *_payout_roles(options), *_label_roles(options)]
+
+
+def has_payouts(table: Table, options: Options) -> bool:
+    return any(role.matches(table.header) for role in _payout_roles(options))
+
+
+def _is_chance(cell: Cell) -> bool:
+    return is_colon_odds(cell) or bool(re.fullmatch(r"0[.,][\d ]+|[\d., ]+%", str(cell)))
+
+
+def _guessed_chances(table: Table) -> list[Role]:
+    """A column of cells like `1 in 4` holds the chances, whatever its heading. Beside prizes, so may `Odds`."""
+    guesses = [Role("probability", fits=is_one_in_heading), Role("probability", fits=bool, holds=is_odds)]
+    if any(words_of(heading) != "odds" and is_among(heading, _PAYOUTS) for heading in table.header):
+        guesses.append(
+            Role("probability", fits=lambda text: "odds" in words_of(text).split(), holds=_is_chance)
+        )
+    return guesses
+
+
+def _missing(table: Table, what: str, cure: str) -> OddsError:
+    seen = ", ".join(repr(heading[:30]) for heading in table.header[:12])
+    plain = OddsError(f"{table} has no column of {what} among {seen}. Name it with {cure}.")
+    return looks_like(table, "paytable") or plain
+
+
+def _require_chances(table: Table, found: Mapping[str, int], options: Options) -> None:
+    """A table without them is often of a kind that needs none."""
+    if "probability" in found or options.weight_column:
+        return
+    # A keno paytable's hits would otherwise pass for weights.
+    has_weights = "weight" in found and not is_among(table.header[found["weight"]], HITS)
+    if not has_weights and any(is_among(heading, PICKS) for heading in table.header):
+        raise looks_like(table, "paytable") or OddsError(
+            f"{table} has picks, like a keno paytable. Give its format, such as --keno 20/80, "
+            "or name a --weight-column."
+        )
+    if "weight" in found:
+        return
+    if any(is_among(heading, ["bucket"]) for heading in table.header):
+        raise OddsError(f"{table} has buckets and no chances, like a plinko table. Add --plinko.")
+    hands = (hand_named(str(cell)) for row in table.first_rows for cell in row.cells[:10])
+    if {"royal_flush", "full_house"} <= {hand.kind for hand in hands if hand}:
+        raise OddsError(
+            f"{table} has poker hands and no probabilities. If it is a video poker paytable, add --video-poker."
+        )
+    raise _missing(table, "probabilities or weights", "--probability-column or --weight-column")
+
+
+def _basis(table: Table, heading: str, options: Options) -> Basis | None:
+    basis = options.pays
+    if options.multiplier_column or options.net_column:
+        basis = "to-one" if options.net_column else "for-one"
+    elif is_among(heading, [*MULTIPLIER, *NET]):
+        basis = "for-one" if is_among(heading, MULTIPLIER) else "to-one"
     if options.pays and options.pays != basis:
         raise OddsError(
-            f"{layout}: the column {layout.header[payout]!r} is {basis}, but --pays says {options.pays}. "
+            f"{table}: the column {heading!r} is {basis}, but --pays says {options.pays}. "
             "Leave --pays out, and name the column with --multiplier-column or --net-column."
         )
-    labels = wanted["outcome"].matches(free) or wanted["loose_pays"].matches(free)
-    bets = tuple(named[f"bet_{n}"] or 0 for n in range(len(options.bet_columns)))
-    outcome = named.get("outcome", labels[0] if labels else None)
-    if options.plinko and places["bucket"] is None and outcome is not None and _is_numbering(layout, outcome):
-        places["bucket"], outcome = outcome, None
-    return Columns(bets, payout, basis, outcome, **places)
+    return basis
+
+
+def _is_numbering(table: Table, place: int) -> bool:
+    return all(str(row.at(place)).isdecimal() for row in table.body(lambda _: None, has_margin=True))
+
+
+def find_columns(table: Table, options: Options, needs_picks: bool = True) -> Columns:
+    is_listed = not (options.keno or options.plinko)
+    guesses = _guessed_chances(table) if is_listed and not options.weight_column else []
+    named = [role for role in _label_roles(options) if role.given]
+    found = table.claim([*named, *_chance_roles(options), *guesses, *_payout_roles(options)])
+    if is_listed:
+        _require_chances(table, found, options)
+    for name in ("picks", "hits") if needs_picks else ("hits",):
+        if options.keno and name not in found:
+            raise _missing(table, name, f"--{name}-column")
+    if "payout" not in found:
+        raise _missing(
+            table, "payouts", "--multiplier-column (the stake included) or --net-column (without it)"
+        )
+    free = (n for n in range(len(table.header)) if n not in found.values())
+    names = [n for n in free if is_among(table.header[n], [*OUTCOME, *LOOSE_PAYS])]
+    outcome = found.pop(
+        "outcome", min(names, key=lambda n: not is_among(table.header[n], OUTCOME), default=None)
+    )
+    bets = tuple(found.pop(role.name) for role in named if role.name != "outcome")
+    if options.plinko and "bucket" not in found and outcome is not None and _is_numbering(table, outcome):
+        found["bucket"], outcome = outcome, None
+    return Columns(found, bets, outcome, _basis(table, table.header[found["payout"]], options))
+
+
+def with_frequency_settled(table: Table, columns: Columns, rows: Sequence[Row], options: Options) -> Columns:
+    """A column headed Frequency holds weights if they are all whole numbers, and else chances."""
+    numbers = dict(columns.numbers)
+    if (place := numbers.pop("probability", None)) is None or options.probability_column:
+        return columns
+    heading, cells = table.header[place], (row.at(place) for row in rows if not row.is_summary)
+    is_open = is_among(heading, FREQUENCY) and "%" not in heading and not is_one_in_heading(heading)
+    if is_open and all(re.fullmatch(r"\d+|[1-9]\d{0,2}([,. ']\d{3})+", str(cell)) for cell in cells):
+        return replace(columns, numbers={"weight": place} | numbers)
+    return columns
+
+
+def _counts(rows: Sequence[Row], place: int, mark: Mark | None) -> list[Fraction] | None:
+    cells = [row.at(place) for row in rows]
+    with suppress(OddsError):
+        counts = [Fraction(read_number(cell, mark or ".")) for cell in cells]
+        is_money = any(isinstance(cell, str) and has_currency(cell) for cell in cells[:20])
+        if not is_money and all(count > 0 and count.denominator == 1 for count in counts):
+            return counts
+    return None
+
+
+def ticket_counts(
+    table: Table, columns: Columns, rows: Sequence[Row], chances: Sequence[Fraction], given: Mark | None
+) -> list[Fraction] | None:
+    """The counts that a lottery prints beside its odds: the spare column most nearly in proportion to them."""
+    if columns.bets or len(rows) < 2 or not all(chances):
+        return None
+    fits = []
+    for place, heading in enumerate(table.header):
+        if place in columns.numbers.values() or _NOT_THE_WHOLE_GAME.search(words_of(heading)):
+            continue
+        shown = marks_shown(row.at(n) for row in rows for n in (place, *columns.numbers.values()))
+        if counts := _counts(rows, place, given or (shown.pop() if len(shown) == 1 else None)):
+            totals = [float(count / chance) for count, chance in zip(counts, chances, strict=True)]
+            if min(totals) >= _FEWEST_TICKETS and max(totals) <= _WIDEST_SPREAD * min(totals):
+                fits.append((max(totals) / min(totals), counts))
+    return min(fits)[1] if fits else None

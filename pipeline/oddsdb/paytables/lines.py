@@ -1,45 +1,27 @@
-"""Reads a paytable's file into one typed line per outcome."""
+"""Reads a paytable into one typed line per outcome."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from fractions import Fraction
-from functools import partial
-from math import fsum
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.headers import Role
-from oddsdb.intake.tables.layout import Layout, Source, find_layout
-from oddsdb.intake.tables.rows import Cell, Row
-from oddsdb.intake.values.numbers import Mark, marks_shown
-from oddsdb.paytables.captions import captions, says_rounded
-from oddsdb.paytables.cells import Chance
-from oddsdb.paytables.column_cells import ColumnCells, is_one_in_heading
-from oddsdb.paytables.columns import (
-    BETS,
-    FREQUENCY,
-    Columns,
-    find_columns,
-    roles,
-)
+from oddsdb.intake.tables.headers import is_among, words_of
+from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number_columns
+from oddsdb.intake.tables.rows import AVERAGE_LABEL, Row, RowKind, text_of
+from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.values.numbers import Cell, plain_text, scale_word
+from oddsdb.paytables.cells import Chance, chance_reader, ratio
+from oddsdb.paytables.columns import BETS, Columns, find_columns, ticket_counts, with_frequency_settled
 from oddsdb.paytables.options import Options
-from oddsdb.paytables.outcome_rows import (
-    fill_down,
-    is_labelled_total,
-    require_whole_numbers,
-    table_rows,
-)
-from oddsdb.paytables.prize_stake import PrizeStake, prize_stake
-from oddsdb.paytables.prizes import Prize, net_units
+from oddsdb.paytables.prize_stake import PrizeStake, is_in_stakes, prize_stake
+from oddsdb.paytables.prizes import SAYS_TO_ONE, Prize, net_units, read_prize
 from oddsdb.paytables.summaries import Figures, Rules, without_summaries
-from oddsdb.paytables.ticket_counts import ticket_counts
 
-MAX_BYTES = 20 * 2**20
-
-Note = Callable[[str], None]
-Read = TypeVar("Read")
+# For each role of `Columns.numbers`, what reads a row's cell.
+Readers = dict[str, Callable[[Row], Any]]
 
 
 @dataclass(frozen=True)
@@ -66,128 +48,242 @@ class Line:
 
 
 class Lines(NamedTuple):
-    layout: Layout
+    table: Table
     lines: list[Line]
     prize_stake: PrizeStake
 
 
-def _name(cell: Cell) -> str:
-    text = f"{cell.normalize():f}" if isinstance(cell, Decimal) else str(cell)
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text).split())[:200]
+def name_in(cell: Cell) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text_of(cell)).split())[:200]
 
 
-def _or_none(read: Callable[[], Read]) -> Read | None:
+def _captions(table: Table) -> list[str]:
+    return list(map(plain_text, table.captions()))
+
+
+def _whole(cell: Cell, read: ReadNumber) -> int:
+    """`4`, `Pick 4` or `4 spots`."""
+    digits = (
+        re.fullmatch(r"[a-zäöü]+ ?(\d+)|(\d+)[ -]?[a-zäöü]+", cell.lower()) if isinstance(cell, str) else None
+    )
+    number = ratio(digits[1] or digits[2] if digits else cell, read)
+    if number.denominator != 1 or number < 0:
+        raise OddsError(f"{str(cell)[:60]!r} is not a whole number from 0.")
+    return int(number)
+
+
+def _weight_reader(column: NumberColumn) -> Callable[[Row], Fraction]:
+    """A heading such as "Tickets in thousands" scales the weights."""
+    shares = [
+        row.number for row in column.rows if str(row.at(column.place)).endswith("%") and not row.is_summary
+    ]
+    if shares and 2 * len(shares) < len(column.rows):
+        # Among counts, 100% is a summary's share and no weight of 1.
+        raise OddsError(
+            f"{column.table.place(shares[0], column.place)}: a percentage stands among plain weights. Correct it, "
+            f"or if the row is a summary, add --skip-row {shares[0]}."
+        )
+    scale = max(column.unit(), Fraction(1))
+
+    def parse(cell: Cell, read: ReadNumber) -> Fraction:
+        if (weight := ratio(cell, read)) < 0:
+            raise OddsError(f"The weight {str(cell)[:60]!r} is negative.")
+        return weight * scale
+
+    return column.reader(parse)
+
+
+def _prize_reader(column: NumberColumn, note: Note) -> Callable[[Row], Prize]:
+    if (unit := column.unit(is_money=not is_in_stakes(column.heading))) != 1:
+        note(
+            f"{column.table}: by its heading {column.heading!r}, each plain payout is multiplied by "
+            f"{decimal_text(unit)}."
+        )
+    percent = column.percent_scale()
+
+    def parse(cell: Cell, read: ReadNumber) -> Prize:
+        prize = read_prize(cell, read)
+        if not (prize.is_bare and prize.number) or (isinstance(cell, str) and scale_word(cell)):
+            return prize
+        if percent and not isinstance(cell, str):
+            return replace(prize, number=prize.number * percent)
+        if "%" in column.heading and "%" not in str(cell):
+            raise OddsError(
+                "The number could be stakes or a percentage of the stake. Take the % out of the heading, "
+                "and write 190% or 1.9."
+            )
+        return replace(prize, number=prize.number * unit)
+
+    return column.reader(parse)
+
+
+def _or_none(read: Callable[[Row], Any] | None, row: Row) -> Any:
     try:
-        return read()
+        return read(row) if read else None
     except OddsError:
         return None
 
 
-def _keno_levels(layout: Layout, columns: Columns, rows: list[Row], note: Note) -> tuple[int, ...]:
+def _readers(
+    numbers: Mapping[str, NumberColumn], options: Options, captions: list[str], note: Note
+) -> Readers:
+    read: Readers = {name: column.reader(_whole) for name, column in numbers.items()}
+    read["payout"] = _prize_reader(numbers["payout"], note)
+    if weights := numbers.get("weight"):
+        read["weight"] = _weight_reader(weights)
+    if chances := numbers.get("probability"):
+        prizes = ((row, _or_none(read["payout"], row)) for row in chances.rows)
+        wins = [row for row, prize in prizes if prize and prize.pays and not row.is_summary]
+        read["probability"] = chance_reader(chances, options, captions, wins)
+    return read
+
+
+def _rows(table: Table, columns: Columns, options: Options, note: Note) -> list[Row]:
+    """The outcomes, and the totals and averages, whose figures are yet to bear their labels out."""
+
+    def own_kind(row: Row) -> RowKind | None:
+        is_kept = row.number in options.outcome_rows or row.is_total or _is_labelled_average(row)
+        return RowKind.DATA if is_kept and not table.repeats_header(row) else None
+
+    rows = list(table.body(note, own_kind, has_margin=True))
+    places = columns.numbers.values()
+    # An unquoted 5,000 falls into two cells, and the second goes unnoticed in a column of remarks.
+    for place in (n for n in places if table.delimiter == "," and n + 1 not in places):
+        beside = [row for row in rows if re.match(r"\d", str(row.at(place + 1)))]
+        is_split = all(re.fullmatch(r"\d{3}(\.\d+)?", str(row.at(place + 1))) for row in beside)
+        if is_split and 0 < len(beside) < len(rows):
+            row = beside[0]
+            raise OddsError(
+                f"{table.place(row.number, place)}: {row.at(place)},{row.at(place + 1)} could be one number or two "
+                "cells. Put quotes around the number, or empty the next cell."
+            )
+    return rows
+
+
+def _is_labelled_average(row: Row) -> bool:
+    return row.is_summary and bool(re.fullmatch(AVERAGE_LABEL, str(row.filled[0])))
+
+
+def _likely_bet_columns(table: Table, columns: Columns, rows: list[Row]) -> tuple[int, ...]:
+    """Columns that are headed like Risk or Bet, and part the rows into groups."""
+    spare = (
+        n
+        for n, heading in enumerate(table.header)
+        if n not in columns.numbers.values() and is_among(heading, BETS)
+    )
+    return tuple(n for n in spare if 1 < len({row.at(n) for row in rows} - {""}) < len(rows))
+
+
+def _figures(rows: list[Row], columns: Columns, bets: Sequence[int], read: Readers) -> Iterator[Figures]:
+    bet: tuple[str, ...] = ()
+    loss = -1 if columns.basis == "to-one" else 0
+    for row in rows:
+        amount = _or_none(read.get("weight", read.get("probability")), row)
+        amount = amount.value if isinstance(amount, Chance) else amount
+        printed = None
+        if prize := _or_none(read["payout"], row):
+            # A cell such as x2.5 has been read as net units, and is put back as its column prints them.
+            printed = prize.number if prize.is_bare or columns.basis == "to-one" else prize.number + 1
+        if any(labels := tuple(name_in(row.at(place)).casefold() for place in bets)):
+            bet = labels
+        # Beside Low and High, Average is the name of a bet.
+        is_a_name = row.filled[0] in map(row.at, bets) and "" not in map(row.at, columns.numbers.values())
+        yield Figures(
+            row.number,
+            bet,
+            "" if columns.outcome is None else name_in(row.at(columns.outcome)),
+            amount=None if amount is None else float(amount),
+            payout=None if printed is None or prize.is_word_for_loss else float(printed),
+            loses=printed in (-1, loss),
+            has_no_payout=row.at(columns.numbers["payout"]) == "",
+            label="total" if row.is_total else "average" if row.is_summary and not is_a_name else None,
+        )
+
+
+def _outcome_rows(rows: list[Row], columns: Columns, read: Readers, rules: Rules) -> list[Row]:
+    figures = list(_figures(rows, columns, columns.bets, read))
+    if not columns.bets and (likely := _likely_bet_columns(rules.table, columns, rows)):
+        # Groups that each have a loss are bets even without --bet-column, so a second loss is no total.
+        grouped = list(_figures(rows, columns, likely, read))
+        has_losses = {row.bet for row in grouped if row.loses} == {
+            row.bet for row in grouped if not row.loses
+        }
+        figures = grouped if has_losses else [replace(row, bet=()) for row in grouped]
+    outcomes = without_summaries(figures, rules)
+    if not outcomes:
+        raise OddsError(f"{rules.table} has a header and no outcomes. Add a row for each.")
+    return [row for row in rows if row.number in outcomes]
+
+
+def filled_down(table: Table, rows: list[Row], places: Sequence[int], note: Note) -> list[Row]:
+    """Merged cells leave a name in a bet's first row only."""
+    filled = [[row.at(n) for n in range(max(len(table.header), len(row.cells)))] for row in rows]
+    for place in dict.fromkeys(places):
+        gaps = [n for n, cells in enumerate(filled) if cells[place] == ""]
+        if gaps and gaps[0] == 0:
+            raise OddsError(f"{table.place(rows[0].number, place)}: The cell is empty. Name the bet.")
+        if gaps:
+            note(
+                f"{table.place(rows[gaps[0]].number, place)}: empty cells in this column take the value above them."
+            )
+        for n in gaps:
+            filled[n][place] = filled[n - 1][place]
+    return [Row(row.number, tuple(cells)) for row, cells in zip(rows, filled, strict=True)]
+
+
+def _keno_levels(table: Table, columns: Columns, rows: list[Row], note: Note) -> tuple[int, ...]:
     """The one further column that tells apart rows with the same picks and hits, if there is just one."""
+    counts = [place for name, place in columns.numbers.items() if name != "payout"]
 
     def is_key(*more: int) -> bool:
-        places = (columns.picks or 0, columns.hits or 0, *more)
-        return len({tuple(row.at(place) for place in places) for row in rows}) == len(rows)
+        return len({tuple(map(row.at, (*counts, *more))) for row in rows}) == len(rows)
 
-    spare = [n for n in range(len(layout.header)) if n not in columns.numbers]
+    spare = [n for n in range(len(table.header)) if n not in columns.numbers.values()]
     names = [n for n in spare if 2 * len({row.at(n) for row in rows}) <= len(rows) and is_key(n)]
     if is_key() or len(names) != 1:
         return ()
     for row in rows:
-        layout.require_no_error(row.number, names[0], row.at(names[0]))
-    note(f"{layout}: each {layout.header[names[0]]!r} is a paytable of its own, as with --bet-column.")
+        table.require_no_error(row.number, names[0], row.at(names[0]))
+    note(f"{table}: each {table.header[names[0]]!r} is a paytable of its own, as with --bet-column.")
     return (names[0],)
 
 
-def _likely_bet_columns(layout: Layout, columns: Columns, rows: list[Row]) -> tuple[int, ...]:
-    """Columns that are headed like Risk or Bet, and part the rows into groups."""
-    return tuple(
-        place
-        for place in Role("", "", BETS).matches(layout.header)
-        if place not in columns.numbers and 1 < len({row.at(place) for row in rows} - {""}) < len(rows)
-    )
-
-
-def _note_several_bets(layout: Layout, columns: Columns, rows: list[Row], note: Note) -> None:
-    """Weights have no sum to miss, so nothing else shows that several bets were priced as one."""
-    for place in _likely_bet_columns(layout, columns, rows):
-        heading = layout.header[place]
-        note(f"{layout}: all rows are priced as one bet. For one bet per {heading!r}, use --bet-column.")
-
-
-def _with_frequency_settled(layout: Layout, columns: Columns, rows: list[Row], options: Options) -> Columns:
-    """A column headed Frequency holds weights if they are all whole numbers, and else chances."""
-    place = columns.probability
-    if (
-        place is None
-        or options.probability_column
-        or not Role("", "", FREQUENCY).matches([layout.header[place]])
-    ):
-        return columns
-    heading, counts = layout.header[place], (row.at(place) for row in rows if not is_labelled_total(row))
-    is_count = all(re.fullmatch(r"\d+|[1-9]\d{0,2}([,. ']\d{3})+", str(cell)) for cell in counts)
-    if not is_count or "%" in heading or is_one_in_heading(heading):
-        return columns
-    return replace(columns, probability=None, weight=place if columns.weight is None else columns.weight)
-
-
-def _figures(rows: list[Row], columns: Columns, cells: ColumnCells) -> Iterator[Figures]:
-    bet: tuple[str, ...] = ()
-    is_net = columns.basis == "to-one"
-    for row in rows:
-        weight = _or_none(partial(cells.read, row, "weight"))
-        chance = None if columns.weight is not None else _or_none(partial(cells.read, row, "probability"))
-        amount = chance.value if chance else weight
-        prize: Prize | None = _or_none(partial(cells.read, row, "payout"))
-        # A cell such as x2.5 has been read as net units, and is put back as its column prints them.
-        printed = None if prize is None else prize.number + (not prize.is_bare and not is_net)
-        if any(labels := tuple(_name(row.at(place)).casefold() for place in columns.bets)):
-            bet = labels
-        yield Figures(
-            row.number,
-            bet,
-            "" if columns.outcome is None else _name(row.at(columns.outcome)),
-            amount=None if amount is None else float(amount),
-            payout=None if prize is None or printed is None or prize.is_word_for_loss else float(printed),
-            loses=printed is not None and (printed == -1 or (printed == 0 and not is_net)),
-            has_no_payout=row.at(columns.payout) == "",
-            is_labelled_total=is_labelled_total(row),
-        )
-
-
-def _figures_by_bet(layout: Layout, columns: Columns, rows: list[Row], cells: ColumnCells) -> list[Figures]:
-    """Groups that each have a loss are bets even without --bet-column, so a second loss is not taken for a total."""
-    if not columns.bets and (likely := _likely_bet_columns(layout, columns, rows)):
-        grouped = list(_figures(rows, replace(columns, bets=likely), cells))
-        if {row.bet for row in grouped if row.loses} == {row.bet for row in grouped if not row.loses}:
-            return grouped
-    return list(_figures(rows, columns, cells))
+def _bet_columns(
+    table: Table, columns: Columns, rows: list[Row], options: Options, note: Note
+) -> tuple[int, ...]:
+    """The columns that tell the file's bets apart."""
+    if options.keno:
+        return columns.bets or _keno_levels(table, columns, rows, note)
+    bets, height = columns.bets, columns.numbers.get("peg_rows")
+    if height is not None and height not in bets and len({name_in(row.at(height)) for row in rows}) > 1:
+        # Boards of different heights are always different bets.
+        bets = (height, *bets)
+    # Probabilities of several bets would miss their sum. Nothing else shows that they were priced as one.
+    if not columns.bets and "probability" not in columns.numbers:
+        for heading in (table.header[n] for n in _likely_bet_columns(table, columns, rows)):
+            if options.plinko and "bucket" not in columns.numbers and not bets:
+                raise OddsError(
+                    f"{table} seems to hold one board per {heading!r}. "
+                    "Split it with --bet-column, or number the buckets in a column 'bucket'."
+                )
+            note(f"{table}: all rows are priced as one bet. For one bet per {heading!r}, use --bet-column.")
+    return bets
 
 
 def _with_counts(
-    layout: Layout, columns: Columns, rows: list[Row], lines: list[Line], options: Options
+    table: Table, columns: Columns, rows: list[Row], lines: list[Line], options: Options
 ) -> list[Line]:
     """Ticket counts beside the chances check them, and take their place where their total is known."""
-    if columns.probability is None or columns.weight is not None:
-        return (
-            [replace(line, count=line.weight) for line in lines] if columns.probability is not None else lines
-        )
-    spare = [
-        (n, heading) for n, heading in enumerate(layout.header) if n not in (*columns.numbers, *columns.bets)
-    ]
-
-    def mark_of(place: int) -> Mark | None:
-        shown = marks_shown(row.at(n) for row in rows for n in (place, *columns.numbers))
-        return options.decimal_mark or (shown.pop() if len(shown) == 1 else None)
-
+    if "probability" not in columns.numbers:
+        return lines
+    if "weight" in columns.numbers:
+        return [replace(line, count=line.weight) for line in lines]
     chances = [line.chance.value for line in lines if line.chance]
-    counts = None if columns.bets else ticket_counts(spare, rows, chances, mark_of)
-    if not counts and options.total_weight:
-        raise OddsError(
-            f"{layout} has no weights for --total-weight. Name their column with --weight-column."
-        )
-    if not counts:
+    if not (counts := ticket_counts(table, columns, rows, chances, options.decimal_mark)):
+        if options.total_weight:
+            raise OddsError(
+                f"{table} has no weights for --total-weight. Name their column with --weight-column."
+            )
         return lines
     lists_every_ticket = not options.rest_loses and any(line.net_units == -1 for line in lines)
     is_weight = bool(options.total_weight) or (lists_every_ticket and not options.probability_column)
@@ -196,87 +292,67 @@ def _with_counts(
     ]
 
 
-def _as_captioned(texts: list[str], lines: list[Line]) -> list[Line]:
-    """A title or a footnote may say that the chances are rounded."""
-    hit_chance = fsum(float(line.chance.value) for line in lines if line.chance and line.net_units > -1)
-    if not hit_chance or not says_rounded(texts, hit_chance):
-        return lines
-    return [
-        replace(line, chance=replace(line.chance, looks_rounded=True))
-        if line.chance and line.chance.printed
-        else line
-        for line in lines
+def read_lines(table: Table, options: Options, note: Note, picks: int = 0) -> Lines:
+    """A table with a row for each outcome. `picks` are those of a keno table that has no column of them."""
+    columns = find_columns(table, options, needs_picks=not picks)
+    used = [*columns.bets, columns.outcome, *columns.numbers.values()]
+    table = table.using(used, map(columns.numbers.get, ("probability", "weight")), options.skip_rows)
+    rows, captions = _rows(table, columns, options, note), _captions(table)
+    columns = with_frequency_settled(table, columns, rows, options)
+    by_place = number_columns(table, rows, columns.numbers.values(), options.decimal_mark, note)
+    numbers = {name: by_place[place] for name, place in columns.numbers.items()}
+    read, payouts = _readers(numbers, options, captions, note), numbers["payout"]
+
+    # A heading such as "Hits per 1,000" gives the total of the weights.
+    out_of = 1 / unit if "weight" in numbers and (unit := numbers["weight"].unit()) < 1 else None
+    whole = (options.total_weight or out_of) if "weight" in numbers else options.rest_loses
+    stakes = [
+        float(stake) for stake in (1, options.prizes_for, options.stake, *options.played.stakes) if stake
     ]
+    rules = Rules(table, "weight" in numbers, float(whole or 0) or None, stakes, options.outcome_rows, note)
+    rows = _outcome_rows(rows, columns, read, rules)
+    counts = [columns.numbers[name] for name in ("picks", "peg_rows") if name in numbers]
+    rows = filled_down(table, rows, [*columns.bets, *counts], note)
+    bets = _bet_columns(table, columns, rows, options, note)
 
+    prizes: dict[int, Prize] = {row.number: read["payout"](row) for row in rows}
+    stake = prize_stake(prizes.values(), options, str(payouts), payouts.heading, captions)
+    nets = net_units(prizes, columns.basis, stake.amount, lambda row: table.place(row, payouts.place), note)
+    headings = tuple(name_in(table.header[place]) for place in bets)
 
-def read_lines(path: Source, options: Options, note: Note) -> Lines:
-    layout = find_layout(path, list(roles(options).values()), MAX_BYTES, options.sheet)
-    columns = find_columns(layout, options)
-    used = [*columns.bets, columns.outcome, *columns.numbers]
-    layout = layout.using(used, summed=[columns.probability, columns.weight])
-    rows = table_rows(layout, note, options.skip_rows)
-    require_whole_numbers(rows, columns.numbers, layout)
-    columns = _with_frequency_settled(layout, columns, rows, options)
-    cells = ColumnCells(layout, columns, rows, options, note)
-
-    whole = options.total_weight or cells.out_of if columns.weight is not None else options.rest_loses
-    rules = Rules(
-        layout,
-        columns.weight is not None,
-        float(whole or 0) or None,
-        [float(stake) for stake in (1, options.prizes_for, options.stake, *options.played.stakes) if stake],
-        options.outcome_rows,
-        note,
-    )
-    outcomes = set(without_summaries(_figures_by_bet(layout, columns, rows, cells), rules))
-    if not (rows := [row for row in rows if row.number in outcomes]):
-        raise OddsError(f"{layout} has a header and no outcomes. Add a row for each.")
-    rows = fill_down(
-        rows, [*columns.bets, *(n for n in (columns.picks, columns.peg_rows) if n is not None)], layout, note
-    )
-    bets = columns.bets or (_keno_levels(layout, columns, rows, note) if options.keno else ())
-    if (
-        columns.peg_rows is not None
-        and columns.peg_rows not in bets
-        and len({_name(row.at(columns.peg_rows)) for row in rows}) > 1
-    ):
-        # Boards of different heights are always different bets.
-        bets = (columns.peg_rows, *bets)
-    if options.plinko and columns.bucket is None and not bets:
-        # Nothing else would show where one board ends.
-        for place in _likely_bet_columns(layout, columns, rows):
-            raise OddsError(
-                f"{layout} seems to hold one board per {layout.header[place]!r}. "
-                "Split it with --bet-column, or number the buckets in a column 'bucket'."
-            )
-    if not columns.bets and (options.plinko or (columns.weight is not None and columns.probability is None)):
-        _note_several_bets(layout, columns, rows, note)
-
-    def chance_of(row: Row) -> Chance | None:
-        """Beside a weight it may be left out, as a lottery does for its losing tickets."""
-        is_left_out = columns.weight is not None and row.at(columns.probability or 0) in ("", "-")
-        chance: Chance | None = None if is_left_out else cells.read(row, "probability")
-        return chance
-
-    prizes: dict[int, Prize] = {row.number: cells.read(row, "payout") for row in rows}
-    heading, texts = layout.header[columns.payout], captions(layout)
-    stake = prize_stake(prizes.values(), options, f"{layout}, column {heading!r}", heading, texts)
-    nets = net_units(prizes, columns.basis, stake.amount, lambda row: layout.place(row, columns.payout), note)
-    lines = [
-        Line(
-            row.number,
-            tuple(_name(row.at(place)) for place in bets),
-            "" if columns.outcome is None else _name(row.at(columns.outcome)),
-            chance_of(row),
-            cells.read(row, "weight"),
-            cells.read(row, "picks") or 0,
-            cells.read(row, "hits") or 0,
-            nets[row.number],
-            out_of=cells.out_of,
-            bucket=cells.read(row, "bucket"),
-            peg_rows=cells.read(row, "peg_rows"),
-            bet_headings=tuple(_name(layout.header[place]) for place in bets),
+    def line(row: Row) -> Line:
+        # Beside a weight the chance may be left out, as a lottery does for its losing tickets.
+        has_chance = "probability" in read and not (
+            "weight" in read and row.at(numbers["probability"].place) in ("", "-")
         )
-        for row in rows
-    ]
-    return Lines(layout, _as_captioned(texts, _with_counts(layout, columns, rows, lines, options)), stake)
+        chance = read["probability"](row) if has_chance else None
+        cells: dict[str, Any] = {"picks": picks}
+        cells |= {name: read[name](row) for name in numbers if name not in ("payout", "probability")}
+        return Line(
+            row.number,
+            tuple(name_in(row.at(place)) for place in bets),
+            "" if columns.outcome is None else name_in(row.at(columns.outcome)),
+            chance,
+            net_units=nets[row.number],
+            out_of=out_of,
+            bet_headings=headings,
+            **cells,
+        )
+
+    return Lines(table, _with_counts(table, columns, rows, list(map(line, rows)), options), stake)
+
+
+def grid_nets(
+    table: Table, prizes: Mapping[tuple[int, int], Prize], options: Options, note: Note
+) -> tuple[dict[tuple[int, int], Fraction], PrizeStake]:
+    """The net units, by row and column, of pays that no heading describes: a keno grid's or a plinko board's."""
+    says_to_one = any(SAYS_TO_ONE.search(words_of(" ".join(map(str, row.cells)))) for row in table.above)
+    basis = options.pays
+    if not (basis or says_to_one or any(prize.basis == "to-one" for prize in prizes.values())):
+        basis = "for-one"
+        if any(prize.is_bare for prize in prizes.values()):
+            note(
+                f"{table}: pays are read as for-one (the stake included), as such games state them. --pays decides it."
+            )
+    stake = prize_stake(prizes.values(), options, str(table), captions=[*_captions(table), *table.header])
+    return net_units(prizes, basis, stake.amount, lambda place: table.place(*place), note), stake

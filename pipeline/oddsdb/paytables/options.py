@@ -12,6 +12,8 @@ from oddsdb.intake.values.numbers import Mark, parse_mark
 from oddsdb.intake.values.typed import parse_positive, parse_switch, parse_whole, shown
 
 Basis = Literal["for-one", "to-one"]
+# A chance of 1:25 is one in 25, or one win against 25 losses.
+ColonOdds = Literal["one-in", "against"]
 
 
 class PlayedStakes(NamedTuple):
@@ -51,6 +53,7 @@ class Options:
     outcome_rows: tuple[int, ...] = ()
     video_poker: bool = False
     wild: Wild = None
+    colon_odds: ColonOdds | None = None
     played: PlayedStakes = NOT_PLAYED
 
 
@@ -78,6 +81,13 @@ def _basis(value: Any) -> Basis:
     return bases[first]
 
 
+def _colon_odds(value: Any) -> ColonOdds:
+    ways: dict[str, ColonOdds] = {"one in": "one-in", "1 in": "one-in", "against": "against"}
+    if (way := words_of(str(value))) not in ways:
+        raise OddsError(f"Odds of 1:25 are one-in (1 in 25) or against (1 in 26), not {shown(value)}.")
+    return ways[way]
+
+
 _KEYS = [name for name in Options.__dataclass_fields__ if name != "played"]
 _PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_KEYS, _text) | {
     "bet_columns": _texts,
@@ -90,6 +100,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_KEYS, _text) | {
     "plinko": parse_switch,
     "video_poker": parse_switch,
     "wild": parse_wild,
+    "colon_odds": _colon_odds,
     "decimal_mark": parse_mark,
     "skip_rows": _rows,
     "outcome_rows": _rows,
@@ -103,36 +114,35 @@ _RIVALS = (
     ),
     *(("keno", other) for other in ("probability_column", "weight_column", "total_weight")),
 )
-_FOR_VIDEO_POKER = (
-    "video_poker",
-    "wild",
-    "game",
-    "multiplier_column",
-    "pays",
-    "prizes_for",
-    "stake",
-    "sheet",
-    "decimal_mark",
-    "skip_rows",
-    "rest_loses",
-)
+_FOR_ANY_TABLE = ("game", "sheet", "decimal_mark", "multiplier_column", "skip_rows")
+# The further options that each of these kinds of table takes.
+_TAKEN_BY = {
+    "video_poker": ("wild", "pays", "prizes_for", "stake", "rest_loses"),
+    "lookup_table": ("weight_column",),
+}
+# On the command line they are repeated, and named in the singular.
+_LISTS = ("bet_columns", "skip_rows", "outcome_rows")
+
+
+def _option(key: str) -> str:
+    return "--" + (key[:-1] if key in _LISTS else key).replace("_", "-")
 
 
 def parse_options(given: Mapping[str, Any]) -> Options:
     values = {}
     for name, value in given.items():
-        key = f"{name}s" if name in ("bet_column", "skip_row", "outcome_row") else name
+        key = f"{name}s" if f"{name}s" in _LISTS else name
         if key not in _PARSERS:
             raise unknown("option", name, _PARSERS)
         if value is not None:
             values[key] = _PARSERS[key](value)
     for pair in _RIVALS:
         if all(values.get(key) for key in pair):
-            raise OddsError(f"Give --{pair[0]} or --{pair[1]}, not both.".replace("_", "-"))
+            raise OddsError(f"Give {_option(pair[0])} or {_option(pair[1])}, not both.")
     if values.get("wild") and not values.get("video_poker"):
         raise OddsError("--wild is for a video poker paytable. Add --video-poker.")
-    if values.get("video_poker"):
-        for key in (key for key, value in values.items() if value and key not in _FOR_VIDEO_POKER):
-            option = key.replace("_", "-").replace("columns", "column").replace("rows", "row")
-            raise OddsError(f"--{option} does not apply to --video-poker. Leave it out.")
+    for kind, taken in _TAKEN_BY.items():
+        for key, value in values.items():
+            if values.get(kind) and value and key not in (kind, *taken, *_FOR_ANY_TABLE):
+                raise OddsError(f"{_option(key)} does not apply to {_option(kind)}. Leave it out.")
     return Options(**values)

@@ -1,17 +1,84 @@
-"""A plinko table of buckets and multipliers. Its chances follow from the number of buckets."""
+"""A plinko board, as a list of buckets and multipliers or as one row. Its chances follow from the number of buckets."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import comb
 
 from oddsdb.core.bets import Outcome
 from oddsdb.core.errors import OddsError
-from oddsdb.paytables.lines import Line
+from oddsdb.intake.tables.number_columns import number_columns
+from oddsdb.intake.tables.reader import open_table
+from oddsdb.intake.tables.rows import Row, RowKind
+from oddsdb.intake.tables.sources import Source, as_file
+from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.values.numbers import Cell
+from oddsdb.paytables.columns import has_payouts, roles
+from oddsdb.paytables.lines import Line, Lines, grid_nets, name_in, read_lines
+from oddsdb.paytables.options import Options
+from oddsdb.paytables.prizes import read_prize
 
 MAX_BUCKETS = 201
 
 
-def plinko_outcomes(lines: Sequence[Line]) -> list[Outcome]:
+def _is_pay(cell: Cell) -> bool:
+    return bool(re.fullmatch(r"[x×$€£]? ?\d[\d.,' ]*k? ?[x×€]?", str(cell), re.IGNORECASE))
+
+
+def _is_board(row: Row) -> bool:
+    """It ends in three pays or more, which are not the buckets' numbers."""
+    pays = [str(cell) for cell in row.cells if _is_pay(cell)]
+    is_numbering = any(pays == [str(n) for n in range(first, first + len(pays))] for first in (0, 1))
+    return len(row.cells) > 2 and all(map(_is_pay, row.cells[-3:])) and not is_numbering
+
+
+def _boards_in_rows(table: Table, options: Options, note: Note) -> Lines | None:
+    """Each row is a board as the game shows it, behind its name if there are several. None for any other table."""
+    # Where the header numbers the buckets, the columns before them hold names, even if those are numbers.
+    numbered = [n for n, heading in enumerate(table.header) if heading.isdecimal()]
+    if any(table.header) and not numbered:
+        return None
+    table = table.using(range(MAX_BUCKETS), skipped=options.skip_rows)
+    rows = list(table.body(note, lambda row: RowKind.DATA if _is_board(row) and not row.is_total else None))
+    if not rows or not all(map(_is_board, rows)):
+        return None
+    first = numbered[0] if numbered else list(map(_is_pay, rows[0].cells)).index(True)
+    if len(rows) > 1 and not first:
+        return None
+    columns = number_columns(table, rows, range(first, len(table.header)), options.decimal_mark, note)
+    read = {place: column.reader(read_prize) for place, column in columns.items()}
+    prizes = {(row.number, n): read[n](row) for row in rows for n in range(first, len(row.cells))}
+    nets, stake = grid_nets(table, prizes, options, note)
+    lines, named = [], set()
+    for row in rows:
+        board = [nets[row.number, n] for n in range(first, len(row.cells))]
+        if board != board[::-1] and not numbered:
+            raise OddsError(
+                f"{table.place(row.number)}: the two sides of the board pay differently, so a cell may be no bucket. "
+                "Add a row above it that numbers the buckets from 0."
+            )
+        bet = tuple(map(name_in, row.cells[:first])) if len(rows) > 1 else ()
+        if bet in named:
+            raise OddsError(f"{table.place(row.number)} has the name of another board. Give each its own.")
+        named.add(bet)
+        lines += [Line(row.number, bet, "", net_units=net) for net in board]
+    return Lines(table, lines, stake)
+
+
+def read_plinko(source: Source, options: Options, note: Note) -> Lines:
+    file = as_file(source)
+    table = open_table(file, roles(options), options.sheet)
+    if not has_payouts(table, options) or _is_board(Row(0, table.header)):
+        across = open_table(file, [], options.sheet, _is_board)
+        if not any(across.header):
+            across = replace(across, header=("",) * max(len(row.cells) for row in across.sample()))
+        if boards := _boards_in_rows(across, options, note):
+            return boards
+    return read_lines(table, options, note)
+
+
+def plinko_outcomes(lines: Sequence[Line], note: Note) -> list[Outcome]:
     """Buckets stand in the order of their numbers, from 0 or from 1, or else in that of the rows."""
     if not 2 <= len(lines) <= MAX_BUCKETS:
         raise OddsError(f"There are {len(lines):,} buckets. A plinko board has from 2 to {MAX_BUCKETS}.")
@@ -30,6 +97,8 @@ def plinko_outcomes(lines: Sequence[Line]) -> list[Outcome]:
                     f"Row {line.row} has bucket {line.bucket}, where {expected} is due. List every bucket once, "
                     "and split several boards with --bet-column."
                 )
+    if (nets := [line.net_units for line in lines]) != nets[::-1]:
+        note("The two sides of the board pay differently. If only half of it is listed, add the other half.")
     rows = len(lines) - 1
     return [
         Outcome(f"bucket_{n}", Fraction(comb(rows, n), 2**rows), line.net_units)

@@ -5,15 +5,14 @@ The answer comes from the file or from `--prizes-for`. Where they leave it open,
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.headers import words_of
-from oddsdb.intake.tables.heading_units import CENTS, heading_scale
+from oddsdb.intake.tables.headers import CENTS, heading_scale, words_of
 from oddsdb.intake.values.numbers import has_currency, plain_text
-from oddsdb.paytables.captions import names_a_unit
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prizes import Prize
 
@@ -93,6 +92,12 @@ def _unit(prizes: Collection[Prize], heading: str) -> Unit:
     return "unstated"
 
 
+def _names_a_unit(text: str) -> bool:
+    with suppress(OddsError):
+        return heading_scale(text.replace("%", "")) != Fraction(1)
+    return False
+
+
 def _question(place: str, finding: str, stake: Fraction | None) -> OddsError:
     amount = decimal_text(stake) if stake else "S"
     return OddsError(
@@ -132,7 +137,7 @@ def prize_stake(
         is_cents = CENTS.search(plain_text(heading)) or all(prize.is_cents for prize in plain)
         return PrizeStake(options.stake, is_unsure=bool(is_cents))
 
-    if caption := next(filter(names_a_unit, captions), None):
+    if caption := next(filter(_names_a_unit, captions), None):
         raise OddsError(
             f"{place} stands under {caption[:60]!r}. Give the stake in the unit of the prizes, with --prizes-for."
         )

@@ -1,18 +1,26 @@
 """A column of payouts as net units. Whether a bare number includes the stake is settled or asked, never guessed."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from typing import TypeVar
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.rows import Cell
-from oddsdb.intake.values.numbers import CENT_MARKS, has_currency, plain_text, scale_word
+from oddsdb.intake.tables.number_columns import ReadNumber
+from oddsdb.intake.tables.table import Note
+from oddsdb.intake.values.numbers import CENT_MARKS, Cell, has_currency, plain_text, scale_word
 from oddsdb.intake.values.payouts import MAX_PAYOUT, marked_net
-from oddsdb.paytables.cells import Reader, ratio
+from oddsdb.paytables.cells import ratio
 from oddsdb.paytables.options import Basis
 
+# Where a prize stands: its row, or its row and column.
+Key = TypeVar("Key")
+
+# In a heading's or a title's words.
+SAYS_TO_ONE = re.compile(r"\b(to (1|one)|net|profit)\b")
 MAX_LOSS = 1_000
 _LOST = ("-", "—", "lose", "loses", "loss", "lost", "nothing", "no win", "verlust", "verloren", "niete")
 
@@ -29,8 +37,12 @@ class Prize:
     is_money: bool = False
     is_cents: bool = False
 
+    @property
+    def pays(self) -> bool:
+        return self.number > (0 if self.is_bare else -1)
 
-def read_prize(cell: Cell, read: Reader) -> Prize:
+
+def read_prize(cell: Cell, read: ReadNumber) -> Prize:
     text = plain_text(cell) if isinstance(cell, str) else ""
     if text in _LOST:
         return Prize(Fraction(-1), False, None, is_word_for_loss=True)
@@ -47,7 +59,7 @@ def read_prize(cell: Cell, read: Reader) -> Prize:
     )
 
 
-def _basis_shown(prizes: Mapping[int, Prize]) -> Basis | None:
+def _basis_shown(prizes: Mapping[Key, Prize]) -> Basis | None:
     shown = {prize.basis for prize in prizes.values()} - {None}
     has_loss = any(p.number < 0 for p in prizes.values())
     # Beside "35 to 1", people write 0 for a loss as often as for a push.
@@ -56,13 +68,13 @@ def _basis_shown(prizes: Mapping[int, Prize]) -> Basis | None:
 
 
 def net_units(
-    prizes: Mapping[int, Prize],
+    prizes: Mapping[Key, Prize],
     basis: Basis | None,
     stake: Fraction,
-    place: Callable[[int], str],
-    note: Callable[[str], None],
-) -> dict[int, Fraction]:
-    """By row. Bare numbers are amounts for `stake`."""
+    place: Callable[[Key], str],
+    note: Note,
+) -> dict[Key, Fraction]:
+    """Bare numbers are amounts for `stake`."""
     bare = {row: prize.number for row, prize in prizes.items() if prize.is_bare}
     if bare and not basis:
         row = max(bare, key=bare.__getitem__)

@@ -4,15 +4,16 @@ A summary's chance or weight is that of a set of other rows: those above it, tho
 That alone proves nothing, since half of many games is one losing row. So its payout or its name must show it too.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import isclose
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.headers import is_total, words_of
-from oddsdb.intake.tables.layout import Layout
+from oddsdb.intake.tables.headers import words_of
+from oddsdb.intake.tables.rows import RowKind, is_total
+from oddsdb.intake.tables.table import Note, Table
 
 _OUTCOME_WORDS = ("push", "tie", "draw", "stake back", "money back", "unentschieden")
 # A sum of printed chances may miss by this share, through their rounding.
@@ -32,7 +33,7 @@ class Figures:
     payout: float | None
     loses: bool
     has_no_payout: bool
-    is_labelled_total: bool
+    label: Literal["total", "average"] | None
 
 
 class Sums(NamedTuple):
@@ -55,7 +56,7 @@ class Sums(NamedTuple):
 
 @dataclass(frozen=True)
 class Rules:
-    layout: Layout
+    table: Table
     has_weights: bool
     # The chance or weight of all outcomes, where the rows need not add up to it.
     whole: float | None
@@ -63,7 +64,7 @@ class Rules:
     stakes: Sequence[float]
     # The rows that the user has called outcomes.
     outcome_rows: Sequence[int]
-    note: Callable[[str], None]
+    note: Note
 
     def adds_up(self, row: Figures, others: Sums, loosely: bool = False) -> bool:
         room = 1e-12 if self.has_weights and not loosely else _ROUNDED_SUM
@@ -110,8 +111,8 @@ def _is_named_like_a_total(name: str) -> bool:
 
 
 def _without_labelled(rows: Sequence[Figures], rules: Rules) -> list[Figures]:
-    """A row labelled Total is left out, if its numbers bear that out."""
-    plain = [row for row in rows if not row.is_labelled_total or row.row in rules.outcome_rows]
+    """The rows that are not labelled Total or Average. The numbers of the others must bear their labels out."""
+    plain = [row for row in rows if not row.label or row.row in rules.outcome_rows]
     if len(plain) == len(rows):
         return plain
     kept, above, since = {row.row for row in plain}, Sums(), Sums()
@@ -125,13 +126,17 @@ def _without_labelled(rows: Sequence[Figures], rules: Rules) -> list[Figures]:
         for row in block:
             is_whole = row.amount is None or (row.amount == 1 and not rules.has_weights)
             sets = (since, above, _sum_of(following), *whole_table)
-            if not is_whole and not any(rules.adds_up(row, others, loosely=True) for others in sets):
+            if row.label == "average":
+                if not (
+                    row.amount is None or row.has_no_payout or any(_averages(row, others) for others in sets)
+                ):
+                    raise _question(row, rules, "is labelled as an average, but is not that of other rows")
+            elif not is_whole and not any(rules.adds_up(row, others, loosely=True) for others in sets):
                 raise OddsError(
-                    f"{rules.layout.place(row.row)} is labelled as a total, but the rows above add up to "
+                    f"{rules.table.place(row.row)} is labelled as a total, but the rows above add up to "
                     f"{since.amount:.10g}, not {row.amount:.10g}. Correct or remove it; --total-weight gives the "
                     f"weight of all outcomes, and --outcome-row {row.row} makes it an outcome."
                 )
-            rules.note(f"{rules.layout.place(row.row)} is a totals row, and is left out.")
     return plain
 
 
@@ -189,33 +194,41 @@ def _suspects(rows: Sequence[Figures], rules: Rules) -> Iterator[_Suspect]:
             yield _Suspect(row, wholes, summed, rests[0].losing_rows)
 
 
-def _averages(row: Figures, others: Sequence[Figures]) -> bool:
-    """Whether its weight and its payout are both the means of the others'. Equal weights prove nothing."""
-    sums = _sum_of(others)
-    if sums.rows < 3 or not row.amount or not row.payout or len({other.amount for other in others}) == 1:
+def _averages(row: Figures, others: Sums) -> bool:
+    """Whether its payout is a mean of the others', and its weight their mean or their sum."""
+    if not others.rows or row.amount is None or row.payout is None:
         return False
-    means = (sums.payouts / sums.rows, sums.paid / (sums.amount or 1))
-    return _prints_as(sums.amount / sums.rows, row.amount) and any(_prints_as(m, row.payout) for m in means)
+    means = (others.payouts / others.rows, others.paid / (others.amount or 1))
+    has_weight = any(
+        _prints_as(amount, row.amount) for amount in (others.amount / others.rows, others.amount)
+    )
+    return has_weight and any(_prints_as(mean, row.payout) for mean in means)
 
 
-def _question(row: Figures, rules: Rules) -> OddsError:
+def _is_unlabelled_average(row: Figures, others: Sequence[Figures]) -> bool:
+    """Few rows, equal weights, and a weight that is their sum prove nothing."""
+    amounts = [other.amount or 0 for other in others]
+    is_telling = len(others) > 2 and len(set(amounts)) > 1 and 0 < (row.amount or 0) < max(amounts)
+    return is_telling and bool(row.payout) and _averages(row, _sum_of(others))
+
+
+def _question(row: Figures, rules: Rules, finding: str = "adds up other rows") -> OddsError:
     return OddsError(
-        f"{rules.layout.place(row.row)} adds up other rows, and could be a total or an outcome. "
+        f"{rules.table.place(row.row)} {finding}, and could be a total or an outcome. "
         f"Say which with --skip-row {row.row} or --outcome-row {row.row}."
     )
 
 
-def without_summaries(rows: Sequence[Figures], rules: Rules) -> list[int]:
+def without_summaries(rows: Sequence[Figures], rules: Rules) -> set[int]:
     """The numbers of the outcome rows. A summary is left out with a note, or refused if it could be an outcome."""
     plain, left_out = _without_labelled(rows, rules), set()
     unnamed = [row for row in plain if not row.name]
     like_totals = [row for row in plain if _is_named_like_a_total(row.name)]
     for suspect in _suspects(plain, rules):
-        row, place = suspect.row, rules.layout.place(suspect.row.row)
+        row, place = suspect.row, rules.table.place(suspect.row.row)
         # An empty payout could also be the game's loss, unless that is listed elsewhere or need not be.
         needs_no_loss = rules.whole or suspect.other_losses or (not row.name and row is plain[-1])
         if row.has_no_payout and needs_no_loss:
-            rules.note(f"{place} is a totals row, and is left out.")
             left_out.add(row.row)
         elif [row] in (unnamed, like_totals) or suspect.is_betrayed_by_its_payout(rules):
             raise _question(row, rules)
@@ -226,6 +239,9 @@ def without_summaries(rows: Sequence[Figures], rules: Rules) -> list[int]:
             )
     kept = [row for row in plain if row.row not in left_out]
     for row, others in ((kept[0], kept[1:]), (kept[-1], kept[:-1])) if kept else ():
-        if row.row not in rules.outcome_rows and _averages(row, others):
+        if row.row not in rules.outcome_rows and _is_unlabelled_average(row, others):
             raise _question(row, rules)
-    return [row.row for row in kept]
+    outcomes = {row.row for row in kept}
+    if summaries := [row.row for row in rows if row.row not in outcomes]:
+        rules.note(rules.table.skipped_note(RowKind.SUMMARY, summaries, len(summaries)))
+    return outcomes

@@ -1,192 +1,246 @@
 """A video poker paytable: a column of hands, and one column of pays or one for each number of coins."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.draw_poker.hands import Hand, hand_named, names_no_win, parse_hand, says_natural
 from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.own_game import OwnGame
-from oddsdb.intake.tables.headers import Role, is_total, words_of
-from oddsdb.intake.tables.layout import Layout, Source, find_layout
-from oddsdb.intake.tables.rows import Row
-from oddsdb.intake.values.numbers import marks_shown, read_number, settle_marks
+from oddsdb.intake.tables.headers import Role, words_of
+from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number_columns
+from oddsdb.intake.tables.reader import open_table
+from oddsdb.intake.tables.rows import Row, RowKind
+from oddsdb.intake.tables.sources import Source
+from oddsdb.intake.tables.table import Note, Table, at
+from oddsdb.intake.values.numbers import Cell
 from oddsdb.paytables.options import Options
-from oddsdb.paytables.pay_columns import (
-    FULL_COINS,
-    HAND_HEADINGS,
-    PayColumns,
-    find_pay_columns,
-    has_number,
-)
 from oddsdb.paytables.prize_stake import prize_stake
-from oddsdb.paytables.prizes import Prize, net_units, read_prize
+from oddsdb.paytables.prizes import SAYS_TO_ONE, Prize, net_units, read_prize
 from oddsdb.paytables.returns import return_of
 
-MAX_BYTES, MAX_ROWS, MAX_HANDS = 2**23, 500, 60
+MAX_ROWS, MAX_HANDS = 500, 60
+FULL_COINS = 5
 
-Note = Callable[[str], None]
+# For each column of pays, the coins that it is for. None for a lone column that does not say.
+Coins = dict[int, int | None]
 
+_NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_COIN_WORDS = re.compile(
+    r"coins?|credits?|bet|wager(ed)?|played|max|pays?|payouts?|for|at|with|x|st|nd|rd|th"
+)
+_NO_PAYS = re.compile(
+    r"prob|chance|freq|combin|return|odds|one in|1 in|cycle|variance|contrib|rank|note|comment"
+)
 _SUMMARY = re.compile(r"\b(rtp|returns?|payback|edge|variance)\b")
 _USUAL = ("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight")
 
 
-@dataclass(frozen=True)
-class _CellOf(Role):
-    """A machine's glass has no header, so `find_layout` looks for a row with a hand and a number instead."""
-
-    fits: Callable[[str], object] = bool
-
-    def matches(self, header: Sequence[str]) -> list[int]:
-        return [place for place, cell in enumerate(header) if self.fits(cell)]
+def _is_number(cell: Cell) -> bool:
+    return bool(re.fullmatch(r"[^\w;|\t]*x?\s*\d[\d.,' ]*(x|[$€£]|:\s*1|(to|for) 1)?", str(cell).lower()))
 
 
-def _find_table(path: Source, options: Options) -> tuple[Layout, list[Row]]:
-    """Every row, with a frame's or a Markdown table's header among them."""
-    roles = [
-        _CellOf("hand", "", (), fits=lambda cell: hand_named(cell) or words_of(cell) in HAND_HEADINGS),
-        _CellOf("pay", "", (), fits=lambda cell: has_number(cell) or words_of(cell).startswith("pay")),
+def _coins(heading: str) -> int | None:
+    """
+    >>> [_coins(heading) for heading in ("3.0", "Coin 2", "5 coins (max)", "One coin", "Pays for 1", "Pays to 1")]
+    [3, 2, 5, 1, 1, None]
+    """
+    words = re.findall(r"\d+|[a-z]+", words_of(re.sub(r"(?<=\d)[.,]00?\b", "", heading)))
+    counts = [word for word in words if not _COIN_WORDS.fullmatch(word)]
+    if len(counts) != 1:
+        return FULL_COINS if not counts and "max" in words else None
+    count = int(counts[0][:4]) if counts[0].isdigit() else _NUMBER_WORDS.get(counts[0], 0)
+    return count if 1 <= count <= 100 else None
+
+
+_HAND = Role("hand", headings=("hand", "hands"))
+_PAYS = Role("pay", fits=lambda heading: _coins(heading) or words_of(heading).startswith("pay"))
+
+
+def _hand_at(row: Row) -> int | None:
+    """The column of the hand, if this is a row with a known hand and a pay."""
+    if not any(map(_is_number, row.cells)):
+        return None
+    return next((n for n, cell in enumerate(row.cells) if hand_named(str(cell))), None)
+
+
+def _counts_coins(row: Row) -> bool:
+    counts = [_coins(str(cell)) or 0 for cell in row.cells if _is_number(cell)]
+    return len(counts) > 1 and sorted(counts) == list(range(1, len(counts) + 1))
+
+
+def _find_table(source: Source, options: Options) -> tuple[Table, int]:
+    """The table and its column of hands. A machine's glass has no header."""
+    table = open_table(source, [_HAND, _PAYS], options.sheet, lambda row: _hand_at(row) is not None)
+    rows = [row for row in table.first_rows if row.number > table.header_row and row.cells]
+    if (hand := next((place for place in map(_hand_at, rows) if place is not None), None)) is None:
+        raise OddsError(f"{table} has no hand with a pay. Write a row for each hand, like: Full house,9")
+    if _HAND.matches(table.header):
+        return table, hand
+    top, *below = (hand_named(str(row.at(hand))) for row in rows)
+    # "Jacks or Better, 1, 2, 3, 4, 5" is a header only if that hand comes again.
+    if _counts_coins(rows[0]) and top in below:
+        return table.headed_by(rows[0]), hand
+    # A row with an unknown hand or no pay, above the first that can be read, is no title.
+    for row in reversed([row for row in table.above if row not in table.prose]):
+        is_new_hand = hand_named(str(row.at(hand))) not in (None, top, *below)
+        has_pays = row.at(hand) != "" and any(map(_is_number, row.cells)) and not _counts_coins(row)
+        if not (is_new_hand or has_pays):
+            break
+        table = table.starting_at(row)
+    return (table if any(table.header) else replace(table, header=("",) * len(rows[0].cells))), hand
+
+
+def _by_position(places: list[int], rows: list[Row], table: Table) -> Coins:
+    """Five columns without headings are for 1 to 5 coins, in the direction in which the pays rise."""
+    for order in (places, places[::-1]):
+        for row in rows:
+            pays = [
+                int(text) for place in order if (text := str(row.at(place)).removesuffix(".0")).isdecimal()
+            ]
+            if pays and pays[0] and pays == [pays[0] * coins for coins in range(1, FULL_COINS + 1)]:
+                return {place: coins for coins, place in enumerate(order, 1)}
+    raise OddsError(
+        f"{table} has five columns of pays that are not for 1 to 5 coins. Head each with its coins."
+    )
+
+
+def _pay_columns(table: Table, hand: int, options: Options, note: Note) -> Coins:
+    rows = [row for row in table.sample() if hand_named(str(row.at(hand)))]
+    headings = [
+        *table.header,
+        *[""] * max(len(row.cells) - len(table.header) for row in rows or [Row(0, ())]),
     ]
-    layout = find_layout(path, roles, MAX_BYTES, options.sheet)
-    rows = list(islice(replace(layout, header_row=0).rows(), MAX_ROWS + 1))
-    if len(rows) > MAX_ROWS:
+    # In delimited text, a cell past the header is refused with its row.
+    width = len(table.header if table.delimiter else headings)
+    numbered = [n for n in range(width) if n != hand and any(_is_number(row.at(n)) for row in rows)]
+    named = list(table.claim([Role("pay", "--multiplier-column", given=options.multiplier_column)]).values())
+    places = named or [n for n in numbered if not _NO_PAYS.search(words_of(headings[n]))]
+    coins = {place: _coins(headings[place]) for place in places}
+    if len(places) == FULL_COINS and not any(headings[place] for place in places):
+        coins = _by_position(places, rows, table)
+    if not coins or (len(coins) > 1 and (None in coins.values() or len(set(coins.values())) < len(coins))):
         raise OddsError(
-            f"{layout} has over {MAX_ROWS} rows, and a video poker paytable has one for each hand."
+            f"{table} needs one column of pays, or columns headed by their coins, 1 to 5. Name the column with "
+            "--multiplier-column, and put quotes around a hand or a number that has a comma."
         )
-    if all(row.number != layout.header_row for row in rows):
-        rows.insert(0, Row(layout.header_row, layout.header))
-    return layout, [row for row in rows if row.number not in options.skip_rows]
+    for place in (place for place in numbered if place not in coins and not named):
+        note(f"{table}: the column {headings[place][:40]!r} holds no pays, and is left out.")
+    return coins
 
 
-def _pay_rows(columns: PayColumns, note: Note) -> list[Row]:
-    """Whatever is left out gets a note."""
-    layout, kept = columns.layout, []
-    for row in columns.body:
-        label = str(row.at(columns.hand))
-        has_pay = any(row.at(place) != "" for place in columns.coins)
-        is_aside = is_total(label) or _SUMMARY.search(words_of(label)) or not has_pay
-        if tuple(map(str, row.cells)) == layout.header or (is_aside and not hand_named(label)):
-            note(f"{layout.place(row.number)} is no hand with a pay, and is left out.")
-        elif len(row.cells) > len(layout.header):
-            raise OddsError(
-                f"{layout.place(row.number)} has more cells than the first row. Put quotes around a hand or a "
-                "number that has a comma."
-            )
-        elif not (names_no_win(label) and all(str(row.at(n)) in ("", "0", "-") for n in columns.coins)):
-            kept.append(row)
-    if len(kept) > MAX_HANDS:
-        raise OddsError(f"{layout} lists {len(kept)} hands, and the limit is {MAX_HANDS}.")
-    return kept
+def _pay_rows(table: Table, hand: int, coins: Coins, note: Note) -> list[Row]:
+    def own_kind(row: Row) -> RowKind | None:
+        if hand_named(label := str(row.at(hand))):
+            return RowKind.DATA
+        if all(row.at(place) == "" for place in coins):
+            return RowKind.REMARK
+        return RowKind.SUMMARY if _SUMMARY.search(words_of(label)) else None
+
+    def is_the_loss(row: Row) -> bool:
+        return names_no_win(str(row.at(hand))) and all(str(row.at(n)) in ("", "0", "0.0", "-") for n in coins)
+
+    rows = [row for row in table.body(note, own_kind, max_rows=MAX_ROWS) if not is_the_loss(row)]
+    if len(rows) > MAX_HANDS:
+        raise OddsError(f"{table} lists {len(rows)} hands, and the limit is {MAX_HANDS}.")
+    return rows
 
 
-def _hands(columns: PayColumns, rows: list[Row], options: Options) -> dict[Hand, Row]:
-    names = [str(row.at(columns.hand)) for row in rows]
+def _hands(table: Table, rows: Sequence[Row], column: int, options: Options) -> dict[Hand, Row]:
+    names = [str(row.at(column)) for row in rows]
+    has_natural = options.wild and any(map(says_natural, names))
     hands: dict[Hand, Row] = {}
     for name, row in zip(names, rows, strict=True):
-        place = columns.layout.place(row.number)
-        try:
+        with at(table.place(row.number)):
             hand = parse_hand(name, options.wild)
-        except OddsError as error:
-            raise OddsError(f"{place}: {error}") from error
-        # Below a natural royal, a plain one is the wild one.
-        if (
-            options.wild
-            and hand.kind == "royal_flush"
-            and not says_natural(name)
-            and any(map(says_natural, names))
-        ):
-            hand = Hand("wild_royal_flush")
-        if hand in hands:
-            raise OddsError(f"{place}: {name[:60]!r} is the same hand as row {hands[hand].number}. Keep one.")
+            # Below a natural royal, a plain one is the wild one.
+            if has_natural and hand.kind == "royal_flush" and not says_natural(name):
+                hand = Hand("wild_royal_flush")
+            if hand in hands:
+                raise OddsError(f"{name[:60]!r} is the same hand as row {hands[hand].number}. Keep one.")
         hands[hand] = row
     return hands
 
 
-def _stake_of(columns: PayColumns, column: int, prizes: Collection[Prize], options: Options) -> Fraction:
+def _stake_of(
+    column: NumberColumn, coins: int | None, prizes: Collection[Prize], options: Options
+) -> Fraction:
     """The coins that head the column, or else what the pays show: a machine's lowest pay returns the stake."""
-    heading = columns.layout.header[column]
-    place = f"{columns.layout}, column {heading!r}" if heading else str(columns.layout)
     plain = [prize for prize in prizes if prize.is_bare and prize.number > 0]
-    lowest, is_money = (
-        min((prize.number for prize in plain), default=1),
-        any(prize.is_money for prize in plain),
-    )
-    if coins := columns.coins[column]:
+    lowest = min((prize.number for prize in plain), default=Fraction(1))
+    is_money = any(prize.is_money for prize in plain)
+    if coins:
         if options.prizes_for not in (None, coins) or (is_money and lowest != coins):
-            raise OddsError(f"{place} must hold the coins won for {coins} played, with no --prizes-for.")
+            raise OddsError(f"{column} must hold the coins won for {coins} played, with no --prizes-for.")
         return Fraction(coins)
     if options.prizes_for:
         return options.prizes_for
     if lowest in (1, FULL_COINS, options.stake):
-        return Fraction(lowest)
-    shown = Fraction(lowest) if is_money or lowest > FULL_COINS else None
-    return prize_stake(prizes, replace(options, stake=None), place, heading, stake_in_pays=shown).amount
+        return lowest
+    shown = lowest if is_money or lowest > FULL_COINS else None
+    return prize_stake(prizes, replace(options, stake=None), str(column), column.heading, (), shown).amount
 
 
-def _pays(
-    columns: PayColumns, rows: list[Row], column: int, options: Options, note: Note
-) -> dict[int, Fraction]:
+def _pays(column: NumberColumn, coins: Coins, options: Options, note: Note) -> dict[int, Fraction]:
     """By row, for each coin and with the stake included."""
-    layout = columns.layout
-    shown = marks_shown(row.at(place) for row in rows for place in columns.coins)
-    mark = settle_marks({"pays": shown}, options.decimal_mark)["pays"]
-    prizes = {}
-    for row in rows:
-        cell = row.at(column)
+
+    def parse(cell: Cell, read: ReadNumber) -> Prize:
         # Pays are whole coins, so 4,000 is no four.
-        if not mark and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", str(cell)) and isinstance(cell, str):
-            cell = re.sub("[.,]", "", cell)
-        try:
-            layout.require_no_error(row.number, column, cell)
-            prizes[row.number] = read_prize(cell, lambda text: read_number(text, mark, layout.delimiter))
-        except OddsError as error:
-            place = layout.place(row.number, column)
-            raise OddsError(str(error) if str(error).startswith(place) else f"{place}: {error}") from error
-    basis = options.pays or ("to-one" if columns.says_to_one else "for-one")
-    stake = _stake_of(columns, column, prizes.values(), options)
-    if stake != 1 and len(columns.coins) == 1:
-        note(f"{layout}: the pays are read as those for a stake of {decimal_text(stake)}.")
-    nets = net_units(prizes, basis, stake, lambda row: layout.place(row, column), note)
+        is_grouped = (
+            not column.mark and isinstance(cell, str) and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", cell)
+        )
+        return read_prize(re.sub("[.,]", "", str(cell)) if is_grouped else cell, read)
+
+    table, read = column.table, column.reader(parse)
+    prizes = {row.number: read(row) for row in column.rows}
+    says_to_one = any(SAYS_TO_ONE.search(words_of(text)) for n, text in enumerate(table.header) if n in coins)
+    stake = _stake_of(column, coins[column.place], prizes.values(), options)
+    if stake != 1 and len(coins) == 1:
+        note(f"{table}: the pays are read as those for a stake of {decimal_text(stake)}.")
+    basis = options.pays or ("to-one" if says_to_one else "for-one")
+    nets = net_units(prizes, basis, stake, lambda row: table.place(row, column.place), note)
     for number in (number for number, net in nets.items() if net < -1):
-        raise OddsError(f"{layout.place(number, column)}: a hand cannot lose more than the stake. Write 0.")
+        raise OddsError(
+            f"{table.place(number, column.place)}: a hand cannot lose more than the stake. Write 0."
+        )
     return {number: net + 1 for number, net in nets.items()}
 
 
-def _note_gaps(machine: Machine, layout: Layout, note: Note) -> None:
+def _note_gaps(machine: Machine, table: Table, note: Note) -> None:
     kinds = {hand.kind for hand in machine.hands}
     wild_kinds = {None: (), "joker": ("wild_royal_flush", "five_of_a_kind")}
     usual = [*_USUAL, *wild_kinds.get(machine.wild, ("four_deuces", "wild_royal_flush", "five_of_a_kind"))]
     if missing := [kind.replace("_", " ") for kind in usual if kind not in kinds]:
         note(
-            f"{layout} has no line for {', '.join(missing)}. Such a hand is paid as any lower one that it makes."
+            f"{table} has no line for {', '.join(missing)}. Such a hand is paid as any lower one that it makes."
         )
 
 
 def read_machine(path: Source, options: Options, note: Note) -> Machine:
     """The machine as it pays for the most coins."""
-    columns = find_pay_columns(*_find_table(path, options), options, note)
-    layout, rows = columns.layout, _pay_rows(columns, note)
-    hands = _hands(columns, rows, options)
+    table, hand_column = _find_table(path, options)
+    coins = _pay_columns(table, hand_column, options, note)
+    table = table.using([hand_column, *coins], skipped=options.skip_rows)
+    rows = _pay_rows(table, hand_column, coins, note)
+    hands = _hands(table, rows, hand_column, options)
     machines = {}
-    for column, coins in columns.coins.items():
-        pays = _pays(columns, rows, column, options, note)
-        machines[coins or 1] = Machine.paying(
-            {hand: pays[row.number] for hand, row in hands.items()}, options.wild
-        )
+    for place, column in number_columns(table, rows, coins, options.decimal_mark, note).items():
+        pays = _pays(column, coins, options, note)
+        by_hand = {hand: pays[row.number] for hand, row in hands.items()}
+        machines[coins[place] or 1] = Machine.paying(by_hand, options.wild)
     most, fewest = max(machines), min(machines)
     machine = machines[most]
-    _note_gaps(machine, layout, note)
+    _note_gaps(machine, table, note)
     if machines[fewest] != machine:
         note(
-            f"{layout}: the figures are for {most} coins. With {fewest}, the return is "
+            f"{table}: the figures are for {most} coins. With {fewest}, the return is "
             f"{return_of(machines[fewest].bet('', '')):.4%}."
         )
     elif machine.lines.get("royal_flush") == 250:
-        note(f"{layout}: the royal flush pays 250, as for one coin. Five coins usually pay 800 for each.")
+        note(f"{table}: the royal flush pays 250, as for one coin. Five coins usually pay 800 for each.")
     return machine
 
 

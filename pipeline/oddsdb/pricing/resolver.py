@@ -15,7 +15,7 @@ from oddsdb.core.game import Offer, Settings
 from oddsdb.core.terms import House
 from oddsdb.equipment.own_game import OwnGame
 from oddsdb.games.own_games.files import file_player, game_name, is_slot, read_game
-from oddsdb.intake.tables.layout import Source
+from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values.typed import Number
 from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options

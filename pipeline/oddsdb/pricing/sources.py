@@ -10,7 +10,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.equipment.own_game import id_part
 from oddsdb.games.own_games.files import RESERVED, game_name
 from oddsdb.intake.tables.frames import Frame, as_polars
-from oddsdb.intake.tables.layout import Source, name_of
+from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.intake.values.typed import several
 from oddsdb.paytables.options import Options
 from oddsdb.runtime.paths import StrPath, real_path, user_path

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import Role
-from oddsdb.intake.tables.layout import Layout
 from oddsdb.intake.tables.lookalikes import looks_like
+from oddsdb.intake.tables.table import Table
 from oddsdb.intake.values.dates import PERIODS, Order
 from oddsdb.intake.values.numbers import Mark, readings
 
@@ -162,7 +162,7 @@ def _signs(heading: str, cells: Sequence[str | Decimal], stakes: Sequence[str | 
     return signs if signs.loses_the_stake or (signs.is_named_so and may_lose) else None
 
 
-def _suggested_payout(layout: Layout, first_cells: FirstCells, stake: int | None) -> str | None:
+def _suggested_payout(layout: Table, first_cells: FirstCells, stake: int | None) -> str | None:
     columns = first_cells()
     stakes = () if stake is None else columns[stake]
     each = ((_signs(text, columns[n], stakes), text) for n, text in enumerate(layout.header) if n != stake)
@@ -179,7 +179,7 @@ def _suggested_payout(layout: Layout, first_cells: FirstCells, stake: int | None
 
 
 def _find(
-    layout: Layout,
+    layout: Table,
     options: LogOptions,
     name: str,
     taken: Sequence[int | None] = (),
@@ -207,13 +207,13 @@ def _find(
     raise lookalike or OddsError(f"{layout} has no {name} column among {listed}. {_CURES[name]}")
 
 
-def _named(layout: Layout, role: Role) -> int:
+def _named(layout: Table, role: Role) -> int:
     if (column := role.find(layout.header, layout)) is None:
         raise OddsError(f"{role.option} has an empty name. Name a column.")
     return column
 
 
-def _bust(layout: Layout, options: LogOptions, first_cells: FirstCells) -> int | None:
+def _bust(layout: Table, options: LogOptions, first_cells: FirstCells) -> int | None:
     """Under the same headings, a column of yes and no or of 0 and 1 says only whether a round was lost."""
     role = Role("bust", "--bust-column", _BUSTS.split(", "), options.bust_column)
     if options.bust_column is not None:
@@ -227,7 +227,7 @@ def _bust(layout: Layout, options: LogOptions, first_cells: FirstCells) -> int |
     return role.find(header, layout) if options.steps_taken else next(iter(found), None)
 
 
-def _group(layout: Layout, options: LogOptions, name: str) -> Group:
+def _group(layout: Table, options: LogOptions, name: str) -> Group:
     """A column that is called `week` or `month` is taken as it is, unless a time column was named."""
     role, period = Role("group", "--by", (), name), name.strip().lower()
     if period in PERIODS and (options.time_column or not role.matches(layout.header)):
@@ -235,7 +235,7 @@ def _group(layout: Layout, options: LogOptions, name: str) -> Group:
     return Group(_named(layout, role))
 
 
-def _require_no_stake_column(layout: Layout, options: LogOptions, used: Iterable[int]) -> None:
+def _require_no_stake_column(layout: Table, options: LogOptions, used: Iterable[int]) -> None:
     if options.stake_column is not None:
         raise OddsError(f"Give either --stake or --stake-column. {_PRIZES_FOR}")
     header = ["" if n in used else heading for n, heading in enumerate(layout.header)]
@@ -248,7 +248,7 @@ def _require_no_stake_column(layout: Layout, options: LogOptions, used: Iterable
         )
 
 
-def find_columns(layout: Layout, options: LogOptions, first_cells: FirstCells) -> LogColumns:
+def find_columns(layout: Table, options: LogOptions, first_cells: FirstCells) -> LogColumns:
     stake = None if options.stake else _find(layout, options, "stake", (), first_cells)
     payout = _find(layout, options, "payout", [stake], first_cells)
     if options.bet is None:

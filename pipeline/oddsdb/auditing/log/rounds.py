@@ -11,13 +11,13 @@ from oddsdb.auditing.log.stake_and_payout import LARGEST, SMALLEST, SPACES, Stak
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.cell_errors import error_sql, unless_error_sql
-from oddsdb.intake.tables.headers import TOTAL
+from oddsdb.intake.tables.lookalikes import refuse_mix_as_log
+from oddsdb.intake.tables.rows import SUMMARY_LABEL
 from oddsdb.intake.tables.scans import TYPED
 from oddsdb.intake.tables.sql_numbers import NumberReader, marks_in, marks_sql
 from oddsdb.intake.tables.streams import Stream, cell_of
 from oddsdb.intake.values.dates import day_sql
 from oddsdb.intake.values.numbers import Mark, settle_marks
-from oddsdb.mixes.columns import refuse_mix_as_log
 from oddsdb.runtime.progress import Progress
 
 SAMPLE_ROWS = 10_000
@@ -27,9 +27,8 @@ KEEP_TOTALS = "If such rows are rounds, give --keep-totals."
 _NAMED_ROWS = 1_000_000
 _SPACES = literal(SPACES)
 # A bit for the space and each letter that a totals label starts with. It spares most rows the pattern.
-_INITIALS = sum(1 << (ord(letter) & 31) for letter in " adegimstz")
+_INITIALS = sum(1 << (ord(letter) & 31) for letter in " adeghimoprstvz")
 _NO_LABEL = "null::varchar"
-_AVERAGE = "average|mean|durchschnitt|mittelwert"
 
 
 class Kind(IntEnum):
@@ -164,7 +163,7 @@ class Log:
 
     def _kind(self) -> str:
         amount, label, seen = self.amounts.columns[0], self._label(), self._seen
-        total = literal(rf"(?i)[^\pL\pN]*(?:{TOTAL.pattern}|{_AVERAGE})(?: ?\(.*\))?[^\pL\pN]*")
+        total = literal(SUMMARY_LABEL)
         is_sum = f"stake = {self.total_stake:.17e}" if self.total_stake else "false"
         texts = [f"c{key.column}" for key in self.keys if self.stream.types[key.column] == "VARCHAR"]
         has_error = " or ".join(map(error_sql, texts)) or "false"

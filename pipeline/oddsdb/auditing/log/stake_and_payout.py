@@ -6,11 +6,10 @@ from oddsdb.auditing.log.columns import MISSING as MISSING
 from oddsdb.auditing.log.columns import LogColumns, LogOptions
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
-from oddsdb.intake.tables.heading_units import heading_scale
-from oddsdb.intake.tables.rows import Cell
+from oddsdb.intake.tables.headers import heading_scale
 from oddsdb.intake.tables.sql_numbers import cast_sql, number_sql
 from oddsdb.intake.tables.streams import Stream, text_of
-from oddsdb.intake.values.numbers import Mark, read_number
+from oddsdb.intake.values.numbers import Cell, Mark, read_number
 
 SMALLEST, LARGEST = 1e-12, 1e15
 SPACES = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"

@@ -8,7 +8,7 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player, on_first_round
 from oddsdb.equipment.own_game import OwnGame, id_part
-from oddsdb.intake.tables.layout import Source, name_of
+from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.paytables.options import NOT_PLAYED, Options
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_of
 

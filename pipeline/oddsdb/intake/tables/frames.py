@@ -3,12 +3,12 @@
 import sys
 from contextlib import suppress
 from fractions import Fraction
-from pathlib import Path
 from typing import Any, Protocol
 
 import polars as pl
 
 from oddsdb.core.errors import OddsError, first_line
+from oddsdb.intake.tables.sources import TableFile
 
 MAX_CELLS = 20_000_000
 
@@ -33,16 +33,18 @@ def as_polars(value: object) -> pl.DataFrame | None:
         raise OddsError(f"The frame cannot be collected: {first_line(error)}") from error
 
 
-def read_parquet(path: Path) -> pl.DataFrame:
+def read_parquet(file: TableFile) -> pl.DataFrame:
     """A whole file, with NaN as null. A small file can hold very many rows, so they are counted first."""
     try:
-        with path.open("rb") as file:
-            rows = pl.scan_parquet(file)
+        with file.open() as content:
+            rows = pl.scan_parquet(content)
             if rows.select(pl.len()).collect().item() * len(rows.collect_schema()) > MAX_CELLS:
-                raise OddsError(f"{path} has more than the limit of {MAX_CELLS:,} cells.")
+                raise OddsError(f"{file.name} has more than the limit of {MAX_CELLS:,} cells.")
             return rows.with_columns(pl.selectors.float().fill_nan(None)).collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise OddsError(f"{path} cannot be read as Parquet: {first_line(error)}. Export it again.") from error
+        raise OddsError(
+            f"{file.name} cannot be read as Parquet: {first_line(error)}. Export it again."
+        ) from error
 
 
 def _from_pandas(frame: Any) -> pl.DataFrame:

@@ -4,16 +4,15 @@ openpyxl shows them, but takes ten times as long over a large log. So a workbook
 each turned into a text cell, and calamine reads the copy.
 """
 
-import io
 import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
 from oddsdb.intake.tables.cell_errors import NO_RESULT
+from oddsdb.intake.tables.sources import TableFile
 
 _ERROR_TYPE = re.compile(rb"""t=["']e["'](?=[^<>]*>)""")
 _FORMULA_CELL = re.compile(
@@ -98,31 +97,16 @@ def _changed_parts(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
 
 
 @contextmanager
-def with_errors_as_text(path: Path) -> Iterator[IO[bytes]]:
+def with_errors_as_text(file: TableFile) -> Iterator[IO[bytes]]:
     """An xlsx or ods workbook, open for reading: the file itself if it has no errors, else a copy."""
-    with zipfile.ZipFile(path) as archive:
-        changed = dict(_changed_parts(archive))
-        with TemporaryFile() if changed else path.open("rb") as file:
-            if changed:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
-                    for name in archive.namelist():
-                        copy.writestr(name, changed.pop(name) if name in changed else archive.read(name))
-                file.seek(0)
-            yield file
-
-
-def xls_errors(path: Path, sheet: str) -> dict[int, dict[int, str]]:
-    """By row from 1, then by column from 0. The old format is binary, so a second reader finds its errors."""
-    import xlrd
-
-    with xlrd.open_workbook(
-        path, logfile=io.StringIO(), on_demand=True, ignore_workbook_corruption=True
-    ) as book:
-        cells = book.sheet_by_name(sheet)
-        errors: dict[int, dict[int, str]] = {}
-        for row in range(cells.nrows):
-            for column, kind in enumerate(cells.row_types(row)):
-                if kind == xlrd.XL_CELL_ERROR:
-                    code = cells.cell_value(row, column)
-                    errors.setdefault(row + 1, {})[column] = xlrd.error_text_from_code.get(code, "#ERROR!")
-        return errors
+    with file.open() as content, zipfile.ZipFile(content) as archive:
+        if not (changed := dict(_changed_parts(archive))):
+            content.seek(0)
+            yield content
+            return
+        with TemporaryFile() as saved:
+            with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+                for name in archive.namelist():
+                    copy.writestr(name, changed.pop(name) if name in changed else archive.read(name))
+            saved.seek(0)
+            yield saved

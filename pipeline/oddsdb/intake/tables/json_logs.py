@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -19,10 +18,10 @@ import ijson
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.intake.tables.headers import Role
-from oddsdb.intake.tables.layout import MAX_COLUMNS
-from oddsdb.intake.tables.rows import Cell, Row, cell_text, encoding_of
-from oddsdb.intake.tables.sources import LogFile, NamedLayout
-from oddsdb.intake.text import marked_encoding
+from oddsdb.intake.tables.rows import Row, cell_text
+from oddsdb.intake.tables.sources import TableFile
+from oddsdb.intake.tables.table import MAX_COLUMNS, Table
+from oddsdb.intake.values.numbers import Cell
 
 # The columns are the keys of this many first rows.
 HEADER_ROWS = 10_000
@@ -34,21 +33,20 @@ _SHAPES = "Give an array of objects, or one object a line, with an object for ea
 Keys = tuple[str, ...]
 
 
-def _start(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(4096)
-    return head.decode(marked_encoding(head) or "utf-8", errors="replace").lstrip()
+def _start(source: TableFile) -> str:
+    with source.text(whole=False) as file:
+        return file.read(4096).lstrip()
 
 
-def is_json(path: Path) -> bool:
+def is_json(source: TableFile) -> bool:
     """A title or heading such as `[Export]` is not."""
-    return bool(re.match(r'\{\s*["}]|\[\s*[{\[\]]', _start(path)))
+    return bool(re.match(r'\{\s*["}]|\[\s*[{\[\]]', _start(source)))
 
 
 @contextmanager
-def _in_utf8(path: Path) -> Iterator[Any]:
-    encoding = encoding_of(path, whole=False)
-    with path.open("rb") as file:
+def _in_utf8(source: TableFile) -> Iterator[Any]:
+    encoding = source.encoding(whole=False)
+    with source.open() as file:
         # ijson would use `readinto`, which the recoder passes on to the raw file.
         recoded = SimpleNamespace(read=codecs.EncodedFile(file, "utf-8", encoding, "replace").read)
         yield file if encoding == "utf-8" else recoded
@@ -80,17 +78,18 @@ def _cell(value: Any) -> Cell:
     return "" if value is None else str(value)
 
 
-@dataclass(frozen=True)
-class JsonLayout(NamedLayout):
+@dataclass(frozen=True, kw_only=True)
+class JsonLayout(Table):
     """`keys` has the way to each column's value within a row."""
 
+    source: TableFile
     prefix: str = LINES
     keys: tuple[Keys, ...] = ()
 
     def records(self) -> Iterator[dict[Keys, Any]]:
         done = 0
         try:
-            with _in_utf8(self.path) as file:
+            with _in_utf8(self.source) as file:
                 for record in ijson.items(file, self.prefix, multiple_values=True):
                     if not isinstance(record, dict | None):
                         raise OddsError(f"{self.place(done + 1)} is no JSON object. {_SHAPES}")
@@ -107,22 +106,22 @@ class JsonLayout(NamedLayout):
 
     def duckdb_format(self) -> str | None:
         """None for a file that DuckDB's own reader cannot stream, or would take for whole though it is cut off."""
-        if encoding_of(self.path, whole=False) != "utf-8" or self.prefix not in (LINES, ARRAY):
+        if self.source.encoding(whole=False) != "utf-8" or self.prefix not in (LINES, ARRAY):
             return None
         if self.prefix == LINES:
             return "newline_delimited"
-        with self.path.open("rb") as file:
-            file.seek(max(self.path.stat().st_size - 4096, 0))
+        with self.source.open() as file:
+            file.seek(max(self.source.path.stat().st_size - 4096, 0))
             return "array" if file.read().rstrip().endswith(b"]") else None
 
 
-def _outline(path: Path) -> tuple[dict[str, set[str]], bool]:
+def _outline(source: TableFile) -> tuple[dict[str, set[str]], bool]:
     """The dotted keys of the file's first object and of the objects in each of its arrays, and if more follows."""
     found: dict[str, set[str]] = defaultdict(set)
     arrays: list[str] = []
     is_closed = False
     try:
-        with _in_utf8(path) as file:
+        with _in_utf8(source) as file:
             for prefix, event, value in ijson.parse(file, multiple_values=True):
                 if is_closed:
                     return found, True
@@ -141,11 +140,11 @@ def _outline(path: Path) -> tuple[dict[str, set[str]], bool]:
     return found, False
 
 
-def _find_rows(source: LogFile, roles: Sequence[Role], sheet: str | None) -> str:
+def _find_rows(source: TableFile, roles: Sequence[Role], sheet: str | None) -> str:
     """The prefix whose objects have the most of these columns."""
-    if _start(source.path).startswith("["):
+    if _start(source).startswith("["):
         return ARRAY
-    outline, has_more = _outline(source.path)
+    outline, has_more = _outline(source)
     named = {}
     for prefix, keys in outline.items():
         header = sorted(keys | {key.rpartition(".")[2] for key in keys})
@@ -167,8 +166,8 @@ def _find_rows(source: LogFile, roles: Sequence[Role], sheet: str | None) -> str
     return best
 
 
-def json_layout(source: LogFile, roles: Sequence[Role], sheet: str | None) -> JsonLayout:
-    layout = JsonLayout(source.path, name=source.name, prefix=_find_rows(source, roles, sheet))
+def json_layout(source: TableFile, roles: Sequence[Role], sheet: str | None) -> JsonLayout:
+    layout = JsonLayout(source.name, source=source, prefix=_find_rows(source, roles, sheet))
     keys: dict[Keys, Any] = {}
     for record in islice(layout.records(), HEADER_ROWS):
         keys |= record

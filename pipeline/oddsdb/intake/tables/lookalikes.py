@@ -4,16 +4,16 @@ import re
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from itertools import pairwise
+from typing import Literal
+
+import polars as pl
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.headers import words_of
-from oddsdb.intake.text import marked_encoding
-
-if TYPE_CHECKING:
-    from oddsdb.intake.tables.layout import Layout
+from oddsdb.intake.tables.headers import Role, listed, words_of
+from oddsdb.intake.tables.rows import Row, frame_rows
+from oddsdb.intake.tables.sources import TableFile
+from oddsdb.intake.tables.table import JUDGED_ROWS, Table
 
 Texts = Sequence[Sequence[str]]
 
@@ -46,34 +46,49 @@ _NUMBER = re.compile(r"[-+$€£x]? ?\d[\d.,/ ]*(e-?\d+)? ?[%x€]?|1 in [\d.,]+
 _COUNT = re.compile(r"(?:[^\W\d]+ ?)?(\d{1,9})(?:[ -]?[^\W\d]+)?")
 REEL_STRIPS = "a slot's reel strips"
 
+# The headings that tell a mix, whose rows are totals of many rounds, from a log. Looser ones come second.
+ROUNDS = (
+    "rounds, number of rounds, round count, rounds played, runden, anzahl runden",
+    "spins, hands, hands played, plays, games played, decisions, bet count, number of bets, spiele",
+)
+TURNOVER = (
+    "turnover, umsatz",
+    "handle, coin in, wagered, amount wagered, total wagered, staked, total staked, total stake, total stakes, "
+    "total bet, gesamteinsatz",
+)
+MEAN_STAKE = (
+    "mean stake, average stake, avg stake, mean bet, average bet, avg bet, average wager, durchschnittseinsatz, "
+    "mittlerer einsatz",
+)
+FLAT_STAKE = ("stake, flat stake, stake per round, einsatz", "bet size, bet amount, wager, bet")
 
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(4096)
+
+class ReelStripsError(OddsError):
+    """Reel strips were given in place of another table."""
 
 
-def refuse_other_format(path: Path) -> None:
+def refuse_other_format(file: TableFile) -> None:
     """Refuses an archive, a PDF or another binary file that is no workbook."""
-    start = _start(path)
+    start = file.start[:4096]
     for pattern, what in _BY_START.items():
         if re.match(pattern, start, re.DOTALL):
-            raise OddsError(f"{path} looks like {what}")
+            raise OddsError(f"{file.name} looks like {what}")
     if start.startswith(b"PK"):
-        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        with suppress(zipfile.BadZipFile), file.open() as content, zipfile.ZipFile(content) as archive:
             names = archive.namelist()
             if "word/document.xml" in names:
-                raise OddsError(f"{path} looks like a Word document. Copy its table into a spreadsheet.")
+                raise OddsError(f"{file.name} looks like a Word document. Copy its table into a spreadsheet.")
             if not any(name == "content.xml" or name.lower().startswith(("xl/", "xl\\")) for name in names):
-                raise OddsError(f"{path} looks like a zip archive. {_UNPACK}")
+                raise OddsError(f"{file.name} looks like a zip archive. {_UNPACK}")
 
 
-def refuse_other_text(path: Path) -> None:
+def refuse_other_text(file: TableFile) -> None:
     """Refuses JSON, HTML and XML. A table's title may look like these, so look for a table first."""
-    start = _start(path)
-    text = start.decode(marked_encoding(start) or "utf-8", errors="replace").strip()
+    with file.text(whole=False) as lines:
+        text = lines.read(4096).strip()
     for pattern, what in _BY_TEXT.items():
         if re.match(pattern, text, re.DOTALL | re.IGNORECASE):
-            raise OddsError(f"{path} looks like {what}")
+            raise OddsError(f"{file.name} looks like {what}")
 
 
 def _counts_on(cells: Sequence[str]) -> bool:
@@ -112,11 +127,9 @@ def _has_no_header(header: Sequence[str], rows: Texts) -> bool:
     return bool(first) and first == second
 
 
-def looks_like(layout: "Layout", wanted: Literal["paytable", "log", "mix"]) -> OddsError | None:
+def looks_like(table: Table, wanted: Literal["paytable", "log", "mix"]) -> OddsError | None:
     """The refusal for a table that lacks the wanted columns because it is something else, if that shows."""
-    header, rows = layout.header, []
-    with suppress(OddsError):
-        rows = [[str(cell) for cell in row.cells] for row in islice(layout.rows(), 30)]
+    header, rows = table.header, [[str(cell) for cell in row.cells] for row in table.sample()]
     words = " , ".join(map(words_of, header))
     has_stake, has_chance = _STAKE.search(words), _CHANCE.search(words)
     price = "oddsdb price, not audit," if wanted == "log" else "oddsdb price"
@@ -125,8 +138,9 @@ def looks_like(layout: "Layout", wanted: Literal["paytable", "log", "mix"]) -> O
             f"a lookup table of id, weight and payout in hundredths. Give it to {price} with --lookup-table."
         )
     elif rows and _is_reel_strips(header, rows):
-        what = (
-            f"{REEL_STRIPS}. Name the file as `reels` in a slot's TOML file, and give that to oddsdb price."
+        return ReelStripsError(
+            f"{table} looks like {REEL_STRIPS}. Name the file as `reels` in a slot's TOML file, and give that to "
+            "oddsdb price."
         )
     elif rows and _is_keno_grid(header, rows):
         what = f"a keno grid of picks and hits. Give it to {price} with its format, such as --keno 20/80."
@@ -140,4 +154,32 @@ def looks_like(layout: "Layout", wanted: Literal["paytable", "log", "mix"]) -> O
         what = "a paytable, not a mix of bets. Give it to oddsdb price, or name it in a mix's bet_id column."
     else:
         return None
-    return OddsError(f"{layout} looks like {what}")
+    return OddsError(f"{table} looks like {what}")
+
+
+def _counts_many_rounds(rows: Sequence[Row], rounds: int, payout: int) -> bool:
+    """In a log such a column numbers the rounds, or counts a few hands, and many rows pay nothing."""
+    counts = [int(re.sub(r"[^0-9]", "", str(row.at(rounds)))[:18] or 0) for row in rows]
+    steps = [after - before for before, after in pairwise(counts)]
+    is_numbering = set(steps) in ({1}, {-1}) or (len(steps) > 10 and (min(steps) >= 0 or max(steps) <= 0))
+    paying = sum(bool(re.search("[1-9]", str(row.at(payout)))) for row in rows)
+    many = sum(count >= 20 for count in counts)
+    return bool(rows) and not is_numbering and min(many, paying) >= len(rows) / 2
+
+
+def refuse_mix_as_log(table: Table, payout: int | None, is_parquet: bool = False) -> None:
+    """`payout` is the log's column of payouts, or None if the table cannot be read as a log."""
+
+    def matching(*tiers: str) -> list[int]:
+        return [n for tier in tiers for n in Role("", "", listed(tier)).matches(table.header)]
+
+    if not (rounds := matching(*ROUNDS)) or not matching(*TURNOVER, *MEAN_STAKE, *FLAT_STAKE):
+        return
+    rows = table.sample()
+    if is_parquet and table.file:
+        _, *rows = frame_rows(pl.scan_parquet(table.file.path, glob=False).head(JUDGED_ROWS).collect())
+    if payout is None or _counts_many_rounds(rows, rounds[0], payout):
+        raise OddsError(
+            f"{table} has totals of many rounds in a row, which {table.header[rounds[0]]!r} counts. Give it to "
+            "oddsdb hold. If each row is one round, name its columns with --stake-column and --payout-column."
+        )

@@ -6,15 +6,16 @@ A Markdown library would drop a row's surplus cells, and read 10*2*3 as 1023, bo
 import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
-from pathlib import Path
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.rows import Cell, Row, cell_text, trimmed
+from oddsdb.intake.tables.rows import Row, cell_text, trimmed
+from oddsdb.intake.tables.sources import TableFile
+from oddsdb.intake.values.numbers import Cell
 
 # Tables are looked for in this many lines.
 MAX_LINES = 5_000
 
-_ALIGNMENT = re.compile(r"\|? *:?-+:? *([|+] *:?-+:? *)+\|?")
+_ALIGNMENT = re.compile(r"\|? *:?-+:? *([|+] *:?-+:? *)+\|?|\| *:?-+:? *\|")
 _PIPE = re.compile(r"(?<!\\)\|")
 # Never next to a digit, where dropping the marks would join two numbers.
 _MARKED = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|`+)(?=\S)(.+?)(?<=[^\s\\])\1(?![\d*_])")
@@ -42,30 +43,34 @@ def _cells(line: str, has_outer_pipes: bool) -> list[Cell]:
     return [_plain(cell[:2_000]) for cell in cells]
 
 
-def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    with path.open(encoding=encoding, errors="replace") as file:
-        yield from enumerate(
-            (cell_text(line).lstrip("> ") if line[:2] == "> " else cell_text(line) for line in file), 1
-        )
+def _lines(file: TableFile, whole: bool) -> Iterator[tuple[int, str]]:
+    with file.text(whole) as lines:
+        for number, line in enumerate(lines, 1):
+            yield number, cell_text(line).lstrip("> ") if line[:2] == "> " else cell_text(line)
 
 
 def _is_alignment(line: str) -> bool:
-    return len(line) < 20_000 and bool(_ALIGNMENT.fullmatch(line))
+    """In a file that is delimited by pipes, -|-|- is a row of dashes."""
+    return len(line) < 20_000 and bool(_ALIGNMENT.fullmatch(line) and re.search(r"^\||--|:", line))
 
 
-def table_headers(path: Path, encoding: str) -> list[Row]:
-    """The header row of each table: a line with pipes above a line of dashes."""
-    return [
-        trimmed(number, _cells(line, True))
-        for (number, line), (_, below) in pairwise(islice(_lines(path, encoding), MAX_LINES))
-        if _is_alignment(below) and "|" in line
+def outline(file: TableFile) -> tuple[list[int], tuple[Row, ...]]:
+    """The line on which each table starts, and the prose around the tables."""
+    lines = [line for _, line in islice(_lines(file, whole=False), MAX_LINES)]
+    starts = [
+        number
+        for number, (above, line, below) in enumerate(zip(["", *lines], lines, lines[1:], strict=False), 1)
+        if "|" in line and _is_alignment(below) and (line.startswith("|") or "|" not in above)
     ]
+    prose = (Row(number, (line,)) for number, line in enumerate(lines, 1) if line and "|" not in line)
+    return starts, tuple(prose) if starts else ()
 
 
-def table_rows(path: Path, encoding: str, header_row: int) -> Iterator[Row]:
-    """The rows up to the next table. A blank line or a remark among them does not end the table."""
-    lines = islice(_lines(path, encoding), header_row - 1, None)
+def table_rows(file: TableFile, start: int, whole: bool = True) -> Iterator[Row]:
+    """The header, and the rows up to the next table. A blank line or a remark among them does not end the table."""
+    lines = islice(_lines(file, whole), start - 1, None)
     (_, header), _ = next(lines), next(lines)
+    yield trimmed(start, _cells(header, True))
     width, is_unbroken = len(_cells(header, True)), True
     for (number, line), (_, below) in pairwise(chain(lines, [(0, "")])):
         if _is_alignment(line):
@@ -76,13 +81,14 @@ def table_rows(path: Path, encoding: str, header_row: int) -> Iterator[Row]:
             return
         is_unbroken = is_unbroken and bool(line)
         if (
-            len(cells) == width
+            len(cells) == width > 1
             or line.startswith("|")
             or (is_unbroken and (len(cells) > 1 or line[-1].isdigit()))
         ):
-            if any(cells[width:]):
+            # Only the table that is read to its end need be sound.
+            if whole and any(cells[width:]):
                 raise OddsError(
-                    f"{path}, line {number} has {len(cells)} cells, and the header {width}. "
+                    f"{file.name}, line {number} has {len(cells)} cells, and the header {width}. "
                     r"Write a pipe within a cell as \|."
                 )
             yield trimmed(number, cells)

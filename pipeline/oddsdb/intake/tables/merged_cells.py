@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from oddsdb.intake.tables.headers import Role
-from oddsdb.intake.tables.rows import Cell, Row
+from oddsdb.intake.tables.rows import Row
+from oddsdb.intake.values.numbers import Cell
 
 
 @dataclass(frozen=True)

@@ -1,83 +1,92 @@
-"""The rows of a delimited text file or a frame, one at a time, numbered as a spreadsheet shows them."""
+"""A table's rows, numbered as a spreadsheet shows them, and the words that mark a row as no data.
 
-import codecs
+The patterns are also read by DuckDB, so that a log's rows are classed like those of any other table.
+"""
+
 import csv
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from enum import Enum
 
-from oddsdb.core.errors import OddsError, first_line
-from oddsdb.intake.text import marked_encoding
-from oddsdb.runtime.inputs import record_input
+import polars as pl
 
-if TYPE_CHECKING:
-    import polars as pl
+from oddsdb.core.errors import OddsError
+from oddsdb.intake.tables.sources import TableFile
+from oddsdb.intake.values.numbers import Cell
 
-# Text has no surrounding spaces. Only a workbook or a frame has cells of the other types.
-Cell = str | Decimal | date | time | timedelta
-Kind = Literal["text", "workbook", "parquet"]
+_TOTALS = "(?:grand|sub)?[ _-]?totals?|sum|(?:zwischen|gesamt|end)?summe|(?:ins)?gesamt(?:ergebnis)?"
+_AVERAGES = "averages?|avg|mean|durchschnitt|mittelwert"
+_STATISTICS = (
+    "rtp|return to player|payback|(?:total|expected|overall) return|house edge|hit (?:rate|frequency)|overall odds"
+    "|variance|standard deviation|std dev|auszahlungsquote|hausvorteil"
+)
 
-HEAD = 2**18
 
-_SIGNATURES: dict[bytes, Kind] = {
-    b"PK\x03\x04": "workbook",
-    b"\xd0\xcf\x11\xe0": "workbook",
-    b"PAR1": "parquet",
-}
+def _label(words: str) -> str:
+    """The words in any case, among signs, and with a remark in brackets: `** Total (EUR): **`."""
+    signs = r"[\s*_=:.,;#%<>()\[\]–—-]*"
+    return rf"(?i){signs}(?:{words})(?: ?\(.*[^\d)].*\))?{signs}"
+
+
+TOTAL_LABEL, AVERAGE_LABEL = _label(_TOTALS), _label(_AVERAGES)
+SUMMARY_LABEL = _label(f"{_TOTALS}|{_AVERAGES}|{_STATISTICS}")
+# Found in a cell of words, or a comment.
+REMARK = "[A-Za-z\u00c0-\u1fff\u3040-\ud7ff]{4}|^#"
+
+_TOTAL, _SUMMARY = re.compile(TOTAL_LABEL), re.compile(SUMMARY_LABEL)
+_LONGEST_LABEL = 60
+# A frame is converted in parts, since often only its first rows are wanted.
+_FRAME_ROWS = 10_000
 _INVISIBLE = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
+
+
+class RowKind(Enum):
+    """Each value is what a note calls such a row."""
+
+    DATA = "row"
+    SUMMARY = "totals row"
+    HEADER = "repeated header"
+    REMARK = "remark"
+
+
+def is_total(cell: object) -> bool:
+    return isinstance(cell, str) and len(cell) < _LONGEST_LABEL and bool(_TOTAL.fullmatch(cell))
 
 
 @dataclass(frozen=True)
 class Row:
+    """It has no empty cells at its end, so a blank row has none at all."""
+
     number: int
     cells: tuple[Cell, ...]
 
     def at(self, column: int) -> Cell:
         return self.cells[column] if column < len(self.cells) else ""
 
+    @property
+    def filled(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell != ""]
 
-def kind_of(path: Path, max_bytes: int) -> Kind:
-    """What the file is, whatever its name says. Refuses one that is missing, empty or too large."""
-    record_input(path)
-    try:
-        with path.open("rb") as file:
-            start = file.read(4)
-        size = path.stat().st_size
-    except OSError as error:
-        raise OddsError(f"Cannot read {path}: {first_line(error)}. Check the path.") from error
-    if size > max_bytes:
-        raise OddsError(
-            f"{path} is larger than the limit of {max_bytes // 2**20:,} MB for this kind of file."
-        )
-    if not size:
-        raise OddsError(f"{path} is empty, or is a pipe. Give a saved file with a header and rows.")
-    return _SIGNATURES.get(start, "text")
+    @property
+    def is_total(self) -> bool:
+        return any(map(is_total, self.cells))
 
+    @property
+    def is_summary(self) -> bool:
+        """A total, an average or a figure such as the RTP. Further right than the first cell, Average is a value."""
+        first = next((cell for cell in self.cells if cell != ""), "")
+        is_label = isinstance(first, str) and len(first) < _LONGEST_LABEL and _SUMMARY.fullmatch(first)
+        return bool(is_label) or self.is_total
 
-def encoding_of(path: Path, whole: bool = True) -> str:
-    """Judged by the whole file, or only by its start."""
-    with path.open("rb") as file:
-        head = file.read(HEAD)
-        marked = marked_encoding(head[:4096])
-        for encoding in [marked] if marked else ["utf-8", "cp1252"]:
-            decoder = codecs.getincrementaldecoder(encoding)()
-            file.seek(len(head))
-            try:
-                is_text = "\0" not in decoder.decode(head)
-                while whole and (block := file.read(2**22)):
-                    decoder.decode(block)
-                decoder.decode(b"", final=whole)
-            except UnicodeError:
-                continue
-            if is_text:
-                return encoding
-    raise OddsError(
-        f"{path} is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. Save it as CSV or xlsx."
-    )
+    @property
+    def is_lone_text(self) -> bool:
+        """As a title or a footnote is."""
+        filled = self.filled
+        return len(filled) == 1 and isinstance(filled[0], str) and bool(re.search(REMARK, filled[0]))
 
 
 def trimmed(number: int, cells: list[Cell]) -> Row:
@@ -92,27 +101,30 @@ def cell_text(cell: str) -> str:
     return text[2:-1] if len(text) > 2 and text.startswith('="') and text.endswith('"') else text
 
 
-def text_rows(path: Path, encoding: str, delimiter: str) -> Iterator[Row]:
-    """Blank rows have no cells."""
-    with path.open(encoding=encoding, errors="replace") as file:
-        reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+def text_of(cell: Cell) -> str:
+    return f"{cell.normalize():f}" if isinstance(cell, Decimal) else str(cell)
+
+
+def text_rows(file: TableFile, delimiter: str, whole: bool = True) -> Iterator[Row]:
+    with file.text(whole) as lines:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         try:
             for number, cells in enumerate(reader, 1):
                 yield trimmed(number, [cell_text(cell) for cell in cells])
         except csv.Error as error:
             raise OddsError(
-                f"{path}, line {reader.line_num}: {error}. Look for a quote that is not closed."
+                f"{file.name}, line {reader.line_num}: {error}. Look for a quote that is not closed."
             ) from error
 
 
-def frame_rows(frame: "pl.DataFrame") -> Iterator[Row]:
-    """The first row of values is row 1. A float is the shortest decimal that stands for it."""
-    import polars as pl
-
-    # As a double, the single 0.1 would be 0.10000000149.
-    doubles = frame.with_columns(pl.selectors.float().cast(pl.String).cast(pl.Float64))
-    for number, values in enumerate(doubles.iter_rows(), 1):
-        yield trimmed(number, [_frame_cell(value) for value in values])
+def frame_rows(frame: pl.DataFrame) -> Iterator[Row]:
+    """The columns' names are row 0. A float is the shortest decimal that stands for it."""
+    yield Row(0, tuple(map(cell_text, frame.columns)))
+    for number, part in enumerate(frame.iter_slices(_FRAME_ROWS)):
+        # As a double, the single 0.1 would be 0.10000000149.
+        doubles = part.with_columns(pl.selectors.float().cast(pl.String).cast(pl.Float64))
+        for place, values in enumerate(doubles.iter_rows(), number * _FRAME_ROWS + 1):
+            yield trimmed(place, [_frame_cell(value) for value in values])
 
 
 def _frame_cell(value: object) -> Cell:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.json_logs import JsonLayout
+from oddsdb.intake.values.numbers import TYPED as TYPED
 
-# Stands before a number that the file stored as a number, so that its point is never a thousands separator.
-TYPED = "\x01"
 BLOCK = 2**22
 _TAIL_BYTES = 2**16
 
@@ -59,7 +58,7 @@ def json_scan(layout: JsonLayout, form: str) -> Scan:
         )
     columns = ", ".join(f"{literal(key)}: 'json'" for key in outer)
     source = (
-        f"read_json({exactly(layout.path)}, format = '{form}', records = true, compression = 'uncompressed', "
+        f"read_json({exactly(layout.source.path)}, format = '{form}', records = true, compression = 'uncompressed', "
         f"hive_partitioning = false, columns = {{{columns}}})"
     )
     texts, names = ", ".join(cells), ", ".join(outer.values())

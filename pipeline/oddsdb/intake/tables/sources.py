@@ -1,67 +1,90 @@
-"""A log as a plain file: gzip is unpacked, and a frame saved as Parquet, in a temporary folder."""
+"""A table's file. A small one is read once. gzip is unpacked, and a log's frame saved, in a temporary folder."""
 
 import gzip
+import io
 import shutil
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import IO, Literal
 
 import polars as pl
 
 from oddsdb.core.errors import OddsError, first_line
-from oddsdb.intake.tables.layout import Layout
+from oddsdb.intake.text import encoding_of
 from oddsdb.runtime.inputs import record_input
 
+Source = Path | pl.DataFrame
+Kind = Literal["text", "workbook", "parquet"]
+
+_KEPT_BYTES = 2**20
 _GZIP = b"\x1f\x8b"
+_SIGNATURES: dict[bytes, Kind] = {
+    b"PK\x03\x04": "workbook",
+    b"\xd0\xcf\x11\xe0": "workbook",
+    b"PAR1": "parquet",
+}
 
 
 @dataclass(frozen=True)
-class LogFile:
+class TableFile:
     """`path` is the file to read, and `name` what the user knows it as."""
 
     path: Path
     name: str
+    _encodings: dict[bool, str] = field(default_factory=dict, compare=False, repr=False)
 
-    @contextmanager
-    def named(self) -> Iterator[None]:
-        """Keeps the temporary file out of errors."""
+    @cached_property
+    def start(self) -> bytes:
+        """All of a small file. Refuses one that is missing or empty."""
+        record_input(self.path)
         try:
-            yield
-        except OddsError as error:
-            if self.name == str(self.path):
-                raise
-            raise OddsError(str(error).replace(str(self.path), self.name)) from error
+            # A pipe has no size, and cannot be read twice.
+            if not self.path.stat().st_size and not self.path.is_dir():
+                raise OddsError(
+                    f"{self.name} is empty, or is a pipe. Give a saved file with a header and rows."
+                )
+            with self.path.open("rb") as file:
+                return file.read(_KEPT_BYTES)
+        except OSError as error:
+            raise OddsError(f"Cannot read {self.name}: {first_line(error)}. Check the path.") from error
+
+    @property
+    def kind(self) -> Kind:
+        """What the file is, whatever its name says."""
+        return _SIGNATURES.get(self.start[:4], "text")
+
+    def open(self) -> IO[bytes]:
+        return io.BytesIO(self.start) if len(self.start) < _KEPT_BYTES else self.path.open("rb")
+
+    def encoding(self, whole: bool = True) -> str:
+        """Judged by the whole file, or only by its start."""
+        if whole not in self._encodings:
+            with self.open() as file:
+                self._encodings[whole] = encoding_of(file, self.name, whole)
+        return self._encodings[whole]
+
+    def text(self, whole: bool = True) -> IO[str]:
+        """With Unix line ends. Without `whole` it is for reading the start only."""
+        encoding = self.encoding(whole)
+        return io.TextIOWrapper(self.open(), encoding, errors="replace")
 
 
-@dataclass(frozen=True)
-class NamedLayout(Layout):
-    """Messages call the file by `name`."""
-
-    name: str = ""
-
-    def __str__(self) -> str:
-        return super().__str__().replace(str(self.path), self.name, 1)
+def name_of(source: Source) -> str:
+    return source.stem if isinstance(source, Path) else "table"
 
 
-def _is_gzip(path: Path) -> bool:
+def as_file(source: Source | TableFile) -> TableFile | pl.DataFrame:
+    """For a reader that looks at its source more than once."""
+    return TableFile(source, str(source)) if isinstance(source, Path) else source
+
+
+def file_source(path: Path, copy: Path) -> TableFile:
+    if not (file := TableFile(path, str(path))).start.startswith(_GZIP):
+        return file
     try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(len(_GZIP)) == _GZIP
-    except OSError:
-        # The reader says why the file cannot be opened.
-        return False
-
-
-def file_source(path: Path, copy: Path) -> LogFile:
-    record_input(path)
-    if not _is_gzip(path):
-        return LogFile(path, str(path))
-    try:
-        with gzip.open(path) as packed, copy.open("wb") as unpacked:
+        with file.open() as raw, gzip.open(raw) as packed, copy.open("wb") as unpacked:
             shutil.copyfileobj(packed, unpacked, 2**22)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise OddsError(
@@ -71,13 +94,12 @@ def file_source(path: Path, copy: Path) -> LogFile:
         raise OddsError(
             f"Cannot unpack {path}: {first_line(error)}. Set TMPDIR to a folder with room for it."
         ) from error
-    with copy.open("rb") as unpacked_start:
-        if unpacked_start.read(262)[257:] == b"ustar":
-            raise OddsError(f"{path} is a tar archive. Unpack it, and name the logs in it.")
-    return LogFile(copy, str(path))
+    if (file := TableFile(copy, str(path))).start[257:262] == b"ustar":
+        raise OddsError(f"{path} is a tar archive. Unpack it, and name the logs in it.")
+    return file
 
 
-def frame_source(frame: pl.DataFrame, name: str, copy: Path) -> LogFile:
+def frame_source(frame: pl.DataFrame, name: str, copy: Path) -> TableFile:
     """Structs become dotted columns, as nested JSON does."""
     if frame.is_empty():
         raise OddsError(f"{name} has no rounds. Give a log with a row for each round.")
@@ -89,4 +111,4 @@ def frame_source(frame: pl.DataFrame, name: str, copy: Path) -> LogFile:
         raise OddsError(
             f"Cannot read {name}: {first_line(error)}. Select only the columns of the log."
         ) from error
-    return LogFile(copy, name)
+    return TableFile(copy, name)

@@ -1,7 +1,7 @@
 """A table of any length as a DuckDB relation, whose columns are c0, c1 and so on.
 
 DuckDB reads a regular file where it lies. Its reader is strict, and a file that it refuses is copied into a form
-that it takes: first only the encoding and the line ends, and at last row by row through `Layout.rows()`.
+that it takes: first only the encoding and the line ends, and at last row by row through `Table.rows()`.
 """
 
 import csv
@@ -22,10 +22,12 @@ from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.intake.tables.headers import Role
 from oddsdb.intake.tables.json_logs import JsonLayout, is_json, json_layout
-from oddsdb.intake.tables.layout import Layout, find_layout
-from oddsdb.intake.tables.rows import Cell, cell_text, encoding_of, kind_of
+from oddsdb.intake.tables.reader import open_table
+from oddsdb.intake.tables.rows import cell_text
+from oddsdb.intake.tables.rows import text_of as text_of
 from oddsdb.intake.tables.scans import BLOCK, TYPED, Scan, copy_last_lines, exactly, json_scan, read_csv_sql
-from oddsdb.intake.tables.sources import LogFile, NamedLayout
+from oddsdb.intake.tables.sources import TableFile
+from oddsdb.intake.tables.table import Table
 
 MAX_BYTES = 2**40
 _TAIL_ROWS = 100
@@ -38,14 +40,10 @@ _SPARE_MB = 1
 
 
 def cell_of(text: str | None) -> str | Decimal:
-    """What `Layout.rows()` gives for a text of the relation."""
+    """What `Table.rows()` gives for a text of the relation."""
     if text and text[0] == TYPED and re.fullmatch(rf"{TYPED}-?\d+(\.\d+)?(e[+-]?\d+)?", text):
         return Decimal(f"{float(text[1:]):.15g}" if "." in text else text[1:])
     return cell_text(text or "").lstrip(TYPED)
-
-
-def text_of(cell: Cell) -> str:
-    return f"{cell.normalize():f}" if isinstance(cell, Decimal) else str(cell)
 
 
 def _has_empty_lines(path: Path) -> bool:
@@ -66,7 +64,7 @@ class Stream:
     def __init__(
         self,
         connection: duckdb.DuckDBPyConnection,
-        source: LogFile,
+        source: TableFile,
         roles: Sequence[Role],
         sheet: str | None,
         copy: Path,
@@ -78,18 +76,15 @@ class Stream:
         self._empty_lines: array[int] | None = None
         self._scan: Scan | None = None
         self._scans: Iterator[Scan]
-        self.layout: Layout
-        with source.named():
-            kind = kind_of(source.path, MAX_BYTES)
-            self.is_parquet = kind == "parquet"
-            if self.is_parquet:
-                self._scans = iter([self._parquet(source.path)])
-                return
-            if kind == "text" and is_json(source.path):
-                self.layout = json_layout(source, roles, sheet)
-            else:
-                found = find_layout(source.path, roles, MAX_BYTES, sheet)
-                self.layout = NamedLayout(**vars(found), name=source.name)
+        self.layout: Table
+        self.is_parquet = source.kind == "parquet"
+        if self.is_parquet:
+            self._scans = iter([self._parquet(source.path)])
+            return
+        if source.kind == "text" and is_json(source):
+            self.layout = json_layout(source, roles, sheet)
+        else:
+            self.layout = open_table(source, roles, sheet, max_bytes=MAX_BYTES)
         self.types = ["VARCHAR"] * len(self.layout.header)
         self._scans = self._texts()
 
@@ -104,9 +99,9 @@ class Stream:
             described = self.connection.execute(f"describe from {source}").fetchall()
         except duckdb.Error as error:
             raise OddsError(
-                f"{path} cannot be read as Parquet: {first_line(error)}. Export it again."
+                f"{self.source.name} cannot be read as Parquet: {first_line(error)}. Export it again."
             ) from error
-        self.layout = NamedLayout(path, header=tuple(row[0] for row in described), name=self.source.name)
+        self.layout = Table(self.source.name, self.source, tuple(row[0] for row in described))
         self.types = [row[1] for row in described]
         names = ", ".join(identifier(f"c{n}") for n in range(len(described)))
         return Scan(f"{source} as cells({names})", f"{source} with ordinality as cells({names}, ordinal)")
@@ -114,11 +109,11 @@ class Stream:
     def _texts(self) -> Iterator[Scan]:
         layout = self.layout
         if layout.delimiter:
-            is_utf8 = encoding_of(layout.path, whole=False).startswith("utf-8")
+            is_utf8 = self.source.encoding(whole=False).startswith("utf-8")
             # DuckDB takes short rows or line breaks in cells, but both only with `parallel = false`,
             # and then it drops the rows after an unclosed quote without a word.
             for is_padded in (True, False):
-                path = layout.path if is_utf8 and is_padded else self._reencoded()
+                path = self.source.path if is_utf8 and is_padded else self._reencoded()
                 options = (
                     f"delim = {literal(layout.delimiter)}, skip = {layout.header_row - 1}, "
                     f"null_padding = {is_padded}, header = "
@@ -143,7 +138,7 @@ class Stream:
 
     def _reencoded(self) -> Path:
         with (
-            self.layout.path.open(encoding=encoding_of(self.layout.path)) as original,
+            self.source.text() as original,
             self._copy.open("w", encoding="utf-8", newline="\n") as copy,
         ):
             shutil.copyfileobj(original, copy, BLOCK)
@@ -186,8 +181,7 @@ class Stream:
     def run(self, query: Callable[[str], str], numbered: bool = False) -> list[tuple[Any, ...]]:
         """Runs the SQL that `query` makes of the relation, under the first scan that DuckDB accepts."""
         while True:
-            with self.source.named():
-                self._scan = self._scan or next(self._scans)
+            self._scan = self._scan or next(self._scans)
             try:
                 source = self._scan.numbered if numbered else self._scan.relation
                 return self.connection.execute(query(source)).fetchall()
@@ -281,8 +275,8 @@ class Stream:
 
     def _rows_before_empty_lines(self) -> Iterator[int]:
         layout, rows = self.layout, 0
-        if layout.delimiter and _has_empty_lines(layout.path):
-            with layout.path.open(encoding=encoding_of(layout.path, whole=False), errors="replace") as file:
+        if layout.delimiter and _has_empty_lines(self.source.path):
+            with self.source.text(whole=False) as file:
                 reader = csv.reader(file, delimiter=layout.delimiter, skipinitialspace=True)
                 try:
                     for cells in islice(reader, layout.header_row, None):

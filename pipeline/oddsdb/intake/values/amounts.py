@@ -78,7 +78,7 @@ def _may_be_thousands(before: str, after: str) -> bool:
 def _reads_as_grouped(texts: Sequence[str]) -> bool:
     """Whether the whole list could be several amounts with thousands separators, or one of ten digits or more.
 
-    Amounts that all have three digits are too common to doubt, and so is a short list such as 50,100,200.
+    Amounts that all have three digits are too common to question, and so is a short list such as 50,100,200.
 
     >>> [_reads_as_grouped(typed.split(",")) for typed in ("12,500,8,750", "1,250,500,750")]
     [True, True]
@@ -106,14 +106,14 @@ def parse_amounts(typed: str | Iterable[Number], what: str, limit: int, progress
     amounts = [_amount(item, what, decimal_comma=is_certain) for item in items]
 
     texts = [item for item in items if isinstance(item, str)]
-    doubtful = [] if is_certain else texts
-    if _reads_as_grouped(doubtful):
+    unclear = [] if is_certain else texts
+    if _reads_as_grouped(unclear):
         example = ";".join(texts[:8]) + (";..." if len(texts) > 8 else "")
         raise OddsError(
             f"The {what}s {shown(typed)} are ambiguous. Leave out thousands separators, "
             f"or write '{example}' if these are {len(texts)} {what}s."
         )
-    if any(_may_be_thousands(*pair) for pair in pairwise(doubtful)) or any(map(_GROUPED.match, texts)):
+    if any(_may_be_thousands(*pair) for pair in pairwise(unclear)) or any(map(_GROUPED.match, texts)):
         listed = "; ".join(f"{amount:.15g}" for amount in amounts[:10]) + (
             "; ..." if len(amounts) > 10 else ""
         )

@@ -11,8 +11,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.scans import TYPED
-from oddsdb.intake.values.numbers import plain_text
+from oddsdb.intake.values.numbers import TYPED, plain_text
 
 Order = Literal["day-first", "month-first", "year-first"]
 
@@ -101,8 +100,9 @@ def _has_usual_year(texts: dict[str, dict[Order, date]]) -> bool:
     both = {text: found for text, found in texts.items() if {"day-first", "year-first"} <= set(found)}
     if not both or not all(re.search(r"\d\. ?\d+\.|\d\W*[^\W\d]{3,}\W*\d", text) for text in both):
         return False
-    last, first = ([found[order] for found in both.values()] for order in ("day-first", "year-first"))
-    return (max(last) - min(last), max(first)) <= (max(first) - min(first), max(last))
+    usual, other = ([found[order] for found in both.values()] for order in ("day-first", "year-first"))
+    usual_span, other_span = max(usual) - min(usual), max(other) - min(other)
+    return usual_span < other_span if usual_span != other_span else max(usual) >= max(other)
 
 
 def orders_possible(texts: Iterable[str]) -> set[Order]:

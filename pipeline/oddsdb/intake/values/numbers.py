@@ -2,25 +2,32 @@
 fractions, and marks that scale a value. A mark that is not understood makes the text no number. None is dropped.
 
 `1,000` has two readings. In a table the rest of its column decides, or else the file's other numbers, or else the
-user. `values.parse_number` has the rule for a typed value.
+user. `typed.parse_number` has the rule for a typed value.
 """
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date, time, timedelta
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import groupby
 from typing import Literal, TypeVar
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.rows import Cell
 
+# Text has no surrounding spaces. Only a workbook or a frame has cells of the other types.
+Cell = str | Decimal | date | time | timedelta
 Mark = Literal[".", ","]
 Key = TypeVar("Key")
 
 MARKS: tuple[Mark, Mark] = (".", ",")
 MAX_LENGTH = 90
+# The limits of an amount of money in a log or a mix.
+SMALLEST, LARGEST = 1e-12, 1e15
+MISSING = ("", "na", "n/a", "n.a.", "nan", "null", "none", "nil", "-", "--", "\u2013", "\u2014", "\u2212")
+# In SQL it stands before a number that the file stored as a number, whose point is never a thousands separator.
+TYPED = "\x01"
 _ALL_DIGITS = Context(prec=MAX_LENGTH)
 
 _UNIT = re.compile(
@@ -152,6 +159,9 @@ def readings(text: str) -> dict[Mark, Decimal]:
         # $50¢ is in two units at once.
         return {}
     digits, exponent = (digits, _SCALES[word]) if word else _power_of_ten(digits)
+    if re.fullmatch(r"0[.,](\d{3} )+\d{1,3}", digits):
+        # Tables of odds group their decimals: 0.010 000.
+        digits = digits.replace(" ", "")
     # 5,- is five and no cents, and 1_000 is a thousand.
     digits = sign + re.sub(r"(?<=\d)[.,]-+$|(?<=\d)_(?=\d)", "", digits).strip()
     return {

@@ -10,8 +10,7 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.rows import Cell
-from oddsdb.intake.values.numbers import MARKS, DivisionByZeroError, fraction_of, plain_text, readings
+from oddsdb.intake.values.numbers import MARKS, Cell, DivisionByZeroError, fraction_of, plain_text, readings
 from oddsdb.runtime.progress import note
 
 T = TypeVar("T")

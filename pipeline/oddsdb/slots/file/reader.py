@@ -67,7 +67,7 @@ def _line_bets(file: dict[str, Any], lines: int) -> int | None:
 
 def _reels(value: Any, rows: int, folder: Path, prefix: str = "") -> Reels:
     file = named_file(value, folder)
-    return parse_reels(read_strips(file) if file else value, rows, prefix)
+    return parse_reels(read_strips(file, rows) if file else value, rows, prefix)
 
 
 def _groups(file: dict[str, Any], symbols: set[str]) -> dict[str, frozenset[str]]:

@@ -1,30 +1,38 @@
-"""Reel strips in a CSV file or a worksheet, one reel to a column."""
+"""Reel strips in a table, one reel to a column: a row for each stop, or a row of counts for each symbol."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.cell_errors import is_error
-from oddsdb.intake.tables.layout import DELIMITERS, MAX_TITLE_ROWS
+from oddsdb.intake.tables.headers import Role, is_among, listed
 from oddsdb.intake.tables.lookalikes import REEL_STRIPS
-from oddsdb.intake.tables.rows import Row, encoding_of, kind_of, text_rows
-from oddsdb.intake.tables.workbooks import worksheets
+from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
+from oddsdb.intake.tables.reader import only_one, open_tables
+from oddsdb.intake.tables.rows import Row, RowKind, is_total
+from oddsdb.intake.tables.table import Table
 from oddsdb.intake.toml_file import plain_keys, read_toml
+from oddsdb.intake.values.numbers import Cell
 from oddsdb.runtime.paths import user_path
-from oddsdb.slots.limits import MAX_STOPS, MAX_SYMBOLS
+from oddsdb.runtime.progress import note
+from oddsdb.slots.limits import MAX_STOPS, MAX_SYMBOLS, MAX_WEIGHT
 
-_MAX_BYTES = 2**24
-_MOST_ROWS = MAX_TITLE_ROWS + MAX_STOPS + 2
 _REEL_HEADING = re.compile(
     r"(?:.*[\s_-])?(?:reel|strip|walze|rodillo|rouleau)[\s_#.-]*(?P<number>\d{1,9})", re.IGNORECASE
 )
+_SHORT_HEADING = re.compile(r"r ?(?P<number>\d{1,9})", re.IGNORECASE)
+_REELS = Role("reel", fits=_REEL_HEADING.fullmatch, count=2)
+_SYMBOL_HEADINGS = listed("symbol, symbols, symbol name, name, icon, sym, symbole")
 # As pandas writes the whole numbers of a column that ends early.
-_POINT_ZERO = re.compile(r"^(\d+)\.0$")
+_POINT_ZERO = re.compile(r"^(-?\d+)\.0$")
+# What programs fill a shorter strip up with.
+_PADDING = ("-1", "nan", "null", "na", "n/a")
+# A lone cell at the end is the last stop of the longest reel, unless it reads like this.
+_SENTENCE = re.compile(r"(\S+ ){3}|: ?[^\W\d]|^[#*] |\w{3}\.$")
 _CURE = 'Head the columns "Reel 1", "Reel 2" and so on.'
 
 
@@ -58,41 +66,6 @@ def files_of(slot_file: Path) -> list[Path]:
     return []
 
 
-def _rows(file: StripFile) -> list[Row]:
-    if kind_of(file.path, _MAX_BYTES) == "workbook":
-        sheets = worksheets(file.path)
-        names = [name for name in sheets if file.sheet is None or name.casefold() == file.sheet.casefold()]
-        if not names:
-            raise OddsError(f"{file.path}: {unknown('sheet', str(file.sheet), sheets)}")
-        filled = [rows for name in names if (rows := list(islice(sheets[name].rows(), _MOST_ROWS)))]
-        if len(filled) > 1:
-            raise OddsError(
-                f"{file.path} has several sheets. Name one: "
-                f'reels = {{ file = "{file.path.name}", sheet = "{names[0]}" }}.'
-            )
-        return filled[0] if filled else []
-    readings: list[list[Row]] = [[]]
-    for delimiter in DELIMITERS:
-        # Under the wrong delimiter a quote may never close.
-        with suppress(OddsError):
-            readings.append(list(islice(text_rows(file.path, encoding_of(file.path), delimiter), _MOST_ROWS)))
-    rows = max(readings, key=lambda rows: sum(len(row.cells) for row in rows))
-    # A first line such as "sep=;" tells Excel the delimiter.
-    return rows[1:] if rows and str(rows[0].at(0)).lower() == "sep=" else rows
-
-
-def _strip(rows: list[Row], column: int, path: Path) -> list[str]:
-    """A strip ends at its last symbol."""
-    last = max((row.number for row in rows if row.at(column) != ""), default=0)
-    for row in rows:
-        if row.number <= last and ((cell := row.at(column)) == "" or is_error(cell)):
-            raise OddsError(
-                f"{path}, row {row.number}, column {column + 1} has {cell or 'an empty cell'} inside a strip. "
-                "Write a symbol there, or - for a blank."
-            )
-    return [_POINT_ZERO.sub(r"\1", str(row.at(column))) for row in rows if row.number <= last]
-
-
 def _counts_up(cells: list[str]) -> bool:
     """
     >>> _counts_up(["0", "1", "2"]), _counts_up(["R1", "R2"]), _counts_up(["1", "3"])
@@ -102,89 +75,169 @@ def _counts_up(cells: list[str]) -> bool:
     return len(cells) > 1 and any(numbers == [str(n + first) for n in range(len(cells))] for first in (0, 1))
 
 
-def _without_headings(rows: list[Row], path: Path) -> list[list[str]]:
-    """The first column may number the stops, and the first row the reels. Neither is guessed among numbered symbols."""
-    columns = range(max((len(row.cells) for row in rows), default=0))
-    strips = [strip for column in columns if (strip := _strip(rows[1:], column, path))]
-    tops = [str(rows[0].at(column)) for column in columns if any(row.at(column) != "" for row in rows[1:])]
-    if sum(cell != "" for cell in rows[0].cells) > sum(top != "" for top in tops):
-        raise OddsError(f"{path}, row {rows[0].number} has a cell with no strip below it. {_CURE}")
-    if "" in tops[1:]:
-        raise OddsError(
-            f"{path}, row {rows[0].number} has an empty cell above a strip. Remove any title. {_CURE}"
-        )
-    is_headed = False
-    if strips[1:] and _counts_up(strips[0] if not tops[0].isdecimal() else [tops[0], *strips[0]]):
-        if len(strips[0]) < MAX_SYMBOLS and all(map(str.isdecimal, strips[1])):
-            raise OddsError(f"{path}: the first column could be stop numbers or a reel. {_CURE}")
-        is_headed, strips, tops = not tops[0].isdecimal(), strips[1:], tops[1:]
-    if not is_headed and _counts_up(tops):
-        if any(top in strip for top in tops for strip in strips):
-            raise OddsError(f"{path}: the first row could be reel numbers or symbols. {_CURE}")
-        is_headed = True
-    return strips if is_headed else [[top, *strip] for top, strip in zip(tops, strips, strict=True)]
-
-
-def _reel_numbers(cells: Sequence[object]) -> dict[int, int]:
+def _reel_numbers(cells: Sequence[Cell], pattern: re.Pattern[str] = _REEL_HEADING) -> dict[int, int]:
     """By their places, of the cells that are headings such as "Reel 1"."""
-    headings = (_REEL_HEADING.fullmatch(str(cell)) for cell in cells)
+    headings = (pattern.fullmatch(str(cell)) for cell in cells)
     return {place: int(found["number"]) for place, found in enumerate(headings) if found}
 
 
-def _require_stop_numbers(rows: list[Row], column: int, path: Path) -> None:
-    """Anything else left of the reels may be weights, a reel, or the label of a row that is no stop."""
-    numbered = [
-        (place, row)
-        for place, row in enumerate(rows)
-        if row.at(column) != "" and not is_error(row.at(column))
+def _body(table: Table) -> list[Row]:
+    def own_kind(row: Row) -> RowKind | None:
+        words = [cell for cell in row.filled if re.search(r"[^\W\d]", str(cell))]
+        if len(row.filled) == 1 and _SENTENCE.search(str(row.filled[0])):
+            return None
+        # Beside other symbols, Sum is one too.
+        is_other = table.repeats_header(row) or (row.is_summary and len(words) == 1 < len(row.filled))
+        return None if is_other else RowKind.DATA
+
+    if not (rows := list(table.body(note, own_kind, max_rows=2 * MAX_STOPS))):
+        raise OddsError(
+            f"{table} has no strips below its header. Give each reel a column, and each stop a row."
+        )
+    return rows
+
+
+def _strips(table: Table, rows: list[Row], columns: Sequence[int], is_numbered: bool) -> list[list[str]]:
+    """A strip ends at its last symbol. Only stop numbers can show that an empty row is no stop."""
+    present = {row.number for row in table.rows()}
+    empty = [
+        Row(n, ()) for n in range(rows[0].number, rows[-1].number) if n not in present and not is_numbered
     ]
-    first = 0 if re.fullmatch(r"[0.]+", str(rows[0].at(column))) else 1
-    for place, row in numbered:
-        if not re.fullmatch(rf"0*{first + place}(\.0?)?", str(row.at(column))):
+    rows, strips = sorted([*rows, *empty], key=lambda row: row.number), []
+    for column in columns:
+        strip = [_POINT_ZERO.sub(r"\1", str(row.at(column))) for row in rows]
+        while strip and not strip[-1]:
+            strip.pop()
+        if "" in strip:
             raise OddsError(
-                f"{path}, row {row.number}, column {column + 1} has {str(row.at(column))[:40]!r}, not the stop "
-                f"number {first + place}. Remove any row that is no stop, and any column that is no reel. {_CURE}"
+                f"{table.place(rows[strip.index('')].number, column)} has an empty cell inside a strip. "
+                "Write a symbol there, or - for a blank."
+            )
+        strips.append(strip)
+    return strips
+
+
+def _without_padding(table: Table, strips: list[list[str]]) -> list[list[str]]:
+    """What also stands inside a strip is a symbol."""
+    for padding in _PADDING:
+        cut = [[stop for stop in strip if stop.lower() != padding] for strip in strips]
+        if cut != strips and all(strip[: len(kept)] == kept for strip, kept in zip(strips, cut, strict=True)):
+            note(f"{table}: {padding} at the end of a strip is read as padding, and is no stop.")
+            return cut
+    return strips
+
+
+def _without_headings(table: Table) -> list[list[str]]:
+    """The first column may number the stops, and the first row the reels. Neither is guessed among numbered symbols."""
+    width = max((len(row.cells) for row in table.rows()), default=0)
+    table = replace(table, header=("",) * width).using(range(width))
+    top, *rows = _body(table)
+    if not rows:
+        raise OddsError(f"{table} has no strips. Give each reel a column, and each stop a row.")
+    columns = [n for n in range(width) if any(row.at(n) != "" for row in rows)]
+    tops, strips = [str(top.at(n)) for n in columns], _strips(table, rows, columns, is_numbered=True)
+    if len(top.filled) > sum(map(bool, tops)) or "" in tops[1:]:
+        raise OddsError(f"{table.place(top.number)} does not have a cell above each strip. {_CURE}")
+    is_headed = is_numbered = False
+    if strips[1:] and _counts_up([tops[0], *strips[0]] if tops[0].isdecimal() else strips[0]):
+        if len(strips[0]) < MAX_SYMBOLS and all(map(str.isdecimal, strips[1])):
+            raise OddsError(f"{table}: the first column could be stop numbers or a reel. {_CURE}")
+        is_headed, is_numbered = not tops[0].isdecimal(), True
+        columns, strips, tops = columns[1:], strips[1:], tops[1:]
+    if not is_headed and _counts_up(tops):
+        if any(top in strip for top in tops for strip in strips):
+            raise OddsError(f"{table}: the first row could be reel numbers or symbols. {_CURE}")
+        is_headed = True
+    return _strips(table, rows if is_headed else [top, *rows], columns, is_numbered)
+
+
+def _require_stop_numbers(table: Table, rows: list[Row], column: int) -> None:
+    """Anything else left of the reels may be weights, a reel, or the label of a row that is no stop."""
+    first = 0 if re.fullmatch(r"[0.]+", str(rows[0].at(column))) else 1
+    for number, row in enumerate(rows, first):
+        cell = row.at(column)
+        if cell != "" and not is_error(cell) and not re.fullmatch(rf"0*{number}(\.0?)?", str(cell)):
+            raise OddsError(
+                f"{table.place(row.number, column)} has {str(cell)[:40]!r}, not the stop number {number}. "
+                f"Remove any row that is no stop, and any column that is no reel. {_CURE}"
             )
 
 
-def _under_headings(heading: Row, rows: list[Row], path: Path) -> list[list[str]]:
+def _count(cell: Cell, read: ReadNumber) -> int:
+    count = 0 if cell in ("", "-") else read(cell)
+    if count != int(count) or not 0 <= count <= MAX_WEIGHT:
+        raise OddsError(f"{str(cell)[:40]!r} is no count. Write how many stops of the reel show the symbol.")
+    return int(count)
+
+
+def _from_counts(table: Table, rows: list[Row], symbols: int, reels: Sequence[int]) -> list[list[str]]:
+    for row in (row for row in rows if row.at(symbols) == ""):
+        raise OddsError(
+            f"{table.place(row.number)} names no symbol. Name it, or if the row is a sum, write Total."
+        )
+    strips = []
+    for column in number_columns(table, rows, reels, None, note).values():
+        counts = zip(rows, map(column.reader(_count), rows), strict=True)
+        strips.append([f"{row.at(symbols)}:{count}" for row, count in counts if count])
+    return strips
+
+
+def _under_headings(table: Table, reels: dict[int, int], rows_shown: int) -> list[list[str]]:
     """No column is passed over but the stop numbers, so that no reel is lost or misplaced."""
-    reels, where = _reel_numbers(heading.cells), f"{path}, row {heading.number}"
-    numbers = [str(number) for number in reels.values()]
+    where, numbers = table.place(table.header_row), [str(number) for number in reels.values()]
     if not _counts_up(numbers):
         raise OddsError(
             f"{where}: the reels are numbered {', '.join(numbers[:20])}. Put them in order from 1, and give each "
             "set of reels its own file or sheet."
         )
-    if not (filled := [row for row in rows if row.cells]):
-        raise OddsError(f"{where} has no strips below it. Give each stop a row.")
-    # Only stop numbers can show that an empty row is no stop.
-    is_numbered = 0 not in reels and all(row.at(0) != "" for row in filled)
-    rows = filled if is_numbered else rows[rows.index(filled[0]) :]
-    for column in range(max(len(row.cells) for row in (heading, *rows))):
-        if column < min(reels):
-            _require_stop_numbers(rows, column, path)
-        elif column not in reels and heading.at(column) != "":
+    width = max(len(row.cells) for row in (Row(0, table.header), *table.rows()))
+    table = replace(table, header=(*table.header, *[""] * (width - len(table.header)))).using(reels)
+    rows, left = _body(table), range(min(reels))
+    symbols = next((n for n in left if is_among(table.header[n], _SYMBOL_HEADINGS)), None)
+    for column, heading in enumerate(table.header):
+        if column in (*left, *reels) or (symbols is not None and is_total(heading)):
+            continue
+        if heading:
             raise OddsError(
-                f"{where}: the column {str(heading.at(column))[:40]!r} is no reel. Remove it. "
-                "A weight goes in its stop's cell, like bar:4."
+                f"{where}: the column {heading[:40]!r} is no reel. Remove it. A weight goes in its stop's cell, "
+                "like bar:4."
             )
-        elif column not in reels and any(row.at(column) != "" for row in rows):
+        if any(row.at(column) != "" for row in rows):
             raise OddsError(f"{where}: column {column + 1} has no heading. Remove it, or name its reel.")
-    return [_strip(rows, column, path) for column in reels]
+    if symbols is None:
+        for column in left:
+            _require_stop_numbers(table, rows, column)
+        is_numbered = any(all(row.at(n) != "" for row in rows) for n in left)
+        return _strips(table, rows, list(reels), is_numbered)
+    if rows_shown > 1:
+        raise OddsError(
+            f"{table} counts each reel's symbols, and a window of {rows_shown} rows also needs their order. "
+            "List the strips, with a row for each stop."
+        )
+    return _from_counts(table, rows, symbols, list(reels))
 
 
-def read_strips(file: StripFile) -> list[list[str]]:
-    """The stops of each reel, from the top down."""
-    rows = _rows(file)
-    for place, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        if len(_reel_numbers(row.cells)) > 1:
-            return _under_headings(row, rows[place + 1 :], file.path)
-    if len(_reel_numbers([row.at(0) for row in rows])) > 1:
-        raise OddsError(f"{file.path} has a row for each reel. Transpose it, so that each reel is a column.")
-    if not (rows := rows[next((n for n, row in enumerate(rows) if row.cells), len(rows)) :])[1:]:
-        raise OddsError(f"{file.path} has no strips. Give each reel a column, and each stop a row.")
-    return _without_headings(rows, file.path)
+def read_strips(file: StripFile, rows_shown: int = 1) -> list[list[str]]:
+    """The stops of each reel, from the top down. Where one row shows, their order does not matter."""
+    tables = open_tables(file.path, [_REELS], file.sheet, lambda row: len(row.filled) > 1)
+    table = only_one(tables, f'reels = {{ file = "{file.path.name}", sheet = "{tables[0].sheet}" }}')
+    if (
+        len(_reel_numbers([row.at(0) for row in table.first_rows])) > 1
+        and len(_reel_numbers(table.header)) < 2
+    ):
+        table = table.turned()
+    if len(reels := _reel_numbers(table.header)) < 2:
+        rows = [row for row in table.first_rows if row.cells]
+        # A title that is one of the symbols is the first stop of its reel.
+        symbols = {cell for row in rows if len(row.filled) > 1 for cell in row.filled}
+        if not (rows := [row for row in rows if row.filled[0] in symbols or not symbols]):
+            raise OddsError(f"{table} has no strips. Give each reel a column, and each stop a row.")
+        top, below = rows[0], {cell for row in rows[1:] for cell in row.cells}
+        reels = _reel_numbers(top.cells, _SHORT_HEADING)
+        if len(reels) < 2 or below & set(top.filled):
+            return _without_padding(table, _without_headings(replace(table, header_row=top.number - 1)))
+        table = table.headed_by(top)
+    return _without_padding(table, _under_headings(table, reels, rows_shown))
 
 
 def starter_for(path: Path) -> str:
@@ -194,10 +247,13 @@ def starter_for(path: Path) -> str:
     pays = "\n".join(
         f'"{symbol}" = {{ {len(strips)} = 10 }}' for symbol in symbols if re.fullmatch(r"[\w ]+", symbol)
     )
+    # Counts, and strips of weighted stops, usually show one row.
+    is_weighted = all(":" in stop for strip in strips for stop in strip)
+    window = "rows = 1" if is_weighted else f'rows = 3\nlines = ["{" ".join("2" * len(strips))}"]'
     return (
         f"{path} looks like {REEL_STRIPS}, which say nothing of what pays. Save this beside it as "
         f"{path.stem}.toml, put in your own lines and pays, and price that file. "
         "A wild belongs under [wilds], and a scatter under [scatters].\n\n"
-        f'reels = "{path.name}"\nrows = 3\nlines = ["{" ".join("2" * len(strips))}"]\n'
+        f'reels = "{path.name}"\n{window}\n'
         f'pays_per = "line bet"\n\n[pays]\n{pays}'
     )

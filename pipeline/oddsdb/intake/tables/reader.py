@@ -1,0 +1,214 @@
+"""The one reader: finds a table in a file or a frame, as people save it.
+
+A file holds one table on each worksheet, each Markdown table of a document, or else one table of delimited text.
+Its header is the row that names the most of the caller's roles.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice, zip_longest
+
+import polars as pl
+
+from oddsdb.core.errors import OddsError, unknown
+from oddsdb.intake.tables import markdown
+from oddsdb.intake.tables.frames import read_parquet
+from oddsdb.intake.tables.headers import Role
+from oddsdb.intake.tables.lookalikes import refuse_other_format, refuse_other_text
+from oddsdb.intake.tables.merged_cells import two_row_header
+from oddsdb.intake.tables.rows import Row, frame_rows, text_rows
+from oddsdb.intake.tables.sources import Source, TableFile, as_file
+from oddsdb.intake.tables.table import MAX_COLUMNS, Table
+from oddsdb.intake.tables.workbooks import worksheets
+
+MAX_BYTES = 20 * 2**20
+MAX_TITLE_ROWS = 100
+# The titles, the header, and enough rows to see what the columns hold.
+_FIRST_ROWS = MAX_TITLE_ROWS + 32
+# Commas and spaces also stand inside numbers, so they come last. Spaces part only a table that needs no header.
+_DELIMITERS = "\t;|, "
+
+IsData = Callable[[Row], object]
+
+
+def _with_first_rows(table: Table, rows: Iterable[Row] | None = None) -> Table:
+    return replace(table, first_rows=tuple(islice(rows or table.every_row(), _FIRST_ROWS)))
+
+
+def _of_frame(name: str, frame: pl.DataFrame) -> Table:
+    return _with_first_rows(Table(name, every_row=partial(frame_rows, frame), frame=frame))
+
+
+def _in_workbook(file: TableFile, sheet: str | None) -> list[Table]:
+    sheets = worksheets(file)
+    chosen = [each for each in sheets if sheet is None or each.name.casefold() == sheet.strip().casefold()]
+    if sheet is not None and not chosen:
+        raise OddsError(f"{file.name}: {unknown('sheet', sheet, [each.name for each in sheets])}")
+    tables = (
+        Table(f"{file.name}, sheet {each.name!r}", file, every_row=each.rows, worksheet=each, sheet=each.name)
+        for each in chosen
+    )
+    return list(map(_with_first_rows, tables))
+
+
+def _in_markdown(file: TableFile, sheet: str | None) -> list[Table]:
+    starts, prose = markdown.outline(file)
+    tables = {}
+    for number, start in enumerate(starts, 1):
+        rows = partial(markdown.table_rows, file, start)
+        table = Table(file.name, file, every_row=rows, prose=prose, sheet=str(number))
+        tables[str(number)] = _with_first_rows(table, rows(whole=False))
+    if sheet is None or len(tables) < 2:
+        return list(tables.values())
+    if sheet.strip() not in tables:
+        raise OddsError(
+            f"{file.name} has {len(tables)} tables. Give --sheet a number from 1 to {len(tables)}."
+        )
+    return [tables[sheet.strip()]]
+
+
+def _under_each_delimiter(file: TableFile) -> Iterator[Table]:
+    for delimiter in _DELIMITERS:
+        rows = partial(text_rows, file, delimiter)
+        # Under the wrong delimiter a quote may never close.
+        with suppress(OddsError):
+            yield _with_first_rows(
+                Table(file.name, file, every_row=rows, delimiter=delimiter), rows(whole=False)
+            )
+
+
+def _readings(source: TableFile | pl.DataFrame, sheet: str | None, max_bytes: int) -> list[list[Table]]:
+    """For each table of the source, the ways to part its rows into cells."""
+    if isinstance(source, pl.DataFrame):
+        if not source.columns:
+            raise OddsError("The frame has no columns. Give one with a row for each outcome.")
+        return [[_of_frame("The frame", source)]]
+    if source.start and source.path.stat().st_size > max_bytes:
+        raise OddsError(
+            f"{source.name} is larger than the limit of {max_bytes // 2**20:,} MB for this kind of file."
+        )
+    if source.kind == "parquet":
+        return [[_of_frame(source.name, read_parquet(source))]]
+    refuse_other_format(source)
+    if source.kind == "workbook":
+        return [[table] for table in _in_workbook(source, sheet)]
+    return [[table] for table in _in_markdown(source, sheet)] or [list(_under_each_delimiter(source))]
+
+
+def _under_each_header(table: Table, roles: Sequence[Role]) -> Iterator[Table]:
+    """With each of the first rows as its header, or two rows that merged cells join. Likelier ones come first."""
+    first = table.first_rows[: MAX_TITLE_ROWS + 1]
+    merges = [m for m in table.worksheet.merges if m.rows.start <= len(first)] if table.worksheet else []
+    grouped = []
+    for row, below in zip_longest(first, first[1:], fillvalue=Row(0, ())):
+        own = [m for m in merges if m.rows.start == row.number and row.at(m.columns.start) != ""]
+        is_words = bool(below.cells) and all(isinstance(cell, str) for cell in below.cells)
+        if own and is_words and len(row.filled) > 1:
+            header = two_row_header(row, below, own, roles)[:MAX_COLUMNS]
+            both = replace(table, header_row=below.number, header=header)
+            if any(below.number in merge.rows and merge.columns.start < len(header) for merge in own):
+                yield both
+            else:
+                grouped.append(both)
+        yield table.headed_by(row)
+    yield from grouped
+
+
+def _named(table: Table, roles: Sequence[Role]) -> set[int]:
+    return {column for role in roles for column in role.matches(table.header)[: role.count]}
+
+
+def _best(tables: Iterable[Table], roles: Sequence[Role]) -> Table | None:
+    """The first whose header names the most roles. Among those that name none, the widest."""
+
+    def score(table: Table) -> tuple[int, int]:
+        named = len(_named(table, roles))
+        return named, 0 if named else len(table.header)
+
+    return max(tables, key=score, default=None)
+
+
+def _by_its_cells(readings: list[Table], is_data: IsData) -> Table | None:
+    """The reading with the most rows of data, from the first of them."""
+
+    def data(table: Table) -> list[Row]:
+        # A frame whose columns have no names numbers them, and that is no row.
+        numbering = Row(0, tuple(map(str, range(table.frame.width)))) if table.frame is not None else None
+        return [row for row in table.first_rows if row != numbering and is_data(row)]
+
+    found = [table for table in readings if data(table)]
+    if not (found := [table for table in found if table.delimiter != " "] or found):
+        return None
+    table = max(found, key=lambda table: len(data(table)))
+    return table.starting_at(data(table)[0])
+
+
+def _on_its_side(readings: list[Table], roles: Sequence[Role]) -> Table | None:
+    """A short table with its headings down the first column, two of which have numbers beside them."""
+    short = (table for table in readings if len(table.first_rows) < _FIRST_ROWS and table.delimiter != " ")
+    for table in (table.turned() for table in short):
+        numbered = {
+            n for row in table.sample() for n, cell in enumerate(row.cells) if re.search(r"\d", str(cell))
+        }
+        if len(_named(table, roles) & numbered) > 1:
+            return table
+    return None
+
+
+def open_tables(
+    source: Source | TableFile,
+    roles: Sequence[Role],
+    sheet: str | None = None,
+    is_data: IsData | None = None,
+    max_bytes: int = MAX_BYTES,
+) -> list[Table]:
+    """Each table whose header names two of the roles. If there is none, the closest, whose faults the caller names.
+
+    `is_data` knows a row of data by its cells, for a kind of table that needs no header.
+    """
+    source = as_file(source)
+    fitting, others = [], []
+    for readings in _readings(source, sheet, max_bytes):
+        unspaced = (table for table in readings if table.delimiter != " ")
+        headed = _best((each for table in unspaced for each in _under_each_header(table, roles)), roles)
+        if headed and len(_named(headed, roles)) > 1:
+            fitting.append(headed)
+            continue
+        if isinstance(source, TableFile) and readings and readings[0].delimiter:
+            refuse_other_text(source)
+        if found := (_by_its_cells(readings, is_data) if is_data else _on_its_side(readings, roles)):
+            fitting.append(found)
+        elif headed and headed.header:
+            others.append(headed)
+    if not fitting and (closest := _best(others, roles)):
+        return [closest]
+    if not fitting:
+        name = source.name if isinstance(source, TableFile) else "The frame"
+        raise OddsError(f"{name} has no table. Give a file with a header and rows.")
+    return fitting
+
+
+def only_one(tables: Sequence[Table], option: str = "--sheet") -> Table:
+    first, *others = tables
+    if others and first.file:
+        names = (
+            repr(table.sheet) if table.worksheet else f"{table.sheet} (line {table.header_row})"
+            for table in tables[:10]
+        )
+        where = "such a table on several sheets" if first.worksheet else "several such tables"
+        raise OddsError(f"{first.file.name} has {where}: {', '.join(names)}. Choose one with {option}.")
+    return first
+
+
+def open_table(
+    source: Source | TableFile,
+    roles: Sequence[Role],
+    sheet: str | None = None,
+    is_data: IsData | None = None,
+    max_bytes: int = MAX_BYTES,
+) -> Table:
+    """As `open_tables`, for a caller that takes one table."""
+    return only_one(open_tables(source, roles, sheet, is_data, max_bytes))
