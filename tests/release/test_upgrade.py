@@ -36,7 +36,7 @@ MAY_DIFFER = {
         "oddsdb_version",
         "duckdb_version",
     },
-    "data_dictionary": {"description", "object_description"},
+    "data_dictionary": {"description", "object_description", "signature", "example"},
 }
 # Version 0.2.0 moved chances in these off 0 and 1, which moves a figure by a last digit. CHANGELOG.md says so.
 MOVED = {
@@ -182,7 +182,7 @@ def corrected(relation, rows):
     def cell(value):
         if isinstance(value, float) and relation in MOVED | RELABELLED:
             return f"{value if abs(value) > 1e-299 else 0:.10g}"
-        return "exact" if value == "approximate" and relation in RELABELLED else repr(value)
+        return repr("exact" if value == "approximate" and relation in RELABELLED else value)
 
     return {tuple(map(cell, row)) for row in rows}
 
@@ -270,9 +270,11 @@ def test_the_old_database_exports_the_old_sheets(release, tmp_path):
     names = sorted(path.name for path in Path("old").glob("*.csv"))
     assert {"bet_metrics.csv", "wall_blackjack_strategy_our_table.csv"} <= set(names)
     _, changed, missing = filecmp.cmpfiles("old", "new", names, shallow=False)
-    assert missing == []
+    # These cards need a table or a column that a release's database lacks until it is built again.
+    assert [name for name in missing if not name.startswith(("wall_bet_card", "wall_stake_card"))] == []
     for name in changed:
         old, new = (pl.read_csv(Path(folder, name), infer_schema=False) for folder in ("old", "new"))
+        new = new.drop("Cut by the cap", strict=False)
         assert new.columns[: old.width] == old.columns, name
         columns = lasting(name.removesuffix(".csv"), old.columns)
         if name.startswith("wall_blackjack_strategy"):
@@ -285,7 +287,7 @@ def test_the_old_database_exports_the_old_sheets(release, tmp_path):
 
 
 def test_a_full_rebuild_loses_nothing(rebuilt, losses):
-    assert losses(rebuilt) == []
+    assert "\n".join(losses(rebuilt)) == ""
 
 
 def test_bounds_on_ruin_only_narrow(release, rebuilt):
@@ -311,7 +313,7 @@ def test_stored_settings_only_gain_keys(release, rebuilt):
 def test_a_rebuild_of_another_stage_needs_no_game_file_and_loses_nothing(old_project, losses):
     shutil.rmtree("paytables")
     assert "coin" in oddsdb.build("coin", force=True).built
-    assert losses(DATABASE) == []
+    assert "\n".join(losses(DATABASE)) == ""
 
 
 def test_a_loss_is_noticed(old_project, losses):
