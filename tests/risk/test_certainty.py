@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 import oddsdb
-from oddsdb.risk.sessions import session_result
+from oddsdb.risk.totals import session_result
 from oddsdb.risk.walks.steps import Ruin
 from support.toys import toy_bet, toy_game
 from support.walks import steps_of

@@ -10,12 +10,11 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.stats import binom
 
-from oddsdb.risk.sessions import session_result
-from oddsdb.risk.totals import Total
+from oddsdb.risk.totals import Total, session_result
 from oddsdb.risk.totals.fourier import Waves, on_lattice
 from oddsdb.risk.totals.jackpots import splits
 from oddsdb.risk.totals.methods import law_of
-from oddsdb.risk.totals.summands import Terms
+from oddsdb.risk.totals.summands import Summands
 from oddsdb.risk.walks.steps import PERCENTILES, Steps
 from support.toys import distributions
 from support.walks import steps_of, total_of
@@ -25,7 +24,7 @@ from support.walks import steps_of, total_of
 def test_every_split_gives_the_distribution_counted_in_fractions(rounds):
     chances = {0: F(23, 50), 6: F(23, 50), 101: F(1, 20), 1000: F(1, 50), 10**5 + 3: F(1, 100)}
     law = dict(sorted(total_of(chances, rounds).items()))
-    found = list(splits(Terms.of([(rounds, list(chances), list(map(float, chances.values())))], 1)))
+    found = list(splits(Summands.of([(rounds, list(chances), list(map(float, chances.values())))], 1)))
     assert [len(split.jackpots) for split in found] == [1, 2, 3]
     for mixture in (split.law() for split in found):
         for (total, chance), cumulative in zip(law.items(), accumulate(law.values()), strict=True):
@@ -35,11 +34,11 @@ def test_every_split_gives_the_distribution_counted_in_fractions(rounds):
 
 
 def test_a_split_of_a_mix_gives_what_one_transform_gives():
-    terms = Terms.of(
+    terms = Summands.of(
         [(900, [-3, 3], [0.52, 0.48]), (1000, [0, 9, 90, 50_000], [0.97, 0.02, 0.009996, 4e-6])], 1
     )
     apart, whole = law_of(terms, 2**12), on_lattice(terms)
-    assert not apart.blur and type(apart) is not type(whole)
+    assert not apart.smoothing and type(apart) is not type(whole)
     for amount in (-100, 700, 1500, 50_000, 51_000, 101_000):
         assert apart.at_most(amount) == approx(whole.at_most(amount), abs=1e-11)
 
@@ -144,7 +143,7 @@ def test_totals_on_too_fine_a_lattice_are_labelled_and_close(monkeypatch):
 
 
 def test_a_smooth_total_read_from_its_frequencies_equals_a_sum_over_two_binomials():
-    law = on_lattice(Terms.of([(4 * 10**7, [0, 2], [0.51, 0.49]), (10**7, [0, 7], [0.86, 0.14])], 1))
+    law = on_lattice(Summands.of([(4 * 10**7, [0, 2], [0.51, 0.49]), (10**7, [0, 7], [0.86, 0.14])], 1))
     assert isinstance(law, Waves)
     sevens = np.arange(1_390_000, 1_410_000)
     for amount in (48_960_000, 48_999_999, 49_000_000, 49_013_001):

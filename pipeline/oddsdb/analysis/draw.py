@@ -9,11 +9,10 @@ import polars as pl
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.terms import Terms
-from oddsdb.equipment.cards.deck import card_name
+from oddsdb.equipment.cards.deck import card_name, parse_cards, refuse_repeats
 from oddsdb.equipment.cards.draw_poker.dealer import holds_of
 from oddsdb.equipment.cards.draw_poker.deals import JOKER
 from oddsdb.equipment.cards.draw_poker.machine import Machine
-from oddsdb.equipment.cards.text import parse_cards, refuse_repeats
 from oddsdb.equipment.packaged import packaged
 from oddsdb.games.video_poker.paytables import NAME, read_path
 from oddsdb.intake.tables.frames import Frame

@@ -9,7 +9,7 @@ from oddsdb.auditing.payouts.tails import Tail
 from oddsdb.mixes.pools import NOISE, Entry, Pool
 from oddsdb.mixes.screen import suspects
 from oddsdb.mixes.worst_case import most_chance
-from oddsdb.risk.totals.summands import Terms
+from oddsdb.risk.totals.summands import Summands
 from oddsdb.risk.walks.steps import grain
 
 ALARMS = ("low", "high")
@@ -30,14 +30,14 @@ class Verdict(NamedTuple):
 def _tails(pool: Pool, tests: int) -> dict[int, Tail]:
     """For each sign, the lower tail of that sign times the players' net, under the rounding that favours it."""
 
-    def terms(sign: int) -> Terms:
+    def terms(sign: int) -> Summands:
         played = [(paid.favouring(sign), paid.stake, rounds) for paid, rounds in pool.played.items()]
         unit = grain(pays.grain * stake for pays, stake, _ in played)
         each = (
             (n, (sign * float(stake) * pays.nets).tolist(), pays.chances.tolist())
             for pays, stake, n in played
         )
-        return Terms.of(each, float(unit))
+        return Summands.of(each, float(unit))
 
     high = Tail.of(terms(1), tests)
     is_mirrored = all(paid.least is paid.most for paid in pool.played)

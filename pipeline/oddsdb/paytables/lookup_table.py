@@ -19,8 +19,7 @@ import polars as pl
 from oddsdb.core.bets import LUMP, Bet, Method, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.lumping.lumps import GRID, lumped
-from oddsdb.equipment.lumping.payout_bands import payout_bands
+from oddsdb.equipment.lumping import GRID, lumped, payout_bands
 from oddsdb.equipment.own_game import TOP_PRIZE, Banded, OwnGame, TopPrize, Unlumped
 from oddsdb.intake.tables.headers import Role, listed
 from oddsdb.intake.tables.number_columns import ReadNumber, number_columns

@@ -10,7 +10,7 @@ from scipy.special import log_ndtr
 
 from oddsdb.core.chances import uncertain
 from oddsdb.core.game import Settings
-from oddsdb.risk.sessions import session_result
+from oddsdb.risk.totals import session_result
 from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError
 from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import ruin_within

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from oddsdb.auditing.payouts.caps import NO_CAPS, Caps
 from oddsdb.core.errors import OddsError
-from oddsdb.risk.totals.summands import Doubles, Terms, Wholes
+from oddsdb.risk.totals.summands import Doubles, Summands, Wholes
 from oddsdb.risk.walks.steps import Steps
 
 Rounding = Literal["down", "nearest", "unknown"]
@@ -42,8 +42,8 @@ class Enclosure:
     `scatter`, and no round adds more than `jump` to it.
     """
 
-    least: Terms
-    most: Terms
+    least: Summands
+    most: Summands
     expected: float
     turnover: float
     scatter: float = 0.0
@@ -178,7 +178,9 @@ def enclose(
         elif not is_mixed[n] and not caps:
             unit = _unrounded_unit(tests[staked[n]], lowest[first:end])
         own, entries = starts[first : end + 1] - starts[first], slice(starts[first], starts[end])
-        low = Terms(counts[first:end], own, least[entries], chances[entries], unit)
-        high = Terms(low.rounds, own, most[entries], low.chances, unit) if is_mixed[n] or differ[n] else low
+        low = Summands(counts[first:end], own, least[entries], chances[entries], unit)
+        high = (
+            Summands(low.rounds, own, most[entries], low.chances, unit) if is_mixed[n] or differ[n] else low
+        )
         found[staked[n]] = Enclosure(low, high, *row)
     return found

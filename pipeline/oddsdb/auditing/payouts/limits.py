@@ -120,7 +120,7 @@ def _judged(total: Enclosure | None, payout: float, alpha: float, tests: int) ->
     if total.most is total.least:
         lower = Tail.of(total.least, tests)
         upper = lower.mirrored()
-        is_exact = not lower.law.blur and alpha > 1000 * lower.law.noise
+        is_exact = not lower.law.smoothing and alpha > 1000 * lower.law.noise
     else:
         each = in_parallel if len(total.least.values) > _LARGE else map
         lower, upper = each(partial(Tail.of, tests=tests), (total.least, total.most.negated))

@@ -7,37 +7,37 @@ from scipy.special import ndtr
 
 from oddsdb.risk.totals.laws import Law
 from oddsdb.risk.totals.methods import law_between, law_of
-from oddsdb.risk.totals.summands import Terms
+from oddsdb.risk.totals.summands import Summands
 
 # P(total <= t) <= P(total + noise <= t + 3 deviations) / Φ(3). The rest of the margin is half a step of the grid.
 _MARGIN, _WITHIN_MARGIN = 3.2, float(ndtr(3))
-# A law is sharp enough where its blur changes a chance by less than this factor.
+# A law is sharp enough where its smoothing changes a chance by less than this factor.
 _SHARP = 1.03
 
 
 def _margin(law: Law) -> float:
-    return _MARGIN * law.blur
+    return _MARGIN * law.smoothing
 
 
 def _bound(law: Law, amount: float) -> float:
     """At least the chance of this total or less."""
     chance = max(law.at_most(amount + _margin(law)), 0.0) + law.noise
-    return chance / _WITHIN_MARGIN if law.blur else chance
+    return chance / _WITHIN_MARGIN if law.smoothing else chance
 
 
 def _limit(law: Law, level: float) -> float:
     """Totals below this have a chance of at most `level` together."""
-    return law.first_past(level * (_WITHIN_MARGIN if law.blur else 1) - law.noise) - _margin(law)
+    return law.first_past(level * (_WITHIN_MARGIN if law.smoothing else 1) - law.noise) - _margin(law)
 
 
 @dataclass(frozen=True)
 class Tail:
-    terms: Terms
+    terms: Summands
     effort: float
     law: Law
 
     @classmethod
-    def of(cls, terms: Terms, tests: int) -> "Tail":
+    def of(cls, terms: Summands, tests: int) -> "Tail":
         """A short log has a short, lumpy law, and one of very many `tests` gets a coarser grid."""
         effort = min(max(16 * terms.draws, 2**11), max(2**22 / tests, 2**10), 2**17)
         return cls(terms, effort, law_of(terms, effort))
@@ -46,7 +46,7 @@ class Tail:
         return Tail(self.terms.negated, self.effort, self.law.mirrored())
 
     def _sharper(self, law: Law, low: float, high: float) -> Law | None:
-        if not law.blur or _bound(law, high) < _SHARP * _bound(law, low - 2 * _margin(law)):
+        if not law.smoothing or _bound(law, high) < _SHARP * _bound(law, low - 2 * _margin(law)):
             return None
         return law_between(self.terms, self.effort, low, high)
 
@@ -56,7 +56,7 @@ class Tail:
             return 0.0
         law, chance = self.law, _bound(self.law, amount)
         if (
-            law.blur
+            law.smoothing
             and _bound(law, amount - 2 * _margin(law)) < 0.51
             and (sharper := self._sharper(law, amount, amount))
         ):
@@ -68,13 +68,13 @@ class Tail:
         law = self.law
         if level < 2 * law.noise:
             return self.terms.seldom_below(level)
-        if law.blur and self.terms.log_floor_chance > log(level):
+        if law.smoothing and self.terms.log_floor_chance > log(level):
             return self.terms.floor
         limit = max(_limit(law, level), self.terms.floor)
         # Each look shows more closely where the limit lies, and so which prizes cannot matter to it.
         while sharper := self._sharper(law, limit, high := limit + 3 * _margin(law)):
             limit = max(limit, min(_limit(sharper, level), high))
-            if sharper.blur > law.blur / 4:
+            if sharper.smoothing > law.smoothing / 4:
                 break
             law = sharper
         return limit

@@ -11,7 +11,7 @@ from oddsdb.core.bets import Bet, Method
 from oddsdb.delivery.par.prizes import Prize, banded_prizes, listed_prizes, top_prize
 from oddsdb.equipment.own_game import TOP_PRIZE, TopPrize, Unlumped
 from oddsdb.pricing.metrics import bet_metrics
-from oddsdb.risk.sessions import session_result
+from oddsdb.risk.totals import session_result
 from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError
 from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import ruin_within

@@ -7,8 +7,7 @@ import numpy as np
 import polars as pl
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards.deck import COMBOS
-from oddsdb.equipment.cards.text import parse_cards, refuse_repeats
+from oddsdb.equipment.cards.deck import COMBOS, parse_cards, refuse_repeats
 from oddsdb.games.poker.matchups import hand_ranking
 from oddsdb.games.poker.outs import Race
 from oddsdb.games.poker.ranges import parse_range

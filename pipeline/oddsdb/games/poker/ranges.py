@@ -6,8 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards.deck import COMBOS, RANKS, SUITS, hand_name
-from oddsdb.equipment.cards.text import EMOJI_STYLE, MAX_LENGTH, PLAIN_SYMBOLS
+from oddsdb.equipment.cards.deck import (
+    COMBOS,
+    EMOJI_STYLE,
+    MAX_LENGTH,
+    PLAIN_SYMBOLS,
+    RANKS,
+    SUITS,
+    hand_name,
+)
 from oddsdb.games.poker.range_terms import spellings
 
 _TOKEN = re.compile(

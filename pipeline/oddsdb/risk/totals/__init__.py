@@ -1,9 +1,9 @@
 """The distribution of the total of many independent rounds: one engine for sessions, holds and audits.
 
-`terms` describes a total, and `choice` picks the way to its law: `listing`, `fourier` or `jackpots`.
-`Total` reads best estimates from that law. The audit reads bounds from it, in `auditing.tails`.
+`summands` describes a total, and `methods` picks the way to its law: a list, `fourier` or `jackpots`.
+`Total` reads best estimates from that law. The audit reads bounds from it, in `auditing.payouts.tails`.
 """
 
-from oddsdb.risk.totals.total import Total
+from oddsdb.risk.totals.total import Total, session_result
 
-__all__ = ["Total"]
+__all__ = ["Total", "session_result"]

@@ -10,28 +10,30 @@ from math import ceil, floor, sqrt
 import numpy as np
 from numpy.fft import irfft, rfft
 
-from oddsdb.risk.totals.laws import OnLattice, Table
-from oddsdb.risk.totals.summands import Complexes, Doubles, Terms, Wholes
+from oddsdb.risk.totals.laws import ListedLaw, OnLattice
+from oddsdb.risk.totals.summands import Complexes, Doubles, Summands, Wholes
 
-# On a lattice, an FFT is quicker for a term with more entries than this.
+# On a lattice, an FFT is quicker for a summand with more entries than this.
 CROWDED = 16
 # A table of this many points costs as much as reading one frequency for every question asked of a law.
 _POINTS_PER_WAVE = 256
 # Normal noise of this many steps leaves under 1e-13 of the transform beyond the highest frequency.
-BLUR_STEPS = 2.5
-# Steps added at each end of a blurred window: over eight deviations, so that the noise does not wrap round.
+_SMOOTHING_STEPS = 2.5
+# Steps added at each end of a smoothed window: over eight deviations, so that the noise does not wrap round.
 _PADDING = 21
 
 
-def noise_of(terms: Terms) -> float:
+def noise_of(summands: Summands) -> float:
     """Phases lose digits in proportion to the deviations that lie between the window and the anchors' total."""
-    return 1e-12 + 1e-14 * sqrt(terms.draws)
+    return 1e-12 + 1e-14 * sqrt(summands.draws)
 
 
-def _likeliest(terms: Terms) -> Doubles:
-    """The likeliest rise of each term. Phases lose the fewest digits when they are measured from these anchors."""
-    is_top = terms.chances == np.maximum.reduceat(terms.chances, terms.starts[:-1]).repeat(terms.sizes)
-    return np.maximum.reduceat(terms.rises * is_top, terms.starts[:-1])
+def _likeliest(summands: Summands) -> Doubles:
+    """The likeliest rise of each summand. Phases lose the fewest digits when they are measured from these anchors."""
+    is_top = summands.chances == np.maximum.reduceat(summands.chances, summands.starts[:-1]).repeat(
+        summands.sizes
+    )
+    return np.maximum.reduceat(summands.rises * is_top, summands.starts[:-1])
 
 
 def _round_less_one(places: Doubles, chances: Doubles, points: int) -> Complexes:
@@ -50,33 +52,39 @@ def _unrolled(frequencies: Wholes, amplitudes: Complexes, points: int, first: in
     return np.concatenate([masses[start:], masses[:start]])
 
 
-def lattice_window(terms: Terms) -> range:
+def lattice_window(summands: Summands) -> range:
     """The points of the lattice that cover the window, counted from the floor."""
-    low, high = ((end - terms.floor) / terms.step for end in (terms.low, terms.high))
+    low, high = ((end - summands.floor) / summands.step for end in (summands.low, summands.high))
     return range(floor(low), ceil(high) + 1)
 
 
-def _lattice_spectrum(terms: Terms, window: range) -> tuple[Wholes, Complexes, int, int]:
+def _lattice_spectrum(summands: Summands, window: range) -> tuple[Wholes, Complexes, int, int]:
     """The frequencies, the transform at each, the points of its circle, and the one at which the window starts."""
     from oddsdb.risk.totals.kernels import raise_into, transform
 
     # Whole steps over a power of two are exact in doubles. A draw 1e-8 off the lattice would leak that much.
     points = 1 << len(window).bit_length()
-    places, is_crowded = np.rint(terms.rises / terms.step), terms.sizes > CROWDED
-    anchors = np.rint(_likeliest(terms) / terms.step) * ~is_crowded
-    turns = np.fmod(places - anchors.repeat(terms.sizes), points) / points * ~is_crowded.repeat(terms.sizes)
-    frequencies, amplitudes = transform(terms.rounds, terms.starts, turns, terms.chances, points // 2 + 1)
-    for term in np.flatnonzero(is_crowded).tolist():
-        entries = terms.entries(term)
-        one_round = _round_less_one(places[entries], terms.chances[entries], points)
-        raise_into(amplitudes, one_round[frequencies], terms.rounds[term])
-    anchored = sum(n * int(anchor) for n, anchor in zip(terms.rounds.tolist(), anchors.tolist(), strict=True))
+    places, is_crowded = np.rint(summands.rises / summands.step), summands.sizes > CROWDED
+    anchors = np.rint(_likeliest(summands) / summands.step) * ~is_crowded
+    turns = (
+        np.fmod(places - anchors.repeat(summands.sizes), points) / points * ~is_crowded.repeat(summands.sizes)
+    )
+    frequencies, amplitudes = transform(
+        summands.rounds, summands.starts, turns, summands.chances, points // 2 + 1
+    )
+    for summand in np.flatnonzero(is_crowded).tolist():
+        entries = summands.entries(summand)
+        one_round = _round_less_one(places[entries], summands.chances[entries], points)
+        raise_into(amplitudes, one_round[frequencies], summands.rounds[summand])
+    anchored = sum(
+        n * int(anchor) for n, anchor in zip(summands.rounds.tolist(), anchors.tolist(), strict=True)
+    )
     return frequencies, amplitudes, points, (window.start - anchored) % points
 
 
-def lattice_masses(terms: Terms, window: range) -> Doubles:
+def lattice_masses(summands: Summands, window: range) -> Doubles:
     """The chance of each of these points."""
-    return _unrolled(*_lattice_spectrum(terms, window))[: len(window)]
+    return _unrolled(*_lattice_spectrum(summands, window))[: len(window)]
 
 
 @dataclass(frozen=True)
@@ -113,38 +121,45 @@ class Waves(OnLattice):
         return replace(self, origin=origin, first=first, amplitudes=self.amplitudes.conj())
 
 
-def on_lattice(terms: Terms) -> Table | Waves:
-    window = lattice_window(terms)
-    frequencies, amplitudes, points, first = _lattice_spectrum(terms, window)
-    origin, found = terms.floor + terms.step * window.start, np.flatnonzero(amplitudes)[1:]
+def on_lattice(summands: Summands) -> ListedLaw | Waves:
+    window = lattice_window(summands)
+    frequencies, amplitudes, points, first = _lattice_spectrum(summands, window)
+    origin, found = summands.floor + summands.step * window.start, np.flatnonzero(amplitudes)[1:]
     # The highest frequency has no mirror image, and `Waves` counts each twice.
     if _POINTS_PER_WAVE * len(found) < points and points // 2 not in frequencies[found]:
         waves = frequencies[found], amplitudes[found]
-        return Waves(origin, terms.step, len(window) - 1, points, first, *waves, noise_of(terms))
-    totals = terms.floor + terms.step * np.arange(window.start, window.stop)
-    return Table(totals, _unrolled(frequencies, amplitudes, points, first)[: len(window)], noise_of(terms))
+        return Waves(origin, summands.step, len(window) - 1, points, first, *waves, noise_of(summands))
+    totals = summands.floor + summands.step * np.arange(window.start, window.stop)
+    return ListedLaw(
+        totals, _unrolled(frequencies, amplitudes, points, first)[: len(window)], noise_of(summands)
+    )
 
 
 @cache
-def _blurring(points: int) -> Doubles:
+def _smoothing(points: int) -> Doubles:
     """The transform of the normal noise, times that of gathering each step's mass into its middle."""
     shares = np.arange(points // 2 + 1) / points
-    return np.exp(-2 * (np.pi * BLUR_STEPS * shares) ** 2) * np.sinc(shares)
+    return np.exp(-2 * (np.pi * _SMOOTHING_STEPS * shares) ** 2) * np.sinc(shares)
 
 
-def blurred(terms: Terms, points: int) -> Table:
+def smoothed(summands: Summands, points: int) -> ListedLaw:
     """The law of the total plus a little normal noise, which makes it smooth enough for any grid.
 
     No payout is moved onto the grid, so no error builds up over the rounds.
     """
     from oddsdb.risk.totals.kernels import transform
 
-    step, anchors = (terms.high - terms.low) / (points - 2 * _PADDING - 2), _likeliest(terms)
-    turns = (terms.rises - anchors.repeat(terms.sizes)) / (step * points)
-    frequencies, amplitudes = transform(terms.rounds, terms.starts, turns, terms.chances, points // 2 + 1)
-    anchored = terms.floor + terms.rounds @ anchors
-    first = floor((terms.low - anchored) / step) - _PADDING
-    masses = _unrolled(frequencies, amplitudes * _blurring(points)[frequencies], points, first)
-    return Table(
-        anchored + step * np.arange(first, first + points), masses, noise_of(terms), BLUR_STEPS * step
+    step, anchors = (summands.high - summands.low) / (points - 2 * _PADDING - 2), _likeliest(summands)
+    turns = (summands.rises - anchors.repeat(summands.sizes)) / (step * points)
+    frequencies, amplitudes = transform(
+        summands.rounds, summands.starts, turns, summands.chances, points // 2 + 1
+    )
+    anchored = summands.floor + summands.rounds @ anchors
+    first = floor((summands.low - anchored) / step) - _PADDING
+    masses = _unrolled(frequencies, amplitudes * _smoothing(points)[frequencies], points, first)
+    return ListedLaw(
+        anchored + step * np.arange(first, first + points),
+        masses,
+        noise_of(summands),
+        _SMOOTHING_STEPS * step,
     )

@@ -12,7 +12,7 @@ import numpy as np
 
 from oddsdb.risk.totals.fourier import lattice_masses, lattice_window, noise_of
 from oddsdb.risk.totals.laws import OnLattice
-from oddsdb.risk.totals.summands import Doubles, Terms, Wholes
+from oddsdb.risk.totals.summands import Doubles, Summands, Wholes
 
 # Sums less likely than this are dropped. A million of them stay below the rounding of the result.
 _NEGLIGIBLE = 1e-19
@@ -57,21 +57,21 @@ class Mixture(OnLattice):
 
 @dataclass(frozen=True)
 class Split:
-    """The total `whole`, with the jackpots of one `term` set apart. They are counted in steps of its lattice."""
+    """The total `whole`, with the jackpots of one `summand` set apart. They are counted in steps of its lattice."""
 
-    whole: Terms
-    term: int
-    ordinary: Terms
+    whole: Summands
+    summand: int
+    ordinary: Summands
     jackpots: Wholes
     # Given that a round wins one.
     jackpot_chances: Doubles
     # The chance that 0, 1, ... rounds win a jackpot.
     counts: list[float]
 
-    def _others(self, count: int) -> Terms:
+    def _others(self, count: int) -> Summands:
         """The rounds that are left when so many win a jackpot."""
         rounds = self.ordinary.rounds.copy()
-        rounds[self.term] -= count
+        rounds[self.summand] -= count
         return replace(self.ordinary, rounds=rounds)
 
     @property
@@ -124,20 +124,20 @@ def _counts(chance: float, rounds: int) -> list[float]:
     return counts
 
 
-def splits(terms: Terms) -> Iterator[Split]:
+def splits(summands: Summands) -> Iterator[Split]:
     """With the top prize set apart, with the top two of the same bet, and so on. The total has a lattice."""
-    term = int(terms.starts.searchsorted(terms.rises.argmax(), "right")) - 1
-    entries, rounds = terms.entries(term), int(terms.rounds[term])
-    is_jackpot = np.zeros(len(terms.values), dtype=bool)
-    for entry in (entries.start + np.argsort(-terms.rises[entries]))[:_MOST_JACKPOTS]:
+    summand = int(summands.starts.searchsorted(summands.rises.argmax(), "right")) - 1
+    entries, rounds = summands.entries(summand), int(summands.rounds[summand])
+    is_jackpot = np.zeros(len(summands.values), dtype=bool)
+    for entry in (entries.start + np.argsort(-summands.rises[entries]))[:_MOST_JACKPOTS]:
         is_jackpot[entry] = True
-        rare = float(terms.chances[is_jackpot].sum())
-        if not terms.rises[entry] or rare >= min(_MOST_CHANCE, _MOST_HITS / rounds):
+        rare = float(summands.chances[is_jackpot].sum())
+        if not summands.rises[entry] or rare >= min(_MOST_CHANCE, _MOST_HITS / rounds):
             return
         counts, jackpots = (
             _counts(rare, rounds),
-            np.rint(terms.rises[is_jackpot] / terms.step).astype(np.int64),
+            np.rint(summands.rises[is_jackpot] / summands.step).astype(np.int64),
         )
-        ordinary, _ = terms.given_none_of(is_jackpot)
-        if len(counts) * terms.widest + ordinary.high - ordinary.floor < _MOST_POINTS * terms.step:
-            yield Split(terms, term, ordinary, jackpots, terms.chances[is_jackpot] / rare, counts)
+        ordinary, _ = summands.given_none_of(is_jackpot)
+        if len(counts) * summands.widest + ordinary.high - ordinary.floor < _MOST_POINTS * summands.step:
+            yield Split(summands, summand, ordinary, jackpots, summands.chances[is_jackpot] / rare, counts)

@@ -18,7 +18,7 @@ class Law(ABC):
     # The most that rounding in a transform has moved a chance.
     noise: float = 0.0
     # 0 for the law of the total itself. Otherwise it is that of the total plus normal noise of this deviation.
-    blur: float = 0.0
+    smoothing: float = 0.0
 
     @abstractmethod
     def at_most(self, amount: float) -> float:
@@ -34,13 +34,13 @@ class Law(ABC):
 
 
 @dataclass(frozen=True)
-class Table(Law):
+class ListedLaw(Law):
     """Totals in rising order, and the chance of each."""
 
     totals: Doubles
     masses: Doubles
     noise: float = 0.0
-    blur: float = 0.0
+    smoothing: float = 0.0
 
     @kept
     def _cumulative(self) -> Doubles:
@@ -55,8 +55,8 @@ class Table(Law):
             self.totals[min(int(self._cumulative.searchsorted(level, "right")), len(self.totals) - 1)]
         )
 
-    def mirrored(self) -> "Table":
-        return Table(-self.totals[::-1], self.masses[::-1], self.noise, self.blur)
+    def mirrored(self) -> "ListedLaw":
+        return ListedLaw(-self.totals[::-1], self.masses[::-1], self.noise, self.smoothing)
 
 
 class OnLattice(Law):
@@ -100,7 +100,7 @@ class Binomial(OnLattice):
 
 
 @dataclass(frozen=True)
-class Part(Law):
+class PartialLaw(Law):
     """The total follows `law` with this `chance`. It is far lower with the chance `below`, and else far higher."""
 
     law: Law
@@ -108,7 +108,7 @@ class Part(Law):
     below: float = 0.0
 
     def __post_init__(self) -> None:
-        vars(self).update(noise=self.law.noise, blur=self.law.blur)
+        vars(self).update(noise=self.law.noise, smoothing=self.law.smoothing)
 
     def at_most(self, amount: float) -> float:
         return self.below + self.chance * self.law.at_most(amount)
@@ -118,5 +118,5 @@ class Part(Law):
             return -inf if level < self.below else inf
         return self.law.first_past((level - self.below) / self.chance)
 
-    def mirrored(self) -> "Part":
-        return Part(self.law.mirrored(), self.chance, max(1 - self.chance - self.below, 0.0))
+    def mirrored(self) -> "PartialLaw":
+        return PartialLaw(self.law.mirrored(), self.chance, max(1 - self.chance - self.below, 0.0))

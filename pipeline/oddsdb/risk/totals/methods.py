@@ -1,15 +1,18 @@
 """Chooses how to work out the law of a total. `effort` is the number of grid points that are worth spending."""
 
 from dataclasses import replace
+from math import comb, log
 
 import numpy as np
+from scipy.special import gammaln
 
-from oddsdb.risk.totals.fourier import CROWDED, blurred, on_lattice
+from oddsdb.risk.totals.fourier import CROWDED, on_lattice, smoothed
 from oddsdb.risk.totals.jackpots import splits
-from oddsdb.risk.totals.laws import Binomial, Law, Part, Table
-from oddsdb.risk.totals.listing import listed
-from oddsdb.risk.totals.summands import Terms
+from oddsdb.risk.totals.laws import Binomial, Law, ListedLaw, PartialLaw
+from oddsdb.risk.totals.summands import Doubles, Summands
 
+# The most combinations of outcomes that are listed one by one.
+_MOST_LISTED = 2**12
 # Entries times points in one transform.
 _MOST_WORK = 2**28
 _FEWEST_POINTS = 2**10
@@ -21,53 +24,82 @@ _QUICK_POINTS = 2**16
 _LONG = 1000
 
 
-def _exact(terms: Terms, effort: float) -> Law | None:
-    entries = int(np.minimum(terms.sizes, CROWDED).sum())
+def _multinomial(rounds: int, values: Doubles, chances: Doubles) -> tuple[Doubles, Doubles]:
+    """The total and the chance of each way to share the rounds among the outcomes."""
+    if rounds == 1 or len(values) == 1:
+        return rounds * values, chances
+    left, totals, logs = np.array([rounds]), np.zeros(1), gammaln([rounds + 1])
+    for value, chance in zip(values[:-1].tolist(), chances[:-1].tolist(), strict=True):
+        way, hits = np.nonzero(left[:, None] >= np.arange(rounds + 1))
+        left, totals = left[way] - hits, totals[way] + hits * value
+        logs = logs[way] + hits * log(chance) - gammaln(hits + 1)
+    return totals + left * values[-1], np.exp(logs + left * log(chances[-1]) - gammaln(left + 1))
+
+
+def _listed(summands: Summands) -> ListedLaw | None:
+    """Every combination of outcomes, or None if they are too many."""
+    combinations = 1
+    for rounds, size in zip(summands.rounds.tolist(), summands.sizes.tolist(), strict=True):
+        if (combinations := combinations * comb(rounds + size - 1, size - 1)) > _MOST_LISTED:
+            return None
+    totals, masses = np.zeros(1), np.ones(1)
+    for summand, rounds in enumerate(summands.rounds.tolist()):
+        entries = summands.entries(summand)
+        sums, chances = _multinomial(rounds, summands.values[entries], summands.chances[entries])
+        totals, masses = (sums[:, None] + totals).ravel(), (chances[:, None] * masses).ravel()
+    order = totals.argsort()
+    return ListedLaw(totals[order], masses[order])
+
+
+def _exact(summands: Summands, effort: float) -> Law | None:
+    entries = int(np.minimum(summands.sizes, CROWDED).sum())
     affordable = max(min(_EXACT_WORTH * effort, 4 * _MOST_WORK / entries), _FEWEST_POINTS)
-    points = (terms.high - terms.low) / terms.step + 3
+    points = (summands.high - summands.low) / summands.step + 3
     if points > min(affordable, _QUICK_POINTS):
-        split = min(splits(terms), key=lambda split: split.work, default=None)
+        split = min(splits(summands), key=lambda split: split.work, default=None)
         if split and split.work < (points if points < affordable else _SPLIT_WORTH * affordable):
             return split.law()
-    return on_lattice(terms) if points < affordable else None
+    return on_lattice(summands) if points < affordable else None
 
 
-def law_of(terms: Terms, effort: float) -> Law:
-    """The first that applies: a certain total, a binomial, a list, a lattice, and else a blurred law."""
-    if not terms.widest:
-        return Table(np.array([terms.floor]), np.ones(1))
-    if len(terms.values) == 2:
-        lose, win = terms.chances[terms.values.argsort()].tolist()
-        return Binomial(terms.floor, terms.widest, terms.draws, win, lose)
-    if law := listed(terms) or (terms.step and _exact(terms, effort)):
+def law_of(summands: Summands, effort: float) -> Law:
+    """The first that applies: a certain total, a binomial, a list, a lattice, and else a smoothed law."""
+    if not summands.widest:
+        return ListedLaw(np.array([summands.floor]), np.ones(1))
+    if len(summands.values) == 2:
+        lose, win = summands.chances[summands.values.argsort()].tolist()
+        return Binomial(summands.floor, summands.widest, summands.draws, win, lose)
+    if law := _listed(summands) or (summands.step and _exact(summands, effort)):
         return law
-    if terms.high <= terms.low:
-        return Table(np.array([terms.low]), np.ones(1))
-    points = max(min(effort, _MOST_WORK / len(terms.values)), _FEWEST_POINTS)
-    return blurred(terms, 1 << int(points - 1).bit_length())
+    if summands.high <= summands.low:
+        return ListedLaw(np.array([summands.low]), np.ones(1))
+    points = max(min(effort, _MOST_WORK / len(summands.values)), _FEWEST_POINTS)
+    return smoothed(summands, 1 << int(points - 1).bit_length())
 
 
-def _reach(terms: Terms, amount: float) -> float:
+def _reach(summands: Summands, amount: float) -> float:
     """A draw that rises further than this carries the total past `amount`, but for a chance within a law's noise."""
-    certain = max(amount - terms.floor, 0.0) * (1 + 1e-9) + 1e-12 * abs(terms.floor)
-    likely = 2 * (amount - terms.low)
-    if terms.draws >= _LONG and 0 < 3 * likely < min(certain, terms.widest):
-        others = replace(terms, values=terms.values - terms.rises * (terms.rises > likely), unit=0.0)
+    certain = max(amount - summands.floor, 0.0) * (1 + 1e-9) + 1e-12 * abs(summands.floor)
+    likely = 2 * (amount - summands.low)
+    if summands.draws >= _LONG and 0 < 3 * likely < min(certain, summands.widest):
+        others = replace(
+            summands, values=summands.values - summands.rises * (summands.rises > likely), unit=0.0
+        )
         if others.low + likely > amount:
             return likely
     return certain
 
 
-def law_between(terms: Terms, effort: float, low: float, high: float) -> Law | None:
+def law_between(summands: Summands, effort: float, low: float, high: float) -> Law | None:
     """A sharper law that holds only from `low` to `high`. None unless a jackpot or a whale has stretched the grid.
 
     A draw that alone carries the total out of that range does so whatever its size. Only its chance matters.
     """
-    upward, downward = _reach(terms, high), _reach(terms.negated, -low)
-    if 3 * min(upward, downward) >= terms.widest:
+    upward, downward = _reach(summands, high), _reach(summands.negated, -low)
+    if 3 * min(upward, downward) >= summands.widest:
         return None
     if upward < downward:
-        rest, chance = terms.given_none_of(terms.rises > upward)
-        return Part(law_of(rest, effort), chance)
-    rest, chance = terms.given_none_of(terms.negated.rises > downward)
-    return Part(law_of(rest, effort), chance, below=1 - chance)
+        rest, chance = summands.given_none_of(summands.rises > upward)
+        return PartialLaw(law_of(rest, effort), chance)
+    rest, chance = summands.given_none_of(summands.negated.rises > downward)
+    return PartialLaw(law_of(rest, effort), chance, below=1 - chance)

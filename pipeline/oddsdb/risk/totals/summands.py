@@ -21,8 +21,8 @@ MOST_UNITS = 2.0**46
 
 
 @dataclass(frozen=True)
-class Terms:
-    """Term i is `rounds[i]` draws from the entries `starts[i]:starts[i + 1]` of `values` and `chances`.
+class Summands:
+    """Summand i is `rounds[i]` draws from the entries `starts[i]:starts[i + 1]` of `values` and `chances`.
 
     The total is their sum. Values are multiples of `unit`, unless that is 0.
     """
@@ -34,32 +34,32 @@ class Terms:
     unit: float
 
     @classmethod
-    def of(cls, terms: Iterable[tuple[int, Sequence[float], Sequence[float]]], unit: float) -> Self:
-        """From the rounds, values and chances of each term."""
-        rounds, values, chances = zip(*terms, strict=True)
+    def of(cls, summands: Iterable[tuple[int, Sequence[float], Sequence[float]]], unit: float) -> Self:
+        """From the rounds, values and chances of each summand."""
+        rounds, values, chances = zip(*summands, strict=True)
         starts = np.cumsum([0, *map(len, values)])
         flat = (np.concatenate(column, dtype=float) for column in (values, chances))
         return cls(np.array(rounds), starts, next(flat), next(flat), unit)
 
-    def entries(self, term: int) -> slice:
-        return slice(self.starts[term], self.starts[term + 1])
+    def entries(self, summand: int) -> slice:
+        return slice(self.starts[summand], self.starts[summand + 1])
 
-    def sum_by_term(self, entries: NDArray[np.generic]) -> Doubles:
+    def sum_by_summand(self, entries: NDArray[np.generic]) -> Doubles:
         return np.add.reduceat(entries, self.starts[:-1], dtype=float)
 
     @kept
     def sizes(self) -> Wholes:
-        """How many entries each term has."""
+        """How many entries each summand has."""
         return self.starts[1:] - self.starts[:-1]
 
     @kept
     def least(self) -> Doubles:
-        """The least value of each term."""
+        """The least value of each summand."""
         return np.minimum.reduceat(self.values, self.starts[:-1])
 
     @kept
     def rises(self) -> Doubles:
-        """How far each value lies above the least of its term."""
+        """How far each value lies above the least of its summand."""
         return self.values - self.least.repeat(self.sizes)
 
     @kept
@@ -77,7 +77,7 @@ class Terms:
 
     @kept
     def log_floor_chance(self) -> float:
-        return float(self.rounds @ np.log(self.sum_by_term(self.chances * (self.rises == 0))))
+        return float(self.rounds @ np.log(self.sum_by_summand(self.chances * (self.rises == 0))))
 
     @kept
     def step(self) -> float:
@@ -87,13 +87,16 @@ class Terms:
         return self.unit * float(np.gcd.reduce(np.rint(self.rises / self.unit).astype(np.int64)) or 1)
 
     @kept
-    def negated(self) -> "Terms":
+    def negated(self) -> "Summands":
         """Its lower tail is the upper tail of this total, so all else is written for lower tails only."""
-        return Terms(self.rounds, self.starts, -self.values, self.chances, self.unit)
+        return Summands(self.rounds, self.starts, -self.values, self.chances, self.unit)
 
-    def given_none_of(self, unwanted: NDArray[np.bool_]) -> tuple["Terms", float]:
-        """The total if no round draws one of these entries, and the chance of that. Each term must keep one."""
-        left, lost = self.sum_by_term(self.chances * ~unwanted), self.sum_by_term(self.chances * unwanted)
+    def given_none_of(self, unwanted: NDArray[np.bool_]) -> tuple["Summands", float]:
+        """The total if no round draws one of these entries, and the chance of that. Each summand must keep one."""
+        left, lost = (
+            self.sum_by_summand(self.chances * ~unwanted),
+            self.sum_by_summand(self.chances * unwanted),
+        )
         # Whichever is smaller has kept its digits.
         logs = np.where(lost < left, np.log1p(-np.minimum(lost, 0.5)), np.log(left))
         starts = np.append(0, np.cumsum(~unwanted))[self.starts]

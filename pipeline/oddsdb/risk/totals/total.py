@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import ceil, floor, log10
+from math import ceil, floor, isqrt, log10
 from typing import Self
 
 import numpy as np
 
 from oddsdb.core.bets import Method
-from oddsdb.core.chances import uncertain
-from oddsdb.risk.totals.laws import Binomial, Law, Part
+from oddsdb.core.chances import rounded_chance, uncertain
+from oddsdb.risk.totals.laws import Binomial, Law, PartialLaw
 from oddsdb.risk.totals.methods import law_between, law_of
-from oddsdb.risk.totals.summands import Doubles, Terms
-from oddsdb.risk.walks.steps import EXACT, Steps, grain
+from oddsdb.risk.totals.summands import Doubles, Summands
+from oddsdb.risk.walks.steps import EXACT, PERCENTILES, Steps, grain
 
 # This gives lattices of up to four million points.
 EFFORT = 2**18
-# A blurred percentile lies within so many of the blur's deviations of the true one.
-_BLURS = 9
+# A smoothed percentile lies within so many of the smoothing's deviations of the true one.
+_DEVIATIONS = 9
 # A cumulative chance that misses a level by less than this is an exact tie.
 _TIE = 1e-11
 # Sums past 2^53 are rounded, by less than this share.
@@ -27,15 +27,15 @@ Amount = Fraction | float
 
 
 class Total:
-    """It is `origin + unit * k`, where k is the whole number that `terms` sum to, so that ties are exact.
+    """It is `origin + unit * k`, where k is the whole number that `summands` sum to, so that ties are exact.
 
-    `method` and `resolution` describe the coarsest answer given so far. The latter is the deviation of its blur.
+    `method` and `resolution` describe the coarsest answer given so far. The latter is its law's `smoothing`.
     """
 
-    def __init__(self, origin: Fraction, unit: Fraction, terms: Terms) -> None:
-        self._origin, self._unit, self._terms = origin, unit, terms
-        self._ceiling = round(-terms.negated.floor)
-        self._law = law_of(terms, EFFORT)
+    def __init__(self, origin: Fraction, unit: Fraction, summands: Summands) -> None:
+        self._origin, self._unit, self._summands = origin, unit, summands
+        self._ceiling = round(-summands.negated.floor)
+        self._law = law_of(summands, EFFORT)
         self.method: Method = "exact"
         self.resolution = 0.0
 
@@ -53,18 +53,21 @@ class Total:
         # Thousands of unlike denominators give a grain that no double can count in.
         is_lattice = widest < unit * 2**200
         unit = unit if is_lattice else Fraction(widest, 2**200)
-        terms = [
+        summands = [
             (rounds, [float(rise / unit) for rise in rises[steps]], list(map(float, steps.chances)))
             for steps, rounds in varying.items()
         ]
-        return cls(origin, unit, Terms.of(terms or [(1, [0.0], [1.0])], float(is_lattice)))
+        return cls(origin, unit, Summands.of(summands or [(1, [0.0], [1.0])], float(is_lattice)))
 
     def _sharper(self, law: Law, low: float, high: float) -> Law | None:
-        return law_between(self._terms, EFFORT, low, high) if law.blur else None
+        return law_between(self._summands, EFFORT, low, high) if law.smoothing else None
 
     def _note_use_of(self, law: Law) -> None:
-        if law.blur or law.noise > EXACT:
-            self.method, self.resolution = "approximate", max(self.resolution, float(self._unit * law.blur))
+        if law.smoothing or law.noise > EXACT:
+            self.method, self.resolution = (
+                "approximate",
+                max(self.resolution, float(self._unit * law.smoothing)),
+            )
 
     def _chance(self, k: int, *, above: bool = False) -> float:
         """Of point k or a lower one, or else of those above it. It is 0 or 1 only if it is so."""
@@ -75,11 +78,11 @@ class Total:
     def _solved_chance(self, k: int, above: bool) -> float:
         edge = k * (1 + _ROUNDING) if k > 2**50 else k + 0.5
         law = self._law
-        if law.blur and not self._terms.low - 1 <= edge <= self._terms.high + 1:
-            return float((edge < self._terms.low) == above)
+        if law.smoothing and not self._summands.low - 1 <= edge <= self._summands.high + 1:
+            return float((edge < self._summands.low) == above)
         law = self._sharper(law, edge, edge) or law
         self._note_use_of(law)
-        if isinstance(law.law if isinstance(law, Part) else law, Binomial):
+        if isinstance(law.law if isinstance(law, PartialLaw) else law, Binomial):
             return law.mirrored().at_most(-edge) if above else law.at_most(edge)
         # The other laws have noise in the twelfth decimal.
         return round(abs(above - law.at_most(edge)), 11)
@@ -99,23 +102,41 @@ class Total:
         return self._chance(floor(self._place(amount)), above=True)
 
     def percentile(self, level: float) -> float:
-        """The least total with at least this chance at or below it. A blurred one keeps only the digits that count."""
+        """The least total with at least this chance at or below it. If smoothed, only its true digits are kept."""
         law = self._law
         found = law.first_past(level - _TIE)
         # Each look shows more closely where the percentile lies, and so which prizes cannot matter to it.
         while True:
-            low, high = found - _BLURS * law.blur, found + _BLURS * law.blur
+            low, high = found - _DEVIATIONS * law.smoothing, found + _DEVIATIONS * law.smoothing
             sharper = self._sharper(law, low, high)
-            if not sharper or sharper.blur > law.blur / 2:
+            if not sharper or sharper.smoothing > law.smoothing / 2:
                 break
             law, found = sharper, min(max(sharper.first_past(level - _TIE), low), high)
         self._note_use_of(law)
         total = self._origin + self._unit * round(found)
-        if law.blur:
-            total = round(total, 1 - floor(log10(self._unit * law.blur)))
+        if law.smoothing:
+            total = round(total, 1 - floor(log10(self._unit * law.smoothing)))
         return float(min(max(total, self._origin), self._origin + self._unit * self._ceiling))
 
     def curve(self, amounts: Doubles) -> Doubles:
         """Quick chances of each amount or less, as fine as a chart needs."""
         places = (np.asarray(amounts) - float(self._origin)) / float(self._unit) + 1e-6
         return np.clip([self._law.at_most(place) for place in places.tolist()], 0, 1)
+
+
+def session_result(steps: Steps, rounds: int) -> dict[str, float | str]:
+    """Of flat stakes with no limit on the bankroll.
+
+    The chance of ending ahead or over three deviations from the mean, and the percentiles of the total.
+    """
+    total, mean = Total.of([(steps, rounds)]), rounds * steps.mean
+    # Exact where the square root is rational, which is the only way for a total to lie on the band's edge.
+    top, bottom = (9 * rounds * steps.variance).as_integer_ratio()
+    band = Fraction(isqrt(top * bottom * 10**60), bottom * 10**30)
+    outside = total.below(mean - band) + total.above(mean + band)
+    return {
+        "ahead_probability": rounded_chance(total.above(0), 12),
+        "outside_band_probability": rounded_chance(outside, 10),
+        **{f"net_p{percent:02d}_units": total.percentile(percent / 100) for percent in PERCENTILES},
+        "method": total.method,
+    }

@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from oddsdb.equipment.lumping.moments import Moments
+from oddsdb.equipment.lumping import Moments
 from oddsdb.slots.distribution.combinations import Spin
 from oddsdb.slots.distribution.free_spins import FreeRun, Results, round_moments
 from oddsdb.slots.distribution.generating_function import Solved, solved_chances

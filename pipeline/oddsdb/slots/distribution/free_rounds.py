@@ -6,9 +6,7 @@ from fractions import Fraction
 from math import ceil
 
 from oddsdb.core.decimals import sum_of_products
-from oddsdb.equipment.lumping.lumps import GRID, LEAST_WIDTH, lumped
-from oddsdb.equipment.lumping.moments import moments_of
-from oddsdb.equipment.lumping.payout_bands import payout_bands, round_bands
+from oddsdb.equipment.lumping import GRID, LEAST_WIDTH, lumped, moments_of, payout_bands, round_bands
 from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, Banded, TopPrize, Unlumped
 from oddsdb.slots.distribution.coarse_wins import LEAST_KNOWN
 from oddsdb.slots.distribution.combinations import Spin

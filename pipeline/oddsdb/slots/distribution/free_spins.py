@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from oddsdb.equipment.lumping.moments import Moments, moments_of
+from oddsdb.equipment.lumping import Moments, moments_of
 from oddsdb.slots.capped_spins import Array, to_come
 from oddsdb.slots.distribution.combinations import Spin
 

@@ -7,8 +7,7 @@ from fractions import Fraction
 
 from oddsdb.core.bets import Method
 from oddsdb.core.decimals import sum_of_products
-from oddsdb.equipment.lumping.lumps import GRID, lumped
-from oddsdb.equipment.lumping.payout_bands import payout_bands
+from oddsdb.equipment.lumping import GRID, lumped, payout_bands
 from oddsdb.equipment.own_game import TOP_PRIZE, Banded, TopPrize, Unlumped
 from oddsdb.slots.distribution.combinations import Spin
 

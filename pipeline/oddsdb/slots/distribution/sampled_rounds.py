@@ -8,7 +8,7 @@ from math import lcm, sqrt
 import numpy as np
 
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.lumping.moments import moments_of
+from oddsdb.equipment.lumping import moments_of
 from oddsdb.slots.distribution.rounds import Rounds, capped, listed, made_whole
 from oddsdb.slots.rules import Slot
 from oddsdb.slots.simulator import round_player

@@ -6,8 +6,7 @@ from math import ceil, floor, lcm, sqrt
 
 import numpy as np
 
-from oddsdb.equipment.lumping.lumps import GRID, four_wins, lumped
-from oddsdb.equipment.lumping.moments import Moments
+from oddsdb.equipment.lumping import GRID, Moments, four_wins, lumped
 from oddsdb.slots.distribution.coarse_wins import LEAST_KNOWN, Shape
 
 # The most wins listed for a tail that has a shape.

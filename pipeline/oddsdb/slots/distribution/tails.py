@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Literal
 
 from oddsdb.core.decimals import sum_of_products
-from oddsdb.equipment.lumping.moments import Moments
+from oddsdb.equipment.lumping import Moments
 from oddsdb.slots.distribution.coarse_wins import CutOff, Shape, cut_off_by, shape_beyond
 from oddsdb.slots.distribution.free_spins import FreeRun, Results
 from oddsdb.slots.distribution.generating_function import DAMPING

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsdb.core.bets import Bet
-from oddsdb.equipment.lumping.moments import Moments, moments_of
+from oddsdb.equipment.lumping import Moments, moments_of
 from oddsdb.equipment.own_game import Detail, Row
 from oddsdb.slots.bonuses import mean_prize
 from oddsdb.slots.capped_spins import mean_over_rounds

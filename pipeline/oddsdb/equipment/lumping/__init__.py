@@ -1,1 +1,0 @@
-"""Shortens a long list of payouts, and keeps its chance, mean and variance."""
