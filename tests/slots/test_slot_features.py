@@ -31,6 +31,18 @@ def priced(keys):
     [
         ("both_ways = true", F(2, 8)),
         ("pays.star = { 1 = 0, 2 = 0, 3 = 8 }", 1),
+        # A stated 0 ends a pay. Three windows have exactly two stars, and one of them has both on the left.
+        ("scatters.star = { 2 = 8, 3 = 0 }", 3),
+        ('scatters.star = { 1 = 8, 2 = "0.00" }', 3),
+        ("scatters.star = { 1 = 8, 2 = 0.0, 3 = 16 }", 3 + 2),
+        ("pays.star = { 2 = 8, 3 = 0 }", 1),
+        ("pays.star = { 2 = 8, 3 = 0 }\nboth_ways = true", 2 + F(2, 8)),
+        ("pays_anywhere.star = { 2 = 8, 3 = 0 }", 3),
+        ('bonuses.box = { symbol = "star", draws = { 2 = 1, 3 = 0 }, prize = 8 }', 3),
+        (FREE.replace("3 = 4", "2 = 4, 3 = 0") + "buy = 2", F(3 * 4, 8) / 2),
+        (FREE.replace("false", "{ 2 = 1, 3 = 0 }"), F(4, 8) / (1 - F(3, 8)) / 2),
+        (FREE + "scatters.star = { 2 = 8, 3 = 0 }", F(4, 8) * F(7, 2)),
+        ('wilds.fox = { except = "star" }\npays.star = { 2 = 8, 3 = 0 }', 1),
         ('"Both ways" = "Best"', F(2, 8)),
         ("full_screen = 3", F(4, 8)),
         ("full_screen = { multiplier = { 2 = 2 }, from_left = true }", F(4, 8)),
@@ -61,12 +73,21 @@ def test_a_key_adds_what_it_should_to_the_return(keys, added):
     assert float(1 - priced(keys).bets[0].house_edge) == pytest.approx(0.5 + added, abs=1e-12)
 
 
+def test_the_par_sheet_says_where_a_pay_ends():
+    game = priced("scatters.star = { 2 = 8, 3 = 0 }")
+    (pays,) = (detail for detail in game.details if detail.title.startswith("Pays"))
+    assert [(row["count"], row["hits"]) for row in pays.rows if row["symbol"] == "star"] == [(2, 3)]
+    assert "A count of 3 ends the pay of star." in pays.explanation
+
+
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
         ('both_ways = "left"', 'true, false or "best"'),
         ("both_ways = true\npays_anywhere.star = { 1 = 1 }", "has no direction"),
-        ("pays.star = { 2 = 5, 3 = 0 }", "less for 3 than for 2"),
+        ("pays.star = { 1 = 5, 2 = 0, 3 = 4 }", "less for 3 than for 1"),
+        ('wilds.fox = "all"\npays.star = { 2 = 8, 3 = 0 }', 'the wild except = "star"'),
+        ("full_screen = { multiplier = { 2 = 2, 3 = 0 } }", "multiplier of 0"),
         ("wilds.star = { multiplier = [2, 3] }", "at random is not modelled"),
         ("max_win = 0", "from 1 to"),
         ('max_win = "5,000"', "ambiguous"),

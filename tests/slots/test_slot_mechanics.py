@@ -36,6 +36,16 @@ def wilds(expands=False, counts_as=""):
 
 
 PRIZES = {Fraction(1, 4): 2, Fraction(3): 1, Fraction(0): 1}
+STATED_ZEROS = {
+    "wilds": {"v": Wild(frozenset("a"), 3)},
+    "pays": (
+        Pay("a", frozenset("a"), {2: Fraction(1)}),
+        Pay("b", frozenset("b"), {1: Fraction(1, 2), 2: 0, 3: Fraction(3)}),
+        Pay("c", frozenset("c"), {1: Fraction(2), 3: 0}),
+    ),
+    "scatters": (Pay("s", frozenset("s"), {1: Fraction(1), 2: 0}),),
+    "bonuses": (Bonus("wheel", frozenset("s"), {2: 1, 3: 0}, PRIZES),),
+}
 MECHANICS = {
     "once": {"wilds": wilds(), "stacking": "once"},
     "add and expand": {"wilds": wilds(expands=True), "stacking": "add"},
@@ -47,6 +57,9 @@ MECHANICS = {
     "full screen": {"full_screen": FullScreen(frozenset("ab"), {3: 2}, wilds_count=True)},
     "full reels": {"full_screen": FullScreen(frozenset("ab"), {1: 2, 2: 3}), "both_ways": "both"},
     "from the left": {"full_screen": FullScreen(frozenset("ab"), {2: 3}, from_left=True, wilds_count=True)},
+    "a stated 0": STATED_ZEROS,
+    "a stated 0, both ways": STATED_ZEROS | {"both_ways": "both"},
+    "a stated 0, the better way": STATED_ZEROS | {"both_ways": "best"},
     "wheel": {"bonuses": (Bonus("wheel", frozenset("s"), {1: 1, 2: 2}, PRIZES),)},
     "picks": {"bonuses": (Bonus("box", frozenset("s"), {1: 2, 3: 4}, PRIZES, is_picked=True),)},
     "collect": {"bonuses": (Bonus("box", frozenset("s"), {1: 2, 2: 6}, PRIZES, is_picked=True, stoppers=2),)},
@@ -89,6 +102,7 @@ FEATURES = {
         {},
         {"pays": (Pay("c", frozenset("c"), {1: Fraction(1, 2)}),), "scatters": (), "wilds": wilds(True)},
     ),
+    "a stated 0": (STATED_ZEROS, {"spins": {2: 2, 3: 0}, "retriggers": {1: 1, 2: 0}, "max_spins": 4}),
     "own retrigger": ({}, {"retrigger_symbol": "w", "retriggers": {3: 1}}),
     "a bonus is not multiplied": (MECHANICS["wheel"], {"multiplier": 3, "max_spins": 3}),
     "the paid reels with a bonus": (MECHANICS["wheel"], PAID_REELS),

@@ -13,7 +13,7 @@ from oddsdb.slots.rules import FreeSpins, Pay, Reel, Slot, Wild
 
 
 def prize(table, count):
-    return max((value for needed, value in table.items() if needed <= count), default=0)
+    return next((table[needed] for needed in range(count, 0, -1) if needed in table), 0)
 
 
 def run_win(slot, pay, run):
@@ -43,8 +43,13 @@ def two_directions(slot, left, right, is_across):
 
 def line_win(slot, symbols):
     def best_run(symbols):
-        runs = (run_win(slot, pay, symbols[: n + 1]) for pay in slot.pays for n in range(len(symbols)))
-        return max(filter(None, runs), default=0)
+        wins = [0]
+        for pay in slot.pays:
+            runs = [run_win(slot, pay, symbols[: n + 1]) for n in range(len(symbols))]
+            runs = [won for won in runs if won is not None]
+            # Where a 0 is stated, a run is paid for its whole length, and not for a part of it.
+            wins += runs[-1:] if 0 in pay.prizes.values() else runs
+        return max(wins)
 
     anywhere = [prize(pay.prizes, sum(s in pay.symbols for s in symbols)) for pay in slot.pays_anywhere]
     is_across = any(run_win(slot, pay, symbols) is not None for pay in slot.pays)

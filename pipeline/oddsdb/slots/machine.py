@@ -92,17 +92,16 @@ class Machine:
         for pay in self._slot.pays:
             prizes, worth, among = self._prizes(pay), self._worth(pay), self._among(pay.symbols)
             alive = np.flatnonzero((worth > 0)[symbols[0]])
-            times, natural = np.ones_like(alive), np.zeros_like(alive)
+            times, natural, won = np.ones_like(alive), np.zeros_like(alive), np.zeros_like(best)
             for length, on_reel in enumerate(symbols, 1):
                 seen = on_reel[alive]
                 kept = np.flatnonzero(worth[seen])
                 alive, seen = alive[kept], seen[kept]
                 times, natural = self._stacked(times[kept], worth[seen]), natural[kept] | among[seen]
-                if prizes[length]:
+                if prizes[: length + 1].any():
                     wilds_alone = prizes[length] if self._slot.wilds_pay_as_symbols else 0
-                    paid = np.where(natural, prizes[length] * times, wilds_alone)
-                    best[alive] = np.maximum(best[alive], paid)
-            is_across[alive] = True
+                    won[alive] = np.where(natural, prizes[length] * times, wilds_alone)
+            best, is_across[alive] = np.maximum(best, won), True
         return best, is_across
 
     def _lines(self, stops: ByReel) -> Longs:

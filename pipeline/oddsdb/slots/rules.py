@@ -19,12 +19,13 @@ STACKINGS: dict[str, Callable[[int, int], int]] = {"multiply": mul, "add": add, 
 
 
 def reached(table: Mapping[int, Prize], count: int) -> int:
-    """The entry that a count wins: the highest at or below it, or 0 for none.
+    """The entry that a count wins: the highest at or below it. It is 0 if there is none, or its prize is 0.
 
-    >>> reached({3: 10, 5: 100}, 4), reached({3: 10, 5: 100}, 2)
-    (3, 0)
+    >>> reached({3: 10, 5: 100}, 4), reached({3: 10, 5: 100}, 2), reached({2: 4, 3: 0}, 4)
+    (3, 0, 0)
     """
-    return max((needed for needed in table if needed <= count), default=0)
+    entry = max((needed for needed in table if needed <= count), default=0)
+    return entry if table.get(entry) else 0
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,11 @@ class Pay:
     name: str
     symbols: frozenset[str]
     prizes: Mapping[int, Fraction]
+
+    @cached_property
+    def ends_at(self) -> list[int]:
+        """The counts that are stated to pay 0, although fewer symbols pay."""
+        return [count for count, prize in self.prizes.items() if not prize]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Refuses a slot whose parts do not fit together, or whose rules makers differ on."""
 
 from collections.abc import Collection
+from itertools import product
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.slots.file.strips import BLANK
@@ -30,6 +31,16 @@ def _check_ways(game: Slot) -> None:
     for pay in game.pays:
         if pay.symbols != {pay.name} or pay.name in game.wilds:
             raise OddsError(f"[pays] {pay.name}: ways pays of a group or a wild are not modelled. Remove it.")
+
+
+def _check_ended_runs(game: Slot) -> None:
+    """On some machines a wild always stands in, and on others only where that pays more."""
+    for pay, wild in product(game.pays, game.wilds):
+        if pay.ends_at and wild not in pay.symbols and game.worth(wild, pay):
+            raise OddsError(
+                f"[pays] {pay.name} pays 0 for {pay.ends_at[0]}, and it is unclear whether the wild {wild!r} can "
+                f'spoil a shorter run. Give that count a pay, or the wild except = "{" ".join(sorted(pay.symbols))}".'
+            )
 
 
 def counted_in_window(game: Slot) -> set[str]:
@@ -72,8 +83,10 @@ def check_rules(slot: Slot, blanks: Collection[str]) -> None:
             "[pays_anywhere] has no direction, so it is unclear which runs it is added to. "
             'Write both_ways = "best", or move these pays to [pays].'
         )
-    for game in () if slot.lines else slot.games:
-        _check_ways(game)
+    for game in slot.games:
+        _check_ended_runs(game)
+        if not slot.lines:
+            _check_ways(game)
     check_wilds(slot)
 
 

@@ -123,11 +123,12 @@ def _purchase(value: Any, awards: Mapping[int, int]) -> Purchase:
     where = "[free_spins] buy"
     table = table_of(value if isinstance(value, dict) else {"price": value}, where, ("price", "spins"))
     price = _total_bets(required(table, "price", where, "100"), "price of the free spins")
-    if "spins" not in table and len(set(awards.values())) > 1:
+    usual = {spins for spins in awards.values() if spins}
+    if "spins" not in table and len(usual) > 1:
         raise OddsError(
-            f"{where} must say how many spins are bought, like buy = {{ price = 100, spins = {min(awards.values())} }}."
+            f"{where} must say how many spins are bought, like buy = {{ price = 100, spins = {min(usual)} }}."
         )
-    return Purchase(price, _spins(table.get("spins", min(awards.values()))))
+    return Purchase(price, _spins(table.get("spins", min(usual))))
 
 
 def _free_spins(table: dict[str, Any], reels: Reels | None, slot: Slot, symbols: set[str]) -> FreeSpins:
@@ -179,14 +180,21 @@ def _full_screen(value: Any, slot: Slot, symbols: set[str]) -> FullScreen:
         return parse_whole(times, "multiplier of a full screen", 2, limits.MAX_MULTIPLIER)
 
     times = required(table, "multiplier", where, "2")
+    multipliers = (
+        by_count(times, where, len(slot.reels), parse)
+        if isinstance(times, dict)
+        else {len(slot.reels): parse(times)}
+    )
+    if 0 in multipliers.values():
+        raise OddsError(
+            f"{where} has a multiplier of 0 for more reels than a higher one. Remove or correct it."
+        )
     paying = frozenset().union(
         *(pay.symbols for game in slot.games for pay in (*game.pays, *game.pays_anywhere))
     )
     return FullScreen(
         known_symbols(table["symbols"], symbols, where) if "symbols" in table else paying,
-        by_count(times, where, len(slot.reels), parse)
-        if isinstance(times, dict)
-        else {len(slot.reels): parse(times)},
+        multipliers,
         switch(table, "from_left", where),
         switch(table, "wilds_count", where),
     )

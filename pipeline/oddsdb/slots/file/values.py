@@ -27,6 +27,7 @@ KEYS = (
         "jackpots",
     ),
 )
+_ZERO = re.compile(r"0+(\.0*)?")
 
 
 def table_of(value: Any, where: str, known: Collection[str] | None = None) -> dict[str, Any]:
@@ -85,26 +86,27 @@ def choice(value: Any, key: str, choices: Collection[str]) -> str:
 
 
 def by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -> dict[int, Prize]:
-    """A row copied from a pay table has zeros for the counts that win nothing."""
+    """A 0 below the first prize says nothing, and is dropped. A later one is kept, since it ends the pay."""
     if not isinstance(value, dict) or not value:
         raise OddsError(f"{where} must give its prizes by count, like {{ 3 = 10, 4 = 50 }}.")
     try:
         prizes: dict[int, Any] = {
-            parse_whole(count, "count", 1, most): 0 if str(prize).strip() in ("0", "0.0") else parse(prize)
+            parse_whole(count, "count", 1, most): 0 if _ZERO.fullmatch(str(prize).strip()) else parse(prize)
             for count, prize in value.items()
         }
     except OddsError as error:
         raise OddsError(f"{where}: {error}") from error
     if len(prizes) < len(value):
         raise OddsError(f"{where} gives one count twice. Keep one.")
-    for fewer, more in pairwise(sorted(prizes)):
+    paying = sorted(count for count, prize in prizes.items() if prize)
+    for fewer, more in pairwise(paying):
         if prizes[more] < prizes[fewer]:
             raise OddsError(f"{where} gives less for {more} than for {fewer}. Correct one of them.")
-    if not any(prizes.values()):
+    if not paying:
         raise OddsError(
             f"{where} gives nothing above 0. Remove it; a symbol that never pays belongs in blanks."
         )
-    return {count: prize for count, prize in sorted(prizes.items()) if prize}
+    return {count: prize for count, prize in sorted(prizes.items()) if count >= paying[0]}
 
 
 def required(table: dict[str, Any], key: str, where: str, example: str) -> Any:

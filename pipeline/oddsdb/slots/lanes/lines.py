@@ -23,25 +23,35 @@ class _Line(NamedTuple):
     runs: tuple[tuple[int, int, bool], ...]
     # The count of each of `pays_anywhere`.
     counts: tuple[int, ...]
-    best: Win
+    # The best win that is certain, and the best of the unbroken runs that one more symbol could still spoil.
+    certain: Win
+    spoilable: Win = NOTHING
+
+    @property
+    def best(self) -> Win:
+        return max(self.certain, self.spoilable)
 
 
 def _from_left(slot: Slot) -> Rule:
     @cache
     def step(line: _Line, reel: int, symbol: str) -> _Line:
-        runs, best = [], line.best
+        runs, certain, spoilable = [], line.certain, NOTHING
         for place, times, is_natural in line.runs:
             pay = slot.pays[place]
             if worth := slot.worth(symbol, pay):
                 times, is_natural = slot.stacked(times, worth), is_natural or symbol in pay.symbols
                 runs.append((place, times, is_natural))
-                if is_natural:
-                    best = max(best, win_of(slot, "line", pay, reel + 1, times, place))
+                if pay.ends_at:
+                    spoilable = max(spoilable, win_of(slot, "line", pay, reel + 1, place=place))
+                elif is_natural:
+                    certain = max(certain, win_of(slot, "line", pay, reel + 1, times, place))
                 elif slot.wilds_pay_as_symbols:
                     # Where the pays are equal, wilds alone are listed under their own name.
-                    best = max(best, win_of(slot, "line", pay, reel + 1, 1, place + len(slot.pays)))
+                    certain = max(certain, win_of(slot, "line", pay, reel + 1, 1, place + len(slot.pays)))
+            elif pay.ends_at:
+                certain = max(certain, win_of(slot, "line", pay, reel, place=place))
         counts = (n + (symbol in pay.symbols) for n, pay in zip(line.counts, slot.pays_anywhere, strict=True))
-        return _Line(tuple(runs), tuple(counts), best)
+        return _Line(tuple(runs), tuple(counts), certain, spoilable)
 
     def settle(line: _Line) -> Win:
         counted = zip(slot.pays_anywhere, line.counts, strict=True)

@@ -58,6 +58,8 @@ def _bonus_rows(part: Part) -> Iterator[Row]:
     for bonus in slot.bonuses:
         hits = {win.length: win for win in part.hits.counts if (win.kind, win.name) == (BONUS, bonus.name)}
         for length, plays in bonus.plays.items():
+            if not plays:
+                continue
             count = part.hits.counts[hits[length]] if length in hits else 0
             yield {
                 "during": part.during,

@@ -67,7 +67,7 @@ def _pay_rows(part: Part, total: Fraction) -> Iterator[Row]:
         for pay in pays:
             for length in sorted(pay.prizes, reverse=True):
                 key = (kind, pay.name, length)
-                if kind.endswith(FROM_RIGHT) and not hits[key]:
+                if length in pay.ends_at or (kind.endswith(FROM_RIGHT) and not hits[key]):
                     continue
                 returned = Fraction(won[key], cycle * slot.stake) * part.played
                 in_line_bets = slot.line_bets if kind != "scatter" else None
@@ -87,6 +87,8 @@ def _pay_rows(part: Part, total: Fraction) -> Iterator[Row]:
 
 
 def _rule_sentences(slot: Slot, times: str) -> Iterator[str]:
+    for pay in (*slot.pays, *slot.pays_anywhere, *slot.scatters):
+        yield from (f"A count of {count} ends the pay of {pay.name}." for count in pay.ends_at)
     if _has_boosting_wilds(slot):
         yield f"A win that wilds multiply counts that many times under {times}."
         yield f"Where several wilds stand in, {_STACKINGS[slot.stacking]}."
