@@ -12,9 +12,9 @@ from pytest import approx
 
 import oddsdb
 from oddsdb.games.blackjack.dealer import shoe_of
-from oddsdb.games.blackjack.rescues import RESCUE_TOTALS, kept_values
 from oddsdb.games.blackjack.round_solver import solve
 from oddsdb.games.blackjack.rules import shipped
+from oddsdb.games.blackjack.tables import RESCUE_TOTALS, kept_values
 from support import plain_blackjack as plain
 from support.tools import ROOT
 

@@ -10,8 +10,8 @@ import pytest
 from pytest import approx
 
 import oddsdb
-from oddsdb.equipment.cards import three_cards
 from oddsdb.games import casino_war
+from oddsdb.games.three_card_poker import showdowns as three_cards
 from oddsdb.games.three_card_poker.showdowns import showdowns
 
 GAMES = ["three_card_poker", "let_it_ride", "mississippi_stud", "casino_war"]

@@ -10,8 +10,7 @@ import pytest
 
 import oddsdb
 from oddsdb.equipment.cards.deck import HANDS
-from oddsdb.games.poker.push_fold.equilibria import refine
-from oddsdb.games.poker.push_fold.rules import Game, deals_of
+from oddsdb.games.poker.push_fold import PushOrFold, deals_of, refine
 from oddsdb.runtime.paths import ASSETS
 
 CHECK = "push_fold_cannot_be_exploited"
@@ -92,7 +91,7 @@ def test_63s_pushes_folds_and_pushes_again(games):
 
 @pytest.mark.parametrize(("stack", "ante"), [(1.5, 0.125), (10, 0), (17.5, 0.125)])
 def test_a_useless_guess_leads_to_the_same_equilibrium(games, connection, stack, ante):
-    game = Game(deals_of(frame_of(connection, "from raw.poker_showdowns")), stack, ante)
+    game = PushOrFold(deals_of(frame_of(connection, "from raw.poker_showdowns")), stack, ante)
     push, call = refine(game, np.ones(169), np.zeros(169))
     assert push == pytest.approx(games[stack, ante]["push_frequency"], abs=1e-8)
     assert call == pytest.approx(games[stack, ante]["call_frequency"], abs=1e-8)

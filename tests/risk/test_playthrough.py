@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oddsdb.risk.walks import round_by_round as ending
-from oddsdb.risk.walks.many_rounds import Leap
+from oddsdb.risk.walks import round_by_round
+from oddsdb.risk.walks.many_rounds import ManyRounds
 from oddsdb.risk.walks.playthrough import Playthrough
 from oddsdb.risk.walks.steps import Steps, TooLargeError
 from support.toys import distributions
@@ -61,7 +61,11 @@ def without(monkeypatch, *ways):
         monkeypatch.setattr(*way, lambda *_: float("inf"))
 
 
-COUNTING, STEPPING, LEAPING = (ending, "counting_work"), (ending, "stepping_work"), (Leap, "work")
+COUNTING, STEPPING, AT_ONCE = (
+    (round_by_round, "counting_work"),
+    (round_by_round, "stepping_work"),
+    (ManyRounds, "work"),
+)
 
 
 @pytest.mark.parametrize("name", BETS)
@@ -107,7 +111,7 @@ def test_a_short_leap_is_the_plain_walk(monkeypatch, name):
 def test_a_leap_is_the_walk_round_by_round(monkeypatch, name, rounds, cap):
     walk = Playthrough(BETS[name], Fraction(rounds, 35), rounds, cap and Fraction(cap))
     with monkeypatch.context() as patch:
-        without(patch, LEAPING)
+        without(patch, AT_ONCE)
         walked = walk.plan(1e11).solve()
     without(monkeypatch, COUNTING, STEPPING)
     leapt = walk.plan(1e11).solve()

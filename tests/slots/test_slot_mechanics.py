@@ -14,8 +14,8 @@ from oddsdb.slots import slot_game, slot_player
 from oddsdb.slots.distribution import combinations, generating_function
 from oddsdb.slots.distribution.combinations import count_spin
 from oddsdb.slots.distribution.free_spins import FreeRun
+from oddsdb.slots.expectation import HitCounter
 from oddsdb.slots.file.reader import read_slot
-from oddsdb.slots.hits import HitCounter
 from oddsdb.slots.rules import Bonus, FullScreen, Pay, Purchase, Wild
 from support.plain_slots import counted, figures, payouts, played_out, random_slot, spin_results, table
 

@@ -13,7 +13,7 @@ import pytest
 
 import oddsdb
 from oddsdb.slots import slot_game
-from oddsdb.slots.distribution import coarse_wins, solved_wins
+from oddsdb.slots.distribution import coarse_wins, generating_function
 from oddsdb.slots.file.reader import read_slot
 from support.plain_slots import figures, payouts, played_out, random_slot, table
 
@@ -34,7 +34,7 @@ pays = { b = { 1 = 1801 }, major = { 1 = 1000000 }, grand = { 1 = 5000000 } }"""
 @pytest.fixture(autouse=True)
 def fewer_steps_under_a_cap(monkeypatch):
     """The jackpots lie beyond the solved wins either way, and this is much quicker."""
-    monkeypatch.setattr(solved_wins, "MAX_CAPPED_STEPS", 2**15)
+    monkeypatch.setattr(generating_function, "MAX_CAPPED_STEPS", 2**15)
 
 
 def jackpot_rounds():
@@ -52,7 +52,7 @@ def chance_from(least, chances):
 
 
 @pytest.mark.parametrize("cap", [None, 55_000])
-def test_jackpots_beyond_the_solved_wins_keep_their_sizes_and_chances(cap):
+def test_jackpots_beyond_the_generating_function_keep_their_sizes_and_chances(cap):
     Path("slot.toml").write_text(JACKPOTS)
     game = slot_game(replace(read_slot(Path("slot.toml")), max_win=cap and Fraction(cap)), "own")
     expected = Counter()
@@ -132,7 +132,7 @@ def test_a_cap_past_what_is_solved_is_reached_on_a_coarse_grid(
 ):
     slot = random_slot(5, free_spins=True)
     slot = replace(slot, max_win=Fraction(cap), free_spins=replace(slot.free_spins, max_spins=max_spins))
-    monkeypatch.setattr(solved_wins, "MAX_CAPPED_STEPS", 64)
+    monkeypatch.setattr(generating_function, "MAX_CAPPED_STEPS", 64)
     monkeypatch.setattr(coarse_wins, "COARSE_POINTS", points)
     game, played = slot_game(slot, "own"), played_out(slot)
     found, expected = figures(payouts(game)), figures(played)
@@ -147,7 +147,7 @@ def test_a_cap_past_what_is_solved_is_reached_on_a_coarse_grid(
 
 def test_a_far_cap_that_no_round_reaches_leaves_the_moments_alone(monkeypatch):
     slot = random_slot(5, free_spins=True)
-    monkeypatch.setattr(solved_wins, "MAX_CAPPED_STEPS", 64)
+    monkeypatch.setattr(generating_function, "MAX_CAPPED_STEPS", 64)
     monkeypatch.setattr(coarse_wins, "COARSE_POINTS", 256)
     game = slot_game(replace(slot, max_win=Fraction(5_000)), "own")
     found, expected = figures(payouts(game)), figures(played_out(slot))

@@ -8,7 +8,7 @@ from itertools import combinations, permutations, product, takewhile
 from math import prod
 
 from oddsdb.slots.distribution.combinations import count_spin
-from oddsdb.slots.hits import HitCounter
+from oddsdb.slots.expectation import HitCounter
 from oddsdb.slots.rules import FreeSpins, Pay, Reel, Slot, Wild
 
 

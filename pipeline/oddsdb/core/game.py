@@ -11,20 +11,19 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from oddsdb.core.arrays import Doubles, Random
 from oddsdb.core.bets import Bet, BetFrames
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import ChainRound, Replay, SeedDraw
 
 if TYPE_CHECKING:
-    import numpy as np
     import polars as pl
-    from numpy.typing import NDArray
 
 Family = Literal["originals", "table", "cards", "lottery", "slots", "own"]
 Settings = Mapping[str, Any]
 # Plays a number of rounds by a game's rules, and returns the net units of each. Several threads call it at once.
-Player = Callable[["np.random.Generator", int], "NDArray[np.float64]"]
+Player = Callable[[Random, int], Doubles]
 
 
 @dataclass(frozen=True)
@@ -128,11 +127,19 @@ def label_of(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "deck"), counted(6, "deck")
+    ('1 deck', '6 decks')
+    """
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def on_first_round(make: Callable[[], Player]) -> Player:
     """A player that is set up only if somebody plays, so that pricing an id does not wait for it."""
     made, lock = cache(make), Lock()
 
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(random: Random, rounds: int) -> Doubles:
         with lock:
             player = made()
         return player(random, rounds)

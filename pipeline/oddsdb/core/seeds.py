@@ -1,17 +1,13 @@
 """Provably fair rounds. A scheme turns seeds into numbers, and a game turns numbers into a result."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from oddsdb.core.arrays import Array, Doubles, Random
 
-    # Numbers from 0 to 1. The last axis runs over those of one round.
-    Numbers = NDArray[np.float64]
+# Numbers from 0 to 1. The last axis runs over those of one round.
+Numbers = Doubles
 
 WORDS_IN_A_DIGEST = 8
 
@@ -31,7 +27,7 @@ class Scheme:
         """How many digests hold this many numbers."""
         return -(-count * self.words // WORDS_IN_A_DIGEST)
 
-    def numbers(self, words: NDArray[Any], count: int) -> Numbers:
+    def numbers(self, words: Array, count: int) -> Numbers:
         """A row of `count` numbers for each row of a round's digests, given as 32-bit words."""
         parts = words[:, : count * self.words].reshape(len(words), count, self.words)
         numbers: Numbers = sum(
@@ -55,9 +51,9 @@ class PrizeTable:
 
     multipliers: Sequence[float]
     weights: Sequence[int]
-    result: Callable[[Numbers], NDArray[Any]]
+    result: Callable[[Numbers], Array]
 
-    def pays(self, numbers: Numbers) -> NDArray[np.float64]:
+    def pays(self, numbers: Numbers) -> Doubles:
         import numpy as np
 
         return np.take(self.multipliers, self.result(numbers))
@@ -71,10 +67,10 @@ class Replay:
     """
 
     draw: SeedDraw
-    pays: Callable[[Numbers], NDArray[np.float64]]
+    pays: Callable[[Numbers], Doubles]
     table: PrizeTable | None = None
 
-    def play(self, random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(self, random: Random, rounds: int) -> Doubles:
         """The same rule as a player, on random numbers."""
         return self.pays(random.random((rounds, self.draw.count))) - 1
 

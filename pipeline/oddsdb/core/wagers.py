@@ -1,26 +1,23 @@
 """Casino games as rule cards: what is drawn, and how each wager settles on it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from oddsdb.core.arrays import Array, Doubles, Random
 from oddsdb.core.bets import Bet, Outcome
-from oddsdb.core.game import Player
+from oddsdb.core.game import Offer
 from oddsdb.core.seeds import Replay, SeedDraw
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 Event = TypeVar("Event")
 # Gives the net units of a win on a line of the paytable.
 Pays = Callable[[str], Fraction]
 # An outcome's name and its net units.
 Result = tuple[str, Fraction]
+# A bet's rows for each table `raw.<game>_<name>`, without its id.
+RawRows = Mapping[str, Iterable[Mapping[str, Any]]]
 
 LOSE: Result = ("lose", Fraction(-1))
 PUSH: Result = ("push", Fraction(0))
@@ -34,7 +31,7 @@ class Draw(Generic[Event]):
     # Counts each event. The counts may be on any scale.
     weights: Callable[[], Sequence[int | Fraction]]
     # Plays rounds with the game's own equipment, never from `weights`, and gives each one's place in `events`.
-    deal: Callable[[np.random.Generator, int], NDArray[np.integer[Any]]]
+    deal: Callable[[Random, int], Array]
     # If rounds come from seeds: how they are drawn, and the place in `events` of each row of numbers.
     seeded: tuple[SeedDraw, Callable[[Any], Any]] | None = None
 
@@ -65,66 +62,64 @@ class Wager(Generic[Event]):
     # A function of the paytable, since the settings can change that. It may give None for the usual wording.
     payout_label: Callable[[Pays], str | None] | None = None
 
+    def _results(self, pays: Pays) -> list[Result]:
+        return [self.settle(event, pays) for event in self.draw.events]
+
+    @property
+    def lines(self) -> set[str]:
+        """The lines of the paytable that can pay it."""
+        asked: set[str] = set()
+
+        def note(line: str) -> Fraction:
+            asked.add(line)
+            return Fraction(1)
+
+        self._results(note)
+        return asked
+
+    def _bet(self, game: str, results: list[Result], pays: Pays) -> Bet:
+        weights: dict[Result, int | Fraction] = defaultdict(int)
+        for result, weight in zip(results, self.draw.weights(), strict=True):
+            weights[result] += weight
+        total = sum(weights.values())
+        return Bet(
+            f"{game}/{self.path}",
+            self.name,
+            tuple(Outcome(name, Fraction(ways, total), net) for (name, net), ways in weights.items() if ways),
+            self.is_featured,
+            variant=self.variant,
+            wager=self.wager or self.path.removeprefix(f"{self.variant}/"),
+            rtp=self.rtp,
+            is_paid_in_parts=self.is_paid_in_parts,
+            variant_label=self.variant_label,
+            wager_label=self.wager_label,
+            payout_label=self.payout_label(pays) if self.payout_label else None,
+        )
+
+    def listed(self, game: str, pays: Pays) -> tuple[Bet, RawRows]:
+        return self._bet(game, self._results(pays), pays), {"wagers": [self.facts]} if self.facts else {}
+
+    def offer(self, game: str, pays: Pays) -> Offer:
+        results = self._results(pays)
+        replays = []
+        if self.draw.seeded:
+            draw, places = self.draw.seeded
+            replays.append(Replay(draw, _by_event([float(net + 1) for _, net in results], places)))
+        play = _by_event([float(net) for _, net in results], self.draw.deal)
+        return Offer(self._bet(game, results, pays), play, replays)
+
+
+def _by_event(amounts: Sequence[float], places: Callable[..., Array]) -> Callable[..., Doubles]:
+    """Turns a function that gives each round's place among the events into one that gives its amount."""
+
+    def looked_up(*arguments: Any) -> Doubles:
+        import numpy as np
+
+        return np.take(amounts, places(*arguments))
+
+    return looked_up
+
 
 def wins_if(wins: Callable[[Event], bool], line: str) -> Callable[[Event, Pays], Result]:
     """Settles a wager that is paid by one line of the paytable, or else lost."""
     return lambda event, pays: ("win", pays(line)) if wins(event) else LOSE
-
-
-def _results(wager: Wager[Any], pays: Pays) -> list[Result]:
-    return [wager.settle(event, pays) for event in wager.draw.events]
-
-
-def lines_of(wager: Wager[Any]) -> set[str]:
-    """The lines of the paytable that can pay it."""
-    asked: set[str] = set()
-
-    def note(line: str) -> Fraction:
-        asked.add(line)
-        return Fraction(1)
-
-    _results(wager, note)
-    return asked
-
-
-def bet_of(game: str, wager: Wager[Any], pays: Pays) -> Bet:
-    weights: dict[Result, int | Fraction] = defaultdict(int)
-    for result, weight in zip(_results(wager, pays), wager.draw.weights(), strict=True):
-        weights[result] += weight
-    total = sum(weights.values())
-    outcomes = [
-        Outcome(name, Fraction(weight, total), net) for (name, net), weight in weights.items() if weight
-    ]
-    return Bet(
-        f"{game}/{wager.path}",
-        wager.name,
-        tuple(outcomes),
-        wager.is_featured,
-        variant=wager.variant,
-        wager=wager.wager or wager.path.removeprefix(f"{wager.variant}/"),
-        rtp=wager.rtp,
-        is_paid_in_parts=wager.is_paid_in_parts,
-        variant_label=wager.variant_label,
-        wager_label=wager.wager_label,
-        payout_label=wager.payout_label(pays) if wager.payout_label else None,
-    )
-
-
-def player_of(wager: Wager[Any], pays: Pays) -> Player:
-    import numpy as np
-
-    nets = np.array([float(net) for _, net in _results(wager, pays)])
-    return lambda rng, rounds: nets[wager.draw.deal(rng, rounds)]
-
-
-def replays_of(wager: Wager[Any], pays: Pays) -> list[Replay]:
-    if not wager.draw.seeded:
-        return []
-    draw, places = wager.draw.seeded
-
-    def paid(numbers: Any) -> Any:
-        import numpy as np
-
-        return np.take([float(net + 1) for _, net in _results(wager, pays)], places(numbers))
-
-    return [Replay(draw, paid)]

@@ -7,6 +7,7 @@ from math import comb
 from typing import Any
 
 from oddsdb.core.errors import OddsError
+from oddsdb.core.wagers import Draw
 from oddsdb.intake.values.typed import shown
 
 MAX_BALLS, MAX_PICKS = 200, 40
@@ -61,3 +62,13 @@ def catch_chances(balls: int, draws: int, picks: int) -> dict[int, Fraction]:
         caught: Fraction(comb(draws, caught) * comb(balls - draws, picks - caught), comb(balls, picks))
         for caught in possible_catches(balls, draws, picks)
     }
+
+
+def ticket_draw(game: Format, picks: int) -> Draw[int]:
+    """How many of a ticket's picks are caught."""
+    catches = possible_catches(game.balls, game.draws, picks)
+    return Draw(
+        catches,
+        lambda: list(catch_chances(game.balls, game.draws, picks).values()),
+        lambda rng, rounds: rng.hypergeometric(picks, game.balls - picks, game.draws, rounds) - catches.start,
+    )

@@ -6,13 +6,11 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
-from oddsdb.core.seeds import WORDS_IN_A_DIGEST, Scheme
+from oddsdb.core.seeds import WORDS_IN_A_DIGEST, Numbers, Scheme
 from oddsdb.core.sqltext import literal
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from oddsdb.core.seeds import Numbers
 
 Item = TypeVar("Item")
 

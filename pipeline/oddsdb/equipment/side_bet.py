@@ -1,20 +1,13 @@
 """Makes a game of one side bet on the top cards of a fresh shoe. Its ids are `<game>/<decks>d`."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
 
-from oddsdb.core.game import Game
+from oddsdb.core.arrays import Array, Random
+from oddsdb.core.game import Game, counted
 from oddsdb.core.wagers import LOSE, Draw, Wager
 from oddsdb.equipment.cards.first_cards import MAX_DECKS
-from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.table_game import table_game
-from oddsdb.intake.values.typed import list_of, parse_whole
-
-
-def _parse_decks(value: Any) -> int:
-    return parse_whole(value, "number of decks", 1, MAX_DECKS)
+from oddsdb.equipment.table_game import shoe_game
 
 
 def side_bet(
@@ -24,7 +17,7 @@ def side_bet(
     *,
     lines: Sequence[str],
     count: Callable[[int], Sequence[int]],
-    deal: Callable[..., Any],
+    deal: Callable[[int, Random, int], Array],
     headline_variant: str,
 ) -> Game:
     """`lines` are those of its paytable, and after them comes the loss.
@@ -32,28 +25,25 @@ def side_bet(
     For a number of decks, `count` gives the ways of each, and `deal` the place of each round's among them.
     """
 
-    def wager(decks: int) -> Wager[str | None]:
-        shoe = f"{decks} deck{'s' * (decks > 1)}"
-        return Wager(
+    def table(decks: int) -> Iterator[Wager[str | None]]:
+        yield Wager(
             f"{decks}d",
-            f"{label} ({shoe})",
+            f"{label} ({counted(decks, 'deck')})",
             Draw((*lines, None), partial(count, decks), partial(deal, decks)),
             lambda line, pays: (line, pays(line)) if line else LOSE,
             variant=f"{decks}d",
-            variant_label=shoe,
+            variant_label=counted(decks, "deck"),
             wager=name,
             wager_label=label,
         )
 
-    return table_game(
+    return shoe_game(
         name,
         summary,
-        lambda settings: map(wager, settings["decks"]),
-        payouts=packaged(name, "paytable"),
-        read_path=lambda path: wager(_parse_decks(path[:-1])) if re.fullmatch(r"\d+d", path) else None,
+        table,
+        most_decks=MAX_DECKS,
         game_label=label,
         family="cards",
         headline_variant=headline_variant,
         defaults={"decks": list(range(1, MAX_DECKS + 1))},
-        parsers={"decks": list_of(_parse_decks, MAX_DECKS)},
     )

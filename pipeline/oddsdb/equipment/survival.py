@@ -1,19 +1,14 @@
 """Games in which the player survives step after step, and cashes out: one wrong step loses the stake."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from oddsdb.core.arrays import Doubles, Random
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Offer
 from oddsdb.core.runs import Run, run_of
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 
 class Step(NamedTuple):
@@ -41,7 +36,7 @@ class Survival(NamedTuple):
         """The bet, with a player who takes the steps one by one."""
         won = float(self.bet.outcomes[0].net_units)
 
-        def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+        def play(random: Random, rounds: int) -> Doubles:
             import numpy as np
 
             alive = np.ones(rounds, dtype=bool)

@@ -3,24 +3,18 @@
 Targets and drawn multipliers are whole hundredths.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
-from typing import TYPE_CHECKING
 
+from oddsdb.core.arrays import Doubles, Random
 from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player, label_of
 from oddsdb.intake.values.typed import parse_number, parse_rtp
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 LOWEST_TARGET, HIGHEST_TARGET = 101, 100_000_000
 
@@ -67,7 +61,7 @@ class Targets:
 
 
 def target_player(rtp: Fraction, target: int) -> Player:
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(random: Random, rounds: int) -> Doubles:
         import numpy as np
 
         drawn = np.floor(float(rtp) / (1 - random.random(rounds)) * 100)

@@ -9,9 +9,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from oddsdb.core.arrays import Array
 
 
 def _totals(starts: Collection[int], awards: Collection[int], most: int) -> list[int]:

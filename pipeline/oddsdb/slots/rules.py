@@ -120,6 +120,16 @@ class Bonus:
     # Further picks, which pay nothing and end the bonus.
     stoppers: int = 0
 
+    def mean_prize(self, plays: int) -> Fraction:
+        """In total bets."""
+        prizes = sum(self.prizes.values())
+        paying, still_on = Fraction(0), Fraction(1)
+        for made in range(plays):
+            if self.stoppers and still_on:
+                still_on *= Fraction(prizes - made, prizes + self.stoppers - made)
+            paying += still_on
+        return paying * sum(prize * weight for prize, weight in self.prizes.items()) / prizes
+
 
 @dataclass(frozen=True)
 class Purchase:
@@ -221,6 +231,12 @@ class Slot:
 
     def members(self, name: str) -> frozenset[str]:
         return self.groups.get(name, frozenset([name]))
+
+    @property
+    def scattered(self) -> set[str]:
+        """The symbols of scatters and free spins. A wild for "all" leaves them out."""
+        trigger = self.members(self.free_spins.symbol) if self.free_spins else ()
+        return set(trigger).union(*(pay.symbols for pay in self.scatters))
 
     def with_stand_ins(self, symbols: frozenset[str]) -> frozenset[str]:
         """What counts as one of these symbols anywhere in the window."""

@@ -12,13 +12,12 @@ from oddsdb.slots.distribution.free_rounds import free_spin_rounds
 from oddsdb.slots.distribution.free_spins import FreeRun
 from oddsdb.slots.distribution.rounds import Rounds, single_spin_rounds
 from oddsdb.slots.distribution.sampled_rounds import sampled_rounds
-from oddsdb.slots.expectation import SlotCounter
+from oddsdb.slots.expectation import SlotCounter, SlotWager, wagers_of
 from oddsdb.slots.limits import OutOfReachError, check_size
 from oddsdb.slots.par_tables import par_tables
 from oddsdb.slots.par_tables.features import Priced
 from oddsdb.slots.par_tables.strips import edit_tables
 from oddsdb.slots.rules import BUY, SPIN, Slot
-from oddsdb.slots.wagers import Wager, wagers_of
 
 
 def _free_is_like_paid(slot: Slot, free: Slot) -> bool:
@@ -45,12 +44,12 @@ def _count(slot: Slot, counter: SlotCounter) -> tuple[Spin, FreeRun | None]:
     return paid, FreeRun(free, feature.max_spins)
 
 
-def _simulated(slot: Slot, wager: Wager, cause: OutOfReachError) -> Rounds:
+def _simulated(slot: Slot, wager: SlotWager, cause: OutOfReachError) -> Rounds:
     rounds = sampled_rounds(slot, wager)
     return replace(rounds, notes=(f"The slot's distribution cannot be counted, as {cause}.", *rounds.notes))
 
 
-def _rounds(slot: Slot, wager: Wager, paid: Spin, run: FreeRun | None) -> Rounds:
+def _rounds(slot: Slot, wager: SlotWager, paid: Spin, run: FreeRun | None) -> Rounds:
     start = Spin({(0, wager.bought_spins): 1}) if wager.name == BUY else paid
     stake = slot.steps(wager.price)
     if not (run and start.triggers):
@@ -67,7 +66,7 @@ def _outcome(steps: int, rounds: Rounds, stake: int, cap: int | None) -> Outcome
     return Outcome(name, rounds.chances[steps], Fraction(steps - stake, stake))
 
 
-def _bet(slot: Slot, game: str, wager: Wager, rounds: Rounds) -> Bet:
+def _bet(slot: Slot, game: str, wager: SlotWager, rounds: Rounds) -> Bet:
     stake, cap = slot.steps(wager.price), slot.cap
     is_one_win = len(slot.lines) == 1 and not (
         slot.scatters or slot.free_spins or slot.bonuses or slot.both_ways
@@ -83,7 +82,7 @@ def _bet(slot: Slot, game: str, wager: Wager, rounds: Rounds) -> Bet:
     )
 
 
-def _notes(slot: Slot, wager: Wager, rounds: Rounds, earlier: list[str]) -> list[str]:
+def _notes(slot: Slot, wager: SlotWager, rounds: Rounds, earlier: list[str]) -> list[str]:
     """What was said `earlier` of the paid spin is not repeated for the purchase."""
     if wager.name == BUY:
         unit = f"One unit is the price of {decimal_text(wager.price)} total bets."

@@ -6,7 +6,9 @@ written first, which puts a pair in the order s, h, d, c.
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
+from oddsdb.core.arrays import Array, Random
 from oddsdb.core.errors import OddsError
 
 RANKS = "23456789TJQKA"
@@ -87,3 +89,14 @@ def refuse_repeats(cards: Sequence[int]) -> None:
     for place, card in enumerate(cards):
         if card in cards[:place]:
             raise OddsError(f"The card {card_name(card)} is given twice. A deck has it once.")
+
+
+def deal(decks: int, cards: int, random: Random, rounds: int, dtype: Any = "int64") -> Array:
+    """The top cards of a shuffled shoe, a row for each round. A deal that repeats a card is made again."""
+    import numpy as np
+
+    dealt, again = np.empty((rounds, cards), dtype=dtype), np.arange(rounds)
+    while len(again):
+        dealt[again] = random.integers(52 * decks, size=(len(again), cards), dtype=dtype)
+        again = again[(np.diff(np.sort(dealt[again])) == 0).any(axis=1)]
+    return dealt % 52

@@ -13,7 +13,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
+from oddsdb.core.arrays import Ints
 
 CATEGORIES = (
     "high_card",

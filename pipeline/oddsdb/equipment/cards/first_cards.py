@@ -55,7 +55,7 @@ class FirstCards(NamedTuple):
 
 
 def suit_match(first: int, second: int) -> str:
-    """Of two cards, numbered as in `cards.py`."""
+    """Of two cards, numbered as in `deck.py`."""
     if first % 4 == second % 4:
         return "suited"
     return "same_colour" if (first % 4 in RED_SUITS) == (second % 4 in RED_SUITS) else "mixed"

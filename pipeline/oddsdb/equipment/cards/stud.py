@@ -5,25 +5,21 @@ Only a flush cares for suits, so a hand is its ranks and whether its cards are a
 forwards. Values are whole numbers, so that two choices are equal only if they truly are.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from math import lcm, perm
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from oddsdb.core.game import Player, on_first_round
+from oddsdb.core.arrays import Array, Doubles, Random
+from oddsdb.core.game import Game, Player, on_first_round
 from oddsdb.core.wagers import Pays
-from oddsdb.equipment.cards.deck import RANKS
-from oddsdb.equipment.cards.shoes import deal
-from oddsdb.equipment.solved_game import Ending, Solution, odds_label
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from oddsdb.equipment.cards.deck import RANKS, deal
+from oddsdb.equipment.packaged import packaged
+from oddsdb.equipment.solved_wager import Ending, Solution, SolvedWager, odds_label
+from oddsdb.equipment.table_game import table_game
 
 # The lines that pay two pair and better, named as the evaluator's categories.
 MADE_HANDS = (
@@ -89,7 +85,7 @@ def _hands(size: int) -> list[Hand]:
     return sorted({after for hand in _hands(size - 1) for after, _ in _next_hands(hand)}, reverse=True)
 
 
-def _lines(rules: StudRules, cards: NDArray[Any]) -> tuple[list[str], NDArray[Any]]:
+def _lines(rules: StudRules, cards: Array) -> tuple[list[str], Array]:
     """Lines of the paytable, and for each row of five cards the place of its own among them."""
     import numpy as np
 
@@ -230,7 +226,7 @@ def _player(play: BestPlay) -> Player:
     for (hand, wagered), added in play.best.items():
         charts[len(hand.ranks)][wagered, int(hand.is_suited), *hand.ranks] = added
 
-    def play_rounds(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play_rounds(random: Random, rounds: int) -> Doubles:
         cards = deal(1, 5, random, rounds)
         wagered, has_folded = np.ones(rounds, int), np.zeros(rounds, bool)
         for seen, chart in charts.items():
@@ -248,7 +244,16 @@ def _player(play: BestPlay) -> Player:
     return play_rounds
 
 
-def solve_stud(rules: StudRules, pays: Pays) -> Solution:
+def _solve_stud(rules: StudRules, pays: Pays) -> Solution:
     play = BestPlay(rules, pays)
     label = f"up to {odds_label(max(play.nets.values()))} on each bet"
     return Solution(play.endings, on_first_round(partial(_player, play)), label, partial(_choice_rows, play))
+
+
+def stud_game(name: str, label: str, wager_label: str, rules: StudRules) -> Game:
+    """Its one bet is `<name>/best_play`."""
+    wager = SolvedWager(
+        "best_play", f"{label}: best play", wager_label, rules.lines, partial(_solve_stud, rules)
+    )
+    summary, payouts = f"{label} under the best play", packaged(name, "paytable")
+    return table_game(name, summary, lambda _: [wager], payouts=payouts, game_label=label, family="cards")

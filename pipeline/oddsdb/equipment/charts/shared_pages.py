@@ -6,32 +6,28 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Chart, Page, Widget
+from oddsdb.core.charts import Chart, Page, Selector, Widget
+from oddsdb.core.sqltext import literal
 from oddsdb.equipment.charts.style import INK, in_words, log_axis, tip
 
 WIDGET_STYLE = Path(__file__).with_name("widgets.css")
 
-# A blackjack bet's name with its decks in words: "6d H17 surrender" reads "6 decks, H17 surrender".
-DECKS_IN_WORDS_SQL = r"""(bet_name)
-                        .regexp_replace(': 1d\b', ': 1 deck')
-                        .regexp_replace(': (\d+)d\b', ': \1 decks')
-                        .replace(': infinite', ': infinite decks')
-                        .regexp_replace('(: \w+ decks?) ', '\1, ')"""
-# What every list of featured bets starts from. The empty second branch stands in for the columns that a database
-# of an earlier release lacks.
-FEATURED_SQL = f"""(
-            select * replace (
-                    coalesce(game_label, {in_words("game")}) as game_label,
-                    if(game = 'blackjack', {DECKS_IN_WORDS_SQL}, replace(bet_name, ': fair price', ''))
+# What every list of featured bets starts from. A bet that has labels but no wager is a whole set of rules, and goes
+# by its variant's label, which spells those out.
+FEATURED_SQL = """(
+            select * exclude (rules) replace (
+                    coalesce(game_label || ': ' || rules, replace(bet_name, ': fair price', ''))
                         || if(house_edge = 0, ' (fair reference)', '') as bet_name
                 )
-            from (
-                select * from bet_metrics where is_featured
-                union all by name
-                select null::varchar as game_label, null::varchar as family,
-                    null::double as top_payout_multiplier, null::double as top_payout_probability
-                where false
-            )
+            from bet_metrics
+            left join (
+                select any_value(bet_id) as bet_id, variant_label as rules
+                from raw.bets
+                where is_featured and wager is null and wager_label is not null
+                group by game, variant_label
+                having count(*) = 1
+            ) using (bet_id)
+            where is_featured
         )"""
 # Odds span twenty powers of ten, which only a log scale shows side by side.
 ONE_IN = alt.X("one_in:Q", title="One in (log scale)").scale(type="log", domainMin=1, nice=False).axis(None)
@@ -84,6 +80,10 @@ def price_bars(base: alt.Chart) -> Any:
     return rows.mark_bar(height=8, yOffset=6).encode(x=edge) + names.encode(x=alt.value(0), text="label:N")
 
 
+def price_chart(page: Page, title: str, caption: str, sql: str) -> Chart:
+    return Chart(page, title, caption, sql, price_bars, height=60, row_height=32)
+
+
 def price_list(page: Page, game: str) -> Chart:
     """A game's featured bets, the cheapest first."""
     sql = f"""
@@ -94,9 +94,7 @@ def price_list(page: Page, game: str) -> Chart:
         order by place
         """
     caption = "Each bar is the share of a stake that the bet loses on average, from the cheapest down."
-    return Chart(
-        page, f"{page.title}: what each bet costs", caption, sql, price_bars, height=60, row_height=32
-    )
+    return price_chart(page, f"{page.title}: what each bet costs", caption, sql)
 
 
 def odds_bars(base: alt.Chart, title: str) -> Any:
@@ -129,9 +127,17 @@ def payout_chances(base: alt.Chart) -> Any:
     )
 
 
-def payout_chances_sql(game: str, labels: str, where: str = "true") -> str:
-    """The rows for `payout_chances`. `labels` selects the columns of its selectors from the game's own bets."""
-    return f"""
+def payout_chart(
+    page: Page,
+    title: str,
+    caption: str,
+    game: str,
+    *selectors: Selector,
+    labels: str = "bet_name",
+    where: str = "true",
+) -> Chart:
+    """The `payout_chances` of one of a game's bets. `labels` selects the columns of the selectors."""
+    sql = f"""
         select {labels}, 1 + net_units as payout, sum(probability) as probability,
             1 / sum(probability) as one_in, sum(probability * (1 + net_units)) as return_contribution
         from raw.{game}_bets
@@ -140,6 +146,7 @@ def payout_chances_sql(game: str, labels: str, where: str = "true") -> str:
         group by all
         order by min(bet_order), payout desc
         """
+    return Chart(page, title, caption, sql, payout_chances, selectors, height=70, row_height=28)
 
 
 def cash_out_line(steps: str, title: str, base: alt.Chart) -> Any:
@@ -153,4 +160,71 @@ def cash_out_line(steps: str, title: str, base: alt.Chart) -> Any:
             tip("win_probability", "Chance", ".4~p"),
             tip("house_edge", "House edge", ".2%"),
         ],
+    )
+
+
+def _labelled_bars(base: alt.Chart, figure: str, title: str, *tips: alt.Tooltip) -> Any:
+    room_for_labels = alt.Scale(range=[0, alt.ExprRef("width - 56")])
+    rows = base.encode(
+        x=alt.X(f"{figure}:Q", title=title, scale=room_for_labels).axis(format=".2~%", tickCount=5),
+        y=alt.Y("label:N", title=None, sort=None).axis(labelOverlap=False),
+        tooltip=list(tips),
+    )
+    labels = rows.mark_text(align="left", dx=5, color=INK, fontSize=11)
+    return rows.mark_bar() + labels.encode(text=alt.Text(f"{figure}:Q", format=".3~p"))
+
+
+def two_edges(page: Page, game: str) -> Chart:
+    """For a game of solved wagers. Reads the model `<game>_bets`."""
+    tips = (
+        tip("label", "Measured"),
+        tip("edge", "House edge", ".4%"),
+        tip("average_wager_units", "Average wager", ".4f"),
+    )
+    return Chart(
+        page,
+        f"{page.title}: one loss, two edges",
+        "The same expected loss under the best play, as a share of the first stake and of all the money wagered.",
+        f"""
+        select bet_name, unnest(['Per initial stake', 'Per unit wagered']) as label,
+            unnest([house_edge, house_edge_per_wagered]) as edge, average_wager_units
+        from {game}_bets order by bet_order, label
+        """,
+        lambda base: _labelled_bars(base, "edge", "House edge", *tips),
+        (Selector("bet_name", "Bet"),),
+        height=70,
+        row_height=28,
+    )
+
+
+def endings(page: Page, game: str, shortened: tuple[str, str] = ("", "")) -> Chart:
+    """Outcomes that differ only in the units wagered, such as flush_on_4 and flush_on_10, share a bar.
+
+    `shortened` is a phrase of the labels, and what stands for it so that a phone does not cut them off.
+    """
+    tips = (
+        tip("label", "Ending"),
+        tip("probability", "Chance", ".4~p"),
+        tip("mean_net_units", "Average net units", ",.3f"),
+    )
+    return Chart(
+        page,
+        f"{page.title}: how a round ends",
+        "Each bar is the chance of one ending under the best play, from the best paid down.",
+        rf"""
+        select bet_name, replace({in_words("ending")}, {", ".join(map(literal, shortened))}) as label,
+            sum(probability) as probability,
+            sum(probability * net_units) / sum(probability) as mean_net_units
+        from (
+            select bet_id, regexp_replace(outcome, '_on_\d+$', '') as ending, probability, net_units
+            from bet_outcomes where game = '{game}'
+        )
+        join {game}_bets using (bet_id)
+        group by all
+        order by min(bet_order), mean_net_units desc, label
+        """,
+        lambda base: _labelled_bars(base, "probability", "Chance", *tips),
+        (Selector("bet_name", "Bet"),),
+        height=70,
+        row_height=28,
     )

@@ -1,19 +1,15 @@
 """Punto banco off the top of a fresh shoe, and its side bets."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from math import perm
 from typing import Any
 
-from oddsdb.core.game import Settings, Table
+from oddsdb.core.game import Settings, Table, counted
 from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.table_game import table_game
+from oddsdb.equipment.table_game import shoe_game
 from oddsdb.games.baccarat.coups import COUPS, Coup, count_coups, coup_weights, deal_coups, deal_pairs
-from oddsdb.intake.values.typed import list_of, parse_whole
-
-MAX_DECKS = 12
 
 
 def _backing(side: str, coup: Coup, pays: Pays) -> Result:
@@ -56,7 +52,7 @@ def _table(decks: int) -> Iterator[Wager[Any]]:
         "dragon_7": ("Dragon 7", coups, wins_if(_is_dragon_7, "dragon_7")),
         "panda_8": ("Panda 8", coups, wins_if(_is_panda_8, "panda_8")),
     }
-    shoe = f"{decks} deck{'s' * (decks > 1)}"
+    shoe = counted(decks, "deck")
     for kind, (name, draw, settle) in layout.items():
         yield Wager(
             f"{decks}d/{kind}",
@@ -80,33 +76,13 @@ def _coup_table(settings: Settings) -> Iterator[Table]:
     yield Table("baccarat_coup_counts", rows)
 
 
-def wagers(settings: Settings) -> Iterator[Wager[Any]]:
-    for decks in settings["decks"]:
-        yield from _table(decks)
-
-
-def parse_decks(value: Any) -> int:
-    return parse_whole(value, "number of decks", 1, MAX_DECKS)
-
-
-def read_path(path: str) -> Wager[Any] | None:
-    decks = re.match(r"(\d+)d/", path)
-    return (
-        next((wager for wager in _table(parse_decks(decks[1])) if wager.path == path), None)
-        if decks
-        else None
-    )
-
-
-GAME = table_game(
+GAME = shoe_game(
     "baccarat",
     "Baccarat: banker, player, tie, pair and side bets",
-    wagers,
-    payouts=packaged("baccarat", "paytable"),
+    _table,
+    most_decks=12,
     tables=_coup_table,
     family="table",
     headline_variant="8d",
-    read_path=read_path,
     defaults=packaged("baccarat"),
-    parsers={"decks": list_of(parse_decks, MAX_DECKS)},
 )

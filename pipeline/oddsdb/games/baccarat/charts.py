@@ -1,7 +1,7 @@
 """Baccarat in the odds book."""
 
-from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import payout_chances, payout_chances_sql, price_list
+from oddsdb.core.charts import Page, Selector
+from oddsdb.equipment.charts.shared_pages import payout_chart, price_list
 
 BACCARAT = Page(
     25,
@@ -11,14 +11,11 @@ BACCARAT = Page(
 
 CHARTS = (
     price_list(BACCARAT, "baccarat"),
-    Chart(
+    payout_chart(
         BACCARAT,
         "What a baccarat bet pays",
         "Each bar is the chance of one payout. The multiplier includes the stake, so ×1 is a push that returns it.",
-        payout_chances_sql("baccarat", "bet_name"),
-        payout_chances,
-        (Selector("bet_name", "Bet", "Baccarat: banker (8 decks)"),),
-        height=70,
-        row_height=28,
+        "baccarat",
+        Selector("bet_name", "Bet", "Baccarat: banker (8 decks)"),
     ),
 )

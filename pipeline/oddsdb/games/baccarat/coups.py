@@ -4,19 +4,16 @@ With 8 or 9 in either hand both stand. Otherwise the player draws on 0 to 5, and
 tableau. Every coup is counted as an ordered deal of six cards, used or not.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement, product
 from math import perm, prod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from oddsdb.core.arrays import Array, Random
+from oddsdb.equipment.cards.deck import deal
 
 STOOD = 10
 # The player's third cards on which each banker total draws. If the player stood, 0 to 5 draw.
@@ -111,18 +108,13 @@ def coup_weights(decks: int) -> list[int]:
     return list(weights.values())
 
 
-def _ranks(decks: int, cards: int, rng: np.random.Generator, rounds: int) -> NDArray[Any]:
-    """The top cards of shuffled shoes, from 1 (ace) to 13. A deal that repeats a card is made again."""
-    import numpy as np
-
-    dealt, again = np.empty((rounds, cards), dtype=np.int16), np.arange(rounds)
-    while len(again):
-        dealt[again] = rng.integers(52 * decks, size=(len(again), cards), dtype=np.int16)
-        again = again[(np.diff(np.sort(dealt[again])) == 0).any(axis=1)]
-    return dealt.T % 13 + 1
+def _ranks(decks: int, cards: int, rng: Random, rounds: int) -> Array:
+    """A row for each of the top cards of shuffled shoes, from 1 (ace) to 13."""
+    ranks: Array = deal(decks, cards, rng, rounds, "int16").T % 13 + 1
+    return ranks
 
 
-def deal_coups(decks: int, rng: np.random.Generator, rounds: int) -> NDArray[Any]:
+def deal_coups(decks: int, rng: Random, rounds: int) -> Array:
     """The place in COUPS of each round."""
     import numpy as np
 
@@ -138,7 +130,7 @@ def deal_coups(decks: int, rng: np.random.Generator, rounds: int) -> NDArray[Any
     return np.asarray(np.ravel_multi_index(coups, (10, 10, 2, 2)))
 
 
-def deal_pairs(decks: int, rng: np.random.Generator, rounds: int) -> NDArray[Any]:
+def deal_pairs(decks: int, rng: Random, rounds: int) -> Array:
     first, second = _ranks(decks, 2, rng, rounds)
-    is_pair: NDArray[Any] = (first == second).astype(int)
+    is_pair: Array = (first == second).astype(int)
     return is_pair

@@ -6,8 +6,8 @@ from typing import Any
 from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Offer, Settings, Table, on_first_round
+from oddsdb.equipment.cards.first_cards import MAX_DECKS, FirstCards, all_first_cards
 from oddsdb.equipment.packaged import packaged
-from oddsdb.games.blackjack.first_cards import first_cards_table
 from oddsdb.games.blackjack.rules import Rules, known_name, parse_rule_sets, shipped
 from oddsdb.intake.values.typed import list_of
 
@@ -23,6 +23,21 @@ def bets(settings: Settings) -> Iterator[Bet | Table]:
 
     sets = rule_sets(settings)
     return listing(sets, list(dict.fromkeys(known_name(name, sets) for name in settings["effects_of"])))
+
+
+def _first_cards(settings: Settings) -> Iterator[Table]:
+    """For pricing side bets in SQL. Every shoe of 52-card decks is there, whatever the settings list."""
+    import polars as pl
+
+    starts = all_first_cards()
+    described = pl.DataFrame(starts, FirstCards._fields, orient="row").with_columns(
+        three_card_hand=pl.Series([cards.three_card_hand for cards in starts])
+    )
+    shoes = (
+        described.with_columns(decks=decks, combinations=pl.Series([cards.deals(decks) for cards in starts]))
+        for decks in range(1, MAX_DECKS + 1)
+    )
+    yield Table("blackjack_starts", pl.concat(shoes).filter(pl.col("combinations") > 0))
 
 
 def read_id(bet_id: str, settings: Settings) -> Offer | None:
@@ -54,7 +69,7 @@ GAME = Game(
     summary="Blackjack, Spanish 21 and Pontoon under the best play",
     family="cards",
     bets=bets,
-    tables=first_cards_table,
+    tables=_first_cards,
     read_id=read_id,
     defaults=packaged("blackjack"),
     parsers={"rules": parse_rule_sets, "effects_of": _parse_names},

@@ -22,7 +22,7 @@ class Strategy:
     rescues: Flags
 
 
-class Game:
+class HandSolver:
     """Rules and a shoe. `gone` counts the cards of a split pair that are out of the shoe and not in this hand."""
 
     def __init__(self, rules: Rules, shoe: Shoe) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import DECKS_IN_WORDS_SQL, price_bars
+from oddsdb.equipment.charts.shared_pages import price_chart
 from oddsdb.equipment.charts.style import BLUE, INK, MUTED, ORANGE, in_words, legend_columns, tip
 
 BLACKJACK = Page(
@@ -15,7 +15,15 @@ BLACKJACK = Page(
     "Under S17 the dealer stands on a soft 17, and under H17 hits it.",
 )
 _RULES = Selector("rules", "Rules", "Blackjack: 6 decks, S17")
-_RULE_SETS = f"(select bet_id, {DECKS_IN_WORDS_SQL} as rules from blackjack_rules)"
+# A bet's name with its decks in words: "6d H17 surrender" reads "6 decks, H17 surrender".
+_RULE_SETS = r"""(
+    select bet_id, (bet_name)
+        .regexp_replace(': 1d\b', ': 1 deck')
+        .regexp_replace(': (\d+)d\b', ': \1 decks')
+        .replace(': infinite', ': infinite decks')
+        .regexp_replace('(: \w+ decks?) ', '\1, ') as rules
+    from blackjack_rules
+)"""
 _RULE_LABELS = {
     "max_hands": "Most hands after splits",
     "double_rescue": "Rescue after doubling",
@@ -111,7 +119,7 @@ CHARTS = (
         (_RULES,),
         height=760,
     ),
-    Chart(
+    price_chart(
         BLACKJACK,
         "The rule sets",
         "Each bar is the edge off the top of a fresh shoe, under the best play.",
@@ -122,9 +130,6 @@ CHARTS = (
         join {_RULE_SETS} using (bet_id)
         order by place
         """,
-        price_bars,
-        height=60,
-        row_height=32,
     ),
     Chart(
         BLACKJACK,

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from oddsdb.games.blackjack.best_play import Game, Strategy
+from oddsdb.games.blackjack.best_play import HandSolver, Strategy
 from oddsdb.games.blackjack.dealer import BLACKJACK, Shoe, shoe_of
 from oddsdb.games.blackjack.hands import Doubles, all_hands
 from oddsdb.games.blackjack.kernels import ACTIONS, SPLIT, Actions
@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 class Solution:
     """Arrays are by hand and upcard. `values` and `actions` add splitting to those of `strategy`."""
 
-    game: Game
+    game: HandSolver
     strategy: Strategy
     splits: Mapping[int, Split]
     # The chance of being dealt each hand.
@@ -79,7 +79,7 @@ class Solution:
 
 
 def solve(rules: Rules, shoe: Shoe | None = None) -> Solution:
-    game, hands = Game(rules, shoe or shoe_of(*_shoe_key(rules))), all_hands()
+    game, hands = HandSolver(rules, shoe or shoe_of(*_shoe_key(rules))), all_hands()
     strategy, dealt = game.strategy(), np.zeros(len(hands.cards))
     for first, chance in enumerate(game.shoe.cards / game.shoe.cards.sum()):
         places, chances = game.second_cards(first)

@@ -32,7 +32,7 @@ class Felt(NamedTuple):
     doubled_ace_is_one: bool
 
 
-class Chart(NamedTuple):
+class Strategies(NamedTuple):
     child: Wholes
     has_suits: Flags
     actions: Actions
@@ -62,11 +62,13 @@ def _twenty_one_pays(felt: Felt, size: int, first: int, second: int, last: int, 
 
 
 @kernel
-def _play_rounds(rng: np.random.Generator, rounds: int, shoe: Wholes, felt: Felt, chart: Chart) -> Doubles:
+def _play_rounds(
+    rng: np.random.Generator, rounds: int, shoe: Wholes, felt: Felt, play: Strategies
+) -> Doubles:
     nets, dealt = np.zeros(rounds), np.zeros(1, np.int64)
     firsts, totals = np.zeros(MAX_HANDS, np.int64), np.zeros(MAX_HANDS, np.int64)
     stakes, prizes = np.zeros(MAX_HANDS), np.zeros(MAX_HANDS)
-    child, has_suits, actions, rescues, split_limits = chart
+    child, has_suits, actions, rescues, split_limits = play
 
     # Inner functions are inlined. Calls that take arrays would cost more than the game.
     def draw() -> int:
@@ -155,7 +157,7 @@ def player(solution: Solution) -> Player:
     )
     splits = solution.splits
     strategies = [splits[card].strategy if splits else solution.strategy for card in range(10)]
-    chart = Chart(
+    play = Strategies(
         child=hands.child,
         has_suits=np.append(hands.suits[1:] == 1, False) & rules.pays_bonuses,
         actions=np.stack([*(strategy.actions for strategy in strategies), solution.actions]),
@@ -163,4 +165,4 @@ def player(solution: Solution) -> Player:
         split_limits=np.array([splits[card].limits if splits else np.ones(10, int) for card in range(10)]),
     )
     shoe = np.array([4 * value + n % 4 for value, count in enumerate(rules.shoe) for n in range(count)])
-    return lambda rng, rounds: _play_rounds(rng, rounds, shoe.copy(), felt, chart)
+    return lambda rng, rounds: _play_rounds(rng, rounds, shoe.copy(), felt, play)

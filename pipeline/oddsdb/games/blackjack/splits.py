@@ -16,7 +16,7 @@ from math import comb
 
 import numpy as np
 
-from oddsdb.games.blackjack.best_play import Game, Strategy
+from oddsdb.games.blackjack.best_play import HandSolver, Strategy
 from oddsdb.games.blackjack.dealer import BLACKJACK
 from oddsdb.games.blackjack.hands import ACE, Doubles, Wholes, all_hands
 from oddsdb.games.blackjack.kernels import RESULT_COUNT
@@ -53,7 +53,7 @@ class _Layout:
 class Split:
     """All figures are given the pair, and joint with the upcard."""
 
-    def __init__(self, game: Game, card: int) -> None:
+    def __init__(self, game: HandSolver, card: int) -> None:
         rules = game.rules
         self._game, self._card, self._is_peeked = game, card, rules.hole_card == "peek"
         self.strategy: Strategy = game.strategy(card)

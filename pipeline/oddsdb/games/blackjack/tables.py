@@ -10,11 +10,11 @@ import polars as pl
 
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.game import Table, label_of
+from oddsdb.core.game import Table, counted, label_of
 from oddsdb.games.blackjack.dealer import BLACKJACK, RESULTS
-from oddsdb.games.blackjack.hands import CARDS, SUITS, all_hands
-from oddsdb.games.blackjack.kernels import ACTIONS, SPLIT
-from oddsdb.games.blackjack.rescues import RESCUE_TOTALS, kept_values
+from oddsdb.games.blackjack.endings import DOUBLED, doubled_endings
+from oddsdb.games.blackjack.hands import CARDS, SUITS, Doubles, all_hands
+from oddsdb.games.blackjack.kernels import ACTIONS, DOUBLE, RESCUED, SPLIT
 from oddsdb.games.blackjack.round_solver import Solution, solve_all
 from oddsdb.games.blackjack.rules import Rules, shipped, single_changes
 from oddsdb.intake.values.payouts import payout_text
@@ -22,6 +22,8 @@ from oddsdb.intake.values.payouts import payout_text
 _VARIANTS = {"blackjack": "Blackjack", "spanish_21": "Spanish 21", "pontoon": "Pontoon"}
 # Hands of more cards are counted with those of this many.
 _MOST_CARDS = 6
+# Of a doubled hand. The first stands for 16 or less. The last shows where rescuing ends.
+RESCUE_TOTALS = (16, 17, 18)
 _EFFECT_COLUMNS = {"bet_id": str, "rule": str, "rule_value": str, "changed_value": str, "changed_edge": float}
 
 
@@ -35,7 +37,7 @@ def _variant_label(name: str, rules: Rules) -> str:
     """A user's rule set goes by the name that they gave it."""
     if name not in shipped():
         return label_of(name)
-    shoe = f"{rules.decks} deck{'s' * (rules.decks > 1)}" if rules.decks else "infinite shoe"
+    shoe = counted(rules.decks, "deck") if rules.decks else "infinite shoe"
     words = [shoe, f"{'hits' if rules.dealer_hits_soft_17 else 'stands on'} soft 17"]
     if rules.variant != "blackjack":
         return ", ".join([_VARIANTS[rules.variant], *words])
@@ -135,6 +137,28 @@ def _later_decisions(solution: Solution) -> pl.DataFrame:
         }
     )
     return frame.filter("is_possible").drop("is_possible")
+
+
+def kept_values(solution: Solution) -> Doubles:
+    """By doubled total and upcard: the value of standing, given that a peek found no blackjack.
+
+    It averages the unsplit hands that the best play doubles, or where there is none, those that it might.
+    """
+    hands, game, shoe = all_hands(), solution.game, solution.game.shoe
+    places = np.flatnonzero(solution.strategy.allowed[:, DOUBLE] & solution.reach.any(axis=1))
+    reach = solution.reach[places] * ((solution.actions[places] == DOUBLE) + 1e-30)
+    left = np.maximum(shoe.cards - shoe.depletion * hands.counts[places], 0)
+    chances = left / left.sum(axis=1, keepdims=True)
+    made, endings = hands.child[places], doubled_endings(game.rules)[places]
+    pays, values = game.payoffs.in_play, []
+    for total in RESCUE_TOTALS:
+        ending = DOUBLED + total - 16
+        hand, card = np.nonzero((made >= 0) & (endings == ending))
+        results = shoe.results[shoe.rows[made[hand, card]]]
+        masses = np.einsum("hu,h,hur->ur", reach[hand], chances[hand, card], results)
+        # A rescue loses one stake to every result that is still in play.
+        values.append(masses @ pays[ending] / -(masses @ pays[RESCUED]))
+    return np.array(values)
 
 
 def _rescues(solution: Solution) -> pl.DataFrame:

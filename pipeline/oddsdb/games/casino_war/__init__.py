@@ -5,26 +5,18 @@ The dealer's higher card takes both bets. Otherwise the second bet is paid and t
 the first two cards tie. Cards that are burned unseen change no chance, and are left out.
 """
 
-from __future__ import annotations
-
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
-from oddsdb.core.game import Settings
+from oddsdb.core.arrays import Doubles, Random
+from oddsdb.core.game import counted
 from oddsdb.core.wagers import Pays
-from oddsdb.equipment.cards.shoes import deal
+from oddsdb.equipment.cards.deck import deal
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.solved_game import Ending, Solution, SolvedWager, odds_label, solved_game
-from oddsdb.intake.values.typed import list_of, parse_whole
+from oddsdb.equipment.solved_wager import Ending, Solution, SolvedWager, odds_label
+from oddsdb.equipment.table_game import shoe_game
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-MAX_DECKS = 12
 LOSE = Ending("lose", Fraction(-1))
 
 
@@ -55,7 +47,7 @@ def solve_main_bet(decks: int, pays: Pays) -> Solution:
     after_tie = war if goes_to_war else {surrender: Fraction(1)}
     endings = {win: (1 - tie) / 2, LOSE: (1 - tie) / 2} | {end: tie * p for end, p in after_tie.items()}
 
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(random: Random, rounds: int) -> Doubles:
         import numpy as np
 
         player, dealer, war_player, war_dealer = deal(decks, 4, random, rounds).T // 4
@@ -84,7 +76,7 @@ def solve_main_bet(decks: int, pays: Pays) -> Solution:
 def solve_tie_bet(decks: int, pays: Pays) -> Solution:
     win = Ending("win", pays("tie"))
 
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(random: Random, rounds: int) -> Doubles:
         import numpy as np
 
         player, dealer = deal(decks, 2, random, rounds).T // 4
@@ -94,7 +86,7 @@ def solve_tie_bet(decks: int, pays: Pays) -> Solution:
 
 
 def _table(decks: int) -> Iterator[SolvedWager]:
-    shoe = f"{decks} deck{'s' * (decks > 1)}"
+    shoe = counted(decks, "deck")
     wager = partial(SolvedWager, variant=f"{decks}d", variant_label=shoe)
     yield wager(
         f"{decks}d/best_play",
@@ -113,30 +105,13 @@ def _table(decks: int) -> Iterator[SolvedWager]:
     )
 
 
-def wagers(settings: Settings) -> Iterator[SolvedWager]:
-    for decks in settings["decks"]:
-        yield from _table(decks)
-
-
-def parse_decks(value: Any) -> int:
-    return parse_whole(value, "number of decks", 1, MAX_DECKS)
-
-
-def read_path(path: str) -> SolvedWager | None:
-    if not (decks := re.match(r"(\d+)d/", path)):
-        return None
-    return next((wager for wager in _table(parse_decks(decks[1])) if wager.path == path), None)
-
-
-GAME = solved_game(
+GAME = shoe_game(
     "casino_war",
     "Casino War under the best play, and its tie bet",
-    wagers,
-    payouts=packaged("casino_war", "paytable"),
-    read_path=read_path,
+    _table,
+    most_decks=12,
     game_label="Casino War",
     family="cards",
     headline_variant="6d",
     defaults=packaged("casino_war"),
-    parsers={"decks": list_of(parse_decks, MAX_DECKS)},
 )

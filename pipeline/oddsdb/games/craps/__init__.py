@@ -1,22 +1,17 @@
 """Craps. A round is one bet, played until it wins, loses or pushes. Odds are on top of the one-unit stake."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from oddsdb.core.arrays import Array, Random
 from oddsdb.core.game import Settings
 from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
 from oddsdb.intake.values.payouts import payout_text
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 Roll = tuple[int, ...]
 ROLLS = tuple(product(range(1, 7), repeat=2))
@@ -64,26 +59,26 @@ def _line_chance(total: int, is_made: bool) -> Fraction:
     return Fraction(WAYS[total], 36) * after
 
 
-def _roll_until(rng: np.random.Generator, numbers: NDArray[Any]) -> NDArray[Any]:
+def _roll_until(rng: Random, numbers: Array) -> Array:
     """Rolls for each number until it or a seven comes, and gives the place in ROLLS of that last roll."""
     import numpy as np
 
     totals, rolling = np.sum(ROLLS, axis=1), np.arange(len(numbers))
-    last: NDArray[Any] = np.zeros_like(numbers)
+    last: Array = np.zeros_like(numbers)
     while len(rolling):
         last[rolling] = rolled = rng.integers(36, size=len(rolling))
         rolling = rolling[(totals[rolled] != 7) & (totals[rolled] != numbers[rolling])]
     return last
 
 
-def _deal_line(rng: np.random.Generator, rounds: int) -> NDArray[Any]:
+def _deal_line(rng: Random, rounds: int) -> Array:
     import numpy as np
 
     totals = np.sum(ROLLS, axis=1)
     come_out = totals[rng.integers(36, size=rounds)]
     is_made, has_point = np.zeros(rounds, dtype=bool), np.isin(come_out, POINTS)
     is_made[has_point] = totals[_roll_until(rng, come_out[has_point])] != 7
-    places: NDArray[Any] = np.where(is_made, len(WAYS) + np.searchsorted(POINTS, come_out), come_out - 2)
+    places: Array = np.where(is_made, len(WAYS) + np.searchsorted(POINTS, come_out), come_out - 2)
     return places
 
 
@@ -94,7 +89,7 @@ ONE = Draw(ROLLS, lambda: [1] * 36, lambda rng, rounds: rng.integers(36, size=ro
 def _until(number: int) -> Draw[Roll]:
     """The roll that ends a bet on a number: that number, or a seven."""
 
-    def deal(rng: np.random.Generator, rounds: int) -> NDArray[Any]:
+    def deal(rng: Random, rounds: int) -> Array:
         import numpy as np
 
         return _roll_until(rng, np.full(rounds, number))

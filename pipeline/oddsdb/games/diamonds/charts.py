@@ -1,10 +1,10 @@
 """Diamonds in the odds book."""
 
-from oddsdb.core.charts import Chart, Page
-from oddsdb.equipment.charts.shared_pages import payout_chances, payout_chances_sql
+from oddsdb.core.charts import Page
+from oddsdb.equipment.charts.shared_pages import payout_chart
 
 CHARTS = (
-    Chart(
+    payout_chart(
         Page(
             24,
             "Diamonds",
@@ -12,8 +12,6 @@ CHARTS = (
         ),
         "What diamonds pays",
         "From five of a kind down to no match: the chance of each multiplier.",
-        payout_chances_sql("diamonds", "bet_name"),
-        payout_chances,
-        height=260,
+        "diamonds",
     ),
 )

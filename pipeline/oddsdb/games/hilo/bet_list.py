@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from statistics import fmean
 from typing import Any
 
 from oddsdb.core.bets import Bet
@@ -10,9 +11,8 @@ from oddsdb.core.decimals import decimal_text
 from oddsdb.core.game import Table
 from oddsdb.games.hilo import strategies
 from oddsdb.games.hilo.routes import TARGETS, best_route
-from oddsdb.games.hilo.rules import BUTTONS, CALLS, ROUNDINGS, Pricing
-from oddsdb.games.hilo.runs import button_bet, ladder, run_bet
-from oddsdb.games.hilo.skips import ladder_skips
+from oddsdb.games.hilo.rules import BUTTONS, CALLS, RANKS, ROUNDINGS, SKIP_ALLOWANCE, Pricing
+from oddsdb.games.hilo.runs import MAX_CALLS, button_bet, ladder, run_bet
 
 # A raw table, a bet, and its row in that table.
 Listed = tuple[str, Bet, dict[str, Any]]
@@ -60,6 +60,36 @@ def _routes(pricing: Pricing) -> Iterator[Listed]:
         yield "hilo_routes", run_bet(pricing, route), row
 
 
+def _ladder_skips(winning_ranks: int) -> Iterator[dict[str, float]]:
+    """For 1, 2, ... calls: the skips of a run that gets there, and of any attempt.
+
+    A skip is free and draws a fresh card. The card drawn for a right call is the next table card, and may offer the
+    call again. That chance is the same for all buttons with these winning ranks, so each call's skips are independent.
+    """
+    buttons = [button for button in BUTTONS if button.winning_ranks == winning_ranks]
+    offering = {button.rank for button in buttons}
+    fresh = len(offering) / len(RANKS)
+    again = fmean(len(offering.intersection(button.wins_on)) / winning_ranks for button in buttons)
+
+    used = [1.0] + [0.0] * SKIP_ALLOWANCE
+    expected = per_attempt = 0.0
+    for calls in range(1, MAX_CALLS + 1):
+        offered = fresh if calls == 1 else again
+        searching = 0.0
+        for skips, before in enumerate(used):
+            used[skips] = before * offered + searching * fresh
+            searching = before * (1 - offered) + searching * (1 - fresh)
+        expected += (1 - offered) / fresh
+        per_attempt += (1 - offered) / fresh * (winning_ranks / len(RANKS)) ** (calls - 1)
+        yield {
+            "winning_ranks": winning_ranks,
+            "calls": calls,
+            "expected_skips": expected,
+            "expected_skips_per_attempt": per_attempt,
+            "skips_suffice_probability": sum(used),
+        }
+
+
 def all_bets(rules: tuple[str, ...], rtps: tuple[Fraction, ...]) -> Iterator[Bet | Table]:
     tables = defaultdict(list)
     listed = set()
@@ -73,4 +103,4 @@ def all_bets(rules: tuple[str, ...], rtps: tuple[Fraction, ...]) -> Iterator[Bet
                     listed.add(bet.bet_id)
                     yield bet
     yield from (Table(name, rows) for name, rows in tables.items())
-    yield Table("hilo_skips", [row for k in CALLS for row in ladder_skips(k)])
+    yield Table("hilo_skips", [row for k in CALLS for row in _ladder_skips(k)])

@@ -13,6 +13,7 @@ from math import ceil, log
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Doubles, Flags
 from oddsdb.games.hilo.rules import CALLS, RANKS, Pricing, chance
 
 TARGETS = tuple(map(Fraction, ("1.5", "2", "3", "5", "10", "25", "50", "100")))
@@ -29,8 +30,8 @@ class _Half:
 
     calls: tuple[int, ...]
     counts: NDArray[np.int16]
-    worth: NDArray[np.float64]
-    cost: NDArray[np.float64]
+    worth: Doubles
+    cost: Doubles
 
     def route(self, index: int) -> list[int]:
         return [k for k, count in zip(self.calls, self.counts[index], strict=True) for _ in range(count)]
@@ -47,7 +48,7 @@ def _has_safer_twin(pricing: Pricing, one: int, other: int) -> bool:
     )
 
 
-def _is_beaten(worth: NDArray[np.float64], cost: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _is_beaten(worth: Doubles, cost: Doubles) -> Flags:
     """For routes in order of worth: whether another surely pays more and is surely likelier."""
     cheapest_from = np.append(np.minimum.accumulate(cost[::-1])[::-1], np.inf)
     return cheapest_from[np.searchsorted(worth, worth + _SLACK)] < cost - _SLACK
@@ -84,7 +85,7 @@ def best_route(pricing: Pricing, target: Fraction) -> tuple[int, ...]:
     one, other = (_half(pricing.rounding, calls, enough) for calls in _HALVES)
     cheapest_from = np.minimum.accumulate(other.cost[::-1])[::-1]
 
-    def least_costs(margin: float) -> NDArray[np.float64]:
+    def least_costs(margin: float) -> Doubles:
         return one.cost + cheapest_from[np.searchsorted(other.worth, needed + margin - one.worth)]
 
     # No best route costs more than one that surely reaches the target.

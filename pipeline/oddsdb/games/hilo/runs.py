@@ -27,7 +27,7 @@ def ladder(pricing: Pricing, winning_ranks: int) -> Iterator[tuple[Bet, Fraction
         product, all_right = product * step, all_right * right
         payout = pricing.cash_out(product, calls)
         bet = pricing.bet(
-            (f"ladder/{winning_ranks}x{calls}"),
+            f"ladder/{winning_ranks}x{calls}",
             f"ladder of {calls} × {winning_ranks} in 13",
             win_or_lose(all_right, payout, "right", "wrong"),
         )

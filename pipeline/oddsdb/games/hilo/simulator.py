@@ -7,6 +7,7 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Doubles, Random
 from oddsdb.core.game import Player
 from oddsdb.games.hilo.ids import Plan
 from oddsdb.games.hilo.rules import RANKS, Button
@@ -24,7 +25,7 @@ class _Call:
         self.lowest = np.array([button.wins_on[0] - 1 for button in slots], dtype=np.uint8)
         self.spans = np.array([button.winning_ranks for button in slots], dtype=np.uint8)
 
-    def press(self, random: np.random.Generator, table: Cards) -> tuple[Cards, Cards]:
+    def press(self, random: Random, table: Cards) -> tuple[Cards, Cards]:
         """The lowest winning card and the number of winning ranks of each run's button."""
         slots = table * np.uint8(self.width) + random.integers(self.width, size=len(table), dtype=np.uint8)
         index = slots.astype(np.intp)
@@ -36,7 +37,7 @@ def _after_skipping(wanted: Sequence[Button]) -> _Call:
     return _Call([[button for button in wanted if button.rank == rank] or wanted for rank in RANKS])
 
 
-def _deal(random: np.random.Generator, count: int) -> Cards:
+def _deal(random: Random, count: int) -> Cards:
     return random.integers(len(RANKS), size=count, dtype=np.uint8)
 
 
@@ -51,7 +52,7 @@ def player(plan: Plan) -> Player:
     def net_units(made: tuple[int, ...]) -> float:
         return float(plan.pricing.payout(made) - 1)
 
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(random: Random, rounds: int) -> Doubles:
         table = _deal(random, rounds)
         history = np.zeros((rounds, 0), dtype=np.uint8)
         for call in calls:

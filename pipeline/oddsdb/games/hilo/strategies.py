@@ -8,6 +8,7 @@ from math import prod
 
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.decimals import decimal_text
+from oddsdb.core.game import counted
 from oddsdb.games.hilo.rules import CALLS, RANKS, Button, Pricing, buttons_on, chance
 
 MAX_CALLS = 5
@@ -82,6 +83,6 @@ def strategy_bet(pricing: Pricing, strategy: str, calls: int) -> Bet:
     ]
     return pricing.bet(
         f"strategy/{strategy}/{calls}",
-        f"{strategy} button for {calls} call{'s' * (calls > 1)}",
+        f"{strategy} button for {counted(calls, 'call')}",
         (*outcomes, Outcome("wrong", 1 - right_chance(pricing, strategy, calls), Fraction(-1))),
     )

@@ -1,15 +1,8 @@
 """Insurance in blackjack: under an ace, the hole card is worth ten. No other card is taken as seen."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
-
-from oddsdb.equipment.cards.shoes import deal
+from oddsdb.core.arrays import Array, Random
+from oddsdb.equipment.cards.deck import deal
 from oddsdb.equipment.side_bet import side_bet
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 _TEN, _KING, _ACE = 8, 11, 12
 
@@ -19,7 +12,7 @@ def _count(decks: int) -> list[int]:
     return [16 * decks, 36 * decks - 1]
 
 
-def _deal(decks: int, random: np.random.Generator, rounds: int) -> NDArray[Any]:
+def _deal(decks: int, random: Random, rounds: int) -> Array:
     """Only deals with an ace up count."""
     import numpy as np
 

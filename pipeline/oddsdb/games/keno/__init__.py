@@ -10,14 +10,20 @@ from itertools import chain
 from typing import Any
 
 from oddsdb.core.errors import OddsError
-from oddsdb.core.game import Settings, Table
+from oddsdb.core.game import Settings, Table, counted
 from oddsdb.core.wagers import Pays, Result, Wager
-from oddsdb.equipment.drums import MAX_PICKS, Format, catch_chances, parse_format, possible_catches
+from oddsdb.equipment.drums import (
+    MAX_PICKS,
+    Format,
+    catch_chances,
+    parse_format,
+    possible_catches,
+    ticket_draw,
+)
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.paytable import Paytable, parse_lines, parse_overrides
 from oddsdb.equipment.table_game import table_game
 from oddsdb.games.keno import ten_of_forty
-from oddsdb.games.keno.tickets import ticket_draw
 from oddsdb.intake.values.typed import list_of, parse_whole
 
 MAX_FORMATS = 20
@@ -42,7 +48,7 @@ def _by_catch(settings: Settings) -> Iterator[Wager[int]]:
         for picks in range(1, min(game.balls, MAX_PICKS) + 1):
             path, draw = f"{game.path}/{picks}", ticket_draw(game, picks)
             if path in overridden or any(_settle(path, n, paytable.of(path))[1] > -1 for n in draw.events):
-                spots = f"{picks} spot{'s' * (picks > 1)}"
+                spots = counted(picks, "spot")
                 name = f"Keno {game.draws} of {game.balls}: {spots}"
                 facts = {"balls": game.balls, "draws": game.draws, "picks": picks}
                 yield Wager(

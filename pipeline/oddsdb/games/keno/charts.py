@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars, payout_chances, payout_chances_sql
+from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars, payout_chart
 from oddsdb.equipment.charts.style import in_words, tip
 
 KENO = Page(
@@ -55,19 +55,15 @@ CHARTS = (
         (KENO_FORMAT,),
         height=380,
     ),
-    Chart(
+    payout_chart(
         KENO,
         "Keno, 10 of 40",
         "The online game: the chance of each multiplier, by risk level and number of spots.",
-        payout_chances_sql(
-            "keno",
-            in_words("split_part(bet_id, '/', 3)")
-            + " as level, split_part(bet_id, '/', 4)::integer as picks",
-            "bet_id like 'keno/10_of_40/%/%'",
-        ),
-        payout_chances,
-        (Selector("level", "Risk", "Classic"), Selector("picks", "Spots", 5)),
-        height=70,
-        row_height=28,
+        "keno",
+        Selector("level", "Risk", "Classic"),
+        Selector("picks", "Spots", 5),
+        labels=in_words("split_part(bet_id, '/', 3)")
+        + " as level, split_part(bet_id, '/', 4)::integer as picks",
+        where="bet_id like 'keno/10_of_40/%/%'",
     ),
 )

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
-from oddsdb.core.game import Settings
+from oddsdb.core.game import Settings, counted
 from oddsdb.core.seeds import SeedDraw
 from oddsdb.core.wagers import Pays, Result, Wager
-from oddsdb.equipment.drums import Format
+from oddsdb.equipment.drums import Format, ticket_draw
 from oddsdb.equipment.multiplier_tables import all_tables, tables_parser
 from oddsdb.equipment.schemes import STAKE, drawn_from
-from oddsdb.games.keno.tickets import ticket_draw
 
 FORMAT = Format(balls=40, draws=10)
 FEATURED_PICKS = (1, 5, 10)
@@ -27,7 +26,7 @@ def _settle(multipliers: Sequence[Fraction], caught: int, pays: Pays) -> Result:
 def wagers(settings: Settings) -> Iterator[Wager[int]]:
     for path, multipliers in all_tables("keno", settings["tables"]).items():
         level, picks = path.partition("/")[0], len(multipliers) - 1
-        spots = f"{picks} spot{'s' * (picks > 1)}"
+        spots = counted(picks, "spot")
         yield Wager(
             f"{FORMAT.path}/{path}",
             f"Keno 10 of 40, {level.replace('_', ' ')}: {spots}",

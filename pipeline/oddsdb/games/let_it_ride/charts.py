@@ -1,7 +1,7 @@
 """Let It Ride in the odds book."""
 
 from oddsdb.core.charts import Page
-from oddsdb.equipment.charts.solved_pages import endings, two_edges
+from oddsdb.equipment.charts.shared_pages import endings, two_edges
 
 PAGE = Page(
     27,

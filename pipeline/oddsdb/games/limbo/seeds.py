@@ -1,19 +1,12 @@
 """The multiplier that a limbo round draws from its seeds, in hundredths, under each scheme."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
 
-from oddsdb.core.seeds import Replay, SeedDraw
+from oddsdb.core.arrays import Array
+from oddsdb.core.seeds import Numbers, Replay, SeedDraw
 from oddsdb.equipment.schemes import BETKYO, STAKE
 from oddsdb.equipment.targets import multiplier_text
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from oddsdb.core.seeds import Numbers
 
 BETKYO_HIGHEST = 1_000_000
 # Stake's formula puts the number on a grid. These two grids circulate, as does none, and nobody outside knows
@@ -21,7 +14,7 @@ BETKYO_HIGHEST = 1_000_000
 STAKE_GRIDS = (10**8, 2**24)
 
 
-def betkyo_hundredths(uniform: Numbers, rtp: float) -> NDArray[Any]:
+def betkyo_hundredths(uniform: Numbers, rtp: float) -> Array:
     """In doubles and in the engine's own order, so that it agrees bit for bit.
 
     A number that has rounded up to 1 divides by zero, and is clamped like any other.
@@ -29,16 +22,16 @@ def betkyo_hundredths(uniform: Numbers, rtp: float) -> NDArray[Any]:
     import numpy as np
 
     with np.errstate(divide="ignore"):
-        drawn: NDArray[Any] = np.clip(np.floor((rtp / (1 - uniform)) * 100), 100, BETKYO_HIGHEST)
+        drawn: Array = np.clip(np.floor((rtp / (1 - uniform)) * 100), 100, BETKYO_HIGHEST)
     return drawn
 
 
-def stake_hundredths(uniform: Numbers, rtp: Fraction, grid: int = STAKE_GRIDS[0]) -> NDArray[Any]:
+def stake_hundredths(uniform: Numbers, rtp: Fraction, grid: int = STAKE_GRIDS[0]) -> Array:
     """rtp × grid / (floor(grid × u) + 1), floored to cents in integers, and at least 1."""
     import numpy as np
 
     places = np.floor(grid * uniform).astype(np.int64) + 1
-    drawn: NDArray[Any] = np.maximum(100 * rtp.numerator * grid // (rtp.denominator * places), 100)
+    drawn: Array = np.maximum(100 * rtp.numerator * grid // (rtp.denominator * places), 100)
     return drawn
 
 
@@ -51,11 +44,11 @@ def draws(rtp: Fraction) -> tuple[SeedDraw, SeedDraw]:
 
 
 def replays(rtp: Fraction, target: int) -> list[Replay]:
-    def betkyo_pays(numbers: Numbers) -> NDArray[Any]:
-        paid: NDArray[Any] = (betkyo_hundredths(numbers[:, 0], float(rtp)) >= target) * (target / 100)
+    def betkyo_pays(numbers: Numbers) -> Array:
+        paid: Array = (betkyo_hundredths(numbers[:, 0], float(rtp)) >= target) * (target / 100)
         return paid
 
-    def stake_pays(numbers: Numbers) -> NDArray[Any]:
+    def stake_pays(numbers: Numbers) -> Array:
         """A round that one of the three formulas wins and another loses is left open."""
         import numpy as np
 

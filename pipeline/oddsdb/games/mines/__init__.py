@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, floor_to, percent_text
-from oddsdb.core.game import Game, Offer, Settings
+from oddsdb.core.game import Game, Offer, Settings, counted
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import SeedDraw
 from oddsdb.equipment.packaged import packaged
@@ -31,10 +31,6 @@ def _parse_decimals(value: object) -> int | None:
     return None if value is None else parse_whole(value, "number of decimals", 0, 12)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 @dataclass(frozen=True)
 class Board:
     rtp: Fraction
@@ -48,17 +44,17 @@ class Board:
         rules = [f"{self.tiles}_tiles"] if self.tiles != TILES else []
         rules += [] if self.decimals is None else [f"{self.decimals}_decimals"]
         variant = "_".join(rules) or None
-        rounding = "" if self.decimals is None else f", rounded to {_counted(self.decimals, 'decimal')}"
+        rounding = "" if self.decimals is None else f", rounded to {counted(self.decimals, 'decimal')}"
         bet = Bet(
             "/".join(filter(None, ["mines", variant, decimal_text(self.rtp), f"{mines}/{picks}"])),
-            f"Mines: {mines} of {self.tiles} tiles, {_counted(picks, 'pick')} ({percent_text(self.rtp)})",
+            f"Mines: {mines} of {self.tiles} tiles, {counted(picks, 'pick')} ({percent_text(self.rtp)})",
             win_or_lose(chance, payout),
             mines in FEATURED_MINES and picks in FEATURED_PICKS,
             variant=variant,
             wager=f"{mines}/{picks}",
             rtp=self.rtp,
             variant_label=f"{self.tiles} tiles{rounding}",
-            wager_label=f"{_counted(mines, 'mine')}, {_counted(picks, 'pick')}",
+            wager_label=f"{counted(mines, 'mine')}, {counted(picks, 'pick')}",
         )
         return Survival(bet, steps)
 
@@ -72,9 +68,8 @@ def bets(settings: Settings) -> Iterator[Bet]:
 
 def _read(bet_id: str, settings: Settings) -> Survival | None:
     variant = r"(?:(?:(?P<tiles>\d+)_tiles)?_?(?:(?P<decimals>\d+)_decimals)?/)?"
-    if not (
-        named := re.fullmatch(rf"mines/{variant}(?P<rtp>[^/]+)/(?P<mines>\d+)/(?P<picks>\d+)", bet_id.lower())
-    ):
+    named = re.fullmatch(rf"mines/{variant}(?P<rtp>[^/]+)/(?P<mines>\d+)/(?P<picks>\d+)", bet_id.lower())
+    if not named:
         return None
     board = Board(
         parse_rtp(named["rtp"]), _parse_tiles(named["tiles"] or TILES), _parse_decimals(named["decimals"])

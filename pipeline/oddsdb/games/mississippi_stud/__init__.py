@@ -4,26 +4,12 @@ Before each of three more cards, the player folds or raises by one to three ante
 hand: from a pair of jacks up they win, and a pair of sixes to tens pushes.
 """
 
-from functools import partial
-
-from oddsdb.equipment.cards.stud import FOLD, StudRules, solve_stud
-from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.solved_game import SolvedWager, solved_game
+from oddsdb.equipment.cards.stud import FOLD, StudRules, stud_game
 
 FOLD_OR_RAISE = {FOLD: "fold", 1: "raise_1x", 2: "raise_2x", 3: "raise_3x"}
 RULES = StudRules(
     choices={2: FOLD_OR_RAISE, 3: FOLD_OR_RAISE, 4: FOLD_OR_RAISE},
     pairs={"jacks_or_better": "JQKA", "sixes_to_tens": "6789T"},
 )
-WAGER = SolvedWager(
-    "best_play", "Mississippi Stud: best play", "Ante and raises", RULES.lines, partial(solve_stud, RULES)
-)
 
-GAME = solved_game(
-    "mississippi_stud",
-    "Mississippi Stud under the best play",
-    lambda settings: [WAGER],
-    payouts=packaged("mississippi_stud", "paytable"),
-    game_label="Mississippi Stud",
-    family="cards",
-)
+GAME = stud_game("mississippi_stud", "Mississippi Stud", "Ante and raises", RULES)

@@ -6,7 +6,7 @@ import altair as alt
 
 from oddsdb.core.charts import Chart, Page
 from oddsdb.equipment.cards.deck import RANKS
-from oddsdb.equipment.charts.solved_pages import endings, two_edges
+from oddsdb.equipment.charts.shared_pages import endings, two_edges
 from oddsdb.equipment.charts.style import in_words, tip
 
 PAGE = Page(

@@ -1,16 +1,9 @@
 """Perfect Pairs, a side bet of blackjack: the first two cards of the player are of one rank."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
-
+from oddsdb.core.arrays import Array, Random
+from oddsdb.equipment.cards.deck import deal
 from oddsdb.equipment.cards.first_cards import RED_SUITS
-from oddsdb.equipment.cards.shoes import deal
 from oddsdb.equipment.side_bet import side_bet
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 PERFECT, COLOURED, MIXED, NO_PAIR = range(4)
 
@@ -20,7 +13,7 @@ def _count(decks: int) -> list[int]:
     return [decks - 1, decks, 2 * decks, 48 * decks]
 
 
-def _deal(decks: int, random: np.random.Generator, rounds: int) -> NDArray[Any]:
+def _deal(decks: int, random: Random, rounds: int) -> Array:
     import numpy as np
 
     ranks, suits = np.divmod(deal(decks, 2, random, rounds).T, 4)

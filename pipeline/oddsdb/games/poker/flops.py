@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Flags
 from oddsdb.equipment.cards import evaluator as ev
 from oddsdb.equipment.cards.deck import COMBOS, DECK, RANKS, Combo, card_name, hand_name
 from oddsdb.games.poker.frequencies import count_categories
@@ -23,10 +23,10 @@ _ONE_OF_EACH = {hand_name(combo): combo for combo in COMBOS}
 
 # By mask of ranks: how many ranks would complete a straight, and whether it has four in a row open at both ends.
 _STRAIGHT_RANKS = (ev.STRAIGHT_TOP[ev.MASKS[:, None] | ev.RANK_BITS] > 0).sum(axis=1)
-_OPEN_ENDED: NDArray[np.bool_] = ((ev.MASKS[:, None] >> np.arange(9)) & 0b1111 == 0b1111).sum(axis=1) > 0
+_OPEN_ENDED: Flags = ((ev.MASKS[:, None] >> np.arange(9)) & 0b1111 == 0b1111).sum(axis=1) > 0
 
 
-def _events(combo: Combo) -> dict[str, NDArray[np.bool_]]:
+def _events(combo: Combo) -> dict[str, Flags]:
     """For each event, the 19,600 possible flops that have it."""
     possible = ~np.isin(_FLOPS, combo).any(axis=1)
     ranks, kinds = np.array(combo) // 4, _RANK_FLOP_OF.ravel()[possible]

@@ -9,6 +9,7 @@ from math import comb
 
 import numpy as np
 
+from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import DECK
 from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
@@ -17,7 +18,6 @@ from oddsdb.equipment.cards.evaluator import (
     FLUSH_STRENGTH,
     MASKS,
     RANK_BITS,
-    Ints,
     rank_multisets,
     rank_strength,
 )

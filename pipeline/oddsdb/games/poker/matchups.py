@@ -8,8 +8,9 @@ from math import comb
 import numpy as np
 import polars as pl
 
+from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS, hand_name
-from oddsdb.equipment.cards.evaluator import BIT_COUNT, MASKS, RANK_BITS, Ints
+from oddsdb.equipment.cards.evaluator import BIT_COUNT, MASKS, RANK_BITS
 from oddsdb.games.poker.matchup_kernels import add_flush_wins, count_by_ranks
 from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS, MASK_KEYS, RANK_KEYS, tables
 from oddsdb.runtime.threads import cores, in_parallel

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles, Ints, Random
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards.evaluator import Ints
 from oddsdb.games.poker.matchups import board_count, can_meet, preflop_wins
-from oddsdb.games.poker.showdown_kernels import Doubles, sweep, tally
+from oddsdb.games.poker.showdown_kernels import sweep, tally
 from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS, Shorts, subsets, tables
 from oddsdb.runtime.threads import in_parallel
 
@@ -157,7 +157,7 @@ def _enumerated(spot: Spot) -> Showdowns | None:
     return Showdowns(np.sum(tallies, axis=0), float(weights.sum()) * spot.runouts)
 
 
-def _random_showdowns(spot: Spot, random: np.random.Generator, tries: int) -> Doubles:
+def _random_showdowns(spot: Spot, random: Random, tries: int) -> Doubles:
     """A deal with a clash is dropped whole. Redrawing one hand would favour the players dealt first."""
     used, hands = np.full(tries, spot.known), np.zeros((tries, 0), dtype=np.int64)
     for combos, weights in zip(spot.combos, spot.weights, strict=True):

@@ -9,13 +9,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS
 from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
     FLUSH_STRENGTH,
     MASKS,
     RANK_BITS,
-    Ints,
     rank_multisets,
     rank_strength,
 )

@@ -2,7 +2,8 @@
 
 from oddsdb.core.wagers import Pays
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.solved_game import Solution, SolvedWager, solved_game
+from oddsdb.equipment.solved_wager import Solution, SolvedWager
+from oddsdb.equipment.table_game import table_game
 
 PAIR_PLUS_LINES = ("straight_flush", "three_of_a_kind", "straight", "flush", "pair")
 ANTE_LINES = ("ante", "play", "bonus_straight_flush", "bonus_three_of_a_kind", "bonus_straight")
@@ -34,7 +35,7 @@ WAGERS = (
     ),
 )
 
-GAME = solved_game(
+GAME = table_game(
     "three_card_poker",
     "Three Card Poker: ante and play, and Pair Plus",
     lambda settings: WAGERS,

@@ -14,19 +14,20 @@ from math import comb
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from oddsdb.equipment.cards.deck import RANKS, card_name
-from oddsdb.equipment.cards.shoes import deal
-from oddsdb.equipment.cards.three_cards import CATEGORIES, category, strength
-from oddsdb.equipment.solved_game import Ending, Solution, odds_label
+from oddsdb.core.arrays import Doubles, Random
+from oddsdb.equipment.cards.deck import RANKS, card_name, deal
+from oddsdb.equipment.solved_wager import Ending, Solution, odds_label
 from oddsdb.games.three_card_poker.showdowns import (
+    CATEGORIES,
     DEALER_HANDS,
     QUEEN_HIGH,
     RESULTS,
     Showdown,
+    category,
     keys_of,
     showdowns,
+    strength,
 )
 
 Lines = Mapping[str, Fraction]
@@ -64,7 +65,7 @@ def solve_ante(pays: Lines) -> Solution:
         [[float(ending.net_units) for ending in by_result.values()] for by_result in settled.values()]
     )
 
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(random: Random, rounds: int) -> Doubles:
         cards = deal(1, 6, random, rounds)
         player, dealer = strength(cards[:, :3]), strength(cards[:, 3:])
         result = np.select([dealer < QUEEN_HIGH, player > dealer, player == dealer], [0, 1, 2], 3)
@@ -98,7 +99,7 @@ def solve_pair_plus(pays: Lines) -> Solution:
         endings[settled[hand.category]] += hand.combinations
     nets = np.array([float(ending.net_units) for ending in settled.values()])
 
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(random: Random, rounds: int) -> Doubles:
         return nets[category(strength(deal(1, 3, random, rounds)))]
 
     return Solution(endings, play, f"up to {odds_label(max(pays.values()))}")

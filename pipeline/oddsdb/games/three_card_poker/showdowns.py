@@ -1,16 +1,50 @@
-"""How each three-card hand fares against every hand that the dealer can hold. No payout enters here."""
+"""Ranks three-card hands, and counts how each fares against all that the dealer can hold. No payout enters here.
+
+Three cards make a straight less often than a flush, and three of a kind less often still, so they rank in that order.
+A strength compares as hands do. It is a number in base 13: the category, then the ranks that settle a tie.
+"""
 
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, permutations
 from math import comb
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Array, Ints
 from oddsdb.equipment.cards.deck import DECK, RANKS
-from oddsdb.equipment.cards.three_cards import CATEGORIES, category, strength
+
+CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush")
+HIGH_CARD, PAIR, FLUSH, STRAIGHT, TRIPS, STRAIGHT_FLUSH = range(6)
+ACE = 12
+
+
+def strength(cards: Array) -> Ints:
+    """The strength of each row of three different cards."""
+    low, middle, high = np.sort(cards // 4).astype(np.int64).T
+    is_flush = (cards % 4 == cards[:, :1] % 4).all(axis=1)
+    has_pair = (middle == low) | (middle == high)
+    is_ace_low = (low == 0) & (middle == 1) & (high == ACE)
+    is_straight = ~has_pair & ((high - low == 2) | is_ace_low)
+    category = np.select(
+        [is_straight & is_flush, low == high, is_straight, is_flush, has_pair],
+        [STRAIGHT_FLUSH, TRIPS, STRAIGHT, FLUSH, PAIR],
+        HIGH_CARD,
+    )
+    # The middle card is always one of a pair, and it orders the straights, with A-2-3 as the lowest.
+    tie_break = np.select(
+        [is_ace_low, is_straight, has_pair],
+        [0, middle, 13 * middle + (low + high - middle)],
+        13 * (13 * high + middle) + low,
+    )
+    strengths: Ints = category * 13**3 + tie_break
+    return strengths
+
+
+def category(strengths: Ints) -> Ints:
+    """Each strength's place in CATEGORIES."""
+    return strengths // 13**3
+
 
 DEALER_HANDS = comb(49, 3)
 # The weakest hand with which the dealer plays: queen, three, two, of mixed suits.
@@ -31,12 +65,12 @@ class Showdown:
     results: dict[str, int]
 
 
-def keys_of(hands: NDArray[Any]) -> NDArray[np.int64]:
+def keys_of(hands: Array) -> Ints:
     """A number that hands share if renaming the suits turns one into the other: their largest mask of cards."""
     cards = np.arange(52)
     bits = (1 << (cards - cards % 4 + np.take(suits, cards % 4)) for suits in permutations(range(4)))
     first, second, third = hands.T
-    keys: NDArray[np.int64] = np.max([bit[first] | bit[second] | bit[third] for bit in bits], axis=0)
+    keys: Ints = np.max([bit[first] | bit[second] | bit[third] for bit in bits], axis=0)
     return keys
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.core.game import Game, Offer, Settings
+from oddsdb.core.game import Game, Offer, Settings, counted
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import SeedDraw
 from oddsdb.equipment.own_game import id_part
@@ -38,7 +38,7 @@ def _climb(rtp: Fraction, difficulty: str, step: Step, levels: int) -> Survival:
     chance = survival_chance([step] * levels)
     bet = Bet(
         f"tower/{decimal_text(rtp)}/{difficulty}/{levels}",
-        f"Tower: {difficulty}, {levels} level{'s' * (levels > 1)} ({percent_text(rtp)})",
+        f"Tower: {difficulty}, {counted(levels, 'level')} ({percent_text(rtp)})",
         win_or_lose(chance, rtp / chance),
         levels in FEATURED_LEVELS,
         variant=difficulty,

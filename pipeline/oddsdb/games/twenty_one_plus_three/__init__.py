@@ -1,17 +1,11 @@
 """21+3, a side bet of blackjack: the two cards of the player and the upcard, as a three-card poker hand."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING, Any
 
+from oddsdb.core.arrays import Array, Random
+from oddsdb.equipment.cards.deck import deal
 from oddsdb.equipment.cards.first_cards import THREE_CARD_HANDS, all_first_cards
-from oddsdb.equipment.cards.shoes import deal
 from oddsdb.equipment.side_bet import side_bet
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 PAID_HANDS = THREE_CARD_HANDS[:5]
 
@@ -23,7 +17,7 @@ def _count(decks: int) -> list[int]:
     return [*(deals[hand] for hand in PAID_HANDS), deals["pair"] + deals["high_card"]]
 
 
-def _deal(decks: int, random: np.random.Generator, rounds: int) -> NDArray[Any]:
+def _deal(decks: int, random: Random, rounds: int) -> Array:
     import numpy as np
 
     (low, middle, high), suits = np.divmod(np.sort(deal(decks, 3, random, rounds)).T, 4)

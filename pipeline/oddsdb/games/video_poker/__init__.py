@@ -1,7 +1,7 @@
 """Video poker. Five cards are dealt, the player holds any of them, and the rest are replaced from the same deck.
 
 The final hand is paid by the paytable. Every figure is for best play of every deal, with the royal paid as it is for
-five coins. `data/video_poker/paytable.toml` has the six games, and `equipment/draw_poker` counts the deals.
+five coins. `data/video_poker/paytable.toml` has the six games, and `cards/draw_poker` counts the deals.
 """
 
 from collections.abc import Iterator

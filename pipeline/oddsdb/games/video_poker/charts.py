@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars, price_bars
+from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars, price_chart
 from oddsdb.equipment.charts.style import tip
 
 VIDEO_POKER = Page(
@@ -33,7 +33,7 @@ def _spread(base: alt.Chart) -> Any:
 
 
 CHARTS = (
-    Chart(
+    price_chart(
         VIDEO_POKER,
         "Video poker: what each paytable costs",
         "Each bar is the house edge. Below zero the paytable returns over 100%, and the label gives the bankroll "
@@ -48,9 +48,6 @@ CHARTS = (
         where game = 'video_poker'
         order by place
         """,
-        price_bars,
-        height=60,
-        row_height=32,
     ),
     Chart(
         VIDEO_POKER,

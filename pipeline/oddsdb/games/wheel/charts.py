@@ -1,11 +1,11 @@
 """The wheel in the odds book."""
 
-from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import payout_chances, payout_chances_sql
+from oddsdb.core.charts import Page, Selector
+from oddsdb.equipment.charts.shared_pages import payout_chart
 from oddsdb.equipment.charts.style import in_words
 
 CHARTS = (
-    Chart(
+    payout_chart(
         Page(
             24,
             "Wheel",
@@ -13,12 +13,9 @@ CHARTS = (
         ),
         "What the wheel pays",
         "Each bar is the chance of one multiplier, over all the segments that show it.",
-        payout_chances_sql(
-            "wheel", f"split_part(variant, '_', 1)::integer as segments, {in_words('wager')} as risk"
-        ),
-        payout_chances,
-        (Selector("segments", "Segments", 30), Selector("risk", "Risk", "Medium")),
-        height=70,
-        row_height=28,
+        "wheel",
+        Selector("segments", "Segments", 30),
+        Selector("risk", "Risk", "Medium"),
+        labels=f"split_part(variant, '_', 1)::integer as segments, {in_words('wager')} as risk",
     ),
 )

@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import ceil, floor
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.risk.walks.steps import Steps, grain
 
 
@@ -58,12 +58,12 @@ class Lattice:
         drift = float(chances @ jumps)
         return drift, float(chances @ (jumps - drift) ** 2)
 
-    def band(self) -> NDArray[np.float64]:
+    def band(self) -> Doubles:
         """The chance of each jump from -down to up."""
         offsets = [max(jump, -self.down) + self.down for jump in self.jumps]
         return np.bincount(offsets, self.chances, self.down + self.up + 1).astype(np.float64)
 
-    def exits(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def exits(self) -> tuple[Doubles, Doubles]:
         """For each position, the chances that one move ends in ruin, and at the goal."""
         band = self.band()
         ruined, arrived = np.zeros(self.size), np.zeros(self.size)

@@ -15,9 +15,9 @@ from math import inf
 
 import numpy as np
 
-from oddsdb.risk.walks.kernels import Doubles, Ints
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.risk.walks.lattice import Lattice
-from oddsdb.risk.walks.round_by_round import Ending
+from oddsdb.risk.walks.round_by_round import WalkState
 from oddsdb.risk.walks.wiener_hopf import WRAPPED, Visits
 
 _POINTS_PER_ROUND = 5
@@ -51,8 +51,8 @@ def _ruin_after(lattice: Lattice, visits: Doubles) -> Doubles:
 
 
 @dataclass(frozen=True)
-class Leap:
-    """The ending lists the positions below `watched`. The lattice must have a loss."""
+class ManyRounds:
+    """The state lists the positions below `watched`. The lattice must have a loss."""
 
     lattice: Lattice
     rounds: int
@@ -89,7 +89,7 @@ class Leap:
             return inf
         return per_point * len(self._points[0])
 
-    def ending(self) -> Ending:
+    def state(self) -> WalkState:
         # A copy, so that its long arrays are freed with the answer and not kept by a plan.
         visits = replace(self._visits)
         longest_loss = -self.lattice.jumps[0]
@@ -105,7 +105,7 @@ class Leap:
             earlier = term[:longest_loss] * over_earlier_rounds
             near_ruin += earlier.real
             by_rounds_left += (earlier * over_earlier_rounds).real
-        return Ending(
+        return WalkState(
             ruined_at=-1 - np.arange(longest_loss),
             ruin_chances=_ruin_after(self.lattice, near_ruin),
             unplayed=float(_ruin_after(self.lattice, by_rounds_left).sum()),

@@ -14,11 +14,11 @@ from math import ceil, floor
 
 import numpy as np
 
-from oddsdb.risk.walks import round_by_round as ending
-from oddsdb.risk.walks.kernels import Doubles
+from oddsdb.core.arrays import Doubles
+from oddsdb.risk.walks import round_by_round
 from oddsdb.risk.walks.lattice import Lattice
-from oddsdb.risk.walks.many_rounds import Leap
-from oddsdb.risk.walks.round_by_round import Ending
+from oddsdb.risk.walks.many_rounds import ManyRounds
+from oddsdb.risk.walks.round_by_round import WalkState
 from oddsdb.risk.walks.steps import Steps, TooLargeError, round_grid
 from oddsdb.risk.walks.wiener_hopf import log_mean_exp
 
@@ -96,13 +96,9 @@ class Playthrough:
         is_possible = self.steps.may_be_short_of_a_raise(self.bankroll, self.rounds)
         return is_possible and self.bankroll < self._reach(-1)
 
-    @cached_property
-    def _floats(self) -> tuple[Doubles, Doubles]:
-        return np.array(self.steps.nets, dtype=float), np.array(self.steps.chances, dtype=float)
-
     def _reach(self, way: int) -> int:
         """How far the balance can rise (1) or fall (-1) at any time within the rounds, by Chernoff's bound."""
-        nets, chances = self._floats
+        nets, chances = self.steps.doubles
         growth = self.rounds * np.maximum(log_mean_exp(_RATES, way * nets, chances), 0)
         farthest = self.rounds * max(way * self.steps.nets[0], way * self.steps.nets[-1], Fraction(0))
         return min(ceil(((_OUT_OF_REACH + growth) / _RATES).min()), ceil(farthest))
@@ -110,7 +106,7 @@ class Playthrough:
     @property
     def _is_surely_lost(self) -> bool:
         """Whether ending with money is out of reach even for a player who could play on in debt."""
-        log_chance = _RATES * float(self.bankroll) + self.rounds * log_mean_exp(_RATES, *self._floats)
+        log_chance = _RATES * float(self.bankroll) + self.rounds * log_mean_exp(_RATES, *self.steps.doubles)
         # The same bound, divided by the rate, holds for the expected cash-out.
         return bool((log_chance - np.log(np.minimum(_RATES, 1))).min() < -_OUT_OF_REACH)
 
@@ -129,26 +125,32 @@ class Playthrough:
         # The lattice leaves out wins that lead to safety from anywhere, but counting wins needs its one win.
         longest_kept = steps.nets[-1] if len(steps.nets) == 2 else steps.nets[0]
         lattice = Lattice.of(steps, self.bankroll, max(safe, longest_kept + 2))
-        ways: list[tuple[float, Callable[[], Ending]]] = [
-            (ending.counting_work(lattice, walked), partial(ending.by_counting_wins, lattice, walked)),
-            (ending.stepping_work(lattice, walked), partial(ending.by_stepping, lattice, walked)),
+        ways: list[tuple[float, Callable[[], WalkState]]] = [
+            (
+                round_by_round.counting_work(lattice, walked),
+                partial(round_by_round.by_counting_wins, lattice, walked),
+            ),
+            (
+                round_by_round.stepping_work(lattice, walked),
+                partial(round_by_round.by_stepping, lattice, walked),
+            ),
         ]
         if walked and lattice.jumps[0] < 0 and lattice.size < 2**62:
             # Above these positions, the last round can lead neither to nothing nor below the cap.
             watched = ceil((cap or 0) / lattice.unit) - lattice.jumps[0] + 1
-            leap = Leap(lattice, walked, watched)
-            ways.append((leap.work(min(limit, *(work for work, _ in ways))), leap.ending))
+            at_once = ManyRounds(lattice, walked, watched)
+            ways.append((at_once.work(min(limit, *(work for work, _ in ways))), at_once.state))
         work, walk = min(ways, key=lambda way: way[0])
         return Plan(work, lambda: self._cashout(lattice, walk()))
 
     def _shortfall(self, balances: Doubles, level: float) -> Doubles:
         """By how much one more round is expected to leave each balance short of the level."""
-        nets, chances = self._floats
+        nets, chances = self.steps.doubles
         short = np.searchsorted(nets, level - balances)
         chance, mean = (np.append(0, np.cumsum(terms))[short] for terms in (chances, chances * nets))
         return np.asarray((level - balances) * chance - mean)
 
-    def _cashout(self, lattice: Lattice, end: Ending) -> Cashout:
+    def _cashout(self, lattice: Lattice, end: WalkState) -> Cashout:
         """Plays the last round, and adds up."""
         lowest = self.bankroll - lattice.start * lattice.unit
         balances = float(lowest) + end.positions * float(lattice.unit)

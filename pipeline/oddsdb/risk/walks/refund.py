@@ -13,15 +13,13 @@ from math import ceil, expm1, floor, log1p
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.fft import irfft, next_fast_len, rfft
 
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.core.bets import Method
 from oddsdb.risk.walks.lattice import Lattice
 from oddsdb.risk.walks.spectral import visits_from
 from oddsdb.risk.walks.steps import EXACT, Steps, TooLargeError, grain, round_grid
-
-Doubles = NDArray[np.float64]
 
 # A range of more totals than the first is put on a grid of about the second. No range may outgrow the third.
 _EXACT_POSITIONS, _COARSE_POSITIONS, _MAX_POSITIONS = 60_000, 20_000, 300_000
@@ -47,8 +45,8 @@ def brownian_stopping(edge: float, variance: float, share: float) -> Stopping:
 
 
 def _likely_stopping(steps: Steps, share: float) -> Stopping:
-    """The smooth answer, without the variance of the prizes that leap far past the stopping points."""
-    sizes, chances = np.abs(np.array(steps.nets, dtype=float)), np.array(steps.chances, dtype=float)
+    """The smooth answer, without the variance of the prizes that jump far past the stopping points."""
+    sizes, chances = np.abs(steps.doubles[0]), steps.doubles[1]
     width = np.inf
     for _ in range(30):
         variance = float(chances @ (sizes * np.minimum(sizes, width)))
@@ -68,18 +66,13 @@ class _Walk:
 
     @classmethod
     def on_grid(cls, steps: Steps, spacing: Fraction, share: float) -> "_Walk":
-        split = []
-        for net, chance in steps.pairs():
-            below, part = divmod(net / spacing, 1)
-            split += [(Fraction(below), chance * (1 - part)), (Fraction(below + 1), chance * part)]
-        moves = Steps.merged(split).moves
-        jumps, chances = np.array(moves.nets, dtype=float), np.array(moves.chances, dtype=float)
-        return cls(jumps, chances, float(-moves.mean), share)
+        moves = Steps.merged((net / spacing, chance) for net, chance in steps.pairs()).spread(1).moves
+        return cls(*moves.doubles, float(-moves.mean), share)
 
-    def one_more_move(self, positions: NDArray[np.int64]) -> Doubles:
+    def one_more_move(self, positions: Ints) -> Doubles:
         """The gain from exactly one move. It costs the edge, and earns the share of what it carries across 0."""
 
-        def expected_excess(jumps: Doubles, chances: Doubles, distances: NDArray[np.int64]) -> Doubles:
+        def expected_excess(jumps: Doubles, chances: Doubles, distances: Ints) -> Doubles:
             first = np.searchsorted(jumps, distances)
             mass, moment = (np.append(np.cumsum(each[::-1])[::-1], 0) for each in (chances, chances * jumps))
             excess: Doubles = moment[first] - distances * mass[first]
@@ -143,7 +136,7 @@ def _best_range(walk: _Walk, low: int, high: int) -> tuple[int, int, float, floa
 
 
 def _spacing(steps: Steps, width: float) -> Fraction:
-    """Results that leap the whole range need not lie on the grid."""
+    """Results that jump the whole range need not lie on the grid."""
     finest = grain(net for net in steps.nets if net <= 4 * width + 4)
     if width / finest <= _EXACT_POSITIONS:
         return finest

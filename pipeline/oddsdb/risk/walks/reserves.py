@@ -9,14 +9,13 @@ from math import ceil, exp, expm1, floor, inf, log, log1p
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import brentq, minimize_scalar
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError, grain
 from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import MAX_ROUNDS, ruin_within
 
-Doubles = NDArray[np.float64]
 # The ruin of each of some banks, within a limit on work.
 Walk = Callable[[list[Fraction], float], list[Ruin]]
 
@@ -41,10 +40,6 @@ class Reserve(NamedTuple):
     upper: float
 
 
-def _arrays(steps: Steps) -> tuple[Doubles, Doubles]:
-    return np.array(steps.nets, dtype=float), np.array(steps.chances, dtype=float)
-
-
 def _log_inverse(risk: Fraction) -> float:
     return log(risk.denominator) - log(risk.numerator) if risk < 0.5 else -log1p(risk - 1)
 
@@ -54,7 +49,7 @@ def kelly_reserve(steps: Steps) -> Reserve:
     top, mean = float(steps.nets[-1]), float(steps.mean)
     if top <= 0 or mean >= 0:
         return Reserve(0, 0) if top <= 0 else Reserve(inf, inf)
-    nets, chances = _arrays(steps)
+    nets, chances = steps.doubles
 
     def slope(share: float) -> float:
         return mean + float(chances @ (share * nets**2 / (1 - share * nets)))
@@ -72,7 +67,7 @@ def lundberg_reserve(steps: Steps, risk: Fraction) -> Reserve:
     top, mean = float(steps.nets[-1]), float(steps.mean)
     if top <= 0 or mean >= 0:
         return Reserve(0, 0) if top <= 0 else Reserve(inf, inf)
-    nets, chances = _arrays(steps)
+    nets, chances = steps.doubles
 
     def growth(theta: float) -> float:
         """(E[exp(θ·net)] - 1) / θ, with the mean kept apart so that a small edge keeps its digits."""
@@ -100,7 +95,7 @@ def _maximal_bound(nets: Doubles, chances: Doubles, log_inverse_risk: float, rou
 
 def doob_reserve(steps: Steps, risk: Fraction, rounds: int) -> Reserve:
     """Within `rounds`, by formula. Prizes that are unlikely to come at all may instead be charged to the risk."""
-    nets, chances = _arrays(steps)
+    nets, chances = steps.doubles
     banks = [lundberg_reserve(steps, risk).upper, _maximal_bound(nets, chances, _log_inverse(risk), rounds)]
     for part in (0.5, 0.99):
         is_rare = np.cumsum(chances[::-1])[::-1] < -expm1(log1p(-part * risk) / rounds)

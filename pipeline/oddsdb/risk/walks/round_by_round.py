@@ -5,8 +5,8 @@ from math import inf, log, sqrt
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.risk.walks import kernels
-from oddsdb.risk.walks.kernels import Doubles, Ints
 from oddsdb.risk.walks.lattice import Lattice
 
 # Smaller chances are dropped.
@@ -15,7 +15,7 @@ _MAX_POSITIONS = 20_000_000
 
 
 @dataclass(frozen=True)
-class Ending:
+class WalkState:
     """A walk that is neither ruined nor at one of `positions` is so high that its position does not matter."""
 
     # The positions, all below 0, at which ruin strikes, and the chance of each. One may be listed many times.
@@ -41,13 +41,13 @@ def counting_work(lattice: Lattice, rounds: int) -> float:
     return 0.3 * rounds * (sqrt(-2 * log(_FLOOR)) * deviation + 200)
 
 
-def by_counting_wins(lattice: Lattice, rounds: int) -> Ending:
+def by_counting_wins(lattice: Lattice, rounds: int) -> WalkState:
     (loss, win), (q, p), start = lattice.jumps, lattice.chances, lattice.start
     ruined, by_wins = kernels.count_wins(win, -loss, p, q, lattice.size, start, rounds, _FLOOR)
     wins = np.flatnonzero(by_wins)
     # In each round, only the highest position below 0 that the walk can have is one that it has just fallen to.
     all_lost = start + loss * np.arange(1, rounds + 1)
-    return Ending(
+    return WalkState(
         ruined_at=all_lost % (win - loss) - (win - loss),
         ruin_chances=np.diff(ruined),
         unplayed=float(ruined[:-1].sum()),
@@ -62,11 +62,11 @@ def stepping_work(lattice: Lattice, rounds: int) -> float:
     return 0.25 * rounds * (len(lattice.jumps) + 1) * (lattice.size + 50)
 
 
-def by_stepping(lattice: Lattice, rounds: int) -> Ending:
+def by_stepping(lattice: Lattice, rounds: int) -> WalkState:
     jumps, chances = np.array(lattice.jumps), np.array(lattice.chances)
     mass, by_round, by_depth = kernels.look_ahead(jumps, chances, lattice.size, lattice.start, rounds, _FLOOR)
     positions = np.flatnonzero(mass)
-    return Ending(
+    return WalkState(
         ruined_at=-1 - np.arange(len(by_depth)),
         ruin_chances=by_depth,
         unplayed=float((by_round * np.arange(rounds, -1, -1)).sum()),

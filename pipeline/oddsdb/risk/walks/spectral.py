@@ -6,13 +6,11 @@ values bounds the error of the chance of ruin, whatever the iteration did.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.fft import irfft, next_fast_len, rfft
 from scipy.sparse.linalg import LinearOperator, gmres
 
+from oddsdb.core.arrays import Complexes, Doubles
 from oddsdb.risk.walks.lattice import Lattice
-
-Doubles = NDArray[np.float64]
 
 
 def visits_from(lattice: Lattice, origin: Doubles) -> tuple[Doubles, Doubles]:
@@ -23,7 +21,7 @@ def visits_from(lattice: Lattice, origin: Doubles) -> tuple[Doubles, Doubles]:
     np.add.at(circle, np.arange(-lattice.down, lattice.up + 1), lattice.band())
     symbol = rfft(circle)
 
-    def convolve(spectrum: NDArray[np.complex128], vector: Doubles) -> Doubles:
+    def convolve(spectrum: Complexes, vector: Doubles) -> Doubles:
         result: Doubles = irfft(spectrum * rfft(vector, length), length)[:size]
         return result
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from math import ceil, floor, gcd, lcm
 from typing import Self
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.core.bets import Bet, Method
 from oddsdb.core.chances import rounded_chance, uncertain
 from oddsdb.core.errors import OddsError
@@ -49,6 +50,13 @@ class Steps:
         return zip(self.nets, self.chances, strict=True)
 
     @cached_property
+    def doubles(self) -> tuple[Doubles, Doubles]:
+        """The nets and the chances as arrays."""
+        import numpy as np
+
+        return np.array(self.nets, dtype=float), np.array(self.chances, dtype=float)
+
+    @cached_property
     def mean(self) -> Fraction:
         return sum((net * chance for net, chance in self.pairs()), Fraction(0))
 
@@ -75,7 +83,7 @@ class Steps:
             (Fraction(direction(net * per_unit), per_unit), chance) for net, chance in self.pairs()
         )
 
-    def enclosed(self, per_unit: int) -> tuple["Steps", "Steps"]:
+    def better_and_worse(self, per_unit: int) -> tuple["Steps", "Steps"]:
         """A better and a worse bet on a coarser grid. In every sequence of rounds this one lies between them."""
         return self.rounded(per_unit, ceil), self.rounded(per_unit, floor)
 
@@ -129,15 +137,15 @@ class Ruin:
         return cls(min(better.lower, worse.lower), max(better.upper, worse.upper), None)
 
     def qualified(self, steps: Steps, bankroll: Fraction, goal: Fraction | None, rounds: int | None) -> Self:
-        """With what the question shows and no solver can: whether ruin is in doubt, and raises are covered."""
+        """With what the question shows and no solver can: whether ruin is uncertain, and raises are covered."""
         worst, best = steps.nets[0], steps.nets[-1]
         if rounds is not None:
-            is_in_doubt = bankroll + rounds * worst < 1 <= bankroll + rounds * best
+            may_go_either_way = bankroll + rounds * worst < 1 <= bankroll + rounds * best
         else:
-            is_in_doubt = worst < 0 < (steps.mean if goal is None else best)
+            may_go_either_way = worst < 0 < (steps.mean if goal is None else best)
         ruin = replace(self, may_be_short_of_a_raise=steps.may_be_short_of_a_raise(bankroll, rounds))
         # A bound of 0 or 1 claims no certainty, and would not hold if it were moved.
-        if is_in_doubt and self.is_solved:
+        if may_go_either_way and self.is_solved:
             return replace(ruin, lower=uncertain(self.lower), upper=uncertain(self.upper))
         return ruin
 

@@ -82,7 +82,7 @@ def ruin_before_goal(steps: Steps, bankroll: Fraction, goal: Fraction, limit: fl
     positions = int(min(MAX_POSITIONS, max(limit - _SPECTRAL_START, 0) / _SPECTRAL_PER_POSITION))
     if grid := round_grid(positions / float(goal)):
         better, worse = (
-            solve_within_limit(rounded, bankroll, goal, limit) for rounded in steps.enclosed(grid)
+            solve_within_limit(rounded, bankroll, goal, limit) for rounded in steps.better_and_worse(grid)
         )
         if better and worse:
             return Ruin.between(better, worse)

@@ -12,14 +12,11 @@ from functools import cached_property
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.fft import fft, fftfreq, ifft, next_fast_len
 from scipy.special import logsumexp
 
-from oddsdb.risk.walks.kernels import Doubles
+from oddsdb.core.arrays import Complexes, Doubles
 from oddsdb.risk.walks.lattice import Lattice
-
-Complexes = NDArray[np.complex128]
 
 # What wraps round a ring has shrunk by e**-31.
 WRAPPED = 31

@@ -8,8 +8,8 @@ from math import ceil, floor, inf, log, sqrt
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.risk.walks import kernels
-from oddsdb.risk.walks.kernels import Doubles
 from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError, grain, round_grid
 
 MAX_ROUNDS = 10_000_000
@@ -158,7 +158,7 @@ def ruin_within(
         return solved
     grid = _FINEST_GRID + 1
     while grid := round_grid(grid - 1):
-        better, worse = steps.enclosed(grid)
+        better, worse = steps.better_and_worse(grid)
         if (upper := solve(worse)) and (lower := solve(better)):
             return [list(map(Ruin.between, *pair)) for pair in zip(lower, upper, strict=True)]
     raise TooLargeError(f"{max(horizons):,} rounds are past the limit on work for this bet. Ask for fewer.")

@@ -1,7 +1,6 @@
 """Estimates the wins that are too large to solve step by step, on coarser grids. All chances are given a trigger.
 
-Each spin's win is shared between its two neighbours on a grid. That keeps its mean, and adds a little variance: the
-*blur*.
+Each spin's win is shared between its two neighbours on a grid. That keeps its mean, and adds a little variance.
 """
 
 from collections import Counter
@@ -11,11 +10,11 @@ from typing import Literal
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.equipment.lumping import Moments
 from oddsdb.slots.distribution.combinations import Spin
 from oddsdb.slots.distribution.free_spins import FreeRun, Results, round_moments
-from oddsdb.slots.distribution.generating_function import Solved, solved_chances
-from oddsdb.slots.distribution.solved_wins import affordable_steps
+from oddsdb.slots.distribution.generating_function import affordable_steps, solved_chances
 
 # The most points of one grid.
 COARSE_POINTS = 2**17
@@ -31,11 +30,11 @@ Rounding = Literal["shared", "down", "up"]
 class Shape:
     """Wins in steps, and their chances."""
 
-    wins: Solved
-    chances: Solved
+    wins: Doubles
+    chances: Doubles
 
     @property
-    def shares(self) -> Solved:
+    def shares(self) -> Doubles:
         return self.chances / float(self.chances.sum())
 
     @property
@@ -55,7 +54,7 @@ class CutOff:
     mean: Fraction
     square: Fraction
     # The variance that the grid added to a round.
-    blur: Fraction
+    added_variance: Fraction
     # With every spin's win rounded down to the grid, the chance is too low.
     least_chance: Fraction
     # With every win rounded up, these sums over the rounds that reach the cap are too high.
@@ -106,7 +105,7 @@ def _split_at(cap: int, triggers: Results, run: FreeRun, rounding: Rounding) -> 
 
 
 def cut_off_by(cap: int, triggers: Results, run: FreeRun) -> CutOff:
-    """The grid blurs the moments with and without the cap alike, so their difference is better than either."""
+    """The grid spreads the wins alike with and without the cap, so their difference is better than either."""
     whole, reaching = _split_at(cap, triggers, run, "shared")
     _, rounded_up = _split_at(cap, triggers, run, "up")
     _, rounded_down = _split_at(cap, triggers, run, "down")
@@ -114,7 +113,7 @@ def cut_off_by(cap: int, triggers: Results, run: FreeRun) -> CutOff:
         reaching.chance,
         mean=reaching.first - reaching.chance * cap,
         square=reaching.second - reaching.chance * cap**2,
-        blur=abs(whole.second - round_moments(triggers, sum(triggers.values()), run).second),
+        added_variance=abs(whole.second - round_moments(triggers, sum(triggers.values()), run).second),
         least_chance=rounded_down.chance,
         rounded_up=rounded_up,
     )

@@ -12,11 +12,12 @@ from math import lcm, prod
 
 import numpy as np
 
+from oddsdb.core.arrays import Ints
 from oddsdb.runtime.threads import in_parallel
-from oddsdb.slots.bonuses import PrizeAdder
-from oddsdb.slots.distribution.kernels import COMBINATIONS, WON, Layer, Longs, Nodes, add_reel
+from oddsdb.slots.distribution.bonus_prizes import PrizeAdder
+from oddsdb.slots.distribution.kernels import COMBINATIONS, WON, Layer, Nodes, add_reel
 from oddsdb.slots.distribution.lane_graph import TOO_MANY_ALIVE, LaneGraph
-from oddsdb.slots.hits import HitCounter
+from oddsdb.slots.expectation import HitCounter
 from oddsdb.slots.lanes.rule import TRIGGER, Win
 from oddsdb.slots.limits import MAX_NODES, MAX_RESULTS, OutOfReachError
 
@@ -77,7 +78,7 @@ class _States:
     """A row of each array for every state, as `add_reel` describes them."""
 
     nodes: Nodes
-    tallies: Longs
+    tallies: Ints
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -102,7 +103,7 @@ def _room(states: _States, layer: Layer) -> int:
     return max(min(BATCH, _CELLS // int(states.nodes.shape[1])), len(layer.weights))
 
 
-def _extend(states: _States, layer: Layer, room: int, by_win: Longs = _NO_WINS) -> tuple[_States, int, int]:
+def _extend(states: _States, layer: Layer, room: int, by_win: Ints = _NO_WINS) -> tuple[_States, int, int]:
     """As many extended states as there is room for, the number of states used, and the work."""
     most = min(room, len(states) * len(layer.weights))
     # Row 0 stays unused, since 0 marks an empty place in the table.

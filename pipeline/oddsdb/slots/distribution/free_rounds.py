@@ -5,13 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 from math import ceil
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.core.decimals import sum_of_products
 from oddsdb.equipment.lumping import GRID, LEAST_WIDTH, lumped, moments_of, payout_bands, round_bands
 from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, Banded, TopPrize, Unlumped
 from oddsdb.slots.distribution.coarse_wins import LEAST_KNOWN
 from oddsdb.slots.distribution.combinations import Spin
 from oddsdb.slots.distribution.free_spins import FreeRun, round_moments
-from oddsdb.slots.distribution.generating_function import Solved
+from oddsdb.slots.distribution.generating_function import far_chances, triggered_chances
 from oddsdb.slots.distribution.rounds import (
     DIGITS,
     Chances,
@@ -24,7 +25,6 @@ from oddsdb.slots.distribution.rounds import (
     made_whole,
     one_in_text,
 )
-from oddsdb.slots.distribution.solved_wins import far_chances, triggered_chances
 from oddsdb.slots.distribution.tails import ListedTail, Tail, capped_tail, uncapped_tail
 
 MAX_LISTED_FREE = 1_500
@@ -33,7 +33,7 @@ CAPPED_DIGITS = 9
 _CLOSE = 1.02
 
 
-def _weights(given: Solved, triggered: Fraction) -> dict[int, int]:
+def _weights(given: Doubles, triggered: Fraction) -> dict[int, int]:
     """`given` are the chances of each win once free spins are triggered. These are for any round, in 1/GRID."""
     weights = (given * float(triggered * GRID)).tolist()
     return {steps: round(weight) for steps, weight in enumerate(weights) if weight >= 1}
@@ -69,13 +69,13 @@ def _accuracy_notes(chances: Chances, tail: ListedTail, stake: int, digits: int)
     mean = sum(steps * chance for steps, chance in doubles.items())
     variance = sum((steps - mean) ** 2 * chance for steps, chance in doubles.items())
     unsolved = "The largest wins are not solved in full, so"
-    of_mean, of_variance = float(tail.mean_doubt / stake), float(tail.square_doubt / stake**2)
-    if tail.mean_doubt * 10**digits > mean:
-        doubt = f"the return may be off by up to {of_mean:.2g}, and the variance by up to {of_variance:.2g}"
-        return [f"{unsolved} {doubt}.", accuracy_note(digits, "The chances")]
-    if tail.square_doubt * 10**digits > variance:
-        doubt = f"the variance may be off by up to {of_variance:.2g}"
-        return [f"{unsolved} {doubt}.", accuracy_note(digits, "The return and the chances")]
+    of_mean, of_variance = float(tail.mean_error / stake), float(tail.square_error / stake**2)
+    if tail.mean_error * 10**digits > mean:
+        error = f"the return may be off by up to {of_mean:.2g}, and the variance by up to {of_variance:.2g}"
+        return [f"{unsolved} {error}.", accuracy_note(digits, "The chances")]
+    if tail.square_error * 10**digits > variance:
+        error = f"the variance may be off by up to {of_variance:.2g}"
+        return [f"{unsolved} {error}.", accuracy_note(digits, "The return and the chances")]
     return [accuracy_note(digits)]
 
 

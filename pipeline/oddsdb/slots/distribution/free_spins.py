@@ -10,8 +10,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from oddsdb.core.arrays import Array
 from oddsdb.equipment.lumping import Moments, moments_of
-from oddsdb.slots.capped_spins import Array, to_come
+from oddsdb.slots.capped_spins import to_come
 from oddsdb.slots.distribution.combinations import Spin
 
 # Weights by the steps and the free spins won.

@@ -8,14 +8,14 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Complexes, Doubles, Flags
 from oddsdb.runtime.threads import in_parallel
 from oddsdb.slots.capped_spins import to_come, work_of
 from oddsdb.slots.distribution.free_spins import FreeRun, Results, by_award
+from oddsdb.slots.limits import OutOfReachError
 
-Complex = NDArray[np.complex128]
-Solved = NDArray[np.float64]
 # By the free spins awarded, a generating function at each frequency.
-Transforms = Mapping[int, Complex]
+Transforms = Mapping[int, Complexes]
 
 # The transform is four times as long as what is read from it, and damped by this at its end.
 # What wraps around is then below 1e-10 of the tail, and rounding noise grows at most 320-fold.
@@ -28,6 +28,19 @@ _NEGLIGIBLE = 1e-18
 _CELLS = 2**17
 # A prime, so that the frequencies of a sample do not keep time with the sizes of the prizes.
 _SAMPLE_LENGTH = 4_093
+
+# The distribution is solved until this share of the triggered rounds is left, or for this many steps.
+TAIL = 1e-7
+MAX_STEPS = 2**19
+# Under a cap on the win it is solved up to the cap, unless less than this share is left before.
+CAPPED_TAIL = 1e-12
+MAX_CAPPED_STEPS = 2**21
+# The most products of complex numbers that `max_spins` may add to one solution.
+_MOST_WORK = 2**31
+# The steps of a first try.
+_FIRST_STEPS = 2**13
+# The most steps of a second, longer solution for the far tail.
+_FAR_STEPS = 2**17
 
 
 def _transforms(results: Results, length: int, *, is_damped: bool = True) -> Transforms:
@@ -49,7 +62,7 @@ def _points(free: Transforms) -> int:
     return len(next(iter(free.values())))
 
 
-def _worth(free: Transforms) -> Complex:
+def _worth(free: Transforms) -> Complexes:
     """Solves T = sum of F[k] T^k. From 0, Newton's iterates are series that rise to T's, so they converge."""
     worth, unsettled = np.zeros(_points(free), complex), np.arange(_points(free))
     for _ in range(100):
@@ -68,7 +81,7 @@ def _worth(free: Transforms) -> Complex:
     return worth
 
 
-def _cap_matters(free: Transforms, start: int, most: int) -> NDArray[np.bool_]:
+def _cap_matters(free: Transforms, start: int, most: int) -> Flags:
     """By frequency, whether ending a round after `most` spins can change its generating function.
 
     It changes only through rounds that would play on, so their share of it is bounded (by Chernoff's method). Count
@@ -107,7 +120,7 @@ def _worths(free: Transforms, starts: Collection[int], most: int | None) -> Tran
     return worths
 
 
-def work_per_step(triggers: Results, run: FreeRun) -> float:
+def _work_per_step(triggers: Results, run: FreeRun) -> float:
     """About how many products of complex numbers `max_spins` adds to `solved_chances`, for each of its steps."""
     if not run.max_spins:
         return 0
@@ -121,14 +134,55 @@ def _least_win(triggers: Results, run: FreeRun) -> int:
     return min(steps + min(awarded, run.max_spins or awarded) * of_a_spin for steps, awarded in triggers)
 
 
-def solved_chances(triggers: Results, run: FreeRun, steps: int) -> Solved:
+def solved_chances(triggers: Results, run: FreeRun, steps: int) -> Doubles:
     """Given a trigger, the chance of each win below `steps`."""
     length = 4 * steps
     paid, free = _transforms(triggers, length), _transforms(run.spin.results, length)
     worths = _worths(free, paid, run.max_spins)
     whole = np.sum([transform * worths[awarded] for awarded, transform in paid.items()], axis=0)
     damped = np.fft.irfft(whole, length)[:steps]
-    chances: Solved = np.where(damped > _ROUNDING * damped.max(), damped, 0)
+    chances: Doubles = np.where(damped > _ROUNDING * damped.max(), damped, 0)
     # Whatever lies there has wrapped around.
     chances[: _least_win(triggers, run)] = 0
     return chances / DAMPING ** (np.arange(steps) / length)
+
+
+def _power_above(number: int) -> int:
+    """The least power of two that is greater."""
+    return 1 << number.bit_length()
+
+
+def affordable_steps(triggers: Results, run: FreeRun, limit: int) -> int:
+    """The `limit`, or a lower power of two if `max_spins` would make so many steps slow."""
+    work = _work_per_step(triggers, run)
+    return min(limit, _power_above(int(_MOST_WORK / (2 * work)))) if work else limit
+
+
+def _chances_until(tail: float, triggers: Results, run: FreeRun, stake: int, limit: int) -> Doubles:
+    """Solves ever more steps, until only `tail` is left beyond them, they are `limit`, or more would take too long."""
+    most = affordable_steps(triggers, run, limit)
+    if most <= stake:
+        raise OutOfReachError("its free spins would have to be solved in too many steps")
+    steps = min(max(_FIRST_STEPS, 2 * _power_above(stake)), most)
+    while 1 - (chances := solved_chances(triggers, run, steps)).sum() > tail and steps < most:
+        steps = min(4 * steps, most)
+    return chances
+
+
+def triggered_chances(triggers: Results, run: FreeRun, stake: int, cap: int | None) -> Doubles:
+    """Given a trigger, the chance that the round wins 0, 1, 2, ... steps: past the stake, and up to the far tail.
+
+    With a `cap` on the win, they end just below it, if that is within reach.
+    """
+    if cap:
+        needed = min(_power_above(max(cap - 1, stake)), MAX_CAPPED_STEPS)
+        return _chances_until(CAPPED_TAIL, triggers, run, stake, needed)[:cap]
+    chances = _chances_until(TAIL, triggers, run, stake, MAX_STEPS)
+    tail_start = 1 + int(np.searchsorted(np.cumsum(chances), 1 - TAIL))
+    return chances[: max(tail_start, stake + 1)]
+
+
+def far_chances(triggers: Results, run: FreeRun, solved: Doubles) -> Doubles:
+    """What `triggered_chances` solved, carried at least twice as far where that is quick."""
+    steps = affordable_steps(triggers, run, min(2 * _power_above(len(solved)), _FAR_STEPS))
+    return solved_chances(triggers, run, steps) if steps > len(solved) else solved

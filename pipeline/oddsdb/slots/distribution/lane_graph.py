@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from oddsdb.slots.distribution.kernels import Layer, Longs
-from oddsdb.slots.lanes.course import Course
-from oddsdb.slots.lanes.rule import NOTHING, Rule
+from oddsdb.core.arrays import Ints
+from oddsdb.slots.distribution.kernels import Layer
+from oddsdb.slots.lanes.rule import NOTHING, Course, Rule
 from oddsdb.slots.limits import MAX_NODES, OutOfReachError
 from oddsdb.slots.rules import Slot
 
@@ -38,7 +38,7 @@ class LaneGraph:
         ]
 
         @cache
-        def ahead(rows: tuple[int, ...]) -> Longs:
+        def ahead(rows: tuple[int, ...]) -> Ints:
             """For a lane that has these rows left to read, the node and the certain gain of each case."""
             if not rows:
                 return np.array(ends, np.int64)

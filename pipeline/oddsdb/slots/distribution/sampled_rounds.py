@@ -10,9 +10,9 @@ import numpy as np
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.lumping import moments_of
 from oddsdb.slots.distribution.rounds import Rounds, capped, listed, made_whole
+from oddsdb.slots.expectation import SlotWager
 from oddsdb.slots.rules import Slot
 from oddsdb.slots.simulator import round_player
-from oddsdb.slots.wagers import Wager
 
 # Spins played, paid and free together. Fewer are played where they would make more than so many lines.
 SPINS, _LINES = 500_000, 20_000_000
@@ -70,7 +70,7 @@ def _standard_error(sample: Counter[int]) -> float:
     return sqrt((moments.second - moments.first**2) / sample.total())
 
 
-def _rounds_to_play(slot: Slot, wager: Wager) -> int:
+def _rounds_to_play(slot: Slot, wager: SlotWager) -> int:
     if wager.spins_a_round > _MOST_SPINS_A_ROUND:
         raise OddsError(
             f"A round has {float(wager.spins_a_round):,.0f} free spins on average, which is too many to solve or to "
@@ -80,7 +80,7 @@ def _rounds_to_play(slot: Slot, wager: Wager) -> int:
     return max(int(round(spins / wager.spins_a_round, -3)), _FEWEST_ROUNDS)
 
 
-def sampled_rounds(slot: Slot, wager: Wager) -> Rounds:
+def sampled_rounds(slot: Slot, wager: SlotWager) -> Rounds:
     """The seed is fixed."""
     rounds, stake, cap = _rounds_to_play(slot, wager), slot.steps(wager.price), slot.cap
     wins = round_player(slot, wager.name)(np.random.default_rng(0), rounds)

@@ -43,16 +43,14 @@ def _check_ended_runs(game: Slot) -> None:
             )
 
 
-def counted_in_window(game: Slot) -> set[str]:
+def _counted_in_window(game: Slot) -> set[str]:
     """The symbols of scatters, free spins and bonuses that count wherever they land."""
-    trigger = game.members(game.free_spins.symbol) if game.free_spins else ()
-    bonuses = (bonus.symbols for bonus in game.bonuses if not bonus.on_line)
-    return set(trigger).union(*(pay.symbols for pay in game.scatters), *bonuses)
+    return game.scattered.union(*(bonus.symbols for bonus in game.bonuses if not bonus.on_line))
 
 
 def _roles(game: Slot) -> set[str]:
     paying: list[Pay | Bonus] = [*game.pays, *game.pays_anywhere, *game.bonuses]
-    return counted_in_window(game).union(game.wilds, *(each.symbols for each in paying))
+    return _counted_in_window(game).union(game.wilds, *(each.symbols for each in paying))
 
 
 def _check_roles(slot: Slot, blanks: Collection[str]) -> None:
@@ -60,7 +58,7 @@ def _check_roles(slot: Slot, blanks: Collection[str]) -> None:
     if not any(game.pays or game.pays_anywhere or game.scatters or game.bonuses for game in slot.games):
         raise OddsError("Nothing pays. Add [pays], with entries like seven = { 3 = 100 }.")
     used = {BLANK, *blanks}.union(*map(_roles, slot.games))
-    counted = set().union(*map(counted_in_window, slot.games))
+    counted = set().union(*map(_counted_in_window, slot.games))
     for prefix, game in zip(("", "[free_spins] "), slot.games, strict=False):
         for number, reel in enumerate(game.reels, 1):
             if idle := set(reel.symbols) - used:

@@ -104,14 +104,9 @@ def _pays(
 def _total_bets(value: Any, what: str) -> Fraction:
     """A cap or a price, which may be written like "5,000x"."""
     number = value.strip().strip("xX×") if isinstance(value, str) else value
-    if (
-        not 1
-        <= (amount := parse_number(number, what, must_be_clear=True))
-        <= limits.MAX_WIN // limits.MAX_STAKE
-    ):
-        raise OddsError(
-            f"The {what} {shown(value)} must be from 1 to {limits.MAX_WIN // limits.MAX_STAKE:,} total bets."
-        )
+    amount, most = parse_number(number, what, must_be_clear=True), limits.MAX_WIN // limits.MAX_STAKE
+    if not 1 <= amount <= most:
+        raise OddsError(f"The {what} {shown(value)} must be from 1 to {most:,} total bets.")
     return amount
 
 

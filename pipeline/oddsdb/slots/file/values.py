@@ -15,17 +15,8 @@ from oddsdb.slots.rules import Prize
 KEYS = (
     *("name", "rows", "reels", "lines", "ways", "pays_per", "line_bets", "blanks"),
     *("both_ways", "wilds_alone", "stacking", "max_win"),
-    *(
-        "wilds",
-        "groups",
-        "pays",
-        "pays_anywhere",
-        "scatters",
-        "free_spins",
-        "full_screen",
-        "bonuses",
-        "jackpots",
-    ),
+    *("wilds", "groups", "pays", "pays_anywhere", "scatters"),
+    *("free_spins", "full_screen", "bonuses", "jackpots"),
 )
 _ZERO = re.compile(r"0+(\.0*)?")
 

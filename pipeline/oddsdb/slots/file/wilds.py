@@ -17,15 +17,9 @@ from oddsdb.slots.rules import STACKINGS, Slot, Wild
 _KEYS = ("replaces", "except", "multiplier", "stacking", "expands", "counts_as")
 
 
-def _scattered(game: Slot) -> set[str]:
-    """A wild for "all" leaves these out."""
-    trigger = game.members(game.free_spins.symbol) if game.free_spins else ()
-    return set(trigger).union(*(pay.symbols for pay in game.scatters))
-
-
 def read_wilds(table: dict[str, Any], symbols: set[str], game: Slot, within: str = "") -> Mapping[str, Wild]:
     """`game` has its pays, scatters and free spins. A scatter can be replaced by name if it also pays in runs."""
-    scattered = _scattered(game)
+    scattered = game.scattered
     never_in_runs = scattered.difference(*(pay.symbols for pay in game.pays))
     given, wilds = by_symbol(table, "wilds", within), {}
     ordinary = frozenset(symbols.difference(scattered, given, [BLANK]))

@@ -4,11 +4,10 @@ A *lane* is one rule on its way through the window: along one payline, or across
 A spin wins the sum of what its lanes settle.
 """
 
-from oddsdb.slots.lanes.full_screen import on_full_screen
 from oddsdb.slots.lanes.lines import line_bonus, line_rules
 from oddsdb.slots.lanes.rule import Rule
 from oddsdb.slots.lanes.ways import ways_rules
-from oddsdb.slots.lanes.window import scatter, trigger, window_bonus
+from oddsdb.slots.lanes.window import on_full_screen, scatter, trigger, window_bonus
 from oddsdb.slots.rules import Slot
 
 

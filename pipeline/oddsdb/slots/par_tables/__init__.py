@@ -8,7 +8,7 @@ from oddsdb.slots.distribution.combinations import Spin
 from oddsdb.slots.distribution.free_spins import FreeRun
 from oddsdb.slots.expectation import Expectation
 from oddsdb.slots.par_tables import features
-from oddsdb.slots.par_tables.pays import Part, pays_table, sources_table
+from oddsdb.slots.par_tables.pays import Phase, pays_table, sources_table
 from oddsdb.slots.par_tables.strips import symbols_table
 from oddsdb.slots.rules import Slot
 
@@ -18,21 +18,21 @@ def par_tables(
 ) -> tuple[Detail, ...]:
     """`paid` and `run` are None where the distribution is out of reach."""
     played, total = expected.free_spins_per_paid_spin, expected.returned
-    base = Part(expected.paid, Fraction(1), is_free=False)
+    base = Phase(expected.paid, Fraction(1), is_free=False)
     is_bought = len(bets) > 1
-    free = Part(expected.free, played, is_free=True) if expected.free and (played or is_bought) else None
-    parts = [base, free] if free else [base]
+    free = Phase(expected.free, played, is_free=True) if expected.free and (played or is_bought) else None
+    phases = [base, free] if free else [base]
     as_paid = 1 - bets[0].bet.house_edge
     tables: list[Detail | None] = [
-        sources_table(parts, total, lost_to_cap=total - as_paid if slot.max_win else None),
+        sources_table(phases, total, lost_to_cap=total - as_paid if slot.max_win else None),
         pays_table(base, total),
         symbols_table("Symbols by reel", slot.reels),
-        features.full_screens(parts),
-        features.bonuses(parts),
+        features.full_screens(phases),
+        features.bonuses(phases),
         features.bonus_prizes(slot),
     ]
     if free:
-        tables += [features.free_spins(expected, free), features.triggers(parts), pays_table(free, total)]
+        tables += [features.free_spins(expected, free), features.triggers(phases), pays_table(free, total)]
         tables += [features.variances(slot, paid, run)] if paid and run else []
         if free.hits.slot.reels != slot.reels:
             tables.append(symbols_table("Symbols by reel in free spins", free.hits.slot.reels))

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsdb.core.bets import Bet
+from oddsdb.core.game import counted
 from oddsdb.equipment.lumping import Moments, moments_of
 from oddsdb.equipment.own_game import Detail, Row
-from oddsdb.slots.bonuses import mean_prize
 from oddsdb.slots.capped_spins import mean_over_rounds
 from oddsdb.slots.distribution.combinations import Spin
 from oddsdb.slots.distribution.free_spins import FreeRun, round_moments
 from oddsdb.slots.expectation import Expectation
 from oddsdb.slots.lanes.rule import BONUS, TRIGGER
-from oddsdb.slots.par_tables.pays import BASE, FREE, Part
+from oddsdb.slots.par_tables.pays import BASE, FREE, Phase
 from oddsdb.slots.rules import Bonus, Slot
 
 # A longer list of prizes is left to the slot's file.
@@ -30,14 +30,14 @@ class Priced:
     cap_chance: Fraction | None
 
 
-def full_screens(parts: Sequence[Part]) -> Detail:
+def full_screens(phases: Sequence[Phase]) -> Detail:
     added: dict[tuple[str, int], Fraction] = defaultdict(Fraction)
     hits: Counter[tuple[str, int]] = Counter()
-    for part in parts:
-        for win, count in sorted(part.hits.counts.items(), key=lambda item: item[0].screen):
+    for phase in phases:
+        for win, count in sorted(phase.hits.counts.items(), key=lambda item: item[0].screen):
             if win.screen > 1:
-                added[part.during, win.screen] += part.return_of(win) * (1 - Fraction(1, win.screen))
-                hits[part.during, win.screen] += count
+                added[phase.during, win.screen] += phase.return_of(win) * (1 - Fraction(1, win.screen))
+                hits[phase.during, win.screen] += count
     rows: list[Row] = [
         {"during": during, "multiplier": times, "wins_multiplied": hits[during, times], "added_return": more}
         for (during, times), more in added.items()
@@ -50,35 +50,37 @@ def full_screens(parts: Sequence[Part]) -> Detail:
 def _plays(bonus: Bonus, plays: int) -> str:
     if len(bonus.prizes) == plays == 1 and not bonus.stoppers:
         return "fixed prize"
-    return f"{plays} {'pick' if bonus.is_picked else 'draw'}{'s' * (plays > 1)}"
+    return counted(plays, "pick" if bonus.is_picked else "draw")
 
 
-def _bonus_rows(part: Part) -> Iterator[Row]:
-    slot = part.hits.slot
+def _bonus_rows(phase: Phase) -> Iterator[Row]:
+    slot = phase.hits.slot
     for bonus in slot.bonuses:
-        hits = {win.length: win for win in part.hits.counts if (win.kind, win.name) == (BONUS, bonus.name)}
+        hits = {win.length: win for win in phase.hits.counts if (win.kind, win.name) == (BONUS, bonus.name)}
         for length, plays in bonus.plays.items():
             if not plays:
                 continue
-            count = part.hits.counts[hits[length]] if length in hits else 0
+            count = phase.hits.counts[hits[length]] if length in hits else 0
             yield {
-                "during": part.during,
+                "during": phase.during,
                 "bonus": bonus.name,
                 "trigger": f"{length} {'on a line' if bonus.on_line else 'in the window'}",
                 "plays": _plays(bonus, plays),
-                "average_prize": mean_prize(bonus, plays),
+                "average_prize": bonus.mean_prize(plays),
                 "hits": count,
-                "probability": Fraction(count, part.hits.cycle * (len(slot.lines) if bonus.on_line else 1)),
-                "return": part.return_of(hits[length]) if count else Fraction(0),
+                "probability": Fraction(count, phase.hits.cycle * (len(slot.lines) if bonus.on_line else 1)),
+                "return": phase.return_of(hits[length]) if count else Fraction(0),
             }
 
 
-def bonuses(parts: Sequence[Part]) -> Detail:
+def bonuses(phases: Sequence[Phase]) -> Detail:
     explanation = (
         "Return = average prize × hits ÷ combinations, and in free spins × free spins per paid spin. Prizes are in "
         "total bets. On lines, hits are summed over all lines, and the probability is for one line."
     )
-    return Detail("Bonuses and jackpots", [row for part in parts for row in _bonus_rows(part)], explanation)
+    return Detail(
+        "Bonuses and jackpots", [row for phase in phases for row in _bonus_rows(phase)], explanation
+    )
 
 
 def bonus_prizes(slot: Slot) -> Detail:
@@ -102,24 +104,24 @@ def bonus_prizes(slot: Slot) -> Detail:
     )
 
 
-def triggers(parts: Sequence[Part]) -> Detail:
+def triggers(phases: Sequence[Phase]) -> Detail:
     rows: list[Row] = [
         {
-            "during": part.during,
+            "during": phase.during,
             "symbol": win.name,
             "count": win.length,
             "free_spins": win.plays,
             "hits": count,
-            "probability": Fraction(count, part.hits.cycle),
+            "probability": Fraction(count, phase.hits.cycle),
         }
-        for part in parts
-        for win, count in sorted(part.hits.counts.items())
+        for phase in phases
+        for win, count in sorted(phase.hits.counts.items())
         if win.kind == TRIGGER
     ]
     return Detail("Triggers", rows, "Probability = hits ÷ the combinations of the reels in use.")
 
 
-def free_spins(expected: Expectation, free: Part) -> Detail | None:
+def free_spins(expected: Expectation, free: Phase) -> Detail | None:
     awards, most = expected.paid.awards, expected.max_spins
     if not (trigger := 1 - awards.get(0, Fraction(0))):
         return None

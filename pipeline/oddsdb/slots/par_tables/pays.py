@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsdb.equipment.own_game import Detail, Row
-from oddsdb.slots.hits import Hits
+from oddsdb.slots.expectation import Hits
 from oddsdb.slots.lanes.rule import BONUS, FROM_RIGHT, TRIGGER, Win
 from oddsdb.slots.rules import Slot
 
@@ -23,7 +23,7 @@ _BOTH_WAYS = {
 
 
 @dataclass(frozen=True)
-class Part:
+class Phase:
     """The paid spins or the free ones. `played` is how many of them there are for each paid spin."""
 
     hits: Hits
@@ -49,12 +49,12 @@ def _times_column(slot: Slot) -> str | None:
     return "times_paid" if _has_boosting_wilds(slot) or slot.full_screen else None
 
 
-def _pay_rows(part: Part, total: Fraction) -> Iterator[Row]:
+def _pay_rows(phase: Phase, total: Fraction) -> Iterator[Row]:
     """A line pay's chance is that on one line."""
-    slot, cycle = part.hits.slot, part.hits.cycle
+    slot, cycle = phase.hits.slot, phase.hits.cycle
     hits: Counter[tuple[str, str, int]] = Counter()
     won: Counter[tuple[str, str, int]] = Counter()
-    for win, count in part.hits.counts.items():
+    for win, count in phase.hits.counts.items():
         hits[win.kind, win.name, win.length] += count
         won[win.kind, win.name, win.length] += count * win.steps
     times_column, run, lines = _times_column(slot), "line" if slot.lines else "ways", len(slot.lines) or 1
@@ -69,7 +69,7 @@ def _pay_rows(part: Part, total: Fraction) -> Iterator[Row]:
                 key = (kind, pay.name, length)
                 if length in pay.ends_at or (kind.endswith(FROM_RIGHT) and not hits[key]):
                     continue
-                returned = Fraction(won[key], cycle * slot.stake) * part.played
+                returned = Fraction(won[key], cycle * slot.stake) * phase.played
                 in_line_bets = slot.line_bets if kind != "scatter" else None
                 times = won[key] // (slot.steps(pay.prizes[length]) * slot.multiplier)
                 yield {
@@ -105,10 +105,10 @@ def _rule_sentences(slot: Slot, times: str) -> Iterator[str]:
         yield f"A win that a full screen multiplies counts that many times under {times}."
 
 
-def pays_table(part: Part, total: Fraction) -> Detail:
-    slot, cycle, rows = part.hits.slot, part.hits.cycle, list(_pay_rows(part, total))
+def pays_table(phase: Phase, total: Fraction) -> Detail:
+    slot, cycle, rows = phase.hits.slot, phase.hits.cycle, list(_pay_rows(phase, total))
     times, lines = (_times_column(slot) or "hits").replace("_", " "), len(slot.lines)
-    scaled_by = " × free spins per paid spin × multiplier" if part.is_free else ""
+    scaled_by = " × free spins per paid spin × multiplier" if phase.is_free else ""
     sentences = [f"Return = pay × {times} ÷ {cycle:,} combinations{scaled_by}."]
     if slot.line_bets:
         sentences.append(f"Divide a pay in line bets by {slot.line_bets:,} first.")
@@ -119,39 +119,38 @@ def pays_table(part: Part, total: Fraction) -> Detail:
         )
     if not lines:
         sentences.append("Ways are summed over all hits, and a scatter counts as one.")
-    returned = sum((part.return_of(win) for win in part.hits.counts if win.steps), Fraction(0))
+    returned = sum((phase.return_of(win) for win in phase.hits.counts if win.steps), Fraction(0))
     return Detail(
-        f"{'Pays in free spins' if part.is_free else 'Pays'}, over {cycle:,} combinations",
+        f"{'Pays in free spins' if phase.is_free else 'Pays'}, over {cycle:,} combinations",
         rows,
         " ".join([*sentences, *_rule_sentences(slot, times)]),
         {"kind": "Total", "return": returned, "return_share": returned / total if total else None},
     )
 
 
-def sources_table(parts: Sequence[Part], total: Fraction, lost_to_cap: Fraction | None) -> Detail:
-    slot = parts[0].hits.slot
+def sources_table(phases: Sequence[Phase], total: Fraction, lost_to_cap: Fraction | None) -> Detail:
+    slot = phases[0].hits.slot
     runs = "lines" if slot.lines else "ways"
     kinds = [runs]
-    if any(part.hits.slot.scatters for part in parts):
+    if any(phase.hits.slot.scatters for phase in phases):
         kinds.append("scatters")
     if slot.bonuses:
         kinds.append("bonuses")
     paid = total - (lost_to_cap or 0)
 
-    def row(source: str, of_parts: Sequence[Part], more: Fraction = Fraction(0)) -> Row:
-        by_kind = dict.fromkeys(kinds if of_parts else [], Fraction(0))
-        for part in of_parts:
-            for win in part.hits.counts:
+    def row(source: str, of_phases: Sequence[Phase], more: Fraction = Fraction(0)) -> Row:
+        by_kind = dict.fromkeys(kinds if of_phases else [], Fraction(0))
+        for phase in of_phases:
+            for win in phase.hits.counts:
                 if win.kind != TRIGGER:
-                    by_kind[{BONUS: "bonuses", "scatter": "scatters"}.get(win.kind, runs)] += part.return_of(
-                        win
-                    )
+                    kind = {BONUS: "bonuses", "scatter": "scatters"}.get(win.kind, runs)
+                    by_kind[kind] += phase.return_of(win)
         whole = sum(by_kind.values(), more)
         columns: Row = {f"{kind}_return": each for kind, each in by_kind.items()}
         return {"source": source, **columns, "return": whole, "return_share": whole / paid if paid else None}
 
-    rows = [row(FREE if part.is_free else BASE, [part]) for part in parts]
+    rows = [row(FREE if phase.is_free else BASE, [phase]) for phase in phases]
     if lost_to_cap is not None:
         rows.append(row("Cut off by the max win", [], -lost_to_cap))
     explanation = "Each figure is the sum of the matching pays. The total is the return to player."
-    return Detail("Return by source", rows, explanation, row("Total", parts, -(lost_to_cap or Fraction(0))))
+    return Detail("Return by source", rows, explanation, row("Total", phases, -(lost_to_cap or Fraction(0))))

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import lcm
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Array, Doubles, Ints
 from oddsdb.core.bets import Outcome
 from oddsdb.equipment.cards.draw_poker.deals import HOLDS, KEEP_ALL, Deals, all_deals
 from oddsdb.equipment.cards.draw_poker.hands import Hand, Wild
 from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.cards.draw_poker.made_hands import Shapes, shapes_of, shows
-from oddsdb.equipment.cards.evaluator import Ints
 
 _MOST_CARDS_FIRST = np.array(sorted(HOLDS, key=lambda hold: -hold.bit_count()))
 # The totals of this many deals stay in the processor's cache.
@@ -67,7 +66,7 @@ class _Tally:
     # For each class of held cards and each line, the five-card hands that contain those cards and make that line.
     containing: Ints
 
-    def totals(self, pays: NDArray[Any], places: slice | Ints, sums: NDArray[Any]) -> NDArray[Any]:
+    def totals(self, pays: Array, places: slice | Ints, sums: Array) -> Array:
         """For each hold of these deals, the pays of all its draws, scaled to `common_draws`.
 
         `sums` is `containing @ pays`. It counts hands that take a discard back, and inclusion-exclusion removes them.
@@ -100,12 +99,12 @@ def _tally_of(machine: Machine) -> _Tally:
     return _tally(machine.wild, machine.deck_size, machine.hands, order)
 
 
-def _exact_array(numbers: list[int], deals: Deals) -> NDArray[Any]:
+def _exact_array(numbers: list[int], deals: Deals) -> Array:
     """Python's own integers are slow, and are used only where totals could overflow."""
     return np.array(numbers, dtype=np.int64 if max(numbers) * deals.common_draws < 2**63 else object)
 
 
-def _best_holds(tally: _Tally, whole_pays: list[int]) -> tuple[Ints, NDArray[np.float64]]:
+def _best_holds(tally: _Tally, whole_pays: list[int]) -> tuple[Ints, Doubles]:
     """Each deal's best hold, and that hold's total."""
     pays = _exact_array(whole_pays, tally.deals)
     squares = _exact_array([pay**2 for pay in whole_pays], tally.deals)

@@ -1,13 +1,12 @@
 """Deals real cards to best play: one hand for `draw`, and many for `simulate`."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Doubles, Ints, Random
 from oddsdb.core.game import Player
 from oddsdb.equipment.cards.draw_poker.best_play import best_play, draws_by_line, paid_lines
 from oddsdb.equipment.cards.draw_poker.deals import HOLDS, JOKER, all_deals, suit_masks
 from oddsdb.equipment.cards.draw_poker.machine import Machine
-from oddsdb.equipment.cards.evaluator import Ints
 
 
 def _as_sets(cards: Ints) -> Ints:
@@ -26,7 +25,7 @@ def _look_up(dealt: Ints, deck_size: int) -> tuple[Ints, Ints]:
 
 
 def holds_of(machine: Machine, cards: list[int]) -> dict[tuple[int, ...], list[int]]:
-    """For each choice of cards to keep, the draws that end on each line. Cards are numbered as in `equipment.cards`."""
+    """For each choice of cards to keep, the draws that end on each line. Cards are numbered as in `deck.py`."""
     dealt = [JOKER if card == JOKER else 13 * (card % 4) + card // 4 for card in cards]
     (place,), (bits,) = _look_up(np.array([dealt]), machine.deck_size)
     counts = draws_by_line(machine, place).tolist()
@@ -36,7 +35,7 @@ def holds_of(machine: Machine, cards: list[int]) -> dict[tuple[int, ...], list[i
     }
 
 
-def _top_ten(deck_size: int, random: np.random.Generator, rounds: int) -> Ints:
+def _top_ten(deck_size: int, random: Random, rounds: int) -> Ints:
     """The first ten cards of shuffled decks, by as many steps of a Fisher-Yates shuffle."""
     decks, rows = np.tile(np.arange(deck_size, dtype=np.int8), (rounds, 1)), np.arange(rounds)
     for top in range(10):
@@ -49,7 +48,7 @@ def player_of(machine: Machine) -> Player:
     holds = best_play(machine).holds
     nets = np.array([float(pay - 1) for pay in machine.lines.values()])
 
-    def play(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play(random: Random, rounds: int) -> Doubles:
         dealt, replacements = np.hsplit(_top_ten(machine.deck_size, random, rounds), 2)
         places, bits = _look_up(dealt, machine.deck_size)
         final = np.where(holds[places, None] >> bits & 1, dealt, replacements)

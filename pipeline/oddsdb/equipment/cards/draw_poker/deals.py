@@ -11,7 +11,7 @@ from math import comb, lcm
 
 import numpy as np
 
-from oddsdb.equipment.cards.evaluator import Ints
+from oddsdb.core.arrays import Ints
 
 JOKER = 52
 SUIT = (1 << 13) - 1

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Flags, Ints
 from oddsdb.equipment.cards.deck import RANKS
 from oddsdb.equipment.cards.draw_poker.deals import SUIT, suit_masks
 from oddsdb.equipment.cards.draw_poker.hands import Hand, Wild
-from oddsdb.equipment.cards.evaluator import BIT_COUNT, MASKS, STRAIGHT_TOP, Ints
-
-Flags = NDArray[np.bool_]
+from oddsdb.equipment.cards.evaluator import BIT_COUNT, MASKS, STRAIGHT_TOP
 
 _STRAIGHTS = MASKS[(BIT_COUNT == 5) & (STRAIGHT_TOP > 0)]
 _FITS_A_STRAIGHT: Flags = (MASKS[:, None] & ~_STRAIGHTS == 0).any(axis=1)

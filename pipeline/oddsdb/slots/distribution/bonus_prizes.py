@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from fractions import Fraction
 from math import factorial, gcd
 
 from oddsdb.slots.limits import MAX_BONUS_WORK, OutOfReachError
@@ -10,17 +9,6 @@ from oddsdb.slots.rules import Bonus
 
 # By the steps won.
 Weights = Mapping[int, int]
-
-
-def mean_prize(bonus: Bonus, plays: int) -> Fraction:
-    """In total bets."""
-    prizes = sum(bonus.prizes.values())
-    paying, still_on = Fraction(0), Fraction(1)
-    for made in range(plays):
-        if bonus.stoppers and still_on:
-            still_on *= Fraction(prizes - made, prizes + bonus.stoppers - made)
-        paying += still_on
-    return paying * sum(prize * weight for prize, weight in bonus.prizes.items()) / prizes
 
 
 class PrizeAdder:
