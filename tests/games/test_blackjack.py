@@ -208,7 +208,8 @@ def test_real_shoes_agree(full, name):
     assert oddsdb.simulate(f"blackjack/{name}", rounds=4_000_000, seed=21, db=full)["z_score"].abs().max() < 4
 
 
-def test_a_rule_set_of_ones_own():
+@pytest.mark.parametrize("is_built", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_rule_set_of_ones_own(is_built):
     """Walker gives 0.62% for basic strategy under these rules."""
     Path("oddsdb.toml").write_text("""
         [blackjack]
@@ -219,6 +220,9 @@ def test_a_rule_set_of_ones_own():
         double_on = "9-11"
         resplit_aces = "no"
     """)
+    assert 100 * oddsdb.price("blackjack/our_table")["house_edge"].item() == approx(0.62, abs=0.025)
+    if not is_built:
+        return
     oddsdb.build("blackjack")
     Path("oddsdb.toml").unlink()
     (found,) = oddsdb.query("from blackjack_rules where bet_id = 'blackjack/our_table'").to_dicts()

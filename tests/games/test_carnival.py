@@ -88,6 +88,14 @@ def test_dealt_cards_agree_with_the_count_under_other_payouts(bet_id):
 
 
 @pytest.mark.slow
+def test_one_game_is_built_without_the_others():
+    oddsdb.build("casino_war")
+    tie = oddsdb.query("from casino_war_bets where bet_id = 'casino_war/6d/tie'").row(0, named=True)
+    # 23 of the 311 cards that are left tie.
+    assert (tie["variant"], tie["win_probability"], tie["average_wager_units"]) == ("6d", approx(23 / 311), 1)
+
+
+@pytest.mark.slow
 def test_the_built_strategies_and_their_cards(cli):
     oddsdb.build(GAMES)
     (stud,) = cli("query", "from mississippi_stud_bets", "--format", "json").json

@@ -201,6 +201,13 @@ def test_the_narrowest_override_wins():
     assert edge("roulette/french/orphelins") == 1 - F(35 + 8 * 19, 5 * 37)
 
 
+def test_an_override_is_priced_and_played():
+    played = oddsdb.simulate("baccarat/8d/tie", rounds=300_000, overrides={"baccarat.payouts.tie": "9 to 1"})
+    edge = played.row(3, named=True)
+    assert (round(edge["exact"], 4), abs(edge["z_score"]) < 4) == (0.0484, True)
+
+
+@pytest.mark.slow
 def test_an_override_is_built_stored_and_played():
     Path("own.toml").write_text('[baccarat]\ndecks = 8\n[baccarat.payouts]\ntie = "9 to 1"')
     oddsdb.build("baccarat", config="own.toml")

@@ -5,6 +5,8 @@ from decimal import ROUND_DOWN, Decimal
 import pytest
 from pytest import approx
 
+import oddsdb
+
 
 def winners(rank, button):
     if button == "same":
@@ -65,13 +67,7 @@ def test_ace_and_king_offer_same(rows):
 
 
 @pytest.mark.parametrize(("rtp", "payout"), [("0.93", 1.0), ("0.9", 0.97)])
-def test_a_right_call_that_returns_no_more_than_the_stake_is_a_hit_but_no_win(cli, rtp, payout):
-    cli("build", "hilo", "--rtp", rtp)
-    (button,) = cli(
-        "query",
-        f"from hilo_buttons where bet_id = 'hilo/per_call/{rtp}/2/higher_or_same'",
-        "--format",
-        "json",
-    ).json
-    assert (button["payout_multiplier"], button["win_probability"]) == (payout, 0)
+def test_a_right_call_that_returns_no_more_than_the_stake_is_a_hit_but_no_win(rtp, payout):
+    (button,) = oddsdb.price(f"hilo/per_call/{rtp}/2/higher_or_same").to_dicts()
+    assert (button["top_payout_multiplier"], button["win_probability"]) == (payout, 0)
     assert button["hit_probability"] == approx(12 / 13)

@@ -183,7 +183,14 @@ def test_the_route_to_double(row, value):
 
 @pytest.mark.parametrize("rounding", ["per_call", "once"])
 @pytest.mark.parametrize(
-    ("rtp", "target"), [("0.99", 25), ("0.95", 10), ("1", 13), ("1", "1.69"), ("0.5", "1.5")]
+    ("rtp", "target"),
+    [
+        pytest.param("0.99", 25, marks=pytest.mark.slow),
+        ("0.95", 10),
+        ("1", 13),
+        ("1", "1.69"),
+        ("0.5", "1.5"),
+    ],
 )
 def test_routes_match_an_exhaustive_search(rounding, rtp, target):
     def best(product, p, highest):

@@ -82,21 +82,28 @@ def test_the_example_paytable_is_plausible_and_adds_up(rows):
         assert bet["returned"] == pytest.approx(1 - bet["house_edge"], abs=1e-11)
 
 
-def test_a_user_prices_new_catches_picks_and_formats():
+@pytest.mark.parametrize("is_built", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_user_prices_new_catches_picks_and_formats(is_built):
     Path("oddsdb.toml").write_text(
         '[keno]\nformats = ["10 of 40"]\nmax_picks = 2\n[keno.payouts]\n"20_of_80/1" = "3.5 for 1"\n'
         '"20_of_80/2/catch_1" = "0.5 for 1"\n"keno/10_of_40/3/3" = "79 to 1"\n'
     )
-    oddsdb.build("keno")
-    returns = dict(oddsdb.query("select bet_id, return_to_player from keno_bets").rows())
-    assert len(returns) == 11
-    assert returns["keno/20_of_80/1"] == 0.875
-    assert returns["keno/20_of_80/2"] == pytest.approx((12 * 20 * 19 + 0.5 * 2 * 20 * 60) / (80 * 79))
-    assert returns["keno/10_of_40/3"] == pytest.approx(80 * 10 * 9 * 8 / (40 * 39 * 38))
-    assert oddsdb.query("select max(picks) from keno_catches where balls = 40").item() == 3
-    # The stored settings are read back.
-    oddsdb.build("lotto")
-    assert oddsdb.query("from keno_bets").height == 11
+    expected = {
+        "keno/20_of_80/1": 0.875,
+        "keno/20_of_80/2": (12 * 20 * 19 + 0.5 * 2 * 20 * 60) / (80 * 79),
+        "keno/10_of_40/3": 80 * 10 * 9 * 8 / (40 * 39 * 38),
+    }
+    assert oddsdb.price(list(expected))["return_to_player"].to_list() == pytest.approx([*expected.values()])
+    if is_built:
+        # The second build reads the stored settings back.
+        oddsdb.build("keno")
+        oddsdb.build("lotto")
+        returns = dict(oddsdb.query("select bet_id, return_to_player from keno_bets").rows())
+        assert (len(returns), {bet_id: returns[bet_id] for bet_id in expected}) == (
+            11,
+            pytest.approx(expected),
+        )
+        assert oddsdb.query("select max(picks) from keno_catches where balls = 40").item() == 3
 
 
 def test_dealing_agrees_with_the_count_where_some_catches_are_certain():

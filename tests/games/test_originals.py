@@ -122,7 +122,8 @@ def test_play_agrees(bet_id):
     assert oddsdb.simulate(bet_id, rounds=100_000)["z_score"].abs().max() < 4
 
 
-def test_settings_add_tables_boards_and_rules():
+@pytest.mark.parametrize("is_built", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_settings_add_tables_boards_and_rules(is_built):
     Path("oddsdb.toml").write_text("""
         [plinko.tables]
         "2/Tiny" = [3, "0.25x", 0.5]
@@ -140,8 +141,6 @@ def test_settings_add_tables_boards_and_rules():
         rtp = 0.99
         rules = ["unrounded", "compounding"]
     """)
-    oddsdb.build(["plinko", "wheel", "keno", "tower", "mines", "hilo"])
-    returns = dict(oddsdb.query("select bet_id, return_to_player from bet_metrics").rows())
     expected = {
         "plinko/2/tiny": 1,
         "wheel/2/low": 0.75,
@@ -150,9 +149,12 @@ def test_settings_add_tables_boards_and_rules():
         "mines/4_tiles_1_decimals/0.99/1/1": 1.3 * 3 / 4,
         "hilo/compounding/0.99/ladder/12x2": 0.9801,
     }
-    assert {bet_id: returns[bet_id] for bet_id in expected} == pytest.approx(expected)
-    second = "select payout_multiplier from hilo_ladders where bet_id = 'hilo/unrounded/0.99/ladder/12x2'"
-    assert oddsdb.query(second).item() == 1.161875
+    assert oddsdb.price(list(expected))["return_to_player"].to_list() == pytest.approx([*expected.values()])
+    if is_built:
+        oddsdb.build(["plinko", "wheel", "keno", "tower", "mines", "hilo"])
+        returns = dict(oddsdb.query("select bet_id, return_to_player from bet_metrics").rows())
+        assert {bet_id: returns[bet_id] for bet_id in expected} == pytest.approx(expected)
+    assert oddsdb.price("hilo/unrounded/0.99/ladder/12x2")["top_payout_multiplier"].item() == 1.161875
 
 
 @pytest.mark.parametrize(

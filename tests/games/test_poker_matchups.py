@@ -37,17 +37,19 @@ def places(deck):
     return np.fromiter(chain.from_iterable(combinations(range(deck), 5)), np.int8).reshape(-1, 5)
 
 
-def test_a_seeded_sample_matches_dealing_every_board(row):
-    random = np.random.default_rng(6)
-    # Shared suits and ranks are where the correction for flushes can go wrong.
-    deals = [cards("AsKsQsJs"), cards("5h4h5d4d"), cards("8c8d8h7c")]
-    deals += [random.choice(52, 4, replace=False).tolist() for _ in range(4)]
-    for deal in deals:
-        hero, villain = (tuple(sorted(hand, reverse=True)) for hand in (deal[:2], deal[2:]))
-        where = f"hero_combo = '{combo_name(hero)}' and villain_combo = '{combo_name(villain)}'"
-        assert tuple(
-            row(f"select wins, ties, losses from poker_combo_matchups where {where}").values()
-        ) == deal_every_board(hero, villain)
+# Shared suits and ranks are where the correction for flushes can go wrong.
+DEALS = [cards("AsKsQsJs"), cards("5h4h5d4d"), cards("8c8d8h7c")]
+DEALS += [np.random.default_rng([6, n]).choice(52, 4, replace=False).tolist() for n in range(4)]
+
+
+@pytest.mark.parametrize(
+    "deal", [DEALS[0], *(pytest.param(deal, marks=pytest.mark.slow) for deal in DEALS[1:])]
+)
+def test_a_seeded_sample_matches_dealing_every_board(row, deal):
+    hero, villain = (tuple(sorted(hand, reverse=True)) for hand in (deal[:2], deal[2:]))
+    where = f"hero_combo = '{combo_name(hero)}' and villain_combo = '{combo_name(villain)}'"
+    found = row(f"select wins, ties, losses from poker_combo_matchups where {where}")
+    assert tuple(found.values()) == deal_every_board(hero, villain)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,25 +1,38 @@
 from fractions import Fraction as F
 from statistics import NormalDist
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 from pytest import approx
 
 import oddsdb
 from oddsdb.core.bets import Bet, Outcome
-from support.toys import distributions, toy_bet, toy_game
+from support.toys import seeded_distributions, toy_bet, toy_database
+
+SEEDED, TINY = seeded_distributions(160), F(1, 13**100)
+EXTREMES = [
+    {1: F(1, 10), 2: F(2, 10), F(-5, 7): F(7, 10)},
+    {F(-1, 10): 1},
+    {F(99, 100) / TINY - 1: TINY, -1: 1 - TINY},
+]
+PAYOUTS = ["-7", "0", "0.0000001", "0.01", "1.13", "4633736.64", "1234567890123.45", "1234567890123.45"]
 
 
-def metrics_of(all_chances):
-    with toy_game(toy_bet(n, chances) for n, chances in enumerate(all_chances)):
-        oddsdb.build("toy")
-    return oddsdb.query("from bet_metrics order by bet_order").to_dicts()
+@pytest.fixture(scope="module")
+def db(tmp_path_factory):
+    bets = [toy_bet(f"seeded/{n}", chances) for n, chances in enumerate(SEEDED)]
+    bets += [toy_bet(f"extreme/{n}", chances) for n, chances in enumerate(EXTREMES)]
+    outcomes = tuple(Outcome(str(n), F(1, 8), F(payout) - 1) for n, payout in enumerate(PAYOUTS))
+    return toy_database(tmp_path_factory, [*bets, Bet("toy/wheel", "Wheel", outcomes)])
 
 
-@settings(max_examples=3)
-@given(st.lists(distributions(), min_size=80, max_size=80))
-def test_metrics_match_central_moments_in_fractions(all_chances):
-    for chances, found in zip(all_chances, metrics_of(all_chances), strict=True):
+def metrics_of(db, group):
+    return oddsdb.query(
+        f"from bet_metrics where bet_id like 'toy/{group}%' order by bet_order", db=db
+    ).to_dicts()
+
+
+def test_metrics_match_central_moments_in_fractions(db):
+    for chances, found in zip(SEEDED, metrics_of(db, "seeded"), strict=True):
         mean = sum(p * net for net, p in chances.items())
         second, third = (sum(p * (net - mean) ** k for net, p in chances.items()) for k in (2, 3))
         expected = {
@@ -38,28 +51,19 @@ def test_metrics_match_central_moments_in_fractions(all_chances):
             assert found[name] == (None if figure is None else approx(float(figure), rel=1e-10, abs=1e-10))
 
 
-def test_noise_never_shows_and_extremes_keep_their_digits():
-    tiny = F(1, 13**100)
-    tenths, certain, long_shot = metrics_of(
-        [
-            {1: F(1, 10), 2: F(2, 10), F(-5, 7): F(7, 10)},
-            {F(-1, 10): 1},
-            {F(99, 100) / tiny - 1: tiny, -1: 1 - tiny},
-        ]
-    )
+def test_noise_never_shows_and_extremes_keep_their_digits(db):
+    tenths, certain, long_shot = metrics_of(db, "extreme")
     assert (tenths["win_probability"], str(tenths["house_edge"])) == (0.3, "0.0")
     assert (certain["variance"], certain["skewness"]) == (0, None)
-    assert long_shot["win_probability"] == float(f"{float(tiny):.12e}")
+    assert long_shot["win_probability"] == float(f"{float(TINY):.12e}")
     assert long_shot["house_edge"] == 0.01
     assert long_shot["skewness"] == approx(13.0**50)
 
 
-def test_payouts_show_as_written_and_the_top_one_sums_its_outcomes():
-    payouts = ["-7", "0", "0.0000001", "0.01", "1.13", "4633736.64", "1234567890123.45", "1234567890123.45"]
-    outcomes = tuple(Outcome(str(n), F(1, 8), F(payout) - 1) for n, payout in enumerate(payouts))
-    with toy_game([Bet("toy/wheel", "Wheel", outcomes)]):
-        oddsdb.build("toy")
-    shown = oddsdb.query("select payout_multiplier from bet_outcomes order by 1").to_series()
-    assert shown.to_list() == list(map(float, payouts))
-    top = oddsdb.query("select top_payout_multiplier, top_payout_probability from bet_metrics")
-    assert top.row(0) == (1234567890123.45, 0.25)
+def test_payouts_show_as_written_and_the_top_one_sums_its_outcomes(db):
+    shown = oddsdb.query(
+        "select payout_multiplier from bet_outcomes where bet_id = 'toy/wheel' order by 1", db=db
+    )
+    assert shown.to_series().to_list() == list(map(float, PAYOUTS))
+    (wheel,) = metrics_of(db, "wheel")
+    assert (wheel["top_payout_multiplier"], wheel["top_payout_probability"]) == (1234567890123.45, 0.25)

@@ -1,25 +1,56 @@
 """The closed forms and bounds of `risk_of_ruin`, without the solver."""
 
 from fractions import Fraction as F
-from pathlib import Path
+from itertools import starmap
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pytest import approx
 
 import oddsdb
-from support.toys import distributions, toy_bet, toy_game
+from support.toys import seeded_distributions, toy_bet, toy_database
 from support.walks import solve_to_goal
 
+CLOSED = [
+    {1: F(18, 38), -1: F(20, 38)},
+    {1: F(1, 2), -1: F(1, 2)},
+    {1: F(3, 5), -1: F(2, 5)},
+    {1: F(2, 5), 0: F(1, 5), -1: F(2, 5)},
+    {1: F(949, 1980), 0: F(55, 1980), -1: F(976, 1980)},
+    {F(1, 10): F(49, 100), F(-1, 10): F(51, 100)},
+    {19: F(1, 40), 50: F(1, 200), 0: F(1, 10), -1: F(87, 100)},
+    {0: F(12, 13), -1: F(1, 13)},
+    {F(-3, 100): F(12, 13), -1: F(1, 13)},
+    {0: 1},
+    {0: F(1, 2), 3: F(1, 2)},
+]
+HARD = [
+    {10**9: F(1, 10**11), 1: F(48, 100), -1: F(52, 100) - F(1, 10**11)},
+    {2: F(1, 10**6), -1: 1 - F(1, 10**6)},
+    {2: F(99, 100), -1: F(1, 100)},
+    {2: F(1, 3) - F(1, 10**12), -1: F(2, 3) + F(1, 10**12)},
+]
+GROUPS = {"seeded": seeded_distributions(180), "closed": CLOSED, "hard": HARD}
+NEAR = [[1, 2], [2, 7], [5, 6], [4, 9]]
 
-def ruin_of(all_chances, scenarios):
-    Path("oddsdb.toml").write_text(f"[risk]\nscenarios = {scenarios}")
-    with toy_game(toy_bet(n, chances) for n, chances in enumerate(all_chances)):
-        oddsdb.build("toy")
-    found = oddsdb.query("from risk_of_ruin order by bet_order, bankroll_units, goal_units").to_dicts()
-    assert len(found) == len(all_chances) * len(scenarios)
-    return [(all_chances[row["bet_order"] - 1], row) for row in found]
+
+@pytest.fixture(scope="module")
+def ruin_of(tmp_path_factory):
+    """Gives each distribution of a group with its row for each of some scenarios."""
+    bets = {f"{group}/{n}": chances for group, each in GROUPS.items() for n, chances in enumerate(each)}
+    settings = f"[risk]\nscenarios = {[*NEAR, [10, 20], [30, 60]]}"
+    db = toy_database(tmp_path_factory, starmap(toy_bet, bets.items()), settings)
+    everything = oddsdb.query("from risk_of_ruin order by bet_order, bankroll_units, goal_units", db=db)
+
+    def rows_of(group, scenarios):
+        found = [
+            (bets[row["bet_id"].removeprefix("toy/")], row)
+            for row in everything.to_dicts()
+            if group in row["bet_id"] and [row["bankroll_units"], row["goal_units"]] in scenarios
+        ]
+        assert len(found) == len(GROUPS[group]) * len(scenarios)
+        return found
+
+    return rows_of
 
 
 def truth(chances, row):
@@ -28,10 +59,8 @@ def truth(chances, row):
     )[0]
 
 
-@settings(max_examples=4)
-@given(st.lists(distributions(), min_size=60, max_size=60))
-def test_bounds_hold_the_truth_and_exact_means_exact(all_chances):
-    for chances, row in ruin_of(all_chances, [[1, 2], [2, 7], [5, 6], [4, 9]]):
+def test_bounds_hold_the_truth_and_exact_means_exact(ruin_of):
+    for chances, row in ruin_of("seeded", NEAR):
         lower, upper, true_ruin = row["ruin_lower"], row["ruin_upper"], truth(chances, row)
         if lower == upper:
             assert row["ruin_probability"] == lower == approx(true_ruin, abs=1e-12)
@@ -43,33 +72,14 @@ def test_bounds_hold_the_truth_and_exact_means_exact(all_chances):
         assert row["method"] == ("approximate" if min(chances) < -1 else solved)
 
 
-def test_closed_forms_are_exact():
-    cases = [
-        {1: F(18, 38), -1: F(20, 38)},
-        {1: F(1, 2), -1: F(1, 2)},
-        {1: F(3, 5), -1: F(2, 5)},
-        {1: F(2, 5), 0: F(1, 5), -1: F(2, 5)},
-        {1: F(949, 1980), 0: F(55, 1980), -1: F(976, 1980)},
-        {F(1, 10): F(49, 100), F(-1, 10): F(51, 100)},
-        {19: F(1, 40), 50: F(1, 200), 0: F(1, 10), -1: F(87, 100)},
-        {0: F(12, 13), -1: F(1, 13)},
-        {F(-3, 100): F(12, 13), -1: F(1, 13)},
-        {0: 1},
-        {0: F(1, 2), 3: F(1, 2)},
-    ]
-    for chances, row in ruin_of(cases, [[10, 20]]):
+def test_closed_forms_are_exact(ruin_of):
+    for chances, row in ruin_of("closed", [[10, 20]]):
         assert (row["method"], row["ruin_probability"]) == ("exact", approx(truth(chances, row), abs=1e-12))
 
 
-def test_hard_roots_give_tight_bounds():
+def test_hard_roots_give_tight_bounds(ruin_of):
     """With whole payouts and a loss of one unit, the lower bound is near the truth only if theta is right."""
-    cases = [
-        {10**9: F(1, 10**11), 1: F(48, 100), -1: F(52, 100) - F(1, 10**11)},
-        {2: F(1, 10**6), -1: 1 - F(1, 10**6)},
-        {2: F(99, 100), -1: F(1, 100)},
-        {2: F(1, 3) - F(1, 10**12), -1: F(2, 3) + F(1, 10**12)},
-    ]
-    found = ruin_of(cases, [[30, 60]])
+    found = ruin_of("hard", [[30, 60]])
     for chances, row in found:
         assert row["ruin_lower"] <= truth(chances, row) <= row["ruin_upper"]
     assert all(row["ruin_upper"] - row["ruin_lower"] < 0.01 for _, row in found[1:])

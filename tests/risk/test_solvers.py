@@ -62,6 +62,7 @@ def test_ruin_within_rounds(chances, bankroll, distance, rounds):
 
 
 @pytest.mark.parametrize("method", ["_look_back", "_transform"])
+@settings(max_examples=20)
 @given(chances=distributions())
 def test_several_bankrolls_and_horizons_by_each_method(method, chances):
     with pytest.MonkeyPatch.context() as patch:

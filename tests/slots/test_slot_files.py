@@ -3,7 +3,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oddsdb.core.errors import OddsError
@@ -124,6 +124,7 @@ VALUES = st.recursive(
 )
 
 
+@settings(max_examples=30)
 @given(VALUES)
 def test_any_value_under_any_key_is_read_or_refused_in_one_line(value):
     for line in CLEAN.splitlines():

@@ -52,7 +52,7 @@ def chance_from(least, chances):
 
 
 @pytest.mark.parametrize("cap", [None, 55_000])
-def test_jackpots_beyond_the_generating_function_keep_their_sizes_and_chances(cap):
+def test_jackpots_beyond_the_solved_wins_keep_their_sizes_and_chances(cap):
     Path("slot.toml").write_text(JACKPOTS)
     game = slot_game(replace(read_slot(Path("slot.toml")), max_win=cap and Fraction(cap)), "own")
     expected = Counter()

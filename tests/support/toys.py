@@ -2,6 +2,7 @@
 
 import importlib
 import pickle
+import random
 import sys
 import tempfile
 from contextlib import contextmanager
@@ -43,16 +44,39 @@ def toy_bet(name, chances, **fields):
     return Bet(f"toy/{name}", str(name), outcomes, **fields)
 
 
+TILTS = [None, Fraction(1), Fraction(97, 100), Fraction(21, 20)]
+
+
+def _tilted(weights, tilt):
+    """The chances of these weights. With a tilt, the wins are scaled to that share of the losses."""
+    gains = sum(net * weight for net, weight in weights.items() if net > 0)
+    losses = -sum(net * weight for net, weight in weights.items() if net < 0)
+    if gains and losses and tilt:
+        weights = {net: w * (tilt * losses / gains if net > 0 else 1) for net, w in weights.items()}
+    return {net: Fraction(weight) / sum(weights.values()) for net, weight in weights.items()}
+
+
 @st.composite
 def distributions(draw, denominators=(1, 1, 2, 3, 4)):
     """{net_units: probability}, with pushes, several losses, and any edge or none."""
     grain = draw(st.sampled_from(denominators))
     nets = draw(st.lists(st.integers(-2 * grain, 5 * grain), min_size=1, max_size=5, unique=True))
-    weights = {Fraction(net, grain): Fraction(draw(st.integers(1, 12))) for net in nets}
-    gains = sum(net * weight for net, weight in weights.items() if net > 0)
-    losses = -sum(net * weight for net, weight in weights.items() if net < 0)
-    if gains and losses:
-        tilt = draw(st.sampled_from([None, Fraction(1), Fraction(97, 100), Fraction(21, 20)]))
-        if tilt:
-            weights = {net: w * (tilt * losses / gains if net > 0 else 1) for net, w in weights.items()}
-    return {net: weight / sum(weights.values()) for net, weight in weights.items()}
+    weights = {Fraction(net, grain): draw(st.integers(1, 12)) for net in nets}
+    return _tilted(weights, draw(st.sampled_from(TILTS)))
+
+
+def seeded_distributions(count):
+    """Like `distributions`, for tests that put them all in one database."""
+    draw, found = random.Random(count), []
+    for grain in draw.choices((1, 1, 2, 3, 4), k=count):
+        nets = draw.sample(range(-2 * grain, 5 * grain + 1), draw.randint(1, 5))
+        found.append(_tilted({Fraction(net, grain): draw.randint(1, 12) for net in nets}, draw.choice(TILTS)))
+    return found
+
+
+def toy_database(tmp_path_factory, bets, settings="", stages="toy"):
+    """For a fixture that a module's tests share."""
+    folder = tmp_path_factory.mktemp("toy")
+    (folder / "oddsdb.toml").write_text(settings, "utf-8")
+    with toy_game(bets):
+        return oddsdb.build(stages, db=folder / "odds.duckdb", config=folder / "oddsdb.toml").path

@@ -120,7 +120,7 @@ def _worths(free: Transforms, starts: Collection[int], most: int | None) -> Tran
     return worths
 
 
-def _work_per_step(triggers: Results, run: FreeRun) -> float:
+def work_per_step(triggers: Results, run: FreeRun) -> float:
     """About how many products of complex numbers `max_spins` adds to `solved_chances`, for each of its steps."""
     if not run.max_spins:
         return 0
@@ -154,7 +154,7 @@ def _power_above(number: int) -> int:
 
 def affordable_steps(triggers: Results, run: FreeRun, limit: int) -> int:
     """The `limit`, or a lower power of two if `max_spins` would make so many steps slow."""
-    work = _work_per_step(triggers, run)
+    work = work_per_step(triggers, run)
     return min(limit, _power_above(int(_MOST_WORK / (2 * work)))) if work else limit
 
 
