@@ -18,5 +18,6 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         for figures in (played["house_edge"], played["std_dev"]):
             line = "{bet_id} {statistic}: {exact:.6f}, dealt {observed:.6f} ± {standard_error:.6f}"
             print(line.format(**figures), file=sys.stderr)
-        off, error = abs(played["house_edge"]["z_score"]), 1
-        yield Measurement(f"`blackjack/{name}`, dealt edge off by", off, "standard error", error, 4, "")
+        if (off := abs(played["house_edge"]["z_score"])) > 4:
+            raise AssertionError(f"The dealt edge of blackjack/{name} is {off:.1f} standard errors off.")
+        yield Measurement(f"`blackjack/{name}`, dealt edge off by", off, unit="standard errors")

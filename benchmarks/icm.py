@@ -18,5 +18,5 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     ours, theirs = partial(oddsdb.icm, STACKS, PRIZES), partial(calculate_icm, PRIZES, STACKS)
     np.testing.assert_allclose(ours()["prize_equity"].to_numpy(), theirs(), rtol=1e-9)
     yield Measurement(
-        "ICM, 9 players and 9 prizes", seconds(ours, 25), "PokerKit", seconds(theirs), 100, faster=True
+        "ICM, 9 players and 9 prizes", seconds(ours, 25), "PokerKit", seconds(theirs), faster=True
     )

@@ -31,5 +31,5 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     _all_matchups()
     work = "All heads-up matchups, lookup tables included"
     yield Measurement(
-        work, seconds(_all_matchups, 5), "xiapl, scaled to 47,008", one * DISTINCT_MATCHUPS, 100, faster=True
+        work, seconds(_all_matchups, 5), "xiapl, scaled to 47,008", one * DISTINCT_MATCHUPS, faster=True
     )

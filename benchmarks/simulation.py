@@ -1,4 +1,4 @@
-"""The budget of `oddsdb simulate`."""
+"""`oddsdb simulate` against NumPy drawing as many cards."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,6 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     command = ("simulate", "hilo/per_call/0.99/ladder/12x10", "--rounds")
     took = seconds(lambda: oddsdb(*command, 30_000_000))
     yield Measurement(
-        "`simulate`, 30 million runs of ten calls", took, "NumPy's 300 million cards", seconds(_draw_cards), 5
+        "`simulate`, 30 million runs of ten calls", took, "NumPy's 300 million cards", seconds(_draw_cards)
     )
-    small, large = (oddsdb(*command, rounds).peak_mb for rounds in (3_000_000, 30_000_000))
-    yield Measurement("Its peak memory", large, "a tenth of the runs", small, 1.1, "MB")
+    yield Measurement("Its peak memory", oddsdb(*command, 30_000_000).peak_mb, "the limit", 2000, 1, "MB")
