@@ -1,5 +1,5 @@
 -- exp(theta * balance) is a martingale, so the chance of ruin follows from where the walk ends on either
--- side. It rises with both end points and with theta, and their extremes bound it. See docs/risk.md.
+-- side. It rises with both end points and with theta, and their extremes bound it. See docs/methods.md.
 with bets as (
     select
         moments.* exclude (method),

@@ -1,4 +1,4 @@
-"""Ruin before a goal, with no limit on the rounds. docs/risk.md explains the three methods."""
+"""Ruin before a goal, with no limit on the rounds. docs/methods.md explains the three methods."""
 
 from fractions import Fraction
 from math import ceil, inf, pi
