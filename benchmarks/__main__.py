@@ -5,7 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.bench import Bench
+from benchmarks.bench import Bench, Measurement
 
 # Peak memory is measured first: a child process starts out with the peak of this one.
 GROUPS = (
@@ -32,6 +32,16 @@ def _figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def _row(m: Measurement) -> str:
+    value, against, ratio, budget = f"{_figure(m.value)} {m.unit}".strip(), "", "", ""
+    if m.baseline_name:
+        against = f"{m.baseline_name}, {_figure(m.baseline)} {m.unit}".strip()
+        ratio = _figure(m.ratio) + "× faster" * m.faster
+    if m.budget is not None:
+        budget = f"{'≥' if m.faster else '≤'} {m.budget:,g}{'' if m.holds else ' **missed**'}"
+    return f"| {m.work} | {value} | {against} | {ratio} | {budget} |"
+
+
 def main(groups: list[str]) -> int:
     if strangers := set(groups) - set(GROUPS):
         sys.exit(f"Unknown group {min(strangers)}. Choose from: {', '.join(GROUPS)}.")
@@ -42,12 +52,7 @@ def main(groups: list[str]) -> int:
         for group in groups or GROUPS:
             for m in import_module(f"benchmarks.{group}").measure(bench):
                 missed += not m.holds
-                value, baseline = (f"{_figure(x)} {m.unit}".strip() for x in (m.value, m.baseline))
-                ratio = _figure(m.ratio) + "× faster" * m.faster
-                budget = f"{'≥' if m.faster else '≤'} {m.budget:,g}{'' if m.holds else ' **missed**'}"
-                print(
-                    f"| {m.work} | {value} | {m.baseline_name}, {baseline} | {ratio} | {budget} |", flush=True
-                )
+                print(_row(m), flush=True)
     return int(missed > 0)
 
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from math import nan
 from pathlib import Path
 from statistics import median
 
@@ -20,13 +21,16 @@ REPEATS = 3
 
 @dataclass(frozen=True)
 class Measurement:
-    """`value` against `baseline`. The budget caps their ratio or, with `faster`, sets a least speed-up."""
+    """A figure, against a baseline if it has one. Without a budget, which caps their ratio, it is only reported.
+
+    With `faster`, the ratio is a speed-up, and a budget is the least that it may be.
+    """
 
     work: str
     value: float
-    baseline_name: str
-    baseline: float
-    budget: float
+    baseline_name: str = ""
+    baseline: float = nan
+    budget: float | None = None
     unit: str = "s"
     faster: bool = False
 
@@ -36,6 +40,8 @@ class Measurement:
 
     @property
     def holds(self) -> bool:
+        if self.budget is None:
+            return True
         return self.ratio >= self.budget if self.faster else self.ratio <= self.budget
 
 

@@ -33,7 +33,7 @@ def _single_stages(database: Path, full_floor: float) -> Iterator[Measurement]:
         config.write_text(f'[roulette.payouts]\nstraight_up = "{odds} to 1"\n' if odds < 35 else "")
         times.append(oddsdb("build", "roulette", "--config", config, "--db", database).seconds)
     yield Measurement(
-        "`build roulette` with a changed payout, risk included", median(times), "full floor", full_floor, 5
+        "`build roulette` with a changed payout, risk included", median(times), "full floor", full_floor, 1.5
     )
 
 
