@@ -188,12 +188,30 @@ def test_the_log_of_a_deleted_database_is_not_replayed(small):
     assert leftovers(small) == {"odds.duckdb.wal.orphan"}
 
 
-@pytest.mark.parametrize("moment", ["loader.run_stage", "build.run_checks", "swap._sync"])
+KILLED_BUILD = """
+import contextlib, os, sys, oddsdb
+from oddsdb.runtime.progress import Progress
+
+def kill_at(event):
+    if event == {moment!r}:
+        os.kill(os.getpid(), 9)
+
+class Killer(Progress):
+    @contextlib.contextmanager
+    def step(self, label):
+        yield
+        kill_at(label)
+
+sys.addaudithook(lambda event, values: event == "os.rename" and ".building" in str(values[0]) and kill_at("swap"))
+oddsdb.build("poker", force=True, progress=Killer())
+"""
+
+
+@pytest.mark.parametrize(
+    "moment", ["swap", *(pytest.param(step, marks=pytest.mark.slow) for step in ("poker", "checks"))]
+)
 def test_after_a_kill_the_old_file_is_whole_and_the_next_build_cleans_up(small, moment):
-    before = small.read_bytes()
-    module = f"oddsdb.warehouse.{moment.partition('.')[0]}"
-    kill = f"oddsdb.warehouse.{moment} = lambda *_: os.kill(os.getpid(), 9)"
-    script = f"import os, {module}; {kill}; oddsdb.build('poker', force=True)"
+    before, script = small.read_bytes(), KILLED_BUILD.format(moment=moment)
     assert subprocess.run([sys.executable, "-c", script]).returncode == -9
     assert small.read_bytes() == before
     assert leftovers(small)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 
 import polars as pl
 
 from oddsdb.core.bets import Bet
+from oddsdb.runtime.interrupts import CONNECTIONS
 from oddsdb.warehouse.build.loader import Loader, StageWriter
 from oddsdb.warehouse.catalog import BET_GAMES, Catalog, State
 from oddsdb.warehouse.models.project import parse_project
@@ -14,6 +16,7 @@ from oddsdb.warehouse.models.sql_files import our_files
 from oddsdb.warehouse.reading.connections import in_memory
 from oddsdb.warehouse.stored_bets import join_games
 
+_STAGE = "priced"
 _MODELS = ("bet_games", "bets", "bet_outcomes", "bet_moments", "bet_metrics")
 _MACROS = ("significant", "uncertain", "chance", "settled", "with_stake", "variance_of", "family_order")
 # These bets belong to no built game.
@@ -32,19 +35,31 @@ def large_bet_metrics(bet: Bet, outcomes: pl.DataFrame) -> pl.DataFrame:
     return _metrics(lambda writer: writer.write_unnamed(bet, outcomes))
 
 
-def _metrics(write: Callable[[StageWriter], None]) -> pl.DataFrame:
+@cache
+def _empty_database() -> Catalog:
+    """The models as views over empty tables. Making them takes several times as long as using them."""
     project = parse_project(our_files(home="bets"))
     project = replace(
         project,
-        models={name: project.models[name] for name in _MODELS},
+        models={name: replace(project.models[name], materialized="view") for name in _MODELS},
         macros={name: project.macros[name] for name in _MACROS},
     )
-    with in_memory() as connection:
-        catalog = Catalog(connection, State())
-        with Loader(catalog) as loader:
-            write(StageWriter(loader, "scratch", has_bets=True))
-        join_games(catalog, ["scratch"])
-        catalog.create(BET_GAMES, _UNLABELLED)
-        run_models(catalog, project, {}, set())
+    catalog = Catalog(in_memory(), State())
+    with Loader(catalog) as loader:
+        StageWriter(loader, _STAGE).create_bet_tables()
+    join_games(catalog, [_STAGE])
+    catalog.create(BET_GAMES, _UNLABELLED)
+    run_models(catalog, project, {}, set())
+    return catalog
+
+
+def _metrics(write: Callable[[StageWriter], None]) -> pl.DataFrame:
+    empty = _empty_database()
+    with empty.connection.cursor() as cursor:
+        CONNECTIONS.add(cursor)
+        # It is never committed, so no other call sees these bets.
+        cursor.execute("set enable_progress_bar = false; begin")
+        with Loader(Catalog(cursor, State(ours=empty.ours))) as loader:
+            write(StageWriter(loader, _STAGE))
         figures = "* exclude (game_label, family, variant, wager, rtp, sort_order)"
-        return pl.DataFrame(connection.sql(f"select {figures} from bet_metrics order by bet_order"))
+        return pl.DataFrame(cursor.sql(f"select {figures} from bet_metrics order by bet_order"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass, field, fields, replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -107,6 +108,14 @@ class SqlFile:
     # The game or topic that it belongs to. Empty for a user's models and sheets, and for what all games share.
     home: str = ""
     project_id: str = ""
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.path).stem.lower()
+
+    @property
+    def is_sql(self) -> bool:
+        return self.path.lower().endswith(".sql")
 
 
 @dataclass(frozen=True)
@@ -222,12 +231,10 @@ class Catalog:
             del self.ours[owned.key]
 
     def insert(self, table: Owned, rows: Iterable[tuple[object, ...]]) -> None:
-        """For the few rows of bookkeeping."""
-        values = ", ".join(
-            "(" + ", ".join("null" if cell is None else literal(cell) for cell in row) + ")" for row in rows
-        )
-        if values:
-            self.connection.execute(f"insert into {identifier(table.schema, table.name)} values {values}")
+        """For the rows of bookkeeping. DuckDB takes a list for each column far sooner than it parses VALUES."""
+        if columns := [list(column) for column in zip(*rows, strict=True)]:
+            cells = ", ".join(["unnest(?)"] * len(columns))
+            self.connection.execute(f"insert into {table.key} select {cells}", columns)
 
     def record(self, stored: Stored) -> None:
         for table, kind, rows in (
@@ -247,6 +254,8 @@ class Catalog:
             """(schema_name varchar, object_name varchar, kind varchar, comment varchar, stage varchar,
                 inputs varchar, fingerprint varchar, column_names varchar)""",
         )
-        present = _present(self.connection)
-        self.ours = {key: replace(o, column_names=present[key].column_names) for key, o in self.ours.items()}
+        for key, owned in self.ours.items():
+            if owned.kind == "table":
+                columns = self.connection.sql(f"from {identifier(key.schema, key.name)}").columns
+                self.ours[key] = replace(owned, column_names=" ".join(columns))
         self.insert(OBJECTS, sorted(map(astuple, self.ours.values()), key=lambda row: row[:3]))

@@ -113,13 +113,17 @@ class Loader:
 class StageWriter:
     """Writes one stage's tables. Its bets go to `raw.<stage>_bets` and `raw.<stage>_outcomes`."""
 
-    def __init__(self, loader: Loader, stage: str, has_bets: bool, progress: Progress = SILENT) -> None:
+    def __init__(self, loader: Loader, stage: str, progress: Progress = SILENT) -> None:
         self._loader, self._stage, self._progress = loader, stage, progress
         self._pending: list[Bet] = []
         self._bets_written = 0
-        for suffix, columns in SHARED.items() if has_bets else ():
+
+    def create_bet_tables(self) -> None:
+        for suffix, columns in SHARED.items():
             definition = ", ".join(f"{name} {kind}" for name, kind in columns.items())
-            loader.create(Owned("raw", f"{stage}_{suffix}", "table", stage=stage), f"({definition})")
+            self._loader.create(
+                Owned("raw", f"{self._stage}_{suffix}", "table", stage=self._stage), f"({definition})"
+            )
 
     def write(self, items: Iterable[Item]) -> None:
         for item in items:
@@ -218,7 +222,9 @@ def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo, prog
         bets_of_few_payouts=lambda most: read_bets_of_few_payouts(connection(), most),
         recall=memo.recall,
     )
-    writer = StageWriter(loader, stage.name, stage.has_bets, progress)
+    writer = StageWriter(loader, stage.name, progress)
+    if stage.has_bets:
+        writer.create_bet_tables()
     writer.write(stage.run(inputs))
     if answers := memo.rows():
         writer.write([Table(memo_table(stage.name), answers)])

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from oddsdb.warehouse.catalog import Name, SqlFile, State
-from oddsdb.warehouse.models.project import Macro, Model, Project, Query, parse_project
-from oddsdb.warehouse.models.sql_files import our_files
+from oddsdb.warehouse.models.project import Macro, Model, Project, Query, load_project, parse_project
 
 Part = TypeVar("Part", bound=Query)
 Named = TypeVar("Named", Model, Macro)
@@ -76,14 +75,15 @@ def _joined(ours: Project, theirs: Project, taken: Collection[Name]) -> Project:
 
 def project_to_build(state: State, users_files: Sequence[SqlFile], withheld: Collection[str]) -> Project:
     """`withheld` names our games that are left out."""
-    ours = parse_project([file for file in our_files() if file.home not in withheld])
-    return _joined(ours, parse_project(users_files, is_users=True), state.theirs.keys())
+    return _joined(
+        load_project(without=withheld), parse_project(users_files, is_users=True), state.theirs.keys()
+    )
 
 
 def project_as_built(state: State, users_files: Sequence[SqlFile] | None = None) -> Project:
     """For reading a database. An object of ours that was altered since the build still stands for ours."""
     users_games = {game.game for game in state.stored.games if game.origin != "oddsdb"}
-    ours = parse_project([file for file in our_files() if file.home not in users_games])
+    ours = load_project(without=users_games)
     places = [model.place for model in ours.models.values()] + [macro.place for macro in ours.macros.values()]
     taken = {place for place in places if refuge(place) in state.ours}
     taken |= state.theirs.keys() - {owned.key for owned in state.lost}

@@ -1,9 +1,10 @@
 """The SQL side of the product, parsed: models with their YAML, the glossary, macros, checks and sheets."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
@@ -112,10 +113,6 @@ def _one_line(text: object) -> str:
     return " ".join(str(text).split())
 
 
-def _stem(file: SqlFile) -> str:
-    return PurePosixPath(file.path).stem.lower()
-
-
 def _opening_comment(sql: str) -> str:
     lines = takewhile(lambda line: line.startswith("--"), map(str.strip, sql.strip().splitlines()))
     return _one_line(" ".join(line.removeprefix("--") for line in lines))
@@ -142,7 +139,7 @@ def _reading(file: SqlFile, is_users: bool, near: str = "") -> Iterator[None]:
 
 
 def _model(file: SqlFile, entry: Mapping[str, Any], described_in: SqlFile, is_users: bool) -> Model:
-    name = _stem(file)
+    name = file.stem
     default = (
         (_opening_comment(file.text) or f"Your model in {PurePosixPath(file.path).name}.") if is_users else ""
     )
@@ -219,7 +216,7 @@ def _add(found: dict[str, Any], name: str, part: Query) -> None:
 def _read_yaml(project: Project, file: SqlFile) -> dict[str, Any]:
     """Adds a glossary's terms or the declared sources, and returns the models' entries."""
     document = yaml.load(file.text, _LOADER) or {}
-    if _stem(file) == "glossary":
+    if file.stem == "glossary":
         if display := document.pop("_display", None):
             project.displays.append(Display.parse(display))
         if twice := document.keys() & project.glossary.keys():
@@ -236,12 +233,11 @@ def _read_yaml(project: Project, file: SqlFile) -> dict[str, Any]:
 def parse_project(files: Sequence[SqlFile], is_users: bool = False) -> Project:
     project = Project()
     entries: dict[str, tuple[dict[str, Any], SqlFile]] = {}
-    queries = [file for file in files if file.path.lower().endswith(".sql")]
-    for file in (file for file in files if file not in queries):
+    for file in (file for file in files if not file.is_sql):
         with _reading(file, is_users):
             entries |= {name: (entry, file) for name, entry in _read_yaml(project, file).items()}
-    for file in queries:
-        name, blamed = _stem(file), file.path if is_users else None
+    for file in (file for file in files if file.is_sql):
+        name, blamed = file.stem, file.path if is_users else None
         with _reading(file, is_users):
             if not re.fullmatch(r"\w+", name):
                 raise CheckError("Name the file in letters, digits and underscores, like cheap_bets.sql.")
@@ -268,6 +264,10 @@ def parse_project(files: Sequence[SqlFile], is_users: bool = False) -> Project:
     return project
 
 
-def load_project() -> Project:
-    """Ours alone, as it is where no name is taken."""
-    return parse_project(our_files())
+# A process that builds or exports again parses the same files again. Nobody changes a parsed project.
+_parse_ours = lru_cache(maxsize=4)(parse_project)
+
+
+def load_project(without: Collection[str] = ()) -> Project:
+    """Ours alone, as it is where no name is taken. `without` names the games to leave out."""
+    return _parse_ours(tuple(file for file in our_files() if file.home not in without))

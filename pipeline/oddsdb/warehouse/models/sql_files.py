@@ -14,38 +14,40 @@ KINDS = ("models", "macros", "checks", "sheets")
 MAX_BYTES = 2**20
 
 
-def _read(kind: str, folder: Path, home: str, relative_to: Path | None = None) -> Iterator[SqlFile]:
+def _read(kind: str, folder: Path, home: str = "") -> Iterator[SqlFile]:
+    """A user's files of one kind, in a folder and the folders inside it."""
     suffixes = (".sql", ".yml", ".yaml") if kind == "models" else (".sql",)
     for path in sorted(folder.rglob("*")):
         is_hidden = any(part.startswith((".", "~")) for part in path.relative_to(folder).parts)
         if path.suffix.lower() in suffixes and path.is_file() and not is_hidden:
-            shown = path.relative_to(relative_to) if relative_to else shown_path(path)
-            yield SqlFile(kind, shown.as_posix(), read_text(path, MAX_BYTES), home)
+            yield SqlFile(kind, shown_path(path).as_posix(), read_text(path, MAX_BYTES), home)
 
 
 def our_files(home: str = "*") -> list[SqlFile]:
     """`dbt_like_models/models/<home>/` and `sql/<home>/<kind>/`. What all games share is in `sql/<kind>/`."""
-    files: list[SqlFile] = []
-    for folder in sorted((ASSETS / "dbt_like_models" / "models").glob(home)):
-        files += _read("models", folder, folder.name, ASSETS)
+    folders = [("models", folder, folder.name) for folder in ASSETS.glob(f"dbt_like_models/models/{home}")]
     for kind in KINDS:
-        files += _read(kind, ASSETS / "sql" / kind, "", ASSETS)
-        for folder in sorted((ASSETS / "sql").glob(f"{home}/{kind}")):
-            files += _read(kind, folder, folder.parent.name, ASSETS)
-    return files
+        folders += [(kind, folder, "") for folder in ASSETS.glob(f"sql/{kind}")]
+        folders += [(kind, folder, folder.parent.name) for folder in ASSETS.glob(f"sql/{home}/{kind}")]
+    return [
+        SqlFile(kind, f"{folder.name}/{path.name}", path.read_text("utf-8"), folders_home)
+        for kind, folder, folders_home in sorted(folders, key=lambda each: (KINDS.index(each[0]), each[2]))
+        for path in sorted(folder.glob("[!.~]*"))
+        if path.suffix in (".sql", ".yml")
+    ]
 
 
 def listed_files(kind: str, settings: SettingsFile, stored: Sequence[SqlFile]) -> list[SqlFile]:
     """A user's models or sheets: those in the folders, and the stored ones that this project has not deleted."""
-    found = {file.path: file for folder in settings.present(kind) for file in _read(kind, folder, "")}
+    found = {file.path: file for folder in settings.present(kind) for file in _read(kind, folder)}
     here = [replace(file, project_id=settings.project_id) for file in found.values()]
-    names = {Path(file.path).stem.lower() for file in here if file.path.lower().endswith(".sql")}
+    names = {file.stem for file in here if file.is_sql}
     names |= {Path(file.path).name.lower() for file in here}
     return here + [
         file
         for file in stored
         if file.kind == kind and not file.home and not settings.has_deleted(kind, file.project_id)
-        if names.isdisjoint([Path(file.path).stem.lower(), Path(file.path).name.lower()])
+        if names.isdisjoint([file.stem, Path(file.path).name.lower()])
     ]
 
 

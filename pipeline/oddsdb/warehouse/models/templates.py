@@ -55,6 +55,11 @@ def _code(text: str) -> str:
     return re.sub(r"--.*", "", text).lower()
 
 
+@cache
+def _calls(sql: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\b(\w+)\s*\(", _code(sql)))
+
+
 def referenced_models(query: Query, project: Project) -> set[Name]:
     """Every model named in a ref(), in whichever branch. A user's may also be named right after FROM or JOIN."""
     names = set(re.findall(r"""\bref\(\s*['"](\w+)['"]\s*\)""", _code(query.sql)))
@@ -66,7 +71,7 @@ def referenced_models(query: Query, project: Project) -> set[Name]:
 
 def called_macros(query: Query, project: Project) -> set[Name]:
     """Ours never call a user's, whatever that is named."""
-    names = set(re.findall(r"\b(\w+)\s*\(", _code(query.sql))) & project.macros.keys()
+    names = project.macros.keys() & _calls(query.sql)
     return {
         project.macros[name].place for name in names if query.is_users or not project.macros[name].is_users
     }
