@@ -92,7 +92,7 @@ def test_listed_files_become_games_and_outlive_their_files(cli, monkeypatch):
     assert oddsdb.build("own_games", config="mine/own.toml").built == ("own_games", "risk")
 
     shutil.rmtree("mine")
-    monkeypatch.setattr("oddsdb.warehouse.build.stage_plan.code_digest", lambda: "a later release")
+    monkeypatch.setattr("oddsdb.warehouse.build.plan.code_digest", lambda: "a later release")
     assert oddsdb.build("coin").kept == ("own_games",)
     assert oddsdb.ruin(bet_id, bankroll=10, goal=40)["ruin_probability"].item() == 0.75
 

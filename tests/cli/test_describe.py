@@ -5,7 +5,7 @@ import pytest
 import typer
 
 import oddsdb
-from oddsdb.cli import app, topics
+from oddsdb.cli import app, commands
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_a_hand_made_table_is_described_like_ours(notes, cli):
     assert oddsdb.describe("lab.seats").select("object_type", "is_key").rows() == [("view", False)]
     assert "croupier" in cli("describe", "My notes").out
     assert cli("describe", "broken").refused("Your view broken", "gone")
-    assert cli("describe", "raw.oddsdb_objects").refused("Unknown")
+    assert cli("describe", "raw.oddsdb_objects").refused("Nothing matches")
 
 
 def test_a_hand_made_macro(notes, cli):
@@ -97,8 +97,9 @@ def test_a_search_takes_several_words_and_finds_a_users_comments(notes, cli):
 def test_what_matches_nothing_is_refused(small, cli):
     assert cli("describe", "bet_metricz").refused("Did you mean bet_metrics")
     assert cli("describe", "limbo_targets").refused("not built")
-    for text in ("", " ", ".*(", "\\"):
-        assert cli("describe", text).refused("Unknown")
+    assert cli("describe", "jackpot").err.count(",") == 1
+    for text in ("jackpot", "", " ", ".*(", "\\"):
+        assert cli("describe", text).refused("Nothing matches")
 
 
 def test_the_listing_is_by_topic(notes, make, cli):
@@ -124,14 +125,18 @@ def test_the_listing_is_by_topic(notes, make, cli):
     assert "My notes" not in cli("describe", "--format", "csv").out
 
 
-def test_an_older_file_has_one_topic(make, cli):
-    make("drop table if exists raw.oddsdb_topics")
-    assert headings(cli("describe").out) == ["Tables, views and macros"]
+def test_what_the_file_lacks_is_left_out_with_a_note(make, cli):
+    make("drop table raw.oddsdb_topics; alter table raw.oddsdb_dictionary drop column display_format")
+    for command in (["describe"], ["describe", "hilo_buttons"], ["export", "hilo_buttons"]):
+        result = cli(*command)
+        assert (result.code, result.err.count("Run `oddsdb build`")) == (0, 1)
+    assert "hilo_buttons" in oddsdb.describe()["object_name"]
+    assert set(oddsdb.describe("hilo_buttons")["display_format"]) == {None}
 
 
 def test_help_lists_each_command_once_under_its_topic(cli, monkeypatch):
-    assert headings(cli("--help").out)[2:] == [f"{topic}:" for topic in topics.TOPICS]
-    monkeypatch.setattr(topics, "TOPICS", {"First": ("planned", "query"), "Empty": ("planned",)})
+    assert headings(cli("--help").out)[2:] == [f"{topic}:" for topic in commands.TOPICS]
+    monkeypatch.setattr(commands, "TOPICS", {"First": ("planned", "query"), "Empty": ("planned",)})
     printed = cli("--help").out.partition("First:\n")[2]
     assert headings(printed) == ["Other commands:"]
     listed = [line.split()[0] for line in printed.splitlines() if line.startswith("  ")]

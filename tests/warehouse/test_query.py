@@ -1,9 +1,11 @@
 """`query` and `engine` in Python."""
 
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import duckdb
+import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -90,6 +92,36 @@ def test_a_bad_query_gets_one_line(db, sql, params, message):
 def test_parameters_in_place_of_the_database_are_refused():
     with pytest.raises(OddsError, match="params="):
         oddsdb.query("select ?", [1])
+
+
+def test_numpy_values_are_parameters(db):
+    values = [np.int64(3), np.float32(0.5), np.bool_(True), np.array([1, 2]), [np.uint8(7)]]
+    assert oddsdb.query("select ?, ?, ?, ?, ?", db, params=values).rows() == [(3, 0.5, True, [1, 2], [7])]
+    assert oddsdb.query("select ? * ?", db, params=np.array([6, 7])).item() == 42
+    named = {"at": np.datetime64("2024-02-29T12:00", "ns"), "wait": np.timedelta64(1, "D")}
+    assert oddsdb.query("select $at + $wait", db, params=named).item() == datetime(2024, 3, 1, 12)
+
+
+@pytest.mark.parametrize("frame", [pl.DataFrame, pl.LazyFrame, pd.DataFrame])
+def test_a_frame_is_read_by_its_name(full, frame):
+    mine = frame({"bet_id": ["roulette/european/red", "roulette/american/red", None], "handle": [37, 380, 5]})
+    sql = "select sum(handle * house_edge) from mine join bet_metrics using (bet_id) where game = ?"
+    assert oddsdb.query(sql, full, frames={"mine": mine}, params=["roulette"]).item() == pytest.approx(1 + 20)
+    assert oddsdb.query('from "My floor" as a, "My floor" as b', full, frames={"My floor": mine}).height == 9
+
+
+@pytest.mark.parametrize(
+    ("frames", "message"),
+    [
+        ({"Bets": pl.DataFrame({"a": [1]})}, "Choose another name"),
+        ({"mine": [1, 2]}, "Polars or pandas"),
+        ({"mine": pl.DataFrame({"a": [object()]})}, "Python objects"),
+        (pl.DataFrame({"a": [1]}), "dict of names"),
+    ],
+)
+def test_a_bad_frame_is_refused(full, frames, message):
+    with pytest.raises(OddsError, match=message):
+        oddsdb.query("from mine", full, frames=frames)
 
 
 def test_neither_query_nor_engine_downloads_extensions(db):

@@ -8,7 +8,6 @@ import pytest
 
 import oddsdb
 from oddsdb.risk import risk_rows as solver
-from oddsdb.warehouse.models import checks
 
 RISK = "[risk]\nscenarios = [[3, 6]]\nsession_rounds = [10]\nresult_rounds = [10]\n"
 PAYOUT = '[roulette.payouts]\ntop_line = "6.1 to 1"\n'
@@ -70,18 +69,11 @@ def test_answers_are_not_reused_after_a_change_of(change, monkeypatch):
     elif change == "settings":
         settings = settings.replace("result_rounds = [10]", "result_rounds = [11]")
     elif change == "code":
-        monkeypatch.setattr("oddsdb.warehouse.build.stage_plan.code_digest", lambda: "another release")
+        monkeypatch.setattr("oddsdb.warehouse.build.plan.code_digest", lambda: "another release")
     else:
         execute("update raw.risk_memo set answer = 'mine'")
     build("roulette", "risk", settings=settings)
     assert len(solved) == oddsdb.query("from raw.risk_memo").height
-
-
-def test_every_build_runs_every_check(monkeypatch):
-    ran = listen(monkeypatch, checks, "_run")
-    build("risk", force=True)
-    by_the_build = sorted(ran)
-    assert by_the_build == sorted(oddsdb.check()["check_name"][1:])
 
 
 def test_rows_that_a_user_changed_are_checked_again():

@@ -2,6 +2,7 @@
 with sums as (
     select
         bet_id,
+        game,
         fsum(case when net_units > -1 then probability else 0 end) as hit_probability,
         fsum(case when net_units > 0 then probability else 0 end) as win_probability,
         fsum(case when net_units < 0 then probability else 0 end) as loss_probability,
@@ -15,12 +16,12 @@ with sums as (
         list({ 'net': net_units, 'chance': probability }) as outcomes
     from {{ ref('bet_outcomes') }}
     where probability > 0
-    group by bet_id
+    group by bet_id, game
 )
 
 select
     bets.bet_id,
-    bets.game,
+    sums.game,
     bets.bet_name,
     bets.is_featured,
     bets.method,
@@ -31,10 +32,10 @@ select
     bets.wager,
     bets.rtp,
     bets.sort_order,
-    sums.* exclude (bet_id, outcomes),
+    sums.* exclude (bet_id, game, outcomes),
     list_sum(
         list_transform(sums.outcomes, lambda o: case when o.net = sums.most_win then o.chance end)
     ) as top_probability
 from {{ ref('bets') }} as bets
-inner join sums using (bet_id)
-order by bets.game, bets.bet_order
+inner join sums using (bet_id, game)
+order by sums.game, bets.bet_order

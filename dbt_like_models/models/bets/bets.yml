@@ -75,7 +75,7 @@ models:
 
   - name: bet_moments
     description: The unrounded moments and extremes of each bet, stored so that the views need not aggregate.
-    config: {schema: raw, materialized: table}
+    config: {schema: raw, materialized: table, meta: {by_game: true}}
 
   - name: bet_metrics
     description: >

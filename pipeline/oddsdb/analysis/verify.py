@@ -15,7 +15,7 @@ from oddsdb.equipment.schemes import commitment_of, seeded_numbers
 from oddsdb.intake.values.typed import MAX_NONCE, Number, parse_rtp, parse_whole, shown
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.catalog import Stored
-from oddsdb.warehouse.plugins.known_games import lineup_for_reading
+from oddsdb.warehouse.plugins.known_games import games_for_reading
 
 MAX_COUNT = 1_000_000
 # Some games need hundreds of numbers a round.
@@ -24,7 +24,7 @@ _ROUNDS_AT_ONCE = 10_000
 
 def _game(name: str) -> Game:
     """One of ours still verifies where a user's paytable has taken its name."""
-    lineup = lineup_for_reading(Stored())
+    lineup = games_for_reading(Stored())
     games = (found.game for found in (*lineup.withheld, *lineup.games.values()))
     known = {game.name: game for game in games if game.draws or game.chain}
     if (wanted := name.strip().lower().replace("-", "")) not in known:

@@ -21,7 +21,7 @@ from oddsdb.pricing.bet_finder import BetFinder
 from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.catalog import Stored
-from oddsdb.warehouse.plugins.known_games import lineup_for_reading
+from oddsdb.warehouse.plugins.known_games import games_for_reading
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Catalogue:
 
     @cached_property
     def games_with_steps(self) -> dict[str, Game]:
-        games = lineup_for_reading(Stored()).games
+        games = games_for_reading(Stored()).games
         return {name: found.game for name, found in games.items() if found.game.read_run}
 
     def run_of(self, bet_id: str) -> Run | None:

@@ -13,8 +13,9 @@ import typer
 import oddsdb
 from oddsdb.cli.options import Database, Format, Output
 from oddsdb.cli.printing import print_frame, print_rows
-from oddsdb.cli.terminal import say
+from oddsdb.cli.terminal import TerminalProgress, say
 from oddsdb.runtime.paths import StrPath
+from oddsdb.runtime.progress import listening
 
 if TYPE_CHECKING:
     from oddsdb.warehouse.models.dictionary import Entry
@@ -57,7 +58,7 @@ def _print_listing(db: StrPath | None) -> None:
 
     sections: dict[str, list[_Line]] = {}
     for name, kind, description, *_, topic in oddsdb.describe(db=db).iter_rows():
-        sections.setdefault(topic, []).append(_Line(name, kind, _first_sentence(description)))
+        sections.setdefault(topic or "", []).append(_Line(name, kind, _first_sentence(description)))
     if theirs := [
         _Line(made.label, made.kind, _first_sentence(made.comment)) for made in hand_made_tables(db)
     ]:
@@ -126,14 +127,15 @@ def describe(
     """
     from oddsdb.warehouse.reading.describe import look_up
 
-    if output is not Format.TABLE:
-        print_frame(oddsdb.describe(name, db), output)
-    elif name is None:
-        _print_listing(db)
-    elif (answer := look_up(name, db)).matches:
-        _print_search(answer, name)
-    elif len({entry.object_name.lower() for entry in answer.entries}) > 1:
-        _print_columns(answer.entries, "object_name", "column_name", "data_type", "description")
-    else:
-        for _, entries in groupby(answer.entries, key=lambda entry: entry.signature):
-            _print_object(list(entries))
+    with listening(TerminalProgress()):
+        if output is not Format.TABLE:
+            print_frame(oddsdb.describe(name, db), output)
+        elif name is None:
+            _print_listing(db)
+        elif (answer := look_up(name, db)).matches:
+            _print_search(answer, name)
+        elif len({entry.object_name.lower() for entry in answer.entries}) > 1:
+            _print_columns(answer.entries, "object_name", "column_name", "data_type", "description")
+        else:
+            for _, entries in groupby(answer.entries, key=lambda entry: entry.signature):
+                _print_object(list(entries))

@@ -20,8 +20,7 @@ from oddsdb.core.errors import OddsError, first_line
 from oddsdb.delivery.file_names import free_name
 from oddsdb.delivery.seals import is_sealed, seal
 from oddsdb.runtime.inputs import identity, overwrite_refusal, record_input, reserve_output
-from oddsdb.runtime.paths import database_path, real_path
-from oddsdb.runtime.permissions import copy_permissions
+from oddsdb.runtime.paths import copy_permissions, database_path, real_path
 from oddsdb.runtime.progress import note
 from oddsdb.runtime.threads import in_parallel
 from oddsdb.warehouse.settings.file import read_settings

@@ -19,7 +19,7 @@ from oddsdb.core.game import Game, Offer, Settings
 from oddsdb.core.sqltext import literal
 from oddsdb.runtime.paths import StrPath, database_path, user_path
 from oddsdb.warehouse.catalog import Stored, read_stored
-from oddsdb.warehouse.plugins.known_games import lineup_for_reading, require_known
+from oddsdb.warehouse.plugins.known_games import games_for_reading, require_known
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.settings.file import (
     overridden,
@@ -87,7 +87,7 @@ class BetFinder:
         # A database that is busy matters only to the ids that need it.
         with suppress(OddsError):
             stored = self._stored
-        self._lineup = lineup_for_reading(stored, overrides)
+        self._lineup = games_for_reading(stored, overrides)
         require_known_overrides(self._overrides, self._lineup.stages.values())
         self._games = {name: found.game for name, found in self._lineup.games.items() if found.game.bets}
         self._settings = {name: _Deferred(partial(self._read_settings, name)) for name in self._games}

@@ -9,7 +9,7 @@ import polars as pl
 from oddsdb.core.bets import Bet
 from oddsdb.runtime.interrupts import CONNECTIONS
 from oddsdb.warehouse.build.loader import Loader, StageWriter
-from oddsdb.warehouse.catalog import BET_GAMES, Catalog, State
+from oddsdb.warehouse.catalog import BET_GAMES, Catalog, Inventory
 from oddsdb.warehouse.models.project import parse_project
 from oddsdb.warehouse.models.runner import run_models
 from oddsdb.warehouse.models.sql_files import our_files
@@ -41,10 +41,10 @@ def _empty_database() -> Catalog:
     project = parse_project(our_files(home="bets"))
     project = replace(
         project,
-        models={name: replace(project.models[name], materialized="view") for name in _MODELS},
+        models={name: replace(project.models[name], kind="view") for name in _MODELS},
         macros={name: project.macros[name] for name in _MACROS},
     )
-    catalog = Catalog(in_memory(), State())
+    catalog = Catalog(in_memory(), Inventory())
     with Loader(catalog) as loader:
         StageWriter(loader, _STAGE).create_bet_tables()
     join_games(catalog, [_STAGE])
@@ -59,7 +59,7 @@ def _metrics(write: Callable[[StageWriter], None]) -> pl.DataFrame:
         CONNECTIONS.add(cursor)
         # It is never committed, so no other call sees these bets.
         cursor.execute("set enable_progress_bar = false; begin")
-        with Loader(Catalog(cursor, State(ours=empty.ours))) as loader:
+        with Loader(Catalog(cursor, Inventory(ours=empty.ours))) as loader:
             write(StageWriter(loader, _STAGE))
         figures = "* exclude (game_label, family, variant, wager, rtp, sort_order)"
         return pl.DataFrame(cursor.sql(f"select {figures} from bet_metrics order by bet_order"))

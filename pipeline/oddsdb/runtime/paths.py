@@ -1,7 +1,9 @@
-"""Where the package's SQL and data live, and where outputs go by default."""
+"""Where the package's SQL and data live, where outputs go by default, and who may read them."""
 
 import errno
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 StrPath = str | os.PathLike[str]
@@ -32,3 +34,20 @@ def real_path(path: Path) -> Path:
 def database_path(db: StrPath | None) -> Path:
     """The given path, else `ODDSDB_DB`, else the default."""
     return user_path(db or os.environ.get("ODDSDB_DB") or DEFAULT_DATABASE)
+
+
+def copy_owner(old: Path, new: Path) -> None:
+    status = old.stat()
+    if hasattr(os, "chown"):
+        # Apart, as a member of the group may set it, and only root the owner.
+        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(new, owner, group)
+
+
+def copy_permissions(old: Path, new: Path) -> None:
+    """The owner, group and mode of the file that it replaces, as far as this user and the file system allow."""
+    # First, as a change of owner clears some bits of the mode.
+    copy_owner(old, new)
+    with suppress(PermissionError):
+        shutil.copymode(old, new)

@@ -1,20 +1,24 @@
 """What a database file remembers of its build: its stages, and which objects in it are ours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, fields, replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from duckdb import DuckDBPyConnection
+from duckdb import CatalogException, DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
+from oddsdb.runtime.progress import note
 
 # Raised when an older release could no longer rebuild a file safely.
 FORMAT_VERSION = 1
 PRIVATE = "Private to oddsdb; may change in any release."
 
 _SQL_KINDS = {"table": "table", "view": "view", "macro": "macro", "table_macro": "macro table"}
+# Among the stages behind a table, this stands for the games of one that is made game by game. Such a table outlives a
+# change of a game, and loses only that game's rows.
+EACH_GAME = "each-game"
 
 
 def outside_input(project_id: str) -> str:
@@ -58,10 +62,6 @@ class Owned:
     @property
     def key(self) -> Name:
         return Name(self.schema, self.name, self.kind.endswith("macro"))
-
-    @property
-    def marks(self) -> tuple[str, str, str | None]:
-        return self.kind, self.comment, self.column_names
 
     @property
     def sql_name(self) -> str:
@@ -128,16 +128,52 @@ class Stored:
 
 
 @dataclass(frozen=True)
-class State:
+class CatalogEntry:
+    """A table, view or macro as DuckDB lists it, spelled as its maker spelled it. Each overload of a macro is one."""
+
+    database: str
+    schema: str
+    name: str
+    kind: str
+    comment: str
+    # For a table.
+    column_names: str | None
+    # For a macro.
+    parameters: Sequence[str]
+
+    @property
+    def is_macro(self) -> bool:
+        return self.kind.endswith("macro")
+
+    @property
+    def key(self) -> Name:
+        return Name(self.schema.lower(), self.name.lower(), self.is_macro)
+
+    @property
+    def label(self) -> str:
+        """What commands call it."""
+        return self.name if self.schema == "main" else f"{self.schema}.{self.name}"
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """What a file holds, and whose each object is."""
+
     stored: Stored = field(default_factory=Stored)
     ours: dict[Name, Owned] = field(default_factory=dict)
     # Ours by the record, but dropped or replaced since.
     lost: list[Owned] = field(default_factory=list)
-    # The kind of every object that a user made.
-    theirs: dict[Name, str] = field(default_factory=dict)
+    # Those in `main` come first.
+    hand_made: list[CatalogEntry] = field(default_factory=list)
+
+    @property
+    def theirs(self) -> dict[Name, str]:
+        """The kind of every object that a user made."""
+        return {made.key: made.kind for made in self.hand_made}
 
 
 OBJECTS = Owned("raw", "oddsdb_objects", "table")
+_OBJECTS_COLUMNS = "schema_name object_name kind comment stage inputs fingerprint column_names"
 STAGES = Owned("raw", "oddsdb_stages", "table")
 GAMES = Owned("raw", "oddsdb_games", "table")
 # A view of GAMES. What reads it need not be rebuilt when a game without bets comes or goes.
@@ -145,30 +181,53 @@ BET_GAMES = Owned("raw", "oddsdb_bet_games", "view")
 FILES = Owned("raw", "oddsdb_files", "table")
 
 _CATALOG = """
-    select lower(schema_name), lower(name), kind, comment, column_names from (
-        select database_name, schema_name, table_name as name, 'table' as kind, comment, column_names
+    select database_name, schema_name, name, kind, coalesce(comment, ''), column_names, parameters from (
+        select database_name, schema_name, table_name as name, 'table' as kind, comment, column_names, [] as parameters
         from duckdb_tables() left join (
-            select database_name, schema_name, table_name, string_agg(column_name, ' ' order by column_index)
-            from duckdb_columns() where not internal group by all
-        ) as columns (database_name, schema_name, table_name, column_names)
-        using (database_name, schema_name, table_name)
+            select table_oid, string_agg(column_name, ' ' order by column_index) as column_names
+            from duckdb_columns() where not internal and database_name = current_database() group by all
+        ) using (table_oid)
         union all
-        select database_name, schema_name, view_name, 'view', comment, null from duckdb_views() where not internal
+        select database_name, schema_name, view_name, 'view', comment, null, [] from duckdb_views() where not internal
         union all
-        select database_name, schema_name, function_name, function_type, comment, null
+        select database_name, schema_name, function_name, function_type, comment, null, parameters
         from duckdb_functions() where not internal
-    ) where database_name = current_database()
+    )
+    where database_name = current_database()
+    order by schema_name != 'main', lower(schema_name), lower(name), name, len(parameters)
 """
 
 
-def _present(connection: DuckDBPyConnection) -> dict[Name, Owned]:
-    found = (replace(Owned(*row[:4]), column_names=row[4]) for row in connection.sql(_CATALOG).fetchall())
-    return {owned.key: owned for owned in found}
+def no_rows(columns: Mapping[str, str]) -> str:
+    """SQL for an empty table with these columns and types."""
+    return f"select {', '.join(f'null::{kind} as {name}' for name, kind in columns.items())} where false"
+
+
+def as_far_as_built(connection: DuckDBPyConnection, table: Owned, columns: Mapping[str, str]) -> str:
+    """SQL for a table that every build makes.
+
+    A database from an earlier release is a partial build. What it lacks is left out, with a note: a missing column is
+    NULL, and a missing table has no rows.
+    """
+    try:
+        present = connection.sql(f"from {table.key}").columns
+    except CatalogException:
+        present = []
+    if set(columns) <= set(present):
+        return str(table.key)
+    note(
+        "An earlier oddsdb built this database, and what it lacks is left out. Run `oddsdb build` to add it."
+    )
+    return f"({no_rows(columns)} union all by name from {table.key})" if present else f"({no_rows(columns)})"
+
+
+def raw_tables(connection: DuckDBPyConnection) -> set[str]:
+    listed = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
+    return {name for (name,) in connection.execute(listed).fetchall()}
 
 
 def read_stored(connection: DuckDBPyConnection) -> Stored:
-    listed = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
-    tables = {name for (name,) in connection.sql(listed).fetchall()}
+    tables = raw_tables(connection)
 
     def rows(table: Owned, columns: str = "*") -> list[tuple[Any, ...]]:
         return connection.sql(f"select {columns} from {table.key}").fetchall() if table.name in tables else []
@@ -184,34 +243,29 @@ def read_stored(connection: DuckDBPyConnection) -> Stored:
     )
 
 
-def read_state(connection: DuckDBPyConnection) -> State:
-    stored, present, recorded = read_stored(connection), _present(connection), []
-    if OBJECTS.key in present:
-        recorded = [Owned(*row) for row in connection.sql("from raw.oddsdb_objects").fetchall()]
+def read_inventory(connection: DuckDBPyConnection) -> Inventory:
+    stored, recorded = read_stored(connection), []
+    entries = [CatalogEntry(*row) for row in connection.execute(_CATALOG).fetchall()]
+    marks = {entry.key: (entry.kind, entry.comment, entry.column_names) for entry in entries}
+    if OBJECTS.key in marks:
+        recorded = [Owned(*row) for row in connection.sql(f"from {OBJECTS.key}").fetchall()]
     ours = {
         owned.key: owned
         for owned in recorded
-        if (found := present.get(owned.key)) and found.marks == owned.marks
+        if marks.get(owned.key) == (owned.kind, owned.comment, owned.column_names)
     }
-    return State(
-        stored,
-        ours,
-        lost=[owned for owned in recorded if owned.key not in ours],
-        theirs={key: found.kind for key, found in present.items() if key not in ours},
-    )
+    lost = [owned for owned in recorded if owned.key not in ours]
+    return Inventory(stored, ours, lost, [entry for entry in entries if entry.key not in ours])
 
 
 class Catalog:
     """Creates and drops our objects in the new file, and never touches anyone else's."""
 
-    def __init__(self, connection: DuckDBPyConnection, state: State) -> None:
+    def __init__(self, connection: DuckDBPyConnection, inventory: Inventory) -> None:
         self.connection = connection
-        self.ours = dict(state.ours)
-        self.theirs = state.theirs
+        self.ours = dict(inventory.ours)
+        self.theirs = inventory.theirs
         connection.execute("create schema if not exists raw")
-
-    def has(self, schema: str, name: str) -> bool:
-        return Name(schema, name) in self.ours
 
     def create(self, owned: Owned, definition: str) -> None:
         """Runs `create <kind> <name> <definition>`."""
@@ -230,6 +284,9 @@ class Catalog:
             self.connection.execute(f"drop {owned.sql_name}")
             del self.ours[owned.key]
 
+    def create_table(self, table: Owned, columns: Mapping[str, str]) -> None:
+        self.create(table, f"({', '.join(f'{name} {kind}' for name, kind in columns.items())})")
+
     def insert(self, table: Owned, rows: Iterable[tuple[object, ...]]) -> None:
         """For the rows of bookkeeping. DuckDB takes a list for each column far sooner than it parses VALUES."""
         if columns := [list(column) for column in zip(*rows, strict=True)]:
@@ -242,18 +299,12 @@ class Catalog:
             (GAMES, StoredGame, stored.games),
             (FILES, SqlFile, stored.files),
         ):
-            columns = (
-                f"{column.name} {'integer' if column.type is int else 'varchar'}" for column in fields(kind)
-            )
-            self.create(table, f"({', '.join(columns)})")
+            types = {column.name: "integer" if column.type is int else "varchar" for column in fields(kind)}
+            self.create_table(table, types)
             self.insert(table, map(astuple, rows))
 
     def record_objects(self) -> None:
-        self.create(
-            OBJECTS,
-            """(schema_name varchar, object_name varchar, kind varchar, comment varchar, stage varchar,
-                inputs varchar, fingerprint varchar, column_names varchar)""",
-        )
+        self.create_table(OBJECTS, dict.fromkeys(_OBJECTS_COLUMNS.split(), "varchar"))
         for key, owned in self.ours.items():
             if owned.kind == "table":
                 columns = self.connection.sql(f"from {identifier(key.schema, key.name)}").columns

@@ -1,16 +1,18 @@
 """The bets and outcomes of all games in the `raw` schema: their columns, their views, and reading them back."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import groupby
+from typing import TYPE_CHECKING
 
-import polars as pl
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.warehouse.catalog import Catalog, Owned
+from oddsdb.warehouse.catalog import Catalog, Owned, as_far_as_built, no_rows
+
+if TYPE_CHECKING:
+    import polars as pl
 
 BET_COLUMNS = {
     "bet_id": "varchar",
@@ -39,22 +41,20 @@ OUTCOME_COLUMNS = {
     "net_units_fraction": "varchar",
     "bet_order": "integer",
 }
-SHARED = {"bets": BET_COLUMNS, "outcomes": OUTCOME_COLUMNS}
-
-
-def _no_rows(columns: Mapping[str, str]) -> str:
-    return f"select {', '.join(f'null::{kind} as {name}' for name, kind in columns.items())} where false"
+# Each stage with bets has one table of each, such as `raw.coin_bets`.
+BET_TABLES = {"bets": BET_COLUMNS, "outcomes": OUTCOME_COLUMNS}
+BETS, OUTCOMES = (Owned("raw", suffix, "view") for suffix in BET_TABLES)
 
 
 def all_rows_of(suffix: str, stages: Sequence[str]) -> str:
-    """SQL for the bets or outcomes of these stages. A table from an earlier release may lack a column."""
+    """SQL for the bets or outcomes of these stages, which may be none. They always have all the columns."""
     tables = [f"select * from {identifier('raw', f'{stage}_{suffix}')}" for stage in stages]
-    return " union all by name ".join([_no_rows(SHARED[suffix]), *tables])
+    return " union all by name ".join([no_rows(BET_TABLES[suffix]), *tables])
 
 
 def join_games(catalog: Catalog, stages: Sequence[str], also_featured: Sequence[str] = ()) -> None:
     """Creates `raw.bets` and `raw.outcomes` over the given stages' tables."""
-    for suffix in SHARED:
+    for suffix in BET_TABLES:
         query = all_rows_of(suffix, stages)
         if also_featured:
             is_featured = f"is_featured or bet_id in ({', '.join(map(literal, also_featured))})"
@@ -64,44 +64,58 @@ def join_games(catalog: Catalog, stages: Sequence[str], also_featured: Sequence[
 
 def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
     """The stored bets that meet a condition on `bet_id`, `game` or `is_featured`, as exact fractions."""
-    rows = connection.sql(f"""
-        select bet_id, bet_name, b.is_featured, method, variant, wager, rtp::varchar, is_paid_in_parts,
-            has_best_play, outcome, probability_fraction, net_units_fraction
-        from (from raw.bets where {condition} union all by name {_no_rows(BET_COLUMNS)}) as b
-        join (from raw.outcomes where {condition}) using (bet_id)
-        order by b.game, b.bet_order, net_units desc, outcome
+    outcomes = defaultdict(list)
+    for bet_id, name, chance, net in connection.execute(f"""
+        select bet_id, outcome, probability_fraction, net_units_fraction
+        from raw.outcomes where {condition} order by net_units desc, outcome
+    """).fetchall():
+        outcomes[bet_id].append(Outcome(name, Fraction(chance), Fraction(net)))
+    rows = connection.execute(f"""
+        select bet_id, bet_name, is_featured, method, variant, wager, rtp::varchar, is_paid_in_parts, has_best_play
+        from {as_far_as_built(connection, BETS, BET_COLUMNS)} where {condition} order by game, bet_order
     """).fetchall()
-    bets = []
-    for (bet_id, name, is_featured, method, variant, wager, rtp, in_parts, has_play), group in groupby(
-        rows, lambda row: row[:-3]
-    ):
-        outcomes = tuple(
-            Outcome(outcome, Fraction(chance), Fraction(net)) for *_, outcome, chance, net in group
+    return [
+        Bet(
+            bet_id,
+            name,
+            tuple(outcomes[bet_id]),
+            is_featured,
+            method,
+            variant,
+            wager,
+            rtp and Fraction(rtp),
+            is_paid_in_parts=bool(is_paid_in_parts),
+            has_best_play=bool(has_best_play),
         )
-        labels = variant, wager, rtp and Fraction(rtp)
-        bet = Bet(bet_id, name, outcomes, is_featured, method, *labels)
-        bets.append(replace(bet, is_paid_in_parts=bool(in_parts), has_best_play=bool(has_play)))
-    return bets
+        for bet_id, name, is_featured, method, variant, wager, rtp, is_paid_in_parts, has_best_play in rows
+        if bet_id in outcomes
+    ]
 
 
 def read_bets_of_few_payouts(connection: DuckDBPyConnection, most: int) -> list[Bet]:
     """See `Inputs.bets_of_few_payouts`."""
+
+    def among(column: str, condition: str) -> str:
+        """A condition that lists the values, which lets DuckDB skip the tables of other games."""
+        values = connection.execute(
+            f"select distinct {column} from raw.outcomes where {condition}"
+        ).fetchall()
+        return f"{column} in ({', '.join(literal(value) for (value,) in values)})" if values else "false"
+
     # Finding the games first spares a million bets of two outcomes the slow count of distinct values.
-    found = connection.sql(f"""
-        select game, bet_id
-        from raw.outcomes
-        where probability > 0 and net_units != 0 and not is_featured
-            and game in (select game from raw.outcomes group by game, bet_order having count(*) > 2)
-        group by game, bet_id
-        having count(distinct net_units) between 3 and {most}""").fetchall()
-    if not found:
-        return []
-    games, ids = (", ".join(map(literal, sorted(set(column)))) for column in zip(*found, strict=True))
-    return read_bets(connection, f"game in ({games}) and bet_id in ({ids})")
+    games = among("game", "not is_featured group by game, bet_order having count(*) > 2")
+    ids = among(
+        "bet_id",
+        f"""{games} and not is_featured and probability > 0 and net_units != 0
+        group by bet_id having count(distinct net_units) between 3 and {most}""",
+    )
+    return read_bets(connection, f"{games} and {ids}")
 
 
-def read_win_or_lose_bets(connection: DuckDBPyConnection, below: int) -> pl.DataFrame:
+def read_win_or_lose_bets(connection: DuckDBPyConnection, below: int) -> "pl.DataFrame":
     """See `Inputs.win_or_lose_bets`."""
+    import polars as pl
+
     return pl.DataFrame(
         connection.sql(f"""
         select bet_id,

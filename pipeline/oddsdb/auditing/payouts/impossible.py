@@ -14,7 +14,7 @@ from oddsdb.auditing.log.cells import Classes, join_keys
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.payouts.bounding_sums import NOISE
 from oddsdb.auditing.payouts.rounding import Coin
-from oddsdb.warehouse.build.loader import register
+from oddsdb.warehouse.frames import register
 
 # A table of the `bet`, `stake` and `payout` of some impossible rows of each log.
 EXAMPLES = "impossible_examples"

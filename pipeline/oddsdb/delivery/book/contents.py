@@ -18,10 +18,10 @@ from oddsdb.delivery.book.users_charts import users_charts
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.left_out import LACKING, note_left_out
 from oddsdb.equipment.charts.style import THEME
-from oddsdb.warehouse.catalog import read_state
+from oddsdb.warehouse.catalog import read_inventory
 from oddsdb.warehouse.models.precedence import project_as_built, redirected_chart
 from oddsdb.warehouse.plugins.blame import in_python
-from oddsdb.warehouse.plugins.known_games import lineup_for_reading
+from oddsdb.warehouse.plugins.known_games import games_for_reading
 
 
 @dataclass(frozen=True)
@@ -122,8 +122,8 @@ def _under_cap(
 
 def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
     """A chart or a widget without rows is left out."""
-    state = read_state(connection)
-    project, games = project_as_built(state), lineup_for_reading(state.stored).games
+    state = read_inventory(connection)
+    project, games = project_as_built(state), games_for_reading(state.stored).games
 
     left_out: list[str] = []
 

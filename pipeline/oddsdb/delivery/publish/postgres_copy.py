@@ -20,8 +20,8 @@ from numpy.typing import NDArray
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.casts import as_text
 from oddsdb.delivery.publish.target import key_of
+from oddsdb.warehouse.frames import duckdb_error
 from oddsdb.warehouse.reading.published import Column, Relation
-from oddsdb.warehouse.reading.result_frame import duckdb_error
 
 # PostgreSQL's types of a fixed size, as NumPy spells them. ">" is big-endian.
 _FIXED_SIZE = {

@@ -20,10 +20,10 @@ from oddsdb.delivery.selection import BETS, Selection, listed, narrowed, note_in
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.reading.connections import reading
-from oddsdb.warehouse.reading.hand_made import hand_made_objects
 from oddsdb.warehouse.reading.published import (
     Relation,
     chosen_relations,
+    hand_made_objects,
     naming_failures,
     published_relations,
     without,

@@ -21,7 +21,7 @@ from oddsdb.delivery.sheets.wall_headers import (
     heading,
     read_header,
 )
-from oddsdb.warehouse.catalog import SqlFile, State, read_state
+from oddsdb.warehouse.catalog import Inventory, SqlFile, read_inventory
 from oddsdb.warehouse.models.precedence import project_as_built
 from oddsdb.warehouse.models.sql_files import listed_files
 from oddsdb.warehouse.models.templates import render
@@ -189,7 +189,7 @@ def _gather_from_games(connection: DuckDBPyConnection, covered: list[str]) -> No
     """)
 
 
-def _users_files(state: State) -> list[SqlFile]:
+def _users_files(state: Inventory) -> list[SqlFile]:
     """Their sheets are read from their folders if these are here, so that an edit needs no build."""
     stored = state.stored.files
     try:
@@ -203,7 +203,7 @@ def _users_files(state: State) -> list[SqlFile]:
 
 def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> list[WallSheet]:
     """The named sheets, or all whose stages are built."""
-    state = read_state(connection)
+    state = read_inventory(connection)
     project = project_as_built(state, _users_files(state))
     queries = {
         WALL_PREFIX + name.removeprefix(WALL_PREFIX): project.sheets[name] for name in sorted(project.sheets)

@@ -1,10 +1,13 @@
 """Runs a stage and writes what it yields into the `raw` schema."""
 
+import json
+import zlib
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
+from hashlib import sha256
 from typing import Any, Self
 
 import polars as pl
@@ -12,46 +15,21 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.bets import Bet, BetFrames
 from oddsdb.core.chances import nearest_double
-from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Item, Note, Settings, Table
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.core.stage import Inputs, Stage
 from oddsdb.runtime.progress import SILENT, Progress
-from oddsdb.warehouse.build.stored_answers import Memo, memo_table
-from oddsdb.warehouse.catalog import Catalog, Owned
-from oddsdb.warehouse.stored_bets import SHARED, read_bets, read_bets_of_few_payouts, read_win_or_lose_bets
+from oddsdb.warehouse.catalog import Catalog, Name, Owned
+from oddsdb.warehouse.frames import frame_of, register
+from oddsdb.warehouse.stored_bets import (
+    BET_COLUMNS,
+    BET_TABLES,
+    read_bets,
+    read_bets_of_few_payouts,
+    read_win_or_lose_bets,
+)
 
 _TYPES = {"varchar": str, "boolean": bool, "integer": int, "double": float}
-
-
-class _ArrowStream:
-    """Shows DuckDB only a frame's Arrow stream, which it reads without pyarrow."""
-
-    def __init__(self, frame: pl.DataFrame) -> None:
-        # One thread reads each batch, so a frame in one piece would load on one core.
-        self._frame = pl.concat(frame.iter_slices(122_880), rechunk=False) if frame.height else frame
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._frame.__arrow_c_stream__(requested_schema)
-
-
-def register(connection: DuckDBPyConnection, name: str, frame: pl.DataFrame) -> None:
-    connection.register(name, _ArrowStream(frame))
-
-
-def frame_of(rows: pl.DataFrame | Iterable[Mapping[str, Any]]) -> pl.DataFrame:
-    if isinstance(rows, pl.DataFrame):
-        return rows
-    if not (listed := list(rows)):
-        raise OddsError("A Table needs at least one row, to name its columns.")
-    columns = {
-        name: [
-            nearest_double(cell) if isinstance(cell := row.get(name), Fraction) else cell for row in listed
-        ]
-        for name in dict.fromkeys(chain.from_iterable(listed))
-    }
-    # DuckDB cannot read a column that has no type.
-    return pl.DataFrame(columns, strict=False).cast({pl.Null: pl.String})
 
 
 def _fraction_columns(prefix: str) -> str:
@@ -92,8 +70,8 @@ class Loader:
         while len(self._writes) > backlog:
             self._writes.popleft().result()
 
-    def create(self, table: Owned, definition: str) -> None:
-        self._writes.append(self._thread.submit(self.catalog.create, table, definition))
+    def create_table(self, table: Owned, columns: Mapping[str, str]) -> None:
+        self._writes.append(self._thread.submit(self.catalog.create_table, table, columns))
 
     def append(self, table: Owned, frame: pl.DataFrame, select: str) -> None:
         if frame.height > 100_000:
@@ -119,10 +97,9 @@ class StageWriter:
         self._bets_written = 0
 
     def create_bet_tables(self) -> None:
-        for suffix, columns in SHARED.items():
-            definition = ", ".join(f"{name} {kind}" for name, kind in columns.items())
-            self._loader.create(
-                Owned("raw", f"{self._stage}_{suffix}", "table", stage=self._stage), f"({definition})"
+        for suffix, columns in BET_TABLES.items():
+            self._loader.create_table(
+                Owned("raw", f"{self._stage}_{suffix}", "table", stage=self._stage), columns
             )
 
     def write(self, items: Iterable[Item]) -> None:
@@ -151,34 +128,17 @@ class StageWriter:
         self._loader.append(Owned("raw", table, "table", stage=self._stage), frame, select)
 
     def _flush(self) -> None:
-        numbered = list(enumerate(self._pending, self._bets_written + 1))
-        bets = [
-            (
-                bet.bet_id,
-                bet.game,
-                bet.name,
-                bet.is_featured,
-                bet.method,
-                n,
-                bet.variant,
-                bet.wager,
-                _double(bet.rtp),
-                bet.is_paid_in_parts,
-                bet.variant_label,
-                bet.wager_label,
-                bet.payout_label,
-                bet.has_best_play,
+        bets: list[tuple[object, ...]] = []
+        outcomes: list[tuple[object, ...]] = []
+        for order, bet in enumerate(self._pending, self._bets_written + 1):
+            bets.append(_bet_row(bet, order))
+            start = bet.bet_id, bet.game, bet.is_featured
+            outcomes += (
+                (*start, o.name, *_both(o.probability), *_both(o.net_units), order) for o in bet.outcomes
             )
-            for n, bet in numbered
-        ]
-        outcomes = [
-            (bet.bet_id, bet.game, bet.is_featured, o.name, *_both(o.probability), *_both(o.net_units), n)
-            for n, bet in numbered
-            for o in bet.outcomes
-        ]
         for suffix, rows in (("bets", bets), ("outcomes", outcomes)):
             if rows:
-                schema = {name: _TYPES[kind] for name, kind in SHARED[suffix].items()}
+                schema = {name: _TYPES[kind] for name, kind in BET_TABLES[suffix].items()}
                 self._append(f"{self._stage}_{suffix}", pl.DataFrame(rows, schema, orient="row"))
         self._bets_written += len(bets)
         self._pending = []
@@ -201,6 +161,12 @@ class StageWriter:
         self._bets_written += bets.height
 
 
+def _bet_row(bet: Bet, order: int) -> tuple[object, ...]:
+    """The other columns are named as the bet's fields are."""
+    special = {"bet_name": bet.name, "bet_order": order, "rtp": _double(bet.rtp)}
+    return tuple(special[name] if name in special else getattr(bet, name) for name in BET_COLUMNS)
+
+
 def _double(value: Fraction | None) -> float | None:
     return None if value is None else float(value)
 
@@ -209,7 +175,38 @@ def _both(value: Fraction) -> tuple[float, str]:
     return nearest_double(value), str(value)
 
 
-def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo, progress: Progress) -> None:
+class StoredAnswers:
+    """A stage's slow results, kept in the file so that its next run solves only what is new.
+
+    `context` stands for the code and settings, so answers to other ones never match.
+    """
+
+    def __init__(self, stage: str, context: str) -> None:
+        self.table = Name("raw", f"{stage}_memo")
+        self._context = context
+        self._known: dict[str, bytes] = {}
+        # Only these are stored, so the table does not grow from build to build.
+        self.asked: dict[str, bytes] = {}
+
+    def read_from(self, old: DuckDBPyConnection) -> None:
+        query = f"select question, try_cast(answer as blob) from {self.table} where answer is not null"
+        for question, answer in old.execute(query).fetchall():
+            # zlib's checksum tells an answer that somebody has changed.
+            with suppress(zlib.error):
+                self._known[question] = zlib.decompress(answer)
+
+    def recall(self, questions: Sequence[Any], solve: Callable[[list[Any]], Sequence[Any]]) -> list[Any]:
+        keys = [sha256(repr((self._context, question)).encode()).hexdigest()[:32] for question in questions]
+        if new := {key: each for key, each in zip(keys, questions, strict=True) if key not in self._known}:
+            for key, answer in zip(new, solve(list(new.values())), strict=True):
+                self._known[key] = json.dumps(answer).encode()
+        self.asked |= {key: self._known[key] for key in keys}
+        return [json.loads(self._known[key]) for key in keys]
+
+
+def run_stage(
+    loader: Loader, stage: Stage, settings: Settings, answers: StoredAnswers, progress: Progress
+) -> None:
     def connection() -> DuckDBPyConnection:
         loader.wait()
         return loader.catalog.connection
@@ -220,11 +217,11 @@ def run_stage(loader: Loader, stage: Stage, settings: Settings, memo: Memo, prog
         featured_bets=lambda: read_bets(connection(), "is_featured"),
         win_or_lose_bets=lambda below: read_win_or_lose_bets(connection(), below),
         bets_of_few_payouts=lambda most: read_bets_of_few_payouts(connection(), most),
-        recall=memo.recall,
+        recall=answers.recall,
     )
     writer = StageWriter(loader, stage.name, progress)
     if stage.has_bets:
         writer.create_bet_tables()
     writer.write(stage.run(inputs))
-    if answers := memo.rows():
-        writer.write([Table(memo_table(stage.name), answers)])
+    if rows := [{"question": key, "answer": zlib.compress(text, 1)} for key, text in answers.asked.items()]:
+        writer.write([Table(answers.table.name, rows)])

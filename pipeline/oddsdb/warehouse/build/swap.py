@@ -17,8 +17,7 @@ import filelock
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.runtime.interrupts import CONNECTIONS
-from oddsdb.runtime.paths import real_path
-from oddsdb.runtime.permissions import copy_owner, copy_permissions
+from oddsdb.runtime.paths import copy_owner, copy_permissions, real_path
 from oddsdb.runtime.progress import Progress
 from oddsdb.warehouse.reading.connections import NO_DOWNLOADS, attach, in_memory, refusal_to_open
 

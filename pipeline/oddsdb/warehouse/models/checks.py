@@ -60,10 +60,10 @@ def run_checks(
         pool.shutdown(cancel_futures=True)
 
 
-def require_passed(results: list[CheckResult], consequence: str) -> None:
+def require_passed(results: list[CheckResult]) -> None:
     if failed := [result for result in results if not result.passed]:
         names = ", ".join(result.check_name for result in failed[:5])
         raise CheckError(
             f"{len(failed)} of {len(results)} data checks failed ({names}), "
-            f"first on {failed[0].example}. {consequence}"
+            f"first on {failed[0].example}. The database was not changed."
         )

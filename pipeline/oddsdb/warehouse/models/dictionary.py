@@ -58,14 +58,26 @@ class Entry(NamedTuple):
         )
 
 
+ENTRY_COLUMNS = dict.fromkeys(Entry._fields, "varchar") | {
+    "column_order": "integer",
+    "is_key": "boolean",
+    "is_summable": "boolean",
+}
+TOPIC_COLUMNS = {
+    "object_name": "varchar",
+    "topic": "varchar",
+    "topic_order": "integer",
+    "is_users": "boolean",
+}
+
+
 def create_tables(catalog: Catalog) -> None:
     """They exist before the models, since `data_dictionary` is one and describes itself."""
-    types = {"column_order": "integer", "is_key": "boolean", "is_summable": "boolean"}
-    catalog.create(
-        ENTRIES, f"({', '.join(f'{name} ' + types.get(name, 'varchar') for name in Entry._fields)})"
+    catalog.create_table(ENTRIES, ENTRY_COLUMNS)
+    catalog.create_table(
+        RELATIONS, {"object_name": "varchar", "order_by": "varchar", "featured_only": "boolean"}
     )
-    catalog.create(RELATIONS, "(object_name varchar, order_by varchar, featured_only boolean)")
-    catalog.create(TOPICS, "(object_name varchar, topic varchar, topic_order integer, is_users boolean)")
+    catalog.create_table(TOPICS, TOPIC_COLUMNS)
 
 
 def _users_meanings(
@@ -104,9 +116,7 @@ def _column_entries(
 ) -> Iterator[Entry]:
     for order, (column, meaning) in enumerate(_meanings(model, columns, project).items(), 1):
         data_type, is_key = columns[model.name][column], column in model.key
-        yield Entry(
-            model.name, model.materialized, model.description, meaning, column, order, data_type, is_key
-        )
+        yield Entry(model.name, model.kind, model.description, meaning, column, order, data_type, is_key)
 
 
 def _topic(part: Model | Macro, game_labels: Mapping[str, str]) -> tuple[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from oddsdb.warehouse.catalog import Name, SqlFile, State
+from oddsdb.warehouse.catalog import Inventory, Name, SqlFile
 from oddsdb.warehouse.models.project import Macro, Model, Project, Query, load_project, parse_project
 
 Part = TypeVar("Part", bound=Query)
@@ -14,7 +14,7 @@ Named = TypeVar("Named", Model, Macro)
 _PREFIX = "oddsdb_displaced_"
 
 
-def refuge(name: Name) -> Name:
+def private_name(name: Name) -> Name:
     """Where our object stands while a user has its name."""
     return Name("raw", _PREFIX + name.name, name.is_macro)
 
@@ -22,7 +22,7 @@ def refuge(name: Name) -> Name:
 def redirected(sql: str, displaced: Iterable[Name]) -> str:
     """Our SQL, reading our objects where they stand now."""
     for name in displaced:
-        moved = refuge(name)
+        moved = private_name(name)
         if name.is_macro:
             sql = re.sub(rf"(?<![\w.])(?:{name.schema}\.)?{name.name}\(", f"{moved}(", sql)
         else:
@@ -34,7 +34,7 @@ def redirected_chart(sql: str, displaced: Collection[Name]) -> str:
     """A chart names its relations without ref(), right after FROM or JOIN."""
     for name in displaced:
         if not name.is_macro:
-            sql = re.sub(rf"\b(from|join)\s+{name.name}\b", rf"\1 {refuge(name)} as {name.name}", sql)
+            sql = re.sub(rf"\b(from|join)\s+{name.name}\b", rf"\1 {private_name(name)} as {name.name}", sql)
     return redirected(sql, displaced)
 
 
@@ -53,7 +53,9 @@ def _joined(ours: Project, theirs: Project, taken: Collection[Name]) -> Project:
 
     def moved(parts: dict[str, Named]) -> dict[str, Named]:
         placed = (
-            replace(part, schema="raw", name=refuge(part.place).name) if part.place in displaced else part
+            replace(part, schema="raw", name=private_name(part.place).name)
+            if part.place in displaced
+            else part
             for part in followed(parts).values()
         )
         return {part.name: part for part in placed}
@@ -73,21 +75,23 @@ def _joined(ours: Project, theirs: Project, taken: Collection[Name]) -> Project:
     )
 
 
-def project_to_build(state: State, users_files: Sequence[SqlFile], withheld: Collection[str]) -> Project:
+def project_to_build(
+    inventory: Inventory, users_files: Sequence[SqlFile], withheld: Collection[str]
+) -> Project:
     """`withheld` names our games that are left out."""
     return _joined(
-        load_project(without=withheld), parse_project(users_files, is_users=True), state.theirs.keys()
+        load_project(without=withheld), parse_project(users_files, is_users=True), inventory.theirs.keys()
     )
 
 
-def project_as_built(state: State, users_files: Sequence[SqlFile] | None = None) -> Project:
+def project_as_built(inventory: Inventory, users_files: Sequence[SqlFile] | None = None) -> Project:
     """For reading a database. An object of ours that was altered since the build still stands for ours."""
-    users_games = {game.game for game in state.stored.games if game.origin != "oddsdb"}
+    users_games = {game.game for game in inventory.stored.games if game.origin != "oddsdb"}
     ours = load_project(without=users_games)
     places = [model.place for model in ours.models.values()] + [macro.place for macro in ours.macros.values()]
-    taken = {place for place in places if refuge(place) in state.ours}
-    taken |= state.theirs.keys() - {owned.key for owned in state.lost}
-    theirs = parse_project(state.stored.files if users_files is None else users_files, is_users=True)
+    taken = {place for place in places if private_name(place) in inventory.ours}
+    taken |= inventory.theirs.keys() - {owned.key for owned in inventory.lost}
+    theirs = parse_project(inventory.stored.files if users_files is None else users_files, is_users=True)
     return _joined(ours, theirs, taken)
 
 
@@ -97,5 +101,5 @@ def displacement_notes(project: Project, built: Collection[Name]) -> list[str]:
         "not published. (One of ours that you altered counts as yours, and is no longer updated.) "
         "To get ours, rename yours and build again."
         for name in sorted(project.displaced, key=str)
-        if name.schema == "main" and refuge(name) in built
+        if name.schema == "main" and private_name(name) in built
     ]

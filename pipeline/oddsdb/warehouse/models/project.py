@@ -12,9 +12,9 @@ from typing import Any
 import yaml
 
 from oddsdb.core.errors import CheckError, OddsError, unknown
+from oddsdb.core.sqltext import identifier, literal
 from oddsdb.warehouse.catalog import Name, SqlFile
 from oddsdb.warehouse.models.display import Display
-from oddsdb.warehouse.models.model_tests import model_tests
 from oddsdb.warehouse.models.sql_files import our_files
 from oddsdb.warehouse.plugins.blame import BlamedError
 
@@ -53,11 +53,14 @@ class Model(Query):
     name: str
     description: str
     schema: str
-    materialized: str
+    # A view or a table.
+    kind: str
     key: tuple[str, ...]
     order_by: str
     # Spans all games, so that sheets hold the featured bets only unless all are asked for.
     featured_only: bool
+    # A table whose rows for a game come from that game's bets alone, so that a build renews only changed games.
+    by_game: bool
     # What this model adds to the glossary's definition of a column.
     notes: dict[str, str]
     # The columns `x` and `y` of a user's model in the odds book. False leaves it out.
@@ -151,16 +154,11 @@ def _model(file: SqlFile, entry: Mapping[str, Any], described_in: SqlFile, is_us
     # A view over a file would work only in this folder on this machine.
     usual = "table" if _READS_A_FILE.search(file.text) else "view"
     inline = _MATERIALIZED.search(file.text)
-    materialized, schema = (
-        inline[1] if inline else config.get("materialized", usual),
-        config.get("schema", "main"),
-    )
-    for what, given, known in (
-        ("materialized", materialized, ("view", "table")),
-        ("schema", schema, ("main", "raw")),
-    ):
-        if given not in known:
-            raise unknown(what, str(given), known)
+    kind = inline[1] if inline else config.get("materialized", usual)
+    if kind not in ("view", "table"):
+        raise unknown("materialized", str(kind), ("view", "table"))
+    if (schema := config.get("schema", "main")) not in ("main", "raw"):
+        raise unknown("schema", str(schema), ("main", "raw"))
     return Model(
         sql=file.text,
         file=file.path if is_users else None,
@@ -169,16 +167,62 @@ def _model(file: SqlFile, entry: Mapping[str, Any], described_in: SqlFile, is_us
         name=name,
         description=_one_line(description),
         schema=schema,
-        materialized=materialized,
+        kind=kind,
         key=key,
         order_by=meta.get("order_by", ", ".join(key) or ("" if is_users else "all")),
         featured_only=meta.get("featured_only", False),
+        by_game=not is_users and meta.get("by_game", False),
         notes={
             c["name"]: _one_line(c["description"]) for c in entry.get("columns") or () if c.get("description")
         },
         chart=meta.get("chart", True),
         described_at=(described_in.path, _line_with(name, described_in)),
     )
+
+
+def _unique(rows: str, columns: list[str]) -> str:
+    """Equal rows have equal hashes, so the slow grouping by value runs only if two hashes are equal."""
+    key = ", ".join(columns)
+    return f"""
+        select {key}, count(*) as occurrences from {rows}
+        where hash({key}) in (select hash({key}) from {rows} group by all having count(*) > 1)
+        group by all having count(*) > 1"""
+
+
+def _yaml_test(model: str, column: str, test: str | dict[str, Any]) -> tuple[str, str]:
+    """A test's name and SQL, with dbt's meaning: only `not_null` objects to NULL."""
+    kind, body = (test, {}) if isinstance(test, str) else next(iter(test.items()))
+    arguments = body.get("arguments", body)
+    where = body.get("config", {}).get("where", "true")
+    name = identifier(column)
+    rows = f"(select {name} from {{{{ ref('{model}') }}}} where {where})"
+    if kind == "not_null":
+        sql = f"from {rows} where {name} is null"
+    elif kind == "unique":
+        sql = _unique(f"(from {rows} where {name} is not null)", [name])
+    elif kind == "accepted_values":
+        sql = f"from {rows} where {name} not in ({', '.join(map(literal, arguments['values']))})"
+    elif kind == "relationships":
+        parent = (
+            f"{{{{ {arguments['to']} }}}} as parent on child.{name} = parent.{identifier(arguments['field'])}"
+        )
+        sql = f"from {rows} as child anti join {parent} where child.{name} is not null"
+    else:
+        raise CheckError(f"{model}.{column} has the unknown test {kind!r}.")
+    return f"{kind}: {model}.{column}", sql
+
+
+def _model_tests(model: Model, entry: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The name and SQL of its key's check, and of the tests in its YAML. Each selects offending rows."""
+    if model.key:
+        # Where a relation spans all games, its million other rows come from checked ones by the same SQL.
+        rows = (
+            f"(from {{{{ ref('{model.name}') }}}} where {'is_featured' if model.featured_only else 'true'})"
+        )
+        yield f"key: {model.name}", _unique(rows, [identifier(column) for column in model.key])
+    for column in entry.get("columns") or ():
+        for test in column.get("data_tests", column.get("tests")) or ():
+            yield _yaml_test(model.name, column["name"], test)
 
 
 def _macros(file: SqlFile, is_users: bool) -> Iterator[Macro]:
@@ -251,9 +295,7 @@ def parse_project(files: Sequence[SqlFile], is_users: bool = False) -> Project:
                 entry, described_in = entries.get(name, ({}, file))
                 with _reading(described_in, is_users, near=name):
                     model = _model(file, entry, described_in, is_users)
-                    tests = dict(
-                        model_tests(name, model.key, model.featured_only, entry.get("columns") or ())
-                    )
+                    tests = dict(_model_tests(model, entry))
                 _add(project.models, name, model)
                 project.checks.update({test: Query(sql=sql, home=file.home) for test, sql in tests.items()})
     for name in entries.keys() - project.models.keys():

@@ -1,23 +1,32 @@
 """Creates the macros and models, each after what it uses."""
 
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+import re
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import asdict, replace
+from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import duckdb
 
+from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import CheckError, OddsError, first_line
+from oddsdb.core.sqltext import literal
+from oddsdb.risk.house import FEATURED
 from oddsdb.runtime.progress import SILENT, Progress
-from oddsdb.warehouse.build.fingerprints import fingerprint_of
-from oddsdb.warehouse.catalog import BET_GAMES, Catalog, Name, Owned, outside_input
+from oddsdb.warehouse.catalog import BET_GAMES, EACH_GAME, Catalog, Name, Owned, outside_input
+from oddsdb.warehouse.fingerprints import fingerprint_of
 from oddsdb.warehouse.models.project import Macro, Model, Project
 from oddsdb.warehouse.models.templates import Rendered, called_macros, referenced_models, render
 from oddsdb.warehouse.plugins.blame import BlamedError, in_sql
+from oddsdb.warehouse.settings.house import built_terms
+from oddsdb.warehouse.stored_bets import BETS, OUTCOMES
 
 # Stands for the tables that every build writes anew, such as the dictionary.
 _BOOKKEEPING = "every-build"
+# Stands for the stages with bets, until it is known which of them a table reads.
+_ALL_BETS = "all-bets"
 _SELF_CONTAINED = ("range", "generate_series", "unnest")
 
 
@@ -73,7 +82,7 @@ def _try_out(catalog: Catalog, model: Model, sql: str) -> None:
     columns = [name.lower() for name, *_ in catalog.connection.execute(f"describe {sql}").fetchall()]
     if twice := [name for name in columns if columns.count(name) > 1]:
         raise OddsError(f"Two columns are named {twice[0]!r}. Rename one, or join with USING.")
-    if model.materialized == "view":
+    if model.kind == "view":
         catalog.connection.execute(f"select max(hash(columns(*))) from ({sql}\n)").fetchall()
     if model.order_by:
         try:
@@ -97,22 +106,80 @@ def try_out_sheets(catalog: Catalog, project: Project) -> None:
                 catalog.connection.execute(f"describe {rendered.sql}").fetchall()
 
 
+def with_built_macros(
+    project: Project, connection: duckdb.DuckDBPyConnection, games: Mapping[str, str]
+) -> Project:
+    """Writes two facts of a build into our macros: the house's terms, and the fingerprints of its `games`.
+
+    A stored macro reads the tables of the current database, even when it is called as `other.macro(...)`. Only its own
+    text is sure to come from its own database. A parameter that is named like a term gets that term as its default.
+    """
+    terms = asdict(built.house) if (built := built_terms(connection)) else {}
+    defaults = {
+        name: literal(term) if isinstance(term, str) else decimal_text(Fraction(term))
+        for name, term in terms.items()
+        if term is not None
+    }
+    fingerprint = fingerprint_of(sorted(games.items()), sorted(map(str, project.displaced)))
+
+    def default(parameter: re.Match[str]) -> str:
+        return f"{parameter[1]} := {defaults.get(parameter[1], parameter[2])}"
+
+    def filled(macro: Macro) -> Macro:
+        parameters, _, body = macro.sql.partition(")")
+        parameters = re.sub(r"(\w+) := ([^,\s]+)", default, parameters)
+        # See raw.is_at_home in sql/macros/stakes.sql.
+        return replace(macro, sql=f"{parameters}){body.replace('BETS_FINGERPRINT', fingerprint)}")
+
+    macros = {name: macro if macro.is_users else filled(macro) for name, macro in project.macros.items()}
+    return replace(project, macros=macros)
+
+
+def drop_changed_games(catalog: Catalog, kept_games: list[str]) -> None:
+    """Deletes their rows from the tables that are made game by game. `run_models` then adds the new ones."""
+    for owned in catalog.ours.values():
+        if EACH_GAME in owned.inputs.split():
+            catalog.connection.execute(f"delete from {owned.key} where lower(game) not in ?", [kept_games])
+
+
+def _add_missing_games(catalog: Catalog, table: Name, sql: str, games: set[str]) -> None:
+    present = {
+        game for (game,) in catalog.connection.execute(f"select distinct game from {table}").fetchall()
+    }
+    if missing := ", ".join(map(literal, sorted(games - present))):
+        catalog.connection.execute(f"insert into {table} from ({sql}\n) where game in ({missing})")
+
+
+def _stages_of_table(model: Model, behind: set[str], games: Set[str]) -> list[str]:
+    """The stages whose change makes it anew. The models of one of our games read no other game's bets."""
+    if _ALL_BETS not in behind:
+        games = set()
+    elif model.by_game:
+        games = {EACH_GAME}
+    elif model.home in games and not model.is_users:
+        games = {model.home}
+    return sorted((behind - {_ALL_BETS}).union(games))
+
+
 def run_models(
     catalog: Catalog,
     project: Project,
     fingerprints: Mapping[str, str],
-    games: set[str],
+    games: Set[str],
     progress: Progress = SILENT,
 ) -> None:
-    """Creates every macro and model whose inputs are in the file.
+    """Creates every macro and model whose inputs are in the file. `games` are the stages with bets.
 
     A table that is still in the file is kept if its SQL and all the stages behind it are unchanged.
     """
-    stages_behind = {
-        key: {owned.stage} if owned.stage else {_BOOKKEEPING} for key, owned in catalog.ours.items()
-    }
-    stages_behind |= {Name("raw", "bets"): games, Name("raw", "outcomes"): games, BET_GAMES.key: games}
-    sql_behind: dict[Name, str] = {}
+    stages_behind = {key: {owned.stage or _BOOKKEEPING} for key, owned in catalog.ours.items()}
+    for view in (BETS, OUTCOMES, BET_GAMES):
+        stages_behind[view.key] = {_ALL_BETS} | ({FEATURED.name} & fingerprints.keys())
+    # A bet's place in `sort_order` depends on which games there are, so their list counts as SQL.
+    listed = catalog.connection.execute(
+        f"select game, game_label, family, headline_variant from {BET_GAMES.key} order by game"
+    ).fetchall()
+    sql_behind = {BET_GAMES.key: fingerprint_of(listed)}
     left_over = {key for key, owned in catalog.ours.items() if owned.fingerprint}
 
     def exists(name: Name) -> bool:
@@ -131,15 +198,16 @@ def run_models(
         if node.is_users and _reads_outside(catalog, node, rendered):
             stages_behind[key].add(outside_input(node.project_id))
         sql_behind[key] = fingerprint_of(rendered.sql, [sql_behind.get(name) for name in used])
-        kind = node.kind if isinstance(node, Macro) else node.materialized
-        owned = Owned(node.schema, node.name, kind, node.description)
-        if kind == "table":
-            stages = sorted(stages_behind[key])
+        owned = Owned(node.schema, node.name, node.kind, node.description)
+        if isinstance(node, Model) and node.kind == "table":
+            stages = _stages_of_table(node, stages_behind[key], games)
             fingerprint = fingerprint_of(sql_behind[key], [fingerprints.get(stage) for stage in stages])
             owned = replace(owned, inputs=" ".join(stages), fingerprint=fingerprint)
         if key in left_over:
             left_over.remove(key)
             if replace(catalog.ours[key], column_names=None) == owned:
+                if EACH_GAME in owned.inputs.split():
+                    _add_missing_games(catalog, key, rendered.sql, {game for game, *_ in listed})
                 continue
             catalog.drop([catalog.ours[key]])
         _create(catalog, node, owned, rendered.sql)

@@ -75,6 +75,7 @@ def in_sql(file: str | None, text: str, lines_above: int = 0) -> Iterator[None]:
     except (duckdb.InterruptException, duckdb.FatalException, BlamedError):
         raise
     except Exception as error:
-        if file is None or str(error) == "Query interrupted":
+        # On Ctrl-C, DuckDB may raise a bare RuntimeError.
+        if file is None or type(error) is RuntimeError:
             raise
         raise BlamedError(file, lines_above + _line_of(error, text), first_line(error)) from error

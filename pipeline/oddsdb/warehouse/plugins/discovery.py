@@ -1,9 +1,11 @@
 """Finds the games: ours in `oddsdb.games`, a user's in their folders, and those of installed packages."""
 
 import pkgutil
-from collections.abc import Iterator, Sequence
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,17 +17,20 @@ from oddsdb.core.charts import Chart, Widget
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.game import Game
 from oddsdb.core.stage import Stage, stage_of
+from oddsdb.warehouse.fingerprints import files_digest
 from oddsdb.warehouse.plugins.blame import BlamedError, in_python, shown_path
 from oddsdb.warehouse.plugins.user_games import guarded
-from oddsdb.warehouse.plugins.user_modules import (
-    digest_with_neighbours,
-    import_afresh,
-    modules_of,
-    package_digest,
-)
 from oddsdb.warehouse.settings.file import PROJECT
 
 ENTRY_POINT = "oddsdb.games"
+
+# Each folder is imported as a package of this name and a number, so a file `random.py` hides nothing.
+_PACKAGE = "oddsdb_project_"
+# No game's bets depend on these: its SQL, and what Python and a build write.
+_NO_INPUTS = ("*.sql", "*.md", "*.pyc", "*.html", "*.duckdb*", "models/*.yml", "models/*.yaml")
+
+# What the last import added to `sys.path`, so that a game can `import` a module beside it.
+_on_path: list[Path] = []
 
 Origin = Literal["oddsdb", "folder", "package"]
 
@@ -53,7 +58,7 @@ class Found:
         name = f"{home.__package__}.charts"
         is_folder = self.path.is_dir() if self.path else hasattr(home, "__path__")
         if not hasattr(home, "CHARTS") and is_folder and find_spec(name):
-            home = import_afresh(name) if self.is_users else import_module(name)
+            home = _import_afresh(name) if self.is_users else import_module(name)
         return tuple(getattr(home, "CHARTS", ()))
 
 
@@ -63,6 +68,94 @@ def our_games() -> list[Found]:
         import_module(f"{games.__name__}.{found.name}") for found in pkgutil.iter_modules(games.__path__)
     )
     return [Found(module.GAME, module) for module in modules if hasattr(module, "GAME")]
+
+
+def _modules_in(folder: Path) -> dict[str, Path]:
+    """Each file or folder of Python, by its name."""
+    return {
+        path.stem: path
+        for path in sorted(folder.iterdir())
+        if not path.name.startswith((".", "__")) and "." not in path.stem
+        if (path.suffix == ".py" and path.is_file()) or (path.is_dir() and any(path.glob("*.py")))
+    }
+
+
+def _is_beside_a_game(name: str, module: object) -> bool:
+    top = name.partition(".")[0]
+    file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+    homes = [home for folder in _on_path for home in (folder / top, folder / f"{top}.py")]
+    return bool(file and any(map(Path(file).is_relative_to, homes)))
+
+
+def _forget() -> None:
+    for name, module in list(sys.modules.items()):
+        if name.startswith(_PACKAGE) or (_on_path and _is_beside_a_game(name, module)):
+            del sys.modules[name]
+    for folder in _on_path:
+        if str(folder) in sys.path:
+            sys.path.remove(str(folder))
+    _on_path.clear()
+    invalidate_caches()
+
+
+def _import_afresh(name: str) -> ModuleType:
+    """Python would reuse cached bytecode after an edit in the same second that keeps the size, so none is written."""
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        return import_module(name)
+    finally:
+        sys.dont_write_bytecode = before
+
+
+def _modules_of(folders: Sequence[Path]) -> Iterator[tuple[ModuleType, Path]]:
+    """Each module with its file or folder. A folder without `__init__.py` gives each of its files."""
+    _forget()
+    for folder in map(Path.resolve, folders):
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
+            _on_path.append(folder)
+    for number, folder in enumerate(map(Path.resolve, folders)):
+        package = ModuleType(f"{_PACKAGE}{number}")
+        package.__path__ = [str(folder)]
+        sys.modules[package.__name__] = package
+        for name, path in _modules_in(folder).items():
+            if name.startswith("_"):
+                continue
+            is_loose = path.is_dir() and not (path / "__init__.py").exists()
+            for inner in [f"{name}.{stem}" for stem in _modules_in(path)] if is_loose else [name]:
+                with in_python(path, folder):
+                    module = _import_afresh(f"{package.__name__}.{inner}")
+                yield module, path
+
+
+def _inputs_in(path: Path) -> list[Path]:
+    files = path.rglob("*") if path.is_dir() else [path]
+    return [
+        file
+        for file in files
+        if file.is_file() and not any(map(file.match, _NO_INPUTS))
+        if not any(part.startswith(".") for part in file.relative_to(path.parent).parts)
+    ]
+
+
+def _imported_by(path: Path, modules: Mapping[str, Path]) -> set[Path]:
+    """The modules whose name stands on one of its lines that say `import`."""
+    code = "\n".join(file.read_text("utf-8", "replace") for file in _inputs_in(path) if file.suffix == ".py")
+    # A statement in brackets may go on over several lines.
+    statements = re.findall(r"^.*import[^(\n]*(?:\([^)]*\))?", code, re.MULTILINE)
+    return {modules[word] for word in re.findall(r"\w+", " ".join(statements)) if word in modules}
+
+
+def _digest_with_neighbours(path: Path) -> str:
+    """Of a game's own files, the modules beside it that it imports, and every data file beside it."""
+    modules = _modules_in(path.parent)
+    reached, waiting = {path}, [path]
+    while waiting:
+        imported = _imported_by(waiting.pop(), modules)
+        waiting += imported - reached
+        reached |= imported
+    data = set(path.parent.iterdir()) - set(modules.values())
+    return files_digest(file for each in reached | data for file in _inputs_in(each))
 
 
 def _of_user(game: object, module: ModuleType, origin: Origin, path: Path, root: Path, digest: str) -> Found:
@@ -91,15 +184,15 @@ def _installed() -> Iterator[Found]:
             game = point.load() if point.attr else getattr(module, "GAME", None)
         file = Path(module.__file__ or root)
         path = file.parent if hasattr(module, "__path__") else file
-        yield _of_user(game, module, "package", path, root, package_digest(root))
+        yield _of_user(game, module, "package", path, root, files_digest(_inputs_in(root)))
 
 
 def _in_folders(folders: Sequence[Path]) -> Iterator[Found]:
     seen: set[tuple[str, Path]] = set()
     unclaimed: dict[Path, tuple[str, Game]] = {}
-    for module, path in modules_of(folders):
+    for module, path in _modules_of(folders):
         if hasattr(module, "GAME"):
-            found = _of_user(module.GAME, module, "folder", path, path.parent, digest_with_neighbours(path))
+            found = _of_user(module.GAME, module, "folder", path, path.parent, _digest_with_neighbours(path))
             # One file of a folder may import the game from another.
             if (found.game.name, path) not in seen:
                 seen.add((found.game.name, path))

@@ -15,7 +15,7 @@ from oddsdb.warehouse.settings.overrides import Overrides
 
 
 @dataclass(frozen=True)
-class Lineup:
+class KnownGames:
     games: Mapping[str, Found]
     # Every stage by name, each after the stages that it reads.
     stages: Mapping[str, Stage]
@@ -81,7 +81,7 @@ def _not_found(theirs: Sequence[Found], file: SettingsFile, stored: Stored) -> t
     return deleted, {row.stage for row in rows} - deleted
 
 
-def line_up(file: SettingsFile, stored: Stored, renewed: Collection[str] | None = ()) -> Lineup:
+def known_games(file: SettingsFile, stored: Stored, renewed: Collection[str] | None = ()) -> KnownGames:
     """`renewed` names the stages that are about to take today's settings. None stands for all."""
     ours, theirs = our_games(), their_games(file.present("games"))
     deleted, absent = _not_found(theirs, file, stored)
@@ -109,23 +109,25 @@ def line_up(file: SettingsFile, stored: Stored, renewed: Collection[str] | None 
             for found in withheld
         ),
     ]
-    return Lineup(games, stages, still_stored, frozenset(absent), frozenset(deleted), withheld, sorted(notes))
+    return KnownGames(
+        games, stages, still_stored, frozenset(absent), frozenset(deleted), withheld, sorted(notes)
+    )
 
 
-def lineup_for_reading(stored: Stored, overrides: Overrides | None = None) -> Lineup:
+def games_for_reading(stored: Stored, overrides: Overrides | None = None) -> KnownGames:
     """For commands that build nothing. A mistake in the settings stops only those that need a setting."""
     file = SettingsFile(LOCAL_FILE, {}, {})
     try:
         file = read_settings(overrides=overrides)
-        return line_up(file, stored)
+        return known_games(file, stored)
     except OddsError:
-        return line_up(SettingsFile(file.path, {}, file.folders), stored)
+        return known_games(SettingsFile(file.path, {}, file.folders), stored)
 
 
-def require_known(file: SettingsFile, lineup: Lineup) -> None:
+def require_known(file: SettingsFile, known: KnownGames) -> None:
     """Refuses settings that nothing reads. Those of a game that is absent, just deleted or left out may stay."""
-    spared = {*lineup.absent, *lineup.deleted, *(found.game.name for found in lineup.withheld)}
-    file.require_known(lineup.stages.values(), spared)
+    spared = {*known.absent, *known.deleted, *(found.game.name for found in known.withheld)}
+    file.require_known(known.stages.values(), spared)
 
 
 def missing_folders(file: SettingsFile, stored: Stored) -> list[str]:

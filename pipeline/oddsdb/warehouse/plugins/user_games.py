@@ -7,16 +7,13 @@ from dataclasses import replace
 from fractions import Fraction
 from numbers import Rational
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from oddsdb.core.bets import Bet, Method, Outcome
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Game, Item, Offer, Settings, Table
 from oddsdb.intake.values.typed import shown
 from oddsdb.warehouse.plugins.blame import in_python
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # What the doubles of an inexact bet may leave of 1.
 _ROUNDING = Fraction(1, 10**12)
@@ -68,18 +65,6 @@ def _checked_bet(bet: Bet) -> Bet:
     )
 
 
-def _checked_rows(table: Table) -> "pl.DataFrame":
-    import polars as pl
-
-    from oddsdb.warehouse.build.loader import frame_of
-
-    # A count of deals can outgrow 64 bits, and DuckDB reads wider integers from Polars only as decimals.
-    frame = frame_of(table.rows).cast({pl.Int128: pl.Decimal(38, 0), pl.UInt128: pl.Decimal(38, 0)})
-    if odd := [name for name, kind in frame.schema.items() if kind == pl.Object]:
-        raise OddsError(f"The column {odd[0]!r} of {table.name} holds Python objects. Give numbers or text.")
-    return frame
-
-
 def _whole_tables(items: Iterable[Item]) -> Iterator[Item]:
     """Joins the parts of each table by column name, in types that hold every part."""
     import polars as pl
@@ -103,7 +88,9 @@ def _checked(item: object, game: str, seen: set[str]) -> Item:
     if isinstance(item, Table):
         if (name := raw_table(game, item.name)) in (f"{game}_bets", f"{game}_outcomes"):
             raise OddsError(f"The table name {item.name!r} is taken by the game's bets. Choose another.")
-        return Table(name, _checked_rows(item))
+        from oddsdb.warehouse.frames import frame_of, readable
+
+        return Table(name, readable(frame_of(item.rows), item.name))
     if isinstance(item, Item):
         return item
     raise OddsError(f"The game gave {shown(item)}, which is neither a Bet nor a Table.")

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +18,7 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.runtime.inputs import record_input
 from oddsdb.runtime.interrupts import CONNECTIONS
 from oddsdb.runtime.paths import StrPath, database_path
+from oddsdb.warehouse.catalog import OBJECTS, raw_tables
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,6 +39,7 @@ def in_memory() -> duckdb.DuckDBPyConnection:
 
 
 def refusal_to_open(path: Path, error: duckdb.Error) -> OddsError:
+    """DuckDB has one class of error for all of these. Its text only chooses our wording."""
     text = str(error)
     if any(
         sign in text for sign in ("Could not set lock", "file handle conflict", "different configuration")
@@ -78,6 +82,15 @@ def not_built(name: str) -> OddsError:
     return OddsError(f"{name} is not in this database, as its stage is not built. Run `oddsdb build`.")
 
 
+def not_built_yet(name: str) -> OddsError | None:
+    """The error for a name that a database lacks, if a full build would publish it."""
+    from oddsdb.warehouse.models.project import load_project
+
+    project = load_project()
+    found = project.models.get(name) or project.macros.get(name)
+    return not_built(name) if found and found.schema == "main" else None
+
+
 def existing(db: StrPath | None) -> Path:
     path = database_path(db)
     if not path.exists():
@@ -90,8 +103,7 @@ def reading(db: StrPath | None, *, built: bool = True) -> Iterator[duckdb.DuckDB
     """Opens the database. With `built`, it must be one that oddsdb has built."""
     path = existing(db)
     with attach(path) as connection:
-        marks = "from duckdb_tables() where schema_name = 'raw' and table_name = 'oddsdb_objects'"
-        if built and not connection.sql(marks).fetchall():
+        if built and OBJECTS.name not in raw_tables(connection):
             raise OddsError(f"{path} holds no odds yet. Run `oddsdb build`, or name another file with --db.")
         try:
             yield connection
@@ -144,11 +156,9 @@ def user_sql(connection: duckdb.DuckDBPyConnection, sql: str) -> Iterator[str]:
             connection.execute(statement.query)
         yield statements[-1].query
     except duckdb.CatalogException as error:
-        from oddsdb.warehouse.models.project import load_project
-
         missing = re.search(r"with name \W?(\w+)\W? does not exist", str(error))
-        if missing and missing[1].lower() in load_project().models:
-            raise not_built(missing[1]) from error
+        if missing and (unbuilt := not_built_yet(missing[1].lower())):
+            raise unbuilt from error
         raise OddsError(f"{first_line(error)} `oddsdb describe` lists what is built.") from error
     except duckdb.Error as error:
         if "read-only" not in str(error):
@@ -156,25 +166,64 @@ def user_sql(connection: duckdb.DuckDBPyConnection, sql: str) -> Iterator[str]:
         raise OddsError("Queries are read-only. To add your own objects, use a DuckDB client.") from error
 
 
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's, also inside a list or a dict."""
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes | bytearray | memoryview):
+        return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
+    if type(value).__module__ != "numpy":
+        return value
+    # A time in nanoseconds would become a bare integer.
+    return (value.astype(f"{value.dtype.kind}8[us]") if value.dtype.kind in "mM" else value).tolist()
+
+
+def _register_frames(connection: duckdb.DuckDBPyConnection, frames: Mapping[str, Any]) -> None:
+    import polars as pl
+
+    from oddsdb.warehouse.frames import readable, register
+
+    for name, frame in frames.items():
+        # Our macros would read the frame in place of the table.
+        taken = "from information_schema.tables where table_schema = 'main' and lower(table_name) = lower(?)"
+        if connection.execute(taken, [name]).fetchall():
+            raise OddsError(f"frames: a table or another frame is named {name!r}. Choose another name.")
+        if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+            register(connection, name, readable(frame.lazy().collect(), name))
+        elif (pandas := sys.modules.get("pandas")) and isinstance(frame, pandas.DataFrame):
+            connection.register(name, frame)
+        else:
+            raise OddsError(f"frames: {name!r} is a {type(frame).__name__}. Give a Polars or pandas frame.")
+
+
 def query(
-    sql: str, db: StrPath | None = None, *, params: Sequence[Any] | Mapping[str, Any] | None = None
+    sql: str,
+    db: StrPath | None = None,
+    *,
+    params: Sequence[Any] | Mapping[str, Any] | None = None,
+    frames: Mapping[str, Any] | None = None,
 ) -> pl.DataFrame:
     """Runs a read-only query and returns its rows.
 
     `params` has the values for the last statement: a list for `?` or `$1`, or a dict for `$name`.
+    `frames` has Polars or pandas frames, each under the name by which the query reads it.
     """
     import polars as pl
 
-    from oddsdb.warehouse.reading.result_frame import result_frame
+    from oddsdb.warehouse.frames import result_frame
 
-    if isinstance(db, list | tuple | dict):
-        raise OddsError("The second argument of query is the database. Give parameters as params=.")
-    if isinstance(params, str | bytes) or not isinstance(params, Sequence | Mapping | None):
+    if not isinstance(db, str | PathLike | None):
+        raise OddsError("The second argument of query is the database. Give others as params= or frames=.")
+    if not isinstance(values := _plain(params), list | tuple | dict | None):
         raise OddsError("params is a list for ? or a dict for $name. Put a single value in a list.")
-    values = dict(params) if isinstance(params, Mapping) else list(params or ())
-    with reading(db, built=False) as connection, user_sql(connection, sql) as last:
-        result = connection.sql(last, params=values or None)
-        return pl.DataFrame() if result is None else result_frame(result)
+    frames = {} if frames is None else frames
+    if not isinstance(frames, Mapping) or not all(isinstance(name, str) and name for name in frames):
+        raise OddsError('frames is a dict of names and frames, like frames={"mine": frame}.')
+    with reading(db, built=False) as connection:
+        _register_frames(connection, frames)
+        with user_sql(connection, sql) as last:
+            result = connection.sql(last, params=values or None)
+            return pl.DataFrame() if result is None else result_frame(result)
 
 
 @contextmanager

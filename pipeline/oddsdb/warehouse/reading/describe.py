@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from enum import IntEnum
 
 import polars as pl
@@ -11,19 +12,18 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.paths import StrPath
+from oddsdb.warehouse.catalog import CatalogEntry
 from oddsdb.warehouse.models.dictionary import Entry
 from oddsdb.warehouse.models.display import CONVENTIONS
-from oddsdb.warehouse.reading.connections import reading
-from oddsdb.warehouse.reading.hand_made import HandMade, find_hand_made, hand_made_objects
+from oddsdb.warehouse.reading.connections import not_built_yet, reading
 from oddsdb.warehouse.reading.published import (
     Relations,
+    dictionary_entries,
+    find_hand_made,
     hand_made_relation,
-    not_built_yet,
     plain_name,
     topics,
 )
-
-_NO_TOPIC = "Tables, views and macros"
 
 # The columns of `data_dictionary`.
 _COLUMNS = {
@@ -64,13 +64,7 @@ class Answer:
         return pl.DataFrame(rows, _COLUMNS, orient="row")
 
 
-def _published_entries(connection: DuckDBPyConnection) -> list[Entry]:
-    """An older file lacks the last fields."""
-    query = "from raw.oddsdb_dictionary order by object_name, column_order"
-    return [Entry(*row) for row in connection.execute(query).fetchall()]
-
-
-def _hand_made_entries(connection: DuckDBPyConnection, made: HandMade) -> list[Entry]:
+def _hand_made_entries(connection: DuckDBPyConnection, made: CatalogEntry) -> list[Entry]:
     """The rows that the dictionary would have for it."""
     entry = Entry(made.label, made.kind, made.comment, made.comment)
     if made.is_macro:
@@ -135,7 +129,7 @@ def look_up(name: str, db: StrPath | None) -> Answer:
     name = name.strip().removesuffix("()") if name.strip().endswith("()") else name
     wanted = plain_name(name)
     with reading(db) as connection:
-        published, relations = _published_entries(connection), Relations(connection)
+        published, relations = dictionary_entries(connection), Relations(connection)
         of_object = _entries_of_object(connection, relations, published, name)
         if entries := of_object or _entries_of_column(published, wanted):
             return Answer(entries)
@@ -149,8 +143,9 @@ def look_up(name: str, db: StrPath | None) -> Answer:
         raise error
     answer = _search(published + theirs, wanted)
     if not answer.entries:
-        known = dict.fromkeys(entry.object_name for entry in published + theirs)
-        raise relations.unknown("table, column or macro", name, list(known))
+        close = get_close_matches(wanted[:80], {entry.object_name for entry in published + theirs})
+        hint = f"Did you mean {' or '.join(close)}?" if close else "`oddsdb describe` lists what there is."
+        raise OddsError(f"Nothing matches {name.strip()[:80]!r} in any table, column or macro. {hint}")
     return answer
 
 
@@ -161,17 +156,18 @@ def _listing(db: StrPath | None) -> pl.DataFrame:
             select distinct object_name, object_type, object_description, signature, example
             from raw.oddsdb_dictionary order by object_type like '%macro', object_name
         """).fetchall()
-    order = [*dict.fromkeys(topic_of.values()), _NO_TOPIC]
-    rows = [(*row, topic_of.get(row[0], _NO_TOPIC)) for row in objects]
-    rows.sort(key=lambda row: order.index(row[-1]))
     columns = ("object_name", "object_type", "object_description", "signature", "example", "topic")
-    return pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row")
+    rows = [(*row, topic_of.get(row[0])) for row in objects]
+    order = pl.col("topic").cast(pl.Enum(list(dict.fromkeys(topic_of.values()))))
+    return pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row").sort(
+        order, maintain_order=True
+    )
 
 
-def hand_made_tables(db: StrPath | None) -> list[HandMade]:
+def hand_made_tables(db: StrPath | None) -> list[CatalogEntry]:
     """The user's own tables and views, which are not published."""
     with reading(db) as connection:
-        return [made for made in hand_made_objects(connection) if not made.is_macro]
+        return Relations(connection).hand_made
 
 
 def describe(name: str | None = None, db: StrPath | None = None) -> pl.DataFrame:

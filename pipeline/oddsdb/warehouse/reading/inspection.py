@@ -5,10 +5,10 @@ from dataclasses import asdict
 import polars as pl
 
 from oddsdb.runtime.paths import StrPath, database_path
-from oddsdb.warehouse.catalog import Stored, read_state, read_stored
+from oddsdb.warehouse.catalog import Stored, read_inventory, read_stored
 from oddsdb.warehouse.models.checks import CheckResult, run_checks
 from oddsdb.warehouse.models.precedence import project_as_built
-from oddsdb.warehouse.plugins.known_games import lineup_for_reading
+from oddsdb.warehouse.plugins.known_games import games_for_reading
 from oddsdb.warehouse.reading.connections import reading
 
 
@@ -18,10 +18,10 @@ def stages(db: StrPath | None = None) -> pl.DataFrame:
     if database_path(db).exists():
         with reading(db, built=False) as connection:
             stored = read_stored(connection)
-    lineup = lineup_for_reading(stored)
-    built = lineup.stored
-    summaries = {name: stage.summary for name, stage in lineup.stages.items()}
-    summaries |= {name: built[name].summary for name in sorted(lineup.absent)}
+    known = games_for_reading(stored)
+    built = known.stored
+    summaries = {name: stage.summary for name, stage in known.stages.items()}
+    summaries |= {name: built[name].summary for name in sorted(known.absent)}
     rows = [
         (name, name in built, summary, built[name].settings if name in built else None)
         for name, summary in summaries.items()
@@ -33,10 +33,12 @@ def stages(db: StrPath | None = None) -> pl.DataFrame:
 def check(db: StrPath | None = None) -> pl.DataFrame:
     """Runs the data checks: one row each, with `passed` and an example of what offends."""
     with reading(db) as connection:
-        state = read_state(connection)
-        lost = ", ".join(str(owned.key) for owned in state.lost)
-        results = [CheckResult("no object is dropped or altered", not lost, len(state.lost), lost or None)]
-        present = state.ours.keys() | {owned.key for owned in state.lost}
-        results += run_checks(connection, project_as_built(state), present.__contains__)
+        inventory = read_inventory(connection)
+        lost = ", ".join(str(owned.key) for owned in inventory.lost)
+        results = [
+            CheckResult("no object is dropped or altered", not lost, len(inventory.lost), lost or None)
+        ]
+        present = inventory.ours.keys() | {owned.key for owned in inventory.lost}
+        results += run_checks(connection, project_as_built(inventory), present.__contains__)
     types = {"offending_rows": pl.Int64, "example": pl.String}
     return pl.DataFrame([asdict(result) for result in results], schema_overrides=types)

@@ -11,8 +11,9 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError, first_line, unknown
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.warehouse.reading.connections import not_built
-from oddsdb.warehouse.reading.hand_made import HandMade, find_hand_made, hand_made_objects
+from oddsdb.warehouse.catalog import CatalogEntry, as_far_as_built, read_inventory
+from oddsdb.warehouse.models.dictionary import ENTRIES, ENTRY_COLUMNS, TOPIC_COLUMNS, TOPICS, Entry
+from oddsdb.warehouse.reading.connections import not_built_yet
 
 FEATURED_REMARK = " Featured bets only."
 
@@ -66,23 +67,16 @@ def naming_failures(relation: Relation) -> Iterator[None]:
 
 
 def topics(connection: DuckDBPyConnection, condition: str = "true") -> dict[str, str]:
-    """The topic of each published name, in the order of the topics. An older file has none."""
-    if not connection.execute("""
-        from duckdb_tables()
-        where database_name = current_database() and schema_name = 'raw' and table_name = 'oddsdb_topics'
-    """).fetchall():
-        return {}
-    query = f"select object_name, topic from raw.oddsdb_topics where {condition} order by topic_order, topic"
+    """The topic of each published name, in the order of the topics."""
+    listed = as_far_as_built(connection, TOPICS, TOPIC_COLUMNS)
+    query = f"select object_name, topic from {listed} where {condition} order by topic_order, topic"
     return dict(connection.execute(query).fetchall())
 
 
-def not_built_yet(name: str) -> OddsError | None:
-    """The error for a name that a database lacks, if a full build would publish it."""
-    from oddsdb.warehouse.models.project import load_project
-
-    project = load_project()
-    found = project.models.get(name) or project.macros.get(name)
-    return not_built(name) if found and found.schema == "main" else None
+def dictionary_entries(connection: DuckDBPyConnection) -> list[Entry]:
+    entries = as_far_as_built(connection, ENTRIES, ENTRY_COLUMNS)
+    query = f"select {', '.join(Entry._fields)} from {entries} order by object_name, column_order"
+    return [Entry(*row) for row in connection.execute(query).fetchall()]
 
 
 def plain_name(name: str) -> str:
@@ -93,10 +87,29 @@ def plain_name(name: str) -> str:
     return name.strip().lower().removeprefix("main.").strip('"')
 
 
-def hand_made_relation(connection: DuckDBPyConnection, made: HandMade) -> Relation:
+def hand_made_objects(connection: DuckDBPyConnection) -> list[CatalogEntry]:
+    return read_inventory(connection).hand_made
+
+
+def _spellings(made: CatalogEntry) -> list[str]:
+    """Its label, and the ways to write its name in SQL."""
+    schemas = [f"{made.schema}.", f"{identifier(made.schema)}.", *([""] if made.schema == "main" else [])]
+    return [schema + name for schema in schemas for name in (made.name, identifier(made.name))]
+
+
+def find_hand_made(objects: Sequence[CatalogEntry], name: str) -> CatalogEntry | None:
+    """The first with this exact name, or else with it in any letter case."""
+    exact = [made for made in objects if name in _spellings(made)]
+    loose = [made for made in objects if name.strip().lower() in map(str.lower, _spellings(made))]
+    return next(iter(exact + loose), None)
+
+
+def hand_made_relation(connection: DuckDBPyConnection, made: CatalogEntry) -> Relation:
     """Comments are its descriptions, and the primary key is its key."""
+    # Without the database, a schema that is named like the file would be ambiguous.
+    source = identifier(made.database, made.schema, made.name)
     try:
-        types = connection.execute(f"describe from {made.sql_name}").fetchall()
+        types = connection.execute(f"describe from {source}").fetchall()
     except duckdb.Error as error:
         raise OddsError(
             f"Your {made.kind} {made.label} cannot be read. Correct it in a DuckDB client. {first_line(error)}"
@@ -114,21 +127,17 @@ def hand_made_relation(connection: DuckDBPyConnection, made: HandMade) -> Relati
         Column(name, data_type, name.lower() in key, comments.get(name) or "")
         for name, data_type, *_ in types
     )
-    return Relation(made.label, made.comment, columns, made.sql_name, is_users=True)
+    return Relation(made.label, made.comment, columns, source, is_users=True)
 
 
 def published_relations(connection: DuckDBPyConnection, all_bets: bool = False) -> list[Relation]:
     """Those in the data dictionary. Those that span all games keep to featured bets unless `all_bets`."""
-    # The row at the end adds the columns that an older file lacks.
-    rows = connection.sql("""
+    rows = connection.execute(f"""
         select
             object_name, coalesce(object_description, ''), order_by, featured_only,
             column_name, data_type, is_key, coalesce(description, ''),
             display_format, coalesce(is_summable, false), sort_column
-        from (
-            from raw.oddsdb_dictionary
-            union all by name select null as display_format, null as is_summable, null as sort_column
-        ) join raw.oddsdb_relations using (object_name)
+        from {as_far_as_built(connection, ENTRIES, ENTRY_COLUMNS)} join raw.oddsdb_relations using (object_name)
         where column_name is not null order by object_name, column_order
     """).fetchall()
     relations, users_models = [], topics(connection, "is_users")
@@ -150,15 +159,15 @@ class Relations:
         self._published = {relation.name.lower(): relation for relation in self.published}
 
     @cached_property
-    def _objects(self) -> list[HandMade]:
+    def _objects(self) -> list[CatalogEntry]:
         return hand_made_objects(self._connection)
 
     @property
-    def hand_made(self) -> list[HandMade]:
+    def hand_made(self) -> list[CatalogEntry]:
         return [made for made in self._objects if not made.is_macro]
 
     @property
-    def hand_made_macros(self) -> list[HandMade]:
+    def hand_made_macros(self) -> list[CatalogEntry]:
         return [made for made in self._objects if made.is_macro]
 
     @property
@@ -183,18 +192,16 @@ class Relations:
         if relation := self.find(name):
             return relation
         wanted = plain_name(name)
-        our_macro = self._connection.execute(
-            f"from raw.oddsdb_dictionary where lower(object_name) = {literal(wanted)}"
-        ).fetchall()
-        if our_macro or find_hand_made(self.hand_made_macros, name):
+        is_our_macro = any(
+            entry.object_name.lower() == wanted for entry in dictionary_entries(self._connection)
+        )
+        if is_our_macro or find_hand_made(self.hand_made_macros, name):
             raise OddsError(f"{wanted} is a macro, and has no rows of its own. Call it in a query.")
-        raise not_built_yet(wanted) or self.unknown("relation", name, self.names)
-
-    def unknown(self, what: str, name: str, known: Sequence[str]) -> OddsError:
-        for made in self.hand_made:
-            if made.name.lower() == plain_name(name):
-                return OddsError(f"Unknown {what} {name!r}. Did you mean {made.label}?")
-        return unknown(what, name.strip().lower(), known)
+        if error := not_built_yet(wanted):
+            raise error
+        if elsewhere := [made.label for made in self.hand_made if made.name.lower() == wanted]:
+            raise OddsError(f"Unknown relation {name!r}. Did you mean {elsewhere[0]}?")
+        raise unknown("relation", name.strip().lower(), self.names)
 
 
 def _shape(relation: Relation) -> list[tuple[str, str]]:

@@ -17,7 +17,7 @@ from oddsdb.intake.toml_file import plain_keys, read_toml
 from oddsdb.intake.values.typed import parse_number, parse_switch, shown
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, listening
-from oddsdb.warehouse.build.fingerprints import fingerprint_of
+from oddsdb.warehouse.fingerprints import fingerprint_of
 from oddsdb.warehouse.settings.overrides import Overrides, replaced
 
 LOCAL_FILE = Path("oddsdb.toml")

@@ -13,7 +13,7 @@ from oddsdb.core.terms import House
 from oddsdb.risk.house import HOUSE
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import note
-from oddsdb.warehouse.catalog import read_stored
+from oddsdb.warehouse.catalog import raw_tables, read_stored
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.settings.file import overridden, parse_settings, read_settings, stored_settings
 from oddsdb.warehouse.settings.overrides import Overrides
@@ -29,11 +29,7 @@ class BuiltTerms:
 
 def built_terms(connection: duckdb.DuckDBPyConnection) -> BuiltTerms | None:
     """None where the stage `house` is not built."""
-    has_terms = connection.sql("""
-        from duckdb_tables()
-        where database_name = current_database() and schema_name = 'raw' and table_name = 'oddsdb_house_terms'
-    """).fetchall()
-    if not has_terms:
+    if "oddsdb_house_terms" not in raw_tables(connection):
         return None
     ((stake, decimals, rounding, *caps),) = connection.sql("""
         select stake, decimals, rounding, max_profit, max_payout, max_multiplier

@@ -1,12 +1,17 @@
-"""A query's result as a Polars frame, also where Polars would refuse or misread DuckDB's types."""
+"""Hands Polars frames to DuckDB and back without pyarrow, also where one would refuse or misread the other's types."""
 
 import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import duckdb
 import polars as pl
 from duckdb.sqltypes import DuckDBPyType
 
+from oddsdb.core.chances import nearest_double
+from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import distinct_names, identifier
 
 _AS_TEXT = "{0}::varchar"
@@ -23,6 +28,44 @@ _PORTABLE = {
 _Dtypes = dict[str, pl.DataType]
 _USUAL: _Dtypes = {"interval": pl.Duration("us"), "hugeint": pl.Decimal(38, 0), "uhugeint": pl.Decimal(38, 0)}
 _WIDE: _Dtypes = _USUAL | {"hugeint": pl.Int128(), "uhugeint": pl.UInt128()}
+
+
+class _ArrowStream:
+    """Shows DuckDB only a frame's Arrow stream, which it reads without pyarrow."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        # One thread reads each batch, so a frame in one piece would load on one core.
+        self._frame = pl.concat(frame.iter_slices(122_880), rechunk=False) if frame.height else frame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._frame.__arrow_c_stream__(requested_schema)
+
+
+def register(connection: duckdb.DuckDBPyConnection, name: str, frame: pl.DataFrame) -> None:
+    connection.register(name, _ArrowStream(frame))
+
+
+def readable(frame: pl.DataFrame, name: str) -> pl.DataFrame:
+    """A user's frame, in types that DuckDB reads."""
+    if odd := [column for column, kind in frame.schema.items() if kind == pl.Object]:
+        raise OddsError(f"The column {odd[0]!r} of {name} holds Python objects. Give numbers or text.")
+    # A count of deals can outgrow 64 bits, and DuckDB reads wider integers from Polars only as decimals.
+    return frame.cast({pl.Int128: pl.Decimal(38, 0), pl.UInt128: pl.Decimal(38, 0), pl.Null: pl.String})
+
+
+def frame_of(rows: pl.DataFrame | Iterable[Mapping[str, Any]]) -> pl.DataFrame:
+    if isinstance(rows, pl.DataFrame):
+        return rows
+    if not (listed := list(rows)):
+        raise OddsError("A Table needs at least one row, to name its columns.")
+    columns = {
+        name: [
+            nearest_double(cell) if isinstance(cell := row.get(name), Fraction) else cell for row in listed
+        ]
+        for name in dict.fromkeys(chain.from_iterable(listed))
+    }
+    # DuckDB cannot read a column that has no type.
+    return pl.DataFrame(columns, strict=False).cast({pl.Null: pl.String})
 
 
 def duckdb_error(error: pl.exceptions.ComputeError) -> duckdb.Error:

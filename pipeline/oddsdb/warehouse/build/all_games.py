@@ -1,0 +1,107 @@
+"""The raw relations that span all games: their bets, the further bets that the house features, and the games."""
+
+from contextlib import suppress
+
+from oddsdb.core.errors import OddsError
+from oddsdb.core.game import label_of
+from oddsdb.core.sqltext import identifier, literal
+from oddsdb.risk.house import FEATURED
+from oddsdb.runtime.progress import note
+from oddsdb.warehouse.build.plan import BuildPlan
+from oddsdb.warehouse.catalog import BET_GAMES, GAMES, Catalog, Owned, StoredGame
+from oddsdb.warehouse.settings.file import overrides_of
+from oddsdb.warehouse.stored_bets import BETS, all_rows_of, join_games
+
+ADDED = Owned("raw", "oddsdb_featured", "table")
+# Each one has its ruin solved, and a row on several charts.
+MOST_ADDED = 1_000
+
+
+def _as_built(pattern: str, plan: BuildPlan) -> str:
+    """An id may be written as commands take it, such as limbo/99%/500."""
+    step = plan.steps.get(pattern.partition("/")[0])
+    game = step and step.stage.game
+    if step and game and game.read_id and not {"*", "?"} & set(pattern):
+        with suppress(OddsError):
+            if (offer := game.read_id(pattern, step.settings)) and offer.bet:
+                return offer.bet.bet_id.lower()
+    return pattern
+
+
+def _matches_nothing(pattern: str, plan: BuildPlan) -> None:
+    """That is a mistake, unless its game is yet to be built or the pattern is left from an earlier build."""
+    game = pattern.partition("/")[0]
+    is_unbuilt = game in plan.known.games and game not in plan.stages_with_bets
+    is_todays = plan.file.given(FEATURED) or overrides_of(FEATURED, plan.file.overrides)
+    if is_todays and not is_unbuilt:
+        raise OddsError(
+            f"[house] featured: {pattern[:80]!r} matches no built bet. Correct it, or build its setting too. "
+            "`bets` lists the ids, and * stands for any text."
+        )
+    note(f"[house] featured: {pattern} matches no bet that is built.")
+
+
+def _added_ids(catalog: Catalog, plan: BuildPlan) -> list[str]:
+    """The bets that match `featured` under [house], and that their games do not feature already."""
+    bets, added = all_rows_of("bets", plan.stages_with_bets), set[str]()
+    step = plan.steps.get(FEATURED.name)
+    for pattern in step.settings["featured"] if step else ():
+        glob = _as_built(pattern, plan).replace("[", "[[]")
+        found = catalog.connection.sql(f"""
+            select bet_id, is_featured from ({bets}) where lower(bet_id) glob {literal(glob)}
+            order by is_featured limit {MOST_ADDED + 1}""").fetchall()
+        if not found:
+            _matches_nothing(pattern, plan)
+        added |= {bet_id for bet_id, is_featured in found if not is_featured}
+        if len(added) > MOST_ADDED:
+            raise OddsError(
+                f"[house] featured: with {pattern[:80]!r} it adds over {MOST_ADDED:,} bets, which is the limit. "
+                "Narrow the pattern."
+            )
+    return sorted(added)
+
+
+def join_all_bets(catalog: Catalog, plan: BuildPlan) -> None:
+    """Once in a build, after the last game has run. The added ids are also stored, for the bet card."""
+    if BETS.key not in catalog.ours:
+        added = _added_ids(catalog, plan)
+        catalog.create_table(ADDED, {"bet_id": "varchar"})
+        catalog.insert(ADDED, [(bet_id,) for bet_id in added])
+        join_games(catalog, plan.stages_with_bets, added)
+
+
+def list_bet_games(catalog: Catalog) -> None:
+    """Creates the view of the games that have bets, each spelled as its ids spell it."""
+    catalog.create(
+        BET_GAMES,
+        f"""as select spelled.game, listed.* exclude (game)
+        from (select distinct game from raw.bets) as spelled
+        join {GAMES.key} as listed on lower(spelled.game) = listed.game""",
+    )
+
+
+def game_rows(catalog: Catalog, plan: BuildPlan) -> list[StoredGame]:
+    """Each game in the file, with its labels and whose it is. Refuses two games whose ids start alike."""
+    rows = [row for row in plan.old.stored.games if row.stage in plan.known.absent]
+    for name in filter(plan.known.games.__contains__, plan.steps):
+        found = plan.known.games[name]
+        game, prefixes = found.game, set() if found.game.locate else {name}
+        if game.bets:
+            spelled = catalog.connection.execute(
+                f"select distinct game from {identifier('raw', f'{name}_bets')}"
+            )
+            prefixes |= {prefix.lower() for (prefix,) in spelled.fetchall()}
+        origin = "file" if game.locate and not found.is_users else found.origin
+        for prefix in sorted(prefixes):
+            labels = game.label if prefix == name else label_of(prefix), game.family, game.summary
+            rows.append(
+                StoredGame(prefix, *labels, name, origin, plan.file.project_id, game.headline_variant)
+            )
+    owners = {name: name for name in plan.known.games}
+    for row in rows:
+        if owners.setdefault(row.game, row.stage) != row.stage:
+            raise OddsError(
+                f"The games {owners[row.game]} and {row.stage} both have ids that start with {row.game}/. "
+                "Start yours with a name of its own. Nothing was changed."
+            )
+    return sorted(rows, key=lambda row: row.game)

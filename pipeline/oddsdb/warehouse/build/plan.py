@@ -1,0 +1,228 @@
+"""What a build has to do, worked out from the settings, the user's folders and the database before anything runs."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.game import Game, Settings
+from oddsdb.core.stage import Stage, stage_of
+from oddsdb.intake.values.typed import Number
+from oddsdb.warehouse.catalog import EACH_GAME, Inventory, Name, SqlFile, outside_input
+from oddsdb.warehouse.fingerprints import code_digest, fingerprint_of
+from oddsdb.warehouse.models.precedence import project_to_build
+from oddsdb.warehouse.models.project import Project
+from oddsdb.warehouse.models.sql_files import users_files
+from oddsdb.warehouse.plugins.known_games import (
+    KnownGames,
+    known_games,
+    missing_folders,
+    read_by,
+    require_known,
+)
+from oddsdb.warehouse.settings.file import (
+    SettingsFile,
+    has_key,
+    overridden,
+    overrides_of,
+    settings_json,
+    stored_settings,
+)
+from oddsdb.warehouse.settings.overrides import Overrides
+
+
+@dataclass(frozen=True)
+class PlannedStage:
+    stage: Stage
+    settings: Settings
+    fingerprint: str
+    must_run: bool = False
+    is_forced: bool = False
+    # A digest of the code and the stage's own settings, without what it reads.
+    context: str = ""
+
+
+@dataclass(frozen=True)
+class BuildPlan:
+    file: SettingsFile
+    old: Inventory
+    known: KnownGames
+    # Every stage of the new file by name, each after the stages that it reads.
+    steps: Mapping[str, PlannedStage]
+    project: Project
+    users_files: list[SqlFile]
+    notes: list[str]
+
+    @property
+    def built(self) -> tuple[str, ...]:
+        return tuple(name for name, step in self.steps.items() if step.must_run)
+
+    @property
+    def kept(self) -> tuple[str, ...]:
+        return tuple(name for name, step in self.steps.items() if not step.must_run)
+
+    @property
+    def stages_with_bets(self) -> list[str]:
+        return [name for name, step in self.steps.items() if step.stage.has_bets]
+
+    @property
+    def _is_in_project(self) -> bool:
+        """Whether the user's folders are here."""
+        return bool(self.file.present("models")) or any(found.path for found in self.known.games.values())
+
+    @cached_property
+    def unchanged(self) -> set[str]:
+        """The inputs whose tables can stay. The files that another project's models read are elsewhere."""
+        elsewhere = {file.project_id for file in self.users_files}
+        if self._is_in_project:
+            elsewhere.discard(self.file.project_id)
+        return {*self.kept, EACH_GAME, *map(outside_input, elsewhere)}
+
+    @cached_property
+    def sql_fingerprint(self) -> str:
+        sql = self.project.models, self.project.macros, self.project.checks, self.project.sheets
+        terms = self.project.glossary, self.project.users_glossary, self.project.displays
+        return fingerprint_of(sql, terms, self._is_in_project and self.file.project_id)
+
+    @property
+    def is_up_to_date(self) -> bool:
+        stored = self.old.stored.stages
+        return (
+            not self.built
+            and not self.old.lost
+            and stored.keys() == self.steps.keys()
+            and all(stage.project_fingerprint == self.sql_fingerprint for stage in stored.values())
+            and all(owned.outlives(self.unchanged) for owned in self.old.ours.values() if owned.inputs)
+        )
+
+
+def _named_stages(names: Sequence[str], known: KnownGames) -> set[str]:
+    """All stages if none is named. A game that is absent or left out may be named, and has its note."""
+    excused = {*known.absent, *(stage.name for found in known.withheld for stage in found.stages)}
+    for name in names:
+        if name not in known.stages and name not in excused:
+            raise unknown("stage", name, sorted(known.stages))
+    return set(names or known.stages) & known.stages.keys()
+
+
+def _rtp_takers(known: KnownGames, named: set[str]) -> list[Stage]:
+    """`--rtp` goes to the game that leads it if that is named, and else to every named game that has an rtp."""
+    stages = [stage for name, stage in known.stages.items() if name in named and has_key(stage, "rtp")]
+    return [stage for stage in stages if stage.game and stage.game.takes_rtp_option] or stages
+
+
+def _with_rtp(
+    settings: dict[str, Settings], takers: Sequence[Stage], rtp: Number | Sequence[Number]
+) -> Iterator[str]:
+    """Puts `--rtp` into the settings, and yields a note if that has no effect."""
+    values = [rtp] if isinstance(rtp, str) or not isinstance(rtp, Sequence) else list(rtp)
+    if values and not takers:
+        yield "--rtp has no effect, since none of the stages that you named has an rtp."
+    for stage in takers if values else ():
+        is_list = isinstance(settings[stage.name]["rtp"], list | tuple) or len(values) > 1
+        changes: Overrides = {(stage.name, "rtp"): values if is_list else values[0]}
+        settings[stage.name] = overridden(stage, settings[stage.name], changes, "--rtp")
+
+
+def _with_needs(wanted: Collection[str], stages: Mapping[str, Stage], stored: Collection[str]) -> set[str]:
+    wanted = set(wanted)
+    games = {name for name, stage in stages.items() if stage.has_bets}
+    if any(stages[name].reads_bets for name in wanted) and not games & {*wanted, *stored}:
+        wanted |= games
+    if wanted & games:
+        wanted |= {name for name, stage in stages.items() if stage.comes_with_bets}
+    for name in reversed(list(stages)):
+        if name in wanted:
+            wanted.update(stages[name].needs)
+    return wanted
+
+
+def _absent(name: str, known: KnownGames, old: Inventory, damaged: set[str]) -> PlannedStage:
+    """A stand-in for a game that is stored, and whose code is elsewhere. It never runs."""
+    if name in damaged:
+        raise OddsError(
+            f"A table of your game {name} was dropped or altered, and its code is not here to make it again. "
+            "List its folder under [project] games, or write games = [] there to remove it."
+        )
+    stored = known.stored[name]
+    has_bets = Name("raw", f"{name}_bets") in old.ours
+    game = Game(
+        name=name, summary=stored.summary, bets=(lambda _: ()) if has_bets else None, tables=lambda _: ()
+    )
+    return PlannedStage(stage_of(game), json.loads(stored.settings), stored.fingerprint)
+
+
+def _steps(
+    file: SettingsFile,
+    known: KnownGames,
+    old: Inventory,
+    named: set[str],
+    todays: Mapping[str, Settings],
+    force: bool,
+) -> dict[str, PlannedStage]:
+    """Named stages take today's settings, as do needed ones that are new or that the user configured.
+
+    Every other stage keeps its stored settings. A stage runs if its fingerprint (code, settings and
+    the fingerprints of what it reads) differs from the stored one, or one of its tables is gone.
+    """
+    stored, damaged = known.stored, {owned.stage for owned in old.lost if owned.stage}
+    if strangers := sorted(stored.keys() - known.stages.keys() - known.absent):
+        raise OddsError(
+            f"The database holds the stage {strangers[0]!r}, which this installation of oddsdb lacks. "
+            "Use the installation that built it, or build into another file with --db."
+        )
+    steps = {name: _absent(name, known, old, damaged) for name in sorted(known.absent)}
+    stages = {name: step.stage for name, step in steps.items()} | dict(known.stages)
+    wanted = _with_needs(named, stages, stored)
+    kept = _with_needs(stored, stages, stored)
+    held = {name: stage for name, stage in stages.items() if name in wanted | kept}
+    code = code_digest()
+    for name, stage in held.items():
+        if name in known.absent:
+            continue
+        is_todays = name in named or name not in stored or (name in wanted and file.given(stage))
+        settings = todays[name] if is_todays else stored_settings(stage, stored[name].settings)
+        own_code = known.games[name].digest if stage.game else ""
+        context = fingerprint_of(name, code, own_code, settings_json(settings))
+        fingerprint = fingerprint_of(
+            context, sorted(steps[other].fingerprint for other in read_by(stage, held))
+        )
+        if stage.game and stage.game.locate and not is_todays:
+            # It reads the user's files, which may be gone.
+            fingerprint = stored[name].fingerprint
+        is_current = name in stored and stored[name].fingerprint == fingerprint and name not in damaged
+        is_forced = force and name in named
+        steps[name] = PlannedStage(
+            stage, settings, fingerprint, is_forced or not is_current, is_forced, context
+        )
+    return steps
+
+
+def _model_names(files: Sequence[SqlFile]) -> set[str]:
+    return {file.stem for file in files if file.kind == "models" and file.is_sql}
+
+
+def plan_build(
+    file: SettingsFile, names: Sequence[str], rtp: Number | Sequence[Number], force: bool, old: Inventory
+) -> BuildPlan:
+    notes = missing_folders(file, old.stored)
+    known = known_games(file, old.stored, names or None)
+    named = _named_stages(names, known)
+
+    require_known(file, known)
+    settings = {name: file.settings_of(stage) for name, stage in known.stages.items()}
+    notes += _with_rtp(settings, _rtp_takers(known, named), rtp)
+    # A setting on the command line is meant for this build, so its stage counts as named.
+    named |= {name for name, stage in known.stages.items() if overrides_of(stage, file.overrides)}
+    steps = _steps(file, known, old, named, settings, force)
+
+    game_folders = {name: found.path for name, found in known.games.items() if found.path}
+    files = users_files(file, game_folders, known.absent, old.stored.files)
+    project = project_to_build(old, files, [found.game.name for found in known.withheld])
+    notes += known.notes
+    notes += [
+        f"Your model {name} is no longer in its folder, and is removed. Views that read it will not work."
+        for name in sorted(_model_names(old.stored.files) - _model_names(files))
+    ]
+    return BuildPlan(file, old, known, steps, project, files, notes)
