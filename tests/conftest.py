@@ -53,11 +53,21 @@ def full(built_once):
     return built_once("full", [])
 
 
+def at_the_default_path(database, folder):
+    (folder / "data").mkdir()
+    return shutil.copy(database, folder / "data" / "odds.duckdb")
+
+
 @pytest.fixture
 def small(built_once, tmp_path):
-    """This test's own database of hi-lo and poker, at the default path."""
-    (tmp_path / "data").mkdir()
-    return shutil.copy(built_once("small", ["hilo", "poker"]), tmp_path / "data" / "odds.duckdb")
+    """This test's own database of hi-lo and poker."""
+    return at_the_default_path(built_once("small", ["hilo", "poker"]), tmp_path)
+
+
+@pytest.fixture
+def tiny(built_once, tmp_path):
+    """This test's own database of the coin toss, which is the quickest to build again."""
+    return at_the_default_path(built_once("tiny", ["coin"]), tmp_path)
 
 
 @pytest.fixture(scope="session")

@@ -34,11 +34,11 @@ def test_a_few_wide_rows_stand_side_by_side(cli, small, monkeypatch):
 
 
 def test_build_reports_on_stderr_and_says_what_to_try(cli):
-    result = cli("build", "poker")
+    result = cli("build", "coin")
     assert (result.code, result.out) == (0, "")
     assert "Built" in result.err
     assert "oddsdb describe" in result.err
-    assert "up to date" in cli("build", "poker").err
+    assert "up to date" in cli("build", "coin").err
 
 
 def test_formats(cli, small):

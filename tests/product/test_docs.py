@@ -19,6 +19,7 @@ from support.settings import todays_settings
 from support.tools import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = typer.main.get_command(app).commands
 MACROS = [macro for macro in load_project().macros.values() if macro.example]
 
 
@@ -160,16 +161,31 @@ def test_the_glossary_has_no_unused_term(value):
     )
 
 
-def test_every_command_option_and_function_is_documented():
+def mentions(text, name):
+    """Whole, so that `--stakes` does not pass for `--stake`."""
+    return re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)
+
+
+def options_of(command):
+    parts = [command, *getattr(command, "commands", {}).values()]
+    return {name for part in parts for option in part.params for name in option.opts if name.startswith("--")}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_is_documented(name):
+    """One that several commands share is explained once. Any other is on a page that names its command."""
+    command, pages = COMMANDS[name], [page.read_text("utf-8") for page in PAGES]
+    assert f"Example: oddsdb {name}" in command.help or command.commands
+    own_pages = [page for page in pages if mentions(page, f"oddsdb {name}")]
+    assert own_pages
+    shared = set().union(*(options_of(other) for other in COMMANDS.values() if other is not command))
+    for option in options_of(command):
+        assert any(mentions(page, option) for page in (pages if option in shared else own_pages)), option
+
+
+def test_every_exported_name_is_documented():
     text = "\n".join(page.read_text("utf-8") for page in PAGES)
-    for name, command in typer.main.get_command(app).commands.items():
-        assert f"oddsdb {name}" in text
-        assert f"Example: oddsdb {name}" in command.help or command.commands
-        for part in [command, *getattr(command, "commands", {}).values()]:
-            assert not [
-                o for parameter in part.params for o in parameter.opts if o.startswith("--") and o not in text
-            ]
-    assert not [name for name in oddsdb.__all__ if f"`{name}" not in text]
+    assert [name for name in oddsdb.__all__ if not re.search(rf"`(oddsdb\.)?{name}[`(]", text)] == []
 
 
 def test_links_lead_somewhere():

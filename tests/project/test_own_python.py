@@ -129,12 +129,12 @@ def test_a_folder_brings_settings_tables_models_macros_checks_sheets_and_charts(
     ],
 )
 def test_a_mistake_names_the_file_and_line_and_leaves_the_database_whole(
-    cli, small, sevens, write, old, new, words
+    cli, tiny, sevens, write, old, new, words
 ):
-    before = small.read_bytes()
+    before = tiny.read_bytes()
     write("games/sevens.py", sevens.replace(old, new))
     assert cli("build", "sevens").refused("games/sevens.py", *words)
-    assert small.read_bytes() == before
+    assert tiny.read_bytes() == before
 
 
 def test_a_line_missing_from_a_paytable_is_refused(cli, sevens, write):

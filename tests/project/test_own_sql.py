@@ -70,7 +70,7 @@ def test_a_model_of_a_stage_that_is_not_built_waits(cli, sevens, write):
         ("m.sql", "select 1\nfrom {{ ref('bets' }}", ["line 2"]),
         ("m.sql", "select 1\nfrom {{ reff('bets') }}", ["line 2", "reff"]),
         ("m.sql", "select\nbet_id::integer as n\nfrom {{ ref('bets') }}", ["line 2", "Could not convert"]),
-        ("m.sql", "select 1;\ndrop table raw.hilo_bets", ["one SELECT"]),
+        ("m.sql", "select 1;\ndrop table raw.coin_bets", ["one SELECT"]),
         ("m.sql", "create view m as select 1", ["one SELECT"]),
         ("m.sql", "", ["one SELECT"]),
         ("m.sql", "select 1\nfrom {{ ref('m') }}", ["line 2", "circle"]),
@@ -89,20 +89,20 @@ def test_a_model_of_a_stage_that_is_not_built_waits(cli, sevens, write):
     ],
 )
 def test_a_mistake_names_the_file_and_line_and_leaves_the_database_whole(
-    cli, small, sevens, write, file, text, words
+    cli, tiny, sevens, write, file, text, words
 ):
-    before = small.read_bytes()
+    before = tiny.read_bytes()
     write("models/one.sql", "select 1 as one")
     write(f"models/{file}", text)
-    assert cli("build", "poker").refused(f"models/{file}", *words)
-    assert small.read_bytes() == before
+    assert cli("build", "coin").refused(f"models/{file}", *words)
+    assert tiny.read_bytes() == before
 
 
-def test_a_model_never_replaces_a_table_made_by_hand(cli, small, sevens, write):
-    with duckdb.connect(small) as connection:
+def test_a_model_never_replaces_a_table_made_by_hand(cli, tiny, sevens, write):
+    with duckdb.connect(tiny) as connection:
         connection.execute("create table notes as select 1 as n")
     write("models/notes.sql", "select 2 as n")
-    assert cli("build", "poker").refused("models/notes.sql", "by hand")
+    assert cli("build", "coin").refused("models/notes.sql", "by hand")
     assert oddsdb.query("from notes").item() == 1
 
 
@@ -118,4 +118,4 @@ def test_a_sheet_needs_no_build_and_its_mistakes_are_named(cli, small, sevens, w
 
 def test_a_shared_module_among_our_games_is_no_game():
     with game_module("shared_rules", "DECKS = 6"):
-        assert oddsdb.build("coin").built[0] == "coin"
+        assert "shared_rules" not in oddsdb.stages()["stage"]

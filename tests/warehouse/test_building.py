@@ -1,4 +1,5 @@
 import json
+import tomllib
 from pathlib import Path
 
 import duckdb
@@ -6,6 +7,8 @@ import pytest
 import sqlalchemy
 
 import oddsdb
+from oddsdb.warehouse.fingerprints import AFTER_THE_BUILD
+from support.tools import ROOT
 from support.toys import game_module
 
 
@@ -26,11 +29,11 @@ def test_a_subset_publishes_what_it_can(cli):
     assert cli("export", "hilo_buttons").refused("hilo_buttons", "oddsdb build")
 
 
-def test_an_unchanged_build_leaves_the_file_alone(small):
-    before = small.stat()
-    assert not oddsdb.build(["hilo", "poker"]).changed
-    assert (small.stat().st_ino, small.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
-    assert oddsdb.build("poker", force=True).built == ("poker",)
+def test_an_unchanged_build_leaves_the_file_alone(tiny):
+    before = tiny.stat()
+    assert not oddsdb.build("coin").changed
+    assert (tiny.stat().st_ino, tiny.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+    assert oddsdb.build("coin", force=True).built == ("coin",)
 
 
 @pytest.mark.slow
@@ -44,8 +47,8 @@ def test_other_stages_keep_their_stored_settings(small):
     assert oddsdb.query("select distinct bankroll_units, goal_units from risk_of_ruin").rows() == [(3, 6)]
 
 
-def test_rtp_says_when_it_has_no_effect(cli):
-    assert "--rtp has no effect" in cli("build", "poker", "--rtp", "0.9").err
+def test_rtp_says_when_it_has_no_effect(cli, tiny):
+    assert "--rtp has no effect" in cli("build", "coin", "--rtp", "0.9").err
 
 
 @pytest.mark.slow
@@ -91,7 +94,7 @@ def test_builds_are_reproducible_by_any_route(small):
 @pytest.mark.slow
 def test_rebuilding_does_not_grow_the_file(small):
     before = small.stat().st_size
-    for _ in range(2):
+    for _ in range(5):
         oddsdb.build("hilo", force=True)
     assert small.stat().st_size < 1.3 * before
 
@@ -106,10 +109,18 @@ def test_a_dropped_object_is_reported_and_restored(cli, small, dropped):
     assert cli("check").code == 0
 
 
-def test_a_newer_format_is_refused(cli, small):
-    with duckdb.connect(small) as connection:
+def test_no_package_above_the_warehouse_counts_as_a_stages_code():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"][
+        "contracts"
+    ]
+    packages = " ".join(contracts[0]["layers"]).replace("|", " ").split()
+    assert set(AFTER_THE_BUILD) == set(packages[: packages.index("warehouse")])
+
+
+def test_a_newer_format_is_refused(cli, tiny):
+    with duckdb.connect(tiny) as connection:
         connection.execute("update raw.oddsdb_stages set format_version = 99")
-    assert cli("build", "poker").refused("99", "Upgrade")
+    assert cli("build", "coin").refused("99", "Upgrade")
 
 
 def test_the_engine_reflects_everything_and_cannot_write(full, value):

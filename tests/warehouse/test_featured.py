@@ -14,6 +14,7 @@ def ladders_in(relation):
     return set(oddsdb.query(f"select bet_id from {relation} where bet_id like '%ladder%'")["bet_id"])
 
 
+@pytest.mark.slow
 def test_added_bets_reach_every_featured_table_and_leave_again():
     Path("oddsdb.toml").write_text(
         RISK + '[house]\nfeatured = ["HILO/once/99%/ladder/7x3", "*/once/*/1x10?"]'

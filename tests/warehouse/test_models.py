@@ -56,29 +56,24 @@ def hand_test(test):
     return {"columns": [{"name": "hand", "data_tests": [test]}]}
 
 
-@pytest.mark.parametrize(
-    ("values", "entry", "message"),
-    [
-        ("'AA', 'AA'", hand_test("unique"), "unique: toy.hand"),
-        ("'AA', null", hand_test("not_null"), "not_null: toy.hand"),
-        (
+def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project):
+    before = small.read_bytes()
+    known_hand = {"relationships": {"to": "ref('poker_starting_hands')", "field": "hand"}}
+    faults = {
+        "relationships: a.hand": ("'AA', 'XX'", hand_test(known_hand)),
+        "unique: b.hand": ("'AA', 'AA'", hand_test("unique")),
+        "not_null: c.hand": ("'AA', null", hand_test("not_null")),
+        "accepted_values: d.hand": (
             "'AA', 'KK'",
             hand_test({"accepted_values": {"arguments": {"values": ["AA"]}}}),
-            "accepted_values: toy.hand",
         ),
-        (
-            "'AA', 'XX'",
-            hand_test({"relationships": {"to": "ref('poker_starting_hands')", "field": "hand"}}),
-            "XX",
-        ),
-        ("'AA', 'AA'", {"config": {"meta": {"key": ["hand"]}}}, "key: toy"),
-    ],
-)
-def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project, values, entry, message):
-    before = small.read_bytes()
-    add_model(project, "toy", f"select unnest([{values}]) as hand", **entry)
+        "key: e": ("'AA', 'AA'", {"config": {"meta": {"key": ["hand"]}}}),
+    }
+    for name, (values, entry) in zip("abcde", faults.values(), strict=True):
+        add_model(project, name, f"select unnest([{values}]) as hand", **entry)
     result = cli("build", "poker")
-    assert (result.code, message in result.err) == (1, True)
+    assert result.code == 1
+    assert f"({', '.join(faults)}), first on {{'hand': XX}}" in result.err
     assert small.read_bytes() == before
 
 
@@ -94,10 +89,10 @@ def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project, values,
         ("select 'AA' as hand", hand_test("uniqe"), "unknown test"),
     ],
 )
-def test_a_faulty_model_fails_the_build(small, project, sql, entry, message):
+def test_a_faulty_model_fails_the_build(tiny, project, sql, entry, message):
     add_model(project, "toy", sql, **entry)
     with pytest.raises(oddsdb.CheckError, match=message):
-        oddsdb.build("poker")
+        oddsdb.build("coin")
 
 
 RISING = (
@@ -107,21 +102,26 @@ FAIR = toy_bet("fair", {1: F(1, 2), -1: F(1, 2)})
 
 
 @pytest.mark.parametrize(
-    ("bets", "check"),
+    ("bets", "checks"),
     [
-        ([toy_bet("short", {1: F(1, 2), -1: F(1, 3)})], "probabilities_sum_to_one"),
-        ([FAIR, toy_bet("empty", {})], "probabilities_sum_to_one"),
-        ([toy_bet("negative", {1: F(3, 2), -1: F(-1, 2)})], "outcomes_are_numbers"),
+        (
+            [toy_bet("short", {1: F(1, 2), -1: F(1, 3)}), replace(FAIR, method="guessed")],
+            "accepted_values: bets.method.*probabilities_sum_to_one",
+        ),
+        (
+            [toy_bet("empty", {}), toy_bet("negative", {1: F(3, 2), -1: F(-1, 2)})],
+            "outcomes_are_numbers.*probabilities_sum_to_one",
+        ),
         ([FAIR, FAIR], "unique: bets.bet_id"),
-        ([replace(FAIR, method="guessed")], "accepted_values: bets.method"),
     ],
 )
-def test_a_faulty_game_fails_the_build(bets, check):
-    with toy_game(bets), pytest.raises(oddsdb.CheckError, match=check):
+def test_a_faulty_game_fails_the_build(bets, checks):
+    with toy_game(bets), pytest.raises(oddsdb.CheckError, match=checks):
         oddsdb.build("toy")
     assert not Path("data/odds.duckdb").exists()
 
 
+@pytest.mark.slow
 def test_each_sql_check_finds_its_damage(full):
     damages = [
         (

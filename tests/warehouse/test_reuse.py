@@ -1,4 +1,7 @@
-"""What a build may take over from the last one: answers to the same questions. Never a check's result."""
+"""What a build may take over from the last one: answers to the same questions, and rows of unchanged games.
+
+Never a check's result.
+"""
 
 import shutil
 from pathlib import Path
@@ -24,9 +27,13 @@ def execute(sql):
         connection.execute(sql)
 
 
-def risk_rows(db=DATABASE):
-    names = ("risk_of_ruin", "session_risk", "session_results")
-    return [oddsdb.query(f"from {name} order by all", db=db).rows() for name in names]
+def all_rows():
+    """Of every table but the two that say how the file came about."""
+    with duckdb.connect(DATABASE, read_only=True) as connection:
+        tables = connection.sql("""
+            select schema_name || '.' || table_name from duckdb_tables()
+            where table_name not in ('oddsdb_stages', 'oddsdb_objects')""").fetchall()
+        return {name: connection.sql(f"from {name} order by all").fetchall() for (name,) in tables}
 
 
 def listen(monkeypatch, module, function):
@@ -40,7 +47,9 @@ def listen(monkeypatch, module, function):
 def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reuse")
     (folder / "settings.toml").write_text(RISK)
-    return oddsdb.build(["roulette", "risk"], db=folder / DATABASE.name, config=folder / "settings.toml").path
+    return oddsdb.build(
+        ["coin", "roulette", "risk"], db=folder / DATABASE.name, config=folder / "settings.toml"
+    ).path
 
 
 @pytest.fixture(autouse=True)
@@ -50,15 +59,38 @@ def roulette(empty_working_folder, original):
 
 
 def test_a_changed_payout_solves_one_walk_and_gives_what_a_forced_build_gives(monkeypatch):
-    before, solved = risk_rows(), listen(monkeypatch, solver, "solve")
-    execute("create table mine as select 1")
+    before, solved = all_rows(), listen(monkeypatch, solver, "solve")
     assert build("roulette", settings=RISK + PAYOUT).built == ("roulette", "risk")
     assert [float(steps.nets[-1]) for steps in solved] == [6.1]
-    reused = risk_rows()
+    reused = all_rows()
     solved.clear()
-    build("risk", force=True)
-    assert len(solved) == len(set(solved)) == oddsdb.query("from raw.risk_memo").height > 10
-    assert risk_rows() == reused != before
+    build("coin", "roulette", "risk", settings=RISK + PAYOUT, force=True)
+    assert len(solved) == len(set(solved)) == len(reused["raw.risk_memo"]) > 10
+    assert all_rows() == reused != before
+
+
+def test_a_changed_payout_leaves_the_rows_of_other_games_alone():
+    execute("update raw.bet_moments set bet_name = 'marked'; update roulette_bets set house_edge = 7")
+    build("coin", settings=RISK + '[coin.payouts]\ntoss = "1 to 2"')
+    assert (
+        oddsdb.query("select distinct game from bet_metrics where bet_name = 'marked'").item() == "roulette"
+    )
+    assert oddsdb.query("select distinct house_edge from roulette_bets").item() == 7
+    assert oddsdb.query("select house_edge from bet_metrics where bet_id = 'coin/toss'").item() == 0.25
+
+
+@pytest.mark.slow
+def test_a_new_game_or_featured_bet_gives_what_a_new_file_holds():
+    """Hi-lo moves the other games in `sort_order`."""
+    featured = RISK + '[hilo]\nrtp = 0.99\n[house]\nfeatured = ["hilo/once/0.99/ladder/7x3"]\n'
+    build("hilo", settings=featured.partition("[house]")[0])
+    build("featured", settings=featured)
+    build("roulette", settings=featured + PAYOUT)
+    step_by_step = all_rows()
+    DATABASE.unlink()
+    build("coin", "hilo", "roulette", "risk", settings=featured + PAYOUT)
+    at_once = all_rows()
+    assert [name for name in at_once | step_by_step if at_once.get(name) != step_by_step.get(name)] == []
 
 
 @pytest.mark.parametrize("change", ["scenarios", "settings", "code", "stored answers"])

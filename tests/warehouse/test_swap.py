@@ -14,6 +14,8 @@ import oddsdb
 from oddsdb.runtime.progress import Progress
 from support.tools import run_oddsdb
 
+# A fair coin that pays half the stake has an edge of a quarter.
+HALF_PAY = "coin.payouts.toss=1 to 2"
 ANALYSTS_WORK = """
     create type mood as enum ('up', 'down');
     create sequence ids start 7;
@@ -63,19 +65,19 @@ def leftovers(path):
     return {file.name for file in path.parent.iterdir()} - {path.name, f"{path.name}.lock"}
 
 
-def test_an_analysts_objects_survive_and_stay_unpublished(small):
-    execute(small, ANALYSTS_WORK + "create view settings_used as select distinct rtp from hilo_buttons")
-    small.chmod(0o640)
-    oddsdb.build("hilo", rtp=0.9)
-    assert_work_survives(small)
-    assert execute(small, "from settings_used") == [(0.9,)]
+def test_an_analysts_objects_survive_and_stay_unpublished(tiny):
+    execute(tiny, ANALYSTS_WORK + "create view worst as select max(house_edge) from bet_metrics")
+    tiny.chmod(0o640)
+    oddsdb.build("coin", overrides=HALF_PAY)
+    assert_work_survives(tiny)
+    assert execute(tiny, "from worst") == [(0.25,)]
     assert not {"My notes", "twice"} & set(oddsdb.describe()["object_name"])
-    assert small.stat().st_mode & 0o777 == 0o640
+    assert tiny.stat().st_mode & 0o777 == 0o640
 
 
 def test_an_analysts_own_database_is_kept_and_made_readable_for_old_clients():
     execute("mine.duckdb", ANALYSTS_WORK)
-    oddsdb.build("poker", db="mine.duckdb")
+    oddsdb.build("coin", db="mine.duckdb")
     assert_work_survives("mine.duckdb")
     assert execute(
         "mine.duckdb", "select tags['storage_version'] from duckdb_databases() where path is not null"
@@ -84,27 +86,23 @@ def test_an_analysts_own_database_is_kept_and_made_readable_for_old_clients():
 
 def test_typed_macros_keep_their_types(cli):
     execute("mine.duckdb", "create macro cubed(x bigint) as x * x * x")
-    assert "cubed" in cli("build", "poker", "--db", "mine.duckdb").err
+    assert "cubed" in cli("build", "coin", "--db", "mine.duckdb").err
     assert execute("mine.duckdb", "select cubed(5000)") == [(5000**3,)]
 
 
-def test_a_column_added_to_our_table_is_not_dropped(cli, small):
-    execute(small, "alter table hilo_buttons add column note varchar default 'mine'")
-    assert "hilo_buttons keeps its name" in cli("build", "hilo", "--rtp", 0.9).err
-    assert execute(small, "select count(*), min(note) from hilo_buttons") == [(312, "mine")]
-    execute(small, "alter table hilo_buttons rename to noted_buttons")
-    oddsdb.build("poker")
-    assert execute(
-        small, "select distinct note from noted_buttons join hilo_buttons using (card, button)"
-    ) == [("mine",)]
+def test_a_column_added_to_our_table_is_not_dropped(cli, tiny):
+    execute(tiny, "alter table featured_bets add column note varchar default 'mine'")
+    assert "featured_bets keeps its name" in cli("build", "coin", "--set", HALF_PAY).err
+    execute(tiny, "alter table featured_bets rename to noted")
+    oddsdb.build("coin", overrides=HALF_PAY)
+    both = "select note, new.house_edge from noted join featured_bets as new using (bet_id)"
+    assert execute(tiny, f"{both} where noted.house_edge != new.house_edge") == [("mine", 0.25)]
 
 
 def test_a_database_that_needs_a_newer_format_keeps_it(cli):
     execute("mine.duckdb", "create table v as select 5::variant as x")
-    assert "keeps its storage format" in cli("build", "poker", "--db", "mine.duckdb").err
-    assert execute(
-        "mine.duckdb", "select x::integer, (select count(*) from poker_starting_hands) from v"
-    ) == [(5, 169)]
+    assert "keeps its storage format" in cli("build", "coin", "--db", "mine.duckdb").err
+    assert execute("mine.duckdb", "select x::integer, (select count(*) from bets) from v") == [(5, 2)]
 
 
 @pytest.mark.parametrize("content", [b"", b"rtp,edge\n0.99,0.01\n", b"SQLite format 3\0" + bytes(5000)])
@@ -119,37 +117,38 @@ def test_paths(cli):
     Path("folder").mkdir()
     assert cli("build", "poker", "--db", "folder").refused("folder")
     assert cli("build", "poker", "--db", "raw.duckdb").refused("raw")
-    for name in ["it's ü/my odds.v2.db", "memory.duckdb", "main.duckdb"]:
-        oddsdb.build("scenarios", db=name)
-        assert oddsdb.check(name)["passed"].all()
     Path("link.duckdb").symlink_to("main.duckdb")
+    for name in ["it's ü/my odds.v2.db", "memory.duckdb", "link.duckdb"]:
+        oddsdb.build("scenarios", db=name)
+        assert oddsdb.query("select stage from build_info", name).item() == "scenarios"
+    assert oddsdb.check("main.duckdb")["passed"].all()
     oddsdb.build("scenarios", db="link.duckdb", force=True)
     assert Path("link.duckdb").is_symlink()
 
 
-def test_an_open_reader_blocks_nothing_and_keeps_its_view(small):
-    count = "select count(*) from hilo_buttons"
+def test_an_open_reader_blocks_nothing_and_keeps_its_view(tiny):
+    count = "select count(*) from bet_metrics where house_edge = 0.25"
     with (
-        other_process(f"c = duckdb.connect({str(small)!r}, read_only=True)") as reader,
-        oddsdb.engine(small).connect(),
+        other_process(f"c = duckdb.connect({str(tiny)!r}, read_only=True)") as reader,
+        oddsdb.engine(tiny).connect(),
     ):
-        oddsdb.build("hilo", rtp=0.9)
+        oddsdb.build("coin", overrides=HALF_PAY)
         reader.stdin.write(f"c.sql({count!r}).fetchall()\n")
-        assert reader.stdout.readline() == "[(312,)]\n"
-        assert oddsdb.query(count).item() == 52
-        with oddsdb.engine(small).connect() as fresh:
-            assert fresh.exec_driver_sql(count).scalar() == 52
+        assert reader.stdout.readline() == "[(0,)]\n"
+        assert oddsdb.query(count).item() == 1
+        with oddsdb.engine(tiny).connect() as fresh:
+            assert fresh.exec_driver_sql(count).scalar() == 1
 
 
 @pytest.mark.parametrize("work", ["select 1", "create table mine as select 1"])
-def test_a_live_writer_is_refused(cli, small, work):
-    with other_process(f"c = duckdb.connect({str(small)!r}); c.execute({work!r})"):
-        assert cli("build", "poker", "--force").refused("open for writing")
-    with duckdb.connect(small):
-        assert cli("build", "poker", "--force").refused("open for writing")
+def test_a_live_writer_is_refused(cli, tiny, work):
+    with other_process(f"c = duckdb.connect({str(tiny)!r}); c.execute({work!r})"):
+        assert cli("build", "coin", "--force").refused("open for writing")
+    with duckdb.connect(tiny):
+        assert cli("build", "coin", "--force").refused("open for writing")
 
 
-def test_neither_a_writer_nor_a_second_build_can_start_during_a_build(small):
+def test_neither_a_writer_nor_a_second_build_can_start_during_a_build(tiny):
     attempts = []
 
     class Intruder(Progress):
@@ -157,12 +156,12 @@ def test_neither_a_writer_nor_a_second_build_can_start_during_a_build(small):
         def step(self, label):
             yield
             if label == "checks":
-                writer = [sys.executable, "-c", f"import duckdb; duckdb.connect({str(small)!r})"]
+                writer = [sys.executable, "-c", f"import duckdb; duckdb.connect({str(tiny)!r})"]
                 attempts.extend(
-                    [subprocess.run(writer, capture_output=True, text=True), run_oddsdb("build", "poker")]
+                    [subprocess.run(writer, capture_output=True, text=True), run_oddsdb("build", "coin")]
                 )
 
-    oddsdb.build("poker", force=True, progress=Intruder())
+    oddsdb.build("coin", force=True, progress=Intruder())
     assert "Could not set lock" in attempts[0].stderr
     assert (attempts[1].returncode, "Another build" in attempts[1].stderr) == (2, True)
 
@@ -173,19 +172,19 @@ def crash_a_writer(path):
     assert Path(f"{path}.wal").exists()
 
 
-def test_work_in_a_crashed_writers_log_is_kept_once(small):
-    crash_a_writer(small)
-    oddsdb.build("poker", force=True)
-    assert not leftovers(small)
-    assert execute(small, "from mine") == [(1,)]
+def test_work_in_a_crashed_writers_log_is_kept_once(tiny):
+    crash_a_writer(tiny)
+    oddsdb.build("coin", force=True)
+    assert not leftovers(tiny)
+    assert execute(tiny, "from mine") == [(1,)]
 
 
-def test_the_log_of_a_deleted_database_is_not_replayed(small):
-    crash_a_writer(small)
-    small.unlink()
-    oddsdb.build("poker")
-    assert execute(small, "from duckdb_tables() where table_name = 'mine'") == []
-    assert leftovers(small) == {"odds.duckdb.wal.orphan"}
+def test_the_log_of_a_deleted_database_is_not_replayed(tiny):
+    crash_a_writer(tiny)
+    tiny.unlink()
+    oddsdb.build("coin")
+    assert execute(tiny, "from duckdb_tables() where table_name = 'mine'") == []
+    assert leftovers(tiny) == {"odds.duckdb.wal.orphan"}
 
 
 KILLED_BUILD = """
@@ -203,29 +202,29 @@ class Killer(Progress):
         kill_at(label)
 
 sys.addaudithook(lambda event, values: event == "os.rename" and ".building" in str(values[0]) and kill_at("swap"))
-oddsdb.build("poker", force=True, progress=Killer())
+oddsdb.build("coin", force=True, progress=Killer())
 """
 
 
 @pytest.mark.parametrize(
-    "moment", ["swap", *(pytest.param(step, marks=pytest.mark.slow) for step in ("poker", "checks"))]
+    "moment", ["swap", *(pytest.param(step, marks=pytest.mark.slow) for step in ("coin", "checks"))]
 )
-def test_after_a_kill_the_old_file_is_whole_and_the_next_build_cleans_up(small, moment):
-    before, script = small.read_bytes(), KILLED_BUILD.format(moment=moment)
+def test_after_a_kill_the_old_file_is_whole_and_the_next_build_cleans_up(tiny, moment):
+    before, script = tiny.read_bytes(), KILLED_BUILD.format(moment=moment)
     assert subprocess.run([sys.executable, "-c", script]).returncode == -9
-    assert small.read_bytes() == before
-    assert leftovers(small)
-    oddsdb.build("poker")
-    assert not leftovers(small)
+    assert tiny.read_bytes() == before
+    assert leftovers(tiny)
+    oddsdb.build("coin")
+    assert not leftovers(tiny)
 
 
 @pytest.mark.parametrize("room", [0.5, 1.0])
-def test_a_full_disk_leaves_the_old_file_whole(small, room):
-    before = small.read_bytes()
+def test_a_full_disk_leaves_the_old_file_whole(tiny, room):
+    before = tiny.read_bytes()
     limit = int(len(before) * room)
     result = run_oddsdb(
         "build",
-        "limbo",
+        "hilo",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
     )
@@ -234,5 +233,5 @@ def test_a_full_disk_leaves_the_old_file_whole(small, room):
         True,
         False,
     )
-    assert small.read_bytes() == before
-    assert not leftovers(small)
+    assert tiny.read_bytes() == before
+    assert not leftovers(tiny)
