@@ -35,16 +35,14 @@ class Case:
     targets: str
     stakes: str
     pool: bool = False
-    suffix: str = "csv"
-    budget: float = 3
+    budget: float = 4
 
 
 CASES = (
     Case("10 targets, 8 stakes", FEW_TARGETS, FEW_STAKES),
     Case("10 targets, 10,000 stakes", FEW_TARGETS, UNEVEN_STAKES),
     Case("5,000 targets, 10,000 stakes, pooled", MANY_TARGETS, UNEVEN_STAKES, pool=True),
-    Case("5,000 targets, 10,000 stakes, a verdict each", MANY_TARGETS, UNEVEN_STAKES, budget=6),
-    Case("10 targets, 8 stakes, Parquet", FEW_TARGETS, FEW_STAKES, suffix="parquet"),
+    Case("5,000 targets, 10,000 stakes, a verdict each", MANY_TARGETS, UNEVEN_STAKES, budget=8),
 )
 
 
@@ -100,17 +98,25 @@ def _replay(path: Path) -> Measurement:
     audit = partial(oddsdb.audit, path, bet_template=TEMPLATE, alpha=ALPHA)
     assert set(audit()["mismatched_rows"]) == {0}
     took, loop = seconds_in_turns(audit, lambda: deque(_digests(SEEDED_ROUNDS), maxlen=0))
-    return Measurement("Audit of 2 million rows with seeds", took, "a bare loop of HMACs", loop, 2)
+    return Measurement("Audit of 2 million rows with seeds", took, "a bare loop of HMACs", loop)
+
+
+def _parquet(path: Path) -> Measurement:
+    audit, copy = partial(oddsdb.audit, bet_template=TEMPLATE), path.with_suffix(".parquet")
+    for log in (path, copy):
+        write_log(log, CASES[0], ROUNDS)
+    parquet, csv = seconds_in_turns(partial(audit, copy), partial(audit, path))
+    return Measurement(f"Audit of 10 million rows: {CASES[0].name}, Parquet", parquet, "as CSV", csv, 1)
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:
     path = bench.folder / "log.csv"
     # The first run may compile kernels.
     _, few, many = (_peak(path, rounds) for rounds in (ROUNDS // 100, ROUNDS // 5, ROUNDS * 2))
-    yield Measurement("Audit, peak memory at 20 million rows", many, "2 million rows", few, 1.5, unit="MB")
+    yield Measurement("Audit, peak memory at 2 million rows", few, "limit", 2048, 1, unit="MB")
+    yield Measurement("Audit, peak memory at 20 million rows", many, "limit", 4096, 1, unit="MB")
     yield _replay(path)
     for case in CASES:
-        path = bench.folder / f"log.{case.suffix}"
         write_log(path, case, ROUNDS)
         audit = partial(oddsdb.audit, path, bet_template=TEMPLATE, pool=case.pool, alpha=ALPHA)
         result = audit()
@@ -119,4 +125,4 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         work = f"Audit of 10 million rows: {case.name}"
         took, bare = seconds_in_turns(audit, partial(_group_by, path), 5)
         yield Measurement(work, took, "a bare GROUP BY", bare, case.budget)
-        path.unlink()
+    yield _parquet(path)

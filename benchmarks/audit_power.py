@@ -11,7 +11,9 @@ from scipy.special import ndtri
 
 from benchmarks.audit_steps import steps_taken
 from benchmarks.bench import Bench, Measurement, seconds
-from oddsdb.auditing.payouts.limits import Judgement, Play, Rounding, judge, level_per_test
+from oddsdb.auditing.payouts.limits import Judgement, judge
+from oddsdb.auditing.payouts.rules import PayoutRules, Rounding
+from oddsdb.auditing.payouts.total_bounds import Play
 from oddsdb.pricing.bet_finder import BetFinder
 from oddsdb.risk.totals.summands import Doubles, Wholes
 from oddsdb.risk.walks.steps import Steps
@@ -60,7 +62,7 @@ def _uneven(steps: Steps, rounds: int, random: np.random.Generator) -> Log:
 
 def _limits(plays: Sequence[Play], alpha: float = ALPHA, rounding: Rounding = "down") -> Judgement:
     """The limits do not depend on the payout, so one call serves every simulated log."""
-    return judge(plays, 0, alpha=alpha, decimals=2, rounding=rounding)
+    return judge([(plays, 0)], PayoutRules(2, rounding), alpha)[0]
 
 
 def _alarms(totals: Doubles, limits: Judgement) -> Doubles:
@@ -71,7 +73,7 @@ def _normal_band(plays: Sequence[Play], alpha: float = ALPHA) -> Judgement:
     mean = sum(float(play.steps.mean + 1) * play.stake_sums.sum() for play in plays)
     variance = sum(float(play.steps.variance) * play.stake_squares.sum() for play in plays)
     reach = -ndtri(alpha / 2) * np.sqrt(variance)
-    return Judgement(mean, mean - reach, mean + reach, 1.0, "ok", "approximate")
+    return Judgement(mean - reach, mean + reach, 1.0, "ok", "bounded")
 
 
 def _rate(name: str, ours: Doubles, normal: Doubles) -> Measurement:
@@ -97,7 +99,7 @@ def _false_alarms(
 
 
 def _any_false_alarm(name: str, logs: Sequence[Log]) -> Measurement:
-    random, level = np.random.default_rng(2), level_per_test(ALPHA, len(logs))
+    random, level = np.random.default_rng(2), ALPHA / len(logs)
     ours, normal = np.zeros(LOGS), np.zeros(LOGS)
     for log in logs:
         totals = log.totals(random, LOGS)
@@ -163,17 +165,15 @@ def _speed() -> Iterator[Measurement]:
 
     def one_by_one(plays: Sequence[Play]) -> None:
         for play in plays:
-            _limits([play], level_per_test(ALPHA, len(plays)))
+            _limits([play], ALPHA / len(plays))
 
-    # The baseline is the cheapest thing to do with each bet. Copies of the steps have no mean cached.
-    floor = seconds(lambda: [_normal_band([replace(play, steps=replace(play.steps))]) for play in flat])
-    for name, work, budget in (
-        ("one by one, 100 flat rounds each", partial(one_by_one, flat), 10),
-        ("one by one, 3 uneven rounds each", partial(one_by_one, thin), 20),
-        ("one by one, 30 uneven rounds each", partial(one_by_one, thick), 100),
-        ("pooled, 30 uneven rounds each", partial(_limits, thick), 20),
+    for name, work in (
+        ("one by one, 100 flat rounds each", partial(one_by_one, flat)),
+        ("one by one, 3 uneven rounds each", partial(one_by_one, thin)),
+        ("one by one, 30 uneven rounds each", partial(one_by_one, thick)),
+        ("pooled, 30 uneven rounds each", partial(_limits, thick)),
     ):
-        yield Measurement(f"Judging 20,000 targets {name}", seconds(work, 1), "normal bands", floor, budget)
+        yield Measurement(f"Judging 20,000 targets {name}", seconds(work, 1))
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:

@@ -1,12 +1,11 @@
-"""A large mix against a core build, and a long file against a tenth of it."""
+"""A mix of many bets, and a long file against a tenth of it."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
-from benchmarks.bench import Bench, Measurement, fresh_build, oddsdb, seconds
-from benchmarks.builds import CORE
+from benchmarks.bench import Bench, Measurement, oddsdb, seconds
 from oddsdb import query
 
 BETS, ROUNDS = 200, 10**9
@@ -31,7 +30,6 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         order by row_number() over (partition by game order by bet_order), game limit {BETS}""",
         bench.database,
     )
-    build = fresh_build(bench.folder / "core.duckdb", *CORE).seconds
     rounds, mix = ROUNDS // BETS, bench.folder / "mix.csv"
     for heading, what in (("stake,win", "flat stakes"), ("mean_stake,stake_std_dev,win", "uneven stakes")):
         lines = [f"bet_id,rounds,{heading}"]
@@ -41,6 +39,6 @@ def measure(bench: Bench) -> Iterator[Measurement]:
             lines.append(f"{bet_id},{rounds},{stakes},{rounds * stake * edge:.2f}")
         mix.write_text("\n".join(lines))
         took = seconds(lambda: oddsdb("hold", mix, "--db", bench.database))
-        yield Measurement(f"`hold`, {BETS} bets and a billion rounds, {what}", took, "a core build", build, 1)
+        yield Measurement(f"`hold`, {BETS} bets and a billion rounds, {what}", took)
     whole, tenth = _long_file(bench, ROWS), _long_file(bench, ROWS // 10)
     yield Measurement(f"`hold`, {ROWS:,} rows", whole, "a tenth of the rows", tenth, 11)

@@ -15,11 +15,8 @@ import pytest
 from scipy.stats import binom
 
 import oddsdb
-from oddsdb.auditing.log import cells
-from oddsdb.auditing.log import rounds as logs
+from oddsdb.auditing import tally
 from oddsdb.auditing.log.rounds import SAMPLE_ROWS
-from oddsdb.intake.tables import streams
-from oddsdb.intake.tables.sources import TableFile
 
 DOUBLE = "limbo/0.99/2.00"
 TEMPLATE = "limbo/0.99/{target}"
@@ -100,10 +97,7 @@ def test_logs_of_different_formats_add_up():
     ]
 
 
-@pytest.mark.parametrize("megabytes", [16, 0])
-def test_equal_rows_of_parquet_count_as_often_as_they_occur(cli, monkeypatch, megabytes):
-    """Without memory to count them first, the rows are read one by one."""
-    monkeypatch.setattr(streams, "_REPEATS_MB", megabytes)
+def test_parquet_gives_what_the_same_rows_give_as_csv(cli):
     rows = [("2", 1, 2)] * 40 + [("2", 1, 0)] * 50 + [("2", 1.01, 0)] * 7 + [("3", 5, 14)] * 3
     values = ", ".join([*map(str, rows), "('Total', 9, 9)", *["(null, null, null)"] * 2])
     duckdb.sql(f"copy (from (values {values}) as rounds(target, stake, payout)) to 'log.parquet'")
@@ -116,22 +110,6 @@ def test_equal_rows_of_parquet_count_as_often_as_they_occur(cli, monkeypatch, me
     assert result.equals(oddsdb.audit("log.csv", bet_template=TEMPLATE))
     notes = cli("audit", "log.parquet", "--bet-template", TEMPLATE).err
     assert "1 totals row (row 101)" in notes and "2 rows without stake and payout" in notes
-
-
-def test_counting_equal_rows_gives_up_where_all_differ(tmp_path):
-    duckdb.sql("copy (select i, i % 3 from range(3000000) as rounds(i)) to 'log.parquet'")
-    connection = duckdb.connect(config={"threads": 1, "memory_limit": "1GiB"})
-    stream = streams.Stream(
-        connection, TableFile(Path("log.parquet"), "log"), [], None, tmp_path / "copy.csv"
-    )
-    assert stream.repeated([0, 1]) is None
-    ((memory, disk),) = connection.sql(
-        "select current_setting('memory_limit'), current_setting('max_temp_directory_size')"
-    ).fetchall()
-    assert memory == "1.0 GiB" and disk != "0 bytes"
-    assert connection.sql(f"from {stream.repeated([1])} order by all").fetchall() == [
-        (n, 10**6) for n in range(3)
-    ]
 
 
 def test_skipped_rows_are_named(cli):
@@ -211,7 +189,7 @@ def test_an_unclosed_quote_in_another_column_hides_no_rounds(cli):
 
 
 def test_too_many_groups_are_refused(cli, monkeypatch):
-    monkeypatch.setattr(cells, "MAX_KEYS", 3)
+    monkeypatch.setattr(tally, "MAX_TALLIES", 3)
     assert cli("audit", saved(CLEAN), "--bet", DOUBLE, "--by", "id").refused("4 combinations")
 
 
@@ -225,10 +203,9 @@ def test_day_or_month_first(cli):
     assert result.select("week", "rounds_group").rows() == [("2026-W14", "a"), ("2026-W16", "")]
 
 
-def test_wins_and_losses_in_one_cell_hide_no_impossible_row(monkeypatch):
+def test_wide_classes_of_stake_hide_no_impossible_row(monkeypatch):
     """A long log of many bets is read this way."""
-    monkeypatch.setattr("oddsdb.auditing.audit.fineness_for", lambda logs: 2)
-    monkeypatch.setattr(logs, "SAMPLE_ROWS", 2)
+    monkeypatch.setattr(tally, "CLASS_WIDTHS", [1 / 2])
     rows = f"{DOUBLE},1,2\n{DOUBLE},1,0\n{DOUBLE},1.1,2.1\n{DOUBLE},9,0\n{DOUBLE},50,-50\n{DOUBLE},50,0\n"
     oddsdb.audit(saved("bet,stake,payout\n" + rows), bad_rows="bad.csv")
     assert [bad["row"] for bad in listed()] == ["4", "6"]
@@ -306,7 +283,7 @@ def test_joined_classes_of_stake_only_widen_the_limits(monkeypatch):
         "stake,payout\n" + "".join(f"{stake},{2 * stake * (draw.random() < 0.495)}\n" for stake in stakes)
     )
     fine = oddsdb.audit(log, bet=DOUBLE).row(0, named=True)
-    monkeypatch.setattr(cells, "MAX_CELLS", 10)
+    monkeypatch.setattr(tally, "MAX_CELLS", 10)
     wide = oddsdb.audit(log, bet=DOUBLE).row(0, named=True)
     assert (wide["turnover"], wide["impossible_rows"]) == (sum(stakes), 0)
     assert wide["lower_rtp"] < fine["lower_rtp"] < fine["upper_rtp"] < wide["upper_rtp"]

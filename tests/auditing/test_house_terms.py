@@ -14,8 +14,10 @@ import pytest
 from scipy.stats import binom
 
 import oddsdb
-from oddsdb.auditing.payouts.caps import Caps
-from oddsdb.auditing.payouts.limits import Play, judge
+from oddsdb.auditing import tally
+from oddsdb.auditing.payouts.limits import judge
+from oddsdb.auditing.payouts.rules import Caps, PayoutRules
+from oddsdb.auditing.payouts.total_bounds import Play
 from oddsdb.core.terms import House, Terms
 from oddsdb.risk.walks.steps import Steps
 
@@ -83,27 +85,27 @@ def test_few_stakes_have_the_limits_of_all_ways_to_play_them(caps):
 
 
 @pytest.mark.parametrize("caps", CAPS)
-@pytest.mark.parametrize("fineness", [2, 128])
-def test_stakes_on_both_sides_of_a_cap_accuse_no_more_often_than_alpha(caps, fineness):
+@pytest.mark.parametrize("width", [1 / 2, 1 / 128])
+def test_stakes_on_both_sides_of_a_cap_accuse_no_more_often_than_alpha(caps, width):
     draw = np.random.default_rng(1)
     cents = draw.integers(100, 4400, 600)
-    stakes, classes = cents / 100, np.floor(np.log(cents / 100) * fineness)
+    stakes, classes = cents / 100, np.floor(np.log(cents / 100) / width)
     groups = [stakes[classes == each] for each in np.unique(classes)]
     figures = ([len(g), g.sum(), g @ g, g.min(), g.max()] for g in groups)
     steps = Steps.merged((Fraction(m - 1), chance) for m, chance in WHEEL.items())
     play = Play(steps, *map(np.array, zip(*figures, strict=True)))
-    found = judge([play], 0.0, alpha=0.05, decimals=2, rounding="down", caps=Caps(house(caps)))
+    (found,) = judge([([play], 0.0)], PayoutRules(2, "down", Caps(house(caps))), 0.05)
     draws = draw.choice(list(WHEEL), (4000, len(cents)), p=list(map(float, WHEEL.values())))
     totals = cents_paid(cents, draws, caps).sum(axis=1) / 100
     assert found.method == "bounded"
     # Three standard errors above 2.5%.
     assert max((totals < found.lower_payout).mean(), (totals > found.upper_payout).mean()) < 0.0325
     # The true limits are 3.9 deviations apart. Classes 65% wide cost much, and those of 1% little.
-    assert found.upper_payout - found.lower_payout < (7 if fineness == 2 else 4.2) * totals.std()
+    assert found.upper_payout - found.lower_payout < (7 if width == 1 / 2 else 4.2) * totals.std()
 
 
 def test_the_return_uses_each_rows_own_stake_in_wide_classes(monkeypatch):
-    monkeypatch.setattr("oddsdb.auditing.audit.fineness_for", lambda logs: 2)
+    monkeypatch.setattr(tally, "CLASS_WIDTHS", [1 / 2])
     draw, caps = np.random.default_rng(2), CAPS[3]
     cents = draw.integers(100, 4400, 500)
     payouts = cents_paid(cents, draw.choice(list(WHEEL), 500, p=list(map(float, WHEEL.values()))), caps)

@@ -12,7 +12,7 @@ import pytest
 
 import oddsdb
 from oddsdb.auditing.log import rounds as logs
-from oddsdb.auditing.log.total_rows import Rows, summary_rows
+from oddsdb.auditing.log.total_rows import Rows, Sums, total_rows
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.dates import orders_possible, read_day
 
@@ -119,7 +119,7 @@ def test_frames_stand_beside_files():
     assert sums([frame, saved(LINES), frame.lazy()])[:2] == (7, 10.625)
     with pytest.raises(OddsError, match=r"^Frame 1, row 2, column 'stake'"):
         sums(pl.DataFrame({"stake": [1, None], "payout": [0, 0]}))
-    for wrong in (None, 3, ROUNDS, ROUNDS[0], b"log.csv"):
+    for wrong in (3, ROUNDS, ROUNDS[0], b"log.csv"):
         with pytest.raises(OddsError, match="must be a path"):
             sums(wrong)
 
@@ -178,7 +178,9 @@ SUMMARISED = {
 
 def found(rows):
     stakes, payouts, _ = np.array(rows, dtype=float).T
-    return summary_rows(Rows(stakes, payouts, stakes > 0)).tolist()
+    return total_rows(
+        Rows(stakes, payouts, stakes > 0), Sums(len(rows), stakes.sum(), payouts.sum())
+    ).tolist()
 
 
 @pytest.mark.parametrize("rows", SUMMARISED.values(), ids=SUMMARISED)

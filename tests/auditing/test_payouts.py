@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from oddsdb.auditing.payouts.limits import Play, judge, judge_each, level_per_test
-from oddsdb.core.errors import OddsError
+from oddsdb.auditing.payouts.limits import judge
+from oddsdb.auditing.payouts.rules import PayoutRules
+from oddsdb.auditing.payouts.total_bounds import Play
 from oddsdb.risk.walks.steps import Steps
 
 
@@ -35,7 +36,7 @@ def play(steps, cents, width=None):
 
 
 def judged(plays, payout, alpha=0.05, decimals=2, rounding="down"):
-    result = judge(plays, payout, alpha=alpha, decimals=decimals, rounding=rounding)
+    (result,) = judge([(plays, payout)], PayoutRules(decimals, rounding), alpha)
     assert (result.verdict == "low") == (payout < result.lower_payout)
     assert (result.verdict == "high") == (payout > result.upper_payout)
     assert (result.verdict == "ok") == (result.p_value > alpha)
@@ -85,31 +86,30 @@ def test_one_win_at_ten_thousand_trips_the_normal_band_but_not_this_test():
     results = [judged([play(steps, [100] * 1000)], 10_000 * k) for k in range(3)]
     assert [result.verdict for result in results] == ["ok", "ok", "high"]
     assert results[1].p_value == pytest.approx(2 * (1 - (1 - 0.000099) ** 1000))
-    assert (results[1].expected_payout, results[1].method) == (990, "exact")
+    assert results[1].method == "exact"
 
 
 @pytest.mark.parametrize(
-    ("games", "decimals"),
+    "games",
     [
-        ([(limbo("1.13"), [100] * 30)], 2),
-        ([(limbo("1.55"), [10] * 40)], 2),
-        ([(limbo("2.37"), [10, 10, 33, 250, 7, 7, 7])], 2),
-        ([(DOUBLING, [100, 100, 100, 55])], 2),
-        ([(DOUBLING, [100] * 20 + [300] * 5)], 2),
-        ([(limbo("1.5"), [10] * 20), (limbo(30), [10] * 20), (DOUBLING, [20] * 6)], 2),
-        ([(bet((-1, 5), ("1/12", 4), ("7/3", 2)), [10] * 12 + [25] * 10)], None),
-        ([(JACKPOT, [100] * 9)], 2),
+        [(limbo("1.13"), [100] * 30)],
+        [(limbo("1.55"), [10] * 40)],
+        [(limbo("2.37"), [10, 10, 33, 250, 7, 7, 7])],
+        [(DOUBLING, [100, 100, 100, 55])],
+        [(DOUBLING, [100] * 20 + [300] * 5)],
+        [(limbo("1.5"), [10] * 20), (limbo(30), [10] * 20), (DOUBLING, [20] * 6)],
+        [(bet((-1, 5), ("1/12", 4), ("7/3", 2)), [10] * 12 + [25] * 10)],
+        [(JACKPOT, [100] * 9)],
     ],
 )
-def test_exact_results_equal_brute_force(games, decimals):
-    law = brute_force([(steps, c) for steps, cents in games for c in cents], floor if decimals else Fraction)
+def test_exact_results_equal_brute_force(games):
+    law = brute_force([(steps, c) for steps, cents in games for c in cents], floor)
     totals, p_values, lower, upper = truth(law)
     for place in np.linspace(0, len(totals) - 1, 25).astype(int):
-        result = judged([play(*game) for game in games], totals[place], decimals=decimals)
+        result = judged([play(*game) for game in games], totals[place])
         assert result.method == "exact"
         assert (result.lower_payout, result.upper_payout) == pytest.approx((lower, upper))
         assert result.p_value == pytest.approx(p_values[place], abs=1e-11)
-        assert result.expected_payout == pytest.approx(totals @ law[1])
 
 
 @pytest.mark.parametrize("steps", [limbo("1.01"), limbo("2.37"), limbo("9.01"), DOUBLING])
@@ -177,9 +177,8 @@ def test_the_chance_of_winning_every_round_survives_large_amounts(seed):
 
 def test_rounding_shifts_what_an_honest_game_pays():
     plays, paid = [play(limbo("1.17"), [10] * 10_000)], 0.11 * 8462
-    assert judged(plays, paid, decimals=None).verdict == "low"
+    assert judged(plays, paid, decimals=3).verdict == "low"
     assert judged(plays, paid, rounding="nearest").verdict == "low"
-    assert judged(plays, paid).expected_payout == pytest.approx(10_000 * 0.11 * 0.99 / 1.17)
     down, nearest, either = (judged(plays, paid, rounding=way) for way in ("down", "nearest", "unknown"))
     assert (either.lower_payout, either.upper_payout) == (down.lower_payout, nearest.upper_payout)
     assert (down.verdict, either.verdict, either.method) == ("ok", "ok", "bounded")
@@ -227,12 +226,11 @@ def test_a_long_log_is_exact_on_a_fine_lattice(deviations):
     assert tails(result.upper_payout + 0.02)[1] <= 0.025 < tails(result.upper_payout)[1]
 
 
-@pytest.mark.parametrize("decimals", [2, None])
-def test_tests_judged_together_do_not_affect_each_other(decimals):
+@pytest.mark.parametrize("rounding", ["down", "unknown"])
+def test_tests_judged_together_do_not_affect_each_other(rounding):
     cents = np.random.default_rng(4).integers(100, 900, 300)
     tests = [
         [play(limbo(50), cents, 0.5)],
-        [],
         [play(limbo(2), [100] * 9)],
         [play(DOUBLING, [100, 55])],
         [play(JACKPOT, cents, 0.1), play(limbo("1.13"), cents[:20])],
@@ -240,8 +238,8 @@ def test_tests_judged_together_do_not_affect_each_other(decimals):
         [play(limbo(9), cents, 0.5)],
     ]
     paid = [(plays, 0.9 * sum(each.stake_sums.sum() for each in plays)) for plays in tests]
-    options = {"alpha": 0.05, "decimals": decimals, "rounding": "unknown", "tests": 7}
-    assert judge_each(paid, **options) == [judge(*each, **options) for each in paid]
+    rules = PayoutRules(2, rounding)
+    assert judge(paid, rules, 0.05, 6) == [judge([each], rules, 0.05, 6)[0] for each in paid]
 
 
 def test_logs_that_leave_nothing_to_chance():
@@ -249,26 +247,5 @@ def test_logs_that_leave_nothing_to_chance():
     assert [judged(push, paid).verdict for paid in (3.49, 3.5, 3.51)] == ["low", "ok", "high"]
     tiny = [play(limbo("1.5"), [1] * 5000 + [2] * 5000)]
     assert [judged(tiny, paid, decimals=0).verdict for paid in (0, 1)] == ["ok", "high"]
-    assert [judged([], paid).verdict for paid in (0, 1)] == ["ok", "high"]
     # Ten payouts of 0.10 sum to 0.9999999999999999.
     assert judged([play(bet((0, 1)), [10] * 10)], float(np.cumsum([0.1] * 10)[-1])).verdict == "ok"
-
-
-def test_the_level_is_shared_among_the_tests():
-    assert [level_per_test(0.05, tests) for tests in (0, 1, 1000)] == [0.05, 0.05, 0.00005]
-
-
-@pytest.mark.parametrize(
-    ("cents", "options", "cause"),
-    [
-        (100, {"alpha": 0}, "level"),
-        (100, {"alpha": 1}, "level"),
-        (100, {"rounding": "up"}, "rounding"),
-        (100, {"payout": np.nan}, "payout"),
-        (-100, {}, "stake"),
-        (np.inf, {}, "stake"),
-    ],
-)
-def test_bad_input_is_refused(cents, options, cause):
-    with pytest.raises(OddsError, match=cause):
-        judged([play(limbo(2), [cents])], **{"payout": 0} | options)

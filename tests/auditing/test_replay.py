@@ -81,8 +81,8 @@ def test_bulk_hashing_is_hmac(server):
 
 
 @pytest.mark.slow
-def test_every_game_of_a_log_is_replayed_across_parts(own_tables, monkeypatch):
-    monkeypatch.setattr(seeded_rounds, "PART_ROWS", 70)
+def test_every_game_of_a_log_is_replayed_across_batches(own_tables, monkeypatch):
+    monkeypatch.setattr(seeded_rounds, "BATCH_ROWS", 70)
     games = ("diamonds/main", DICE, DOUBLE, PLINKO, WHEEL)
     honest = [row for bet in games for row in played(bet, 60)]
     rows = [row for wins, bet in enumerate(games) for row in cheated(played(bet, 60), wins)]

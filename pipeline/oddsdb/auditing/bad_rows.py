@@ -10,9 +10,9 @@ from typing import Literal, TextIO
 from duckdb import DuckDBPyConnection
 
 from oddsdb.auditing.log.rounds import Log
-from oddsdb.auditing.payouts.rounding import Coin
+from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.delivery.sheets.csv_files import guarded
-from oddsdb.runtime.progress import Progress
+from oddsdb.runtime.progress import note
 
 Problem = Literal["impossible", "mismatched"]
 
@@ -38,15 +38,13 @@ def _amount(value: float) -> str:
 
 
 class BadRows:
-    def __init__(
-        self, connection: DuckDBPyConnection, coin: Coin, file: TextIO | None, progress: Progress
-    ) -> None:
-        self._coin, self._progress = coin, progress
+    def __init__(self, connection: DuckDBPyConnection, rules: PayoutRules, file: TextIO | None) -> None:
+        self._rules = rules
         self._noted: Counter[Problem] = Counter()
         self._writer = csv.writer(file, lineterminator="\n") if file else None
-        self._guard = cache(
-            lambda text: connection.execute(f"select {guarded('$1')}", [text]).fetchall()[0][0]
-        )
+        # The connection itself is busy handing over the rows.
+        cursor = connection.cursor()
+        self._guard = cache(lambda text: cursor.execute(f"select {guarded('$1')}", [text]).fetchall()[0][0])
         if self._writer:
             self._writer.writerow(COLUMNS)
 
@@ -56,18 +54,18 @@ class BadRows:
     def add(self, log: Log, bad: BadRow) -> None:
         row = log.stream.row_number(bad.ordinal)
         stake, payout, possible = map(
-            _amount, (bad.stake, bad.payout, self._coin.paid(bad.stake, bad.multiplier))
+            _amount, (bad.stake, bad.payout, self._rules.paid(bad.stake, bad.multiplier))
         )
         if self._writer:
             # An id that starts with a letter is no formula, and there may be very many.
             bet_id = bad.bet_id if bad.bet_id[0].isalpha() else self._guard(bad.bet_id)
-            file = self._guard(log.stream.source.name)
+            file = self._guard(log.stream.file.name)
             self._writer.writerow((file, row, bet_id, bad.problem, stake, payout, possible, bad.drawn))
         if self._noted[bad.problem] < NOTED:
             self._noted[bad.problem] += 1
             reason = (
                 f"Its seeds draw {bad.drawn}, which pays" if bad.drawn else "The nearest possible payout is"
             )
-            self._progress.note(
-                f"{log.layout.place(row)}: {bad.bet_id} paid {payout} on a stake of {stake}. {reason} {possible}."
+            note(
+                f"{log.table.place(row)}: {bad.bet_id} paid {payout} on a stake of {stake}. {reason} {possible}."
             )

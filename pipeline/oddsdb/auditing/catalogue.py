@@ -7,19 +7,16 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import fsum, inf
-from typing import Any
 
-import numpy as np
-
-from oddsdb.auditing.payouts.caps import Doubles
 from oddsdb.core.bets import Bet, require_true_prizes
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Offer
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import Replay
-from oddsdb.pricing.bet_finder import BetFinder
+from oddsdb.paytables.options import PlayedStakes
+from oddsdb.pricing.resolver import Resolver
+from oddsdb.pricing.sources import BetSource
 from oddsdb.risk.walks.steps import Steps
-from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.catalog import Stored
 from oddsdb.warehouse.plugins.known_games import games_for_reading
 
@@ -30,7 +27,7 @@ class AuditedBet:
     game: str
     steps: Steps
     is_lumped: bool
-    has_true_shape: bool
+    is_exact: bool
     # By the name of the scheme.
     replays: Mapping[str, Replay] = field(default_factory=dict, compare=False)
     # If the log has the steps that its rounds took.
@@ -42,15 +39,12 @@ class AuditedBet:
         return [(net.numerator + net.denominator) / net.denominator for net in self.steps.nets]
 
     @cached_property
-    def chances_below(self) -> Doubles:
-        """The chance of less than each multiplier, and then 1."""
-        return np.cumsum([0.0, *map(float, self.steps.chances)])
+    def chances(self) -> list[float]:
+        return list(map(float, self.steps.chances))
 
     @cached_property
     def return_to_player(self) -> float:
-        return fsum(
-            float(chance) * paid for chance, paid in zip(self.steps.chances, self.multipliers, strict=True)
-        )
+        return fsum(chance * paid for chance, paid in zip(self.chances, self.multipliers, strict=True))
 
     def nearest(self, ratio: float, cap: float = inf) -> Fraction:
         """The multiplier that comes nearest to this payout / stake, once it is cut to `cap`."""
@@ -59,32 +53,27 @@ class AuditedBet:
         return self.steps.nets[min(around, key=lambda n: abs(min(self.multipliers[n], cap) - ratio))] + 1
 
 
-def _steps(bet: Bet) -> Steps:
-    """A bet that is won or lost has nothing to merge, and a log may name many thousands of them."""
-    if len(bet.outcomes) == 2:
-        win, loss = bet.outcomes
-        if loss.net_units < win.net_units and win.probability and loss.probability and bet.method == "exact":
-            return Steps((loss.net_units, win.net_units), (loss.probability, win.probability))
-    return Steps.of(bet)
-
-
 class Catalogue:
     """With `steps_taken`, an id of a game with steps says how far a round went, and not what was planned."""
 
-    def __init__(self, finder: BetFinder, steps_taken: bool) -> None:
-        self._finder, self._steps_taken = finder, steps_taken
+    def __init__(self, resolver: Resolver, steps_taken: bool) -> None:
+        self._resolver, self._steps_taken = resolver, steps_taken
         self.bets: list[AuditedBet] = []
         self._places: dict[str, int] = {}
 
     @cached_property
-    def games_with_steps(self) -> dict[str, Game]:
+    def _games_with_steps(self) -> dict[str, Game]:
         games = games_for_reading(Stored()).games
         return {name: found.game for name, found in games.items() if found.game.read_run}
 
     def run_of(self, bet_id: str) -> Run | None:
         wanted = bet_id.strip().strip("/")
-        game = self.games_with_steps.get(wanted.partition("/")[0].lower())
-        return game.read_run(wanted, self._finder.settings_of(game.name)) if game and game.read_run else None
+        game = self._games_with_steps.get(wanted.partition("/")[0].lower())
+        return (
+            game.read_run(wanted, self._resolver.finder.settings_of(game.name))
+            if game and game.read_run
+            else None
+        )
 
     def _add(self, bet: Bet, offer: Offer, run: Run | None = None) -> int:
         if bet.bet_id not in self._places:
@@ -93,15 +82,29 @@ class Catalogue:
             replays = {replay.draw.scheme.name.lower(): replay for replay in offer.replays}
             self.bets.append(
                 AuditedBet(
-                    bet.bet_id, bet.game, _steps(bet), bet.is_lumped, bet.method == "exact", replays, run
+                    bet.bet_id, bet.game, Steps.of(bet), bet.is_lumped, bet.method == "exact", replays, run
                 )
             )
         return self._places[bet.bet_id]
 
-    def id_of(self, given: StrPath, **file_options: Any) -> str:
-        """Enters a bet by its id or from its file. `place_of` then knows the id that this gives."""
-        bet, offer = self._finder.offer_in(given, **file_options)
-        return self.bets[self._add(bet, offer, self.run_of(bet.bet_id) if self._steps_taken else None)].bet_id
+    def id_of(self, source: BetSource, played: PlayedStakes) -> str:
+        """Enters a bet by its id, or from its file or frame. `place_of` then knows the id that this gives."""
+        bet, offer = self._resolver.one(source, played)
+        run = self.run_of(bet.bet_id) if self._steps_taken else None
+        if run and not run.has_one_reading:
+            raise OddsError(
+                f"--steps taken needs each round's own last step, and --bet gives all rounds that of {bet.bet_id}. "
+                "Take it from a column with --bet-template, or give --steps planned."
+            )
+        self._add(bet, offer, run)
+        return bet.bet_id
+
+    def require_steps(self) -> None:
+        if self._steps_taken and not any(bet.run for bet in self.bets):
+            raise OddsError(
+                f"--steps taken is for the ids of {', '.join(sorted(self._games_with_steps))}, and the log has "
+                f"none. {self.bets[0].bet_id} is fixed before its round, so leave out --steps."
+            )
 
     def _place_as_taken(self, bet_id: str) -> int | None:
         run = self.run_of(bet_id)
@@ -111,9 +114,9 @@ class Catalogue:
 
     def _place_as_planned(self, bet_id: str, cure: str) -> int:
         try:
-            return self._add(*self._finder.offer(bet_id))
+            return self._add(*self._resolver.one(bet_id))
         except OddsError as error:
-            cure *= "/" not in bet_id
+            cure = "" if "/" in bet_id else cure
             with suppress(OddsError):
                 cure = "If the log has the steps taken, give --steps taken." if self.run_of(bet_id) else cure
             raise OddsError(f"{error} {cure}".strip()) from error

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
-from oddsdb.auditing.payouts.limits import SMALLEST_P_VALUE
+from oddsdb.core.chances import NEARLY_NEVER
 from oddsdb.core.runs import Run
 from oddsdb.risk.totals.summands import Doubles, Wholes
 
@@ -46,7 +46,7 @@ class Survived:
     where: str
 
 
-class _Sums:
+class _Evidence:
     """Each row has the log likelihood ratio for each hazard, and then the losses and the expected losses."""
 
     def __init__(self, played: Iterable[Played]) -> None:
@@ -83,7 +83,7 @@ class _Sums:
 
 
 def _round_rows(chances: Doubles, risks: Doubles, is_lost: bool) -> Doubles:
-    """A row as in `_Sums` for each step of one round."""
+    """A row as in `_Evidence` for each step of one round."""
     logs = np.log(chances)
     rows = np.column_stack([np.outer(logs, _HAZARDS - 1), np.zeros(len(logs)), risks])
     if is_lost:
@@ -94,9 +94,9 @@ def _round_rows(chances: Doubles, risks: Doubles, is_lost: bool) -> Doubles:
 
 def judge_survival(played: Iterable[Played], alpha: float) -> Survived:
     """An honest game is "low" or "high" with at most the chance alpha."""
-    names, weights, rows = _Sums(played).parts()
+    names, weights, rows = _Evidence(played).parts()
     evidence = rows[:, :-2] + np.log(weights / len(_HAZARDS))[:, None]
-    p_value = exp(min(max(-logsumexp(evidence), log(SMALLEST_P_VALUE)), 0))
+    p_value = exp(min(max(-logsumexp(evidence), log(NEARLY_NEVER)), 0))
     part, hazard = np.unravel_index(evidence.argmax(), evidence.shape)
     (losses, expected), (part_losses, part_expected) = rows[0, -2:], rows[part, -2:]
     return Survived(

@@ -1,92 +1,198 @@
-"""Adds up the logs, one after another, by bet, group and class of stake."""
+"""Adds up the rounds of all logs by bet, group and class of stake.
 
-from collections import Counter, defaultdict
+DuckDB reads each log once, into cells: its rounds by keys, class of stake and class of payout / stake. A cell also
+holds the range of multipliers that explains every one of its rows. If the bet has a multiplier in that range, all of
+those rows are possible, and the log needs no second reading.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
+import numpy as np
 import polars as pl
+from duckdb import DuckDBPyConnection
 
 from oddsdb.auditing.bad_rows import BadRows
-from oddsdb.auditing.catalogue import Catalogue
-from oddsdb.auditing.log.cells import MAX_KEYS, classes_for, read_cells
-from oddsdb.auditing.log.keys import LogKeys, Texts
-from oddsdb.auditing.log.rounds import Log
-from oddsdb.auditing.payouts.impossible import impossible_rows
-from oddsdb.auditing.payouts.rounding import Coin
-from oddsdb.auditing.payouts.withheld import require_stakes_within, withheld
+from oddsdb.auditing.catalogue import AuditedBet, Catalogue
+from oddsdb.auditing.log.keys import LogKeys
+from oddsdb.auditing.log.rounds import SAMPLE_ROWS, Log, store
+from oddsdb.auditing.log.total_search import require_true_totals, skip_unlabelled_totals
+from oddsdb.auditing.payouts.impossible import impossible_rows, store_multipliers
+from oddsdb.auditing.payouts.rules import Caps, PayoutRules
+from oddsdb.auditing.payouts.total_bounds import Play
 from oddsdb.auditing.replay.mismatches import mismatched_rows
+from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.runtime.progress import Progress
+from oddsdb.risk.totals.summands import Wholes
 
-# A bet's place in the catalogue, and the names of its groups.
-Line = tuple[int, tuple[str, ...]]
-
-_OWN_IDS = "If these are the operator's own ids, give --bet ID or --bet-template."
-
-
-def bet_places(log: Log, found: Sequence[Texts], catalogue: Catalogue) -> list[int]:
-    keys, places = LogKeys(log, found), []
-    for texts in found:
-        with keys.placed(texts):
-            places.append(catalogue.place_of(keys.bet_id(texts), _OWN_IDS * (log.options.bet is None)))
-    return places
+MAX_TALLIES = 250_000
+MAX_CELLS = 1_000_000
+# How far ln(stake) may range within a class. The narrowest part stakes that differ by 0.012%, the next by 0.8%.
+CLASS_WIDTHS = (1 / 8192, 1 / 128, 1 / 32, 1 / 8, 1 / 2)
+# DuckDB groups at the speed of reading while its table stays about this small.
+_QUICK_CELLS, _QUICK_CLASSES = 60_000, 2_000
+# Fewer rows than this are quick with any classes.
+_SHORT = 200_000
 
 
+@dataclass(frozen=True)
 class Tally:
-    """`classes` has a row for each `line` (a place in `lines`) and class of stake, in that order."""
+    """The rounds of one bet in one group. Each class of `play` has its `losses`, and floor(ln(stake)) as its level.
 
-    def __init__(
-        self,
-        catalogue: Catalogue,
-        coin: Coin,
-        fineness: int,
-        scheme: str | None,
-        listing: BadRows,
-        progress: Progress,
-    ) -> None:
-        self._catalogue, self._coin, self.fineness = catalogue, coin, fineness
-        self._scheme, self._listing, self._progress = scheme, listing, progress
-        self.lines: dict[Line, int] = {}
-        self.classes = pl.DataFrame()
-        self.impossible: Counter[int] = Counter()
-        # Has only the lines of which some round was verified.
-        self.mismatched: Counter[int] = Counter()
-        # The money that the caps are expected to keep back.
-        self.withheld: defaultdict[int, float] = defaultdict(float)
-        # The place in the catalogue of each key's bet.
-        self.places: dict[Log, list[int]] = {}
+    The caps are expected to keep back `withheld`. `mismatched_rows` is None if no round could be verified.
+    """
 
-    def add(self, log: Log) -> None:
-        classes = classes_for(log, self._coin, self.fineness)
-        found, cells = read_cells(log, self._coin, classes, self._progress)
-        require_stakes_within(log, cells, self._coin.caps)
-        places, bets = bet_places(log, found, self._catalogue), self._catalogue.bets
-        self.places[log] = places
-        groups = map(LogKeys(log, found).groups, found)
-        lines = [self.lines.setdefault(line, len(self.lines)) for line in zip(places, groups, strict=True)]
-        if len(self.lines) > MAX_KEYS:
+    bet: AuditedBet
+    groups: tuple[str, ...]
+    play: Play
+    stake_levels: Wholes
+    losses: Wholes
+    turnover: float
+    payout: float
+    withheld: float
+    impossible_rows: int
+    mismatched_rows: int | None
+
+
+def _quick_width(log: Log) -> float:
+    """The narrowest classes that keep the reading quick, to judge by the first rows."""
+    counts = ", ".join(f"count(distinct floor(ln(stake) / {width:.17e}))" for width in CLASS_WIDTHS)
+    ((keys, *classes),) = log.run(f"select count(distinct row({log.key_list})), {counts} from {log.sample}")
+    for width, count in zip(CLASS_WIDTHS, classes, strict=True):
+        if keys * count <= _QUICK_CELLS and count <= _QUICK_CLASSES:
+            return width
+    return CLASS_WIDTHS[-1]
+
+
+def _class_width(logs: Sequence[Log]) -> float:
+    """The same rounds get the same in any format."""
+    rows = sum(log.run(f"select count(*) from (from {log.stream.rows} limit {_SHORT})")[0][0] for log in logs)
+    if rows <= SAMPLE_ROWS:
+        return CLASS_WIDTHS[0]
+    quick = max(map(_quick_width, logs))
+    return min(quick, CLASS_WIDTHS[1]) if rows < _SHORT else quick
+
+
+def _count(log: Log, rules: PayoutRules, width: float) -> None:
+    """Makes the table `counted`, in which only the cells of `kind` 0 are rounds."""
+    query = f"""
+        create or replace table counted as
+        select {log.key_list}, ratio_class,
+            case when kind = 0 then floor(ln(stake) * {1 / width})::integer end as stake_class,
+            count(*) as rounds, count_if(payout = 0)::bigint as losses,
+            fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
+            min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
+            max(lowest) as lowest, min(highest) as highest
+        from """
+
+    def count() -> dict[int, int]:
+        log.run(f"{query} {rules.with_range_sql(log.rows(log.stream.rows))} group by all")
+        return dict(log.run("select kind, sum(rounds) from counted group by kind"))
+
+    log.read(count)
+    if not log.options.keep_totals:
+        if skip_unlabelled_totals(log):
+            count()
+        require_true_totals(log)
+
+
+def _require_stakes_within(log: Log, caps: Caps) -> None:
+    if (most := caps.house.max_payout) and log.run(
+        f"from cells where highest_stakes > {float(most):.17e} limit 1"
+    ):
+        ((row, stake),) = log.first_rows(f"kind = 0 and stake > {float(most):.17e}", ["stake"])
+        raise OddsError(
+            f"{log.table.place(row)}: the stake of {stake:.15g} is above the maximum payout of "
+            f"{decimal_text(most)}, so even a win would lose money. Raise --max-payout, or give --max-profit if "
+            "the cap leaves out the stake."
+        )
+
+
+def _withheld(log: Log, caps: Caps) -> dict[int, float]:
+    """The money that the caps are expected to keep back, in each tally that can reach one."""
+
+    def at(stakes: str) -> dict[int, float]:
+        query = f"""
+            with prizes as (
+                select bet, multiplier,
+                    sum(chance) over larger as chance_from, sum(chance * multiplier) over larger as return_from
+                from multipliers window larger as (partition by bet order by multiplier desc))
+            select tally, fsum(rounds * stake * (return_from - cap * chance_from))
+            from (select *, {caps.multiplier_sql()} as cap from ({stakes})) as staked
+            asof join prizes on staked.bet = prizes.bet and cap < multiplier
+            group by tally"""
+        return dict(log.run(query))
+
+    in_cells = "select tally, bet, highest_stakes as stake, rounds from cells"
+    # Where a cell of several stakes can reach a cap, each of its rounds counts at its own stake.
+    if at(f"{in_cells} where lowest_stakes < highest_stakes"):
+        return at(f"select tally, bet, stake, count(*) as rounds from {log.rounds()} group by all")
+    return at(in_cells)
+
+
+def _classes(connection: DuckDBPyConnection, width: float) -> pl.DataFrame:
+    """A row for each tally and class of stake. Where the first rows promised too few cells, classes are joined."""
+    ((cells,),) = connection.execute("select count(*) from all_cells").fetchall()
+    joined = 4 ** (cells // MAX_CELLS).bit_length()
+    query = f"""
+        select tally, floor(min(stake_class) * {width:.17e})::bigint as stake_levels, sum(rounds)::bigint as rounds,
+            fsum(stake_sums) as stake_sums, sum(stake_squares) as stake_squares,
+            min(lowest_stakes) as lowest_stakes, max(highest_stakes) as highest_stakes,
+            sum(losses)::bigint as losses, fsum(payout) as payout
+        from all_cells
+        group by tally, floor(stake_class / {joined})
+        order by tally, lowest_stakes"""
+    return pl.DataFrame(connection.sql(query))
+
+
+def tally_logs(
+    logs: Sequence[Log], catalogue: Catalogue, rules: PayoutRules, scheme: str | None, listing: BadRows
+) -> list[Tally]:
+    connection, bets, width = logs[0].stream.connection, catalogue.bets, _class_width(logs)
+    # In SQL, `tally` is the number given here to a bet's place in the catalogue and the names of its groups.
+    numbers: dict[tuple[int, tuple[str, ...]], int] = {}
+    withheld, impossible, mismatched = Counter[int](), Counter[int](), Counter[int]()
+    for log in logs:
+        _count(log, rules, width)
+        keys = LogKeys.counted(log, MAX_TALLIES)
+        places = keys.bets(catalogue.place_of)
+        own = [numbers.setdefault(both, len(numbers)) for both in zip(places, keys.groups(), strict=True)]
+        if len(numbers) > MAX_TALLIES:
             raise OddsError(
-                f"The logs have over {MAX_KEYS:,} combinations of bet and group, which is the limit. "
+                f"The logs have over {MAX_TALLIES:,} combinations of bet and group, which is the limit. "
                 "Use fewer columns in --by, or audit them in parts."
             )
-        cells = cells.with_columns(
-            bet=pl.Series(places, dtype=pl.Int32).gather(cells["key"]),
-            line=pl.Series(lines, dtype=pl.Int32).gather(cells["key"]),
+        store(connection, "numbers", pl.DataFrame({"bet": places, "tally": own}).cast(pl.Int32))
+        log.run(f"""
+            create or replace table {log.keys_table} as from {log.keys_table} positional join numbers;
+            create or replace table cells as select * exclude ({log.key_list}) from {log.with_bets("counted")};
+            create table if not exists all_cells as from cells limit 0;
+            insert into all_cells from cells""")
+        store_multipliers(connection, bets)
+        if rules.caps:
+            _require_stakes_within(log, rules.caps)
+            withheld.update(_withheld(log, rules.caps))
+        impossible.update(impossible_rows(log, bets, rules, listing))
+        mismatched.update(mismatched_rows(log, list(dict.fromkeys(places)), bets, scheme, rules, listing))
+
+    tally, levels, *play, losses, payout = (column.to_numpy() for column in _classes(connection, width))
+    edges = tally.searchsorted(np.arange(len(numbers) + 1))
+    turnovers, payouts = (np.add.reduceat(sums, edges[:-1]).tolist() for sums in (play[1], payout))
+    classes = [slice(start, end) for start, end in pairwise(edges.tolist())]
+    return [
+        Tally(
+            bet=bets[place],
+            groups=groups,
+            play=Play(bets[place].steps, *(column[classes[n]] for column in play)),
+            stake_levels=levels[classes[n]],
+            losses=losses[classes[n]],
+            turnover=turnovers[n],
+            payout=payouts[n],
+            withheld=withheld[n],
+            impossible_rows=impossible[n],
+            mismatched_rows=mismatched.get(n),
         )
-        for key, money in withheld(log, cells, bets, self._coin.caps).items():
-            self.withheld[lines[key]] += money
-        for key, count in impossible_rows(log, cells, classes, bets, self._coin, self._listing).items():
-            self.impossible[lines[key]] += count
-        for key, count in mismatched_rows(
-            log, places, bets, self._scheme, self._coin, self._listing, self._progress
-        ).items():
-            self.mismatched[lines[key]] += count
-        self.classes = (
-            pl.concat([self.classes, cells], how="diagonal")
-            .group_by("line", "stake_class")
-            .agg(
-                pl.col("rounds", "losses", "stake_sums", "stake_squares", "payout").sum(),
-                pl.col("lowest_stakes").min(),
-                pl.col("highest_stakes").max(),
-            )
-            .sort("line", "stake_class")
-        )
+        for (place, groups), n in numbers.items()
+    ]

@@ -4,29 +4,32 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any, Unpack
 
+import numpy as np
 import polars as pl
 
 from oddsdb.auditing.audit import parse_alpha
-from oddsdb.auditing.verdicts import natural_order
+from oddsdb.auditing.payouts.rules import USUAL_DECIMALS, decimals_shown
+from oddsdb.auditing.verdicts import name_columns, natural_order
 from oddsdb.core.bets import require_true_prizes
+from oddsdb.core.chances import rounded_chance
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.tables.table import at
 from oddsdb.intake.values.dates import parse_order
 from oddsdb.intake.values.numbers import parse_mark
-from oddsdb.intake.values.typed import Number, parse_positive
+from oddsdb.intake.values.typed import Number, parse_positive, several
 from oddsdb.mixes.columns import parse_headings
-from oddsdb.mixes.figures import COLUMNS, TOTAL, figures_of
-from oddsdb.mixes.lines import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, Line, line_of
 from oddsdb.mixes.page import require_page_name, write_page
-from oddsdb.mixes.pays import HouseBet, decimals_shown
-from oddsdb.mixes.pools import Entry, Pool
+from oddsdb.mixes.pools import PERCENTILES, TOTAL, HouseBet, Pool, PricedRow
 from oddsdb.mixes.reader import MixOptions, MixRow, read_mix
+from oddsdb.mixes.reported_rows import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, reported_row
 from oddsdb.mixes.verdicts import MOST_FAR_ROWS, Verdict, verdicts
+from oddsdb.mixes.win_columns import RESULTS
 from oddsdb.paytables.options import PlayedStakes
 from oddsdb.pricing.resolver import BetOptions, Resolver, resolving
 from oddsdb.pricing.sources import BetSource, as_source
@@ -38,6 +41,21 @@ Groups = tuple[str | None, ...]
 _LONG_BYTES = 30_000
 # Rounding gets a remark if it could move the win by this many deviations.
 _NOTICEABLE = 0.05
+# Those after `method` appear only where some row has them.
+COLUMNS = pl.Schema(
+    {
+        "rounds": pl.Int64,
+        **dict.fromkeys(("turnover", "theoretical_win", "win_std_dev", *PERCENTILES), pl.Float64),
+        "loss_probability": pl.Float64,
+        "method": pl.String,
+        "actual_win": pl.Float64,
+        "p_value": pl.Float64,
+        "verdict": pl.String,
+        **dict.fromkeys(("drop", "theoretical_hold", "hold"), pl.Float64),
+        "file_row": pl.String,
+        "to_settle": pl.String,
+    }
+)
 
 
 def _located(name: str, folder: Path) -> StrPath:
@@ -46,91 +64,125 @@ def _located(name: str, folder: Path) -> StrPath:
     return beside if name and os.path.isfile(beside) else name  # noqa: PTH113
 
 
-def _house_bets(
-    lines: Sequence[tuple[MixRow, Line]], resolver: Resolver, sources: Mapping[str, BetSource], decimals: int
-) -> dict[str, HouseBet]:
-    """By the name that the rows give it."""
-    rows_of = defaultdict(list)
-    for row, line in lines:
-        rows_of[row.bet].append((row.place, line.stakes.mean))
-    bets = {}
-    for name, own in rows_of.items():
-        places, stakes = zip(*own, strict=True)
-        with at(places[0]):
-            if not name:
-                raise OddsError("The bet id is missing. Fill it in, or remove the row.")
-            bet, _ = resolver.one(sources[name], PlayedStakes(stakes))
-            require_true_prizes(bet)
-            bets[name] = HouseBet(bet, resolver.house, decimals)
-    return bets
+def _decimals(rows: Sequence[MixRow], least_stake: Fraction) -> int:
+    """Those that the sums of money show, and enough for the least stake to be a coin."""
+    names = ("stake", "turnover", *RESULTS)
+    amounts = [float(row.figures[name]) for row in rows for name in names if name in row.figures]
+    shown = decimals_shown(np.reshape(amounts, (-1, 1)), noise=1e-11)
+    return next((n for n in USUAL_DECIMALS if n >= shown and least_stake * 10**n >= 1), USUAL_DECIMALS[-1])
 
 
-def _entries(
+def _priced_rows(
     rows: Sequence[MixRow],
     resolver: Resolver,
     sources: Mapping[str, BetSource],
     flat_stakes: bool,
     max_stake: Fraction | None,
-) -> dict[Groups, list[Entry]]:
-    lines = []
+) -> dict[Groups, list[PricedRow]]:
+    played, stakes_by_bet = [], defaultdict(list)
     for row in rows:
         with at(row.place):
-            if line := line_of(row, flat_stakes, max_stake, resolver.house.max_payout):
-                lines.append((row, line))
-    rounds = sum(line.stakes.rounds for _, line in lines)
+            if reported := reported_row(row, flat_stakes, max_stake, resolver.house.max_payout):
+                played.append((row, reported))
+                stakes_by_bet[row.bet].append(reported.stakes.mean)
+    rounds = sum(reported.stakes.rounds for _, reported in played)
     if not 0 < rounds <= MAX_ROUNDS:
         raise OddsError(f"The mix has {rounds:,} rounds. Give from 1 to {MAX_ROUNDS:,}.")
-    decimals = decimals_shown(rows, min(line.stakes.mean for _, line in lines))
-    bets = _house_bets(lines, resolver, sources, decimals)
-    entries: dict[Groups, list[Entry]] = defaultdict(list)
-    for row, line in lines:
+    decimals = _decimals(rows, min(map(min, stakes_by_bet.values())))
+
+    @cache
+    def house_bet(name: str) -> HouseBet:
+        if not name:
+            raise OddsError("The bet id is missing. Fill it in, or remove the row.")
+        bet, _ = resolver.one(sources[name], PlayedStakes(tuple(stakes_by_bet[name])))
+        require_true_prizes(bet)
+        return HouseBet(bet, resolver.house, decimals)
+
+    priced: dict[Groups, list[PricedRow]] = defaultdict(list)
+    for row, reported in played:
         with at(row.place):
-            entries[row.groups].append(Entry.of(line, bets[row.bet], row.figures.get("stake")))
-    return entries
+            priced[row.groups].append(PricedRow.of(reported, house_bet(row.bet), row.figures.get("stake")))
+    return priced
 
 
-def _pools(entries: Mapping[Groups, list[Entry]]) -> list[tuple[Groups, Pool]]:
-    """Each row's bet id and groups, with its rounds. The last is the whole mix. Equal rows share a pool."""
-    rows: list[tuple[Groups, Pool]] = []
-    ordered = sorted(entries, key=lambda groups: natural_order(list(map(str, groups))))
+def _pools(priced: Mapping[Groups, list[PricedRow]]) -> list[tuple[Groups, Pool]]:
+    """The bet id and groups of each row of the result, with its rounds. The last is the whole mix."""
+    pools: list[tuple[Groups, Pool]] = []
+    ordered = sorted(priced, key=lambda groups: natural_order(list(map(str, groups))))
     for groups in ordered:
         by_bet = defaultdict(list)
-        for entry in entries[groups]:
-            by_bet[entry.bet.bet.bet_id].append(entry)
-        rows += [((bet_id, *groups), Pool(own)) for bet_id, own in by_bet.items()]
-        rows.append(((TOTAL, *groups), Pool(entries[groups]) if len(by_bet) > 1 else rows[-1][1]))
+        for row in priced[groups]:
+            by_bet[row.bet.bet.bet_id].append(row)
+        pools += [((bet_id, *groups), Pool(own)) for bet_id, own in by_bet.items()]
+        # The total of one bet is the same pool, and so no test of its own.
+        pools.append(((TOTAL, *groups), Pool(priced[groups]) if len(by_bet) > 1 else pools[-1][1]))
     if len(ordered) > 1:
-        everything = [entry for groups in ordered for entry in entries[groups]]
-        rows.append(((TOTAL, *[None] * len(ordered[0])), Pool(everything)))
-    return rows
+        everything = [row for groups in ordered for row in priced[groups]]
+        pools.append(((TOTAL, *[None] * len(ordered[0])), Pool(everything)))
+    return pools
+
+
+def _clean(value: float | Fraction, digits: int = 14) -> float:
+    """Without the noise of doubles. Adding 0.0 turns -0.0 into 0.0."""
+    return float(f"{float(value):.{digits}g}") + 0.0
+
+
+def _figures(pool: Pool, judged: Verdict | None) -> dict[str, Any]:
+    """The columns that the pool has, and the `resolution` of its distribution."""
+    total, extra = pool.total(), pool.extra_win
+    row: dict[str, Any] = {
+        "rounds": pool.rounds,
+        "turnover": float(pool.turnover),
+        "theoretical_win": _clean(pool.theoretical_win),
+        "win_std_dev": _clean(pool.std_dev, 12),
+        **{name: _clean(total.percentile(chance) + extra) for name, chance in PERCENTILES.items()},
+        "loss_probability": rounded_chance(total.below(-extra), 10),
+    }
+    is_exact = total.method == "exact" and pool.is_fully_known and all(paid.is_exact for paid in pool.played)
+    row |= {"method": "exact" if is_exact else "approximate", "resolution": total.resolution}
+    if judged and pool.win is not None:
+        row |= {
+            "actual_win": float(pool.win),
+            "p_value": _clean(judged.p_value, 6),
+            "verdict": judged.verdict,
+        }
+    if judged and judged.to_settle:
+        row["to_settle"] = judged.to_settle
+    if pool.drop is not None:
+        row["drop"] = float(pool.drop)
+    if pool.drop:
+        row["theoretical_hold"] = _clean(pool.theoretical_win / pool.drop, 12)
+    if pool.drop and pool.win is not None:
+        row["hold"] = _clean(pool.win / pool.drop, 12)
+    return row
 
 
 def _results(
     pools: Sequence[tuple[Groups, Pool]],
-    headings: Sequence[str],
+    headings: Collection[str],
     judged: Mapping[Pool, Verdict],
     far: Collection[Pool],
 ) -> Iterator[dict[str, Any]]:
     """A row of the file that is `far` out follows the row of its bet."""
     distinct = list(dict.fromkeys([*(pool for _, pool in pools), *far]))
     found = dict(
-        zip(distinct, in_parallel(lambda pool: figures_of(pool, judged.get(pool)), distinct), strict=True)
+        zip(distinct, in_parallel(lambda pool: _figures(pool, judged.get(pool)), distinct), strict=True)
     )
-    far_rows = {pool.entries[0]: found[pool] for pool in far}
+    far_rows = {pool.rows[0]: found[pool] for pool in far}
     for names, pool in pools:
         named = dict(zip(headings, names, strict=True))
         yield named | found[pool]
-        for entry in pool.entries:
-            if entry in far_rows:
-                yield named | far_rows.pop(entry) | {"file_row": entry.line.name}
+        for row in pool.rows:
+            if row in far_rows:
+                yield named | far_rows.pop(row) | {"file_row": row.reported.name}
 
 
 def _rounding_remark(whole: Pool) -> list[str]:
     """Only where the house states no rounding, and one could matter."""
-    bet = whole.entries[0].bet
+    bet = whole.rows[0].bet
     played = whole.played.items()
     spread = whole.rounding(1) + sum(
-        (paid.most.mean - paid.least.mean) * paid.stake * n for paid, n in played
+        (staked.most.mean - staked.least.mean) * staked.stake * n for staked, n in played
     )
     if bet.house.decimals is not None or spread <= _NOTICEABLE * whole.std_dev:
         return []
@@ -142,43 +194,43 @@ def _rounding_remark(whole: Pool) -> list[str]:
 
 def _remarks(whole: Pool, resolution: float, far_rows: int) -> list[str]:
     """What the reader must know to trust the figures."""
-    lines, remarks = [entry.line for entry in whole.entries], []
-    if any(line.stakes.std_dev is None for line in lines):
+    reports, remarks = [row.reported for row in whole.rows], []
+    if any(report.stakes.std_dev is None for report in reports):
         remarks.append(
             "Turnover over rounds is only a mean stake. The figures take every round at that stake, and uneven "
             "stakes widen the band. Give their deviation in a stake_std_dev column, or --flat-stakes if all were equal."
         )
-    if any(line.stakes.is_limit_assumed and line.win is not None for line in lines):
+    if any(report.stakes.is_limit_assumed and report.win is not None for report in reports):
         remarks.append(
             f"The verdicts assume that no stake was above {ASSUMED_MEANS:,} times its row's mean stake. Beyond "
             f"{ASSUMED_ROUNDS:,} rounds in a row, that grows with their square root. "
             "Give the true limit with --max-stake."
         )
-    if any(line.win is not None for line in lines):
+    if any(report.win is not None for report in reports):
         remarks += _rounding_remark(whole)
     if far_rows == MOST_FAR_ROWS:
         remarks.append(f"Only {far_rows} of the file's rows that are far out are listed. There may be more.")
-    if any(line.stakes.std_dev for line in lines):
+    if any(report.stakes.std_dev for report in reports):
         remarks.append(
             "Uneven stakes are taken as two stakes with the given mean and deviation, so their percentiles are "
             "approximate."
         )
-    if any(line.extra_edge for line in lines):
+    if any(report.extra_edge for report in reports):
         remarks.append(
             "The extra edge moves the distribution by its share of the turnover, and keeps its shape."
         )
     for what, missing in (
-        ("actual win", sum(line.win is None for line in lines)),
-        ("drop", sum(line.drop is None for line in lines)),
+        ("actual win", sum(report.win is None for report in reports)),
+        ("drop", sum(report.drop is None for report in reports)),
     ):
-        if 0 < missing < len(lines):
+        if 0 < missing < len(reports):
             remarks.append(
-                f"The {what} is missing in {missing:,} of {len(lines):,} rows, and so in their totals."
+                f"The {what} is missing in {missing:,} of {len(reports):,} rows, and so in their totals."
             )
-    if blur := float(f"{resolution:.2g}"):
+    if error := float(f"{resolution:.2g}"):
         remarks.append(
-            f"Some totals were worked out on a coarser grid, which blurs them by about {blur:,.15g} in money. They are "
-            "labelled approximate. The theoretical win and the deviation use no grid."
+            f"Some totals were worked out on a coarser grid, which moves them by about {error:,.15g} in money. They "
+            "are labelled approximate. The theoretical win and the deviation use no grid."
         )
     return remarks
 
@@ -188,16 +240,6 @@ def _is_long(source: Source) -> bool:
     if isinstance(source, Path):
         return os.path.isfile(source) and source.stat().st_size > _LONG_BYTES  # noqa: PTH113
     return source.estimated_size() > _LONG_BYTES
-
-
-def _headings(by: Iterable[str]) -> list[str]:
-    """A group never takes the name of one of our columns."""
-    names = ["bet_id"]
-    for name in by:
-        while name in names or name in COLUMNS:
-            name += "_group"
-        names.append(name)
-    return names
 
 
 @with_notes
@@ -226,7 +268,7 @@ def hold(
     source, level = as_source(file, "A mix"), parse_alpha(alpha)
     limit = None if max_stake is None else parse_positive(max_stake, "maximum stake")
     page = None if report is None else require_page_name(user_path(report))
-    groups = tuple(dict.fromkeys([by] if isinstance(by, str) else by))
+    groups = tuple(dict.fromkeys(several(by)))
     reading = MixOptions(
         parse_headings(columns), groups, sheet, parse_mark(decimal_mark), parse_order(date_order)
     )
@@ -240,17 +282,17 @@ def hold(
         resolving([_located(name, folder) for name in names], db, options) as resolver,
     ):
         sources = dict(zip(names, resolver.sources, strict=True))
-        pools = _pools(_entries(rows, resolver, sources, flat_stakes, limit))
+        pools = _pools(_priced_rows(rows, resolver, sources, flat_stakes, limit))
     if resolver.house.changes_payouts:
         note(f"Terms: {resolver.house}.")
 
-    whole, headings = pools[-1][1], _headings(groups)
+    whole, headings = pools[-1][1], name_columns("bet_id", groups, COLUMNS)
     with steps.step("verdicts"):
         judged, far = verdicts(list(dict.fromkeys(pool for _, pool in pools)), level)
     with steps.step("bands"):
         results = list(_results(pools, headings, judged | far, far))
     filled = {name: kind for name, kind in COLUMNS.items() if any(name in row for row in results)}
-    frame = pl.DataFrame(results, schema={**dict.fromkeys(headings, pl.String), **filled})
+    frame = pl.DataFrame(results, schema=headings | filled)
 
     remarks = _remarks(whole, max(row["resolution"] for row in results), len(far))
     for remark in remarks:

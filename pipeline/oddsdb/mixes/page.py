@@ -11,8 +11,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.delivery.files import reserve_file, writing_file
 from oddsdb.mixes import phrases
 from oddsdb.mixes.chart import histogram
-from oddsdb.mixes.figures import PERCENTILES, TOTAL
-from oddsdb.mixes.pools import Pool
+from oddsdb.mixes.pools import PERCENTILES, TOTAL, Pool
 
 _TEMPLATE = Path(__file__).parent / "template"
 

@@ -1,49 +1,190 @@
-"""The rounds behind one row of the result, as the house pays them."""
+"""The rounds behind one row of the result: what their bets pay at their stakes, and what they add up to."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from math import floor, fsum, log, sqrt
 
-from oddsdb.auditing.payouts.limits import SMALLEST_P_VALUE
+import numpy as np
+
+from oddsdb.auditing.payouts.rules import ROUNDING_ERRORS
+from oddsdb.auditing.payouts.total_bounds import bernstein_margin
+from oddsdb.core.bets import Bet
+from oddsdb.core.chances import NEARLY_NEVER
 from oddsdb.core.decimals import sum_of_products
-from oddsdb.mixes.lines import Line
-from oddsdb.mixes.pays import HouseBet, Paid
+from oddsdb.core.terms import House, Terms
+from oddsdb.mixes.reported_rows import ReportedRow
+from oddsdb.pricing.paid_bets import as_paid
 from oddsdb.risk.totals import Total
+from oddsdb.risk.totals.summands import Doubles
+from oddsdb.risk.walks.steps import Steps, grain
 from oddsdb.runtime.threads import kept
 
-# A sum of doubles may miss its true value by this share.
-NOISE = 1e-9
+# The `bet_id` of a pool of several bets.
+TOTAL = "total"
+PERCENTILES = {"win_p01": 0.01, "win_p05": 0.05, "win_p50": 0.5, "win_p95": 0.95, "win_p99": 0.99}
 # In a pool of more stakes than this, mean stakes within this ratio are taken at their own mean. That keeps the
 # turnover, and narrows the band by under 0.5%.
 _MANY_STAKES, _ALIKE = 100, 1.2
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
-    """A line with its bet, and with the rounds at each stake that stands for its stakes."""
+class Distribution:
+    """The player's net results of a round, in stakes. Rows share one, and it is compared by identity, for speed."""
 
-    line: Line
+    steps: Steps
+
+    @kept
+    def nets(self) -> Doubles:
+        return np.array(self.steps.nets, dtype=float)
+
+    @kept
+    def chances(self) -> Doubles:
+        return np.array(self.steps.chances, dtype=float)
+
+    @kept
+    def mean(self) -> float:
+        return float(self.steps.mean)
+
+    @kept
+    def variance(self) -> float:
+        return float(self.steps.variance)
+
+    @kept
+    def grain(self) -> Fraction:
+        return grain(self.steps.nets)
+
+
+@dataclass(frozen=True, eq=False)
+class StakedBet:
+    """A bet at one stake. The figures take its `results` as the terms state them. The verdicts take the `least` and
+    the `most` that rounding may have paid.
+
+    A stake that is not flat only stands for others. How those were rounded is unknown, so its `least` and `most`
+    are not rounded, and `Pool.rounding` allows for that.
+    """
+
+    stake: Fraction
+    results: Distribution
+    least: Distribution
+    most: Distribution
+    is_flat: bool
+    is_exact: bool
+
+    def favouring(self, sign: int) -> Distribution:
+        """What makes a high win of the house likeliest, or for a `sign` of -1 a low one."""
+        return self.least if sign > 0 else self.most
+
+    @kept
+    def house_wins(self) -> Steps:
+        """In money."""
+        steps = self.results.steps
+        return Steps(tuple(-net * self.stake for net in reversed(steps.nets)), steps.chances[::-1])
+
+
+class HouseBet:
+    """One bet at one house. `decimals` are taken where the house states none."""
+
+    def __init__(self, bet: Bet, house: House, decimals: int) -> None:
+        self.bet, self.house, self._listed = bet, house, Steps.of(bet)
+        self.decimals = decimals if house.decimals is None else house.decimals
+        # A whole multiple of a stake needs no rounding.
+        self.rounded_chance = float(
+            sum(chance for net, chance in self._listed.pairs() if net.denominator > 1)
+        )
+        # A long file repeats its stakes, so each is worked out once, and equal distributions become one object.
+        self._shared = cache(Distribution)
+        for method in (self.at_flat_stake, self._under_terms, self._capped_at):
+            setattr(self, method.__name__, cache(method))
+
+    def at_flat_stake(self, stake: Fraction, is_stated: bool) -> StakedBet:
+        if is_stated:
+            # For its notes, and its refusal of a stake that the house cannot take.
+            as_paid(self.bet, stake, self.house)
+        in_coins = self._in_whole_coins(stake)
+        results, is_exact = self._under_terms(in_coins)
+        least = most = results
+        if self.house.decimals is None:
+            least, most = self._rounded_either_way(results, stake)
+        return StakedBet(stake, results, least, most, is_flat=True, is_exact=is_exact and in_coins == stake)
+
+    def at_uneven_stake(self, stake: Fraction) -> StakedBet:
+        results = unrounded = self.unrounded(stake)
+        if self.house.decimals is not None:
+            results, _ = self._under_terms(self._in_whole_coins(stake))
+        return StakedBet(stake, results, unrounded, unrounded, is_flat=False, is_exact=False)
+
+    def unrounded(self, stake: Fraction | None) -> Distribution:
+        """Under the caps at this stake, or without one under the cap on the multiplier alone."""
+        multiplier = self.house.max_multiplier
+        if stake and (cap := self.house.cap(stake)) is not None:
+            multiplier = max(cap / stake, Fraction(1))
+        return self._capped_at(multiplier if multiplier and multiplier < 1 + self._listed.nets[-1] else None)
+
+    def most_rounding(self, sign: int) -> float:
+        """The most that rounding one payout adds to the house's win, or for a `sign` of -1 takes from it."""
+        cut, added = ROUNDING_ERRORS["unknown" if self.house.decimals is None else self.house.rounding]
+        return (cut if sign > 0 else added) * 10.0**-self.decimals
+
+    def _capped_at(self, multiplier: Fraction | None) -> Distribution:
+        return self._shared(Steps.of(Terms(house=House(max_multiplier=multiplier)).paid(self.bet)))
+
+    def _under_terms(self, stake: Fraction) -> tuple[Distribution, bool]:
+        """And whether it is exact."""
+        paid = Terms(stake, self.house).paid(self.bet)
+        return self._shared(Steps.of(paid)), paid.method == "exact"
+
+    def _in_whole_coins(self, stake: Fraction) -> Fraction:
+        """A mean need not be a whole coin, so it is paid at the rate of the nearest stake that is."""
+        if self.house.decimals is None:
+            return stake
+        return max(replace(self.house, rounding="nearest").rounded(stake), Fraction(1, 10**self.decimals))
+
+    def _rounded_either_way(
+        self, results: Distribution, stake: Fraction
+    ) -> tuple[Distribution, Distribution]:
+        """The least and the most of a house that states nothing. It may round down, to the nearest, or not at all."""
+        down, nearest = (House(decimals=self.decimals, rounding=way) for way in ("down", "nearest"))
+        least, most = [], []
+        for net, chance in results.steps.pairs():
+            due = stake * (1 + net)
+            least.append((down.rounded(due) / stake - 1, chance))
+            most.append((max(nearest.rounded(due), due) / stake - 1, chance))
+        return self._shared(Steps.merged(least)), self._shared(Steps.merged(most))
+
+
+@dataclass(frozen=True, eq=False)
+class PricedRow:
+    """A row of the file with its bet, and with the rounds `played` at each stake that stands for its stakes."""
+
+    reported: ReportedRow
     bet: HouseBet
-    played: Sequence[tuple[Paid, int]]
+    played: Sequence[tuple[StakedBet, int]]
 
     @classmethod
-    def of(cls, line: Line, bet: HouseBet, stated_stake: Fraction | None) -> "Entry":
-        stakes = line.stakes
+    def of(cls, reported: ReportedRow, bet: HouseBet, stated_stake: Fraction | None) -> "PricedRow":
+        stakes = reported.stakes
         if stakes.are_flat:
-            return cls(line, bet, [(bet.flat(stakes.mean, stakes.mean == stated_stake), stakes.rounds)])
-        return cls(line, bet, [(bet.uneven(stake), rounds) for stake, rounds in stakes.likely()])
+            return cls(
+                reported, bet, [(bet.at_flat_stake(stakes.mean, stakes.mean == stated_stake), stakes.rounds)]
+            )
+        return cls(reported, bet, [(bet.at_uneven_stake(stake), rounds) for stake, rounds in stakes.likely()])
 
     @property
     def extra_win(self) -> float:
         """What players' mistakes are expected to add."""
-        return float(self.line.extra_edge * self.line.stakes.turnover) if self.line.extra_edge else 0.0
+        return (
+            float(self.reported.extra_edge * self.reported.stakes.turnover)
+            if self.reported.extra_edge
+            else 0.0
+        )
 
     @property
     def rounded_rounds(self) -> float:
         """How many payouts are expected to be rounded by an amount that `played` does not allow for."""
-        return 0.0 if self.line.stakes.are_flat else self.line.stakes.rounds * self.bet.rounded_chance
+        return 0.0 if self.reported.stakes.are_flat else self.reported.stakes.rounds * self.bet.rounded_chance
 
 
 def _sum_if_known(amounts: Iterable[Fraction | None]) -> Fraction | None:
@@ -56,84 +197,88 @@ def _sum_if_known(amounts: Iterable[Fraction | None]) -> Fraction | None:
 class Pool:
     """Money is the house's. Its rounds are taken as independent."""
 
-    entries: Sequence[Entry]
+    rows: Sequence[PricedRow]
 
     @kept
-    def _each_played(self) -> Counter[Paid]:
-        rounds: Counter[Paid] = Counter()
-        for entry in self.entries:
-            for paid, count in entry.played:
-                rounds[paid] += count
+    def _each_played(self) -> Counter[StakedBet]:
+        rounds: Counter[StakedBet] = Counter()
+        for row in self.rows:
+            for staked, count in row.played:
+                rounds[staked] += count
         return rounds
 
     @kept
-    def played(self) -> dict[Paid, int]:
+    def played(self) -> dict[StakedBet, int]:
         """The rounds at each stake."""
         each = self._each_played
         if len(each) <= _MANY_STAKES:
             return each
-        classes: dict[Hashable, list[Paid]] = defaultdict(list)
-        for paid in each:
-            classes[paid if paid.is_flat else (paid.pays, paid.least, floor(log(paid.stake, _ALIKE)))].append(
-                paid
-            )
+        classes: dict[Hashable, list[StakedBet]] = defaultdict(list)
+        for staked in each:
+            size = floor(log(staked.stake, _ALIKE))
+            classes[staked if staked.is_flat else (staked.results, staked.least, size)].append(staked)
         played = {}
         for alike in classes.values():
-            rounds = sum(each[paid] for paid in alike)
-            turnover = sum_of_products((paid.stake * each[paid], 1) for paid in alike)
+            rounds = sum(each[staked] for staked in alike)
+            turnover = sum_of_products((staked.stake * each[staked], 1) for staked in alike)
             played[replace(alike[0], stake=turnover / rounds) if alike[1:] else alike[0]] = rounds
         return played
 
     @kept
     def rounds(self) -> int:
-        return sum(entry.line.stakes.rounds for entry in self.entries)
+        return sum(row.reported.stakes.rounds for row in self.rows)
 
     @kept
     def turnover(self) -> Fraction:
-        return sum_of_products((entry.line.stakes.turnover, 1) for entry in self.entries)
+        return sum_of_products((row.reported.stakes.turnover, 1) for row in self.rows)
 
     @kept
     def extra_win(self) -> float:
-        return fsum(entry.extra_win for entry in self.entries)
+        return fsum(row.extra_win for row in self.rows)
 
     @kept
     def theoretical_win(self) -> float:
-        return self.extra_win - fsum(paid.pays.steps.mean * paid.stake * n for paid, n in self.played.items())
+        return self.extra_win - fsum(
+            staked.results.steps.mean * staked.stake * n for staked, n in self.played.items()
+        )
 
     @kept
     def std_dev(self) -> float:
         return sqrt(
-            fsum(paid.pays.variance * float(paid.stake) ** 2 * n for paid, n in self._each_played.items())
+            fsum(
+                staked.results.variance * float(staked.stake) ** 2 * n
+                for staked, n in self._each_played.items()
+            )
         )
 
     @kept
     def win(self) -> Fraction | None:
-        return _sum_if_known(entry.line.win for entry in self.entries)
+        return _sum_if_known(row.reported.win for row in self.rows)
 
     @kept
     def win_error(self) -> float:
-        return fsum(entry.line.win_error for entry in self.entries)
+        return fsum(row.reported.win_error for row in self.rows)
 
     @kept
     def drop(self) -> Fraction | None:
-        return _sum_if_known(entry.line.drop for entry in self.entries)
+        return _sum_if_known(row.reported.drop for row in self.rows)
 
     @kept
     def is_fully_known(self) -> bool:
         """Whether the file settles every stake, and players' mistakes play no part."""
-        return all(entry.line.stakes.are_flat and not entry.line.extra_edge for entry in self.entries)
+        return all(row.reported.stakes.are_flat and not row.reported.extra_edge for row in self.rows)
 
     def rounding(self, sign: int) -> float:
         """The most that rounding the payouts of uneven stakes adds to `sign` times the win.
 
         By Bernstein's inequality, more payouts than are allowed for here have a chance below the smallest p-value.
         """
-        rounded = [entry for entry in self.entries if entry.rounded_rounds]
-        expected, third = fsum(entry.rounded_rounds for entry in rounded), -log(SMALLEST_P_VALUE) / 3
-        most = expected + third + sqrt(third**2 + 6 * third * expected)
-        rounds = sum(entry.line.stakes.rounds for entry in rounded)
-        return min(most, rounds) * self.entries[0].bet.most_rounding(sign)
+        rounded = [row for row in self.rows if row.rounded_rounds]
+        expected = fsum(row.rounded_rounds for row in rounded)
+        most = expected + bernstein_margin(expected, 1, NEARLY_NEVER)
+        rounds = sum(row.reported.stakes.rounds for row in rounded)
+        return min(most, rounds) * self.rows[0].bet.most_rounding(sign)
 
     def total(self) -> Total:
         """The distribution of the win, less `extra_win`."""
-        return Total.of([(paid.house_wins, rounds) for paid, rounds in self.played.items()])
+        return Total.of([(staked.house_wins, rounds) for staked, rounds in self.played.items()])

@@ -10,7 +10,7 @@ import duckdb
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import words_of
-from oddsdb.intake.tables.json_logs import is_json, json_layout
+from oddsdb.intake.tables.json_logs import is_json, json_table
 from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number_columns
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind, is_total, text_of
@@ -190,5 +190,5 @@ def read_mix(source: Source, options: MixOptions) -> list[MixRow]:
     with tempfile.TemporaryDirectory(prefix="oddsdb-hold-") as folder:
         file = file_source(source, Path(folder, "mix"))
         if file.kind == "text" and is_json(file):
-            return _rows(json_layout(file, roles, options.sheet), options)
+            return _rows(json_table(file, roles, options.sheet), options)
         return _rows(open_table(file, roles, options.sheet, max_bytes=MAX_BYTES), options)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from math import ceil, log
 from typing import Literal, NamedTuple
 
-from oddsdb.auditing.payouts.limits import SMALLEST_P_VALUE
-from oddsdb.auditing.payouts.tails import Tail
-from oddsdb.mixes.pools import NOISE, Entry, Pool
-from oddsdb.mixes.screen import suspects
-from oddsdb.mixes.worst_case import most_chance
+from oddsdb.auditing.payouts.limits import SUMMING_NOISE, Tail
+from oddsdb.core.chances import NEARLY_NEVER
+from oddsdb.mixes.pools import Pool, PricedRow
+from oddsdb.mixes.tail_bounds import most_chance, suspects
 from oddsdb.risk.totals.summands import Summands
 from oddsdb.risk.walks.steps import grain
 
@@ -30,23 +29,23 @@ class Verdict(NamedTuple):
 def _tails(pool: Pool, tests: int) -> dict[int, Tail]:
     """For each sign, the lower tail of that sign times the players' net, under the rounding that favours it."""
 
-    def terms(sign: int) -> Summands:
-        played = [(paid.favouring(sign), paid.stake, rounds) for paid, rounds in pool.played.items()]
-        unit = grain(pays.grain * stake for pays, stake, _ in played)
+    def summands(sign: int) -> Summands:
+        played = [(staked.favouring(sign), staked.stake, rounds) for staked, rounds in pool.played.items()]
+        unit = grain(results.grain * stake for results, stake, _ in played)
         each = (
-            (n, (sign * float(stake) * pays.nets).tolist(), pays.chances.tolist())
-            for pays, stake, n in played
+            (n, (sign * float(stake) * results.nets).tolist(), results.chances.tolist())
+            for results, stake, n in played
         )
         return Summands.of(each, float(unit))
 
-    high = Tail.of(terms(1), tests)
-    is_mirrored = all(paid.least is paid.most for paid in pool.played)
-    return {1: high, -1: high.mirrored() if is_mirrored else Tail.of(terms(-1), tests)}
+    high = Tail.of(summands(1), tests)
+    is_mirrored = all(staked.least is staked.most for staked in pool.played)
+    return {1: high, -1: high.mirrored() if is_mirrored else Tail.of(summands(-1), tests)}
 
 
 def _to_settle(pool: Pool, bound: float, level: float) -> str:
     """Only what the file lacks. `bound` is the p-value that holds for all stakes."""
-    uneven = [entry.line.stakes for entry in pool.entries if not entry.line.stakes.are_flat]
+    uneven = [row.reported.stakes for row in pool.rows if not row.reported.stakes.are_flat]
     ways = ["a row for each stake", "the rounds' log to oddsdb audit"] if uneven else []
     if bound < 2:
         # The logarithm of Chernoff's bound is in step with the play. Further rows take up to half of the level.
@@ -68,11 +67,13 @@ def _to_settle(pool: Pool, bound: float, level: float) -> str:
 def _judged(pool: Pool, level: float, tests: int) -> Verdict:
     tails, actual = _tails(pool, tests), float(pool.win or 0)
     # For each sign, the least that it times the win would have been without the rounding of payouts.
-    wins = {sign: sign * actual - pool.rounding(sign) - NOISE * float(pool.turnover) for sign in tails}
+    wins = {
+        sign: sign * actual - pool.rounding(sign) - SUMMING_NOISE * float(pool.turnover) for sign in tails
+    }
 
     def p_value(sign: int, error: float = 0.0) -> float:
         chance = tails[sign].chance(sign * pool.extra_win - wins[sign] + error)
-        return min(max(2 * chance, SMALLEST_P_VALUE), 1.0)
+        return min(max(2 * chance, NEARLY_NEVER), 1.0)
 
     found, sign = min((p_value(sign), sign) for sign in tails)
     if found > level:
@@ -88,13 +89,13 @@ def _judged(pool: Pool, level: float, tests: int) -> Verdict:
     return Verdict(found, "high" if sign > 0 else "low")
 
 
-def _far_rows(entries: Sequence[Entry], level: float) -> dict[Pool, Verdict]:
+def _far_rows(rows: Sequence[PricedRow], level: float) -> dict[Pool, Verdict]:
     """Alarms first. The search ends when there are enough of them."""
-    doubted = suspects(entries, level)
+    suspected = suspects(rows, level)
     alarms: dict[Pool, Verdict] = {}
     unclear: dict[Pool, Verdict] = {}
-    for entry in doubted:
-        found = _judged(pool := Pool([entry]), level, len(doubted))
+    for row in suspected:
+        found = _judged(pool := Pool([row]), level, len(suspected))
         if found.verdict != "ok":
             (alarms if found.verdict in ALARMS else unclear)[pool] = found
         if len(alarms) == MOST_FAR_ROWS:
@@ -108,9 +109,9 @@ def verdicts(pools: Sequence[Pool], alpha: float) -> tuple[dict[Pool, Verdict], 
     The chance of any false alarm among all these tests is at most `alpha`, by Bonferroni's inequality. They share
     it equally, but the single rows get at most half, so that a long file does not blunt the tests of its pools.
     """
-    alone = {pool.entries[0] for pool in pools if len(pool.entries) == 1}
-    entries = dict.fromkeys(entry for pool in pools for entry in pool.entries)
-    rows = [entry for entry in entries if entry.line.win is not None and entry not in alone]
+    alone = {pool.rows[0] for pool in pools if len(pool.rows) == 1}
+    every_row = dict.fromkeys(row for pool in pools for row in pool.rows)
+    rows = [row for row in every_row if row.reported.win is not None and row not in alone]
     known = [pool for pool in pools if pool.win is not None]
     for_rows = alpha * min(len(rows) / (len(rows) + len(known)), 0.5 if known else 1) if rows else 0.0
     judged = {pool: _judged(pool, (alpha - for_rows) / len(known), len(known)) for pool in known}

@@ -2,26 +2,22 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.headers import Role
-from oddsdb.intake.tables.lookalikes import looks_like
+from oddsdb.intake.tables.headers import Role, is_among, listed
+from oddsdb.intake.tables.lookalikes import looks_like, refuse_mix_as_log
 from oddsdb.intake.tables.table import Table
 from oddsdb.intake.values.dates import PERIODS, Order
-from oddsdb.intake.values.numbers import Mark, readings
+from oddsdb.intake.values.numbers import MISSING, Cell, Mark, readings
 
 FIELD = re.compile(r"\{([^{}]+)\}")
-MISSING = ("", "na", "n/a", "n.a.", "nan", "null", "none", "nil", "-", "--", "\u2013", "\u2014", "\u2212")
 
-# The first cells of each column.
-FirstCells = Callable[[], Sequence[Sequence[str | Decimal]]]
-
-# Each column's option, its headings, and looser ones that count only where none of the first is found.
+# Each column's headings, and looser ones that count only where none of the first is found.
 _HEADINGS = {
     "stake": (
         "stake, stakes, stake amount, bet amount, bet size, wager, wagered, wager amount, amount wagered, "
@@ -43,7 +39,6 @@ _PROFITS = (
     "profit, profits, profit amount, net, net profit, net win, net result, net amount, result, pnl, p l, "
     "profit loss, win loss, gain, gain loss, nettogewinn, reingewinn, gewinn verlust, ergebnis"
 )
-_PROFIT = Role("profit", "--profit-column", _PROFITS.split(", "))
 # A column that shows no loss in so many rows holds something else, such as the roll.
 _ROUNDS_WITH_A_LOSS = 20
 _BUSTS = "bust, busted, busted at, bust at, bust point, crash, crashed, crashed at, crash at, crash point"
@@ -86,10 +81,19 @@ class LogOptions:
     keep_totals: bool = False
 
     def tiers(self, name: str) -> list[Role]:
+        """The roles of one column, the surest first. A loose heading such as Win does not count above words."""
         if name == "payout" and self.profit_column is not None:
-            return [Role(_PROFIT.name, _PROFIT.option, (), self.profit_column)]
-        given = getattr(self, f"{name}_column")
-        return [Role(name, f"--{name}-column", tier.split(", "), given) for tier in _HEADINGS[name]]
+            return [Role(name, "--profit-column", (), self.profit_column)]
+        option, (sure, *loose) = f"--{name}-column", map(listed, _HEADINGS[name])
+        if given := getattr(self, f"{name}_column"):
+            return [Role(name, option, sure, given)]
+        holds = _is_amount if name in ("stake", "payout") else None
+        return [
+            Role(name, option, sure),
+            *(Role(name, option, headings, holds=holds) for headings in loose),
+            # A nested key, such as `result.payout`, also goes by its last part.
+            Role(name, option, sure, fits=lambda text: "." in text and is_among(_last_part(text), sure)),
+        ]
 
     def fields(self) -> list[Role]:
         return [Role("column", "--bet-template", (), name.strip()) for name in FIELD.findall(self.bet or "")]
@@ -121,18 +125,25 @@ class LogColumns:
     bust: int | None
 
 
-def _values(cell: str | Decimal) -> set[Decimal]:
+def _last_part(heading: str) -> str:
+    return heading.rpartition(".")[2]
+
+
+def _first_cells(table: Table, column: int) -> list[Cell]:
+    return [row.at(column) for row in table.first_rows if row.number > table.header_row and row.cells]
+
+
+def _values(cell: Cell) -> set[Decimal]:
     """What a cell may be worth, under either decimal mark."""
-    return {cell} if isinstance(cell, Decimal) else set(readings(cell).values())
+    return {cell} if isinstance(cell, Decimal) else set(readings(str(cell)).values())
 
 
-def _is_missing(cell: str | Decimal) -> bool:
+def _is_missing(cell: Cell) -> bool:
     return str(cell).lower() in MISSING
 
 
-def _holds_words(cells: Sequence[str | Decimal]) -> bool:
-    filled = [cell for cell in cells if not _is_missing(cell)]
-    return 2 * sum(bool(_values(cell)) for cell in filled) < len(filled)
+def _is_amount(cell: Cell) -> bool:
+    return _is_missing(cell) or bool(_values(cell))
 
 
 class _Signs(NamedTuple):
@@ -145,15 +156,15 @@ class _Signs(NamedTuple):
     has_zeros: bool
 
 
-def _signs(heading: str, cells: Sequence[str | Decimal], stakes: Sequence[str | Decimal]) -> _Signs | None:
+def _signs(heading: str, cells: Sequence[Cell], stakes: Sequence[Cell]) -> _Signs | None:
     """A lost round shows what a column is: a profit is then minus the stake, a payout is 0, and a roll is neither."""
     values = list(map(_values, cells))
-    if _holds_words(cells) or not any(values):
+    if not any(values) or sum(map(bool, values)) < sum(not _is_amount(cell) for cell in cells):
         return None
     pairs = zip(values, map(_values, stakes), strict=False)
     signs = _Signs(
         loses_the_stake=any(-value in staked for own, staked in pairs for value in own if value < 0),
-        is_named_so=bool(_PROFIT.matches([heading, heading.rpartition(".")[2]])),
+        is_named_so=any(is_among(text, listed(_PROFITS)) for text in (heading, _last_part(heading))),
         has_negatives=any(value < 0 for own in values for value in own),
         has_gaps=any(map(_is_missing, cells)),
         has_zeros=any(0 in own for own in values),
@@ -162,10 +173,13 @@ def _signs(heading: str, cells: Sequence[str | Decimal], stakes: Sequence[str | 
     return signs if signs.loses_the_stake or (signs.is_named_so and may_lose) else None
 
 
-def _suggested_payout(layout: Table, first_cells: FirstCells, stake: int | None) -> str | None:
-    columns = first_cells()
-    stakes = () if stake is None else columns[stake]
-    each = ((_signs(text, columns[n], stakes), text) for n, text in enumerate(layout.header) if n != stake)
+def _suggested_payout(table: Table, stake: int | None) -> str | None:
+    stakes = [] if stake is None else _first_cells(table, stake)
+    each = (
+        (_signs(text, _first_cells(table, n), stakes), text)
+        for n, text in enumerate(table.header)
+        if n != stake
+    )
     if not (found := [(signs, text) for signs, text in each if signs]):
         return None
     signs, heading = max(found, key=lambda pair: pair[0])
@@ -178,96 +192,87 @@ def _suggested_payout(layout: Table, first_cells: FirstCells, stake: int | None)
     return as_payout if signs.has_zeros and not signs.has_gaps else f"{as_profit} {as_payout}"
 
 
-def _find(
-    layout: Table,
-    options: LogOptions,
-    name: str,
-    taken: Sequence[int | None] = (),
-    first_cells: FirstCells | None = None,
-) -> int:
-    """With `first_cells` it looks for amounts, and a looser heading such as Win does not count above words."""
-    header = ["" if n in taken else heading for n, heading in enumerate(layout.header)]
-    tiers = options.tiers(name)
-    # A nested key, such as `result.payout`, also goes by its last part.
-    last_parts = [heading.rpartition(".")[2] for heading in header]
-    nested = [header[n] for n in tiers[0].matches(last_parts) if not tiers[0].given]
-    for role in tiers:
-        if first_cells and role is not tiers[0] and role.matches(header):
-            header = [
-                "" if _holds_words(cells) else text for text, cells in zip(header, first_cells(), strict=True)
-            ]
-        if (column := role.find(header, layout)) is not None:
-            return column
-    if (column := replace(tiers[0], headings=nested).find(header, layout)) is not None:
-        return column
-    if name == "payout" and first_cells and (suggested := _suggested_payout(layout, first_cells, taken[0])):
-        raise OddsError(f"{layout} has no payout column. {suggested}")
-    listed = ", ".join(repr(heading[:30]) for heading in layout.header[:15]) + ", ..." * (len(header) > 15)
-    lookalike = looks_like(layout, "log") if name == "stake" else None
-    raise lookalike or OddsError(f"{layout} has no {name} column among {listed}. {_CURES[name]}")
+def _missing(table: Table, name: str, stake: int | None = None) -> OddsError:
+    if name == "payout" and (suggested := _suggested_payout(table, stake)):
+        return OddsError(f"{table} has no payout column. {suggested}")
+    headings = ", ".join(repr(heading[:30]) for heading in table.header[:15]) + ", ..." * (
+        len(table.header) > 15
+    )
+    lookalike = looks_like(table, "log") if name == "stake" else None
+    return lookalike or OddsError(f"{table} has no {name} column among {headings}. {_CURES[name]}")
 
 
-def _named(layout: Table, role: Role) -> int:
-    if (column := role.find(layout.header, layout)) is None:
+def _time(table: Table, options: LogOptions) -> int:
+    if (column := table.claim(options.tiers("time")).get("time")) is None:
+        raise _missing(table, "time")
+    return column
+
+
+def _named(table: Table, role: Role) -> int:
+    if (column := role.find(table.header, table)) is None:
         raise OddsError(f"{role.option} has an empty name. Name a column.")
     return column
 
 
-def _bust(layout: Table, options: LogOptions, first_cells: FirstCells) -> int | None:
+def _bust(table: Table, options: LogOptions) -> int | None:
     """Under the same headings, a column of yes and no or of 0 and 1 says only whether a round was lost."""
-    role = Role("bust", "--bust-column", _BUSTS.split(", "), options.bust_column)
+    role = Role("bust", "--bust-column", listed(_BUSTS), options.bust_column)
     if options.bust_column is not None:
-        return _named(layout, role)
+        return _named(table, role)
 
-    def has_steps(cells: Sequence[str | Decimal]) -> bool:
-        return any(value > 1 for cell in cells for value in _values(str(cell).strip("xX×")))
+    def has_steps(column: int) -> bool:
+        return any(
+            value > 1 for cell in _first_cells(table, column) for value in _values(str(cell).strip("xX×"))
+        )
 
-    found = [n for n in role.matches(layout.header) if has_steps(first_cells()[n])]
-    header = [heading if n in found else "" for n, heading in enumerate(layout.header)]
-    return role.find(header, layout) if options.steps_taken else next(iter(found), None)
+    found = list(filter(has_steps, role.matches(table.header)))
+    header = [heading if n in found else "" for n, heading in enumerate(table.header)]
+    return role.find(header, table) if options.steps_taken else next(iter(found), None)
 
 
-def _group(layout: Table, options: LogOptions, name: str) -> Group:
+def _group(table: Table, options: LogOptions, name: str) -> Group:
     """A column that is called `week` or `month` is taken as it is, unless a time column was named."""
     role, period = Role("group", "--by", (), name), name.strip().lower()
-    if period in PERIODS and (options.time_column or not role.matches(layout.header)):
-        return Group(_find(layout, options, "time"), period)
-    return Group(_named(layout, role))
+    if period in PERIODS and (options.time_column or not role.matches(table.header)):
+        return Group(_time(table, options), period)
+    return Group(_named(table, role))
 
 
-def _require_no_stake_column(layout: Table, options: LogOptions, used: Iterable[int]) -> None:
+def _require_no_stakes(table: Table, options: LogOptions, used: Sequence[int]) -> None:
+    """For `--stake`."""
     if options.stake_column is not None:
         raise OddsError(f"Give either --stake or --stake-column. {_PRIZES_FOR}")
-    header = ["" if n in used else heading for n, heading in enumerate(layout.header)]
-    last_parts = [heading.rpartition(".")[2] for heading in header]
-    first, looser = options.tiers("stake")
-    if found := first.matches(layout.header) or first.matches(last_parts) or looser.matches(header):
+    sure, loose, nested = options.tiers("stake")
+    unused = ["" if n in used else heading for n, heading in enumerate(table.header)]
+    if found := sure.matches(table.header) or nested.matches(unused) or loose.matches(unused):
         raise OddsError(
-            f"{layout} has its stakes in {layout.header[found[0]]!r}, and --stake is for a log that has none. "
+            f"{table} has its stakes in {table.header[found[0]]!r}, and --stake is for a log that has none. "
             f"Leave out --stake, or rename the column if it holds something else. {_PRIZES_FOR}"
+        )
+    if options.missing_is_loss and len(table.header) == 1 and table.delimiter:
+        raise OddsError(
+            f"{table} has one column, so an empty payout cannot be told from a blank line. Write 0 for a "
+            "loss, and leave out --missing-is-loss."
         )
 
 
-def find_columns(layout: Table, options: LogOptions, first_cells: FirstCells) -> LogColumns:
-    stake = None if options.stake else _find(layout, options, "stake", (), first_cells)
-    payout = _find(layout, options, "payout", [stake], first_cells)
-    if options.bet is None:
-        bet: tuple[int, ...] = (_find(layout, options, "bet", [stake, payout]),)
-    else:
-        bet = tuple(_named(layout, role) for role in options.fields())
+def find_columns(table: Table, options: LogOptions) -> LogColumns:
+    needed = ["stake"] * (not options.stake) + ["payout"] + ["bet"] * (options.bet is None)
+    found = table.claim(role for name in needed for role in options.tiers(name))
+    missing = [name for name in needed if name not in found]
+    if not (options.stake_column or options.payout_column or options.profit_column):
+        refuse_mix_as_log(table, None if missing else found["payout"])
+    if missing:
+        raise _missing(table, missing[0], found.get("stake"))
+    bet = [found["bet"]] if options.bet is None else [_named(table, role) for role in options.fields()]
     if options.stake:
-        _require_no_stake_column(layout, options, [payout, *bet])
-        if options.missing_is_loss and len(layout.header) == 1 and layout.delimiter:
-            raise OddsError(
-                f"{layout} has one column, so an empty payout cannot be told from a blank line. Write 0 for a "
-                "loss, and leave out --missing-is-loss."
-            )
+        _require_no_stakes(table, options, [found["payout"], *bet])
     if options.time_column:
-        _find(layout, options, "time")
-    seeds = tuple(column for role in _SEEDS if (column := role.find(layout.header, layout)) is not None)
+        _time(table, options)
     keys = list(map(Group, bet))
-    bust = _bust(layout, options, first_cells) if options.fields() else None
+    bust = _bust(table, options) if options.fields() else None
     if bust is not None and options.steps_taken:
         keys[-1] = Group(bet[-1], if_lost=bust)
-    groups = tuple(_group(layout, options, name) for name in options.by)
-    return LogColumns(stake, payout, tuple(keys), groups, seeds, bust)
+    groups = tuple(_group(table, options, name) for name in options.by)
+    seeds = tuple(table.claim(_SEEDS).values())
+    return LogColumns(found.get("stake"), found["payout"], tuple(keys), groups, seeds, bust)

@@ -1,18 +1,19 @@
 """Turns the cells that a log was grouped by into a bet's id and the names of its groups."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import cache, cached_property
 
-from oddsdb.auditing.log.columns import FIELD, MISSING, Group
+from oddsdb.auditing.log.columns import FIELD, Group
 from oddsdb.auditing.log.rounds import Kind, Log
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
-from oddsdb.intake.tables.streams import cell_of, text_of
+from oddsdb.intake.tables.rows import text_of
+from oddsdb.intake.tables.sql_numbers import cell_of
 from oddsdb.intake.values.dates import Order, orders_possible, period_of, read_day
-from oddsdb.intake.values.numbers import Mark, marks_shown, read_number, readings, scale_word
+from oddsdb.intake.values.numbers import MISSING, Mark, marks_shown, read_number, readings, scale_word
 
 Texts = Sequence[str | None]
 
@@ -20,6 +21,7 @@ _TIMES = re.compile(r"[x×]\s*([\d.,' ]+)|([\d.,' ]+?)\s*[x×]", re.IGNORECASE)
 # Whole numbers stay as written, since roulette's 00 is not 0.
 _AS_WRITTEN = re.compile(r"\d+(\.\d\d?)?", re.ASCII)
 _ZERO = re.compile(r"[x× ]*0[.,]?0*[x× ]*")
+_OWN_IDS = "If these are the operator's own ids, give --bet ID or --bet-template."
 
 
 class LogKeys:
@@ -31,10 +33,25 @@ class LogKeys:
         self._group_keys = [log.keys.index(Group(g.column, g.period and "day")) for g in log.columns.groups]
         self._mark, self._group = cache(self._column_mark), cache(self._group_name)
 
+    @classmethod
+    def counted(cls, log: Log, most: int) -> "LogKeys":
+        """Those in the table `counted`, in the order in which this stores them in the log's `keys_table`."""
+        ((count,),) = log.run(f"""
+            create table {log.keys_table} as
+            select distinct {log.key_list} from counted where kind = 0 order by all""")
+        if not count:
+            raise OddsError(f"{log.table} has a header and no rounds. Give a log with a row for each round.")
+        if count > most:
+            raise OddsError(
+                f"{log.table} has {count:,} combinations of bet and group, and the limit is {most:,}. "
+                "Use fewer columns in --by, or audit the log in parts."
+            )
+        return cls(log, log.run(f"select {', '.join([*log.key_texts(), 'null'])} from {log.keys_table}"))
+
     @contextmanager
-    def placed(self, texts: Texts, keys: Sequence[int] | None = None) -> Iterator[None]:
-        """Puts the first row with these cells before an error. By default they are those of the bet."""
-        log, keys = self._log, self._bet_keys if keys is None else keys
+    def _placed(self, texts: Texts, keys: Sequence[int]) -> Iterator[None]:
+        """Puts the first row with these cells before an error."""
+        log = self._log
         try:
             yield
         except OddsError as error:
@@ -52,14 +69,14 @@ class LogKeys:
             has_no_step = step in MISSING or _ZERO.fullmatch(step)
             cure = self._cure_for_loss() if is_lost and has_no_step and keys == self._bet_keys else ""
             raise OddsError(
-                f"{log.layout.place(row, column if len(keys) == 1 else None)}: {error}{cure}"
+                f"{log.table.place(row, column if len(keys) == 1 else None)}: {error}{cure}"
             ) from error
 
     def _cure_for_loss(self) -> str:
         """For a lost round whose id has no last step."""
         bust, is_taken = self._log.columns.bust, self._log.options.steps_taken
         if bust is not None and not is_taken:
-            return f" If {self._log.layout.header[bust]!r} says where a lost round ended, give --steps taken."
+            return f" If {self._log.table.header[bust]!r} says where a lost round ended, give --steps taken."
         if is_taken and bust is None:
             return (
                 " A lost round must count the step that lost it, such as the mine among its picks. "
@@ -90,9 +107,17 @@ class LogKeys:
         mark = self._mark(key) if len(set(found.values())) > 1 else None
         return text_of(read_number(number, mark) / (100 if percent else 1))
 
-    def bet_id(self, texts: Texts) -> str:
+    def _bet_id(self, texts: Texts) -> str:
         fields = (self._field(key, texts[key]) for key in self._bet_keys)
         return FIELD.sub(lambda _: next(fields), self._log.options.bet or "{id}")
+
+    def bets(self, place_of: Callable[[str, str], int]) -> list[int]:
+        """`place_of` takes an id, and the cure if it names no game."""
+        places, cure = [], "" if self._log.options.bet else _OWN_IDS
+        for texts in self._found:
+            with self._placed(texts, self._bet_keys):
+                places.append(place_of(self._bet_id(texts), cure))
+        return places
 
     @cached_property
     def _orders(self) -> set[Order]:
@@ -103,12 +128,14 @@ class LogKeys:
         name = text_of(cell_of(text))
         if not period:
             return name
-        with self.placed([text] * (key + 1), [key]):
+        with self._placed([text] * (key + 1), [key]):
             return period_of(read_day(name, self._log.options.date_order, self._orders), period)
 
-    def groups(self, texts: Texts) -> tuple[str, ...]:
-        pairs = zip(self._group_keys, self._log.columns.groups, strict=True)
-        return tuple(self._group(key, group.period, texts[key]) for key, group in pairs)
+    def groups(self) -> list[tuple[str, ...]]:
+        pairs = list(zip(self._group_keys, self._log.columns.groups, strict=True))
+        return [
+            tuple(self._group(key, group.period, texts[key]) for key, group in pairs) for texts in self._found
+        ]
 
 
 def _sql(text: str | None) -> str:

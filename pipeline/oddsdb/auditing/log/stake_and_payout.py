@@ -1,17 +1,15 @@
 """A log's stake and payout as SQL, from cells that may be in other units, or a profit, or missing for a loss."""
 
-from fractions import Fraction
-
-from oddsdb.auditing.log.columns import MISSING as MISSING
 from oddsdb.auditing.log.columns import LogColumns, LogOptions
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.headers import heading_scale
+from oddsdb.intake.tables.rows import text_of
 from oddsdb.intake.tables.sql_numbers import cast_sql, number_sql
-from oddsdb.intake.tables.streams import Stream, text_of
-from oddsdb.intake.values.numbers import Cell, Mark, read_number
+from oddsdb.intake.tables.streams import Stream
+from oddsdb.intake.tables.table import at
+from oddsdb.intake.values.numbers import LARGEST, MISSING, SMALLEST, Cell, Mark, read_number, readings
 
-SMALLEST, LARGEST = 1e-12, 1e15
 SPACES = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
 
 
@@ -24,13 +22,8 @@ class StakeAndPayout:
         self._stake, self._returned = columns.stake, columns.payout
         self.columns = tuple(column for column in (columns.stake, columns.payout) if column is not None)
         self.marks: dict[int, Mark | None] = {}
-        self.scales = {column: self._scale(column) for column in self.columns}
-
-    def _scale(self, column: int) -> Fraction:
-        try:
-            return heading_scale(self._stream.layout.header[column])
-        except OddsError as error:
-            raise OddsError(f"{self._stream.layout}: {error}") from error
+        with at(stream.table):
+            self.scales = {column: heading_scale(stream.table.header[column]) for column in self.columns}
 
     def _cast(self, column: int) -> str:
         if not self._stream.is_numeric(column):
@@ -74,17 +67,17 @@ class StakeAndPayout:
         stake, payout = (self.scales[column] for column in self.columns)
         if stake == payout or 1 not in (stake, payout):
             return
-        layout = self._stream.layout
-        marked, bare = (layout.header[column] for column in self.columns[:: 1 if payout == 1 else -1])
+        table = self._stream.table
+        marked, bare = (table.header[column] for column in self.columns[:: 1 if payout == 1 else -1])
         # Either is near 1 when the units are right.
         size = "max(1 - payout / stake)" if self._is_profit else "sum(payout) / sum(stake)"
-        ((as_headed,),) = self._stream.run(lambda _: f"select {size} from {sample}")
+        ((as_headed,),) = self._stream.run(f"select {size} from {sample}")
         if not as_headed or as_headed < 0 or not bare.replace("_", "").replace(" ", "").isalpha():
             return
         as_alike = as_headed * stake / payout
         if max(as_alike, 1 / as_alike) < max(as_headed, 1 / as_headed):
             raise OddsError(
-                f"{layout}: {marked!r} names a unit and {bare!r} none, but their amounts look alike. "
+                f"{table}: {marked!r} names a unit and {bare!r} none, but their amounts look alike. "
                 "Put the unit of each in brackets in its heading."
             )
 
@@ -101,7 +94,8 @@ class StakeAndPayout:
         try:
             amount = read_number(cell, self.marks[column])
         except OddsError as error:
-            cure = "" if "--decimal-mark" in str(error) else " Correct the cell, or remove the row."
+            # The refusal of a number that is only ambiguous has a cure of its own.
+            cure = "" if readings(str(cell)) else " Correct the cell, or remove the row."
             raise OddsError(f"{error}{cure}") from error
         if is_stake and amount <= 0:
             raise OddsError(

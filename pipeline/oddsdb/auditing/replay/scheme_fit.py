@@ -1,30 +1,50 @@
-"""Whether rounds follow a scheme, or agree with it only as often as any numbers would.
+"""Finds the scheme that rounds follow, as against one that they agree with only as often as any numbers would.
 
 Under a wrong scheme or seed, a round agrees with the chance of the result that was logged. So a loss on a long
 shot proves nothing, and a win much. The evidence is the likelihood ratio of "the scheme holds but for a share of
 stray rounds" to "it is all chance". Chance alone takes such a ratio to R at most once in R times.
 """
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import log
+from pathlib import Path
 
 import polars as pl
+
+from oddsdb.auditing.catalogue import AuditedBet
+from oddsdb.auditing.payouts.rules import PayoutRules
+from oddsdb.auditing.replay.seeded_rounds import Batch, read_frame
+from oddsdb.auditing.replay.settlements import (
+    NO_TABLE,
+    PAID,
+    Order,
+    best_order,
+    in_orders,
+    log_orders,
+    settlements,
+)
+from oddsdb.runtime.threads import in_parallel
 
 # The evidence is averaged over these shares of stray rounds.
 _STRAY_SHARES = {"logs_if_rare": 0.01, "logs_if_some": 0.1, "logs_if_many": 0.5}
 _PROOF = 1_000
 # Several wrong rounds in a session with less evidence than this may come from a wrong seed.
-_DOUBT = 100
-_FEW = 0.1
+_WEAK_EVIDENCE = 100
 # So may one, unless another session proves its server seed, or this many show that seeds are right as a rule.
 _MANY_SESSIONS = 10
+# Wrong rounds are few up to this share.
+_MOST_WRONG = 0.1
+_SAMPLE_ROWS = 2_000
+_SETTLED = ("ordinal", "tally", "game", "server_id", "session", *PAID, "due", "chance", "is_wrong")
 
 # A session's rounds are summed apart for each table of prizes, whose order takes a proof of its own.
-SESSION = ("game", "server_id", "session", "table")
+_SESSION = ("game", "server_id", "session", "table")
 
 _wrong, _rounds = pl.col("wrong"), pl.col("rounds")
 
 
-def session_sums(replayed: pl.DataFrame) -> pl.DataFrame:
+def _session_sums(replayed: pl.DataFrame) -> pl.DataFrame:
     """From each round's `is_wrong` and `chance` of agreeing. Sums of parts can be added up."""
     ratios = {
         name: (share + (1 - share) * ~pl.col("is_wrong") / pl.col("chance")).log()
@@ -32,7 +52,7 @@ def session_sums(replayed: pl.DataFrame) -> pl.DataFrame:
     }
     return (
         replayed.with_columns(**ratios)
-        .group_by(SESSION)
+        .group_by(_SESSION)
         .agg(
             pl.col(*ratios).sum(),
             rounds=pl.len().cast(pl.Int64),
@@ -41,14 +61,14 @@ def session_sums(replayed: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def log_evidence(*, pooled: bool = False) -> pl.Expr:
+def _log_evidence(*, pooled: bool = False) -> pl.Expr:
     """Of each session, or of all together."""
     logs = [pl.col(name).sum() if pooled else pl.col(name) for name in _STRAY_SHARES]
     top = pl.max_horizontal(logs)
     return top + pl.mean_horizontal((each - top).exp() for each in logs).log()
 
 
-def fitting_sessions(sums: pl.DataFrame, log_tries: float) -> pl.DataFrame:
+def _fitting_sessions(sums: pl.DataFrame, log_tries: float) -> pl.DataFrame:
     """Those of one game's sums that are to be judged by the scheme. `log_tries` counts the schemes and orders tried.
 
     A session may prove the scheme by itself. The others borrow the proof of the whole game: those with no
@@ -56,13 +76,126 @@ def fitting_sessions(sums: pl.DataFrame, log_tries: float) -> pl.DataFrame:
     """
     sessions = sums.drop("table").group_by("game", "server_id", "session").sum()
     needed = log(_PROOF) + log_tries
-    sessions = sessions.with_columns(is_proven=log_evidence() >= needed + log(sessions.height))
+    sessions = sessions.with_columns(is_proven=_log_evidence() >= needed + log(sessions.height))
     is_proven = pl.col("is_proven")
-    game_fits = is_proven.any() | (log_evidence(pooled=True) >= needed)
+    game_fits = is_proven.any() | (_log_evidence(pooled=True) >= needed)
     trusts_seed = is_proven.any().over("server_id") | (sessions.height >= _MANY_SESSIONS)
-    is_doubtful = ~is_proven & (_wrong > trusts_seed.cast(int)) & (log_evidence() < log(_DOUBT))
-    is_stray = ~is_proven & ~is_doubtful
-    strays, doubtful = (_wrong * is_stray).sum(), (_wrong * is_doubtful).sum()
-    are_scattered = (strays > doubtful) & (strays + doubtful <= _FEW * _rounds.sum())
+    may_have_wrong_seed = (
+        ~is_proven & (_wrong > trusts_seed.cast(int)) & (_log_evidence() < log(_WEAK_EVIDENCE))
+    )
+    is_stray = ~is_proven & ~may_have_wrong_seed
+    strays, under_wrong_seeds = (_wrong * is_stray).sum(), (_wrong * may_have_wrong_seed).sum()
+    are_scattered = (strays > under_wrong_seeds) & (strays + under_wrong_seeds <= _MOST_WRONG * _rounds.sum())
     fitting = sessions.filter(is_proven | (game_fits & ((_wrong == 0) | (is_stray & are_scattered))))
     return sums.join(fitting, on="session", how="semi")
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Sessions that are judged by a scheme. Without `is_sure` they all agree, but so they might by chance."""
+
+    scheme: str
+    sessions: pl.DataFrame
+    is_sure: bool = True
+    # By the place of the bet. A table that has none here is in our order.
+    orders: Mapping[int, Order] = field(default_factory=dict)
+
+
+class Replayer:
+    """Replays the batches under one scheme after another, and keeps each round's result beside its batch."""
+
+    def __init__(
+        self, batches: list[Batch], bets: Sequence[AuditedBet], schemes: list[str], rules: PayoutRules
+    ) -> None:
+        self._batches, self._bets, self._schemes, self._caps = batches, bets, schemes, rules.caps
+
+    def _file(self, batch: Batch, scheme: str) -> Path:
+        return batch.path.with_suffix(f".{self._schemes.index(scheme)}")
+
+    def sessions(self, scheme: str, done: Sequence[Fit] = ()) -> pl.DataFrame:
+        """The sums of each session, but for those that are `done`."""
+
+        def replay(batch: Batch) -> pl.DataFrame:
+            rounds = batch.read()
+            for fit in done:
+                rounds = rounds.join(fit.sessions, on="session", how="anti")
+            settled = settlements(rounds, self._bets, scheme, self._caps)
+            settled.select(_SETTLED).write_ipc(self._file(batch, scheme))
+            return _session_sums(settled)
+
+        return pl.concat(in_parallel(replay, self._batches)).group_by(_SESSION).sum()
+
+    def judged(self, batch: Batch, fit: Fit) -> pl.DataFrame:
+        """The results that count, once `sessions` has replayed them."""
+        rounds = read_frame(self._file(batch, fit.scheme)).join(fit.sessions, on=_SESSION, how="semi")
+        return in_orders(rounds, fit.orders).with_columns(scheme=pl.lit(fit.scheme))
+
+    def _summed(
+        self, fit: Fit, sums: Callable[[pl.DataFrame], pl.DataFrame], by: Sequence[str]
+    ) -> pl.DataFrame:
+        return (
+            pl.concat(in_parallel(lambda batch: sums(self.judged(batch, fit)), self._batches))
+            .group_by(by)
+            .sum()
+        )
+
+    def in_best_orders(self, fit: Fit) -> Fit:
+        """The same sessions, with each table in the order that suits their rounds best."""
+        with_wrong_rounds = fit.sessions.filter(pl.col("table") != NO_TABLE, pl.col("wrong") > 0)[
+            "table"
+        ].unique()
+        if with_wrong_rounds.is_empty():
+            return fit
+        paid = self._summed(fit, lambda rounds: rounds.group_by(PAID).len("rounds"), PAID)
+        orders = {
+            place: best_order(table, paid.filter(table=place))
+            for place in with_wrong_rounds.sort()
+            if (table := self._bets[place].replays[fit.scheme].table)
+        }
+        fit = replace(fit, orders=orders)
+        return replace(fit, sessions=self._summed(fit, _session_sums, _SESSION))
+
+    def _fitting(self, scheme: str, sums: pl.DataFrame) -> pl.DataFrame:
+        """Those of one game's sums that fit the scheme, with their table in our order or in another.
+
+        Some order agrees with a few rounds of any seeds. So the proof must outweigh the number of orders, and it
+        holds only for its own table.
+        """
+        fitting = [_fitting_sessions(sums, log(len(self._schemes)))]
+        if fitting[0].height < sums.height:
+            best = self.in_best_orders(Fit(scheme, sums))
+            fitting += [
+                _fitting_sessions(
+                    best.sessions.filter(table=place),
+                    log(len(self._schemes) * len(best.orders)) + log_orders(order.table),
+                )
+                for place, order in best.orders.items()
+                if not order.is_ours
+            ]
+        return sums.join(pl.concat(fitting), on=_SESSION, how="semi")
+
+    def _likeliest_first(self) -> list[str]:
+        """By a sample. The right scheme leaves no rounds for the others to hash."""
+        sample = self._batches[0].read().head(_SAMPLE_ROWS)
+
+        def evidence(scheme: str) -> float:
+            sums = _session_sums(settlements(sample, self._bets, scheme, self._caps))
+            return float(sums.select(_log_evidence(pooled=True)).item())
+
+        return sorted(self._schemes, key=evidence, reverse=True) if self._schemes[1:] else self._schemes
+
+    def fits(self) -> list[Fit]:
+        sure: list[Fit] = []
+        unsure: dict[str, Fit] = {}
+        for scheme in self._likeliest_first():
+            if sum(fit.sessions["rounds"].sum() for fit in sure) == sum(
+                batch.rounds for batch in self._batches
+            ):
+                break
+            for (game,), sessions in self.sessions(scheme, sure).partition_by("game", as_dict=True).items():
+                if (fitting := self._fitting(scheme, sessions)).height:
+                    sure.append(Fit(scheme, fitting))
+                    unsure.pop(game, None)
+                elif not sessions["wrong"].sum():
+                    unsure.setdefault(game, Fit(scheme, sessions, is_sure=False))
+        return [*sure, *unsure.values()]

@@ -1,4 +1,4 @@
-"""The rounds of a log that have seeds, kept on disk in parts that each fit in memory."""
+"""The rounds of a log that have seeds, kept on disk in batches that each fit in memory."""
 
 import re
 from collections.abc import Mapping
@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import polars as pl
 
-from oddsdb.auditing.log.cells import keys_table
 from oddsdb.auditing.log.rounds import Log
-from oddsdb.auditing.payouts.rounding import Coin
+from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.cell_errors import is_error
-from oddsdb.intake.tables.scans import TYPED
-from oddsdb.intake.tables.streams import cell_of, text_of
+from oddsdb.intake.tables.rows import text_of
+from oddsdb.intake.tables.sql_numbers import cell_of
+from oddsdb.intake.values.numbers import TYPED
 from oddsdb.intake.values.typed import MAX_NONCE, parse_whole
 from oddsdb.runtime.threads import in_parallel
 
-PART_ROWS = 125_000
+BATCH_ROWS = 125_000
 SEEDS = ("server", "client", "nonce")
 # What a log holds in place of a server seed that is not revealed yet.
 _NO_SEED = r"(?i)^\W*(|n/?a|nan|null|none|hidden|pending|(un|not[ _]?(yet )?)revealed)\W*$"
@@ -26,10 +26,10 @@ _NO_SEED = r"(?i)^\W*(|n/?a|nan|null|none|hidden|pending|(un|not[ _]?(yet )?)rev
 _SESSION_ROUNDS = 20
 
 
-class Part(NamedTuple):
+class Batch(NamedTuple):
     """A file of rounds in the log's order, and how many more had no server seed.
 
-    Its columns are `ordinal`, `key`, `bet`, `game`, `session`, `server_id`, `stake`, `payout`, the seeds, and the
+    Its columns are `ordinal`, `tally`, `bet`, `game`, `session`, `server_id`, `stake`, `payout`, the seeds, and the
     `lowest` and `highest` multiplier that give the payout. `_session` says which rounds are judged together.
     """
 
@@ -59,7 +59,7 @@ def _require_no_errors(log: Log, rounds: pl.DataFrame) -> None:
         suspects = rounds.filter(pl.col(name).str.contains("^(#|Err:|Fehler:)"))
         for ordinal, text in suspects.unique(name, keep="first", maintain_order=True)["ordinal", name].rows():
             if is_error(text):
-                log.layout.require_no_error(log.stream.row_number(ordinal), column, text)
+                log.table.require_no_error(log.stream.row_number(ordinal), column, text)
 
 
 def _nonce(log: Log, ordinal: int, text: str | None) -> int:
@@ -69,7 +69,7 @@ def _nonce(log: Log, ordinal: int, text: str | None) -> int:
         return parse_whole(digits, "nonce", 0, MAX_NONCE)
     except OddsError as error:
         raise OddsError(
-            f"{log.layout.place(log.stream.row_number(ordinal), log.columns.seeds[2])}: {error}"
+            f"{log.table.place(log.stream.row_number(ordinal), log.columns.seeds[2])}: {error}"
         ) from error
 
 
@@ -96,36 +96,22 @@ def _revealed(servers: pl.Series) -> pl.Series:
     return ~servers.is_in(distinct.filter(distinct.str.contains(_NO_SEED)).implode())
 
 
-def seeded_parts(log: Log, wanted: Mapping[int, tuple[int, str]], coin: Coin, folder: Path) -> list[Part]:
-    """`wanted` gives the bet's place and the game for each key whose rounds are to be kept."""
-    texts = {f"text{n}": text for n, text in enumerate(["''", *log.key_texts()])}
-    key_columns = ", ".join(f"{text} as {name}" for name, text in texts.items())
-    seeds = ", ".join(
-        f"{log.stream.text(n)} as {name}" for n, name in zip(log.columns.seeds, SEEDS, strict=True)
-    )
+def seeded_batches(log: Log, games: Mapping[int, str], rules: PayoutRules, folder: Path) -> list[Batch]:
+    """`games` has the game of each bet whose rounds are to be kept, by the bet's place."""
+    seeds = (f"{log.stream.text(n)} as {name}" for n, name in zip(log.columns.seeds, SEEDS, strict=True))
     copy = folder / "rounds.parquet"
-    ((total,),) = log.stream.run(
-        lambda source: (
-            f"""
+    ((total,),) = log.run(f"""
         copy (
-            select ordinal, stake, payout, {coin.lowest_sql()} as lowest, {coin.highest_sql()} as highest,
-                {seeds}, {key_columns}
-            from {log.rows(source)} where kind = 0
-        ) to {literal(copy)} (row_group_size {PART_ROWS})"""
-        ),
-        numbered=True,
-    )
+            select ordinal, tally, bet, stake, payout, lowest, highest, {", ".join(seeds)}
+            from {rules.with_range_sql(log.rounds(numbered=True))} order by ordinal
+        ) to {literal(copy)} (row_group_size {BATCH_ROWS})""")
     bets = pl.DataFrame(
-        [(key, *bet) for key, bet in wanted.items()],
-        {"key": pl.Int32, "bet": pl.Int32, "game": pl.Enum(sorted({game for _, game in wanted.values()}))},
-        orient="row",
+        list(games.items()), {"bet": pl.Int32, "game": pl.Enum(sorted(set(games.values())))}, orient="row"
     )
-    keys = pl.DataFrame(log.stream.connection.sql(f"select key, {key_columns} from {keys_table(log)}"))
-    keys = keys.join(bets, on="key")
 
-    def part(start: int) -> Part:
-        rows = pl.scan_parquet(copy, glob=False).slice(start, PART_ROWS).collect()
-        rows = rows.join(keys, on=list(texts), nulls_equal=True, maintain_order="left").drop(*texts)
+    def batch(start: int) -> Batch:
+        rows = pl.scan_parquet(copy, glob=False).slice(start, BATCH_ROWS).collect()
+        rows = rows.join(bets, on="bet", maintain_order="left")
         rounds = rows.with_columns(_as_typed(rows["server"]), _as_typed(rows["client"]))
         _require_no_errors(log, rounds.filter(pl.col("server") != ""))
         rounds = rounds.filter(_revealed(rounds["server"]))
@@ -133,6 +119,6 @@ def seeded_parts(log: Log, wanted: Mapping[int, tuple[int, str]], coin: Coin, fo
             _nonces(log, rounds), session=_session(), server_id=pl.col("server").hash()
         )
         rounds.write_ipc(path := folder / f"{start}.arrow", compression="lz4")
-        return Part(path, rounds.height, rows.height - rounds.height)
+        return Batch(path, rounds.height, rows.height - rounds.height)
 
-    return in_parallel(part, range(0, total, PART_ROWS))
+    return in_parallel(batch, range(0, total, BATCH_ROWS))

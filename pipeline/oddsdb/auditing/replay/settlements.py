@@ -1,20 +1,28 @@
-"""Recomputes rounds under one scheme, and compares what was due with what was paid."""
+"""Recomputes rounds under one scheme, and compares what was due with what was paid.
 
-from collections import defaultdict
-from collections.abc import Sequence
+An operator may list a table's prizes in any order. The rounds that disagree with the best order are those that no
+order explains: of a result that pays two ways, or of a prize that more results pay than the table lists.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import lgamma
 
 import numpy as np
 import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.payouts.bounding_sums import NOISE
-from oddsdb.auditing.payouts.caps import Caps, Doubles
-from oddsdb.core.seeds import Scheme
+from oddsdb.auditing.payouts.rules import NOISE, Caps
+from oddsdb.core.seeds import PrizeTable, Scheme
 from oddsdb.equipment.schemes import seeded_numbers
+from oddsdb.risk.totals.summands import Doubles
 
+# What `best_order` needs to know of a round.
+PAID = ("table", "result", "least", "most")
 _AMOUNTS = ("stake", "payout", "lowest", "highest")
 # A difference of sums of chances is no finer than this.
-LEAST_CHANCE = 1e-15
+_LEAST_CHANCE = 1e-15
 NO_TABLE = -1
 
 
@@ -34,10 +42,11 @@ def _paid_as(bet: AuditedBet, amounts: Doubles, caps: Caps) -> tuple[Doubles, Do
             capped = np.minimum(multipliers, (caps.at(stakes[odd]) / stakes[odd])[:, None])
             gaps = abs(capped - (payouts[odd] / stakes[odd])[:, None])
             first[odd], last[odd] = gaps.argmin(axis=1), len(multipliers) - 1 - gaps[:, ::-1].argmin(axis=1)
-    return multipliers[first], multipliers[last], bet.chances_below[last + 1] - bet.chances_below[first]
+    chances_below = np.cumsum([0.0, *bet.chances])
+    return multipliers[first], multipliers[last], chances_below[last + 1] - chances_below[first]
 
 
-def is_wrong() -> pl.Expr:
+def _is_wrong() -> pl.Expr:
     """Whether `due` is outside the multipliers that a round's payout may stand for."""
     due, least, most = pl.col("due"), pl.col("least"), pl.col("most")
     return due.is_not_nan() & ~due.is_between(least - NOISE * least.abs(), most + NOISE * most.abs())
@@ -69,8 +78,66 @@ def settlements(rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str, c
             else:
                 due[rows] = replays[place].pays(numbers[rows])
             least[rows], most[rows], chance[rows] = _paid_as(bets[place], amounts[rows], caps)
-        chance = np.where(np.isnan(due), 1, np.maximum(chance, LEAST_CHANCE))
+        chance = np.where(np.isnan(due), 1, np.maximum(chance, _LEAST_CHANCE))
         found.append(
             alike.with_columns(due=due, least=least, most=most, chance=chance, table=tables, result=results)
         )
-    return pl.concat(found).with_columns(is_wrong=is_wrong())
+    return pl.concat(found).with_columns(is_wrong=_is_wrong())
+
+
+@dataclass(frozen=True)
+class Order:
+    """`is_ours` if the prizes lie as we list them. With `pays_one_way`, no result was paid as two prizes."""
+
+    table: PrizeTable
+    is_ours: bool
+    pays_one_way: bool
+
+
+def log_orders(table: PrizeTable) -> float:
+    """The logarithm of the number of different orders."""
+    repeats = Counter(table.multipliers).values()
+    return lgamma(len(table.multipliers) + 1) - sum(lgamma(count + 1) for count in repeats)
+
+
+def best_order(table: PrizeTable, paid: pl.DataFrame) -> Order:
+    """The order with which most rounds agree, and of those the nearest to ours. `paid` counts rounds by `PAID`."""
+    from scipy.optimize import linear_sum_assignment
+
+    prizes = np.array(table.multipliers)
+    # By result and prize.
+    agreeing = np.zeros((len(prizes), len(prizes)))
+    rounds = np.zeros(len(prizes))
+    for result, least, most, count in paid["result", "least", "most", "rounds"].rows():
+        agreeing[result] += count * ((prizes >= least * (1 - NOISE)) & (prizes <= most * (1 + NOISE)))
+        rounds[result] += count
+    if pays_one_way := bool((agreeing.max(axis=1) == rounds).all()):
+        # If too many results pay one prize, the rarest of them is no likelier to be the wrong one.
+        agreeing = (agreeing == rounds[:, None]).astype(float)
+    # All of these together weigh less than one round, so they only break ties.
+    is_in_place = (prizes[:, None] == prizes) / (len(prizes) + 1)
+    listed = prizes[linear_sum_assignment(agreeing + is_in_place, maximize=True)[1]]
+    return Order(
+        replace(table, multipliers=listed.tolist()),
+        is_ours=bool((listed == prizes).all()),
+        pays_one_way=pays_one_way,
+    )
+
+
+def _settled_by(table: PrizeTable, rounds: pl.DataFrame) -> pl.DataFrame:
+    prizes = np.array(table.multipliers)
+    rising = prizes.argsort()
+    chances_below = np.cumsum([0, *np.take(table.weights, rising)]) / sum(table.weights)
+    first = prizes[rising].searchsorted(rounds["least"].to_numpy() * (1 - NOISE))
+    past = prizes[rising].searchsorted(rounds["most"].to_numpy() * (1 + NOISE), "right")
+    chance = np.maximum(chances_below[past] - chances_below[first], _LEAST_CHANCE)
+    return rounds.with_columns(due=prizes[rounds["result"].to_numpy()], chance=chance).with_columns(
+        is_wrong=_is_wrong()
+    )
+
+
+def in_orders(settled: pl.DataFrame, orders: Mapping[int, Order]) -> pl.DataFrame:
+    """Rounds as `settlements` gives them, but with the tables of these bets in these orders."""
+    moved = {place: order.table for place, order in orders.items() if not order.is_ours}
+    again = (_settled_by(table, settled.filter(table=place)) for place, table in moved.items())
+    return pl.concat([settled.filter(~pl.col("table").is_in(list(moved))), *again])

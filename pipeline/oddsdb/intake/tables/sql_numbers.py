@@ -4,6 +4,8 @@ A clean number is cast, and one with grouped digits or a common currency is matc
 cell goes to `read_number` itself, so a form that is missing here is only slower.
 """
 
+import re
+from decimal import Decimal
 from functools import lru_cache
 
 from duckdb import DuckDBPyConnection
@@ -11,12 +13,18 @@ from duckdb.func import FunctionNullHandling
 from duckdb.sqltypes import DOUBLE, VARCHAR
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.scans import TYPED
-from oddsdb.intake.tables.streams import cell_of
-from oddsdb.intake.values.numbers import MARKS, Mark, marks_shown, read_number
+from oddsdb.intake.tables.rows import cell_text
+from oddsdb.intake.values.numbers import MARKS, TYPED, Mark, marks_shown, read_number
 
 _SPACE = r"[ \x{a0}\x{202f}]"
 _UNIT = r"(?:[€$£¥₹₿]|EUR|USD|USDT|GBP|CHF|BTC)"
+
+
+def cell_of(text: str | None) -> str | Decimal:
+    """What `Table.rows()` gives for a text of a stream."""
+    if text and text[0] == TYPED and re.fullmatch(rf"{TYPED}-?\d+(\.\d+)?(e[+-]?\d+)?", text):
+        return Decimal(f"{float(text[1:]):.15g}" if "." in text else text[1:])
+    return cell_text(text or "").lstrip(TYPED)
 
 
 def _pattern(mark: Mark) -> str:

@@ -73,7 +73,7 @@ class Stakes:
 
 
 @dataclass(frozen=True)
-class Line:
+class ReportedRow:
     """`win` is the house's actual win. The rounding of the row's figures may have moved it by `win_error`."""
 
     name: str
@@ -171,9 +171,9 @@ def _with_assumed_limit(stakes: Stakes) -> Stakes:
     return replace(stakes, limit=assumed, is_limit_assumed=True) if assumed < stakes.largest else stakes
 
 
-def line_of(
+def reported_row(
     row: MixRow, flat_stakes: bool, max_stake: Fraction | None, max_payout: Fraction | None
-) -> Line | None:
+) -> ReportedRow | None:
     """None for a bet that nobody played."""
     rounds, figures = _rounds(row), row.figures
     if not rounds:
@@ -201,4 +201,4 @@ def line_of(
     )
     if stakes.std_dev is None and stated_limit is None:
         stakes = _with_assumed_limit(stakes)
-    return Line(row.name, stakes, _extra_edge(row), *_win(row, turnover, error), figures.get("drop"))
+    return ReportedRow(row.name, stakes, _extra_edge(row), *_win(row, turnover, error), figures.get("drop"))

@@ -1,0 +1,152 @@
+"""How a house turns a multiplier into a payout: it rounds to the currency's smallest coin, and then caps.
+
+These are the rules of `core.terms` for many stakes at once, as arrays and as SQL, and for a rounding that is unknown.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import floor
+from typing import Literal
+
+import numpy as np
+
+from oddsdb.core.terms import House
+from oddsdb.risk.totals.summands import Doubles
+
+Rounding = Literal["down", "nearest", "unknown"]
+
+# The most coins that rounding can cut from a payout, and the most that it can add.
+ROUNDING_ERRORS: dict[Rounding, tuple[float, float]] = {
+    "down": (1, 0),
+    "nearest": (0.5, 0.5),
+    "unknown": (1, 0.5),
+}
+USUAL_DECIMALS = range(2, 9)
+# A product or quotient of doubles may miss its true value by this share.
+NOISE = 2e-15
+# As a share of a coin. It keeps a payout that is one whole coin short from passing as rounded down.
+_HAIR = 1e-7
+
+
+def decimals_shown(amounts: Doubles, noise: float) -> int:
+    """The fewest usual decimals that fit 99% of the rows of amounts, so that one stray digit changes nothing.
+
+    >>> decimals_shown(np.array([[1.5, 0.125], [2, 0.1 + 0.2]]), noise=1e-13)
+    3
+    """
+
+    def are_enough(decimals: int) -> bool:
+        misfits = (abs(amounts - amounts.round(decimals)) > noise * abs(amounts)).any(axis=1)
+        return bool(misfits.sum() <= 0.01 * len(amounts))
+
+    return next(filter(are_enough, USUAL_DECIMALS), USUAL_DECIMALS[-1])
+
+
+@dataclass(frozen=True)
+class Caps:
+    """The caps of a house. False if it has none."""
+
+    house: House
+
+    def __bool__(self) -> bool:
+        return self.house.has_cap
+
+    def _lines(self) -> list[tuple[float, float]]:
+        """Each cap as so many stakes plus so much money."""
+        house = self.house
+        lines = ((1, house.max_profit), (0, house.max_payout), (house.max_multiplier, 0))
+        return [
+            (float(times), float(plus)) for times, plus in lines if times is not None and plus is not None
+        ]
+
+    def at(self, stakes: Doubles) -> Doubles:
+        """The most that each stake is paid."""
+        most = np.full(len(stakes), np.inf)
+        for times, plus in self._lines():
+            most = np.minimum(most, times * stakes + plus)
+        return most
+
+    def multiplier_at(self, stake: float) -> float:
+        return min((times + plus / stake for times, plus in self._lines()), default=np.inf)
+
+    def multiplier_sql(self) -> str:
+        """The most that a row is paid, in stakes."""
+        return f"least({', '.join(f'{times:.17e} + {plus:.17e} / stake' for times, plus in self._lines())})"
+
+
+NO_CAPS = Caps(House())
+
+
+@dataclass(frozen=True)
+class PayoutRules:
+    decimals: int
+    rounding: Rounding
+    caps: Caps = NO_CAPS
+
+    @property
+    def coin(self) -> float:
+        return 10.0**-self.decimals
+
+    def paid(self, stake: float, multiplier: Fraction) -> float:
+        """Where the rounding is unknown, the payout before it.
+
+        >>> [PayoutRules(2, way).paid(0.1, Fraction("1.98")) for way in ("down", "nearest", "unknown")]
+        [0.19, 0.2, 0.198]
+        """
+        staked, scale = Fraction(f"{stake:.15g}"), 10**self.decimals
+        due, cap = staked * multiplier, self.caps.house.cap(staked)
+        if self.rounding != "unknown":
+            due = Fraction(floor(due * scale + Fraction(self.rounding == "nearest", 2)), scale)
+        return float(f"{float(due if cap is None else min(due, cap)):.15g}")
+
+    def paid_between(self, stakes: Doubles, multipliers: Doubles) -> tuple[Doubles, Doubles]:
+        """The least and the most that is paid. A cap between two coins may be paid as either."""
+        least, most = self._rounded(stakes * multipliers, self.rounding)
+        if not self.caps:
+            return least, most
+        cap = self.caps.at(stakes)
+        below, above = self._rounded(cap, "down")[0], -self._rounded(-cap, "down")[0]
+        return np.minimum(least, below), np.minimum(most, above)
+
+    def _rounded(self, amounts: Doubles, rounding: Rounding) -> tuple[Doubles, Doubles]:
+        """The least and the most. A tie may go either way, and a debt be cut towards zero."""
+        coins = amounts * 10.0**self.decimals
+        # 1.13 * 100 is 112.99999999999999 in doubles, and must not be cut to 112.
+        noise = np.abs(coins) * NOISE
+        least = np.ceil(coins - 0.5 - noise) if rounding == "nearest" else np.floor(coins + noise)
+        most = np.trunc(coins + np.copysign(noise, coins))
+        if rounding != "down":
+            nearest = np.floor(coins + 0.5 + noise)
+            most = nearest if rounding == "nearest" else np.maximum(most, nearest)
+        return least / 10.0**self.decimals, most / 10.0**self.decimals
+
+    def lowest_sql(self) -> str:
+        """The least multiplier that gives a row's payout."""
+        _, added = ROUNDING_ERRORS[self.rounding]
+        return f"(payout - {(added + _HAIR) * self.coin:.17e}) / stake"
+
+    def highest_sql(self) -> str:
+        """The greatest one. Every larger multiplier gives a payout at the cap, and none a payout above it."""
+        cut = 0.5 + _HAIR if self.rounding == "nearest" else 1 - _HAIR
+        highest = f"(payout + {cut * self.coin:.17e}) / stake"
+        if not self.caps:
+            return highest
+        return f"""case
+            when {self.is_above_cap_sql()} then '-infinity'::double
+            when {self.caps.multiplier_sql()} * {1 - NOISE:.17e} <= {highest} then 'infinity'::double
+            else {highest} end"""
+
+    def with_range_sql(self, rounds: str) -> str:
+        """Adds the `lowest` and the `highest` multiplier to a relation that has `stake` and `payout`."""
+        return f"(select *, {self.lowest_sql()} as lowest, {self.highest_sql()} as highest from {rounds})"
+
+    def is_above_cap_sql(self) -> str:
+        return f"{self.caps.multiplier_sql()} * {1 + NOISE:.17e} < {self.lowest_sql()}"
+
+    def __str__(self) -> str:
+        way = {"down": "down", "nearest": "to the nearest", "unknown": "down or to the nearest"}[
+            self.rounding
+        ]
+        return (
+            f"payouts rounded {way} at {self.decimals} decimals, {self.caps.house if self.caps else 'no cap'}"
+        )
