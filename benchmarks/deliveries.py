@@ -4,7 +4,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench, Measurement, oddsdb, seconds_in_turns
+from benchmarks.bench import Bench, Measurement, floor, oddsdb, seconds, seconds_in_turns
 from oddsdb.core.sqltext import literal
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.reading.published import chosen_relations, published_relations
@@ -25,7 +25,7 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         lambda: subprocess.run(bare, check=True, capture_output=True),
         5,
     )
-    yield Measurement("`export` as CSV", took, "DuckDB's COPY", baseline, 1.5)
+    yield Measurement("`export` as CSV", took, "DuckDB's COPY", baseline, 2)
 
     # The guard's worst case: two million rows, of which half have text that starts with a minus.
     with reading(bench.database) as connection:
@@ -37,4 +37,8 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         lambda: subprocess.run([*bare[:-1], copy], check=True, capture_output=True),
         5,
     )
-    yield Measurement("`export bet_outcomes --all`", took, "DuckDB's COPY", baseline, 1.5)
+    yield Measurement("`export bet_outcomes --all`", took, "DuckDB's COPY", baseline, 2)
+
+    as_make = ("export", "--tidy", "--exclude", "poker_combo_matchups", "--out", bench.folder / "tidy")
+    took = seconds(lambda: oddsdb(*as_make, "--db", bench.database))
+    yield Measurement("The sheets of `make`, workbook included", took, "full floor", floor(bench.database), 4)

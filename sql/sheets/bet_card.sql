@@ -12,33 +12,13 @@
 -- format: top_payout = ×#,##0.00
 -- format: chance_to_win, house_edge = 0.0000%
 -- format: one_in, standard_deviation = #,##0.00
-with worded as (
-    {% if load_relation(ref('featured_bets')) %}
-        select
-            bet_id,
-            game_label,
-            top_payout_multiplier as top_payout,
-            payout_label
-        from {{ ref('featured_bets') }}
-    {% else %}
-        select
-            bet_id,
-            any_value(game) as game_label,
-            1 + max(net_units) as top_payout,
-            printf('up to ×%.10g', 1 + max(net_units)) as payout_label
-        from {{ ref('bet_outcomes') }}
-        where is_featured
-        group by bet_id
-    {% endif %}
-)
-
 select
     metrics.game,
     worded.game_label,
     metrics.bet_name as bet,
     metrics.win_probability as chance_to_win,
     1 / nullif(metrics.win_probability, 0) as one_in,
-    worded.top_payout,
+    worded.top_payout_multiplier as top_payout,
     metrics.house_edge,
     metrics.std_dev as standard_deviation,
     case
@@ -48,7 +28,7 @@ select
     end as method,
     worded.payout_label as pays
 from {{ ref('bet_metrics') }} as metrics
-inner join worded using (bet_id)
+inner join {{ ref('featured_bets') }} as worded using (bet_id)
 left join temp.oddsdb_edge_methods as edges using (bet_id)
 -- A game that another sheet covers is here only with the bets that the settings add.
 where

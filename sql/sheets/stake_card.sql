@@ -9,18 +9,11 @@
 with played as (
     select * from {{ source('games', 'bets') }}
     where is_featured
-    -- For a database that lacks the column.
-    union all by name
-    select null::boolean as has_best_play
 )
 
 select
     paid.game,
-    {% if load_relation(ref('featured_bets')) %}
-        paid.game_label,
-    {% else %}
-        paid.game as game_label,
-    {% endif %}
+    paid.game_label,
     paid.bet_name as bet,
     paid.stake,
     paid.house_edge,

@@ -15,8 +15,10 @@ def read(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_every_published_relation_has_a_sheet(cli, full, value):
-    assert cli("export", "--out", "sheets", "--db", full).code == 0
+    finished = cli("export", "--out", "sheets", "--db", full)
+    assert (finished.code, "Left out" in finished.err) == (0, False)
     for name in value("select list(distinct object_name) from data_dictionary where column_name is not null"):
         columns = value(
             f"select list(column_name order by column_order) from data_dictionary where object_name = '{name}'"

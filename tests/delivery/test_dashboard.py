@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import oddsdb
-from oddsdb.delivery.dashboard.tabs import declared_tabs
+from oddsdb.delivery.dashboard.charts import declared_tabs
 from support.toys import toy_bet, toy_game
 
 
@@ -78,7 +78,7 @@ def test_a_copys_bundle_has_the_same_ids_and_no_password(whole, full, cli, url, 
 def test_what_a_database_lacks_is_left_out(small, cli):
     finished = cli("dashboard", "--exclude", "hilo_cards")
     files = read("data/odds-dashboard.zip")
-    assert 'Left out the tab "Limbo"' in finished.err
+    assert "lacks: Limbo" in finished.err
     assert "charts/poker_hands" in files
     assert not [name for name in files if "limbo" in name or "hilo_cards" in name or "by_card" in name]
     assert files["databases/oddsdb"]["sqlalchemy_uri"] == f"duckdb:///{Path(small).as_posix()}"

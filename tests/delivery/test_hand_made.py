@@ -289,7 +289,7 @@ def test_republishing_follows_changed_columns(make, server, small):
     server("drop index my_index")
 
     make("create or replace table mine as select 4 as other")
-    with pytest.raises(OddsError, match="Drop the view"):
+    with pytest.raises(OddsError, match=r"view (odds.)?seen.*Drop"):
         server.publish(small, "mine")
     server("drop view seen", "alter table mine add column remark text")
     with pytest.raises(OddsError, match="'remark'"):

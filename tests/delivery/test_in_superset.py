@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 import oddsdb
 from oddsdb.delivery.dashboard import local_superset
-from oddsdb.delivery.dashboard.tabs import declared_tabs
+from oddsdb.delivery.dashboard.charts import declared_tabs
 from support.postgres import PASSWORD
 from support.servers import cluster, postgres  # noqa: F401
 from support.tools import side_environment

@@ -179,8 +179,24 @@ def test_theirs_is_kept_and_ours_is_replaced_until_they_edit_it(cli, small, comm
     edit(path)
     edited = path.read_bytes()
     assert len(run(choices[0])) == 1
-    assert set(path.parent.iterdir()) == {path, first, second}
+    assert set(path.parent.glob("[!.]*")) == {path, first, second}
     assert (first.read_bytes(), second.read_bytes()) == (b"mine", edited)
+
+
+def test_a_list_of_bad_rows_is_known_by_its_content_and_equal_ones_never_pile_up(cli):
+    def audit(target):
+        assert cli("audit", "log.csv", "--bet", f"limbo/0.99/{target}", "--bad-rows", "bad.csv").code == 1
+
+    audit("2.00")
+    os.utime("bad.csv", (0, 0))
+    audit("3.00")
+    Path(".bad.csv.oddsdb-checksum").unlink()
+    audit("3.00")
+    assert not list(Path().glob("*yours*"))
+    Path(".bad.csv.oddsdb-checksum").unlink()
+    unrecorded = Path("bad.csv").read_bytes()
+    audit("2.00")
+    assert Path("bad.yours.csv").read_bytes() == unrecorded
 
 
 def test_a_copy_of_our_page_or_slot_is_still_ours():

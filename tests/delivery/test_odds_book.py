@@ -51,19 +51,6 @@ def test_every_page_passes_the_accessibility_check(browser, whole_book):
 
 
 @pytest.mark.slow
-def test_a_link_to_a_group_of_games_opens_one_and_offers_the_others(browser, whole_book):
-    for fragment, first, other in [
-        ("#casino-tables", "Roulette", "Craps"),
-        ("#keno,-lotto-and-bingo", "Keno", "Bingo"),
-    ]:
-        with opened(browser, whole_book, fragment=fragment) as page:
-            assert page.get_by_role("heading", level=1).inner_text() == first
-            charts(page)
-            page.get_by_role("alert").get_by_role("link", name=other).click()
-            page.get_by_role("heading", name=other, exact=True, level=1).wait_for()
-
-
-@pytest.mark.slow
 def test_the_printed_list_says_that_it_is_cut_and_has_decks_in_words(browser, whole_book):
     with opened(browser, whole_book) as page:
         charts(page)
@@ -86,6 +73,7 @@ def test_a_chart_drawn_for_paper_keeps_its_last_row(browser, whole_book):
         assert last["y"] + last["height"] <= frame["y"] + frame["height"]
 
 
+@pytest.mark.slow
 def test_selectors_change_the_figures_in_a_tooltip(browser, whole_book):
     assert whole_book.stat().st_size < 5_000_000
     with opened(browser, whole_book) as page:
@@ -134,6 +122,7 @@ def test_users_text_stays_text(browser):
         assert page.locator("img").count() == 0
 
 
+@pytest.mark.slow
 def test_a_large_database_is_cut_to_size_and_says_so(small, monkeypatch):
     monkeypatch.setattr(book, "MAX_BYTES", oddsdb.report("whole.html").stat().st_size - 30_000)
     cut = oddsdb.report("cut.html")

@@ -1,18 +1,15 @@
 """PAR sheets on paper, on a phone and by keyboard."""
 
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from pypdfium2 import PdfDocument
 
 import oddsdb
-from support.tools import require
 
 pytestmark = pytest.mark.slow
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 EXAMPLES = Path(__file__).parents[2] / "data" / "examples"
 GAMES = {
     "slot_ways_free_spins.toml": {},
@@ -31,17 +28,6 @@ MARK = """() => {
   });
   return figures.length;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    require(program, "Chromium", "install it, and put it on the PATH")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=QUIET) as launched,
-    ):
-        yield launched
 
 
 @pytest.fixture(scope="module", params=GAMES)

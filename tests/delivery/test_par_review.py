@@ -101,7 +101,7 @@ def sheet_of(game, path, **options):
 
 def check_prizes(tables, summary, words):
     rows = [row for row in tables["Prizes"] if "Total" not in row.values()]
-    payouts = [row.get("Average payout", row.get("Payout")) for row in rows]
+    payouts = [row["Payout"] for row in rows]
     returned, deviation, index = (
         summary[k] for k in ("Return to player", "Standard deviation", "Volatility index")
     )
@@ -120,14 +120,14 @@ def check_prizes(tables, summary, words):
     assert adds_up(summary["Hit frequency"], chances(lambda x: x > 0))
     assert adds_up(summary["Win frequency"], chances(lambda x: x > 1))
     for row in tables.get("Large wins", ()):
-        least = row.get("Payout of at least") or value(row["Payout"].removeprefix("At least "))
+        least = round(value(row["Payout of at least"]))
         assert adds_up(row["Chance"], chances(lambda x, least=least: x >= least)), row
     factor = float(re.search(r"([\d.]+) times the standard deviation", words)[1])
     assert follows(index, lambda sd: factor * sd, deviation)
     for row in tables["Return bands"]:
         root = sqrt(value(row["Plays"]))
         for side, sign in (("Low", -1 / root), ("High", 1 / root)):
-            cell = row.get(side, row.get(f"Normal {side.lower()}"))
+            cell = row[f"Normal {side.lower()}"]
             assert follows(cell, lambda r, i, sign=sign: r + sign * i, returned, index), row
     if "Bet id" in summary:
         listed = [(r["Lump"], r["Weight"]) for r in tables.get("Lumps", ())]
@@ -260,5 +260,5 @@ def test_a_lump_is_never_a_top_prize(tmp_path):
     write_par(OwnGame("Lumps", (bet,)), tmp_path / "par.html")
     tables, summary, words = read(tmp_path / "par.html")
     assert summary[next(name for name in summary if name.startswith("Top prize."))] == "not known"
-    assert list(tables["Large wins"][-1].values()) == ["At least ×100", "0.0400%", "2,500.00"]
+    assert list(tables["Large wins"][-1].values()) == ["×100", "0.0400%", "2,500.00"]
     assert "×900" not in words

@@ -1,6 +1,5 @@
 """PAR sheets, read back by openpyxl and Chromium and compared with textbook formulas and plain recursions."""
 
-import shutil
 from dataclasses import replace
 from fractions import Fraction as F
 from math import sqrt
@@ -8,16 +7,13 @@ from math import sqrt
 import numpy as np
 import openpyxl
 import pytest
-from playwright.sync_api import sync_playwright
 from scipy.stats import binom, norm
 
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.par import figures, require_par_name, write_par
 from oddsdb.equipment.own_game import Detail, OwnGame
-from support.tools import require
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 SCRIPT = "<script>alert(1)</script>"
 
 
@@ -70,15 +66,9 @@ def book(folder):
 
 
 @pytest.fixture(scope="module")
-def page(folder):
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    require(program, "Chromium", "install it, and put it on the PATH")
+def page(browser, folder):
     address, requests = (folder / "par.html").as_uri(), []
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=QUIET) as browser,
-    ):
-        page = browser.new_page(viewport={"width": 380, "height": 900})
+    with browser.new_page(viewport={"width": 380, "height": 900}) as page:
         page.on("request", lambda request: requests.append(request.url))
         page.goto(address)
         assert requests == [address]
@@ -167,7 +157,7 @@ def test_no_figure_is_labelled_better_than_its_bet(book, page):
 def test_the_page_shows_the_figures(page):
     assert shown(page, "keno", "prizes")[0][1:7] == ["×4.5", "5.7692%", "3/52", "17.33", "25.9615%", "26.21%"]
     # No win in 1,000 plays has a chance of 90.6%, and at most one of 99.5%.
-    assert shown(page, "limbo", "bands")[0][3:] == ["0.000%", "1,000.000%", "exact"]
+    assert shown(page, "limbo", "bands")[0][3:] == ["0.0000%", "1,000.0000%", "exact"]
     assert shown(page, "red", "ruin")[0][2] == f"{1 - 1 / (1 + (19 / 18) ** 20):.4%} exact"
     assert page.locator("table.summary tbody tr").count() == len(GAME.bets)
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
@@ -193,7 +183,7 @@ def test_a_column_of_chances_has_one_notation(book, page):
 def test_the_page_groups_many_outcomes_and_the_workbook_lists_them(book, page):
     assert len(table(book, "Prizes", "many")) == 201
     *rows, _ = shown(page, "many", "prizes")
-    assert ["20 outcomes", "×10 to ×19.5", "0.02000%", "1/5000"] in [row[:4] for row in rows]
+    assert ["20 outcomes, ×10 to ×19.5", "×14.75", "0.02000%", "1/5000"] in [row[:4] for row in rows]
     assert len(rows) < 25 and sum(F(row[3]) for row in rows) == 1
     assert "grouped into bands" in page.locator("#bet-11").inner_text()
 
@@ -202,7 +192,7 @@ def test_names_stay_text(book, page):
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f"]
     assert {"=1+1", "=2+2", GAME.notes[0], "=4+4", SCRIPT} <= {cell.value for cell in cells}
-    assert book.sheetnames[4:] == ["Notes", "Ruin (2)", "a b  c   " + "x" * 22, "History table"]
+    assert book.sheetnames[4:] == ["Notes", "Ruin (2)", "a b  c   " + "x" * 22, "History (2)"]
     assert table(book, "Ruin (2)")[0] == {"Symbol": "=4+4", "Stops": 3, "Hit probability": 0.125}
     assert page.locator("script").count() == 0
     assert page.locator("h1").inner_text() == GAME.title

@@ -3,7 +3,6 @@
 # ruff: noqa: F811
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -23,18 +22,16 @@ BOTH = "select a.n, b.n from a, b"
 TEXTS = ["", None, "\\.", "\\N", 'a,"b"\r\n\\.\nc', "'); drop table a; --", "100% ♠ :x", " NULL "]
 
 
-def test_rows_and_the_dashboard_are_those_of_the_database(server, full, connection, monkeypatch):
-    """Long relations are thinned out, to keep this quick."""
-
-    def thinned(relation):
-        if connection.sql(f"select count(*) from {relation.source}").fetchall()[0][0] < 30_000:
-            return relation
-        featured = " or is_featured" * any(column.name == "is_featured" for column in relation.columns)
-        return replace(relation, source=f"(from {relation.source}) as r where hash(r) % 500 = 0{featured}")
-
-    relations = [thinned(relation) for relation in published_relations(connection)]
-    monkeypatch.setattr("oddsdb.delivery.publish.run.chosen_relations", lambda *_: relations)
-    counts = server.publish(full)
+@pytest.mark.slow
+def test_rows_and_the_dashboard_are_those_of_the_database(server, full, connection):
+    """Long relations are left out, or cut to their featured bets, to keep this quick."""
+    relations = [
+        relation
+        for relation in published_relations(connection)
+        if connection.sql(f"select count(*) from {relation.source}").fetchall()[0][0] < 30_000
+    ]
+    server.publish(full, "limbo_targets", featured=True)
+    counts = server.publish(full, *(relation.name for relation in relations))
     for relation in relations:
         if relation.name == "data_dictionary":  # It describes the copy.
             continue
@@ -170,6 +167,42 @@ def test_a_foreign_key_never_deletes_a_users_rows(postgres):
     with pytest.raises(OddsError, match="notes"):
         postgres.publish(edition(2))
     assert postgres("select a.n, notes.id from a, notes") == [(1, 1)]
+
+
+def test_a_users_foreign_key_is_named_and_the_cure_works(postgres, cli):
+    postgres.publish(edition(1))
+    postgres(
+        "create table notes (id integer constraint mine references b (id))", "insert into notes values (1)"
+    )
+    assert cli("publish", postgres.url, "--db", edition(2)).refused('"mine" on table "notes"', "DEFERRABLE")
+    postgres("alter table notes alter constraint mine deferrable initially deferred")
+    postgres.publish(edition(2))
+    assert postgres(BOTH) == [(2, 2)]
+
+    # This key is checked at the commit, and the server's refusal leaves no doubt of the outcome.
+    refusal = cli("publish", postgres.url, "--db", tiny(b="select 7 as id, 3 as n"))
+    assert refusal.refused("Nothing was published", "Key (id)=(1) is still referenced")
+    assert postgres(BOTH) == [(2, 2)]
+
+
+def test_row_security_is_named_and_the_cure_works(postgres, cli):
+    postgres(f"create role guarded login password '{PASSWORD}'", "create schema odds authorization guarded")
+    url = postgres.url.replace("admin", "guarded")
+    oddsdb.publish(url, db=edition(1))
+    postgres("alter table b enable row level security, force row level security")
+    refusal = cli("publish", url, "--db", edition(2))
+    assert refusal.refused('row-level security policy for table "b"', "NO FORCE ROW LEVEL SECURITY")
+    assert "view" not in refusal.err
+    postgres("alter table b no force row level security")
+    oddsdb.publish(url, db=edition(2))
+    assert postgres(BOTH) == [(2, 2)]
+
+
+def test_an_encoding_that_lacks_a_character_is_named(postgres, cluster, cli):
+    postgres("create database western encoding 'LATIN1' template template0")
+    db = tiny(a="select 'A♠' as id")
+    assert cli("publish", cluster.url("western"), "--db", db).refused('encoding "LATIN1"', "ENCODING 'UTF8'")
+    assert postgres.publish(db) == {"a": 1}
 
 
 def test_a_failure_half_way_changes_nothing(server, cli):

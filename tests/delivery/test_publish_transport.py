@@ -1,6 +1,7 @@
 """How a publish finds PostgreSQL, and how its rows get there."""
 
 # ruff: noqa: F811
+import shutil
 import subprocess
 import sys
 from urllib.parse import quote
@@ -11,8 +12,9 @@ import pytest
 import oddsdb
 from oddsdb import OddsError
 from oddsdb.delivery.publish.address import parse_url
-from support.postgres import PASSWORD
+from support.postgres import PASSWORD, running_pooler
 from support.servers import cluster, edition, postgres, sqlite, tiny  # noqa: F401
+from support.tools import require
 
 
 @pytest.mark.parametrize(
@@ -24,10 +26,8 @@ from support.servers import cluster, edition, postgres, sqlite, tiny  # noqa: F4
         ("postgresql://?password=a+b&application_name=c+d", {"password": "a+b", "application_name": "c+d"}),
         ("postgresql://a/bi?user=me@work", {"host": "a", "dbname": "bi", "user": "me@work"}),
         ("postgresql://?host=::1", {"host": "::1"}),
-        # SQLAlchemy's spellings.
-        (" PostgreSQL+psycopg://me:5% a/b:c@a ", {"user": "me", "password": "5% a/b:c", "host": "a"}),
-        ("postgresql://?host=a:1&host=b:2", {"host": "a,b", "port": "1,2"}),
-        ("postgresql://?options=-c+a=1+-c+b%3D+2&sslmode=&", {"options": "-c a=1 -c b=+2"}),
+        (" PostgreSQL+psycopg://me:5%25%20a%2Fb:c@a ", {"user": "me", "password": "5% a/b:c", "host": "a"}),
+        ("postgresql://?options=-c%20a%3D1", {"options": "-c a=1"}),
     ],
 )
 def test_a_url_is_read(url, options):
@@ -40,6 +40,10 @@ def test_a_url_is_read(url, options):
         "me:a/b?hush@a/bi",
         "me:1/b?hush@a/bi",
         "me:a?hush@a/bi",
+        "me:1/hush@a/bi",
+        "me:a@hush/b@a/bi",
+        "me:a@hush?b@a/bi",
+        "me:hush%@a",
         "me:hush%ff@a",
         "me:hush%00@a",
         "me:hush@[::1",
@@ -59,6 +63,17 @@ def test_a_socket_folder_and_a_list_of_hosts_reach_the_server(postgres, cluster)
         assert oddsdb.publish(f"postgresql://admin:{PASSWORD}@{hosts}/{name}", db=db) == {"a": 1, "b": 1}
 
 
+def test_publishing_again_works_behind_pgbouncer(postgres, cluster):
+    """In transaction mode, the second publish gets the server's session that the first one used."""
+    program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+    require(program, "pgbouncer", "install the pgbouncer package")
+    tables = {f"t{n}": "select 1 as id" for n in range(8)}
+    with running_pooler(program, cluster) as pooler:
+        for _ in range(3):
+            counts = oddsdb.publish(pooler.url(postgres.url.rpartition("/")[2]), db=tiny(**tables))
+            assert counts == dict.fromkeys(tables, 1)
+
+
 def test_only_postgres_needs_psycopg(sqlite, cluster):
     script = f"""
 import sys
@@ -75,8 +90,8 @@ except oddsdb.OddsError as error:
     assert "pip install" in refusal
 
 
-def test_binary_rows_arrive_whole(postgres):
-    """Every type of the binary format, with NULLs in different rows, over several chunks."""
+def test_numbers_and_text_arrive_whole(postgres):
+    """Every type that our own tables have, with NULLs in different rows, over several chunks."""
     values = [
         "n % 2 = 0",
         "(n % 256 - 128)::tinyint",

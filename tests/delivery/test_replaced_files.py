@@ -75,14 +75,13 @@ def test_a_sheet_that_was_edited_is_the_users(export, to, name, edit):
     assert export(3, "--to", to) == []
 
 
-@pytest.mark.parametrize("added", [{}, {"licenses": []}])
-def test_a_package_without_a_seal_is_judged_by_its_shape(export, added):
+def test_a_package_without_its_hash_is_kept(export):
     export(1)
     package = json.loads(contents()["datapackage.json"])
     del package["oddsdb_hash"]
-    package["resources"][0] |= added
-    Path("out/datapackage.json").write_bytes(json.dumps(package, indent=2).encode() + b"\n")
-    assert len(export(2, "--locale", "de")) == len(added)
+    Path("out/datapackage.json").write_text(json.dumps(package))
+    assert len(export(2)) == 1
+    assert json.loads(contents()["datapackage.yours.json"]) == package
 
 
 def test_a_result_that_was_renamed_is_the_users(export):

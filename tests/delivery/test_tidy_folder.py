@@ -2,6 +2,7 @@ import csv
 from pathlib import Path
 
 import frictionless
+import openpyxl
 import pytest
 
 import oddsdb
@@ -18,7 +19,6 @@ def files():
 
 @pytest.mark.slow
 def test_a_tidy_folder_supersedes_ours_and_keeps_theirs(small, monkeypatch):
-    monkeypatch.setattr("oddsdb.delivery.workbook.odds_workbook.MOST_ROWS_UNASKED", 50)
     monkeypatch.setattr("oddsdb.delivery.sheets.tidy_folder.ROWS_PER_WORKSHEET", 10_000)
     oddsdb.export(out="out")
     ladders = lines("hilo_ladders.csv")
@@ -34,6 +34,11 @@ def test_a_tidy_folder_supersedes_ours_and_keeps_theirs(small, monkeypatch):
     first, second = (f"tables/hi_lo/hilo_ladders.part_{n}.csv" for n in (1, 2))
     assert lines(first) + lines(second)[1:] == ladders
     assert (index[first], index[second]) == ("10000", str(len(ladders) - 10_001))
+    workbook = openpyxl.load_workbook("out/odds.xlsx", read_only=True)
+    assert "hilo_buttons" in workbook.sheetnames and "hilo_ladders" not in workbook.sheetnames
+    contents = {row[0]: row[-1] for row in workbook["Contents"].values if row}
+    workbook.close()
+    assert f"{first} and {second}" in contents["hilo_ladders"]
     card = "cards/hilo_price_card/wall_hilo_price_card_rtp_99_rounding_once.csv"
     assert lines(card)[0][0] == "Hi-lo price card: RTP 99%, rounding once"
     package = frictionless.Package("out/datapackage.json")

@@ -9,7 +9,7 @@ from support.tools import run_oddsdb
 
 
 def test_the_workbook_is_ready_to_read(cli, small, monkeypatch):
-    monkeypatch.setattr("oddsdb.delivery.workbook.odds_workbook.MOST_ROWS_UNASKED", 400)
+    monkeypatch.setattr("oddsdb.delivery.sheets.export.MOST_ROWS_UNASKED", 400)
     result = cli("export", "--to", "xlsx", "--out", "out")
     assert "leaves out hilo_ladders" in result.err
     book = openpyxl.load_workbook("out/odds.xlsx")
@@ -29,7 +29,7 @@ def test_the_workbook_is_ready_to_read(cli, small, monkeypatch):
 
 
 def test_a_long_relation_that_is_named_is_split_and_whole(small, monkeypatch):
-    monkeypatch.setattr("oddsdb.delivery.workbook.odds_workbook.MOST_ROWS_UNASKED", 10)
+    monkeypatch.setattr("oddsdb.delivery.sheets.export.MOST_ROWS_UNASKED", 10)
     monkeypatch.setattr("oddsdb.delivery.workbook.odds_workbook.ROWS_PER_WORKSHEET", 663)
     (file,) = oddsdb.export(["poker_starting_combos"], to="xlsx", out="combos.xlsx")
     _, *parts = openpyxl.load_workbook(file)
@@ -52,6 +52,26 @@ def test_what_a_cell_cannot_hold_is_text_or_refused(cli, small):
     before = file.read_bytes()
     assert cli("export", "--to", "xlsx", "--query", "select repeat('x', 40000)").refused("32,767", "csv")
     assert [found.read_bytes() for found in file.parent.iterdir()] == [before]
+
+
+def test_a_cell_is_measured_as_excel_measures_it(cli, small):
+    fitting = "🎲" * 16_383 + "x"
+    (file,) = oddsdb.export(query=f"select '{fitting}' as text", to="xlsx")
+    assert openpyxl.load_workbook(file)["query"]["A2"].value == fitting
+    assert cli("export", "--to", "xlsx", "--query", f"select '{fitting}x'").refused("32,767", "csv")
+
+
+@pytest.mark.slow
+def test_cards_past_the_last_page_break_go_on_in_another_worksheet(small):
+    Path("sheets").mkdir()
+    Path("sheets/many.sql").write_text(
+        "-- split: card\nselect range as card, range as n from range(1030) order by 1"
+    )
+    Path("oddsdb.toml").write_text('[project]\nsheets = ["sheets"]\n')
+    contents, *sheets = openpyxl.load_workbook(oddsdb.export("wall_many", to="xlsx")[0])
+    assert [len(sheet.row_breaks.brk) for sheet in sheets] == [1023, 5]
+    assert [row[:2] for row in list(contents.values)[2:4]] == [("Many", 1024), ("Many (2)", 6)]
+    assert [n for sheet in sheets for (n,) in sheet.values if isinstance(n, int)] == list(range(1030))
 
 
 @pytest.mark.parametrize(("name", "limit"), [("hilo_buttons", 20_000), ("build_info", 6_000)])

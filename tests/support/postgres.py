@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,22 +40,47 @@ def _free_port() -> int:
         return int(listener.getsockname()[1])
 
 
+def _as_ordinary_user(folder: str) -> dict[str, Any]:
+    """Options for a process that owns the folder. PostgreSQL and pgbouncer refuse to run as root."""
+    if os.geteuid() != 0:
+        return {"cwd": folder}
+    for path in (folder, *Path(folder).iterdir()):
+        shutil.chown(path, "nobody")
+    return {"cwd": folder, "user": "nobody", "extra_groups": []}
+
+
+@contextmanager
+def _serving(command: list[str], url: str, folder: str) -> Iterator[None]:
+    log = Path(folder, "log")
+    with log.open("w") as messages:
+        server = subprocess.Popen(command, stderr=messages, **_as_ordinary_user(folder))
+    try:
+        deadline = time.monotonic() + 60
+        while True:
+            try:
+                psycopg.connect(url).close()
+                break
+            except psycopg.OperationalError:
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(log.read_text()) from None
+                time.sleep(0.05)
+        yield
+    finally:
+        server.send_signal(signal.SIGQUIT)
+        server.wait()
+
+
 @contextmanager
 def running_cluster(programs: Path, *settings: str) -> Iterator[Cluster]:
     with tempfile.TemporaryDirectory(prefix="oddsdb-postgres-") as folder:
-        data, secret, log = (Path(folder, name) for name in ("data", "password", "log"))
+        data, secret = Path(folder, "data"), Path(folder, "password")
         secret.write_text(PASSWORD)
-        options: dict[str, Any] = {"cwd": folder}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-            options |= {"user": "nobody", "extra_groups": []}
-            for path in (folder, secret):
-                shutil.chown(path, "nobody")
         initdb = ["-U", "admin", "-A", "scram-sha-256", "-E", "UTF8", "--locale=C", "--no-sync"]
         subprocess.run(
             [programs / "initdb", "-D", data, "--pwfile", secret, *initdb],
             check=True,
             stdout=subprocess.DEVNULL,
-            **options,
+            **_as_ordinary_user(folder),
         )
         cluster = Cluster(programs, _free_port(), folder)
         settings += (
@@ -63,20 +88,29 @@ def running_cluster(programs: Path, *settings: str) -> Iterator[Cluster]:
             "listen_addresses=127.0.0.1",
             f"unix_socket_directories={folder}",
         )
-        with log.open("w") as messages:
-            command = [str(programs / "postgres"), "-D", str(data), *(f"--{s}" for s in settings)]
-            server = subprocess.Popen(command, stderr=messages, **options)
-        try:
-            deadline = time.monotonic() + 60
-            while True:
-                try:
-                    psycopg.connect(cluster.url()).close()
-                    break
-                except psycopg.OperationalError:
-                    if server.poll() is not None or time.monotonic() > deadline:
-                        raise RuntimeError(log.read_text()) from None
-                    time.sleep(0.05)
+        command = [str(programs / "postgres"), "-D", str(data), *(f"--{s}" for s in settings)]
+        with _serving(command, cluster.url(), folder):
             yield cluster
-        finally:
-            server.send_signal(signal.SIGQUIT)
-            server.wait()
+
+
+@contextmanager
+def running_pooler(program: str, cluster: Cluster) -> Iterator[Cluster]:
+    """pgbouncer in transaction mode before the cluster, with one session for each database."""
+    with tempfile.TemporaryDirectory(prefix="oddsdb-pgbouncer-") as folder:
+        pooler = replace(cluster, port=_free_port(), socket_folder=folder)
+        Path(folder, "users").write_text(f'"admin" "{PASSWORD}"\n')
+        settings = [
+            "[databases]",
+            f"* = host=127.0.0.1 port={cluster.port}",
+            "[pgbouncer]",
+            "listen_addr = 127.0.0.1",
+            f"listen_port = {pooler.port}",
+            f"unix_socket_dir = {folder}",
+            "auth_type = scram-sha-256",
+            "auth_file = users",
+            "pool_mode = transaction",
+            "default_pool_size = 1",
+        ]
+        Path(folder, "pgbouncer.ini").write_text("\n".join(settings) + "\n")
+        with _serving([program, "pgbouncer.ini"], pooler.url(), folder):
+            yield pooler

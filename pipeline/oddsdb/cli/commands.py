@@ -12,14 +12,11 @@ from oddsdb.cli import (
     INTERRUPTED,
     audit,
     bets,
-    book,
-    dashboard,
     database,
     delivery,
     describe,
     house,
     poker,
-    publish,
     verify,
 )
 from oddsdb.cli.terminal import say
@@ -66,7 +63,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (database, describe, delivery, publish, book, dashboard, bets, poker, house, verify, audit):
+for module in (database, describe, delivery, bets, poker, house, verify, audit):
     app.add_typer(module.app)
 
 

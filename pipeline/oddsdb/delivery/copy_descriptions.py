@@ -29,7 +29,7 @@ def is_dictionary(relation: Relation) -> bool:
     return relation.name == DICTIONARY and not relation.is_users
 
 
-def _sentences(text: str) -> list[str]:
+def sentences(text: str) -> list[str]:
     return re.split(r"(?<=\.) ", text)
 
 
@@ -41,7 +41,7 @@ def _without(text: str, absent: Collection[str]) -> str:
     >>> _without("A sum of bet_outcomes.", {"bet_outcomes"})
     'A sum of bet_outcomes (in the DuckDB file).'
     """
-    first, *rest = _sentences(text)
+    first, *rest = sentences(text)
     first = re.sub(r"\w+", lambda word: word[0] + " (in the DuckDB file)" * (word[0] in absent), first)
     kept = [s for s in rest if not any(word in absent for word in re.findall(r"\w+", s))]
     return " ".join([first, *kept])
@@ -52,7 +52,7 @@ def _of_featured_rows(text: str) -> str:
     >>> _of_featured_rows("One row per bet of every game. A bet is a stake. Filter on is_featured.")
     'One row per featured bet. A bet is a stake.'
     """
-    first, *rest = _sentences(text)
+    first, *rest = sentences(text)
     first = re.sub(r"\b(per|every) bet\b( of every game)?", r"\1 featured bet", first)
     return " ".join([first, *(s for s in rest if not re.search(r"is_featured|(every|all) bets?\b", s))])
 

@@ -6,6 +6,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
 WALL_PREFIX = "wall_"
+WORKBOOK_NAME = "odds.xlsx"
+QUERY_NAME = "query"
+# How the description of a query's file starts.
+QUERY_DESCRIPTION = "The result of: "
 
 # What Windows forbids, and what a shell or a reader of data packages would expand.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%$#\[\]]|\.{2,}|^[.~ -]|[. ]$')

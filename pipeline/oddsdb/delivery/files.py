@@ -207,7 +207,7 @@ def writing_into(folder: Path, is_ours: Callable[[Path], bool] | None = None) ->
             raise OddsError(f"{folder} is a file. Name a folder with --out.")
         with _scratch_in(real_path(folder)) as scratch:
             yield scratch / "new"
-            for file in () if is_ours else (scratch / "new").iterdir():
+            for file in () if is_ours else list((scratch / "new").iterdir()):
                 seal(file)
             kept = _move_in(scratch, folder, is_ours or is_sealed)
     except (OSError, duckdb.IOException) as error:

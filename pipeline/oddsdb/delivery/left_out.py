@@ -10,10 +10,9 @@ from oddsdb.runtime.progress import note
 LACKING = (duckdb.CatalogException, duckdb.BinderException)
 
 
-def note_left_out(names: Sequence[str]) -> None:
+def note_left_out(what: str, names: Sequence[str]) -> None:
     if names := list(dict.fromkeys(names)):
-        more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+        listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
         note(
-            f"Left out what this database lacks the tables or columns for: {', '.join(names[:5])}{more}. "
-            "Run `oddsdb build` to get it."
+            f"Left out {what}, for tables or columns that this database lacks: {listed}. Run `oddsdb build`."
         )

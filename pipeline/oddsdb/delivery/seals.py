@@ -1,10 +1,10 @@
-"""Marks a file that the user named, so that a later run knows whether it is still as we wrote it.
+"""Tells a file that is as we wrote it from one of the user's. In doubt, it is theirs.
 
-The mark is a checksum, kept where it changes nothing that a reader sees. In doubt, a file is the user's.
+A file gets a checksum: in a comment if its format has them, and else in a hidden file beside it. A workbook needs
+none, since any program that saves it changes its dates. An export's CSV files have theirs in datapackage.json.
 """
 
 import hashlib
-import os
 import re
 import zipfile
 from pathlib import Path
@@ -12,10 +12,14 @@ from pathlib import Path
 WORKBOOK_TITLE = "Exact odds of games of chance"
 PAR_TITLE_END = ": PAR sheet"
 
-# The last line, in the formats that have comments.
 _PAGE_COMMENT = b"\n<!-- oddsdb checksum %s -->\n"
-_COMMENTS = {".html": _PAGE_COMMENT, ".htm": _PAGE_COMMENT, ".toml": b"\n# oddsdb checksum %s\n"}
-_SECOND = 10**9
+_LAST_LINES = {".html": _PAGE_COMMENT, ".htm": _PAGE_COMMENT, ".toml": b"\n# oddsdb checksum %s\n"}
+_HIDDEN_SUFFIX = ".oddsdb-checksum"
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _checksum(content: bytes) -> bytes:
@@ -27,15 +31,11 @@ def _archive_comment(archive: zipfile.ZipFile) -> bytes:
     return b"oddsdb checksum " + _checksum(repr(parts).encode())
 
 
-def _fraction_of_a_second(path: Path) -> int:
-    """CSV has no room for a checksum, so it goes in the time of modification. In nanoseconds, and never 0."""
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").digest()
-    # Whole microseconds, which Windows can store too.
-    return 1000 * (1 + int.from_bytes(digest) % 999_999)
+def _hidden_beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}{_HIDDEN_SUFFIX}")
 
 
-def is_our_workbook(path: Path) -> bool:
+def _is_our_workbook(path: Path) -> bool:
     """Ours is dated 1980 throughout. A program that saves it dates the document, or the parts of its archive."""
     with zipfile.ZipFile(path) as archive:
         properties = archive.read("docProps/core.xml").decode()
@@ -49,31 +49,31 @@ def is_our_workbook(path: Path) -> bool:
 
 def seal(path: Path) -> None:
     suffix = path.suffix.lower()
-    if suffix in _COMMENTS:
+    if suffix in _LAST_LINES:
         # A slot that is tuned a second time has brought the first checksum along.
         content = re.sub(rb"\r?\n# oddsdb checksum \w+\r?\n", b"", path.read_bytes())
-        path.write_bytes(content + _COMMENTS[suffix] % _checksum(content))
+        path.write_bytes(content + _LAST_LINES[suffix] % _checksum(content))
     elif suffix == ".zip":
         with zipfile.ZipFile(path, "a") as archive:
             archive.comment = _archive_comment(archive)
     elif suffix != ".xlsx":
-        status = path.stat()
-        second = status.st_mtime_ns // _SECOND * _SECOND
-        os.utime(path, ns=(status.st_atime_ns, second + _fraction_of_a_second(path)))
+        _hidden_beside(path).write_text(file_hash(path))
 
 
 def is_sealed(path: Path) -> bool:
     suffix = path.suffix.lower()
     try:
-        if suffix in _COMMENTS:
-            content, comment = path.read_bytes(), _COMMENTS[suffix]
-            body = content[: -len(comment % _checksum(b""))]
-            return content == body + comment % _checksum(body)
+        if suffix in _LAST_LINES:
+            content, last_line = path.read_bytes(), _LAST_LINES[suffix]
+            body = content[: -len(last_line % _checksum(b""))]
+            return content == body + last_line % _checksum(body)
         if suffix == ".zip":
             with zipfile.ZipFile(path) as archive:
                 return archive.comment == _archive_comment(archive)
         if suffix == ".xlsx":
-            return is_our_workbook(path)
-        return path.stat().st_mtime_ns % _SECOND == _fraction_of_a_second(path)
+            return _is_our_workbook(path)
+        if suffix == _HIDDEN_SUFFIX:
+            return bool(re.fullmatch(r"sha256:\w{64}", path.read_text()))
+        return _hidden_beside(path).read_text() == file_hash(path)
     except Exception:  # The file can hold anything, and what cannot be read is not ours.
         return False

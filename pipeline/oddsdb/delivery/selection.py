@@ -48,6 +48,11 @@ def has_bet_id(relation: Relation) -> bool:
     )
 
 
+def row_count(connection: DuckDBPyConnection, relation: Relation) -> int:
+    with naming_failures(relation):
+        return int(connection.execute(f"select count(*) from {relation.source}").fetchall()[0][0])
+
+
 def _has_rows(connection: DuckDBPyConnection, relation: Relation, where: str = "true", over: int = 0) -> bool:
     query = f"select 1 from (from {relation.source}) where {where} limit 1 offset {over}"
     with naming_failures(relation):

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import polars as pl
 
 from oddsdb.core.chances import Notation, uncertain
+from oddsdb.core.digits import fixed, percent
 from oddsdb.mixes.verdicts import ALARMS
 
 _MOST_DECIMALS = 12
@@ -83,7 +84,8 @@ def written(result: pl.DataFrame) -> list[dict[str, str]]:
             return value or ""
         if name == "loss_probability":
             return chance(value)
-        forms = {"rounds": ",", "p_value": ".3g", "theoretical_hold": "z.2%", "hold": "z.2%"}
-        return format(value, forms.get(name, f"z,.{decimals}f"))
+        if name in ("theoretical_hold", "hold"):
+            return percent(value, 2)
+        return f"{value:.3g}" if name == "p_value" else fixed(value, 0 if name == "rounds" else decimals)
 
     return [{name: text(name, value) for name, value in row.items()} for row in result.iter_rows(named=True)]

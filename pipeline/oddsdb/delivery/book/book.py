@@ -3,20 +3,21 @@
 import base64
 import json
 import textwrap
+from collections import defaultdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import altair as alt
 import duckdb
-import jinja2
 
-from oddsdb.core.charts import Page
+from oddsdb.core.charts import Chart, Page, Selector, Widget
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.book.chart_tables import table_of
-from oddsdb.delivery.book.contents import Contents, Drawn, Filled, contents
+from oddsdb.delivery.book.contents import Figure, contents
 from oddsdb.delivery.book.packing import first_bets, first_choices, packed
-from oddsdb.delivery.book.selections import Selections
+from oddsdb.delivery.book.specs import table_of
 from oddsdb.delivery.files import writing_file
+from oddsdb.delivery.html_page import render_page, require_html_name
 from oddsdb.runtime.paths import DEFAULT_BOOK, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads
@@ -28,59 +29,88 @@ _EXPOSE = "window.vegaEmbed = vegaEmbed;"
 _AFTER_THE_BOOK = 'import "book/book.js"; '
 
 
+@dataclass(frozen=True)
+class _Choice:
+    """What the selectors of one column share on a page. The address holds it under `key`."""
+
+    key: str
+    default: str | float | None
+    values: set[Any]
+
+
+def _joined(selector: Selector, values: set[Any], choices: list[_Choice]) -> dict[str, Any]:
+    """The selector as the book's script takes it, joined to the first of its column's `choices` that shares a value.
+
+    That choice's default goes before its own.
+    """
+    choice = next((each for each in choices if each.values & values), None)
+    if choice is None:
+        key = f"{selector.column}_{len(choices) + 1}" if choices else selector.column
+        choices.append(choice := _Choice(key, selector.default, set()))
+    choice.values.update(values)
+    defaults = [selector.default] if selector.everything else [choice.default, selector.default]
+    return asdict(selector) | {"key": choice.key, "defaults": [d for d in defaults if d is not None]}
+
+
 def _sql(*queries: str) -> str:
     return ";\n\n".join(textwrap.dedent(sql).strip() for sql in queries)
 
 
-def _widget(filled: Filled, most: int) -> dict[str, Any]:
+def _widget(widget: Widget, figure: Figure, most: int) -> dict[str, Any]:
     # A widget lists the bets of all games, so it gets the room of several charts.
-    shown = first_bets(filled.results, 8 * most)
+    shown = first_bets(figure.results, 8 * most)
     return {
-        "part": filled.part,
-        "widget": filled.part.script.stem,
-        "sql": _sql(*filled.part.queries.values()),
-        "left_out": sum(len(result.rows) - len(shown[name].rows) for name, result in filled.results.items()),
-        "script": {name: packed(result) for name, result in shown.items()},
+        "declared": widget,
+        "widget": widget.script.stem,
+        "sql": _sql(*widget.queries.values()),
+        "left_out": sum(len(result.rows) - len(shown[name].rows) for name, result in figure.results.items()),
+        "script": _as_script({name: packed(result) for name, result in shown.items()}),
     }
 
 
-def _chart(drawn: Drawn, most: int, selections: Selections, game_labels: dict[str, str]) -> dict[str, Any]:
-    chart = drawn.part
-    shown = first_choices(drawn.result, chart.selectors, most)
+def _chart(
+    chart: Chart, figure: Figure, most: int, choices: dict[str, list[_Choice]], game_labels: dict[str, str]
+) -> dict[str, Any]:
+    shown = first_choices(figure.results["rows"], chart.selectors, most)
+    script = {
+        "spec": figure.spec,
+        "height": chart.height,
+        "rowHeight": chart.row_height,
+        "selectors": [
+            _joined(selector, set(shown.column(selector.column)), choices[selector.column])
+            | {"labels": game_labels if selector.column == "game" else {}}
+            for selector in chart.selectors
+        ],
+        "table": table_of(figure.spec, shown.columns),
+        "columns": packed(shown),
+    }
+    left_out = len(figure.results["rows"].rows) - len(shown.rows)
     return {
-        "part": chart,
+        "declared": chart,
+        "widget": None,
         "sql": _sql(chart.sql),
-        "left_out": len(drawn.result.rows) - len(shown.rows),
-        "script": {
-            "spec": drawn.spec,
-            "height": chart.height,
-            "rowHeight": chart.row_height,
-            "selectors": [
-                selections.join(selector, set(shown.column(selector.column)))
-                | {"labels": game_labels if selector.column == "game" else {}}
-                for selector in chart.selectors
-            ],
-            "table": table_of(drawn.spec, shown.columns),
-            "columns": packed(shown),
-        },
+        "left_out": left_out,
+        "script": _as_script(script),
     }
 
 
-def _pages(book: Contents, most: int) -> list[tuple[Page, list[dict[str, Any]]]]:
-    """Each page with its figures. Pages of one title are one page."""
-    by_anchor: dict[str, list[Drawn | Filled]] = {}
-    for figure in book.figures:
-        by_anchor.setdefault(figure.part.page.anchor, []).append(figure)
+def _pages(
+    figures: list[Figure], game_labels: dict[str, str], most: int
+) -> list[tuple[Page, list[dict[str, Any]]]]:
+    """Each page with its figures, cut to about `most` rows each. Pages of one title are one page."""
+    by_anchor = defaultdict(list)
+    for figure in figures:
+        by_anchor[figure.declared.page.anchor].append(figure)
     pages = []
-    for figures in by_anchor.values():
-        selections = Selections()
+    for on_page in by_anchor.values():
+        choices: dict[str, list[_Choice]] = defaultdict(list)
         bound = [
-            _widget(each, most)
-            if isinstance(each, Filled)
-            else _chart(each, most, selections, book.game_labels)
-            for each in figures
+            _widget(each.declared, each, most)
+            if isinstance(each.declared, Widget)
+            else _chart(each.declared, each, most, choices, game_labels)
+            for each in on_page
         ]
-        pages.append((figures[0].part.page, bound))
+        pages.append((on_page[0].declared.page, bound))
     return pages
 
 
@@ -104,21 +134,13 @@ def _module(path: Path, first: str = "") -> str:
 
 
 def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
-    book = contents(connection)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATE), autoescape=True, trim_blocks=True
-    )
-    environment.filters["as_script"] = _as_script
-    widgets = [each.part for each in book.figures if isinstance(each, Filled)]
-    styles = [
-        TEMPLATE / "book.css",
-        TEMPLATE / "print.css",
-        *dict.fromkeys(w.style for w in widgets if w.style),
-    ]
-    fixed = {
+    figures, game_labels = contents(connection)
+    widgets = [each.declared for each in figures if isinstance(each.declared, Widget)]
+    styles = [TEMPLATE / "print.css", *dict.fromkeys(widget.style for widget in widgets if widget.style)]
+    modules = {f"book/{path.name}": _module(path) for path in sorted(TEMPLATE.glob("scripts/*.js"))}
+    fixed: dict[str, Any] = {
         "libraries": _chart_libraries(),
-        "style": "\n".join(path.read_text("utf-8") for path in styles),
-        "modules": {f"book/{path.name}": _module(path) for path in sorted(TEMPLATE.glob("scripts/*.js"))},
+        "import_map": _as_script({"imports": modules}),
         "widget_scripts": [
             _module(path, _AFTER_THE_BOOK) for path in dict.fromkeys(w.script for w in widgets)
         ],
@@ -132,7 +154,7 @@ def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
     }
     most = 50_000
     while True:
-        html = environment.get_template("book.html").render(pages=_pages(book, most), **fixed).encode()
+        html = render_page(TEMPLATE / "book.html", styles, pages=_pages(figures, game_labels, most), **fixed)
         if len(html) <= MAX_BYTES or most < 100:
             return html
         most //= 2
@@ -142,10 +164,7 @@ def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
 def report(out: StrPath = DEFAULT_BOOK, *, db: StrPath | None = None, progress: Progress = SILENT) -> Path:
     """Writes the odds book, one HTML file that works offline, and returns its path."""
     path = user_path(out)
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise OddsError(
-            f"The odds book is an HTML file, and {path} is not. Give --out a name that ends in .html."
-        )
+    require_html_name(path, "The odds book")
     with (
         reading(db) as connection,
         writing_file(path) as scratch,

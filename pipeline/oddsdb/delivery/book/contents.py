@@ -1,9 +1,8 @@
 """Which charts and widgets the odds book holds, and the rows of each."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import altair as alt
 import duckdb
@@ -11,10 +10,9 @@ import duckdb
 from oddsdb.core.charts import Chart, Widget
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.delivery.book import overview, risk, stakes
-from oddsdb.delivery.book.cap_marks import BEFORE_THE_CAP, has_listed_odds, with_cuts, with_pale_cuts
-from oddsdb.delivery.book.default_pages import default_charts
-from oddsdb.delivery.book.packing import Result
-from oddsdb.delivery.book.users_charts import users_charts
+from oddsdb.delivery.book.default_pages import game_charts, model_charts
+from oddsdb.delivery.book.packing import QueryResult
+from oddsdb.delivery.book.specs import CUT_COLUMN, Spec, with_pale_cuts
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.left_out import LACKING, note_left_out
 from oddsdb.equipment.charts.style import THEME
@@ -23,120 +21,120 @@ from oddsdb.warehouse.models.precedence import project_as_built, redirected_char
 from oddsdb.warehouse.plugins.blame import in_python
 from oddsdb.warehouse.plugins.known_games import games_for_reading
 
-
-@dataclass(frozen=True)
-class Drawn:
-    part: Chart
-    spec: dict[str, Any]
-    result: Result
-
-    @property
-    def has_rows(self) -> bool:
-        return bool(self.result.rows)
+_BEFORE_THE_CAP = (
+    "Charts and lists give the odds and the best play without it. The page Stakes has edges as paid."
+)
+# The columns that hold a payout in stakes, and what each lacks to include the stake.
+_PAYOUTS = {"payout": 0, "payout_multiplier": 0, "top_payout_multiplier": 0, "target": 0, "net_units": 1}
+_CHANGED_BY_A_CAP = {*_PAYOUTS, "house_edge", "edge", "ruin_probability", "ahead_probability"}
 
 
 @dataclass(frozen=True)
-class Filled:
-    part: Widget
-    results: dict[str, Result]
+class Figure:
+    """A chart or a widget, with the rows of each query. A chart has one, named `rows`, and a specification."""
+
+    declared: Chart | Widget
+    results: dict[str, QueryResult]
+    spec: Spec = field(default_factory=dict)
 
     @property
     def has_rows(self) -> bool:
         return not self.results or any(result.rows for result in self.results.values())
 
 
-@dataclass(frozen=True)
-class Contents:
-    # In the order of the pages.
-    figures: list[Drawn | Filled]
-    game_labels: dict[str, str]
-
-
-def _result(connection: duckdb.DuckDBPyConnection, sql: str) -> Result:
-    result = connection.execute(sql)
-    return Result([column[0] for column in result.description or ()], result.fetchall())
-
-
-def _widget_result(connection: duckdb.DuckDBPyConnection, widget: Widget, query: str) -> Result:
+def _result(connection: duckdb.DuckDBPyConnection, sql: str, is_optional: bool = False) -> QueryResult:
     try:
-        return _result(connection, widget.queries[query])
+        result = connection.execute(sql)
     except LACKING:
-        if query not in widget.optional:
+        if not is_optional:
             raise
-        return Result(["not_built"], [])
+        return QueryResult(["not_built"], [])
+    return QueryResult([column[0] for column in result.description or ()], result.fetchall())
 
 
-def _figure(connection: duckdb.DuckDBPyConnection, part: Chart | Widget) -> Drawn | Filled:
-    if isinstance(part, Widget):
-        for path in (part.script, part.style):
-            if path and not path.is_file():
-                raise OddsError(
-                    f"The widget {part.title!r} needs {path}, which is no file. Correct its path."
-                )
-        return Filled(part, {name: _widget_result(connection, part, name) for name in part.queries})
-    result = _result(connection, part.sql)
-    for selector in part.selectors:
+def _widget_figure(connection: duckdb.DuckDBPyConnection, widget: Widget) -> Figure:
+    for path in (widget.script, widget.style):
+        if path and not path.is_file():
+            raise OddsError(f"The widget {widget.title!r} needs {path}, which is no file. Correct its path.")
+    queries = widget.queries.items()
+    return Figure(widget, {name: _result(connection, sql, name in widget.optional) for name, sql in queries})
+
+
+def _figure(connection: duckdb.DuckDBPyConnection, declared: Chart | Widget) -> Figure:
+    if isinstance(declared, Widget):
+        return _widget_figure(connection, declared)
+    result = _result(connection, declared.sql)
+    for selector in declared.selectors:
         if selector.column not in result.columns:
-            raise OddsError(f"The chart {part.title!r}: {unknown('column', selector.column, result.columns)}")
-    spec: dict[str, Any] = part.draw(alt.Chart(alt.NamedData("rows"))).to_dict(validate=False)
-    return Drawn(part, spec | {"config": THEME, "autosize": {"type": "fit", "contains": "padding"}}, result)
+            cause = unknown("column", selector.column, result.columns)
+            raise OddsError(f"The chart {declared.title!r}: {cause}")
+    spec = declared.draw(alt.Chart(alt.NamedData("rows"))).to_dict(validate=False)
+    spec |= {"config": THEME, "autosize": {"type": "fit", "contains": "padding"}}
+    return Figure(declared, {"rows": result}, spec)
 
 
-def _with_sql(part: Chart | Widget, change: Callable[[str], str]) -> Chart | Widget:
-    if isinstance(part, Widget):
-        return replace(part, queries={name: change(sql) for name, sql in part.queries.items()})
-    return replace(part, sql=change(part.sql))
+def _with_sql(declared: Chart | Widget, change: Callable[[str], str]) -> Chart | Widget:
+    if isinstance(declared, Widget):
+        return replace(declared, queries={name: change(sql) for name, sql in declared.queries.items()})
+    return replace(declared, sql=change(declared.sql))
 
 
-def _marked(figure: Drawn | Filled, cap: Cap) -> Drawn | Filled:
-    if isinstance(figure, Filled):
-        return Filled(figure.part, {name: with_cuts(result, cap) for name, result in figure.results.items()})
-    if (result := with_cuts(figure.result, cap)) is figure.result:
-        return figure
-    caption = f"{figure.part.caption} A pale mark is a payout that the cap cuts {cap.reach}."
-    return Drawn(replace(figure.part, caption=caption), with_pale_cuts(figure.spec), result)
+def _with_cuts(result: QueryResult, cap: Cap) -> QueryResult:
+    """With a last column that says at which stakes each row's payout is cut, if any is."""
+    if not (name := next((name for name in _PAYOUTS if name in result.columns), None)):
+        return result
+    payouts = result.column(name)
+    cuts = {pays: cap.cuts(pays + _PAYOUTS[name]) for pays in set(payouts) if isinstance(pays, int | float)}
+    if not any(cuts.values()):
+        return result
+    rows = [(*row, cuts.get(pays)) for row, pays in zip(result.rows, payouts, strict=True)]
+    return QueryResult([*result.columns, CUT_COLUMN], rows)
 
 
-def _under_cap(
-    figures: list[Drawn | Filled], cap: Cap, of_users: list[Drawn | Filled]
-) -> Iterator[Drawn | Filled]:
+def _marked(figure: Figure, cap: Cap) -> Figure:
+    results = {name: _with_cuts(result, cap) for name, result in figure.results.items()}
+    if isinstance(figure.declared, Widget) or results == figure.results:
+        return replace(figure, results=results)
+    caption = f"{figure.declared.caption} A pale mark is a payout that the cap cuts {cap.reach}."
+    return Figure(replace(figure.declared, caption=caption), results, with_pale_cuts(figure.spec))
+
+
+def _under_cap(figures: list[Figure], cap: Cap, of_users: list[Figure]) -> Iterator[Figure]:
     """Each page of listed odds states the cap, and its figures mark the payouts that the cap cuts.
 
     Those `of_users` get no marks, since their columns may have other meanings.
     """
-
-    def results(figure: Drawn | Filled) -> list[Result]:
-        return [figure.result] if isinstance(figure, Drawn) else list(figure.results.values())
-
-    listed = {each.part.page.anchor for each in figures if any(map(has_listed_odds, results(each)))}
+    listed = {
+        figure.declared.page.anchor
+        for figure in figures
+        for result in figure.results.values()
+        if "cap_edge" not in result.columns and _CHANGED_BY_A_CAP.intersection(result.columns)
+    }
     for figure in figures:
-        page = figure.part.page
+        page = figure.declared.page
         if page.anchor in listed:
-            page = replace(page, introduction=f"{page.introduction} {cap} {BEFORE_THE_CAP}")
+            page = replace(page, introduction=f"{page.introduction} {cap} {_BEFORE_THE_CAP}")
         shown = figure if figure in of_users else _marked(figure, cap)
-        if isinstance(shown, Drawn):
-            yield Drawn(replace(shown.part, page=page), shown.spec, shown.result)
-        else:
-            yield Filled(replace(shown.part, page=page), shown.results)
+        yield replace(shown, declared=replace(shown.declared, page=page))
 
 
-def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
-    """A chart or a widget without rows is left out."""
+def contents(connection: duckdb.DuckDBPyConnection) -> tuple[list[Figure], dict[str, str]]:
+    """The figures that have rows, in the order of the pages, and the label of each game."""
     state = read_inventory(connection)
     project, games = project_as_built(state), games_for_reading(state.stored).games
 
     left_out: list[str] = []
 
-    def where_built(*parts: Chart | Widget) -> Iterator[Drawn | Filled]:
-        for part in parts:
+    def where_built(*charts: Chart | Widget) -> Iterator[Figure]:
+        for chart in charts:
             try:
                 yield _figure(
-                    connection, _with_sql(part, lambda sql: redirected_chart(sql, project.displaced))
+                    connection, _with_sql(chart, lambda sql: redirected_chart(sql, project.displaced))
                 )
             except LACKING:
-                left_out.append(part.page.title)
+                left_out.append(chart.page.title)
 
-    of_games: dict[str, list[Drawn | Filled]] = {}
+    of_games: dict[str, list[Figure]] = {}
     for name, found in games.items():
         if not found.is_users:
             of_games[name] = list(where_built(*found.charts()))
@@ -145,7 +143,7 @@ def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
             with in_python(
                 charts if charts.exists() else Path(found.module.__file__ or ""), found.path.parent
             ):
-                of_games[name] = [_figure(connection, part) for part in found.charts()]
+                of_games[name] = [_figure(connection, chart) for chart in found.charts()]
     charted = {name for name, figures in of_games.items() if any(each.has_rows for each in figures)}
     models = [
         m for m in project.models.values() if m.is_users and m.schema == "main" and m.place in state.ours
@@ -153,14 +151,14 @@ def contents(connection: duckdb.DuckDBPyConnection) -> Contents:
     figures = [
         *where_built(*overview.CHARTS),
         *(figure for each in of_games.values() for figure in each),
-        *where_built(*default_charts(connection, games, charted), *stakes.CHARTS, *risk.CHARTS),
-        *(_figure(connection, chart) for chart in users_charts(connection, models)),
+        *where_built(*game_charts(connection, games, charted), *stakes.CHARTS, *risk.CHARTS),
+        *(_figure(connection, chart) for chart in model_charts(connection, models)),
     ]
-    note_left_out([f"charts on {title}" for title in left_out])
+    note_left_out("charts on these pages", left_out)
     if cap := built_cap(connection):
         of_users = [figure for name, each in of_games.items() if games[name].is_users for figure in each]
         figures = list(_under_cap(figures, cap, of_users))
-    return Contents(
-        sorted((each for each in figures if each.has_rows), key=lambda each: each.part.page.position),
+    return (
+        sorted((each for each in figures if each.has_rows), key=lambda each: each.declared.page.position),
         {name: found.game.label for name, found in games.items()},
     )

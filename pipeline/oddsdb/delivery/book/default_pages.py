@@ -1,17 +1,23 @@
-"""A page for each game that declares no charts: what its bets cost, and what each one pays."""
+"""Charts for what declares none: a page for each such game, and a chart for each of a user's models."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import altair as alt
 import duckdb
+from duckdb import DuckDBPyConnection
 
 from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.core.errors import unknown
 from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier, literal
+from oddsdb.delivery.column_types import columns_of, is_number
 from oddsdb.equipment.charts.shared_pages import payout_chances
 from oddsdb.equipment.charts.style import INK, tip
+from oddsdb.warehouse.models.project import Model
+from oddsdb.warehouse.plugins.blame import BlamedError
 from oddsdb.warehouse.plugins.discovery import Found
 
 MOST_PAGES, MOST_BETS, MOST_PAYOUTS = 60, 60, 40
@@ -38,7 +44,7 @@ def _edges(base: alt.Chart) -> Any:
     return bets.mark_bar(height=10).encode(x=edge) + names.encode(x=alt.value(0), text="line:N")
 
 
-def _charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
+def _game_charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
     bets = f"""
         with shown as (
             select *,
@@ -91,7 +97,7 @@ def _names_of(connection: duckdb.DuckDBPyConnection, stage: str) -> set[str]:
     return {stage}
 
 
-def default_charts(
+def game_charts(
     connection: duckdb.DuckDBPyConnection, games: Mapping[str, Found], charted: set[str]
 ) -> Iterator[Chart]:
     """For the games of the database that are not among the `charted`."""
@@ -104,4 +110,61 @@ def default_charts(
             page = Page(_POSITIONS[game.family], game.label, game.summary.rstrip(".") + ".")
         else:
             page = Page(_POSITIONS["own"], label_of(name), "Bets from your own files.")
-        yield from _charts(page, name, has_featured)
+        yield from _game_charts(page, name, has_featured)
+
+
+YOUR_MODELS = Page(90, "Your models", "One chart for each model in your project.")
+MOST_BARS, MOST_POINTS = 40, 2_000
+
+
+def _draw_model(titles: Mapping[str, str], has_labels: bool, base: alt.Chart) -> Any:
+    figure = tip("y", titles["y"], ",.6~g")
+    if has_labels:
+        return base.mark_bar().encode(
+            x=alt.X("y:Q", title=titles["y"]),
+            y=alt.Y("x:N", title=None, sort=None).axis(labelLimit=220, labelOverlap=False),
+            tooltip=[tip("x", titles["x"]), figure],
+        )
+    return base.mark_circle(size=45).encode(
+        x=alt.X("x:Q", title=titles["x"]).scale(zero=False),
+        y=alt.Y("y:Q", title=titles["y"]),
+        tooltip=[tip("x", titles["x"], ",.6~g"), figure],
+    )
+
+
+def _model_chart(connection: DuckDBPyConnection, model: Model) -> Chart | None:
+    """Without `meta.chart` it takes the first column, and the first column of numbers after it."""
+    table = identifier("main", model.name)
+    numeric = {c.name: is_number(c) for c in columns_of(connection, table)}
+    chosen = model.chart if isinstance(model.chart, dict) else {}
+    x = chosen.get("x", next(iter(numeric)))
+    y = chosen.get("y", next((name for name in numeric if numeric[name] and name != x), None))
+    if y is None:
+        return None
+    for name, known in ((x, list(numeric)), (y, [name for name in numeric if numeric[name]])):
+        if name not in known:
+            raise BlamedError(*model.described_at, f"meta.chart: {unknown('column', str(name), known)}")
+
+    has_labels = not numeric[x]
+    most = MOST_BARS if has_labels else MOST_POINTS
+    rows = f"from {table} where isfinite({identifier(y)}::double)"
+    count, labels = connection.sql(f"select count(*), count(distinct {identifier(x)}) {rows}").fetchall()[0]
+    label = f"{identifier(x)}::{'varchar' if has_labels else 'double'}"
+    if has_labels and labels < count:
+        # Bars of one label would be stacked, and show a sum that nobody asked for.
+        label = f"concat({label}, ' (', row_number() over (), ')')"
+    order = f" order by {model.order_by}" if model.order_by else ""
+    return Chart(
+        YOUR_MODELS,
+        model.name,
+        model.description + (f" The first {most:,} of {count:,} rows are shown." if count > most else ""),
+        f"select {label} as x, {identifier(y)}::double as y\nfrom ({rows}{order} limit {most})",
+        partial(_draw_model, {"x": label_of(x), "y": label_of(y)}, has_labels),
+        height=60 if has_labels else 340,
+        row_height=20 if has_labels else 0,
+    )
+
+
+def model_charts(connection: DuckDBPyConnection, models: list[Model]) -> Iterator[Chart]:
+    charts = (_model_chart(connection, model) for model in models if model.chart is not False)
+    return filter(None, charts)

@@ -11,7 +11,7 @@ from oddsdb.core.charts import Selector
 
 
 @dataclass(frozen=True)
-class Result:
+class QueryResult:
     columns: list[str]
     rows: list[tuple[Any, ...]]
 
@@ -19,7 +19,7 @@ class Result:
         place = self.columns.index(name)
         return [row[place] for row in self.rows]
 
-    def where(self, is_kept: Iterable[bool]) -> "Result":
+    def where(self, is_kept: Iterable[bool]) -> "QueryResult":
         return replace(self, rows=[row for row, kept in zip(self.rows, is_kept, strict=True) if kept])
 
 
@@ -41,7 +41,7 @@ def _packed_column(values: list[Any]) -> dict[str, list[Any]]:
     return {"values": list(places), "places": [places[cell] for cell in cells]}
 
 
-def packed(result: Result) -> dict[str, Any]:
+def packed(result: QueryResult) -> dict[str, Any]:
     return {name: _packed_column(result.column(name)) for name in result.columns}
 
 
@@ -55,7 +55,7 @@ def _fitting(groups: Iterable[Any], sizes: Mapping[Any, int], room: int) -> set[
     return kept
 
 
-def first_choices(result: Result, selectors: Iterable[Selector], most: int) -> Result:
+def first_choices(result: QueryResult, selectors: Iterable[Selector], most: int) -> QueryResult:
     """At most about `most` rows: those of the default choices first, and no choice in part."""
     if len(result.rows) <= most:
         return result
@@ -70,7 +70,7 @@ def first_choices(result: Result, selectors: Iterable[Selector], most: int) -> R
     return replace(result, rows=result.where(choice in kept for choice in choices).rows[: 2 * most])
 
 
-def first_bets(results: Mapping[str, Result], most: int) -> dict[str, Result]:
+def first_bets(results: Mapping[str, QueryResult], most: int) -> dict[str, QueryResult]:
     """About `most` rows of a widget's queries that have a `bet_id`. A bet is kept whole or not at all."""
     ids = {name: result.column("bet_id") for name, result in results.items() if "bet_id" in result.columns}
     sizes = Counter(bet_id for column in ids.values() for bet_id in column)

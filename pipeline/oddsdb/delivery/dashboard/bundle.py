@@ -1,57 +1,112 @@
-"""Writes the ZIP file that Superset imports."""
+"""Writes the ZIP file that Superset imports. Nothing here connects to a server, and no password goes into the file."""
 
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import yaml
 from duckdb import DuckDBPyConnection
+from sqlalchemy import URL
 
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.dashboard.charts import Fields, chart_fields
-from oddsdb.delivery.dashboard.connection import file_connection, server_connection
+from oddsdb.delivery.dashboard.charts import Fields, Tab, TabChart, chart_fields, declared_tabs
 from oddsdb.delivery.dashboard.datasets import Dataset, dataset_fields, dataset_of
 from oddsdb.delivery.dashboard.layout import FILTER_DATASET, FILTERS, dashboard_fields, stable_id
-from oddsdb.delivery.dashboard.tabs import Tab, declared_tabs
 from oddsdb.delivery.files import writing_file
+from oddsdb.delivery.left_out import LACKING, note_left_out
+from oddsdb.delivery.publish.address import SECRET_OPTIONS, parse_url
+from oddsdb.delivery.selection import listed
 from oddsdb.runtime.paths import DEFAULT_DASHBOARD, StrPath, user_path
-from oddsdb.runtime.progress import SILENT, Progress, with_notes
+from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.reading.connections import existing, reading
 from oddsdb.warehouse.reading.published import Relation, Relations, published_relations, without
 
 _DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 
 
-def _our_relations(connection: DuckDBPyConnection, exclude: Sequence[str]) -> dict[str, Relation]:
+# Superset's own stand-in. Where it stands, a later import keeps the password that Superset has stored.
+_PASSWORD_MASK = "X" * 10
+
+
+def _file_connection(path: Path) -> dict[str, Any]:
+    """Read-only, so that Superset never locks a build out."""
+    location = path.absolute().as_posix()
+    if "?" in location:
+        raise OddsError(f"Superset cannot open {location}, as the path holds a ?. Rename it.")
+    return {
+        "sqlalchemy_uri": f"duckdb:///{location}",
+        "extra": {"engine_params": {"connect_args": {"read_only": True}}},
+    }
+
+
+def _server_connection(url: str) -> dict[str, Any]:
+    """If the URL has a password, Superset asks for it at the import."""
+    if not url.strip().lower().startswith("postgres"):
+        raise OddsError(
+            "--url takes a PostgreSQL copy, as in postgresql://USER@HOST/DATABASE. "
+            "Leave it out for a dashboard on the database file."
+        )
+    given = parse_url(url).options
+    options = {name: value for name, value in given.items() if name not in SECRET_OPTIONS}
+    # A socket folder or a list of hosts can only stand among the options.
+    host, port = options.get("host", ""), options.get("port", "")
+    is_plain = bool(host) and not host.startswith(("/", "@")) and "," not in host + port
+    uri = URL.create(
+        "postgresql+psycopg2",
+        username=options.pop("user", None),
+        password=_PASSWORD_MASK,
+        host=options.pop("host") if is_plain else None,
+        port=int(options.pop("port")) if is_plain and port else None,
+        database=options.pop("dbname", None),
+        query=options,
+    )
+    fields = {"sqlalchemy_uri": uri.render_as_string(hide_password=False), "extra": {}}
+    return fields if "password" in given else fields | {"password": ""}
+
+
+def _our_relations(connection: DuckDBPyConnection) -> dict[str, Relation]:
     """A user's relation under one of our names is not ours to chart."""
     relations, by_name = published_relations(connection), Relations(connection)
-    if not any(column.display_format for relation in relations for column in relation.columns):
-        raise OddsError("This database was built by an earlier oddsdb. Run `oddsdb build` first.")
     return {
         relation.name: relation
-        for relation in without(connection, relations, exclude)
+        for relation in relations
         if not relation.is_users and by_name.find(relation.name) == relation
     }
 
 
-def _tabs_with_rows(
-    connection: DuckDBPyConnection, relations: dict[str, Relation], progress: Progress
-) -> list[Tab]:
-    def has_rows(dataset: str, where: str) -> bool:
-        query = f"from ({relations[dataset].select()}) where {where} limit 1" if dataset in relations else ""
-        return bool(query and connection.execute(query).fetchall())
+def _has_rows(connection: DuckDBPyConnection, chart: TabChart, relation: Relation | None) -> bool | None:
+    """None if the database lacks the chart's relation, or a column that it names."""
+    names = [*chart.groups, *chart.show]
+    if relation is None or not dataset_of(relation, names).columns.keys() >= set(names):
+        return None
+    rows = f"from ({relation.select()}) where {chart.where}"
+    sort = [chart.sort] if chart.sort and chart.sort not in chart.values else []
+    try:
+        for expression in (*chart.values.values(), *sort):
+            connection.execute(f"describe select {expression} {rows}")
+        return bool(connection.execute(f"{rows} limit 1").fetchall())
+    except LACKING:
+        return None
 
-    tabs = []
+
+def _tabs_with_rows(
+    connection: DuckDBPyConnection, relations: dict[str, Relation], taken: Collection[str]
+) -> list[Tab]:
+    tabs, lacking = [], []
     for tab in declared_tabs():
-        charts = [chart for chart in tab.charts if has_rows(chart.dataset, chart.where)]
+        has_rows = {c.id: _has_rows(connection, c, relations.get(c.dataset)) for c in tab.charts}
+        charts = [chart for chart in tab.charts if has_rows[chart.id] and chart.dataset in taken]
         if charts:
             tabs.append(replace(tab, charts=charts))
-        if missing := len(tab.charts) - len(charts):
-            part = f"{missing} of the charts on the tab" if charts else "the tab"
-            progress.note(f'Left out {part} "{tab.title}", for lack of rows.')
+        if None in has_rows.values():
+            lacking.append(tab.title)
+        elif missing := len(tab.charts) - len(charts):
+            note(f'Left out {missing} of the charts on the tab "{tab.title}", for lack of rows.')
     if not tabs:
         raise OddsError("This database has nothing that the dashboard shows. Run `oddsdb build`.")
+    note_left_out("charts on these tabs", lacking)
     return tabs
 
 
@@ -100,10 +155,11 @@ def dashboard(
         raise OddsError("The bundle is a ZIP file. Give --out a name that ends in .zip.")
     if schema is not None and (url is None or not schema.strip()):
         raise OddsError("--schema names the schema of a PostgreSQL copy. Give it a name, and add --url.")
-    database = file_connection(source) if url is None else server_connection(url)
+    database = _file_connection(source) if url is None else _server_connection(url)
     with reading(db) as connection:
-        relations = _our_relations(connection, [exclude] if isinstance(exclude, str) else exclude)
-        tabs = _tabs_with_rows(connection, relations, progress)
+        ours = _our_relations(connection)
+        relations = {each.name: each for each in without(connection, list(ours.values()), listed(exclude))}
+        tabs = _tabs_with_rows(connection, ours, relations.keys())
     files = _files(tabs, _datasets(tabs, relations), database, "main" if url is None else schema or "odds")
     with writing_file(path) as scratch, zipfile.ZipFile(scratch, "w") as bundle:
         for name, fields in files.items():

@@ -1,14 +1,66 @@
-"""A chart's declaration as Superset's form fields, and as the query that Superset's API runs for it."""
+"""The dashboard's charts: as they are declared, as Superset's form fields, and as the query that its API runs.
+
+A game's tab is declared in `sql/<game>/dashboard.yml`, and the others in `sql/dashboard/`.
+"""
 
 import json
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from oddsdb.delivery.dashboard.datasets import Dataset, d3_format, heading, is_number
-from oddsdb.delivery.dashboard.tabs import Chart
+import yaml
+
+from oddsdb.delivery.column_types import is_number
+from oddsdb.delivery.dashboard.datasets import Dataset, d3_format, heading
+from oddsdb.runtime.paths import ASSETS
 
 Fields = dict[str, Any]
 
 ROW_LIMIT = 10_000
+
+
+@dataclass(frozen=True)
+class TabChart:
+    """docs/bi.md says what each field does."""
+
+    id: str
+    title: str
+    kind: Literal["number", "bars", "columns", "line", "scatter", "table"]
+    dataset: str
+    where: str = "true"
+    by: str | None = None
+    series: str | None = None
+    values: dict[str, str] = field(default_factory=dict)
+    show: list[str] = field(default_factory=list)
+    sort: str | None = None
+    format: str | None = None
+    up_to: float | None = None
+    log: bool = False
+    note: str = ""
+    ignores: list[str] = field(default_factory=list)
+    width: int = 6
+    height: int = 50
+
+    @property
+    def groups(self) -> list[str]:
+        """The columns that tell one mark from another."""
+        return [column for column in (self.by, self.series) if column]
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: str
+    order: int
+    text: str
+    charts: list[TabChart]
+
+
+def declared_tabs() -> list[Tab]:
+    tabs = []
+    for path in [*ASSETS.glob("sql/dashboard/*.yml"), *ASSETS.glob("sql/*/dashboard.yml")]:
+        fields = yaml.safe_load(path.read_text("utf-8"))
+        charts = [TabChart(id=name, **chart) for name, chart in fields.pop("charts").items()]
+        tabs.append(Tab(charts=charts, **fields))
+    return sorted(tabs, key=lambda tab: tab.order)
 
 
 def metric(label: str, expression: str) -> Fields:
@@ -18,11 +70,11 @@ def metric(label: str, expression: str) -> Fields:
     return {"expressionType": "SQL", "sqlExpression": expression, "label": label, "hasCustomLabel": True}
 
 
-def _metrics(chart: Chart) -> list[Fields]:
+def _metrics(chart: TabChart) -> list[Fields]:
     return [metric(label, expression) for label, expression in chart.values.items()]
 
 
-def _formats(chart: Chart, dataset: Dataset) -> list[str]:
+def _formats(chart: TabChart, dataset: Dataset) -> list[str]:
     return [chart.format or dataset.format_of(expression) for expression in chart.values.values()]
 
 
@@ -40,14 +92,14 @@ def _aligned(number_format: str) -> str:
     return number_format.replace("~%", "%")
 
 
-def _table_order(chart: Chart, dataset: Dataset) -> list[tuple[str, bool]]:
+def _table_order(chart: TabChart, dataset: Dataset) -> list[tuple[str, bool]]:
     """By `sort`, or else by the columns from the left, each in the dictionary's order."""
     names = [chart.sort] if chart.sort else chart.show
     sorters = dict.fromkeys(dataset.columns[name].sort_column or name for name in names)
     return [(name, True) for name in sorters]
 
 
-def _number(chart: Chart, dataset: Dataset) -> Fields:
+def _number(chart: TabChart, dataset: Dataset) -> Fields:
     return {
         "viz_type": "big_number_total",
         "metric": _metrics(chart)[0],
@@ -56,7 +108,7 @@ def _number(chart: Chart, dataset: Dataset) -> Fields:
     }
 
 
-def _table(chart: Chart, dataset: Dataset) -> Fields:
+def _table(chart: TabChart, dataset: Dataset) -> Fields:
     shown = [dataset.columns[name] for name in chart.show]
     formats = {
         column.name: _aligned(d3_format(column.display_format)) for column in shown if is_number(column)
@@ -74,7 +126,7 @@ def _table(chart: Chart, dataset: Dataset) -> Fields:
     }
 
 
-def _scatter(chart: Chart, dataset: Dataset) -> Fields:
+def _scatter(chart: TabChart, dataset: Dataset) -> Fields:
     (x, y), (x_format, y_format) = _metrics(chart), _formats(chart, dataset)
     return {
         "viz_type": "bubble_v2",
@@ -96,7 +148,7 @@ def _scatter(chart: Chart, dataset: Dataset) -> Fields:
     }
 
 
-def _axis_order(chart: Chart, dataset: Dataset) -> Fields:
+def _axis_order(chart: TabChart, dataset: Dataset) -> Fields:
     """Superset can order an axis by a hidden metric only if the chart has no `series`."""
     if chart.series:
         return {}
@@ -108,7 +160,7 @@ def _axis_order(chart: Chart, dataset: Dataset) -> Fields:
     return ascending | {"x_axis_sort": "Order", "timeseries_limit_metric": metric("Order", f"min({column})")}
 
 
-def _on_axes(chart: Chart, dataset: Dataset) -> Fields:
+def _on_axes(chart: TabChart, dataset: Dataset) -> Fields:
     is_horizontal, is_single = chart.kind == "bars", len(chart.values) == 1
     return _axis_order(chart, dataset) | {
         "viz_type": "echarts_timeseries_line" if chart.kind == "line" else "echarts_timeseries_bar",
@@ -145,7 +197,7 @@ _KINDS = {
 }
 
 
-def chart_fields(chart: Chart, dataset: Dataset) -> Fields:
+def chart_fields(chart: TabChart, dataset: Dataset) -> Fields:
     """The browser builds its query from `params`. The API, alerts and reports use `query_context`."""
     where = {"expressionType": "SQL", "clause": "WHERE", "sqlExpression": chart.where}
     params = _KINDS[chart.kind](chart, dataset) | {"adhoc_filters": [where], "row_limit": ROW_LIMIT}

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from oddsdb.delivery.column_types import is_number
 from oddsdb.warehouse.reading.published import Column, Relation
-
-_NUMBERS = ("DOUBLE", "FLOAT", "DECIMAL", "BIGINT", "INTEGER", "SMALLINT", "TINYINT")
 
 # Both run on DuckDB and on PostgreSQL. They turn 0.985 into 98.5%, and full_house into Full house.
 # One decimal always stays, so that 98.0% sorts before 98.5%.
@@ -65,10 +64,6 @@ def dataset_of(relation: Relation, wanted: Iterable[str]) -> Dataset:
                 plain, name=name, data_type="VARCHAR", display_format=None, sort_column=order
             )
     return Dataset(relation.name, relation.description, columns, labels)
-
-
-def is_number(column: Column) -> bool:
-    return column.data_type.startswith(_NUMBERS)
 
 
 def _saved_metrics(column: Column) -> list[dict[str, Any]]:

@@ -4,10 +4,9 @@ from math import ceil
 from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
-from oddsdb.delivery.dashboard.charts import Fields
+from oddsdb.delivery.dashboard.charts import Fields, Tab, TabChart
 from oddsdb.delivery.dashboard.datasets import Dataset, heading
 from oddsdb.delivery.dashboard.merging import GRID_WIDTH
-from oddsdb.delivery.dashboard.tabs import Chart, Tab
 
 FILTER_DATASET = "featured_bets"
 # Each filter's column, by the name that a chart's `ignores` uses. A filter narrows the choices of later ones.
@@ -29,8 +28,8 @@ def stable_id(kind: str, name: str) -> str:
     return str(uuid5(NAMESPACE_URL, f"oddsdb:{kind}/{name}"))
 
 
-def _rows(charts: list[Chart]) -> list[list[Chart]]:
-    rows: list[list[Chart]] = [[]]
+def _rows(charts: list[TabChart]) -> list[list[TabChart]]:
+    rows: list[list[TabChart]] = [[]]
     for chart in charts:
         if sum(other.width for other in rows[-1]) + chart.width > GRID_WIDTH:
             rows.append([])

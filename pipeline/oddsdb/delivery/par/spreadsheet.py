@@ -1,29 +1,27 @@
 """The PAR sheet as a workbook: each kind of figure on one worksheet, for all bets, ready to filter."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from oddsdb import __version__
 from oddsdb.core.chances import Notation
-from oddsdb.delivery.par import phrases
-from oddsdb.delivery.par.figures import Figures
-from oddsdb.delivery.par.worksheets import (
-    CHANCE,
-    FINE,
-    FLAG,
-    ONE_IN,
-    RUIN,
-    WORDS,
-    Table,
-    figure_tables,
-    further_tables,
-)
+from oddsdb.delivery.par import tables
+from oddsdb.delivery.par.figures import Figures, listed_prizes
+from oddsdb.delivery.par.tables import ParColumn, ParTable
 from oddsdb.delivery.seals import PAR_TITLE_END
-from oddsdb.delivery.workbook.cells import LONGEST_TEXT, write_cell
-from oddsdb.delivery.workbook.file import HEADING, PROSE, TEXT, TITLE, Workbook, writing_workbook
-from oddsdb.delivery.workbook.odds_workbook import ROWS_PER_WORKSHEET
+from oddsdb.delivery.workbook.cells import LONGEST_TEXT, shortened, write_cell
+from oddsdb.delivery.workbook.file import (
+    HEADING,
+    PROSE,
+    ROWS_PER_WORKSHEET,
+    TEXT,
+    TITLE,
+    Workbook,
+    writing_workbook,
+)
 from oddsdb.equipment.own_game import OwnGame
 
 # A title and a line of explanation stand above the headings.
@@ -34,22 +32,71 @@ _NOTE_WIDTH, _LINE_HEIGHT, _TALLEST_ROW = 110, 15, 400
 _NARROWEST = 13
 # Excel shows a longer text as ### in a cell that is formatted as text.
 _LONGEST_WORDS = 254
+_FLAG = "Top prize flag"
 
 
-def _cell_formats(number_format: str, values: Sequence[Any]) -> list[str]:
-    """One notation for the whole column."""
-    if number_format in (CHANCE, RUIN):
-        notation = Notation.fitting(values) if number_format == CHANCE else Notation()
-        return [notation.cell_format(value or 0) for value in values]
-    if number_format == ONE_IN:
-        number_format = "0.00000E+00" if max(filter(None, values), default=0) >= phrases.HUGE else "#,##0.00"
-    return [number_format] * len(values)
+def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
+    table = tables.summary_table(figures)
+    said = ["PAR sheet.", table.explanation]
+    if rare := sum(one.has_rare_top_prize for one in figures):
+        said.append(f"Top prizes rarer than 1 in 100 million: {rare}.")
+    if any(one.top is None for one in figures):
+        said.append(tables.WITHOUT_TOP)
+    if game.notes:
+        said.append("Read the Notes sheet with these figures.")
+    flags = ParColumn(_FLAG, "text", list(map(tables.rare_prize_flag, figures)))
+    ids = ParColumn("Bet id", "text", [one.bet.bet_id for one in figures])
+    return ParTable(table.title, " ".join(said), [*table.columns, flags, ids])
+
+
+def _by_bet(
+    table: ParTable, figures: Sequence[Figures], rows_of: Callable[[Figures], Sized], *, method: bool = False
+) -> ParTable:
+    """Puts the bet's name before each of its rows, and with `method` the bet's method after."""
+    bets = [one.bet for one in figures for _ in range(len(rows_of(one)))]
+    names = ParColumn("Bet", "text", [bet.name for bet in bets])
+    methods = [ParColumn("Method", "method", [bet.method for bet in bets])] if method else []
+    return replace(table, columns=[names, *table.columns, *methods])
+
+
+def _ruin(figures: Sequence[Figures]) -> ParTable:
+    """A row for each question, where the page has a grid. Ruin is solved to 1e-9, so it gets no more decimals."""
+    risks = [risk for one in figures for risk in one.risks]
+    columns = [
+        ParColumn("Bankroll", "whole", [risk.bankroll for risk in risks]),
+        ParColumn("Goal", "whole", [risk.goal for risk in risks]),
+        ParColumn("Plays", "whole", [risk.plays for risk in risks]),
+        ParColumn("Ruin", "chance", [r.lower if r.lower == r.upper else None for r in risks], Notation()),
+        ParColumn(
+            "Lower bound", "chance", [r.lower if r.lower != r.upper else None for r in risks], Notation()
+        ),
+        ParColumn(
+            "Upper bound", "chance", [r.upper if r.lower != r.upper else None for r in risks], Notation()
+        ),
+        ParColumn("Method", "method", [risk.method or tables.PAST_THE_LIMIT for risk in risks]),
+    ]
+    explanation = (
+        "The chance of falling below one stake before the goal, or within the plays, at flat stakes."
+    )
+    return _by_bet(ParTable("Ruin", explanation, columns), figures, lambda one: one.risks)
+
+
+def _lumps(figures: Sequence[Figures]) -> ParTable:
+    lumped = [one for one in figures if one.is_lumped]
+    lumps = [lump for one in lumped for lump in reversed(listed_prizes(one.bet))]
+    columns = [
+        ParColumn("Lump", "payout", [lump.payout for lump in lumps]),
+        ParColumn("Weight", "chance", [lump.chance for lump in lumps]),
+    ]
+    explanation = (
+        "Not prizes: numerical stand-ins with the bet's return and variance, used for bands and ruin."
+    )
+    return _by_bet(ParTable("Lumps", explanation, columns), lumped, lambda one: one.bet.outcomes)
 
 
 def _storable(text: str) -> str:
     """A title taken from a file's name may hold bytes that are no characters."""
-    text = text.encode(errors="replace").decode()
-    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
+    return shortened(text.encode(errors="replace").decode(), LONGEST_TEXT)
 
 
 def _put(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
@@ -58,26 +105,14 @@ def _put(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
     write_cell(sheet, row, column, float(value) if isinstance(value, Fraction) else value, style)
 
 
-def _tab_name(title: str) -> str:
-    """Excel keeps "History" for itself, and counts a character beyond the basic plane as two."""
-    name = "".join(c if c.isprintable() and ord(c) < 0x10000 else " " for c in title).strip()
-    return {"": "Table", "history": f"{name} table"}.get(name.lower(), name)
-
-
-def _width(heading: str, number_format: str, values: Iterator[Any]) -> int:
+def _width(column: ParColumn) -> int:
     """A number that does not fit shows as ###. Headings wrap, and leave room for the filter's button."""
-    if number_format == WORDS:
-        needed = min(max((len(value) for value in values if value), default=0), 90)
-    elif number_format in (CHANCE, RUIN):
-        needed = len("100.0000000000%")
-    else:
-        largest = max((abs(value) for value in values if not isinstance(value, str | None)), default=0)
-        decimals = 9 if number_format == FINE else 4
-        needed = min(len(f"{float(largest):,.{decimals}f}") + (len("00%") if "%" in number_format else 0), 30)
-    return max(needed + 3, *(len(word) + 5 for word in heading.split() or [""]), _NARROWEST)
+    longest = min(max(map(len, column.texts())), 90)
+    # A cell may show a payout with three more decimals than the page does.
+    return max(longest + 6, *(len(word) + 5 for word in column.heading.split() or [""]), _NARROWEST)
 
 
-def _write_explanation(workbook: Workbook, sheet: Any, table: Table) -> None:
+def _write_explanation(workbook: Workbook, sheet: Any, table: ParTable) -> None:
     """Wrapped over the width of the table, so that it prints whole."""
     style = workbook.style(PROSE, font_color="#5D6B7A")
     spanned = len(table.columns)
@@ -87,33 +122,32 @@ def _write_explanation(workbook: Workbook, sheet: Any, table: Table) -> None:
     _put(sheet, 1, 0, table.explanation or None, style)
 
 
-def _write_table(workbook: Workbook, title: str, table: Table) -> None:
-    """Rows that one worksheet cannot hold go on in the next."""
-    most = ROWS_PER_WORKSHEET - _HEADER_ROW
-    for start in range(0, len(table.rows), most):
-        rows, sheet = table.rows[start : start + most], workbook.add_sheet(_tab_name(table.name))
+def _write_table(workbook: Workbook, title: str, table: ParTable) -> None:
+    """Rows that one worksheet cannot hold go on in the next. A table without rows gets no worksheet."""
+    most, formats = ROWS_PER_WORKSHEET - _HEADER_ROW, [column.cell_formats() for column in table.columns]
+    for start in range(0, table.row_count, most):
+        rows, sheet = range(table.row_count)[start : start + most], workbook.add_sheet(table.title)
         sheet.freeze_panes(_HEADER_ROW + 1, 1)
         sheet.repeat_rows(0, _HEADER_ROW)
         sheet.autofilter(_HEADER_ROW, 0, _HEADER_ROW + len(rows), len(table.columns) - 1)
         sheet.set_footer("&RPage &P of &N")
         sheet.set_row(0, 28)
-        _put(sheet, 0, 0, f"{title}: {table.name}", workbook.style(TITLE))
+        _put(sheet, 0, 0, f"{title}: {table.title}", workbook.style(TITLE))
         _write_explanation(workbook, sheet, table)
         sheet.set_row(_HEADER_ROW, 34)
         styles = []
-        for n, (heading, number_format) in enumerate(table.columns):
-            sheet.set_column(n, n, _width(heading, number_format, (row[n] for row in rows)))
-            side: Mapping[str, Any] = TEXT if number_format == WORDS else {"align": "right", "indent": 2}
-            _put(sheet, _HEADER_ROW, n, heading, workbook.style({**HEADING, **side}, text_wrap=True))
-            alarm = {"bold": True, "font_color": "#9A3415"} if heading == FLAG else {}
-            look = {**(TEXT if number_format == WORDS else {}), **alarm}
-            formats = _cell_formats(number_format, [row[n] for row in rows])
-            by_format = {each: workbook.style(look, num_format=each) for each in dict.fromkeys(formats)}
-            styles.append([by_format[each] for each in formats])
+        for n, column in enumerate(table.columns):
+            sheet.set_column(n, n, _width(column))
+            look: Mapping[str, Any] = TEXT if formats[n][0] == "@" else {}
+            side = look or {"align": "right", "indent": 2}
+            _put(sheet, _HEADER_ROW, n, column.heading, workbook.style({**HEADING, **side}, text_wrap=True))
+            if column.heading == _FLAG:
+                look = {**look, "bold": True, "font_color": "#9A3415"}
+            styles.append({each: workbook.style(look, num_format=each) for each in dict.fromkeys(formats[n])})
         for at, row in enumerate(rows, _HEADER_ROW + 1):
-            for n, value in enumerate(row):
-                if value is not None:
-                    _put(sheet, at, n, value, styles[n][at - _HEADER_ROW - 1])
+            for n, column in enumerate(table.columns):
+                if column.values[row] is not None:
+                    _put(sheet, at, n, column.values[row], styles[n][formats[n][row]])
 
 
 def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) -> None:
@@ -125,20 +159,28 @@ def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) 
     _put(sheet, 0, 0, f"{game.title}: Notes", workbook.style(TITLE))
     lines = [
         *((f"Note {n}", note) for n, note in enumerate(game.notes, 1)),
-        *phrases.definitions(figures).items(),
+        *tables.definitions(figures).items(),
         ("Computed by", f"oddsdb {__version__}"),
     ]
     for at, (term, text) in enumerate(lines, 2):
         sheet.set_row(at, min(_LINE_HEIGHT * (len(text) // _NOTE_WIDTH + 1) + 4, _TALLEST_ROW))
         _put(sheet, at, 0, term, workbook.style(PROSE, bold=True))
-        number_format = WORDS if len(text) <= _LONGEST_WORDS else "General"
+        number_format = "@" if len(text) <= _LONGEST_WORDS else "General"
         _put(sheet, at, 1, text, workbook.style(PROSE, num_format=number_format))
 
 
 def write_spreadsheet(game: OwnGame, figures: Sequence[Figures], path: Path) -> None:
+    has_bands = any(one.is_lumped for one in figures)
+    prizes = tables.prize_table([prize for one in figures for prize in one.prizes], has_bands)
     with writing_workbook(path, f"{_storable(game.title)[:200]}{PAR_TITLE_END}") as workbook:
-        for table in figure_tables(game, figures):
+        for table in (
+            _summary(game, figures),
+            _by_bet(tables.large_wins_table(*figures), figures, lambda one: one.at_least, method=True),
+            _by_bet(prizes, figures, lambda one: one.prizes, method=True),
+            _by_bet(tables.bands_table(*figures), figures, lambda one: one.bands),
+            _ruin(figures),
+        ):
             _write_table(workbook, game.title, table)
         _write_notes(workbook, game, figures)
-        for table in further_tables(game, figures):
+        for table in (*map(tables.detail_table, game.details), _lumps(figures)):
             _write_table(workbook, game.title, table)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from urllib.parse import unquote
 
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
@@ -10,7 +9,9 @@ from sqlalchemy.exc import ArgumentError
 from oddsdb.core.errors import OddsError
 
 _FORMS = "Write postgresql://USER@HOST/DATABASE or sqlite:///FILE"
-_ESCAPES = "In a user name or password, write @ as %40, ? as %3F, / as %2F and & as %26"
+_ESCAPES = (
+    "In a user name or password, write @ as %40, ? as %3F, / as %2F, & as %26, % as %25 and a space as %20"
+)
 _AMBIGUOUS = f"The URL can be read in more than one way. {_ESCAPES}. Options follow a ?."
 SECRET_OPTIONS = ("password", "sslpassword", "oauth_client_secret", "scram_client_key", "scram_server_key")
 
@@ -41,41 +42,15 @@ def may_hold_password(text: str) -> bool:
     return bool(re.search(r"://|:.*@|(password|pwd)\s*=", text, re.I))
 
 
-def _libpq_query(query: str) -> str:
-    """Options as SQLAlchemy takes them, respelled for libpq.
+def _has_stray_at(rest: str) -> bool:
+    """Whether libpq would take a piece of a password for a host or a database, which errors then repeat.
 
-    >>> _libpq_query("host=a:1&host=b:2&options=-c+x=1&sslmode=&password=a+b")
-    'options=-c%20x%3D1&password=a+b&host=a,b&port=1,2'
+    >>> [_has_stray_at(rest) for rest in ("me:x@host/bi?user=me@work", "me:x@y@host", "me:1/y@host", "me:x?y@host")]
+    [False, True, True, True]
     """
-    options, hosts, ports = [], [], []
-    for name, _, value in (option.partition("=") for option in query.split("&")):
-        if name == "options":  # Beside a switch, a + can only be meant as a space.
-            value = re.sub(r"(?<=-c)\+|\+(?=-[c-])", "%20", value)
-        if name == "host" and value:
-            with_port = re.fullmatch(r"([^:]*):(\d+)", unquote(value))
-            hosts.append(with_port[1] if with_port else value)
-            ports.append(with_port[2] if with_port else "")
-        elif value:
-            options.append(f"{name}={value.replace('=', '%3D')}")
-    lists = [f"{name}={','.join(items)}" for name, items in (("host", hosts), ("port", ports)) if any(items)]
-    return "&".join(options + lists)
-
-
-def _libpq_url(rest: str) -> str:
-    """The URL, given what follows its scheme, with the characters escaped that only libpq wants escaped.
-
-    >>> _libpq_url("me:5% a/b@host/bi")
-    'postgresql://me:5%25%20a%2Fb@host/bi?'
-    """
-    rest = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", rest).replace(" ", "%20")
     place, _, query = rest.partition("?")
-    # In these cases a piece of the password would be taken for a host, a database or an option.
-    if place.count("@") > 1 or ("@" in query and "/" not in place):
-        raise OddsError(_AMBIGUOUS)
-    place = re.sub(r"^[^:/]*:[^@]*@", lambda login: login[0].replace("/", "%2F"), place)
-    if any("@" in option.partition("=")[0] for option in query.split("&")):
-        raise OddsError(_AMBIGUOUS)
-    return f"postgresql://{place}?{_libpq_query(query)}"
+    login_and_hosts, slash, database = place.partition("/")
+    return login_and_hosts.count("@") > 1 or "@" in (database if slash else query)
 
 
 def _postgres_options(rest: str) -> dict[str, str]:
@@ -87,14 +62,15 @@ def _postgres_options(rest: str) -> dict[str, str]:
             'Publishing to PostgreSQL needs psycopg. Run `pip install "psycopg[binary]"`, '
             "or where that has no wheel, install PostgreSQL's libpq and run `pip install psycopg`."
         ) from None
+    if _has_stray_at(rest):
+        raise OddsError(_AMBIGUOUS)
     try:
-        options = {name: str(value) for name, value in conninfo_to_dict(_libpq_url(rest)).items() if value}
-    except (ProgrammingError, UnicodeError) as error:
-        if "query parameter" in str(error):
-            raise OddsError(
-                f"The URL has an option that PostgreSQL does not know. Check its spelling. {_ESCAPES}."
-            ) from None
-        raise OddsError(f"The URL cannot be read. {_FORMS}. {_ESCAPES}.") from None
+        parsed = conninfo_to_dict(f"postgresql://{rest}")
+    except (ProgrammingError, UnicodeError):
+        raise OddsError(
+            f"The URL cannot be read, or has an option that PostgreSQL does not know. {_FORMS}. {_ESCAPES}."
+        ) from None
+    options = {name: str(value) for name, value in parsed.items() if value}
     if any(may_hold_password(value) for name, value in options.items() if name not in SECRET_OPTIONS):
         raise OddsError(_AMBIGUOUS)
     if not re.fullmatch(r"[0-9,]*", options.get("port", "")):

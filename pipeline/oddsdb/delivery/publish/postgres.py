@@ -2,26 +2,31 @@
 
 Tables are refilled by DELETE. Swapping in a new table would leave users' views and grants on the old one, and
 TRUNCATE would lock dashboards out and then show an empty table to any whose snapshot is older than the commit.
+Nothing is altered that is right already, since ALTER TABLE keeps readers waiting until the commit.
 """
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 from zlib import crc32
 
 from duckdb import DuckDBPyConnection
 from sqlalchemy import Connection, Engine, NullPool, create_engine
+from sqlalchemy.exc import IntegrityError
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.publish import postgres_keys as keys
-from oddsdb.delivery.publish.postgres_copy import copy_stream
-from oddsdb.delivery.publish.postgres_types import COLUMN_LEDGER, LEDGER, LONGEST_NAME, load_of, server_type
+from oddsdb.delivery.publish.postgres_rows import COLUMN_LEDGER, LEDGER, LONGEST_NAME, csv_chunks, server_type
 from oddsdb.delivery.publish.target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
 from oddsdb.delivery.selection import BETS
 from oddsdb.runtime.progress import Progress
 from oddsdb.warehouse.reading.published import Column, Relation
 
+DEFER_THE_KEY = "Drop the key, or make it ON DELETE NO ACTION DEFERRABLE INITIALLY DEFERRED."
+
+_FOREIGN_KEY = "oddsdb_bet_id"
+_OUR_KEY = "Declared by oddsdb publish."
 # A regclass tells our table from a later one of the same name, and survives a dump and restore.
 _LEDGER_COMMENT = "The tables that oddsdb publish created, and may refill."
 # Made only once a user's own relation is published.
@@ -42,21 +47,34 @@ def postgres_engine(options: Mapping[str, str], schema: str) -> Engine:
     }
     return create_engine(
         "postgresql+psycopg://",
-        connect_args={**defaults, **options, "client_encoding": "utf8"},
+        # pgbouncer would hand a prepared statement's name on to the next client.
+        connect_args={**defaults, **options, "client_encoding": "utf8", "prepare_threshold": None},
         poolclass=NullPool,
         # A publish that has waited for another must see what that one committed.
         isolation_level="READ COMMITTED",
     )
 
 
-class _Postgres:
-    def __init__(self, connection: Connection, schema: str, source: DuckDBPyConnection) -> None:
+class _Index(NamedTuple):
+    name: str
+    columns: list[str]
+    is_primary: bool
+    # Whether it has the name that PostgreSQL gives to the plain index that we create.
+    is_plain: bool
+    # The name of its constraint, if that is a primary key that we declared.
+    our_key: str | None
+
+
+class PostgresTarget:
+    def __init__(
+        self, connection: Connection, schema: str, source: DuckDBPyConnection, progress: Progress
+    ) -> None:
         self._connection = connection
         self._schema = schema
         self._source = source
-        self._chunks: Iterator[bytes | None] = iter(())
         self._ledger = identifier(schema, LEDGER)
         self._created: set[str] = set()
+        self._enter(progress)
 
     def _run(self, statement: str) -> None:
         run(self._connection, statement)
@@ -70,9 +88,11 @@ class _Postgres:
     def _oid(self, name: str) -> str:
         return f"to_regclass({literal(self._table(name))})"
 
-    def enter(self, progress: Progress) -> None:
+    def _enter(self, progress: Progress) -> None:
         """Takes the schema's lock, and makes the schema and the ledger if they are missing."""
         self._run("set local standard_conforming_strings = on; set local intervalstyle = postgres")
+        # A policy would let DELETE skip rows in silence. With this, the server refuses and says why.
+        self._run("set local row_security = off")
         # One sort in memory, which sees that the rows are in order. A small sample suffices for first statistics.
         self._run("""
             set local maintenance_work_mem = '256MB'; set local max_parallel_maintenance_workers = 0;
@@ -133,26 +153,78 @@ class _Postgres:
     def linked(self) -> set[str]:
         query = f"""
             select table_name from {self._ledger}
-            join pg_constraint on conrelid = table_id and conname = {literal(keys.FOREIGN_KEY)}"""
+            join pg_constraint on conrelid = table_id and conname = {literal(_FOREIGN_KEY)}"""
         return set(run(self._connection, query).scalars()) & self.ours()
 
     def unlink(self, name: str) -> None:
-        self._run(f"alter table {self._table(name)} drop constraint {keys.FOREIGN_KEY}")
+        self._run(f"alter table {self._table(name)} drop constraint {_FOREIGN_KEY}")
 
     def link(self, names: Sequence[str]) -> None:
         """The keys are deferred, so that `bets` can be emptied and refilled under them."""
         if self.linked():
             # A table cannot be altered while checks of its rows are pending.
-            self._run(f"set constraints {self._table(keys.FOREIGN_KEY)} immediate")
+            self._run(f"set constraints {self._table(_FOREIGN_KEY)} immediate")
         for name in names:
             self._run(f"""
-                alter table {self._table(name)} add constraint {keys.FOREIGN_KEY}
+                alter table {self._table(name)} add constraint {_FOREIGN_KEY}
                 foreign key (bet_id) references {self._table(BETS)} (bet_id) deferrable initially deferred""")
 
-    @contextmanager
-    def loading(self, relations: Sequence[Relation]) -> Iterator[None]:
-        with copy_stream(self._source, [load_of(relation) for relation in relations]) as self._chunks:
-            yield
+    def _indexes(self, table: str) -> list[_Index]:
+        query = f"""
+            select
+                indexrelid::regclass::text,
+                array(
+                    select attname::text from unnest(indkey) with ordinality as k (attnum, place)
+                    join pg_attribute using (attnum) where attrelid = indrelid order by place
+                ),
+                indisprimary,
+                not indisunique and relname ~ '_idx[0-9]*$',
+                (
+                    select conname from pg_constraint
+                    where conindid = indexrelid and obj_description(oid, 'pg_constraint') = {literal(_OUR_KEY)}
+                )
+            from pg_index join pg_class on pg_class.oid = indexrelid
+            where indrelid = {literal(table)}::regclass and indpred is null"""
+        return [_Index(*row) for row in run(self._connection, query)]
+
+    def _drop_outdated_key(self, table: str, key: list[str]) -> None:
+        for index in self._indexes(table):
+            if index.our_key and index.columns != key:
+                nullable = ", ".join(
+                    f"alter column {identifier(name)} drop not null" for name in index.columns
+                )
+                self._run(f"alter table {table} drop constraint {identifier(index.our_key)}")
+                self._run(f"alter table {table} {nullable}")
+
+    def _add_key(self, table: str, key: list[str]) -> None:
+        """It replaces the plain index on the same columns. A primary key that the user declared stays."""
+        indexes = self._indexes(table)
+        if any(index.is_primary for index in indexes):
+            return
+        self._run(f"alter table {table} add primary key ({', '.join(map(identifier, key))})")
+        name = self._value(
+            f"select conname from pg_constraint where conrelid = {literal(table)}::regclass and contype = 'p'"
+        )
+        self._run(f"comment on constraint {identifier(str(name))} on {table} is {literal(_OUR_KEY)}")
+        for index in indexes:
+            if index.is_plain and index.columns == key:
+                self._run(f"drop index {index.name}")
+
+    def _add_index(self, table: str, key: list[str]) -> None:
+        if all(index.columns != key for index in self._indexes(table)):
+            self._run(f"create index on {table} ({', '.join(map(identifier, key))})")
+
+    def _identify_rows(self, table: str, key: list[str]) -> None:
+        """Under a publication, DELETE needs a replica identity: the primary key, or failing that the whole row."""
+        if key:
+            # If old rows break the key, it is added once they are gone.
+            with suppress(IntegrityError), self._connection.begin_nested():
+                self._add_key(table, key)
+        needs_key = self._value(
+            f"select relreplident = 'd' from pg_class where oid = {literal(table)}::regclass"
+        )
+        if needs_key and not any(index.is_primary for index in self._indexes(table)):
+            self._run(f"alter table {table} replica identity full")
 
     def _record_columns(self, relation: Relation) -> None:
         ledger, name = self._table(COLUMN_LEDGER), literal(relation.name)
@@ -184,14 +256,13 @@ class _Postgres:
             select conrelid::regclass::text from pg_constraint
             where confrelid = {self._oid(relation.name)} and confdeltype not in ('a', 'r')"""):
             raise OddsError(
-                f"Refilling {relation.name} would change rows of {dependant}, through a foreign key. "
-                "Drop the key, or make it ON DELETE NO ACTION DEFERRABLE INITIALLY DEFERRED."
+                f"Refilling {relation.name} would change rows of {dependant}, through a foreign key. {DEFER_THE_KEY}"
             )
         for column in new_columns:
             self._run(f"alter table {table} add column {self._definition(column)}")
         key = primary_key_of(relation)
-        keys.drop_outdated_key(self._connection, table, key)
-        keys.identify_rows(self._connection, table, key)
+        self._drop_outdated_key(table, key)
+        self._identify_rows(table, key)
         self._run(f"delete from only {table}")
 
     def reshape(self, relation: Relation) -> None:
@@ -210,13 +281,13 @@ class _Postgres:
     def _copy(self, relation: Relation) -> int:
         columns = ", ".join(identifier(column.name) for column in relation.columns)
         # Frozen rows show in every snapshot, so a new table is never seen empty either.
-        options = f"format {load_of(relation).format}, freeze {relation.name in self._created}"
+        options = f"format csv, freeze {relation.name in self._created}"
         driver = self._connection.connection.driver_connection
         assert driver is not None
         with driver.cursor() as cursor:
             with cursor.copy(f"copy {self._table(relation.name)} ({columns}) from stdin ({options})") as copy:
-                while (chunk := next(self._chunks)) is not None:
-                    copy.write(memoryview(chunk))
+                for chunk in csv_chunks(self._source, relation):
+                    copy.write(chunk)
             count: int = cursor.rowcount
         return count
 
@@ -228,20 +299,12 @@ class _Postgres:
             for column in relation.columns
         ]
         if primary_key_of(relation):
-            keys.add_key(self._connection, table, key)
+            self._add_key(table, key)
         else:
-            keys.identify_rows(self._connection, table, [])
+            self._identify_rows(table, [])
             if key:
-                keys.add_index(self._connection, table, key)
+                self._add_index(table, key)
         self._run("; ".join([*statements, f"analyze {table}"]))
         if relation.is_users:
             self._record_columns(relation)
         return count
-
-
-def postgres_target(
-    connection: Connection, schema: str, source: DuckDBPyConnection, progress: Progress
-) -> _Postgres:
-    target = _Postgres(connection, schema, source)
-    target.enter(progress)
-    return target

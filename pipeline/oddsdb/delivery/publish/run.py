@@ -11,16 +11,24 @@ from oddsdb.core.errors import OddsError, first_line
 from oddsdb.delivery.copy_descriptions import as_left, described_as_copy, is_dictionary
 from oddsdb.delivery.files import reserve
 from oddsdb.delivery.publish.address import Address, may_hold_password, parse_url
-from oddsdb.delivery.publish.foreign_keys import tables_to_link
-from oddsdb.delivery.publish.postgres import postgres_engine, postgres_target
-from oddsdb.delivery.publish.postgres_types import fit_to_postgres
-from oddsdb.delivery.publish.sqlite import fit_to_sqlite, sqlite_engine, sqlite_target
+from oddsdb.delivery.publish.postgres import DEFER_THE_KEY, PostgresTarget, postgres_engine
+from oddsdb.delivery.publish.postgres_rows import fit_to_postgres
+from oddsdb.delivery.publish.sqlite import SqliteTarget, fit_to_sqlite, sqlite_engine
 from oddsdb.delivery.publish.target import Target, new_columns, refuse_added_columns, with_key_checked
-from oddsdb.delivery.selection import BETS, Selection, listed, narrowed, note_incomplete_joins
+from oddsdb.delivery.selection import (
+    BET_ID,
+    BETS,
+    Selection,
+    is_bets,
+    listed,
+    narrowed,
+    note_incomplete_joins,
+)
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.reading.published import (
+    FEATURED_REMARK,
     Relation,
     chosen_relations,
     hand_made_objects,
@@ -31,32 +39,50 @@ from oddsdb.warehouse.reading.published import (
 
 _DEFAULT_SCHEMA = "odds"
 _BUSY = "Another publish or a long query holds a lock: try again when it ends."
-_RIGHTS = "Publish as the user who owns the tables and may create more in the schema."
-_IN_USE = "A view on the server uses a column that you removed or changed. Drop the view, and publish again."
 # By PostgreSQL's SQLSTATE, or the name of SQLite's error.
 _CURES = {
     "55P03": _BUSY,
     "40P01": _BUSY,
     "SQLITE_BUSY": _BUSY,
-    "42501": _RIGHTS,
-    "2BP01": _IN_USE,
-    "0A000": _IN_USE,
+    "42501": "Publish as the user who owns the tables and may create more in the schema.",
+    "2BP01": "Drop what depends on it, and publish again.",
+    "23503": f"{DEFER_THE_KEY} Rows that it refers to must be in the new copy too.",
     "42701": "Rename the column.",
     "22021": "PostgreSQL's text cannot hold a NUL character. Remove it, or cast the column to BLOB.",
+    "22P05": "Publish to a database that was created with ENCODING 'UTF8'.",
     "SQLITE_NOTADB": "Name an SQLite file, or a new one.",
 }
 
 
+def _reason_and_cure(error: BaseException, usual_cure: str) -> tuple[str, str]:
+    """The reason is in the server's own words."""
+    code = getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorname", "")
+    report = getattr(error, "diag", None)
+    # Classes 08 and 57 are a connection that failed or was ended.
+    if not (report and report.message_primary) or str(code).startswith(("08", "57")):
+        return str(error).strip().partition("\n")[0], _CURES.get(code, usual_cure)
+    reason = ". ".join(filter(None, [report.message_primary, report.message_detail]))
+    # The server's hint for a dependency is CASCADE, which would drop the user's objects unseen.
+    hint = None if code == "2BP01" else report.message_hint
+    return reason, hint or _CURES.get(code, "Change that on the server, and publish again.")
+
+
 @contextmanager
-def _explained(engine: Engine, address: Address, what: str, cure: str) -> Iterator[None]:
-    """Turns a driver's error into one line. The original is left out, as a traceback could show a password."""
+def _explained(
+    engine: Engine, address: Address, what: str, cure: str, if_cut_off: str = ""
+) -> Iterator[None]:
+    """Turns a driver's error into one line. The original is left out, as a traceback could show a password.
+
+    `if_cut_off` is said in place of `what` if the connection was lost.
+    """
     try:
         yield
     except (SQLAlchemyError, engine.dialect.loaded_dbapi.Error, UnicodeError) as error:
-        cause = getattr(error, "orig", None) or error
-        code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", "")
-        gist = first_line(Exception(address.without_passwords(str(cause)).strip().partition("\n")[0]))
-        raise OddsError(f"{what}: {gist.rstrip('.')}. {_CURES.get(str(code), cure)}") from None
+        reason, known_cure = _reason_and_cure(getattr(error, "orig", None) or error, cure)
+        if getattr(error, "connection_invalidated", False):
+            what = if_cut_off or what
+        gist = first_line(Exception(address.without_passwords(reason))).rstrip(".")
+        raise OddsError(f"{what}: {gist}. {known_cure}") from None
 
 
 def _as_copy(
@@ -70,6 +96,41 @@ def _as_copy(
         as_left(r, target.comment(r.name), target.columns(r.name)) for r in earlier if r not in dictionary
     ]
     return described_as_copy(source, relations + dictionary, beside)
+
+
+def _may_refer(relation: Relation) -> bool:
+    return any(column.name == BET_ID for column in relation.columns)
+
+
+def _bets_are_featured(target: Target, new_bets: Relation | None) -> bool:
+    if new_bets:
+        return is_bets(new_bets) and new_bets.featured_only
+    return BETS in target.ours() and target.comment(BETS).endswith(FEATURED_REMARK)
+
+
+def _tables_to_link(
+    source: DuckDBPyConnection, target: Target, relations: Sequence[Relation], selection: Selection
+) -> set[str]:
+    """The tables that are to have a foreign key from `bet_id` to `bets`.
+
+    `--featured` adds such keys. One that is there stays while it holds, unless the whole copy changes kind.
+    Only a `bets` of featured bets is referred to: with every bet, a refill would check millions of rows one by one.
+    """
+    new = {relation.name: relation for relation in relations}
+    if not (selection.featured or selection.names) or not _bets_are_featured(target, new.get(BETS)):
+        return set()
+
+    def bet_ids(name: str) -> set[str]:
+        if name not in new:
+            return target.bet_ids(name)
+        with naming_failures(new[name]):
+            query = f"select distinct bet_id from (from {new[name].source}) where bet_id is not null"
+            return {bet_id for (bet_id,) in source.execute(query).fetchall()}
+
+    wanted = target.linked() | {relation.name for relation in relations if relation.refers_to_bets}
+    wanted -= {relation.name for relation in relations if not _may_refer(relation)}
+    bets = bet_ids(BETS) if wanted else set()
+    return {name for name in wanted if bet_ids(name) <= bets}
 
 
 def _unlink(target: Target, links: set[str], progress: Progress) -> None:
@@ -173,22 +234,20 @@ def publish(
         # Closing the connection before the commit undoes everything.
         with _explained(engine, address, "Nothing was published", check), connection:
             target: Target = (
-                sqlite_target(connection, source)
+                SqliteTarget(connection, source)
                 if is_file
-                else postgres_target(connection, schema, source, progress)
+                else PostgresTarget(connection, schema, source, progress)
             )
             # SQLite has refused any file of another kind, but it would take an empty one.
             reserve([user_path(address.file)] if address.file else [])
             tables = _as_copy(source, target, relations, selection)
-            links = tables_to_link(source, target, tables, selection)
+            links = _tables_to_link(source, target, tables, selection)
             _unlink(target, links, progress)
-            with target.loading(tables):
-                counts = _copy(target, tables, progress)
+            counts = _copy(target, tables, progress)
             target.link(sorted(links - target.linked()))
             left = sorted(target.ours() - counts.keys())
-            with _explained(
-                engine, address, "The commit was not confirmed", f"The tables are all old or all new. {check}"
-            ):
+            unconfirmed = "The commit was not confirmed, so the tables are all old or all new"
+            with _explained(engine, address, "Nothing was published", check, if_cut_off=unconfirmed):
                 connection.commit()
         if left and not names:
             _note_left(source, left, progress)

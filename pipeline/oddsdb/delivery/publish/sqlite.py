@@ -1,9 +1,13 @@
-"""Publishing to an SQLite file. It has no COMMENT ON, but keeps the comments inside a CREATE TABLE."""
+"""Publishing to an SQLite file.
 
+Only a table's CREATE TABLE holds its comments and keys. To change them, the table is made anew.
+"""
+
+import json
 import re
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
-from itertools import count, filterfalse
+from contextlib import suppress
+from itertools import count, filterfalse, pairwise
 
 from duckdb import DuckDBPyConnection
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
@@ -11,16 +15,7 @@ from sqlalchemy.exc import OperationalError
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.casts import as_text, base_type, recast, survives
-from oddsdb.delivery.publish.sqlite_tables import (
-    FOREIGN_KEY,
-    comment,
-    create_table,
-    definition_of,
-    is_generated,
-    parts_of,
-    remake_table,
-)
+from oddsdb.delivery.column_types import as_text, base_type, recast, survives
 from oddsdb.delivery.publish.target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
 from oddsdb.runtime.paths import user_path
 from oddsdb.warehouse.reading.published import Column, Relation
@@ -44,6 +39,71 @@ _TYPES = {name: name for name in ("BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DAT
 _WIDE_INTEGERS = ("UBIGINT", "HUGEINT", "UHUGEINT", "BIGNUM")
 
 
+_FOREIGN_KEY = 'foreign key ("bet_id") references "bets" ("bet_id") deferrable initially deferred'
+# Comments, strings and quoted names, in which commas and brackets mean nothing.
+_QUOTED = re.compile(r"""/\*.*?\*/|--[^\n]*|'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]""", re.S)
+
+
+def _sql_comment(text: str) -> str:
+    return f"/* {text.replace('*/', '* /')} */"
+
+
+def _blanked(sql: str) -> str:
+    return _QUOTED.sub(lambda quoted: " " * len(quoted[0]), sql)
+
+
+def _parts_of(definition: str) -> list[str]:
+    """The columns and constraints.
+
+    >>> _parts_of('create table t (a /* x, y */ DECIMAL(3,1), primary key (a, b))')
+    ['a /* x, y */ DECIMAL(3,1)', 'primary key (a, b)']
+    """
+    cuts, depth = [], 0
+    for place, character in enumerate(_blanked(definition)):
+        depth += character == "("
+        if depth == 1 and character in "(,)":
+            cuts.append(place)
+        depth -= character == ")"
+    return [definition[start + 1 : end].strip() for start, end in pairwise(cuts)]
+
+
+def _is_generated(part: str) -> bool:
+    return bool(re.search(r"\bas\s*\(", _blanked(part), re.I))
+
+
+def _definition_of(connection: Connection, name: str) -> str:
+    query = f"select sql from sqlite_master where type = 'table' and name = {literal(name)}"
+    return str(run(connection, query).scalar_one())
+
+
+def _create_table(connection: Connection, name: str, parts: Sequence[str]) -> None:
+    body = ",\n  ".join(parts)
+    run(connection, f"create table {identifier(name)} (\n  {body}\n)")
+
+
+def _remake_table(connection: Connection, name: str, parts: Sequence[str], keep_rows: bool = False) -> None:
+    """Its triggers stay, and so do the indexes whose columns do."""
+    table = identifier(name)
+    query = f"""
+        select sql, (select json_group_array(lower(name)) from pragma_index_info(attached.name) where name not null)
+        from sqlite_master as attached
+        where tbl_name = {literal(name)} collate nocase and type != 'table' and sql is not null"""
+    attached = run(connection, query).all()
+    stored = run(connection, f"select name from pragma_table_info({literal(name)})").scalars()
+    columns = ", ".join(map(identifier, stored))
+    if keep_rows:
+        run(connection, f"create temp table oddsdb_rows as select {columns} from {table}")
+    run(connection, f"drop table {table}")
+    _create_table(connection, name, parts)
+    if keep_rows:
+        run(connection, f"insert into {table} ({columns}) select * from temp.oddsdb_rows")
+        run(connection, "drop table temp.oddsdb_rows")
+    kept = set(run(connection, f"select lower(name) from pragma_table_xinfo({literal(name)})").scalars())
+    for statement, indexed in attached:
+        if kept.issuperset(json.loads(indexed)):
+            run(connection, statement)
+
+
 def sqlite_engine(file: str) -> Engine:
     path = user_path(file)
     if path.is_dir() or not path.parent.is_dir():
@@ -55,7 +115,7 @@ def sqlite_engine(file: str) -> Engine:
 
 def _mark(name: str) -> str:
     """Goes when the table goes, and fits no other name."""
-    return comment(f"oddsdb publish created {name}, and may refill it.")
+    return _sql_comment(f"oddsdb publish created {name}, and may refill it.")
 
 
 def fit_to_sqlite(source: DuckDBPyConnection, relation: Relation) -> Relation:
@@ -95,10 +155,17 @@ def _with_nan_as_text(row: tuple[object, ...]) -> tuple[object, ...]:
     return tuple([value if value == value else "NaN" for value in row])
 
 
-class _Sqlite:
+class SqliteTarget:
     def __init__(self, connection: Connection, source: DuckDBPyConnection) -> None:
         self._connection = connection
         self._source = source
+        # With foreign keys on, a DELETE could cascade into a user's table.
+        for statement in (
+            "pragma foreign_keys = off",
+            f"pragma cache_size = -{_CACHE_KIB}",
+            "begin immediate",
+        ):
+            run(connection, statement)
 
     def ours(self) -> set[str]:
         tables = run(self._connection, "select name, sql from sqlite_master where type = 'table'")
@@ -114,17 +181,17 @@ class _Sqlite:
 
     def made_columns(self, name: str) -> set[str]:
         """Ours have a comment between the name and the type."""
-        definition = definition_of(self._connection, name)
+        definition = _definition_of(self._connection, name)
         return {column for column in self.columns(name) if f"{identifier(column)} /* " in definition}
 
     def type_of(self, column: Column) -> str:
         return column.data_type if base_type(column) == "DECIMAL" else _TYPES.get(column.data_type, "TEXT")
 
     def _definition(self, column: Column) -> str:
-        return f"{identifier(column.name)} {comment(column.description)} {self.type_of(column)}"
+        return f"{identifier(column.name)} {_sql_comment(column.description)} {self.type_of(column)}"
 
     def comment(self, name: str) -> str:
-        after_mark = definition_of(self._connection, name).partition(_mark(name))[2]
+        after_mark = _definition_of(self._connection, name).partition(_mark(name))[2]
         return after_mark.partition("/* ")[2].partition(" */")[0]
 
     def bet_ids(self, name: str) -> set[str]:
@@ -132,33 +199,30 @@ class _Sqlite:
         return set(run(self._connection, query).scalars())
 
     def _stored_parts(self, name: str) -> list[str]:
-        return parts_of(definition_of(self._connection, name))
+        return _parts_of(_definition_of(self._connection, name))
 
     def linked(self) -> set[str]:
-        return {name for name in self.ours() if FOREIGN_KEY in definition_of(self._connection, name)}
+        return {name for name in self.ours() if _FOREIGN_KEY in _definition_of(self._connection, name)}
 
     def unlink(self, name: str) -> None:
-        parts = [part for part in self._stored_parts(name) if part != FOREIGN_KEY]
-        remake_table(self._connection, name, parts, keep_rows=True)
+        parts = [part for part in self._stored_parts(name) if part != _FOREIGN_KEY]
+        _remake_table(self._connection, name, parts, keep_rows=True)
 
     def link(self, names: Sequence[str]) -> None:
         for name in names:
-            remake_table(self._connection, name, [*self._stored_parts(name), FOREIGN_KEY], keep_rows=True)
-
-    def loading(self, relations: Sequence[Relation]) -> AbstractContextManager[None]:
-        return nullcontext()
+            _remake_table(self._connection, name, [*self._stored_parts(name), _FOREIGN_KEY], keep_rows=True)
 
     def _parts(self, relation: Relation, columns: Sequence[Column], stored: Sequence[str] = ()) -> list[str]:
         """Of the `stored` parts, the foreign key stays, and the generated columns that the user added."""
         first, *rest = map(self._definition, columns)
-        parts = ["\n  ".join([_mark(relation.name), comment(relation.comment), first]), *rest]
-        parts += filter(is_generated, stored)
+        parts = ["\n  ".join([_mark(relation.name), _sql_comment(relation.comment), first]), *rest]
+        parts += filter(_is_generated, stored)
         if key := primary_key_of(relation):
             parts.append(f"primary key ({', '.join(map(identifier, key))})")
-        return parts + [FOREIGN_KEY] * (FOREIGN_KEY in stored)
+        return parts + [_FOREIGN_KEY] * (_FOREIGN_KEY in stored)
 
     def create(self, relation: Relation) -> None:
-        create_table(self._connection, relation.name, self._parts(relation, relation.columns))
+        _create_table(self._connection, relation.name, self._parts(relation, relation.columns))
 
     def _renew(self, relation: Relation, columns: Sequence[Column]) -> None:
         stored = self._stored_parts(relation.name)
@@ -166,7 +230,7 @@ class _Sqlite:
         if parts == stored:
             run(self._connection, f"delete from {identifier(relation.name)}")
         else:
-            remake_table(self._connection, relation.name, parts)
+            _remake_table(self._connection, relation.name, parts)
 
     def empty(self, relation: Relation, new_columns: list[Column]) -> None:
         by_name = {column.name: column for column in relation.columns}
@@ -228,10 +292,3 @@ class _Sqlite:
         if not relation.key_holds:
             self._index(relation.name, key_of(relation))
         return copied
-
-
-def sqlite_target(connection: Connection, source: DuckDBPyConnection) -> _Sqlite:
-    # With foreign keys on, a DELETE could cascade into a user's table.
-    for statement in ("pragma foreign_keys = off", f"pragma cache_size = -{_CACHE_KIB}", "begin immediate"):
-        run(connection, statement)
-    return _Sqlite(connection, source)

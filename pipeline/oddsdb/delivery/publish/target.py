@@ -1,7 +1,6 @@
 """What publishing needs of a server, and the rules that hold on every one."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -10,7 +9,7 @@ from sqlalchemy import Connection, CursorResult
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier
-from oddsdb.delivery.casts import always
+from oddsdb.delivery.column_types import always
 from oddsdb.warehouse.reading.published import Column, Relation
 
 # How long to wait for another publish, or for a reader that holds a lock.
@@ -49,9 +48,6 @@ class Target(Protocol):
 
     def link(self, names: Sequence[str]) -> None:
         """Declares that foreign key on these tables, once all are filled."""
-
-    def loading(self, relations: Sequence[Relation]) -> AbstractContextManager[None]:
-        """Within it, these relations are filled, in this order."""
 
     def create(self, relation: Relation) -> None:
         """Makes an empty table, marked as ours."""

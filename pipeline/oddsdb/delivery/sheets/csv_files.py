@@ -10,7 +10,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.column_types import kind_of
 from oddsdb.delivery.workbook.cells import chance_notation
 from oddsdb.warehouse.reading.published import Column, Relation
 

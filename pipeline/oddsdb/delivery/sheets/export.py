@@ -4,30 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection, ParserException
 
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.delivery.column_kinds import columns_of
+from oddsdb.delivery.column_types import columns_of
 from oddsdb.delivery.copy_descriptions import described_as_copy
-from oddsdb.delivery.file_names import WALL_PREFIX, file_stems, free_name, safe_stem
+from oddsdb.delivery.file_names import (
+    QUERY_DESCRIPTION,
+    QUERY_NAME,
+    WALL_PREFIX,
+    WORKBOOK_NAME,
+    file_stems,
+    free_name,
+    safe_stem,
+)
 from oddsdb.delivery.files import reserve, reserve_file, writing_into
 from oddsdb.delivery.selection import Selection, listed, narrowed, note_incomplete_joins
 from oddsdb.delivery.sheets.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
-from oddsdb.delivery.sheets.csv_folder import beside, write_csv_files
-from oddsdb.delivery.sheets.datapackage import (
+from oddsdb.delivery.sheets.csv_folder import (
     USUAL_NAME,
+    beside,
     package_name,
     stored_settings,
+    untouched_in,
+    write_csv_files,
     write_package,
 )
 from oddsdb.delivery.sheets.parquet_files import write_parquet
-from oddsdb.delivery.sheets.untouched import QUERY_DESCRIPTION, QUERY_NAME, WORKBOOK_NAME, untouched_in
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
-from oddsdb.runtime.progress import SILENT, Progress, with_notes
+from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads, user_sql
 from oddsdb.warehouse.reading.published import Relation, Relations, naming_failures, without
 
@@ -35,6 +44,8 @@ if TYPE_CHECKING:
     from oddsdb.delivery.sheets.wall_sheets import WallSheet
 
 _FORMATS = ("csv", "parquet", "xlsx")
+# A workbook takes a longer relation only by name.
+MOST_ROWS_UNASKED = 100_000
 
 
 def _dialect(to: str, locale: str | None) -> Dialect:
@@ -174,6 +185,15 @@ def _write_parquet_folder(
     return files
 
 
+def _too_long(is_named: bool, relation: Relation, count: int) -> str | None:
+    """Why a workbook leaves the relation out, if it does."""
+    if is_named or count <= MOST_ROWS_UNASKED:
+        return None
+    why = f"it has over {MOST_ROWS_UNASKED:,} rows. Name it: oddsdb export {relation.name} --to xlsx"
+    note(f"The workbook leaves out {relation.name}, as {why}")
+    return f"Left out, as {why}"
+
+
 @with_notes
 def export(
     names: Sequence[str] = (),
@@ -250,14 +270,9 @@ def export(
                 from oddsdb.delivery.workbook.odds_workbook import write_workbook
 
                 files = [workbook]
+                is_named = bool(selection.names) or query is not None
                 write_workbook(
-                    connection,
-                    scratch / workbook,
-                    walls=walls(),
-                    relations=relations,
-                    named=bool(selection.names) or query is not None,
-                    settings=stored_settings(connection),
-                    progress=progress,
+                    connection, scratch / workbook, walls(), relations, partial(_too_long, is_named)
                 )
     if not featured and any(relation.featured_only for relation in relations):
         progress.note("Sheets that span all games hold the featured bets. --all takes every bet.")

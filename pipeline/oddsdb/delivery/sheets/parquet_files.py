@@ -4,6 +4,7 @@ Left to itself, DuckDB would round a HUGEINT to a double, cut an interval to mil
 one, and drop a time's offset. Such columns get a type that holds them.
 """
 
+import glob
 import json
 import re
 from pathlib import Path
@@ -11,7 +12,9 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.casts import always, recast, survives
+from oddsdb.delivery.column_types import always, recast, survives
+from oddsdb.delivery.file_names import QUERY_DESCRIPTION
+from oddsdb.warehouse.reading.connections import in_memory
 from oddsdb.warehouse.reading.published import Column, Relation
 
 _AS_NUMBERS = {
@@ -65,3 +68,25 @@ def write_parquet(connection: DuckDBPyConnection, relation: Relation, folder: Pa
     rows = recast(relation, types).select()
     connection.execute(f"copy ({rows}) to {literal(folder / name)} (format parquet, kv_metadata {{{notes}}})")
     return name
+
+
+def is_our_parquet(path: Path, query_name: str) -> bool:
+    """To edit Parquet is to write it anew. DuckDB then drops our metadata, and other programs sign the file."""
+    # DuckDB reads a name as a pattern.
+    name = [glob.escape(str(path.absolute()))]
+    try:
+        with in_memory() as connection:
+            found = connection.execute("select decode(key), decode(value) from parquet_kv_metadata(?)", name)
+            notes = dict(found.fetchall())
+            ((writer,),) = connection.execute(
+                "select created_by from parquet_file_metadata(?)", name
+            ).fetchall()
+        return (
+            str(writer).startswith("DuckDB")
+            and notes.keys() == {"description", "columns"}
+            and isinstance(json.loads(notes["columns"]), dict)
+            # Under any other name, a query's result has been put there by the user.
+            and (path.stem == query_name or not notes["description"].startswith(QUERY_DESCRIPTION))
+        )
+    except Exception:  # The file can hold anything, and what cannot be read is not ours.
+        return False

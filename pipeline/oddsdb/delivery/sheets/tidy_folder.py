@@ -4,39 +4,47 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import literal
-from oddsdb.delivery.file_names import WALL_PREFIX, safe_stem
+from oddsdb.delivery.file_names import QUERY_DESCRIPTION, WALL_PREFIX, WORKBOOK_NAME, safe_stem
 from oddsdb.delivery.files import reserve, writing_into
+from oddsdb.delivery.selection import row_count
 from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect
-from oddsdb.delivery.sheets.csv_folder import write_csv_files
-from oddsdb.delivery.sheets.datapackage import Json, listed_in, package_name, stored_settings, write_package
-from oddsdb.delivery.sheets.untouched import QUERY_DESCRIPTION, WORKBOOK_NAME, untouched_in
+from oddsdb.delivery.sheets.csv_folder import (
+    Json,
+    listed_in,
+    package_name,
+    stored_settings,
+    untouched_in,
+    write_csv_files,
+    write_package,
+)
 from oddsdb.delivery.sheets.wall_sheets import WallSheet
-from oddsdb.delivery.workbook.odds_workbook import MOST_ROWS_UNASKED, ROWS_PER_WORKSHEET, write_workbook
+from oddsdb.delivery.workbook.file import ROWS_PER_WORKSHEET
+from oddsdb.delivery.workbook.odds_workbook import write_workbook
 from oddsdb.runtime.inputs import is_input
-from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.runtime.progress import Progress
 from oddsdb.warehouse.reading.connections import recording_reads
 from oddsdb.warehouse.reading.published import (
     FEATURED_REMARK,
     Column,
     Relation,
-    naming_failures,
     published_relations,
     topics,
 )
 
+# A cell of a workbook takes about a hundred times as long to write as one of CSV.
+_MOST_ROWS_IN_WORKBOOK = 5_000
 _TABLES, _CARDS, _INDEX = "tables", "cards", "index"
 _INDEX_COLUMNS = (Column("File", "VARCHAR"), Column("Rows", "BIGINT"), Column("What it holds", "VARCHAR"))
 
 
-class _Entry(NamedTuple):
-    """A line of the index."""
-
+class _IndexLine(NamedTuple):
     file: str
     rows: int | None
     description: str
@@ -44,8 +52,7 @@ class _Entry(NamedTuple):
 
 def _parts(connection: DuckDBPyConnection, relation: Relation, topic: str) -> Iterator[tuple[Relation, int]]:
     """The relation's files, each with its number of rows."""
-    with naming_failures(relation):
-        ((count,),) = connection.execute(f"select count(*) from {relation.source}").fetchall()
+    count = row_count(connection, relation)
     subfolder = safe_stem("_".join(re.findall(r"\w+", topic.lower())) or "other")
     name = f"{_TABLES}/{subfolder}/{relation.name}"
     if count <= ROWS_PER_WORKSHEET:
@@ -68,7 +75,7 @@ def _cards(
         yield replace(sheet, relation=replace(sheet.relation, name=name)), card.row_count
 
 
-def _index(entries: list[_Entry]) -> CsvSheet:
+def _index(entries: list[_IndexLine]) -> CsvSheet:
     rows = ", ".join(
         f"({literal(e.file)}, {'null' if e.rows is None else e.rows}, {literal(e.description)})"
         for e in entries
@@ -141,48 +148,45 @@ def write_tidy_folder(
     progress: Progress,
 ) -> list[Path]:
     topic_of, published = topics(connection), published_relations(connection)
-    parts = [part for each in relations for part in _parts(connection, each, topic_of.get(each.name, ""))]
-    parts.sort(key=lambda part: PurePosixPath(part[0].name).parent)
+    parts_of = {each.name: list(_parts(connection, each, topic_of.get(each.name, ""))) for each in relations}
+    parts = sorted(chain(*parts_of.values()), key=lambda part: PurePosixPath(part[0].name).parent)
     counted_cards = [card for wall in walls for card in _cards(connection, wall, dialect)]
     tables, cards = [part for part, _ in parts], [card for card, _ in counted_cards]
     taken, package = {relation.name for relation in relations}, folder / package_name(folder)
     entries = [
-        _Entry(f"{_INDEX}.csv", None, "This list."),
-        _Entry(
+        _IndexLine(f"{_INDEX}.csv", None, "This list."),
+        _IndexLine(
             WORKBOOK_NAME,
             None,
-            f"The workbook: every card, ready to print, and every table of up to {MOST_ROWS_UNASKED:,} rows.",
+            f"The workbook: every card, ready to print, and every table of up to {_MOST_ROWS_IN_WORKBOOK:,} rows.",
         ),
-        *(_Entry(card.file_name, count, card.relation.comment) for card, count in counted_cards),
-        *(_Entry(f"{part.name}.csv", count, part.comment) for part, count in parts),
-        _Entry(
+        *(_IndexLine(card.file_name, count, card.relation.comment) for card, count in counted_cards),
+        *(_IndexLine(f"{part.name}.csv", count, part.comment) for part, count in parts),
+        _IndexLine(
             package.name, None, "For programs: the columns and hashes of the CSV files, and the settings."
         ),
         *(
-            _Entry("", None, f"Left out: {relation.name}. To get it, run: oddsdb export {relation.name}")
+            _IndexLine("", None, f"Left out: {relation.name}. To get it, run: oddsdb export {relation.name}")
             for relation in published
             if safe_stem(relation.name) not in taken
         ),
     ]
     reserve(folder / entry.file for entry in entries if entry.file)
-    settings = stored_settings(connection)
+
+    def where_to_find(relation: Relation, count: int) -> str | None:
+        if count <= _MOST_ROWS_IN_WORKBOOK:
+            return None
+        files = " and ".join(f"{part.name}.csv" for part, _ in parts_of[relation.name])
+        return f"Too long for this workbook: open {files} in its folder. {relation.comment}"
+
     with writing_into(folder, untouched_in(folder)) as scratch:
         with recording_reads(connection), progress.step("sheets"):
             resources = write_csv_files(
                 connection, tables, lambda: [*cards, _index(entries)], scratch, dialect
             )
         with progress.step("workbook"):
-            # The index and the workbook's contents say where the long tables are.
-            write_workbook(
-                connection,
-                scratch / WORKBOOK_NAME,
-                walls=walls,
-                relations=relations,
-                named=False,
-                settings=settings,
-                progress=SILENT,
-            )
+            write_workbook(connection, scratch / WORKBOOK_NAME, walls, relations, where_to_find)
         outdated = _outdated(folder, {entry.file for entry in entries}, published, cards)
-        write_package(package, scratch, resources, settings, dropped=outdated)
+        write_package(package, scratch, resources, stored_settings(connection), dropped=outdated)
     _remove(folder, outdated, progress)
     return [folder / entry.file for entry in entries if entry.file]

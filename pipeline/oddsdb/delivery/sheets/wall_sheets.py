@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import CheckError, OddsError, unknown
 from oddsdb.core.sqltext import identifier, literal
-from oddsdb.delivery.column_kinds import columns_of, kind_of
+from oddsdb.delivery.column_types import columns_of, is_number
 from oddsdb.delivery.file_names import WALL_PREFIX
-from oddsdb.delivery.house_cap import Cap, built_cap
+from oddsdb.delivery.house_cap import CUT, Cap, built_cap
+from oddsdb.delivery.left_out import LACKING, note_left_out
 from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect, cells
-from oddsdb.delivery.sheets.wall_caps import cap_lines, mark_cuts
 from oddsdb.delivery.sheets.wall_headers import (
     Header,
     covered_games,
@@ -23,6 +24,7 @@ from oddsdb.delivery.sheets.wall_headers import (
 )
 from oddsdb.warehouse.catalog import Inventory, SqlFile, read_inventory
 from oddsdb.warehouse.models.precedence import project_as_built
+from oddsdb.warehouse.models.project import Query
 from oddsdb.warehouse.models.sql_files import listed_files
 from oddsdb.warehouse.models.templates import render
 from oddsdb.warehouse.plugins.blame import in_sql
@@ -108,6 +110,52 @@ class WallSheet:
         ]
 
 
+def _mark_cuts(connection: DuckDBPyConnection, table: str, header: Header, cap: Cap) -> dict[str, Column]:
+    """Adds a column of marks to the table for each column of payouts that the cap cuts, and returns them."""
+    marks = {}
+    for name in header.pays:
+        pays, key = f"{identifier(name)}::double", f"oddsdb_cut_{name}"
+        payouts = connection.sql(f"select distinct {pays} from {table}").fetchall()
+        if cuts := {payout: words for (payout,) in payouts if (words := cap.cuts(payout))}:
+            connection.execute(f"alter table {table} add column {identifier(key)} varchar")
+            connection.execute(
+                f"update {table} set {identifier(key)} = ?[list_position(?, {pays})]",
+                [list(cuts.values()), list(cuts)],
+            )
+            title = CUT if len(header.pays) == 1 else f"{CUT}: {name.replace('_', ' ')}"
+            marks[key] = Column(title, "VARCHAR", description="The stakes at which the cap cuts this payout.")
+    return marks
+
+
+def _cap_lines(
+    connection: DuckDBPyConnection, table: str, split: str, header: Header, cap: Cap
+) -> dict[str, tuple[str, ...]]:
+    """What each card says of the cap, by its label. `split` is the SQL of that label."""
+    tops = [f"{identifier(name)}::double" for name in header.pays]
+    if header.best_play:
+        bet_id = f"card.{identifier(header.best_play)}"
+        tops.append(f"(select 1 + max(net_units) from raw.outcomes where bet_id = {bet_id})")
+    cards = connection.sql(
+        f"select {split}, max(greatest({', '.join(tops) or 'null'})) from {table} as card group by 1"
+    ).fetchall()
+
+    def lines(top: float | None) -> tuple[str, ...]:
+        if top is None:
+            return (str(cap),)
+        if not (stakes := cap.cuts(top)):
+            return (f"{cap} That cuts nothing here {cap.reach}.",)
+        said = [str(cap)]
+        if header.pays:
+            said.append(
+                f'"{CUT}" marks what it cuts {cap.reach}. A bet that is cut returns less than is listed.'
+            )
+        if header.best_play:
+            said.append(f"It cuts the top win {stakes}. The play and its figures are solved without the cap.")
+        return tuple(said)
+
+    return {label: lines(top) for label, top in cards}
+
+
 def _lay_out(
     connection: DuckDBPyConnection, name: str, header: Header, sql: str, cap: Cap | None
 ) -> WallSheet:
@@ -124,7 +172,7 @@ def _lay_out(
             raise CheckError(
                 f"The header of {name} names a column {wanted!r}. Use one of {', '.join(found)}."
             )
-    if texts := [key for key in header.pays if kind_of(found[key]) not in ("integer", "number")]:
+    if texts := [key for key in header.pays if not is_number(found[key])]:
         raise CheckError(f"The header of {name} has {texts[0]!r} under `pays`. Name a column of numbers.")
     # A column that is the same all down a card is said once, above it.
     columns = {
@@ -134,14 +182,14 @@ def _lay_out(
     }
     if not columns:
         raise CheckError(f"The header of {name} uses up every column. Select one more, to fill the card.")
-    marks = mark_cuts(connection, table, header, cap) if cap else {}
+    marks = _mark_cuts(connection, table, header, cap) if cap else {}
     columns |= marks
     headed = ", ".join(f"{identifier(key)} as {identifier(column.name)}" for key, column in columns.items())
     split = f"coalesce({identifier(header.split)}::varchar, '')" if header.split else "''"
     firsts = "".join(f", first({identifier(field)}::varchar order by rowid)" for field in header.fields)
     signs = f"list({identifier(header.signs)}::varchar)" if header.signs else "null"
 
-    of_cap = cap_lines(connection, table, split, header, cap) if cap and header.states_cap else {}
+    of_cap = _cap_lines(connection, table, split, header, cap) if cap and header.states_cap else {}
 
     cards: dict[str, Card] = {}
     for label, count, used, *first_row in connection.execute(
@@ -160,7 +208,7 @@ def _lay_out(
     formats = {
         column.name: number_format
         for key, column in columns.items()
-        if kind_of(column) in ("integer", "number") and (number_format := first_match(header.formats, key))
+        if is_number(column) and (number_format := first_match(header.formats, key))
     }
     shown = tuple(columns[key] for key in ((*header.show, *marks) if header.show else columns))
     labelled = f"select {split} as oddsdb_card, rowid as oddsdb_row, {headed} from {table}"
@@ -202,24 +250,33 @@ def _users_files(state: Inventory) -> list[SqlFile]:
 
 
 def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> list[WallSheet]:
-    """The named sheets, or all whose stages are built."""
+    """The named sheets, or all that the database has the tables and columns for."""
     state = read_inventory(connection)
     project = project_as_built(state, _users_files(state))
     queries = {
         WALL_PREFIX + name.removeprefix(WALL_PREFIX): project.sheets[name] for name in sorted(project.sheets)
     }
     _gather_from_games(connection, [game for query in queries.values() for game in covered_games(query.sql)])
-    cap, sheets = built_cap(connection), []
+    cap, sheets, left_out = built_cap(connection), [], []
+
+    def laid_out(name: str, query: Query) -> WallSheet | None:
+        rendered = render(query, project, state.ours.__contains__)
+        if rendered.missing:
+            return None
+        # An unknown column in a user's sheet is a mistake, and `in_sql` names its line.
+        with suppress(*LACKING), in_sql(query.file, query.sql):
+            return _lay_out(connection, name, read_header(name, query.sql), rendered.sql, cap)
+        return None
+
     for name in names or queries:
         if name not in queries:
             raise unknown("wall sheet", name, queries)
-        query, sheet = queries[name], None
-        rendered = render(query, project, state.ours.__contains__)
-        if not rendered.missing:
-            with in_sql(query.file, query.sql):
-                sheet = _lay_out(connection, name, read_header(name, query.sql), rendered.sql, cap)
+        sheet = laid_out(name, queries[name])
         if sheet and sheet.cards:
             sheets.append(sheet)
         elif names:
             raise not_built(name)
+        elif not sheet:
+            left_out.append(name)
+    note_left_out("wall sheets", left_out)
     return sheets

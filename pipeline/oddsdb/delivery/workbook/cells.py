@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.chances import Notation
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier
-from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.column_types import kind_of
 from oddsdb.warehouse.models.display import AMOUNT_FORMAT, CHANCE_FORMAT, CONVENTIONS
 from oddsdb.warehouse.reading.published import Column, Relation
 
@@ -22,8 +22,8 @@ _KEPT_DIGITS = 15
 
 # A cell can switch to powers of ten where a figure is tiny or huge.
 CHANCE = "[=0]0%;[<0.0001]0.000E+00;0.0000%"
-LARGE = "[>=1000000000000]0.000E+00;#,##0.00##"
-_IN_A_CELL = {CHANCE_FORMAT: CHANCE, AMOUNT_FORMAT: LARGE}
+_AMOUNT = "[>=1000000000000]0.000E+00;#,##0.00##"
+_IN_A_CELL = {CHANCE_FORMAT: CHANCE, AMOUNT_FORMAT: _AMOUNT}
 _FORMATS_BY_KIND = {
     "integer": "#,##0",
     "date": "yyyy-mm-dd",
@@ -85,6 +85,20 @@ def rows_of(connection: DuckDBPyConnection, relation: Relation) -> Iterator[tupl
     return (tuple(_moment(value) if n in dated else value for n, value in enumerate(row)) for row in rows)
 
 
+def cut_to(text: str, length: int) -> str:
+    """Excel counts in UTF-16, where an emoji is two characters.
+
+    >>> cut_to("a🎲🎲", 4)
+    'a🎲'
+    """
+    return text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", errors="ignore")
+
+
+def shortened(text: str, length: int) -> str:
+    """For a description or a note. One that is cut shows it."""
+    return text if cut_to(text, length) == text else cut_to(text, length - 1) + "…"
+
+
 def _fits_a_number(value: float | Decimal) -> bool:
     if isinstance(value, float):
         return math.isfinite(value)
@@ -101,10 +115,10 @@ def write_cell(worksheet: Any, row: int, column: int, value: Any, style: Any) ->
         worksheet.write_number(row, column, value, style)
     elif isinstance(value, date):
         worksheet.write_datetime(row, column, value, style)
-    elif len(text := str(value)) > LONGEST_TEXT:
+    elif cut_to(text := str(value), LONGEST_TEXT) != text:
         raise OddsError(
-            f"Row {row + 1} of {worksheet.name} has {len(text):,} characters in one cell, and a workbook "
-            f"holds {LONGEST_TEXT:,}. Use --to csv or --to parquet."
+            f"Row {row + 1} of {worksheet.name} has more than a cell's {LONGEST_TEXT:,} characters, where an emoji "
+            "counts as two. Use --to csv or --to parquet."
         )
     elif text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would copy this into the file as its own markup. In pieces, it is escaped.

@@ -11,6 +11,10 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from oddsdb.delivery.workbook.cells import cut_to
+
+# Below the headings.
+ROWS_PER_WORKSHEET = 1_048_575
 _LONGEST_NAME = 31
 
 INK = "#1F3A5F"
@@ -18,11 +22,6 @@ TITLE = {"bold": True, "font_size": 18, "font_color": INK}
 HEADING = {"bold": True, "font_color": "#FFFFFF", "bg_color": INK, "valign": "vcenter"}
 TEXT = {"align": "left", "indent": 1}
 PROSE = {"text_wrap": True, "valign": "top"}
-
-
-def _cut(name: str, length: int) -> str:
-    """Excel counts in UTF-16, where an emoji is two characters."""
-    return name.encode("utf-16-le")[: 2 * length].decode("utf-16-le", errors="ignore")
 
 
 class Workbook:
@@ -50,7 +49,7 @@ class Workbook:
         # Excel keeps the name History for itself.
         taken = {"history", *(sheet.name.lower() for sheet in self.file.worksheets())}
         endings = chain([""], (f" ({n})" for n in range(2, len(taken) + 3)))
-        names = (_cut(name, _LONGEST_NAME - len(ending)) + ending for ending in endings)
+        names = (cut_to(name, _LONGEST_NAME - len(ending)) + ending for ending in endings)
         sheet = self.file.add_worksheet(next(name for name in names if name.lower() not in taken))
         sheet.set_landscape()
         sheet.set_paper(9)  # A4

@@ -1,7 +1,7 @@
 """One xlsx workbook: a contents sheet, the wall sheets, then a worksheet for each relation."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -10,15 +10,26 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.column_types import kind_of
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.seals import WORKBOOK_TITLE
+from oddsdb.delivery.selection import row_count
+from oddsdb.delivery.sheets.csv_folder import stored_settings
 from oddsdb.delivery.sheets.wall_sheets import WallSheet
-from oddsdb.delivery.workbook.cells import bound_format, chance_notation, number_format, rows_of, write_cell
+from oddsdb.delivery.workbook.cells import (
+    LONGEST_TEXT,
+    bound_format,
+    chance_notation,
+    number_format,
+    rows_of,
+    shortened,
+    write_cell,
+)
 from oddsdb.delivery.workbook.file import (
     HEADING,
     INK,
     PROSE,
+    ROWS_PER_WORKSHEET,
     TEXT,
     TITLE,
     Workbook,
@@ -26,11 +37,8 @@ from oddsdb.delivery.workbook.file import (
     writing_workbook,
 )
 from oddsdb.delivery.workbook.wall_worksheets import write_wall
-from oddsdb.runtime.progress import Progress
-from oddsdb.warehouse.reading.published import Relation, naming_failures
+from oddsdb.warehouse.reading.published import FEATURED_REMARK, Relation, naming_failures
 
-MOST_ROWS_UNASKED = 100_000
-ROWS_PER_WORKSHEET = 1_048_575
 _MOST_COLUMNS = 16_384
 
 _SUBTITLE = {"bold": True, "font_size": 13, "font_color": INK}
@@ -45,11 +53,6 @@ class _Entry:
     rows: int
     description: str
     has_worksheet: bool = True
-
-
-def _write_wall(workbook: Workbook, connection: DuckDBPyConnection, wall: WallSheet) -> _Entry:
-    rows = sum(card.row_count for card in wall.cards.values())
-    return _Entry(write_wall(workbook, connection, wall), rows, wall.header.description)
 
 
 def _write_table(
@@ -81,15 +84,15 @@ def _write_table(
                 sheet, 0, n, column.name, workbook.style(HEADING | (TEXT if texts[n] else _BESIDE_FILTER))
             )
             if column.description:
-                note = column.description + " Part of the key." * column.is_key
+                note = shortened(column.description + " Part of the key." * column.is_key, LONGEST_TEXT)
                 sheet.write_comment(0, n, note, {"width": 320, "height": 40 + 16 * (len(note) // 45)})
         for at, row in enumerate(chain(sample, islice(rows, size - len(sample))), 1):
             for n, value in enumerate(row):
                 if value is not None:
-                    bound = bound_format(notations[n], formats[n], value)
+                    bound = notations[n] and bound_format(notations[n], formats[n], value)
                     style = workbook.style({}, num_format=bound) if bound else styles[n]
                     write_cell(sheet, at, n, value, style)
-        remark = " Featured bets only." * relation.featured_only
+        remark = FEATURED_REMARK * relation.featured_only
         remark += f" Rows {start + 1:,} to {start + size:,} of {count:,}." * (size < count)
         remark += f" Its full name is {relation.name}." * (not sheet.name.startswith(relation.name))
         entries.append(_Entry(sheet.name, size, (relation.description + remark).strip()))
@@ -126,7 +129,7 @@ def _write_contents(
         write_cell(
             sheet, at, 1, entry.rows, workbook.style(PROSE, num_format="#,##0", align="right", indent=1)
         )
-        write_cell(sheet, at, 2, entry.description[:4000], text)
+        write_cell(sheet, at, 2, shortened(entry.description, 4000), text)
     write_cell(sheet, len(entries) + 3, 0, "Settings", workbook.style(_SUBTITLE))
     for at, stage in enumerate((stage for stage in settings if settings[stage]), len(entries) + 4):
         values = json.dumps(settings[stage], ensure_ascii=False)
@@ -139,24 +142,23 @@ def _write_contents(
 def write_workbook(
     connection: DuckDBPyConnection,
     path: Path,
-    *,
     walls: Sequence[WallSheet],
     relations: Sequence[Relation],
-    named: bool,
-    settings: Mapping[str, Any],
-    progress: Progress,
+    left_out: Callable[[Relation, int], str | None],
 ) -> None:
-    """Unless they were `named`, long relations are left out, and both the contents and a note say so."""
+    """`left_out` takes a relation and its number of rows. To leave it out, it says where to find it instead."""
     with writing_workbook(path, WORKBOOK_TITLE) as workbook:
         contents = workbook.add_sheet("Contents")
-        entries = [_write_wall(workbook, connection, wall) for wall in walls]
+        entries = [
+            _Entry(name, rows, wall.header.description)
+            for wall in walls
+            for name, rows in write_wall(workbook, connection, wall).items()
+        ]
         for relation in relations:
+            count = row_count(connection, relation)
+            if where := left_out(relation, count):
+                entries.append(_Entry(relation.name, count, where, has_worksheet=False))
+                continue
             with naming_failures(relation):
-                (count,) = connection.execute(f"select count(*) from {relation.source}").fetchall()[0]
-                if named or count <= MOST_ROWS_UNASKED:
-                    entries += _write_table(workbook, connection, relation, count)
-                    continue
-            why = f"it has over {MOST_ROWS_UNASKED:,} rows. Name it: oddsdb export {relation.name} --to xlsx"
-            entries.append(_Entry(relation.name, count, f"Left out, as {why}", has_worksheet=False))
-            progress.note(f"The workbook leaves out {relation.name}, as {why}")
-        _write_contents(workbook, contents, entries, settings, built_cap(connection))
+                entries += _write_table(workbook, connection, relation, count)
+        _write_contents(workbook, contents, entries, stored_settings(connection), built_cap(connection))

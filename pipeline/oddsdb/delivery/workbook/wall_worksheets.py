@@ -1,5 +1,6 @@
 """A wall sheet as a worksheet to print. Every page has its card's title, terms, headings and legend."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -9,7 +10,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from oddsdb.delivery.column_kinds import kind_of
+from oddsdb.delivery.column_types import kind_of
 from oddsdb.delivery.house_cap import CUT
 from oddsdb.delivery.sheets.wall_headers import first_match
 from oddsdb.delivery.sheets.wall_sheets import Card, WallSheet
@@ -26,6 +27,8 @@ _CHARACTER, _LINE, _TITLE_LINE, _ROOMY_ROW, _TIGHT_ROW, _TALLEST_ROW = 5.4, 15, 
 _USABLE = 0.94
 # A tall card prints upright, unless it has so many characters across. One of few rows is never split.
 _MOST_ROWS_LYING, _WIDEST_UPRIGHT, _FEW_ROWS = 20, 125, 40
+# A worksheet holds 1,023 page breaks.
+_MOST_PAGES = 1_024
 
 Row = Sequence[Any]
 
@@ -67,9 +70,12 @@ class _Printer:
 
     def __init__(self, workbook: Workbook, wall: WallSheet, widths: list[int], upright: bool) -> None:
         self.workbook, self.wall, self.widths = workbook, wall, widths
-        self.sheet = workbook.add_sheet(wall.header.title)
+        self.upright = upright
+        self.sheet: Any = None
         self.at = 0
-        self.page_ends: list[int] = []
+        self.page_starts: list[int] = []
+        # The number of the cards' rows on each worksheet, by its name.
+        self.written: Counter[str] = Counter()
         self.across, self.down = (_SHORT_SIDE, _LONG_SIDE) if upright else (_LONG_SIDE, _SHORT_SIDE)
         lines = (_line_count(c.name, width - 2) for c, width in zip(wall.shown, widths, strict=True))
         self.headings_height = _LINE * max(lines) + 8
@@ -104,6 +110,21 @@ class _Printer:
     def fit_each_to_a_page(self, cards: list[Card]) -> None:
         while any(self._room(card) < _TIGHT_ROW * card.row_count for card in cards):
             self.widths = [width + 1 for width in self.widths]
+
+    def _start_page(self) -> None:
+        if 0 < len(self.page_starts) < _MOST_PAGES:
+            self.page_starts.append(self.at)
+            self.sheet.set_h_pagebreaks(self.page_starts[1:])
+            return
+        self.sheet, self.at, self.page_starts = self.workbook.add_sheet(self.wall.header.title), 0, [0]
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_tab_color(INK)
+        self.sheet.center_horizontally()
+        self.sheet.set_margins(*[_MARGIN / 72] * 4)
+        if self.upright:
+            self.sheet.set_portrait()
+        for n, width in enumerate(self.widths):
+            self.sheet.set_column(n, n, width)
 
     def _write_text(self, line: _Text) -> None:
         style, first, last = self.workbook.style(line.style), int(bool(line.sign)), len(self.widths) - 1
@@ -152,17 +173,18 @@ class _Printer:
         per_page = ceil(len(rows) / ceil(len(rows) / (room // _TIGHT_ROW)))
         pages = [rows[start : start + per_page] for start in range(0, len(rows), per_page)]
         for number, page in enumerate(pages, 1):
+            self._start_page()
             for line in self._above(card, card.title + f" ({number} of {len(pages)})" * (len(pages) > 1)):
                 self._write_text(line)
             self._write_table(page, min(room // per_page, _ROOMY_ROW))
             for line in below:
                 self._write_text(line)
             self.at += 1
-            self.page_ends.append(self.at)
+            self.written[self.sheet.name] += len(page)
 
 
-def write_wall(workbook: Workbook, connection: DuckDBPyConnection, wall: WallSheet) -> str:
-    """Starts each card on a new page, and returns the worksheet's name."""
+def write_wall(workbook: Workbook, connection: DuckDBPyConnection, wall: WallSheet) -> dict[str, int]:
+    """Starts each card on a new page. Returns the name of each worksheet that it took, with its number of rows."""
     cards = list(wall.cards.values())
     rows: list[list[Row]] = [list(rows_of(connection, wall.for_people(card))) for card in cards]
     widths, tallest = _widths(wall, list(chain(*rows))), max(map(len, rows))
@@ -170,16 +192,6 @@ def write_wall(workbook: Workbook, connection: DuckDBPyConnection, wall: WallShe
     printer = _Printer(workbook, wall, widths, upright)
     if upright and tallest <= _FEW_ROWS:
         printer.fit_each_to_a_page(cards)
-    sheet = printer.sheet
-    sheet.hide_gridlines(2)
-    sheet.set_tab_color(INK)
-    sheet.center_horizontally()
-    sheet.set_margins(*[_MARGIN / 72] * 4)
-    if upright:
-        sheet.set_portrait()
-    for n, width in enumerate(printer.widths):
-        sheet.set_column(n, n, width)
     for card, own in zip(cards, rows, strict=True):
         printer.write_card(card, own)
-    sheet.set_h_pagebreaks(printer.page_ends[:-1])
-    return str(sheet.name)
+    return printer.written

@@ -3,12 +3,6 @@
 import { element } from "book/elements.js";
 import { address, stateOf } from "book/state.js";
 
-// Addresses that stand for several pages. Each opens the first that the book has, and links to the others.
-const GROUPS = new Map([
-  ["casino-tables", ["roulette", "craps", "dice", "baccarat", "sic-bo"]],
-  ["keno,-lotto-and-bingo", ["keno", "lotto", "bingo"]],
-]);
-
 const sections = [...document.querySelectorAll("section[data-page]")];
 const links = [...document.querySelectorAll("nav a")];
 const menu = document.querySelector("#menu");
@@ -36,29 +30,14 @@ function turnTo(section) {
   scrollTo(0, 0);
 }
 
-const sectionOf = (page) => sections.find((section) => section.dataset.page === page);
-
-/** The pages that an address stands for, of those that this book has. */
-function sectionsAt(page) {
-  const pages = sectionOf(page) ? [page] : (GROUPS.get(page) ?? []);
-  return pages.map(sectionOf).filter(Boolean);
-}
-
-function seeAlso(others) {
-  const link = (section) => element("a", { href: stateOf(section).hash }, section.querySelector("h1").textContent);
-  const listed = others.flatMap((section) => [", ", link(section)]).slice(1);
-  return element("p", {}, "Each game has a page of its own. See also ", ...listed, ".");
-}
-
 function followAddress() {
   const { page, query } = address();
-  const [named, ...others] = sectionsAt(page);
+  const named = sections.find((section) => section.dataset.page === page);
   const section = named ?? sections[0];
   if (section !== current) turnTo(section);
   const state = stateOf(section);
   state.follow(named ? query : "");
   if (page && !named) state.notices.append(element("p", {}, `This book has no page “${page}”. This is its first page.`));
-  if (others.length) state.notices.append(seeAlso(others));
   for (const start of waiting.get(section).splice(0)) start();
 }
 

@@ -1,6 +1,5 @@
-"""Gives columns the types that a file or a server has, and never at the cost of a value."""
+"""DuckDB's column types as a sheet, a file or a server has them. A type is never changed at the cost of a value."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -9,24 +8,53 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.sqltext import identifier
 from oddsdb.warehouse.reading.published import Column, Relation
 
+# The few kinds of value that sheets tell apart, named as Frictionless names them.
+_KINDS = {
+    "BOOLEAN": "boolean",
+    "DOUBLE": "number",
+    "FLOAT": "number",
+    "DECIMAL": "number",
+    "DATE": "date",
+    "TIMESTAMP": "datetime",
+} | {
+    sign + size: "integer"
+    for sign in ("", "U")
+    for size in ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT")
+}
 
-def is_nested(column: Column) -> bool:
+
+def kind_of(column: Column) -> str:
+    """Whatever a spreadsheet has no type for is delivered as text.
+
+    >>> [kind_of(Column("x", name)) for name in ("DECIMAL(9,2)", "DECIMAL(9,2)[]", "UBIGINT")]
+    ['number', 'string', 'integer']
     """
-    >>> [is_nested(Column("x", name)) for name in ("DATE[]", "STRUCT(a DATE)", "ENUM('a')")]
-    [True, True, False]
-    """
-    return column.data_type.endswith("]") or bool(re.match(r"(STRUCT|TUPLE|MAP|UNION)\(", column.data_type))
+    return _KINDS.get(base_type(column), "string")
+
+
+def is_number(column: Column) -> bool:
+    return kind_of(column) in ("integer", "number")
+
+
+def columns_of(connection: DuckDBPyConnection, source: str) -> tuple[Column, ...]:
+    """The columns of rows that the data dictionary does not describe."""
+    return tuple(Column(*row[:2]) for row in connection.execute(f"describe from {source}").fetchall())
 
 
 def base_type(column: Column) -> str:
-    """The type without its details: DECIMAL for DECIMAL(9,2), and NESTED for any list, struct, map or union."""
-    return "NESTED" if is_nested(column) else column.data_type.partition("(")[0]
+    """The type without its details. Any list, struct, map or union is NESTED.
+
+    >>> [base_type(Column("x", name)) for name in ("DECIMAL(9,2)", "DATE[]", "STRUCT(a DATE)")]
+    ['DECIMAL', 'NESTED', 'NESTED']
+    """
+    base = column.data_type.partition("(")[0]
+    return "NESTED" if column.data_type.endswith("]") or base in ("STRUCT", "TUPLE", "MAP", "UNION") else base
 
 
 def as_text(column: Column) -> str:
     """SQL for a server's text column. Nested values become JSON, which servers can take apart."""
     value = identifier(column.name)
-    return f"to_json({value})::varchar" if is_nested(column) else f"{value}::varchar"
+    return f"to_json({value})::varchar" if base_type(column) == "NESTED" else f"{value}::varchar"
 
 
 def always(connection: DuckDBPyConnection, relation: Relation, condition: str) -> bool:

@@ -1,24 +1,29 @@
-"""Reads the columns of a chart's table from its Vega-Lite specification."""
+"""A chart's Vega-Lite specification: the table that it implies, and pale marks for payouts that are cut."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from oddsdb.core.game import label_of
+from oddsdb.delivery.house_cap import CUT
 
 Spec = dict[str, Any]
 
+# The column that says at which stakes the cap cuts a row's payout.
+CUT_COLUMN = "cut_by_cap"
 
-def views(spec: Spec) -> Iterator[Spec]:
+
+def _views(spec: Spec) -> Iterator[Spec]:
     yield spec
     for key in ("layer", "concat", "hconcat", "vconcat"):
         for view in spec.get(key, ()):
-            yield from views(view)
+            yield from _views(view)
     if "spec" in spec:
-        yield from views(spec["spec"])
+        yield from _views(spec["spec"])
 
 
 def _channels(spec: Spec, *names: str) -> list[Spec]:
-    found = [view.get("encoding", {}).get(name) or [] for view in views(spec) for name in names]
+    found = [view.get("encoding", {}).get(name) or [] for view in _views(spec) for name in names]
     return [channel for each in found for channel in (each if isinstance(each, list) else [each])]
 
 
@@ -39,7 +44,7 @@ def table_of(spec: Spec, query_columns: list[str]) -> Spec:
     A chart without tooltips, or with some that sum or bin its rows, gets the columns of its query.
     `formulas` are the chart's own calculated fields, where the table needs them.
     """
-    steps = [step for view in views(spec) for step in view.get("transform", ())]
+    steps = [step for view in _views(spec) for step in view.get("transform", ())]
     formulas = {step["as"]: step["calculate"] for step in steps if "calculate" in step}
 
     def is_in_rows(channel: Spec) -> bool:
@@ -59,3 +64,14 @@ def table_of(spec: Spec, query_columns: list[str]) -> Spec:
                 column["title"] += ", as drawn"
             columns.setdefault(axis["field"], column)
     return {"columns": list(columns.values()), "formulas": formulas if columns.keys() & formulas else {}}
+
+
+def with_pale_cuts(spec: Spec) -> Spec:
+    """Every mark with a tooltip turns pale if it is cut. Its tooltip, and so the chart's table, says when."""
+    spec = deepcopy(spec)
+    for view in _views(spec):
+        if isinstance(tips := view.get("encoding", {}).get("tooltip"), list):
+            tips.append({"field": CUT_COLUMN, "title": CUT, "type": "nominal"})
+            pale = {"condition": {"test": f"isValid(datum.{CUT_COLUMN})", "value": 0.35}, "value": 1}
+            view["encoding"].setdefault("opacity", pale)
+    return spec

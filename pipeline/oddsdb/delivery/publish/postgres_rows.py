@@ -1,10 +1,16 @@
-"""DuckDB's names and types, as PostgreSQL can hold them."""
+"""A relation's names, types and rows, as PostgreSQL takes them."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
+import polars as pl
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.casts import base_type, recast, survives
-from oddsdb.delivery.publish.postgres_copy import Load
+from oddsdb.core.sqltext import identifier
+from oddsdb.delivery.column_types import as_text, base_type, recast, survives
+from oddsdb.delivery.publish.target import key_of
+from oddsdb.warehouse.frames import duckdb_error
 from oddsdb.warehouse.reading.published import Column, Relation
 
 # The tables in which a publish keeps its records.
@@ -65,5 +71,21 @@ def server_type(column: Column) -> str:
     return _TYPES.get(column.data_type, "text")
 
 
-def load_of(relation: Relation) -> Load:
-    return Load(relation, [server_type(column) for column in relation.columns])
+def csv_chunks(source: DuckDBPyConnection, relation: Relation) -> Iterator[bytes]:
+    """The rows for COPY, streamed through memory. Every value goes as text, which the server reads."""
+    values = [
+        rf"'\x' || hex({identifier(column.name)})" if column.data_type == "BLOB" else as_text(column)
+        for column in relation.columns
+    ]
+    # An index builds several times faster over rows that arrive in its order.
+    in_order = replace(relation, order_by=", ".join(map(identifier, key_of(relation))))
+    source.execute("set arrow_large_buffer_size = true")
+    # Polars would take a name such as * for a pattern.
+    numbered = ", ".join(f"#{n} as column{n}" for n in range(1, len(values) + 1))
+    rows = source.sql(in_order.select(", ".join(values))).project(numbered)
+    try:
+        for frame in pl.scan_arrow_c_stream(rows).collect_batches(chunk_size=32_768):
+            # Quotes tell an empty text from NULL, and keep the text \. from ending the COPY.
+            yield frame.write_csv(include_header=False, quote_style="non_numeric").encode()
+    except pl.exceptions.ComputeError as error:
+        raise duckdb_error(error) from error

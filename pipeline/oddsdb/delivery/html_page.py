@@ -1,0 +1,40 @@
+"""The shell of every HTML file that we write: one offline page, with one look."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from oddsdb import __version__
+from oddsdb.core.errors import OddsError
+
+HTML_SUFFIXES = (".html", ".htm")
+_SHELL = Path(__file__).parent / "template"
+
+
+def require_html_name(path: Path, what: str) -> None:
+    if path.suffix.lower() not in HTML_SUFFIXES:
+        raise OddsError(f"{what} is an HTML file, and {path} is not. Give a name that ends in .html.")
+
+
+def render_page(
+    template: Path,
+    styles: Sequence[Path] = (),
+    filters: Mapping[str, Callable[..., Any]] | None = None,
+    **values: Any,
+) -> bytes:
+    """Fills a template that extends shell.html. It is styled by shell.css, the CSS file of its name, and `styles`."""
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([template.parent, _SHELL]),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters.update(filters or {})
+    sheets = (_SHELL / "shell.css", template.with_suffix(".css"), *styles)
+    style = "\n".join(path.read_text("utf-8") for path in sheets)
+    html = environment.get_template(template.name).render(style=style, version=__version__, **values)
+    # A title taken from a file's name may hold bytes that are no characters.
+    return html.encode(errors="replace")

@@ -1,0 +1,241 @@
+"""What a PAR sheet says, table by table. The page and the workbook each lay these out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal
+
+from oddsdb.core.chances import Notation
+from oddsdb.core.digits import HUGE, fixed, percent, readable
+from oddsdb.delivery.par.figures import Figures, Prize, one_in
+from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, Detail
+
+PAST_THE_LIMIT = "past the limit"
+NOT_KNOWN = "not known"
+WITHOUT_TOP = (
+    "Its wins are stored in lumps or simulated. For a stored bet, price the game's own file instead."
+)
+
+DEFINITIONS = {
+    "Payout": "What the player gets back for a stake of 1, the stake included.",
+    "Return to player": "The expected payout per stake. The house edge is 100% less the return. "
+    "A prize's contribution is its payout times its chance; its share is that part of the whole return.",
+    TOP_PRIZE: "The highest payout of one round, with the chance of all the outcomes that pay it.",
+    BEST_PAID_SPIN: "The most that one paid spin wins, without its free spins. It is not the top prize: "
+    "a round with free spins can pay more.",
+    "Chances": "A column of chances has one notation: percentages, or ratios in powers of ten where one is "
+    "too small for that. Only what is impossible is 0%, and only what is certain is 100%. One in is 1 ÷ chance.",
+    "Hit and win frequency": "A hit is any payout. A win is a payout above the stake.",
+    "Standard deviation": "The square root of the variance, which is the sum of chance × (payout − return)² "
+    "over all outcomes.",
+    "Volatility index": "1.6448536269515 times the standard deviation of one play: the index at 90% confidence. "
+    "The factor is the 95th percentile of the normal distribution, often shortened to 1.645.",
+    "Normal band": "The return, plus or minus the volatility index over the square root of the plays. It is "
+    "the customary approximation, and misleads until the large prizes have come up many times.",
+    "True band": "The 5th and 95th percentiles of the return, from the distribution of the total of that many "
+    "independent plays at a flat stake. At least 90% of such runs end inside it, its ends included.",
+    "Ruin": "The balance falls below one stake, at flat stakes, before it reaches the goal or within the "
+    "number of plays. Bankrolls and goals are in stakes.",
+    "Method": "Exact: counted in fractions, or solved to within 1e-9. Bounded: the true figure lies between "
+    "two bounds. Approximate: the bet's chances are not exact (see the notes), or payouts were spread onto a "
+    "coarser grid with the same mean. Simulated: estimated from random plays. Past the limit: too much work "
+    "to solve, so no figure is given. No figure is labelled better than its bet.",
+}
+
+
+def definitions(figures: Iterable[Figures]) -> dict[str, str]:
+    unused = {TOP_PRIZE, BEST_PAID_SPIN} - {one.top_label for one in figures}
+    return {term: meaning for term, meaning in DEFINITIONS.items() if term not in unused}
+
+
+Kind = Literal[
+    "text", "fraction", "method", "whole", "number", "payout", "decimal", "percent", "chance", "one in"
+]
+_CELL_FORMATS = {
+    "whole": "#,##0",
+    "number": "#,##0.00#######",
+    "payout": "#,##0.00#######",
+    "decimal": "#,##0.0000",
+    "percent": "0.0000%",
+    "one in": "#,##0.00",
+}
+
+
+def _cell_text(value: Any, show: Callable[[Any], str]) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return with_minus(show(value))
+
+
+def with_minus(number: str) -> str:
+    """A line may break after a hyphen, but not after a minus sign."""
+    return "−" + number[1:] if number.startswith("-") else number
+
+
+@dataclass(frozen=True)
+class ParColumn:
+    """A column has one notation. That of chances fits the smallest, unless one is given."""
+
+    heading: str
+    kind: Kind
+    values: Sequence[Any]
+    notation: Notation | None = None
+
+    @property
+    def _is_huge_odds(self) -> bool:
+        return self.kind == "one in" and max(filter(None, self.values), default=0) >= HUGE
+
+    def cell_formats(self) -> list[str]:
+        """The number format of each value in a workbook."""
+        if self.kind == "chance":
+            notation = self.notation or Notation.fitting(self.values)
+            return [notation.cell_format(value or 0) for value in self.values]
+        return ["0.00000E+00" if self._is_huge_odds else _CELL_FORMATS.get(self.kind, "@")] * len(self.values)
+
+    def texts(self) -> list[str]:
+        """Each value as the page shows it."""
+        show: Any = {
+            "whole": "{:,}".format,
+            "number": lambda value: readable(value, 9),
+            "payout": times,
+            "decimal": lambda value: fixed(value, 4),
+            "percent": percent,
+            "one in": "{:.5e}".format if self._is_huge_odds else lambda value: fixed(value, 2),
+        }.get(self.kind, str)
+        if self.kind == "chance":
+            show = (self.notation or Notation.fitting(self.values)).text
+        return [_cell_text(value, show) for value in self.values]
+
+
+@dataclass(frozen=True)
+class ParTable:
+    title: str
+    explanation: str
+    columns: list[ParColumn]
+    # Whether the last row sums the others.
+    has_total: bool = False
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def without(self, heading: str) -> "ParTable":
+        return replace(self, columns=[column for column in self.columns if column.heading != heading])
+
+    def row_texts(self) -> list[tuple[str, ...]]:
+        return list(zip(*(column.texts() for column in self.columns), strict=True))
+
+
+def times(payout: Fraction | float) -> str:
+    return f"×{readable(payout, 6)}"
+
+
+def odds(chance: Fraction) -> str:
+    """
+    >>> odds(Fraction(3, 52)), odds(Fraction(2, 7_000_000)), odds(Fraction(0))
+    ('1 in 17.33', '1 in 3,500,000', '')
+    """
+    rounds = one_in(chance)
+    return "" if rounds is None else f"1 in {fixed(rounds, 2 if rounds < 1e5 else 0)}"
+
+
+def rare_prize_flag(figures: Figures) -> str | None:
+    if figures.top is None or not figures.has_rare_top_prize:
+        return None
+    prize = f"The {figures.top.label.lower()} of {times(figures.top.payout)}"
+    if not figures.top.chance:
+        return f"{prize} cannot be won: its chance is 0."
+    found = f": its chance is {odds(figures.top.chance)}" if figures.top_one_in else ""
+    return f"{prize} is rarer than 1 in 100 million{found}."
+
+
+def summary_table(figures: Sequence[Figures]) -> ParTable:
+    """A row for each bet."""
+
+    def metric(name: str) -> list[float]:
+        return [one.metrics[name] for one in figures]
+
+    columns = [
+        ParColumn("Bet", "text", [one.bet.name for one in figures]),
+        ParColumn("Return to player", "percent", metric("return_to_player")),
+        ParColumn("House edge", "percent", metric("house_edge")),
+        ParColumn("Hit frequency", "chance", [one.chance_above(0) for one in figures]),
+        ParColumn("Win frequency", "chance", [one.chance_above(1) for one in figures]),
+        ParColumn("Standard deviation", "decimal", metric("std_dev")),
+        ParColumn("Volatility index", "decimal", metric("volatility_index_90")),
+    ]
+    # A best paid spin never stands under "Top prize".
+    for label in dict.fromkeys(one.top_label for one in figures):
+        here = [one if one.top_label == label else None for one in figures]
+        columns += [
+            ParColumn(label, "payout", [one and (one.top.payout if one.top else NOT_KNOWN) for one in here]),
+            ParColumn(f"{label}, one in", "one in", [one and one.top_one_in for one in here]),
+        ]
+    columns.append(ParColumn("Method", "method", [one.bet.method for one in figures]))
+    return ParTable("Summary", "Amounts are multiples of the stake.", columns)
+
+
+def prize_table(prizes: Sequence[Prize], has_bands: bool) -> ParTable:
+    explanation = "A payout includes the stake. Contribution = payout × chance."
+    if has_bands:
+        explanation += (
+            " Where the outcome is a band of payouts, the payout is its average."
+            " A round includes any free spins that it wins."
+        )
+    columns = [
+        ParColumn("Outcome", "text", [prize.name for prize in prizes]),
+        ParColumn("Payout", "payout", [prize.payout for prize in prizes]),
+        ParColumn("Chance", "chance", [prize.chance for prize in prizes]),
+        ParColumn("Exact fraction", "fraction", [prize.fraction for prize in prizes]),
+        ParColumn("One in", "one in", [one_in(prize.chance) for prize in prizes]),
+        ParColumn("Contribution", "chance", [prize.contribution for prize in prizes]),
+        ParColumn("Share of return", "chance", [prize.share for prize in prizes], Notation(2)),
+    ]
+    return ParTable("Prizes", explanation, columns)
+
+
+def large_wins_table(*figures: Figures) -> ParTable:
+    chances = [chance for one in figures for chance in one.at_least.values()]
+    explanation = (
+        "The chance that one round pays at least so much: the sum of the bands of prizes from there up. "
+        "The rarest are the least precise."
+    )
+    columns = [
+        ParColumn("Payout of at least", "payout", [payout for one in figures for payout in one.at_least]),
+        ParColumn("Chance", "chance", chances),
+        ParColumn("One in", "one in", list(map(one_in, chances))),
+    ]
+    return ParTable("Large wins", explanation, columns)
+
+
+def bands_table(*figures: Figures) -> ParTable:
+    bands = [band for one in figures for band in one.bands]
+    explanation = (
+        "Where the return lies in nine runs out of ten. "
+        "The normal band is the customary approximation, and the percentiles are the true band."
+    )
+    columns = [
+        ParColumn("Plays", "whole", [band.plays for band in bands]),
+        ParColumn("Normal low", "percent", [band.normal_low for band in bands]),
+        ParColumn("Normal high", "percent", [band.normal_high for band in bands]),
+        ParColumn("5th percentile", "percent", [band.low for band in bands]),
+        ParColumn("95th percentile", "percent", [band.high for band in bands]),
+        ParColumn("Method of percentiles", "method", [band.method for band in bands]),
+    ]
+    return ParTable("Return bands", explanation, columns)
+
+
+def detail_table(detail: Detail) -> ParTable:
+    def column(key: str, values: Sequence[Any]) -> ParColumn:
+        heading, types = (
+            key[:1].upper() + key[1:].replace("_", " "),
+            {type(v) for v in values if v is not None},
+        )
+        if types <= {str}:
+            return ParColumn(heading, "text", values)
+        if key.endswith(("probability", "return", "share")):
+            return ParColumn(heading, "chance", values)
+        return ParColumn(heading, "whole" if types <= {int, str} else "number", values)
+
+    columns = [column(key, values) for key, values in detail.columns.items()]
+    return ParTable(detail.title, detail.explanation, columns, has_total=bool(detail.total))
