@@ -44,7 +44,7 @@ def _as_ordinary_user(folder: str) -> dict[str, Any]:
     """Options for a process that owns the folder. PostgreSQL and pgbouncer refuse to run as root."""
     if os.geteuid() != 0:
         return {"cwd": folder}
-    for path in (folder, *Path(folder).iterdir()):
+    for path in (Path(folder), *Path(folder).iterdir()):
         shutil.chown(path, "nobody")
     return {"cwd": folder, "user": "nobody", "extra_groups": []}
 

@@ -22,7 +22,7 @@ def decimals_for(value: Fraction | float, at_least: int) -> int:
     >>> decimals_for(0.000123456, 2), decimals_for(12.3456, 2)
     (6, 2)
     """
-    return max(at_least, 2 - floor(log10(abs(value)))) if value else at_least
+    return max(at_least, 2 - floor(log10(abs(float(value))))) if value else at_least
 
 
 def fixed(value: Fraction | float, decimals: int) -> str:
@@ -31,7 +31,7 @@ def fixed(value: Fraction | float, decimals: int) -> str:
     >>> fixed(1234.5, 2), fixed(-0.001, 2), fixed(10**18, 2)
     ('1,234.50', '0.00', '1e+18')
     """
-    return f"{float(value):.6g}" if abs(value) >= HUGE else f"{float(value):z,.{decimals}f}"
+    return f"{float(value):.6g}" if abs(float(value)) >= HUGE else f"{float(value):z,.{decimals}f}"
 
 
 def percent(ratio: Fraction | float, decimals: int = 4) -> str:

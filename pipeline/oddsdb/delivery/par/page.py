@@ -1,6 +1,6 @@
 """The PAR sheet as one printable HTML file, with no script and nothing to fetch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
@@ -67,7 +67,7 @@ def _ruin(risk: Risk) -> str:
 
 
 def page(game: OwnGame, figures: Sequence[Figures]) -> bytes:
-    filters = {
+    filters: dict[str, Callable[..., str]] = {
         "chance": chance_text,
         "fixed": fixed,
         "percent": lambda ratio: tables.with_minus(percent(ratio)),
