@@ -1,4 +1,4 @@
-"""The budget of publishing to PostgreSQL, on a cluster of its own with the default settings."""
+"""The time of publishing to PostgreSQL, on a cluster of its own with the default settings."""
 
 import subprocess
 from collections.abc import Iterator
@@ -54,7 +54,5 @@ def measure(bench: Bench) -> Iterator[Measurement]:
             psql("set client_min_messages = warning;", "drop schema odds, bare, kept cascade;")
             runs.append((first, bare, again, refill))
     first, bare, again, refill = map(median, zip(*runs, strict=True))
-    yield Measurement(
-        "`publish` to PostgreSQL", first, "psql's `\\copy` into tables without indexes", bare, 2
-    )
-    yield Measurement("`publish` again", again, "psql's DELETE and `\\copy`, with the indexes", refill, 2)
+    yield Measurement("`publish` to PostgreSQL", first, "psql's `\\copy` into tables without indexes", bare)
+    yield Measurement("`publish` again", again, "psql's DELETE and `\\copy`, with the indexes", refill)
