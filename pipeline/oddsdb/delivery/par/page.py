@@ -67,7 +67,7 @@ def _ruin(risk: Risk) -> str:
 
 
 def page(game: OwnGame, figures: Sequence[Figures]) -> bytes:
-    filters: dict[str, Callable[..., str]] = {
+    filters: dict[str, Callable[..., object]] = {
         "chance": chance_text,
         "fixed": fixed,
         "percent": lambda ratio: tables.with_minus(percent(ratio)),
