@@ -57,9 +57,8 @@ def tables_parser(
 
 def all_tables(game: str, own: Mapping[str, tuple[Fraction, ...]]) -> Tables:
     """Those of `data/<game>/tables.toml`, and the user's over them."""
-    return {name: tuple(map(Fraction, listed)) for name, listed in packaged(game, "tables").items()} | dict(
-        own
-    )
+    ours = {name: tuple(map(Fraction, listed)) for name, listed in packaged(game, "tables").items()}
+    return {**ours, **own}
 
 
 def risk_label(name: str) -> str:
@@ -67,7 +66,7 @@ def risk_label(name: str) -> str:
     >>> risk_label("low"), risk_label("house_special")
     ('Low risk', 'House special')
     """
-    return label_of(name) + " risk" * (name in ("low", "medium", "high"))
+    return f"{label_of(name)} risk" if name in ("low", "medium", "high") else label_of(name)
 
 
 def by_multiplier(multipliers: Iterable[Fraction], weights: Iterable[int]) -> tuple[Outcome, ...]:

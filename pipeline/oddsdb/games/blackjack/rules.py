@@ -105,7 +105,7 @@ def changed(base: Mapping[str, Any], given: Mapping[str, Any]) -> Rules:
                 raise OddsError(
                     f"{rule} contradicts {other} = {str(values[other]).lower()}. Change one of them."
                 )
-            values[rule] = type(values[rule])(0)
+            values[rule] = False if isinstance(values[rule], bool) else 0
     return Rules(**values)
 
 

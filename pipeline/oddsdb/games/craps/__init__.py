@@ -8,7 +8,7 @@ from typing import Any
 
 from oddsdb.core.arrays import Array, Random
 from oddsdb.core.game import Settings
-from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
+from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, equally_likely, wins_if
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
 from oddsdb.intake.values.payouts import payout_text
@@ -19,12 +19,15 @@ WAYS = {total: sum(sum(roll) == total for roll in ROLLS) for total in range(2, 1
 POINTS = (4, 5, 6, 8, 9, 10)
 
 # The multiple of the line bet that may be taken as odds on each point. A don't bettor lays enough to win it.
-ODDS = {f"{n}x": dict.fromkeys(POINTS, n) for n in (1, 2)}
-ODDS |= {"3_4_5x": {4: 3, 5: 4, 6: 5, 8: 5, 9: 4, 10: 3}} | {
-    f"{n}x": dict.fromkeys(POINTS, n) for n in (5, 10)
+ODDS = {
+    **{f"{n}x": dict.fromkeys(POINTS, n) for n in (1, 2)},
+    "3_4_5x": {4: 3, 5: 4, 6: 5, 8: 5, 9: 4, 10: 3},
+    **{f"{n}x": dict.fromkeys(POINTS, n) for n in (5, 10)},
 }
 NO_ODDS = dict.fromkeys(POINTS, 0)
 
+# These stay up until their number or a seven is rolled.
+ON_A_NUMBER = {"place": POINTS, "buy": POINTS, "lay": POINTS, "big": (6, 8), "hard": (4, 6, 8, 10)}
 ONE_ROLL = {
     "any_seven": (7,),
     "any_craps": (2, 3, 12),
@@ -83,7 +86,7 @@ def _deal_line(rng: Random, rounds: int) -> Array:
 
 
 LINE = Draw(LINES, lambda: [_line_chance(*line) for line in LINES], _deal_line)
-ONE = Draw(ROLLS, lambda: [1] * 36, lambda rng, rounds: rng.integers(36, size=rounds))
+ONE = equally_likely(ROLLS)
 
 
 def _until(number: int) -> Draw[Roll]:
@@ -180,12 +183,8 @@ def _wager(
 def _line_bets() -> Iterator[Wager[Line]]:
     point_chances = {point: Fraction(WAYS[point], 36) for point in POINTS}
     rolls = 1 + sum(chance * Fraction(36, WAYS[point] + WAYS[7]) for point, chance in point_chances.items())
-    for name, settle in {
-        "pass": _pass,
-        "come": _pass,
-        "dont_pass": _dont_pass,
-        "dont_come": _dont_pass,
-    }.items():
+    for name in ("pass", "come", "dont_pass", "dont_come"):
+        settle = _dont_pass if name.startswith("dont") else _pass
         yield _wager(name, LINE, partial(settle, name, NO_ODDS), rolls)
         for label, odds in ODDS.items():
             staked = {p: odds[p] * (1 if settle is _pass else _true_odds(p)) for p in POINTS}
@@ -202,13 +201,7 @@ def _line_bets() -> Iterator[Wager[Line]]:
 
 def wagers(settings: Settings) -> Iterator[Wager[Any]]:
     yield from _line_bets()
-    for kind, numbers in {
-        "place": POINTS,
-        "buy": POINTS,
-        "lay": POINTS,
-        "big": (6, 8),
-        "hard": (4, 6, 8, 10),
-    }.items():
+    for kind, numbers in ON_A_NUMBER.items():
         for n in numbers:
             wins = _shows((n // 2, n // 2)) if kind == "hard" else _totals((7 if kind == "lay" else n,))
             path, rolls = f"{kind}_{n}", Fraction(36, WAYS[n] + WAYS[7])

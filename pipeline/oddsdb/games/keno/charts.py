@@ -13,6 +13,7 @@ KENO = Page(
 )
 
 KENO_FORMAT = Selector("draw_format", "Format", "20 of 80")
+_LEVEL = in_words("split_part(bet_id, '/', 3)")
 
 
 def _edges(base: alt.Chart) -> Any:
@@ -62,8 +63,7 @@ CHARTS = (
         "keno",
         Selector("level", "Risk", "Classic"),
         Selector("picks", "Spots", 5),
-        labels=in_words("split_part(bet_id, '/', 3)")
-        + " as level, split_part(bet_id, '/', 4)::integer as picks",
+        labels=f"{_LEVEL} as level, split_part(bet_id, '/', 4)::integer as picks",
         where="bet_id like 'keno/10_of_40/%/%'",
     ),
 )

@@ -64,14 +64,16 @@ def parse_lottery(value: Any) -> Lottery:
         raise OddsError(
             f'{shown(value)} is not a lotto format. Write it like "6/49", "6/49 + bonus" or "5/50 + 2/12".'
         )
-    draws, balls, second = int(match[1]), int(match[2]), int(match[4] or 0)
-    bonus = int(match[3] or match[5] or bool(match[6]))
+    draws, balls, second_draws, second, bonus_balls = (int(number or 0) for number in match.groups()[:5])
+    has_second_drum, says_bonus = match[3] is not None, match[6] is not None
+    # The word "bonus" without a number is one ball.
+    bonus = 1 if says_bonus and match[5] is None else second_draws or bonus_balls
     named = f"The format {shown(value)}"
-    if not 0 < draws < balls or (match[3] and not 0 < bonus < second):
+    if not 0 < draws < balls or (has_second_drum and not 0 < bonus < second):
         raise OddsError(
             f'{named} must draw some balls of a drum and leave some. Write drawn/balls, like "6/49".'
         )
-    if match[6] and not 0 < bonus <= balls - draws:
+    if says_bonus and not 0 < bonus <= balls - draws:
         raise OddsError(f"{named} can have from 1 to {balls - draws} bonus balls, as that many are left.")
     if max(balls, second) > MAX_BALLS or bonus > MAX_BONUS:
         raise OddsError(f"{named} is over the limit of {MAX_BALLS} balls a drum and {MAX_BONUS} bonus balls.")

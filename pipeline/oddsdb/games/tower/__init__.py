@@ -85,13 +85,16 @@ def draws(options: Settings) -> list[SeedDraw]:
 
 
 def _parse_tiles(value: Any) -> dict[str, tuple[int, int]]:
-    pairs = (value or {}).values() if isinstance(value, dict | None) else [None]
-    if len(pairs) > 20 or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+    given = {} if value is None else value
+    is_pairs = isinstance(given, dict) and all(
+        isinstance(pair, list | tuple) and len(pair) == 2 for pair in given.values()
+    )
+    if not is_pairs or len(given) > 20:
         raise OddsError(
             "Give up to 20 difficulties their safe tiles and all their tiles, like easy = [3, 4]."
         )
     parsed = {}
-    for name, (safe, tiles) in (value or {}).items():
+    for name, (safe, tiles) in given.items():
         choices = parse_whole(tiles, "number of tiles", 2, MAX_TILES)
         parsed[id_part(name)] = parse_whole(safe, "number of safe tiles", 1, choices - 1), choices
     return parsed

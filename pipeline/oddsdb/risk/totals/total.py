@@ -26,6 +26,10 @@ _ROUNDING = 2.0**-50
 Amount = Fraction | float
 
 
+def _side(at_most: float, above: bool) -> float:
+    return 1 - at_most if above else at_most
+
+
 class Total:
     """It is `origin + unit * k`, where k is the whole number that `summands` sum to, so that ties are exact.
 
@@ -72,20 +76,20 @@ class Total:
     def _chance(self, k: int, *, above: bool = False) -> float:
         """Of point k or a lower one, or else of those above it. It is 0 or 1 only if it is so."""
         if not 0 <= k < self._ceiling:
-            return float((k < 0) == above)
+            return _side(0.0 if k < 0 else 1.0, above)
         return uncertain(self._solved_chance(k, above))
 
     def _solved_chance(self, k: int, above: bool) -> float:
         edge = k * (1 + _ROUNDING) if k > 2**50 else k + 0.5
         law = self._law
         if law.smoothing and not self._summands.low - 1 <= edge <= self._summands.high + 1:
-            return float((edge < self._summands.low) == above)
+            return _side(0.0 if edge < self._summands.low else 1.0, above)
         law = self._sharper(law, edge, edge) or law
         self._note_use_of(law)
         if isinstance(law.law if isinstance(law, PartialLaw) else law, Binomial):
             return law.mirrored().at_most(-edge) if above else law.at_most(edge)
         # The other laws have noise in the twelfth decimal.
-        return round(abs(above - law.at_most(edge)), 11)
+        return round(abs(_side(law.at_most(edge), above)), 11)
 
     def _place(self, amount: Amount) -> Fraction:
         """A float is taken as the decimal that it prints as."""
