@@ -9,7 +9,7 @@ sources:
 models:
   - name: bet_walks
     description: What the ruin formulas need to know of featured bets, and of those with no simple closed form.
-    config: {schema: raw, materialized: table}
+    config: {schema: raw, materialized: table, meta: {by_game: true}}
 
   - name: ruin_bounds
     description: Ruin by closed form or martingale bounds, for every bet and scenario, unrounded.
