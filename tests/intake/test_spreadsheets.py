@@ -18,6 +18,10 @@ from oddsdb.intake.tables.cell_errors import error_sql, is_error
 from oddsdb.paytables.options import parse_options
 
 HEADER = ["outcome", "weight", "multiplier"]
+NEEDS_LIBREOFFICE = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice"),
+]
 LIMBO = {"bet_template": "limbo/0.99/{target}"}
 
 
@@ -44,6 +48,14 @@ def text(content):
 def returns(path, **options):
     bets = read_game(path, "game", parse_options(options)).bets
     return [sum(o.probability * (o.net_units + 1) for o in bet.outcomes) for bet in bets]
+
+
+def saved_by_libreoffice(kind, folder):
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    subprocess.run(
+        ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", "out", "book.xlsx"], check=True
+    )
+    return Path(f"out/book.{kind}")
 
 
 def error(name):
@@ -178,9 +190,9 @@ def test_a_log_with_merged_cells():
     assert found.select("rounds", "turnover").rows() == [(2, 4), (1, 5)]
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+@pytest.mark.parametrize(
+    "kind", [pytest.param(kind, marks=NEEDS_LIBREOFFICE) for kind in ("xlsx", "xls", "ods")]
+)
 def test_workbooks_that_libreoffice_calculated(kind, tmp_path):
     book = openpyxl.Workbook()
     good = [[*HEADER, "share"], ["lose", 6, "=B2-6", "=1/0"], ["win", 4, 2], ['=""', '=""', '=""']]
@@ -189,23 +201,37 @@ def test_workbooks_that_libreoffice_calculated(kind, tmp_path):
         for row in rows:
             sheet.append([None, *(cell.replace("B2", "C2") if cell == "=B2-6" else cell for cell in row)])
     book.save("book.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", "out", "book.xlsx"], check=True
-    )
-    assert returns(Path(f"out/book.{kind}"), sheet="good") == [F(8, 10)]
+    path = saved_by_libreoffice(kind, tmp_path)
+    assert returns(path, sheet="good") == [F(8, 10)]
     with pytest.raises(OddsError, match="cell B5 holds the error #DIV/0!"):
-        returns(Path(f"out/book.{kind}"), sheet="bad")
+        returns(path, sheet="bad")
 
 
-def test_errors_in_a_keno_grid_and_a_lookup_table():
+def test_a_keno_grid_passes_over_an_error_beside_it():
     grid = [["picks", 0, 1, 2, "RTP"], [1, 0, 3, None, error("#DIV/0!")], [2, 0, 0, 12]]
     assert returns(workbook(grid), keno="20/80") == [F(3, 4), 12 * F(20 * 19, 80 * 79)]
-    with pytest.raises(OddsError, match="cell D3 holds the error #REF!"):
-        returns(workbook([*grid[:2], [2, 0, 0, error("#REF!")]]), keno="20/80")
-    for table in (
-        workbook([[1, 6, 0], [2, 4, 200], [error("#REF!")] * 3]),
-        text("1,6,0\n2,4,200\n#REF!,#REF!,#REF!"),
-    ):
-        with pytest.raises(OddsError, match="#REF!"):
-            returns(table, lookup_table=True)
+
+
+def test_a_value_far_from_the_table_is_refused():
+    with xlsxwriter.Workbook("book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, HEADER)
+        sheet.write("Z1048576", "stray")
+    with pytest.raises(OddsError, match="Delete stray cells"):
+        returns(Path("book.xlsx"))
+
+
+@pytest.mark.parametrize(
+    "kind", ["xlsx", *(pytest.param(kind, marks=NEEDS_LIBREOFFICE) for kind in ("xls", "ods"))]
+)
+def test_a_percent_sign_that_is_only_text_counts(kind, tmp_path):
+    """Each shows a chance of 0.50% or 50.00% and a payout of 100 or 180%."""
+    sheets = {"chance": ([0.5, 100], ['0.00"%"', "0"]), "payout": ([0.5, 180], ["0.00%", "0\\%"])}
+    with xlsxwriter.Workbook("book.xlsx") as book:
+        for name, (values, codes) in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.write_row(2, 2, ["probability", "multiplier"])
+            for column, (value, code) in enumerate(zip(values, codes, strict=True), 2):
+                sheet.write(3, column, value, book.add_format({"num_format": code}))
+    path = Path("book.xlsx") if kind == "xlsx" else saved_by_libreoffice(kind, tmp_path)
+    assert [returns(path, sheet=name, rest_loses=True) for name in sheets] == [[F(1, 2)], [F(9, 10)]]

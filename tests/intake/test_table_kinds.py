@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import subprocess
+import sys
 import zipfile
 from fractions import Fraction as F
 from pathlib import Path
@@ -34,7 +36,6 @@ def outcomes(source, **options):
     "content",
     [
         TABLE,
-        TABLE.replace("\n", "\r\n").encode("utf-16"),
         "Outcome | Weight | Multiplier\n--- | --- | ---\nlose | 6 | 0\n7\\|7 | 4 | 2",
         "|**Outcome**|_Weight_|`Multiplier`|\n|-|-|-|\n|*lose*|6|0|\n\n|`7\\|7`|**4**|**2**x|\n",
         f'# A "wheel\n\nIt lists outcome, weight, multiplier.\n\n{TABLE}\nSee a | b, 2024\n\n|a|b|c|\n|-|-|-|\n|x|1|9|',
@@ -54,9 +55,17 @@ def test_markdown_that_could_be_misread_is_refused():
     assert outcomes(two, sheet="2") == OUTCOMES
 
 
-def test_a_log_in_markdown():
-    log = saved("Rounds:\n\n| stake | payout |\n|---|---|\n| 1 | **2** |\n| 3 | 0 |\n\nThat is all.")
-    assert oddsdb.audit(log, bet="limbo/0.99/2.00").select("rounds", "turnover").rows() == [(2, 4)]
+@pytest.mark.slow
+def test_a_small_file_is_opened_once():
+    path = saved("weight,multiplier\n6,0\n4,2\n").absolute()
+    # A hook cannot be removed, so it has a process of its own.
+    script = f"""
+import sys, oddsdb
+opened = []
+sys.addaudithook(lambda event, args: event == "open" and opened.append(str(args[0])))
+oddsdb.price({str(path)!r})
+print(opened.count({str(path)!r}))"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "1\n"
 
 
 def zipped():

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
+import oddsdb
 from oddsdb import OddsError
 from oddsdb.games.own_games.files import read_game
 from oddsdb.paytables.options import parse_options
@@ -60,6 +61,33 @@ def test_a_grid_opens_either_way_round(content):
     assert returns(content) == RETURNS
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "".join(
+            f"## Pick {picks}\n\nGood luck!\n\n| Hits | Pays |\n|---|---|\n"
+            + "".join(f"| {hits} | {float(pay)}x |\n" for hits, pay in pays.items())
+            + "\n"
+            for picks, pays in CARD.items()
+        ),
+        "1-spot game\nCatch,Multiplier\n1,3.5\n\n2-spot game\nCATCH,MULTIPLIER\n2,14\n\n3-spot game\n0,1\n3,40\nEnjoy",
+        "Hits,Multiplier\nPick 1\n1,3.5\nPick 2\n2,14\nPick 3\n0,1\n3,40",
+    ],
+)
+def test_each_number_of_picks_may_have_its_own_table(content):
+    assert returns(content) == RETURNS
+
+
+def test_a_worksheets_name_gives_its_picks():
+    with xlsxwriter.Workbook("card.xlsx") as book:
+        for picks, pays in CARD.items():
+            sheet = book.add_worksheet(f"Pick {picks}")
+            for number, row in enumerate([("Hits", "Multiplier"), *pays.items()]):
+                sheet.write_row(number, 0, row)
+    found = oddsdb.price("card.xlsx", keno="20/80")["return_to_player"]
+    assert found.to_list() == pytest.approx(list(RETURNS.values()))
+
+
 def test_a_leading_column_names_the_paytables():
     text = "risk,picks,0,1,2\nlow,1,0.5,2\n,2,0,2,3\nhigh,1,,3.8\n,2,,,16\n"
     assert returns(text) == {
@@ -91,6 +119,9 @@ def test_pays_are_for_one_unless_told():
         ("picks,0,1,2+\n1,0,3\n2,0,1,9\n", "'2\\+' is not one number"),
         ("picks,0,1,2\n1,0,3\ntwo,0,1,9\n", "row 3: 'two'"),
         ("picks,0,1,2\n1,0,3\n1,0,2\n", "both pay"),
+        ("Pick 2 to 10\nhits,multiplier\n2,14\n", "no column of picks"),
+        ("Pick 1\nhits,multiplier\n1,3\nPick 1 at high risk\n0,1\n", "title of its own"),
+        ("Pick 1: $1 bet\nhits,prize\n1,3x\nPick 2: $2 bet\n2,$28\n", "for a stake of 2"),
         ("a,b,c\n3,2,5\n3,3,40\n", "picks"),
     ],
 )

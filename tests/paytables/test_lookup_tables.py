@@ -42,10 +42,11 @@ def moment(rows, power):
     "content",
     [
         "1,4,0\n2,1,50\n3,2,0\n4,1,700\n5,0,9000",
-        "\ufeffid,weight,payout\r\n1,6,0\r\n\r\n2,1,50\r\n3,1,700\r\n",
         "Base game\npayout;id;weight\n0;1;6\n50;2;1\n700;3;1\n",
         'sim_1, 6.0, 0\n"2","1","50"\n3,1,700,,\n',
         '1,"6,000,000",0\n2,"1,000,000",50\n3,1000000,700.00\n',
+        "Base game,v2\n1,6,0\n2,1,50\n3,1,700\nTotal,8,750\nChecked in May\n",
+        "id,weight,payout,kind\n1,6,0,none\n2,1,50,part\n3,1,700,total\n",
         "1 6 0\n2  1  50\n3 1 700\n",
         "a\tb\tc\n1\t6\t0\n2\t1\t50\n3\t1\t700\n".encode("utf-16"),
         [[1, 6, 0], [2, 1, 50], [3, 1, 700]],
@@ -84,6 +85,7 @@ def test_what_cannot_be_priced_is_refused(monkeypatch):
     for content, options, words in [
         (table([(1, 50)] * 4), {}, "limit of 3 rows"),
         ("0,x,50\n1,1,0\n", {}, "row 1, column 2: The weight"),
+        ("1,6,0\nid,weight,payout\n2,1,50\n", {}, "row 2: the id 'id'"),
         ("id,weight,payout\n", {}, "no rows"),
         (table([(0, 50)]), {}, "every weight is 0"),
         (table([(1, 50)]), {"stake": 2}, "--stake does not apply"),

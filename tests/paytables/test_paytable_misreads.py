@@ -55,6 +55,12 @@ def table(*rows):
         ("weight,Prize (C$)\n1,0\n1,9", {"stake": 5, "pays": "for-one"}, "0.9"),
         ("weight,Prize (Mega Millions)\n1,0\n1,9", {"stake": 5, "pays": "for-one"}, "0.9"),
         ("Prize,Odds of winning (1 in X)\n$4,5", PRIZES, "0.8"),
+        ("Prize,Odds\nx4,1:9\nOverall odds are 1 in 9.00", {"rest_loses": True}, "4/9"),
+        ("Prize,Odds\nx4,1:9\nOverall odds are 1 in 10.00", {"rest_loses": True}, "0.4"),
+        ("Prize,Odds\nx4,1:9", {"rest_loses": True, "colon_odds": "against"}, "0.4"),
+        ("Prize,Odds (1 in)\nx4,1:8", {"rest_loses": True}, "0.5"),
+        ("Odds\tPay X to 1\n0.200 000\t3\n0.800 000\t-1", {}, "0.8"),
+        ("Our wheel\nOutcome,lose,win\nWeight,6,4\nMultiplier,0,2", {}, "0.8"),
         ("weight,profit\n1,$0.90\n1,($1.00)", {}, "0.95"),
         ("chance,multiplier\n48%,2", {"rest_loses": True, "stake": "0.1"}, "0.96"),
         ("chance,multiplier\n48%,2", {"rest_loses": True, "stake": 2}, "0.96"),
@@ -168,6 +174,17 @@ def test_odds_that_the_counts_contradict_are_not_exact(options):
 def test_counts_win_where_the_total_is_known(text, options):
     game = read(text, **TICKET, **options)
     assert (game.bets[0].method, returned(game)) == ("exact", F("0.62"))
+
+
+def test_counts_win_over_odds_for_a_slightly_larger_print_run():
+    game = read(SCRATCH.replace("500,000", "501,000"), total_weight=2_000_000, **TICKET)
+    assert (game.bets[0].method, returned(game), "1% off" in game.notes[-1]) == ("exact", F("0.62"), True)
+
+
+def test_a_bet_may_be_called_average_and_an_outcome_payback():
+    text = "size,outcome,weight,multiplier\nAverage,lose,1,0\nAverage,win,1,1.8\nLarge,lose,3,0\n,win,1,3.2"
+    assert [bet.house_edge for bet in read(text, bet_column="size").bets] == [F("0.1"), F("0.2")]
+    assert returned(read(table("Lose,5,0", "Payback,4,1", "Win,1,5"))) == F("0.9")
 
 
 @pytest.mark.parametrize(

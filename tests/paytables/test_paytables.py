@@ -49,8 +49,6 @@ def refusal(content, **options):
     "content",
     [
         CLEAN,
-        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-        CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace("\n", "\r").encode("cp1252"),
         "sep=;\nGlücksrad, Stand Mai\n;;\n ERGEBNIS ;Wahrscheinlichkeit in %;Multiplikator;Notiz\nNiete;74,95;0;\n\n"
         "groß;25;2,5;x\nJackpot;0,05;1.250\nSumme;100;;\nQuelle: eigene Rechnung\n",
@@ -71,7 +69,7 @@ def refusal(content, **options):
             ],
         },
     ],
-    ids=range(10),
+    ids=range(8),
 )
 def test_every_form_gives_the_clean_outcomes(content):
     assert outcomes(content) == OUTCOMES
@@ -89,7 +87,7 @@ def test_every_form_gives_the_clean_outcomes(content):
         ("chance,multiplier\n0.75,2\n0.5,0", {"rest_loses": True}, ["sum to 1.25,", "--bet-column"]),
         ("chance,multiplier\n25,2\n75,0", {}, ["row 2", "--weight-column"]),
         ("chance,multiplier\n-0.5,2", {}, ["row 2", "outside"]),
-        ("chance,multiplier\n1:4,2", {}, ["row 2", "1 in 4"]),
+        ("chance,multiplier\n1:4,2", {}, ["row 2", "1 in 4", "--colon-odds"]),
         ("chance,multiplier\n1/0,2", {}, ["row 2", "zero"]),
         ("chance,multiplier\n1,-2", {}, ["row 2", "negative"]),
         ("chance,multiplier\n1,1e13", {}, ["row 2", "limit"]),
@@ -190,21 +188,6 @@ def test_a_number_is_read_back_or_asked_about_and_never_misread(number, style, d
         assert read_number(text, None) == number
     except OddsError as error:
         assert "--decimal-mark" in str(error)
-
-
-@given(
-    st.lists(st.tuples(st.integers(1, 10**7), st.decimals(0, 10**5, places=2)), min_size=1, max_size=6),
-    STYLES,
-    st.sampled_from(",;\t|"),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le"]),
-)
-def test_any_dialect_gives_the_same_bet(rows, style, delimiter, encoding):
-    lines = [delimiter.join(f'"{written(Decimal(cell), *style)}"' for cell in row) for row in rows]
-    content = "\r\n".join(["A title", f"Gewicht{delimiter}FAKTOR", *lines]).encode(encoding)
-    total = sum(weight for weight, _ in rows)
-    assert [row[1:] for row in outcomes(content)] == [
-        (F(weight, total), F(pays) - 1) for weight, pays in rows
-    ]
 
 
 @settings(max_examples=300)

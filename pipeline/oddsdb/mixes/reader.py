@@ -106,7 +106,10 @@ def _body(table: Table, columns: MixColumns) -> list[Row]:
             return RowKind.DATA
         # As in "Slots total".
         words = words_of(bet).split()
-        return RowKind.SUMMARY if any(map(is_total, words[:1] + words[-1:])) else None
+        if any(map(is_total, words[:1] + words[-1:])):
+            return RowKind.SUMMARY
+        # Beside a bet, Average is the value of another column.
+        return RowKind.DATA if bet and bet != row.filled[0] and not row.is_total else None
 
     if not (rows := list(table.body(note, own_kind, max_rows=MAX_ROWS))):
         raise OddsError(f"{table} has no rows. Give one for each bet, with its rounds and stake.")

@@ -116,7 +116,7 @@ def _as_grid(table: Table, options: Options) -> _Grid | None:
     first_rows = [row for row in table.sample() if not row.is_lone_text][:2]
     counted = [place for place in corner if any(_count(row.at(place)) is not None for row in first_rows)]
     # In a list of picks, hits and payouts, a row such as 3,2,5 also looks like a header.
-    is_in_a_list = any(len(row.filled) > 2 for row in table.above[:-1]) and any(
+    is_in_a_list = any(len(row.filled) > 2 for row in table.titles) and any(
         _count(table.header[place]) is not None for place in corner
     )
     if not counted or is_in_a_list:
@@ -249,8 +249,7 @@ def _grid_lines(grid: _Grid, options: Options, note: Note) -> Lines:
 
 def _picks_in_title(table: Table) -> int | None:
     """By the nearest title that names any, or else the worksheet's name."""
-    titles = [" ".join(map(str, row.filled)) for row in reversed(table.above) if len(row.filled) == 1]
-    for title in map(plain_text, [*titles, table.sheet or ""]):
+    for title in map(plain_text, [*(row.text for row in table.titles), table.sheet or ""]):
         if found := {int(first or second) for first, second in _PICKS_IN_TITLE.findall(title)}:
             return found.pop() if len(found) == 1 and not _RANGE.search(title) else None
     return None

@@ -1,6 +1,7 @@
 """Reads a paytable into one typed line per outcome."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -174,43 +175,45 @@ def _likely_bet_columns(table: Table, columns: Columns, rows: list[Row]) -> tupl
     return tuple(n for n in spare if 1 < len({row.at(n) for row in rows} - {""}) < len(rows))
 
 
-def _figures(rows: list[Row], columns: Columns, bets: Sequence[int], read: Readers) -> Iterator[Figures]:
+def _figures(rows: list[Row], columns: Columns, read: Readers, bet_names: Sequence[int]) -> Iterator[Figures]:
+    """`bet_names` are the columns that may name a bet. Beside Low and High, Average is such a name."""
     bet: tuple[str, ...] = ()
-    loss = -1 if columns.basis == "to-one" else 0
+    is_net = columns.basis == "to-one"
+    names = Counter(row.at(place) for row in rows for place in bet_names)
     for row in rows:
         amount = _or_none(read.get("weight", read.get("probability")), row)
         amount = amount.value if isinstance(amount, Chance) else amount
         printed = None
         if prize := _or_none(read["payout"], row):
             # A cell such as x2.5 has been read as net units, and is put back as its column prints them.
-            printed = prize.number if prize.is_bare or columns.basis == "to-one" else prize.number + 1
-        if any(labels := tuple(name_in(row.at(place)).casefold() for place in bets)):
+            printed = prize.number if prize.is_bare or is_net else prize.number + 1
+        if any(labels := tuple(name_in(row.at(place)).casefold() for place in columns.bets)):
             bet = labels
-        # Beside Low and High, Average is the name of a bet.
-        is_a_name = row.filled[0] in map(row.at, bets) and "" not in map(row.at, columns.numbers.values())
+        is_complete = "" not in map(row.at, columns.numbers.values())
+        is_a_name = names[row.filled[0]] > (0 if is_complete else 1)
         yield Figures(
             row.number,
             bet,
             "" if columns.outcome is None else name_in(row.at(columns.outcome)),
             amount=None if amount is None else float(amount),
             payout=None if printed is None or prize.is_word_for_loss else float(printed),
-            loses=printed in (-1, loss),
+            loses=printed == -1 or (printed == 0 and not is_net),
             has_no_payout=row.at(columns.numbers["payout"]) == "",
             label="total" if row.is_total else "average" if row.is_summary and not is_a_name else None,
         )
 
 
 def _outcome_rows(rows: list[Row], columns: Columns, read: Readers, rules: Rules) -> list[Row]:
-    figures = list(_figures(rows, columns, columns.bets, read))
+    names = [
+        n for n, heading in enumerate(rules.table.header) if n in columns.bets or is_among(heading, BETS)
+    ]
+    figures = list(_figures(rows, columns, read, names))
     if not columns.bets and (likely := _likely_bet_columns(rules.table, columns, rows)):
         # Groups that each have a loss are bets even without --bet-column, so a second loss is no total.
-        grouped = list(_figures(rows, columns, likely, read))
-        has_losses = {row.bet for row in grouped if row.loses} == {
-            row.bet for row in grouped if not row.loses
-        }
-        figures = grouped if has_losses else [replace(row, bet=()) for row in grouped]
-    outcomes = without_summaries(figures, rules)
-    if not outcomes:
+        grouped = list(_figures(rows, replace(columns, bets=likely), read, names))
+        if {row.bet for row in grouped if row.loses} == {row.bet for row in grouped if not row.loses}:
+            figures = grouped
+    if not (outcomes := without_summaries(figures, rules)):
         raise OddsError(f"{rules.table} has a header and no outcomes. Add a row for each.")
     return [row for row in rows if row.number in outcomes]
 
@@ -346,7 +349,7 @@ def grid_nets(
     table: Table, prizes: Mapping[tuple[int, int], Prize], options: Options, note: Note
 ) -> tuple[dict[tuple[int, int], Fraction], PrizeStake]:
     """The net units, by row and column, of pays that no heading describes: a keno grid's or a plinko board's."""
-    says_to_one = any(SAYS_TO_ONE.search(words_of(" ".join(map(str, row.cells)))) for row in table.above)
+    says_to_one = SAYS_TO_ONE.search(words_of(" ".join([*(row.text for row in table.titles), *table.header])))
     basis = options.pays
     if not (basis or says_to_one or any(prize.basis == "to-one" for prize in prizes.values())):
         basis = "for-one"

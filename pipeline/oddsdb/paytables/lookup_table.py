@@ -24,7 +24,7 @@ from oddsdb.equipment.own_game import TOP_PRIZE, Banded, OwnGame, TopPrize, Unlu
 from oddsdb.intake.tables.headers import Role, listed
 from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
 from oddsdb.intake.tables.reader import open_table
-from oddsdb.intake.tables.rows import Row, cell_text, trimmed
+from oddsdb.intake.tables.rows import Row, RowKind, cell_text, trimmed
 from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.intake.tables.table import Note, Table
 from oddsdb.intake.values.numbers import Cell
@@ -100,8 +100,8 @@ def _find_columns(source: Source, options: Options, note: Note) -> tuple[Table, 
         table = table.starting_at(first)
     elif first and len(table.header) < 3 and not any(role.matches(table.header) for role in roles):
         table = table.starting_at(first, narrowest_header=3)
-    for title in table.above[: -1 if any(table.header) else None]:
-        note(f"{table}: {' '.join(map(str, title.filled))[:60]!r} is read as a title, and is left out.")
+    for title in reversed(table.titles):
+        note(f"{table}: {title.text[:60]!r} is read as a title, and is left out.")
     if not any(table.header):
         if options.weight_column or options.multiplier_column:
             raise OddsError(f"{table} has no header to name a column by. Order them: id, weight, payout.")
@@ -230,7 +230,14 @@ def _read_weights(source: Source, options: Options, note: Note) -> Weights:
     # The last plain line goes with the others, to show which texts among them are footnotes.
     if is_plain.any():
         is_plain = is_plain.scatter(is_plain.arg_true()[-1], False)
-    rows = table.body(note, rows=_as_rows(table, lines.filter(~is_plain), delimiter), max_rows=MAX_ROWS)
+
+    def own_kind(row: Row) -> RowKind | None:
+        has_id = columns.round_id is not None and re.fullmatch(_PLAIN_ID, str(row.at(columns.round_id)))
+        return RowKind.DATA if has_id else None
+
+    rows = table.body(
+        note, own_kind, rows=_as_rows(table, lines.filter(~is_plain), delimiter), max_rows=MAX_ROWS
+    )
     others, other_ids, rounded_row = _other_rows(table, rows, columns, options, note)
     if not other_ids:
         raise OddsError(f"{table} has no rows of an id, a weight and a payout. Add one for each round.")

@@ -20,33 +20,45 @@ from oddsdb.paytables.options import Options
 from oddsdb.paytables.prizes import read_prize
 
 MAX_BUCKETS = 201
+# The cells that may name a board, before its pays.
+_MOST_NAMES = 5
 
 
 def _is_pay(cell: Cell) -> bool:
     return bool(re.fullmatch(r"[x×$€£]? ?\d[\d.,' ]*k? ?[x×€]?", str(cell), re.IGNORECASE))
 
 
+def _is_numbering(cells: Sequence[Cell]) -> bool:
+    return any(
+        list(map(str, cells)) == [str(n) for n in range(first, first + len(cells))] for first in (0, 1)
+    )
+
+
 def _is_board(row: Row) -> bool:
     """It ends in three pays or more, which are not the buckets' numbers."""
-    pays = [str(cell) for cell in row.cells if _is_pay(cell)]
-    is_numbering = any(pays == [str(n) for n in range(first, first + len(pays))] for first in (0, 1))
-    return len(row.cells) > 2 and all(map(_is_pay, row.cells[-3:])) and not is_numbering
+    pays = list(filter(_is_pay, row.cells))
+    return len(row.cells) > 2 and all(map(_is_pay, row.cells[-3:])) and not _is_numbering(pays)
 
 
 def _boards_in_rows(table: Table, options: Options, note: Note) -> Lines | None:
     """Each row is a board as the game shows it, behind its name if there are several. None for any other table."""
     # Where the header numbers the buckets, the columns before them hold names, even if those are numbers.
     numbered = [n for n, heading in enumerate(table.header) if heading.isdecimal()]
-    if any(table.header) and not numbered:
+    if len(table.header) < 3 or not any(table.header):
+        numbered, table = [], replace(table, header=("",) * (MAX_BUCKETS + _MOST_NAMES))
+    elif not numbered or not _is_numbering(table.header[numbered[0] :]):
         return None
-    table = table.using(range(MAX_BUCKETS), skipped=options.skip_rows)
+    table = table.using(range(len(table.header)), skipped=options.skip_rows)
     rows = list(table.body(note, lambda row: RowKind.DATA if _is_board(row) and not row.is_total else None))
-    if not rows or not all(map(_is_board, rows)):
+    # Buckets that are numbered down the first column have a board in each further column.
+    if not rows or not all(map(_is_board, rows)) or (rows[1:] and _is_numbering([row.at(0) for row in rows])):
         return None
-    first = numbered[0] if numbered else list(map(_is_pay, rows[0].cells)).index(True)
-    if len(rows) > 1 and not first:
+    names = [n for n, cell in enumerate(rows[0].cells) if not _is_pay(cell)]
+    first = numbered[0] if numbered else max(names, default=-1) + 1
+    if rows[1:] and not first:
         return None
-    columns = number_columns(table, rows, range(first, len(table.header)), options.decimal_mark, note)
+    width = max(len(row.cells) for row in rows)
+    columns = number_columns(table, rows, range(first, width), options.decimal_mark, note)
     read = {place: column.reader(read_prize) for place, column in columns.items()}
     prizes = {(row.number, n): read[n](row) for row in rows for n in range(first, len(row.cells))}
     nets, stake = grid_nets(table, prizes, options, note)
@@ -71,8 +83,6 @@ def read_plinko(source: Source, options: Options, note: Note) -> Lines:
     table = open_table(file, roles(options), options.sheet)
     if not has_payouts(table, options) or _is_board(Row(0, table.header)):
         across = open_table(file, [], options.sheet, _is_board)
-        if not any(across.header):
-            across = replace(across, header=("",) * max(len(row.cells) for row in across.sample()))
         if boards := _boards_in_rows(across, options, note):
             return boards
     return read_lines(table, options, note)

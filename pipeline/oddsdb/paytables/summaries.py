@@ -124,7 +124,7 @@ def _without_labelled(rows: Sequence[Figures], rules: Rules) -> list[Figures]:
             above = _sum_of(block, above)
             continue
         for row in block:
-            is_whole = row.amount is None or (row.amount == 1 and not rules.has_weights)
+            is_whole = row.amount in (None, rules.whole) or (row.amount == 1 and not rules.has_weights)
             sets = (since, above, _sum_of(following), *whole_table)
             if row.label == "average":
                 if not (

@@ -28,6 +28,7 @@ FULL_COINS = 5
 # For each column of pays, the coins that it is for. None for a lone column that does not say.
 Coins = dict[int, int | None]
 
+_HAND_HEADINGS = ("hand", "hands")
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _COIN_WORDS = re.compile(
     r"coins?|credits?|bet|wager(ed)?|played|max|pays?|payouts?|for|at|with|x|st|nd|rd|th"
@@ -56,10 +57,6 @@ def _coins(heading: str) -> int | None:
     return count if 1 <= count <= 100 else None
 
 
-_HAND = Role("hand", headings=("hand", "hands"))
-_PAYS = Role("pay", fits=lambda heading: _coins(heading) or words_of(heading).startswith("pay"))
-
-
 def _hand_at(row: Row) -> int | None:
     """The column of the hand, if this is a row with a known hand and a pay."""
     if not any(map(_is_number, row.cells)):
@@ -72,26 +69,31 @@ def _counts_coins(row: Row) -> bool:
     return len(counts) > 1 and sorted(counts) == list(range(1, len(counts) + 1))
 
 
+def _is_pay_row(row: Row, above: list[Row], hand: int, listed: list[Hand | None]) -> bool:
+    """For a row above the first that can be read: whether it has a wrong hand or pay, and is no title or header."""
+    label = words_of(str(row.at(hand)))
+    if label in ("", *_HAND_HEADINGS) or (_counts_coins(row) and not any(map(_counts_coins, above))):
+        return False
+    is_under_header = any(words_of(str(other.at(hand))) in _HAND_HEADINGS for other in above)
+    return is_under_header or hand_named(label) not in (None, *listed) or any(map(_is_number, row.cells))
+
+
 def _find_table(source: Source, options: Options) -> tuple[Table, int]:
-    """The table and its column of hands. A machine's glass has no header."""
-    table = open_table(source, [_HAND, _PAYS], options.sheet, lambda row: _hand_at(row) is not None)
-    rows = [row for row in table.first_rows if row.number > table.header_row and row.cells]
-    if (hand := next((place for place in map(_hand_at, rows) if place is not None), None)) is None:
+    """The table and its column of hands. A machine's glass has no header, so it is known by its rows."""
+    table = open_table(source, [], options.sheet, lambda row: _hand_at(row) is not None)
+    rows = [row for row in table.first_rows if row.cells]
+    if (first := next((n for n, row in enumerate(rows) if _hand_at(row) is not None), None)) is None:
         raise OddsError(f"{table} has no hand with a pay. Write a row for each hand, like: Full house,9")
-    if _HAND.matches(table.header):
-        return table, hand
-    top, *below = (hand_named(str(row.at(hand))) for row in rows)
+    hand = _hand_at(rows[first]) or 0
+    top, *below = listed = [hand_named(str(row.at(hand))) for row in rows[first:]]
     # "Jacks or Better, 1, 2, 3, 4, 5" is a header only if that hand comes again.
-    if _counts_coins(rows[0]) and top in below:
-        return table.headed_by(rows[0]), hand
-    # A row with an unknown hand or no pay, above the first that can be read, is no title.
-    for row in reversed([row for row in table.above if row not in table.prose]):
-        is_new_hand = hand_named(str(row.at(hand))) not in (None, top, *below)
-        has_pays = row.at(hand) != "" and any(map(_is_number, row.cells)) and not _counts_coins(row)
-        if not (is_new_hand or has_pays):
-            break
-        table = table.starting_at(row)
-    return (table if any(table.header) else replace(table, header=("",) * len(rows[0].cells))), hand
+    if _counts_coins(rows[first]) and top in below:
+        return table.headed_by(rows[first]), hand
+    width = len(rows[first].cells)
+    while first and _is_pay_row(rows[first - 1], rows[: first - 1], hand, listed):
+        first -= 1
+    table = table.starting_at(rows[first])
+    return table if any(table.header) else replace(table, header=("",) * width), hand
 
 
 def _by_position(places: list[int], rows: list[Row], table: Table) -> Coins:

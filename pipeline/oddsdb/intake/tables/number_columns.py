@@ -24,6 +24,8 @@ Value = TypeVar("Value")
 # Reads a number with its column's decimal mark.
 ReadNumber = Callable[[Cell], Decimal]
 
+_MOST_KEPT = 100_000
+
 
 @dataclass
 class NumberColumn:
@@ -63,6 +65,8 @@ class NumberColumn:
         def read(row: Row) -> Value:
             # By `repr`, since equal decimals may be printed with more or fewer digits.
             if (key := repr(cell := row.at(self.place))) not in known:
+                if len(known) == _MOST_KEPT:
+                    known.clear()
                 try:
                     known[key] = parse(cell, self.number)
                 except OddsError as error:

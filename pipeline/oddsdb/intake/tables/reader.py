@@ -28,8 +28,8 @@ MAX_BYTES = 20 * 2**20
 MAX_TITLE_ROWS = 100
 # The titles, the header, and enough rows to see what the columns hold.
 _FIRST_ROWS = MAX_TITLE_ROWS + 32
-# Commas and spaces also stand inside numbers, so they come last. Spaces part only a table that needs no header.
-_DELIMITERS = "\t;|, "
+# Spaces part only a table that needs no header, and only if nothing else does.
+_DELIMITERS = ",;\t| "
 
 IsData = Callable[[Row], object]
 
@@ -142,20 +142,32 @@ def _by_its_cells(readings: list[Table], is_data: IsData) -> Table | None:
     found = [table for table in readings if data(table)]
     if not (found := [table for table in found if table.delimiter != " "] or found):
         return None
-    table = max(found, key=lambda table: len(data(table)))
+    # Commas also stand inside numbers.
+    table = max(found, key=lambda table: (len(data(table)), table.delimiter != ","))
     return table.starting_at(data(table)[0])
 
 
-def _on_its_side(readings: list[Table], roles: Sequence[Role]) -> Table | None:
-    """A short table with its headings down the first column, two of which have numbers beside them."""
-    short = (table for table in readings if len(table.first_rows) < _FIRST_ROWS and table.delimiter != " ")
-    for table in (table.turned() for table in short):
-        numbered = {
-            n for row in table.sample() for n, cell in enumerate(row.cells) if re.search(r"\d", str(cell))
-        }
-        if len(_named(table, roles) & numbered) > 1:
-            return table
-    return None
+def _has_figures(table: Table, roles: Sequence[Role]) -> bool:
+    """Whether two of its named columns hold numbers."""
+    rows = table.sample()
+    return sum(any(re.search(r"\d", str(row.at(n))) for row in rows) for n in _named(table, roles)) > 1
+
+
+def _found(readings: list[Table], roles: Sequence[Role], is_data: IsData | None) -> tuple[Table | None, bool]:
+    """The best reading of one table, and whether it is of the kind that is wanted."""
+    unspaced = [table for table in readings if table.delimiter != " "]
+    headed = _best((each for table in unspaced for each in _under_each_header(table, roles)), roles)
+    if headed and not is_data and not _has_figures(headed, roles):
+        # A short table may lie on its side, with its headings down the first column.
+        for table in (table.turned() for table in unspaced if len(table.first_rows) < _FIRST_ROWS):
+            if _has_figures(table, roles):
+                return table, True
+    if headed and len(_named(headed, roles)) > 1:
+        return headed, True
+    if headed and headed.delimiter and headed.file:
+        refuse_other_text(headed.file)
+    by_its_cells = _by_its_cells(readings, is_data) if is_data else None
+    return by_its_cells or headed, bool(by_its_cells)
 
 
 def open_tables(
@@ -170,25 +182,13 @@ def open_tables(
     `is_data` knows a row of data by its cells, for a kind of table that needs no header.
     """
     source = as_file(source)
-    fitting, others = [], []
-    for readings in _readings(source, sheet, max_bytes):
-        unspaced = (table for table in readings if table.delimiter != " ")
-        headed = _best((each for table in unspaced for each in _under_each_header(table, roles)), roles)
-        if headed and len(_named(headed, roles)) > 1:
-            fitting.append(headed)
-            continue
-        if isinstance(source, TableFile) and readings and readings[0].delimiter:
-            refuse_other_text(source)
-        if found := (_by_its_cells(readings, is_data) if is_data else _on_its_side(readings, roles)):
-            fitting.append(found)
-        elif headed and headed.header:
-            others.append(headed)
-    if not fitting and (closest := _best(others, roles)):
+    found = [_found(readings, roles, is_data) for readings in _readings(source, sheet, max_bytes)]
+    if fitting := [table for table, fits in found if table and fits]:
+        return fitting
+    if closest := _best((table for table, _ in found if table and table.header), roles):
         return [closest]
-    if not fitting:
-        name = source.name if isinstance(source, TableFile) else "The frame"
-        raise OddsError(f"{name} has no table. Give a file with a header and rows.")
-    return fitting
+    name = source.name if isinstance(source, TableFile) else "The frame"
+    raise OddsError(f"{name} has no table. Give a file with a header and rows.")
 
 
 def only_one(tables: Sequence[Table], option: str = "--sheet") -> Table:

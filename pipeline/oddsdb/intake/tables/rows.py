@@ -21,7 +21,7 @@ from oddsdb.intake.values.numbers import Cell
 _TOTALS = "(?:grand|sub)?[ _-]?totals?|sum|(?:zwischen|gesamt|end)?summe|(?:ins)?gesamt(?:ergebnis)?"
 _AVERAGES = "averages?|avg|mean|durchschnitt|mittelwert"
 _STATISTICS = (
-    "rtp|return to player|payback|(?:total|expected|overall) return|house edge|hit (?:rate|frequency)|overall odds"
+    "rtp|return to player|(?:total|expected|overall) return|house edge|hit (?:rate|frequency)|overall odds"
     "|variance|standard deviation|std dev|auszahlungsquote|hausvorteil"
 )
 
@@ -70,6 +70,10 @@ class Row:
     @property
     def filled(self) -> list[Cell]:
         return [cell for cell in self.cells if cell != ""]
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(str, self.filled))
 
     @property
     def is_total(self) -> bool:

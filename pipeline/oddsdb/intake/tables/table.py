@@ -1,5 +1,6 @@
 """A table that has been found: its header, its columns by their roles, and its rows by their kinds."""
 
+import math
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice, pairwise
 
 import polars as pl
 
@@ -112,32 +113,28 @@ class Table:
 
     def sections(self) -> list["Table"]:
         """The table, parted at each title among its rows."""
-        rows = tuple(self.every_row())
-        titles = [row for row in rows if row.is_lone_text and row.number > self.header_row]
-        starts = [self.header_row, *(title.number for title in titles)]
-        parts = (
-            replace(
-                self,
-                header_row=start,
-                every_row=partial(iter, [row for row in rows if row.number < end]),
-                first_rows=rows,
-                prose=(*self.prose, *titles),
-            )
-            for start, end in zip(starts, [*starts[1:], rows[-1].number + 1], strict=True)
-        )
-        return [part for part in parts if any(part.rows())]
+        rows = list(self.rows())
+        titles = [row for row in rows if row.is_lone_text]
+        starts = [self.header_row, *(title.number for title in titles), math.inf]
+        parts = []
+        for start, end in pairwise(starts):
+            if own := tuple(row for row in rows if start < row.number < end):
+                part = replace(self, header_row=int(start), every_row=partial(iter, own), first_rows=own)
+                parts.append(replace(part, prose=(*self.titles, *self.prose, *titles)))
+        return parts
 
     @property
-    def above(self) -> list[Row]:
-        """The titles and the header."""
-        rows = {row.number: row for row in (*self.prose, *self.first_rows) if row.cells}
-        return [rows[number] for number in sorted(rows) if number <= self.header_row]
+    def titles(self) -> list[Row]:
+        """What stands above the header, or above the data where there is none. The nearest comes first."""
+        last = self.header_row - any(self.header)
+        rows = {row.number: row for row in self.first_rows if row.cells and row.number <= last}
+        rows |= {row.number: row for row in self.prose if row.number <= self.header_row}
+        return [rows[number] for number in sorted(rows, reverse=True)]
 
     def captions(self) -> list[str]:
-        """The titles, the footnotes and the prose."""
-        titles = takewhile(lambda row: not self.repeats_header(row), self.above)
+        """The titles, the prose and the footnotes."""
         last = (row for row in deque(self.every_row(), _LAST_ROWS) if len(row.filled) == 1)
-        return [" ".join(map(str, row.filled)) for row in (*titles, *self.prose, *last)]
+        return [row.text for row in (*self.titles, *self.prose, *last)]
 
     # Its columns.
 
@@ -150,7 +147,10 @@ class Table:
         if not role.holds or role.given:
             return True
         cells = [row.at(column) for row in self.sample() if row.at(column) != "" and not row.is_summary]
-        return 2 * sum(bool(role.holds(cell)) for cell in cells) > len(cells)
+        # Empty cells do not speak against a heading, and nothing speaks for a guess.
+        return (
+            2 * sum(bool(role.holds(cell)) for cell in cells) > len(cells) if cells else bool(role.headings)
+        )
 
     def claim(self, roles: Iterable[Role], taken: Iterable[int] = ()) -> dict[str, int]:
         """The column of each role that has one, by the role's name. No column has two roles.
@@ -203,15 +203,17 @@ class Table:
         columns = [n for n in self.used or range(len(self.header)) if n < len(self.header) and self.header[n]]
         return bool(columns) and all(str(row.at(n)).casefold() == self.header[n].casefold() for n in columns)
 
-    def _kind(self, row: Row) -> RowKind | None:
+    def _kind(self, row: Row, own: RowKind | None) -> RowKind | None:
         """None for a lone text, which is a footnote only if no data follows it."""
+        if own is RowKind.DATA:
+            return own
         if self.repeats_header(row):
             return RowKind.HEADER
         if row.is_summary:
             return RowKind.SUMMARY
-        if row.is_lone_text:
-            return RowKind.REMARK if str(row.filled[0]).startswith("#") else None
-        return RowKind.DATA
+        if own or not row.is_lone_text:
+            return own or RowKind.DATA
+        return RowKind.REMARK if str(row.filled[0]).startswith("#") else None
 
     def body(
         self,
@@ -234,7 +236,7 @@ class Table:
                 raise OddsError(
                     f"{self} has more than the limit of {max_rows:,} rows. Add up or remove some."
                 )
-            kind = own_kind(row) or self._kind(row)
+            kind = self._kind(row, own_kind(row))
             if kind is None:
                 texts.append(row)
             elif kind is RowKind.DATA:

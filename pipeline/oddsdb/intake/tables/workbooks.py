@@ -30,6 +30,8 @@ Formats = Iterator[tuple[int, int, str]]
 
 _STATED_CORNER = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>(?!</)')
+# Formats 9 and 10 are built-in percentages.
+_PERCENT_STYLE = rb'formatCode="[^"]*%|numFmtId="(9|10)"'
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}%s"
 
 
@@ -174,10 +176,8 @@ class Worksheet:
             names = archive.namelist()
             if "content.xml" in names:
                 yield from _ods_formats(archive.read("content.xml"), self.name)
-            # Formats 9 and 10 are built-in percentages. Without any, the slow reader is spared.
-            elif "xl/styles.xml" in names and re.search(
-                rb'%|numFmtId="(9|10)"', archive.read("xl/styles.xml")
-            ):
+            # Without any percent format, the slow reader is spared.
+            elif "xl/styles.xml" in names and re.search(_PERCENT_STYLE, archive.read("xl/styles.xml")):
                 yield from _xlsx_formats(content, self.name)
 
     @cached_property
@@ -192,8 +192,10 @@ class Worksheet:
                 for row, column, code in self._formats()
                 if "%" in code
             }
-        except Exception as error:  # The readers meet a file that they cannot read with errors of many kinds.
-            raise _unreadable(self.file, error) from error
+        except (
+            Exception
+        ):  # openpyxl fails, with errors of many kinds, on some files whose values can be read.
+            return {}
 
 
 def worksheets(file: TableFile) -> list[Worksheet]:

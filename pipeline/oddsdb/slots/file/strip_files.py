@@ -84,7 +84,8 @@ def _reel_numbers(cells: Sequence[Cell], pattern: re.Pattern[str] = _REEL_HEADIN
 def _body(table: Table) -> list[Row]:
     def own_kind(row: Row) -> RowKind | None:
         words = [cell for cell in row.filled if re.search(r"[^\W\d]", str(cell))]
-        if len(row.filled) == 1 and _SENTENCE.search(str(row.filled[0])):
+        has_stops = any(row.at(column) != "" for column in table.used or ())
+        if not has_stops or (len(row.filled) == 1 and _SENTENCE.search(row.text)):
             return None
         # Beside other symbols, Sum is one too.
         is_other = table.repeats_header(row) or (row.is_summary and len(words) == 1 < len(row.filled))
@@ -159,7 +160,8 @@ def _require_stop_numbers(table: Table, rows: list[Row], column: int) -> None:
         if cell != "" and not is_error(cell) and not re.fullmatch(rf"0*{number}(\.0?)?", str(cell)):
             raise OddsError(
                 f"{table.place(row.number, column)} has {str(cell)[:40]!r}, not the stop number {number}. "
-                f"Remove any row that is no stop, and any column that is no reel. {_CURE}"
+                f"Remove any row that is no stop, and any column that is no reel. If the rows count symbols, "
+                'head the column "Symbol".'
             )
 
 
@@ -202,8 +204,8 @@ def _under_headings(table: Table, reels: dict[int, int], rows_shown: int) -> lis
                 f"{where}: the column {heading[:40]!r} is no reel. Remove it. A weight goes in its stop's cell, "
                 "like bar:4."
             )
-        if any(row.at(column) != "" for row in rows):
-            raise OddsError(f"{where}: column {column + 1} has no heading. Remove it, or name its reel.")
+        for row in (row for row in rows if row.at(column) != ""):
+            raise OddsError(f"{table.place(row.number, column)} has no heading. Remove it, or name its reel.")
     if symbols is None:
         for column in left:
             _require_stop_numbers(table, rows, column)
