@@ -280,7 +280,9 @@ def read_keno(source: Source, options: Options, note: Note) -> Lines:
         has_picks = picks.given or any(picks.matches(table.header) for table in lists)
         titled = None if has_picks else _titled_lines(lists, options, note)
         return titled or read_lines(only_one(lists), options, note)
-    if grid := _as_grid(open_table(file, [_Counts("pays", count=2)], options.sheet), options):
+    # Only its header shows a grid, and it is never turned, since its corner names the rows as they stand.
+    table = open_table(file, [_Counts("pays", count=2)], options.sheet, is_data=lambda _: False)
+    if grid := _as_grid(table, options):
         return _grid_lines(grid, options, note)
     return read_lines(only_one(tables), options, note)
 

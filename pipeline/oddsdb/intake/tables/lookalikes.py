@@ -7,13 +7,11 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Literal
 
-import polars as pl
-
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import Role, listed, words_of
-from oddsdb.intake.tables.rows import Row, frame_rows
+from oddsdb.intake.tables.rows import Row
 from oddsdb.intake.tables.sources import TableFile
-from oddsdb.intake.tables.table import JUDGED_ROWS, Table
+from oddsdb.intake.tables.table import Table
 
 Texts = Sequence[Sequence[str]]
 
@@ -167,7 +165,7 @@ def _counts_many_rounds(rows: Sequence[Row], rounds: int, payout: int) -> bool:
     return bool(rows) and not is_numbering and min(many, paying) >= len(rows) / 2
 
 
-def refuse_mix_as_log(table: Table, payout: int | None, is_parquet: bool = False) -> None:
+def refuse_mix_as_log(table: Table, payout: int | None) -> None:
     """`payout` is the log's column of payouts, or None if the table cannot be read as a log."""
 
     def matching(*tiers: str) -> list[int]:
@@ -175,10 +173,7 @@ def refuse_mix_as_log(table: Table, payout: int | None, is_parquet: bool = False
 
     if not (rounds := matching(*ROUNDS)) or not matching(*TURNOVER, *MEAN_STAKE, *FLAT_STAKE):
         return
-    rows = table.sample()
-    if is_parquet and table.file:
-        _, *rows = frame_rows(pl.scan_parquet(table.file.path, glob=False).head(JUDGED_ROWS).collect())
-    if payout is None or _counts_many_rounds(rows, rounds[0], payout):
+    if payout is None or _counts_many_rounds(table.sample(), rounds[0], payout):
         raise OddsError(
             f"{table} has totals of many rounds in a row, which {table.header[rounds[0]]!r} counts. Give it to "
             "oddsdb hold. If each row is one round, name its columns with --stake-column and --payout-column."

@@ -222,6 +222,8 @@ def _under_headings(table: Table, reels: dict[int, int], rows_shown: int) -> lis
 def read_strips(file: StripFile, rows_shown: int = 1) -> list[list[str]]:
     """The stops of each reel, from the top down. Where one row shows, their order does not matter."""
     tables = open_tables(file.path, [_REELS], file.sheet, lambda row: len(row.filled) > 1)
+    # A sheet with one line of notes is no rival.
+    tables = [table for table in tables if sum(len(row.filled) > 1 for row in table.first_rows) > 1] or tables
     table = only_one(tables, f'reels = {{ file = "{file.path.name}", sheet = "{tables[0].sheet}" }}')
     if (
         len(_reel_numbers([row.at(0) for row in table.first_rows])) > 1
