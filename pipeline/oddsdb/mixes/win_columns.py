@@ -45,6 +45,7 @@ _MEANINGS: dict[str, tuple[Meaning, Meaning, Meaning]] = {
         "unclear",
     ),
     "gaming win, table win, slot win, hold amount": ("win", "unclear", "unclear"),
+    "slot win amount, table win amount, gaming win amount": ("unclear", "unclear", "unclear"),
     "winnings": ("unclear", "house_win", "unclear"),
     "ggr, ggy, gross gaming revenue, gross gaming revenues, gross gaming win, gross gaming yield, bse, "
     "bruttospielertrag": ("house_win", "house_win", "unclear"),
@@ -82,7 +83,7 @@ def _parted(heading: str) -> tuple[str, str | None]:
         word for word in words if word not in _FILLERS and (word == "coin" or not _is_currency(word))
     )
     side = next((word for word in (*_HOUSE, *_PLAYER) if word in text), None)
-    return (re.sub(f"{side}s?", "", text) if side else text), side
+    return (re.sub(f"((?<!net)to|for|by)?(the)?{side}s?", "", text) if side else text), side
 
 
 def meaning_of(heading: str) -> Meaning | None:

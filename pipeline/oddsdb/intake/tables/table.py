@@ -24,7 +24,7 @@ from oddsdb.intake.values.numbers import Cell
 MAX_COLUMNS = 2_000
 MAX_ROWS = 100_000
 # A note names this many rows. Footnotes are looked for among the last rows, and a column is judged by its first.
-_NAMED_ROWS, _LAST_ROWS, JUDGED_ROWS = 5, 20, 30
+_NAMED_ROWS, _LAST_ROWS, _JUDGED_ROWS = 5, 20, 30
 _SUM = re.compile(rf"{NO_RESULT}(SUM|SUMPRODUCT|SUBTOTAL|AVERAGE)\([^!]*", re.IGNORECASE)
 
 Note = Callable[[str], None]
@@ -141,7 +141,7 @@ class Table:
     def sample(self) -> list[Row]:
         """The first rows below the header, as they stand."""
         rows = (row for row in self.first_rows or self.rows() if row.number > self.header_row and row.cells)
-        return list(islice(rows, JUDGED_ROWS))
+        return list(islice(rows, _JUDGED_ROWS))
 
     def _holds(self, column: int, role: Role) -> bool:
         if not role.holds or role.given:
