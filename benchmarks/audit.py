@@ -113,8 +113,8 @@ def measure(bench: Bench) -> Iterator[Measurement]:
     path = bench.folder / "log.csv"
     # The first run may compile kernels.
     _, few, many = (_peak(path, rounds) for rounds in (ROUNDS // 100, ROUNDS // 5, ROUNDS * 2))
-    yield Measurement("Audit, peak memory at 2 million rows", few, "limit", 2048, 1, unit="MB")
-    yield Measurement("Audit, peak memory at 20 million rows", many, "limit", 4096, 1, unit="MB")
+    yield Measurement("Audit, peak memory at 2 million rows", few, "limit", 2000, 1, unit="MB")
+    yield Measurement("Audit, peak memory at 20 million rows", many, "limit", 4000, 1, unit="MB")
     yield _replay(path)
     for case in CASES:
         write_log(path, case, ROUNDS)
