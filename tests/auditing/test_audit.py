@@ -24,8 +24,8 @@ CLEAN = "id,target,stake,payout\n1,2,1000,2000\n2,1.5,0.5,0\n3,2,1250.5,0\n4,1.5
 SUMS = [("limbo/0.99/1.50", 2, 20.5, round(30 / 20.5, 8), 0), (DOUBLE, 2, 2250.5, round(2000 / 2250.5, 8), 0)]
 
 
-def saved(text, name="log.csv", encoding="utf-8"):
-    Path(name).write_bytes(text.encode(encoding))
+def saved(text, name="log.csv"):
+    Path(name).write_bytes(text.encode())
     return name
 
 
@@ -68,18 +68,16 @@ def test_pooling_finds_what_thin_targets_hide():
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
+    "text",
     [
-        ("Bericht\r\n\r\nNr;Target;Einsatz (€);Auszahlung\r\n1;2,00;1.000;2.000,00 €\r\n2;x1,5;0,50;0\r\n;;;\r\n"
-         "3;2x;1.250,50;0\r\n4;1,50;20;30\r\nSumme;;2.271;2.030\r\n", "cp1252"),
-        (CLEAN.replace(",", "\t").replace("\n", "\r\n"), "utf-16"),
-        (CLEAN.upper().replace(",", " , ").replace("1250.5", "$1'250.50"), "utf-8-sig"),
-        (CLEAN.replace("\n2,", '\r\n"two\nlines",').replace("1000", '"1,000"'), "utf-8"),
-        ('"A\ntitle"\n' + CLEAN.replace("0\n", "0,,,\n"), "utf-8"),
+        "Nr;Target;Einsatz (€);Auszahlung\n1;2,00;1.000;2.000,00 €\n2;x1,5;0,50;0\n3;2x;1.250,50;0\n4;1,50;20;30\n",
+        CLEAN.replace("\n2,", '\r\n"two\nlines",').replace("1250.5", "$1'250.50"),
+        '"A\ntitle"\n' + CLEAN,
     ],
-)  # fmt: skip
-def test_files_as_people_save_them(text, encoding):
-    assert sums(oddsdb.audit(saved(text, "it's [1]*.csv", encoding), bet_template=TEMPLATE)) == SUMS
+)
+def test_targets_currencies_and_line_breaks_as_people_save_them(text):
+    """test_untidy_tables.py has what a log shares with other tables."""
+    assert sums(oddsdb.audit(saved(text, "it's [1]*.csv"), bet_template=TEMPLATE)) == SUMS
 
 
 def test_logs_of_different_formats_add_up():
@@ -113,17 +111,15 @@ def test_parquet_gives_what_the_same_rows_give_as_csv(cli):
 
 
 def test_skipped_rows_are_named(cli):
-    log = saved(CLEAN + "\nid,target,stake,payout\n5,2,1,0\nTotal,,2272,2030\n")
+    log = saved(CLEAN + "\nid,target,stake,payout\n5,2,1,0\nTotal (5 rounds),,2272,2030\n")
     done = cli("audit", log, "--bet-template", TEMPLATE, "--pool", "--format", "json")
     assert done.json[0]["rounds"] == 5
     assert "1 repeated header (row 7)" in done.err and "1 totals row (row 9)" in done.err
 
 
-def test_a_footer_is_no_round_and_an_accounting_dash_is_zero(cli):
-    log = saved("id,stake,payout\n1,$10,$ -\n2,€10,€20\nTotal (2 rounds),20,20\nAverage,10,10\n")
-    done = cli("audit", log, "--bet", DOUBLE, "--format", "json")
-    assert (done.json[0]["rounds"], done.json[0]["actual_rtp"]) == (2, 1)
-    assert "2 totals rows (rows 4, 5)" in done.err and "$ and €" in done.err
+def test_an_accounting_dash_is_zero_and_currencies_are_named(cli):
+    done = cli("audit", saved("id,stake,payout\n1,$10,$ -\n2,€10,€20\n"), "--bet", DOUBLE, "--format", "json")
+    assert (done.json[0]["actual_rtp"], "$ and €" in done.err) == (1, True)
 
 
 def test_many_totals_must_add_up(cli):
@@ -131,13 +127,6 @@ def test_many_totals_must_add_up(cli):
     assert oddsdb.audit(subtotals, bet=DOUBLE)["rounds"].item() == 10
     rounds = saved("brand,stake,payout\n" + "a,1,2\nb,3,0\nTotal,1,2\n" * 5)
     assert cli("audit", rounds, "--bet", DOUBLE).refused("row 4", "5 rows", "do not add up")
-
-
-def test_a_total_without_a_label_is_no_round(cli):
-    done = cli(
-        "audit", saved("stake,payout\n1,2\n2,0\n4,0\n3,6\n10,8\n"), "--bet", DOUBLE, "--format", "json"
-    )
-    assert (done.json[0]["turnover"], "totals row (row 6)" in done.err) == (10, True)
 
 
 def test_the_last_row_may_decide_the_decimal_mark(cli):
@@ -156,7 +145,6 @@ def test_the_last_row_may_decide_the_decimal_mark(cli):
         ("5,2,1,nan", ["row 7", "'payout'", "'nan'"]),
         ("5,2,1", ["row 7", "'payout'", "empty"]),
         ("5,2,0,0", ["row 7", "not above 0"]),
-        ("5,2,1,50,3,00", ["row 7", "6 cells"]),
         ('5,2,1,"0\n6,2,1,0', ["row 7", "quote"]),
         ("5,,1,0", ["row 7", "'target'", "missing"]),
         ("5,2.345,1,0", ["row 7", "'target'", "limbo/0.99/2.34"]),

@@ -210,6 +210,12 @@ def test_the_stake_does_not_divide_net_units():
     assert result["return_to_player", "impossible_rows"].row(0) == (round(36 / 37, 8), 0)
 
 
+def test_a_bet_comes_from_a_frame():
+    table = pl.DataFrame({"multiplier": list(WHEEL), "probability": list(map(float, WHEEL.values()))})
+    result = oddsdb.audit(log_of([(1, 5), (1, 0), (1, 3)]), bet=table)
+    assert result["return_to_player", "impossible_rows"].row(0) == (0.9, 1)
+
+
 def test_a_bet_comes_from_a_file_with_any_name():
     table = saved("pays,probability\n3,0.2\n", "my {new} table.csv")
     result = oddsdb.audit(log_of([(1, 4), (1, 0)]), bet=table, rest_loses=True, pays="to-one")

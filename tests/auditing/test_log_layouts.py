@@ -2,17 +2,13 @@
 
 import gzip
 import json
-import random
 import shlex
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pytest
 
 import oddsdb
-from oddsdb.auditing.log import rounds as logs
-from oddsdb.auditing.log.total_rows import Rows, Sums, total_rows
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.dates import orders_possible, read_day
 
@@ -62,9 +58,11 @@ def test_json_and_gzip_are_known_by_their_content(content):
         (gzip.compress(b"stake,payout\n1,2\nx,0\n", mtime=0), "^log.dat, row 3"),
         (gzip.compress(b"", mtime=0), "^log.dat is empty"),
         ("stake,Net Profit\n1,1\n", "--profit-column 'Net Profit'"),
+        ("stake,payout\r\n1,2\n\n1,0\r\nx,0\r\n", "row 5, column 'stake'"),
+        ("Title\n\nstake,payout\n\n1,2\n\n\nx,0\n", "row 8, column 'stake'"),
         ("Stake (cents),Payout\n100,200\n300,0\n", "unit of each"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_faults_are_named(content, message):
     with pytest.raises(OddsError, match=message):
@@ -153,62 +151,20 @@ def test_a_year_that_could_come_first_is_a_question(column, day):
         assert str(read_day(column[0], "year-first")) == "2026-01-05"
 
 
-def played(count, seed, stakes=(1, 2, 5)):
-    draw = random.Random(seed)
-    return [(stake := draw.choice(stakes), stake * draw.choice([0, 2]), True) for _ in range(count)]
+def test_a_text_is_a_footnote_only_below_the_last_round():
+    rounds = ["player,stake,payout", "Ann,1,2", "# checked", "Bob,3,0"]
+    assert sums(saved("\n".join([*rounds, "Source: our own count"])))[:2] == (2, 4)
+    with pytest.raises(OddsError, match="row 5, column 'stake': The cell is empty"):
+        sums(saved("\n".join([*rounds, "Carla", "Dan,1,0"])))
 
 
-def total(*blocks):
-    rows = [row for block in blocks for row in block]
-    return sum(row[0] for row in rows), sum(row[1] for row in rows), False
+def test_a_loose_heading_counts_above_the_empty_cells_of_losses():
+    assert sums(saved("Bet,Win\n" + "1,\n" * 49 + "1,2\n"), missing_is_loss=True) == (50, 50, 0.04, 0)
 
 
-A, B, C, ONE = played(9, 1), played(12, 2), played(7, 3), played(1, 4)
-SUMMARISED = {
-    "top and end": [total(A), *A, total(A)],
-    "middle": [*A, total(A, B), *B],
-    "below": [*A, total(A), *ONE, total(ONE), *B, total(B)],
-    "above": [total(A, B), total(A), *A, total(B), *B],
-    "top and below": [total(A, B), *A, total(A), *B, total(B)],
-    "levels": [*A, total(A), *B, total(B), total(A, B), *C, total(C), total(C), total(A, B, C)],
-    "open end": [*A, total(A), *B, total(B), *ONE, *ONE, *C],
-    "table": [*A, *B, *C, total(B), total(A, C), total(A, B, C)],
-}
-
-
-def found(rows):
-    stakes, payouts, _ = np.array(rows, dtype=float).T
-    return total_rows(
-        Rows(stakes, payouts, stakes > 0), Sums(len(rows), stakes.sum(), payouts.sum())
-    ).tolist()
-
-
-@pytest.mark.parametrize("rows", SUMMARISED.values(), ids=SUMMARISED)
-def test_summary_rows_are_found_without_labels(rows):
-    assert found(rows) == [n for n, (_, _, is_round) in enumerate(rows) if not is_round]
-
-
-def test_rounds_that_add_up_by_chance_are_kept():
-    assert not any(found(played(30, seed, stakes)) for seed in range(100) for stakes in [(1,), (1, 2, 3)])
-    assert not found([(stake, 0, True) for stake in (1, 1, 2, 4, 8, 16)])
-    assert not found([(1, 2, True), (2, 4, True), (3, 6, True)] * 20)
-
-
-def test_subtotals_are_skipped_unless_they_are_rounds(cli):
-    rows = [*A, total(A), *B, total(B), (1, 7, True), (1, 7, False)]
-    log = saved("id,stake,payout\n" + "".join(f"{1 if real else '小計'},{s},{p}\n" for s, p, real in rows))
-    done = cli("audit", log, "--bet", DOUBLE, "--format", "json")
-    assert json.loads(done.out)[0]["turnover"] == total(A, B)[0] + 1
-    assert "3 totals rows (rows 11, 24, 26)" in done.err and "row 25:" in done.err
-    assert sums(log, keep_totals=True)[0] == len(rows)
-    assert sums(saved("player,stake,payout\nAnn,1,2\nSum,2,0\n"), keep_totals=True)[0] == 2
-
-
-@pytest.mark.slow
-def test_subtotals_are_found_beyond_the_first_rows(monkeypatch):
-    monkeypatch.setattr(logs, "SAMPLE_ROWS", 50)
-    first, second = played(400, 1), played(300, 2)
-    frame = pl.DataFrame(
-        [*first, total(first), *second, total(second)], ["stake", "payout", "_"], orient="row"
-    )
-    assert sums(frame)[:2] == (700, total(first, second)[0])
+def test_a_loop_of_links_is_refused():
+    Path("loop.csv").symlink_to("loop.csv")
+    with pytest.raises(OddsError, match=r"loop\.csv"):
+        sums("loop.csv")
+    with pytest.raises(OddsError, match=r"loop\.csv"):
+        sums(saved(LINES), bad_rows="loop.csv")

@@ -159,17 +159,8 @@ def test_groups_have_totals_and_a_missing_actual_is_not_zero():
     ]
 
 
-def test_files_as_people_save_them():
+def test_a_mix_may_be_json_parquet_or_a_frame():
     clean = oddsdb.hold(saved("bet_id,rounds,stake,win", f"{RED},2000,2.5,-35"))
-    messy = (
-        "März",
-        "",
-        "Wette;Runden;Einsatz (EUR);Netto",
-        f"{RED};2.000;2,50 €;(35)",
-        "Summe;2.000;;(35)",
-        "Stand: heute",
-    )
-    assert oddsdb.hold(saved(*messy), columns={"win": "Netto"}).equals(clean)
     row = {"betId": RED, "spins": 2000, "stake": 2.5, "GGR": -35}
     Path("mix.gz").write_bytes(gzip.compress(json.dumps([row]).encode()))
     pl.DataFrame([row]).write_parquet("mix.parquet")

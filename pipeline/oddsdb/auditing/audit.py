@@ -27,7 +27,7 @@ from oddsdb.core.sqltext import literal
 from oddsdb.core.terms import House, Terms
 from oddsdb.delivery.files import writing_file
 from oddsdb.intake.tables.frames import Frame
-from oddsdb.intake.tables.sources import Source, file_source, frame_source
+from oddsdb.intake.tables.sources import Source, TableFile, file_source, frame_source
 from oddsdb.intake.tables.sql_numbers import NumberReader
 from oddsdb.intake.tables.streams import Stream
 from oddsdb.intake.values.dates import parse_order
@@ -57,6 +57,15 @@ def _log_sources(logs: object) -> list[Source]:
     return sources
 
 
+def _plain_file(source: Source, number: int, folder: str) -> TableFile:
+    copy = Path(folder, f"{number}.plain")
+    return (
+        file_source(source, copy)
+        if isinstance(source, Path)
+        else frame_source(source, f"Frame {number}", copy)
+    )
+
+
 @contextmanager
 def _opened(sources: Sequence[Source], options: LogOptions) -> Iterator[list[Log]]:
     """The logs share one connection. What does not fit in its memory goes to a temporary folder."""
@@ -68,15 +77,10 @@ def _opened(sources: Sequence[Source], options: LogOptions) -> Iterator[list[Log
         numbers, logs = NumberReader(connection), []
         try:
             for n, source in enumerate(sources, 1):
-                plain, copy = Path(folder, f"{n}.plain"), Path(folder, f"{n}.csv")
-                file = (
-                    file_source(source, plain)
-                    if isinstance(source, Path)
-                    else frame_source(source, f"Frame {n}", plain)
+                stream = Stream(
+                    connection, _plain_file(source, n, folder), options.roles(), options.sheet, folder
                 )
-                logs.append(
-                    Log(Stream(connection, file, options.roles(), options.sheet, copy), options, numbers)
-                )
+                logs.append(Log(stream, options, numbers))
             yield logs
         finally:
             # After Ctrl-C the query runs on, and closing would wait for it.
@@ -171,11 +175,10 @@ def _check_first_rows(logs: Sequence[Log], catalogue: Catalogue) -> None:
 
 def _stake_if_most_wins_are_impossible(tallies: Sequence[Tally]) -> Fraction | None:
     """The commonest stake other than 1."""
-    rounds, stakes, losses = (
-        np.concatenate(each)
-        for each in zip(*((t.play.rounds, t.play.lowest_stakes, t.losses) for t in tallies), strict=True)
-    )
-    if (stakes == 1).all() or 2 * sum(tally.impossible_rows for tally in tallies) <= (rounds - losses).sum():
+    rounds = np.concatenate([tally.play.rounds for tally in tallies])
+    stakes = np.concatenate([tally.play.lowest_stakes for tally in tallies])
+    wins = rounds.sum() - sum(tally.losses.sum() for tally in tallies)
+    if (stakes == 1).all() or 2 * sum(tally.impossible_rows for tally in tallies) <= wins:
         return None
     return Fraction(f"{stakes[np.where(stakes == 1, 0, rounds).argmax()]:.15g}")
 

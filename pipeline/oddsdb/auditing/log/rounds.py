@@ -13,11 +13,11 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.cell_errors import error_sql, unless_error_sql
 from oddsdb.intake.tables.rows import REMARK, SUMMARY_LABEL, RowKind
-from oddsdb.intake.tables.sql_numbers import NumberReader, cell_of, marks_in, marks_sql
+from oddsdb.intake.tables.sql_numbers import NumberReader, cell_of
 from oddsdb.intake.tables.streams import Stream
 from oddsdb.intake.tables.table import at
 from oddsdb.intake.values.dates import day_sql
-from oddsdb.intake.values.numbers import LARGEST, SMALLEST, TYPED, Mark, settle_marks
+from oddsdb.intake.values.numbers import LARGEST, SMALLEST, TYPED
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.frames import register
 
@@ -83,35 +83,13 @@ class Log:
         self._seen = [n for n in range(len(stream.types)) if not stream.has_named_cells or n in used]
         self._labels = [f"c{n}" for n in self._seen if stream.types[n] == "VARCHAR"] or ["null::varchar"]
         # The first rows are read once. They settle the marks, and then only their rounds are kept.
-        keep, seen = (
-            f"create or replace table {self.sample} as select",
-            ", ".join(f"c{n}" for n in self._seen),
-        )
-        self.run(f"{keep} {seen} from {stream.rows} limit {SAMPLE_ROWS}")
-        self.amounts.marks = self._settled_marks(self.sample)
-        self.currencies = self._currencies(self.sample)
-        self.run(
-            f"{keep} stake, payout, is_numbered, {self.key_list} from {self.rows(self.sample)} where kind = 0"
-        )
+        keep = f"create or replace table {self.sample} as select"
+        self.run(f"{keep} {', '.join(f'c{n}' for n in self._seen)} from {stream.rows} limit {SAMPLE_ROWS}")
+        self.amounts.settle_marks(self.sample)
+        self.currencies = self.amounts.currencies(self.sample)
+        columns = f"stake, payout, is_numbered, {self.key_list}"
+        self.run(f"{keep} {columns} from {self.rows(self.sample)} where kind = 0")
         self.amounts.require_clear_units(self.sample)
-
-    def _currencies(self, table: str) -> list[str]:
-        """The signs and codes beside the stakes."""
-        if (stake := self.columns.stake) is None or self.stream.is_numeric(stake):
-            return []
-        query = rf"""
-            select distinct regexp_extract(c{stake}::varchar, '\p{{Sc}}|[A-Z]{{3,4}}') as sign from {table}
-            where sign <> '' and regexp_matches(c{stake}::varchar, '\d') order by sign"""
-        return [sign for (sign,) in self.run(query)]
-
-    def _settled_marks(self, table: str) -> dict[int, Mark | None]:
-        shown: dict[int, set[Mark]] = {column: set() for column in self.amounts.columns}
-        texts = [column for column in self.amounts.columns if not self.stream.is_numeric(column)]
-        if texts and not self.options.decimal_mark:
-            found = ", ".join(marks_sql(self.stream.text(column)) for column in texts)
-            (row,) = self.run(f"select {found} from {table}")
-            shown |= dict(zip(texts, map(marks_in, row), strict=True))
-        return settle_marks(shown, self.options.decimal_mark)
 
     def _key(self, key: Group) -> str:
         kind = self.stream.types[key.column]
@@ -204,9 +182,8 @@ class Log:
         self._numbers.met_other_mark = False
         counts = count_kinds()
         is_open = Kind.UNREADABLE in counts and None in self.amounts.marks.values()
-        if is_open or self._numbers.met_other_mark:
-            earlier, self.amounts.marks = self.amounts.marks, self._settled_marks(self.stream.rows)
-            counts = counts if self.amounts.marks == earlier else count_kinds()
+        if (is_open or self._numbers.met_other_mark) and self.amounts.settle_marks(self.stream.rows):
+            counts = count_kinds()
         if Kind.UNREADABLE in counts:
             self._refuse_first(Kind.UNREADABLE)
         if Kind.LONE_TEXT in counts and self._has_round_below_text():

@@ -5,10 +5,19 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.headers import heading_scale
 from oddsdb.intake.tables.rows import text_of
-from oddsdb.intake.tables.sql_numbers import cast_sql, number_sql
+from oddsdb.intake.tables.sql_numbers import cast_sql, marks_in, marks_sql, number_sql
 from oddsdb.intake.tables.streams import Stream
 from oddsdb.intake.tables.table import at
-from oddsdb.intake.values.numbers import LARGEST, MISSING, SMALLEST, Cell, Mark, read_number, readings
+from oddsdb.intake.values.numbers import (
+    LARGEST,
+    MISSING,
+    SMALLEST,
+    Cell,
+    Mark,
+    read_number,
+    readings,
+    settle_marks,
+)
 
 SPACES = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
 
@@ -24,6 +33,26 @@ class StakeAndPayout:
         self.marks: dict[int, Mark | None] = {}
         with at(stream.table):
             self.scales = {column: heading_scale(stream.table.header[column]) for column in self.columns}
+
+    def settle_marks(self, rows: str) -> bool:
+        """Takes the decimal marks that these rows show, and says whether that changed any."""
+        shown: dict[int, set[Mark]] = {column: set() for column in self.columns}
+        texts = [column for column in self.columns if not self._stream.is_numeric(column)]
+        if texts and not self._options.decimal_mark:
+            found = ", ".join(marks_sql(self._stream.text(column)) for column in texts)
+            (row,) = self._stream.run(f"select {found} from {rows}")
+            shown |= dict(zip(texts, map(marks_in, row), strict=True))
+        earlier, self.marks = self.marks, settle_marks(shown, self._options.decimal_mark)
+        return self.marks != earlier
+
+    def currencies(self, rows: str) -> list[str]:
+        """The signs and codes beside the stakes."""
+        if self._stake is None:
+            return []
+        query = rf"""
+            select distinct regexp_extract(c{self._stake}::varchar, '\p{{Sc}}|[A-Z]{{3,4}}') as sign from {rows}
+            where sign <> '' and regexp_matches(c{self._stake}::varchar, '\d')"""
+        return [sign for (sign,) in self._stream.run(query)]
 
     def _cast(self, column: int) -> str:
         if not self._stream.is_numeric(column):

@@ -55,7 +55,7 @@ def _csv_sql(path: Path, width: int, delimiter: str, options: str) -> str:
 class Stream:
     """`rows` names the view. `numbered` has the column `ordinal` as well, and is read on one core.
 
-    `types` has the SQL type of each column. Only those of a Parquet file are not VARCHAR.
+    `types` has the SQL type of each column. Only those of a Parquet file are not VARCHAR. Copies go to `folder`.
     """
 
     def __init__(
@@ -64,9 +64,9 @@ class Stream:
         file: TableFile,
         roles: Sequence[Role],
         sheet: str | None,
-        copy: Path,
+        folder: str,
     ) -> None:
-        self.connection, self.file, self._copy = connection, file, copy
+        self.connection, self.file, self._copy = connection, file, Path(folder, f"{id(self)}.csv")
         self.rows, self.numbered = f"rows_{id(self)}", f"numbered_rows_{id(self)}"
         self._is_parquet = file.kind == "parquet"
         self._may_rewrite = not self._is_parquet
