@@ -74,10 +74,10 @@ def test_a_key_adds_what_it_should_to_the_return(keys, added):
 
 
 def test_the_par_sheet_says_where_a_pay_ends():
-    game = priced("scatters.star = { 2 = 8, 3 = 0 }")
+    game = priced("scatters.star = { 1 = 0, 2 = 8, 3 = 0 }")
     (pays,) = (detail for detail in game.details if detail.title.startswith("Pays"))
     assert [(row["count"], row["hits"]) for row in pays.rows if row["symbol"] == "star"] == [(2, 3)]
-    assert "A count of 3 ends the pay of star." in pays.explanation
+    assert pays.explanation.endswith("combinations. A count of 3 ends the pay of star.")
 
 
 @pytest.mark.parametrize(

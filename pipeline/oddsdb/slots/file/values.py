@@ -77,7 +77,7 @@ def choice(value: Any, key: str, choices: Collection[str]) -> str:
 
 
 def by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -> dict[int, Prize]:
-    """A 0 below the first prize says nothing, and is dropped. A later one is kept, since it ends the pay."""
+    """A 0 that follows a prize is kept, since it ends the pay. Any other says nothing, and is dropped."""
     if not isinstance(value, dict) or not value:
         raise OddsError(f"{where} must give its prizes by count, like {{ 3 = 10, 4 = 50 }}.")
     try:
@@ -97,7 +97,8 @@ def by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -
         raise OddsError(
             f"{where} gives nothing above 0. Remove it; a symbol that never pays belongs in blanks."
         )
-    return {count: prize for count, prize in sorted(prizes.items()) if count >= paying[0]}
+    after_a_prize = {more for fewer, more in pairwise(sorted(prizes)) if prizes[fewer]}
+    return {count: prize for count, prize in sorted(prizes.items()) if prize or count in after_a_prize}
 
 
 def required(table: dict[str, Any], key: str, where: str, example: str) -> Any:
