@@ -1,1 +1,1 @@
-"""Stages, loading, the model runner, checks and the safe swap."""
+"""Settings, finding games, building the database, and reading it."""

@@ -18,7 +18,7 @@ from oddsdb.core.chances import nearest_double
 from oddsdb.core.game import Item, Note, Settings, Table
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.core.stage import Inputs, Stage
-from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.runtime.progress import note
 from oddsdb.warehouse.catalog import Catalog, Name, Owned
 from oddsdb.warehouse.frames import frame_of, register
 from oddsdb.warehouse.stored_bets import (
@@ -91,8 +91,8 @@ class Loader:
 class StageWriter:
     """Writes one stage's tables. Its bets go to `raw.<stage>_bets` and `raw.<stage>_outcomes`."""
 
-    def __init__(self, loader: Loader, stage: str, progress: Progress = SILENT) -> None:
-        self._loader, self._stage, self._progress = loader, stage, progress
+    def __init__(self, loader: Loader, stage: str) -> None:
+        self._loader, self._stage = loader, stage
         self._pending: list[Bet] = []
         self._bets_written = 0
 
@@ -105,7 +105,7 @@ class StageWriter:
     def write(self, items: Iterable[Item]) -> None:
         for item in items:
             if isinstance(item, Note):
-                self._progress.note(item.text)
+                note(item.text)
             elif isinstance(item, Table):
                 self._append(item.name, frame_of(item.rows))
             elif isinstance(item, BetFrames):
@@ -204,9 +204,7 @@ class StoredAnswers:
         return [json.loads(self._known[key]) for key in keys]
 
 
-def run_stage(
-    loader: Loader, stage: Stage, settings: Settings, answers: StoredAnswers, progress: Progress
-) -> None:
+def run_stage(loader: Loader, stage: Stage, settings: Settings, answers: StoredAnswers) -> None:
     def connection() -> DuckDBPyConnection:
         loader.wait()
         return loader.catalog.connection
@@ -219,7 +217,7 @@ def run_stage(
         bets_of_few_payouts=lambda most: read_bets_of_few_payouts(connection(), most),
         recall=answers.recall,
     )
-    writer = StageWriter(loader, stage.name, progress)
+    writer = StageWriter(loader, stage.name)
     if stage.has_bets:
         writer.create_bet_tables()
     writer.write(stage.run(inputs))

@@ -65,7 +65,7 @@ def build(
             _clear_what_changed(catalog, plan)
             _run_stages(catalog, plan, old, progress)
             with progress.step("models"):
-                _run_models(catalog, plan, progress)
+                _run_models(catalog, plan)
             with progress.step("checks"):
                 require_passed(run_checks(catalog.connection, plan.project, catalog.ours.__contains__))
             replacement.commit()
@@ -98,13 +98,13 @@ def _run_stages(
                 answers = StoredAnswers(name, step.context)
                 if old and answers.table in plan.old.ours and not step.is_forced:
                     answers.read_from(old)
-                run_stage(loader, step.stage, step.settings, answers, progress)
+                run_stage(loader, step.stage, step.settings, answers)
         with progress.step("storing"):
             loader.wait()
     join_all_bets(catalog, plan)
 
 
-def _run_models(catalog: Catalog, plan: BuildPlan, progress: Progress) -> None:
+def _run_models(catalog: Catalog, plan: BuildPlan) -> None:
     games = game_rows(catalog, plan)
     made_by = FORMAT_VERSION, __version__, duckdb.__version__, plan.sql_fingerprint
     stages = {
@@ -118,7 +118,7 @@ def _run_models(catalog: Catalog, plan: BuildPlan, progress: Progress) -> None:
     dictionary.create_tables(catalog)
     of_games = {name: fingerprints[name] for name in plan.stages_with_bets}
     project = with_built_macros(plan.project, catalog.connection, of_games)
-    run_models(catalog, project, fingerprints, of_games.keys(), progress)
+    run_models(catalog, project, fingerprints, of_games.keys())
     try_out_sheets(catalog, plan.project)
     dictionary.describe_published(catalog, project, {game.game: game.game_label for game in games})
     catalog.record_objects()

@@ -5,6 +5,7 @@ Published names follow conventions, so most columns are known by their name. A g
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -40,13 +41,9 @@ class Display:
 
     def before(self, other: Display) -> Display:
         """Both together. Where they differ, this one holds."""
+        added = {name: each for name, each in other.formats.items() if name not in self.formats}
         return Display(
-            {
-                **self.formats,
-                **{name: each for name, each in other.formats.items() if name not in self.formats},
-            },
-            self.summable + other.summable,
-            {**other.sorted_by, **self.sorted_by},
+            {**self.formats, **added}, self.summable + other.summable, {**other.sorted_by, **self.sorted_by}
         )
 
     def named_format(self, name: str) -> str | None:
@@ -71,11 +68,7 @@ def _listed(names: object) -> tuple[str, ...]:
 
 
 def _is_number(data_type: str) -> bool:
-    return data_type.endswith(("INT", "INTEGER")) or data_type.partition("(")[0] in (
-        "DOUBLE",
-        "FLOAT",
-        "DECIMAL",
-    )
+    return bool(re.fullmatch(r"\w*INT(EGER)?|DOUBLE|FLOAT|DECIMAL\(.*\)", data_type))
 
 
 _BET_ORDERS = ("sort_order", "bet_order")

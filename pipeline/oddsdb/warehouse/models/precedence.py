@@ -39,14 +39,13 @@ def redirected_chart(sql: str, displaced: Collection[Name]) -> str:
 
 
 def _joined(ours: Project, theirs: Project, taken: Collection[Name]) -> Project:
-    displaced = frozenset(
-        [model.place for name, model in ours.models.items() if model.place in taken or name in theirs.models]
-        + [
-            macro.place
-            for name, macro in ours.macros.items()
-            if macro.place in taken or name in theirs.macros
-        ]
-    )
+    models = {
+        model.place for name, model in ours.models.items() if model.place in taken or name in theirs.models
+    }
+    macros = {
+        macro.place for name, macro in ours.macros.items() if macro.place in taken or name in theirs.macros
+    }
+    displaced = frozenset(models | macros)
 
     def followed(parts: dict[str, Part]) -> dict[str, Part]:
         return {name: replace(part, sql=redirected(part.sql, displaced)) for name, part in parts.items()}

@@ -14,7 +14,7 @@ from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import CheckError, OddsError, first_line
 from oddsdb.core.sqltext import literal
 from oddsdb.risk.house import FEATURED
-from oddsdb.runtime.progress import SILENT, Progress
+from oddsdb.runtime.progress import note
 from oddsdb.warehouse.catalog import BET_GAMES, EACH_GAME, Catalog, Name, Owned, outside_input
 from oddsdb.warehouse.fingerprints import fingerprint_of
 from oddsdb.warehouse.models.project import Macro, Model, Project
@@ -166,7 +166,6 @@ def run_models(
     project: Project,
     fingerprints: Mapping[str, str],
     games: Set[str],
-    progress: Progress = SILENT,
 ) -> None:
     """Creates every macro and model whose inputs are in the file. `games` are the stages with bets.
 
@@ -189,9 +188,7 @@ def run_models(
         key, rendered = node.place, render(node, project, exists)
         if rendered.missing:
             if node.is_users:
-                progress.note(
-                    f"{node.file} waits for {min(rendered.missing, key=str).name}, which is not built."
-                )
+                note(f"{node.file} waits for {min(rendered.missing, key=str).name}, which is not built.")
             continue
         used = sorted(rendered.uses, key=str)
         stages_behind[key] = set().union(*(stages_behind[name] for name in used))

@@ -93,21 +93,17 @@ def known_games(file: SettingsFile, stored: Stored, renewed: Collection[str] | N
     stages = _in_order([*(stage for found in games.values() for stage in found.stages), *risk.STAGES])
 
     # What the file holds under a withheld name is ours and goes, unless the user's game has been built there.
-    displaced = {stage.name for found in withheld for stage in found.stages} - {
-        row.stage for row in users_rows
-    }
+    displaced = {stage.name for found in withheld for stage in found.stages}
+    displaced -= {row.stage for row in users_rows}
     still_stored = {name: stage for name, stage in stored.stages.items() if name not in deleted | displaced}
     notes = [
-        *(
-            f"Your game {name} is no longer in its folder, and is removed from the database."
-            for name in deleted
-        ),
-        *(f"Your game {name} is kept as it was built, since its code is not here." for name in absent),
-        *(
-            f"Your game {min(_names_of(found) & taken)} keeps its name and its ids, so oddsdb's own "
-            f"{found.game.name} is left out. To get ours, give yours another name and build again."
-            for found in withheld
-        ),
+        f"Your game {name} is no longer in its folder, and is removed from the database." for name in deleted
+    ]
+    notes += [f"Your game {name} is kept as it was built, since its code is not here." for name in absent]
+    notes += [
+        f"Your game {min(_names_of(found) & taken)} keeps its name and its ids, so oddsdb's own "
+        f"{found.game.name} is left out. To get ours, give yours another name and build again."
+        for found in withheld
     ]
     return KnownGames(
         games, stages, still_stored, frozenset(absent), frozenset(deleted), withheld, sorted(notes)
