@@ -169,6 +169,7 @@ def untidy_files(kind):
         "rtp": (delimited([*tidy, ["RTP", *nothing, "95%"]]), "totals row"),
         "total with errors": (delimited([*tidy, ["Total", *nothing, "#DIV/0!"]]), "totals row"),
         "footnote": (delimited([*tidy, [], [FOOTNOTE]]), "remark"),
+        "code fence": (b"```csv\n" + delimited(tidy) + b"```\n", "remark"),
         "comment": (delimited([head, rows[0], ["# checked twice"], *rows[1:]]), "remark"),
         "whole report": (delimited(whole_report, ";"), "totals row"),
         "markdown": (b"# Our game\n\nSee a | b, 2031\n\n" + markdown(head, rows) + b"\nThat is all.\n", None),

@@ -122,6 +122,9 @@ def test_pays_are_for_one_unless_told():
         ("Pick 2 to 10\nhits,multiplier\n2,14\n", "no column of picks"),
         ("Pick 1\nhits,multiplier\n1,3\nPick 1 at high risk\n0,1\n", "title of its own"),
         ("Pick 1: $1 bet\nhits,prize\n1,3x\nPick 2: $2 bet\n2,$28\n", "for a stake of 2"),
+        ("picks,none,1,2\n1,1,3\n2,1,0,9\n", "'none' is not one number"),
+        (",none,1,2\n1,1,3\n2,2,0,9\n", "is not one number"),
+        ("picks,0,1E+00,2\n1,0,3.5E+00\n2,0,,9\n", "is not one number"),
         ("a,b,c\n3,2,5\n3,3,40\n", "picks"),
     ],
 )

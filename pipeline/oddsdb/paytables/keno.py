@@ -10,14 +10,14 @@ from typing import Literal
 from oddsdb.core.bets import Outcome
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.drums import MAX_PICKS, Format, catch_chances, parse_format, possible_catches
-from oddsdb.intake.tables.headers import Role, words_of
+from oddsdb.intake.tables.headers import Role, is_among, words_of
 from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
 from oddsdb.intake.tables.reader import only_one, open_table, open_tables
 from oddsdb.intake.tables.rows import Row, RowKind, is_total
 from oddsdb.intake.tables.sources import Source, as_file
 from oddsdb.intake.tables.table import Note, Table
-from oddsdb.intake.values.numbers import Cell, plain_text
-from oddsdb.paytables.columns import has_payouts, roles
+from oddsdb.intake.values.numbers import Cell, plain_text, readings
+from oddsdb.paytables.columns import BETS, has_payouts, roles
 from oddsdb.paytables.lines import Line, Lines, filled_down, grid_nets, name_in, read_lines
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prizes import Prize, read_prize
@@ -156,13 +156,17 @@ def _pay_rows(grid: _Grid, note: Note) -> list[Row]:
                 "quotes around a number that has a comma."
             )
     for place, heading in enumerate(table.header):
-        if place > min(grid.across) and place not in grid.across:
-            is_aside = _SUMMARY.search(words_of(heading)) or is_total(heading)
-            if not is_aside and any(re.match(r"\W*x?\d[\W\dx]*$", str(row.at(place))) for row in rows):
-                raise OddsError(
-                    f"{table.place(table.header_row)}: the heading {heading[:40]!r} is not one number of picks "
-                    "or hits. Write it like 3, Pick 3 or Catch 3, or remove the column."
-                )
+        if place == grid.labels or place in grid.across:
+            continue
+        # Numbers can name a paytable only where the headings show that they are no pays or counts.
+        is_level = place < grid.labels and (_axes_named(table.header[grid.labels]) or is_among(heading, BETS))
+        is_aside = _SUMMARY.search(words_of(heading)) or is_total(heading)
+        if not (is_level or is_aside) and any(readings(str(row.at(place)).strip("xX×")) for row in rows):
+            raise OddsError(
+                f"{table.place(table.header_row)}: the heading {heading[:40]!r} is not one number of picks or hits. "
+                "Write it like 3, Pick 3 or Catch 3, or remove the column. Head the rows' numbers picks or hits."
+            )
+        if place > min(grid.across):
             note(f"{table}: the column {heading!r} is not part of the grid, and is left out.")
     return rows
 

@@ -34,8 +34,8 @@ def _label(words: str) -> str:
 
 TOTAL_LABEL, AVERAGE_LABEL = _label(_TOTALS), _label(_AVERAGES)
 SUMMARY_LABEL = _label(f"{_TOTALS}|{_AVERAGES}|{_STATISTICS}")
-# Found in a cell of words, or a comment.
-REMARK = "[A-Za-z\u00c0-\u1fff\u3040-\ud7ff]{4}|^#"
+# Found in a cell of words, a comment, or the fence around pasted text.
+REMARK = "[A-Za-z\u00c0-\u1fff\u3040-\ud7ff]{4}|^#|^```"
 
 _TOTAL, _SUMMARY = re.compile(TOTAL_LABEL), re.compile(SUMMARY_LABEL)
 _LONGEST_LABEL = 60

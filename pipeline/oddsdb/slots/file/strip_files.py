@@ -32,7 +32,7 @@ _POINT_ZERO = re.compile(r"^(-?\d+)\.0$")
 # What programs fill a shorter strip up with.
 _PADDING = ("-1", "nan", "null", "na", "n/a")
 # A lone cell at the end is the last stop of the longest reel, unless it reads like this.
-_SENTENCE = re.compile(r"(\S+ ){3}|: ?[^\W\d]|^[#*] |\w{3}\.$")
+_SENTENCE = re.compile(r"(\S+ ){3}|: ?[^\W\d]|^[#*] |^```|\w{3}\.$")
 _CURE = 'Head the columns "Reel 1", "Reel 2" and so on.'
 
 
