@@ -102,7 +102,9 @@ def test_numpy_values_are_parameters(db):
     assert oddsdb.query("select $at + $wait", db, params=named).item() == datetime(2024, 3, 1, 12)
 
 
-@pytest.mark.parametrize("frame", [pl.DataFrame, pl.LazyFrame, pd.DataFrame])
+@pytest.mark.parametrize(
+    "frame", [pl.DataFrame, pl.LazyFrame, pd.DataFrame, lambda data: pd.DataFrame(data).set_index("bet_id")]
+)
 def test_a_frame_is_read_by_its_name(full, frame):
     mine = frame({"bet_id": ["roulette/european/red", "roulette/american/red", None], "handle": [37, 380, 5]})
     sql = "select sum(handle * house_edge) from mine join bet_metrics using (bet_id) where game = ?"

@@ -191,7 +191,9 @@ def _register_frames(connection: duckdb.DuckDBPyConnection, frames: Mapping[str,
         if isinstance(frame, pl.DataFrame | pl.LazyFrame):
             register(connection, name, readable(frame.lazy().collect(), name))
         elif (pandas := sys.modules.get("pandas")) and isinstance(frame, pandas.DataFrame):
-            connection.register(name, frame)
+            # DuckDB would drop an index, where a `groupby` leaves its keys.
+            keys = [key for key in frame.index.names if key is not None and key not in frame.columns]
+            connection.register(name, frame.reset_index(keys))
         else:
             raise OddsError(f"frames: {name!r} is a {type(frame).__name__}. Give a Polars or pandas frame.")
 
