@@ -58,6 +58,7 @@ def test_one_win_at_ten_thousand_is_no_alarm():
     assert oddsdb.audit(log, bet="limbo/0.99/10000")["verdict"].to_list() == ["ok"]
 
 
+@pytest.mark.slow
 def test_pooling_finds_what_thin_targets_hide():
     draw = random.Random(1)
     rounds = [(target, draw.random() < 0.8 / target) for n in range(150) for target in [1.1 + n / 100] * 10]
@@ -95,6 +96,7 @@ def test_logs_of_different_formats_add_up():
     ]
 
 
+@pytest.mark.slow
 def test_parquet_gives_what_the_same_rows_give_as_csv(cli):
     rows = [("2", 1, 2)] * 40 + [("2", 1, 0)] * 50 + [("2", 1.01, 0)] * 7 + [("3", 5, 14)] * 3
     values = ", ".join([*map(str, rows), "('Total', 9, 9)", *["(null, null, null)"] * 2])
@@ -129,6 +131,7 @@ def test_many_totals_must_add_up(cli):
     assert cli("audit", rounds, "--bet", DOUBLE).refused("row 4", "5 rows", "do not add up")
 
 
+@pytest.mark.slow
 def test_the_last_row_may_decide_the_decimal_mark(cli):
     start = "Einsatz;Auszahlung\n1.000;0\n" + "1;0\n" * SAMPLE_ROWS
     assert oddsdb.audit(saved(start + "0,50;0\n"), bet=DOUBLE)["turnover"][0] == SAMPLE_ROWS + 1000.5
@@ -249,6 +252,7 @@ def test_a_bet_that_loses_more_than_its_stake(cli):
     assert [bad["row"] for bad in listed()] == ["4"] and "can lose more than its stake" in done.err
 
 
+@pytest.mark.slow
 def test_rounds_are_recomputed_from_their_seeds(cli):
     def wins(nonce):
         digest = hmac.digest(b"secret", f"my seed-{nonce}-0".encode(), "sha256")

@@ -68,6 +68,7 @@ def test_a_capped_win_is_no_alarm_once_the_cap_is_given(cli):
     assert without.code == 1 and "Note: --max-profit 5000 or " in without.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("caps", CAPS)
 def test_few_stakes_have_the_limits_of_all_ways_to_play_them(caps):
     stakes, paid = [1, 8, 8, 12, 40], lambda stake, m: Terms(Fraction(stake), house(caps)).payout(m)
@@ -84,6 +85,7 @@ def test_few_stakes_have_the_limits_of_all_ways_to_play_them(caps):
     assert row["p_value"] == pytest.approx(2 * sum(chance for won, chance in ways if won >= total), rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("caps", CAPS)
 @pytest.mark.parametrize("width", [1 / 2, 1 / 128])
 def test_stakes_on_both_sides_of_a_cap_accuse_no_more_often_than_alpha(caps, width):
@@ -184,6 +186,7 @@ def test_a_flat_stake_stands_in_for_the_column(name, text, options):
     assert result["rounds", "turnover", "actual_rtp", "impossible_rows"].row(0) == (3, 1.5, 1.33333333, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "paytable", ["chance,prize\n10%,$15\n", "chance,prize\n10%,15\n", "chance,payout\n10%,15\n"]
 )

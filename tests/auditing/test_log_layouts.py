@@ -69,6 +69,7 @@ def test_faults_are_named(content, message):
         sums(saved(content))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "options"),
     [

@@ -127,6 +127,7 @@ def test_bounds_never_understate_a_p_value_and_stay_close(steps):
         assert upper <= result.upper_payout <= upper + spare
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(15))
 def test_no_random_log_has_more_false_alarms_than_the_level(seed):
     random = np.random.default_rng(seed)

@@ -124,6 +124,7 @@ def test_one_odd_round_of_a_seed_that_nothing_confirms_accuses_nobody():
     assert mismatched(played(DOUBLE, 200) + unconfirmed) == [0]
 
 
+@pytest.mark.slow
 def test_sessions_are_judged_apart():
     unrevealed = played(DOUBLE, 40, server="live")
     for row in unrevealed:
@@ -145,6 +146,7 @@ def spun(prizes, rounds=300, joint=":", server="secret", bet="wheel/10/medium"):
     return [[bet, 1.0, float(prizes[segment]), server, "mine", n] for n, segment in enumerate(segments)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prizes", [TURNED, [*MEDIUM[:8], 3, 0]])
 def test_a_wheel_in_another_order_is_honest(cli, prizes):
     done = cli("audit", saved(spun(prizes)), "--format", "json")
@@ -153,6 +155,7 @@ def test_a_wheel_in_another_order_is_honest(cli, prizes):
     assert mismatched([spun(prizes, 1, server=f"seed{n}")[0] for n in range(200)]) == [0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prizes", [MEDIUM, TURNED])
 def test_a_result_that_pays_two_ways_is_not(prizes):
     """Small prizes that are overpaid do not hide large ones that are cut."""
@@ -163,6 +166,7 @@ def test_a_result_that_pays_two_ways_is_not(prizes):
     assert pl.read_csv("bad.csv")["row", "possible_payout"].rows() == wrong
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prizes", [MEDIUM, TURNED])
 def test_cutting_every_top_prize_is_no_other_order(cli, prizes):
     rows = spun([1.5 if prize == 3 else prize for prize in prizes])
@@ -173,6 +177,7 @@ def test_cutting_every_top_prize_is_no_other_order(cli, prizes):
     assert "no reordering" in cli("audit", "log.csv").err
 
 
+@pytest.mark.slow
 def test_plinko_and_diamonds_in_another_order(own_tables):
     mirrored = dict(zip(BUCKETS, BUCKETS[::-1], strict=True))
     swaps = {"diamonds/main": {2: 3, 3: 2}, PLINKO: mirrored}
@@ -185,6 +190,7 @@ def test_plinko_and_diamonds_in_another_order(own_tables):
     assert mismatched(cheated(rows, 2)) == [2, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rounds", [4, 12, 400])
 def test_no_order_is_fitted_to_another_scheme_or_a_wrong_seed(rounds):
     foreign = spun(MEDIUM, rounds, "|", "other")
@@ -236,6 +242,7 @@ def test_bets_priced_on_demand_are_audited(bet, payout, rtp):
     assert result["impossible_rows", "return_to_player"].row(0) == (0, rtp)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("logged", ["", "7"])
 def test_a_client_seed_that_was_logged_wrongly_accuses_nobody(logged):
     rows = played(DOUBLE, 400)

@@ -92,6 +92,7 @@ def test_a_win_must_pay_for_its_steps(cli):
     assert cli("audit", saved(log), "--bet-template", MINES).code == 1
 
 
+@pytest.mark.slow
 def test_a_crash_loss_needs_only_its_bust(cli):
     log = crash_rounds()
     assert cli("audit", saved(log), "--bet-template", CRASH).refused("'Busted at'", "--steps taken")
