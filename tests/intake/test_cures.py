@@ -36,6 +36,8 @@ TWO_TABLES = "|weight|multiplier|\n|-|-|\n|1|0.5|\n\n|weight|multiplier|\n|-|-|\
         ("Hits per 1000,multiplier\n2,450", "", "--rest-loses", [0.9]),
         ("name,weight,multiplier\nPoor,5,0\nAverage,4,1\nGood,1,5", "", "--outcome-row 3", [0.9]),
         ("name,weight,multiplier\nPoor,5,0\nAverage,4,1\nGood,1,5", "", "--skip-row 3", [5 / 6]),
+        ("name,weight,multiplier\nPoor,3,0\nAverage,3,1\nGood,3,2", "", "--outcome-row 3", [1]),
+        ("name,chance,multiplier\nPoor,0.25,0\nGood,0.25,2\nAverage,0.5,1", "", "--outcome-row 4", [1]),
         ("name,weight,multiplier\na,6,0\nb,3,2\nc,1,2\nAll,100%,0.8", "", "--skip-row 5", [0.8]),
         ("risk,chance,multiplier\nlow,1,0.9\nAverage,1,0.8", "", "--bet-column [risk]", [0.9, 0.8]),
         (TWO_TABLES, "", "--sheet [2]", [0.9]),

@@ -237,6 +237,11 @@ def test_an_untidy_table_gives_the_tidy_figures_and_says_what_it_skipped(cli, na
     assert {path: notes[path] for path, what in skipped.items() if notes[path] and not what} == {}
 
 
+def test_a_row_that_shares_only_its_figures_with_the_header_is_no_repeat(cli):
+    glass = saved("glass", b",1,2\nJacks or beter,1,2\nFlush,6,12")
+    assert cli("price", glass, "--video-poker").refused("Unknown hand 'Jacks or beter'")
+
+
 @pytest.mark.parametrize("name", KINDS)
 def test_a_faulty_table_is_refused_by_its_row(cli, name):
     head, (first, second, *rest) = KINDS[name].header, KINDS[name].rows

@@ -206,6 +206,7 @@ def test_a_sum_under_another_label_is_not_priced_as_an_outcome(rest):
 
 def test_a_total_of_dice_is_an_outcome_even_where_its_weight_adds_up():
     assert len(outcomes("outcome,weight,multiplier\nTwo,1,3\nThree,2,1\nTotal 4,3,0")) == 3
+    assert len(outcomes("outcome,weight,multiplier\nTotal (4 or 17),6,30\nOther,210,0")) == 2
 
 
 @pytest.mark.parametrize("chances", ["0.9 0.09 0.005", "0.5 0.3 0.19 0.001"])

@@ -47,6 +47,7 @@ def test_named_boards(header):
         "2,1.5,0.4,1.5",
         "bucket,8,12,16\n0,1,2,1\n1,3,2,3",
         "bucket,1,2,3\n0,1,2,1\n1,3,2,3",
+        "bucket,low,high,top\n0,1,2,3\n1,3,2,3",
         "a,b,c\n1,2,1",
         "low,1,2,1\nlow,3,2,3",
     ],

@@ -190,6 +190,9 @@ def find_columns(table: Table, options: Options, needs_picks: bool = True) -> Co
     is_listed = not (options.keno or options.plinko)
     guesses = _guessed_chances(table) if is_listed and not options.weight_column else []
     named = [role for role in _label_roles(options) if role.given]
+    if options.outcome_column in options.bet_columns:
+        # The outcomes then go by their payouts.
+        named.pop()
     found = table.claim([*named, *_chance_roles(options), *guesses, *_payout_roles(options)])
     if is_listed:
         _require_chances(table, found, options)

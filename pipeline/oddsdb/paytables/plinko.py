@@ -48,6 +48,9 @@ def _boards_in_rows(table: Table, options: Options, note: Note) -> Lines | None:
         numbered, table = [], replace(table, header=("",) * (MAX_BUCKETS + _MOST_NAMES))
     elif not numbered or not _is_numbering(table.header[numbered[0] :]):
         return None
+    if any(len(row.filled) > 2 for row in table.titles):
+        # That is the true header, of a table with a row for each bucket.
+        return None
     table = table.using(range(len(table.header)), skipped=options.skip_rows)
     rows = list(table.body(note, lambda row: RowKind.DATA if _is_board(row) and not row.is_total else None))
     # Buckets that are numbered down the first column have a board in each further column.

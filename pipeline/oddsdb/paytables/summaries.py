@@ -116,21 +116,25 @@ def _without_labelled(rows: Sequence[Figures], rules: Rules) -> list[Figures]:
     if len(plain) == len(rows):
         return plain
     kept, above, since = {row.row for row in plain}, Sums(), Sums()
+    last_bet = None
     blocks = [list(block) for _, block in groupby(rows, key=lambda row: row.row in kept)]
     whole_table = [_sum_of(plain), _sum_of([row for row in plain if not row.loses])]
     for block, following in zip(blocks, [*blocks[1:], []], strict=True):
         if block[0].row in kept:
-            since = _sum_of(block)
+            since, last_bet = _sum_of(block), block[-1].bet
             above = _sum_of(block, above)
             continue
         for row in block:
             is_whole = row.amount in (None, rules.whole) or (row.amount == 1 and not rules.has_weights)
             sets = (since, above, _sum_of(following), *whole_table)
             if row.label == "average":
-                if not (
-                    row.amount is None or row.has_no_payout or any(_averages(row, others) for others in sets)
-                ):
-                    raise _question(row, rules, "is labelled as an average, but is not that of other rows")
+                # As in Poor, Average, Good, or where the chances reach 1 only with it.
+                is_among_outcomes = bool(following) and following[0].bet == row.bet == last_bet
+                is_needed = not rules.has_weights and isclose(whole_table[0].amount + (row.amount or 0), 1)
+                is_borne_out = any(_averages(row, others) for others in sets)
+                has_figures = row.amount is not None and not row.has_no_payout
+                if has_figures and (is_among_outcomes or is_needed or not is_borne_out):
+                    raise _question(row, rules, "is labelled as an average")
             elif not is_whole and not any(rules.adds_up(row, others, loosely=True) for others in sets):
                 raise OddsError(
                     f"{rules.table.place(row.row)} is labelled as a total, but the rows above add up to "

@@ -27,9 +27,12 @@ _STATISTICS = (
 
 
 def _label(words: str) -> str:
-    """The words in any case, among signs, and with a remark in brackets: `** Total (EUR): **`."""
+    """The words in any case, among signs, and with a remark in brackets: `** Total (EUR): **`.
+
+    `Total (4 or 17)` is an outcome of dice.
+    """
     signs = r"[\s*_=:.,;#%<>()\[\]–—-]*"
-    return rf"(?i){signs}(?:{words})(?: ?\(.*[^\d)].*\))?{signs}"
+    return rf"(?i){signs}(?:{words})(?: ?\((?:.*\D|\D.*)\))?{signs}"
 
 
 TOTAL_LABEL, AVERAGE_LABEL = _label(_TOTALS), _label(_AVERAGES)

@@ -200,8 +200,10 @@ class Table:
         return (row for row in rows if row.cells)
 
     def repeats_header(self, row: Row) -> bool:
-        columns = [n for n in self.used or range(len(self.header)) if n < len(self.header) and self.header[n]]
-        return bool(columns) and all(str(row.at(n)).casefold() == self.header[n].casefold() for n in columns)
+        columns = [n for n in self.used or range(len(self.header)) if n < len(self.header)]
+        return any(self.header[n] for n in columns) and all(
+            str(row.at(n)).casefold() == self.header[n].casefold() for n in columns
+        )
 
     def _kind(self, row: Row, own: RowKind | None) -> RowKind | None:
         """None for a lone text, which is a footnote only if no data follows it."""
