@@ -59,6 +59,8 @@ class Chart:
     height: int | None = 340
     # Added to the height for each selected row, where every row is a bar.
     row_height: int = 0
+    # The column of payouts, as multiples of the stake that include it. Those that the house's cap cuts are marked.
+    pays: str | None = None
 
 
 @dataclass(frozen=True)
@@ -75,3 +77,5 @@ class Widget:
     style: Path | None = None
     # The queries that it can do without. Where their relations are not built, they give no rows.
     optional: tuple[str, ...] = ()
+    # As a chart's. A query whose payouts are cut gains the column `cut_by_cap`.
+    pays: str | None = None

@@ -24,9 +24,8 @@ from oddsdb.warehouse.plugins.known_games import games_for_reading
 _BEFORE_THE_CAP = (
     "Charts and lists give the odds and the best play without it. The page Stakes has edges as paid."
 )
-# The columns that hold a payout in stakes, and what each lacks to include the stake.
-_PAYOUTS = {"payout": 0, "payout_multiplier": 0, "top_payout_multiplier": 0, "target": 0, "net_units": 1}
-_CHANGED_BY_A_CAP = {*_PAYOUTS, "house_edge", "edge", "ruin_probability", "ahead_probability"}
+# A page that shows one of these, or payouts, states the cap.
+_CHANGED_BY_A_CAP = {"house_edge", "edge", "ruin_probability", "ahead_probability"}
 
 
 @dataclass(frozen=True)
@@ -64,9 +63,9 @@ def _figure(connection: duckdb.DuckDBPyConnection, declared: Chart | Widget) -> 
     if isinstance(declared, Widget):
         return _widget_figure(connection, declared)
     result = _result(connection, declared.sql)
-    for selector in declared.selectors:
-        if selector.column not in result.columns:
-            cause = unknown("column", selector.column, result.columns)
+    for column in filter(None, [declared.pays, *(selector.column for selector in declared.selectors)]):
+        if column not in result.columns:
+            cause = unknown("column", column, result.columns)
             raise OddsError(f"The chart {declared.title!r}: {cause}")
     spec = declared.draw(alt.Chart(alt.NamedData("rows"))).to_dict(validate=False)
     spec |= {"config": THEME, "autosize": {"type": "fit", "contains": "padding"}}
@@ -79,12 +78,12 @@ def _with_sql(declared: Chart | Widget, change: Callable[[str], str]) -> Chart |
     return replace(declared, sql=change(declared.sql))
 
 
-def _with_cuts(result: QueryResult, cap: Cap) -> QueryResult:
+def _with_cuts(result: QueryResult, column: str | None, cap: Cap) -> QueryResult:
     """With a last column that says at which stakes each row's payout is cut, if any is."""
-    if not (name := next((name for name in _PAYOUTS if name in result.columns), None)):
+    if column is None or column not in result.columns:
         return result
-    payouts = result.column(name)
-    cuts = {pays: cap.cuts(pays + _PAYOUTS[name]) for pays in set(payouts) if isinstance(pays, int | float)}
+    payouts = result.column(column)
+    cuts = {pays: cap.cuts(float(pays)) for pays in set(payouts) if pays is not None}
     if not any(cuts.values()):
         return result
     rows = [(*row, cuts.get(pays)) for row, pays in zip(result.rows, payouts, strict=True)]
@@ -92,29 +91,27 @@ def _with_cuts(result: QueryResult, cap: Cap) -> QueryResult:
 
 
 def _marked(figure: Figure, cap: Cap) -> Figure:
-    results = {name: _with_cuts(result, cap) for name, result in figure.results.items()}
+    results = {name: _with_cuts(result, figure.declared.pays, cap) for name, result in figure.results.items()}
     if isinstance(figure.declared, Widget) or results == figure.results:
         return replace(figure, results=results)
     caption = f"{figure.declared.caption} A pale mark is a payout that the cap cuts {cap.reach}."
     return Figure(replace(figure.declared, caption=caption), results, with_pale_cuts(figure.spec))
 
 
-def _under_cap(figures: list[Figure], cap: Cap, of_users: list[Figure]) -> Iterator[Figure]:
-    """Each page of listed odds states the cap, and its figures mark the payouts that the cap cuts.
-
-    Those `of_users` get no marks, since their columns may have other meanings.
-    """
+def _under_cap(figures: list[Figure], cap: Cap) -> Iterator[Figure]:
+    """Each page of listed odds states the cap, and its figures mark the payouts that the cap cuts."""
     listed = {
         figure.declared.page.anchor
         for figure in figures
         for result in figure.results.values()
-        if "cap_edge" not in result.columns and _CHANGED_BY_A_CAP.intersection(result.columns)
+        if figure.declared.pays
+        or ("cap_edge" not in result.columns and _CHANGED_BY_A_CAP & set(result.columns))
     }
     for figure in figures:
         page = figure.declared.page
         if page.anchor in listed:
             page = replace(page, introduction=f"{page.introduction} {cap} {_BEFORE_THE_CAP}")
-        shown = figure if figure in of_users else _marked(figure, cap)
+        shown = _marked(figure, cap)
         yield replace(shown, declared=replace(shown.declared, page=page))
 
 
@@ -156,8 +153,7 @@ def contents(connection: duckdb.DuckDBPyConnection) -> tuple[list[Figure], dict[
     ]
     note_left_out("charts on these pages", left_out)
     if cap := built_cap(connection):
-        of_users = [figure for name, each in of_games.items() if games[name].is_users for figure in each]
-        figures = list(_under_cap(figures, cap, of_users))
+        figures = list(_under_cap(figures, cap))
     return (
         sorted((each for each in figures if each.has_rows), key=lambda each: each.declared.page.position),
         {name: found.game.label for name, found in games.items()},

@@ -86,6 +86,7 @@ def _game_charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
         (Selector("bet", "Bet"),),
         height=60,
         row_height=24,
+        pays="payout",
     )
 
 

@@ -106,14 +106,14 @@ _LISTED = f"""(
 _LIST_QUERIES = {
     "bets": f"""
         select bet_id, bet_name, game_label, house_edge, return_to_player, win_probability, hit_probability,
-            std_dev, top_payout_multiplier, top_payout_probability, method,
+            std_dev, top_payout_multiplier, top_payout_probability, method, top_payout_multiplier as pays,
             (select count(*) from raw.bets where is_featured) as featured
         from {FEATURED_SQL}
         semi join {_LISTED} using (bet_id)
         order by game_label, bet_order
         """,
     "outcomes": f"""
-        select bet_id, outcome, net_units, probability, outcomes
+        select bet_id, outcome, net_units, probability, outcomes, 1 + net_units as pays
         from (
             select *, count(*) over (partition by bet_id) as outcomes,
                 row_number() over (partition by bet_id order by probability desc, outcome) as place
@@ -150,12 +150,12 @@ CHARTS = (
     Widget(
         OVERVIEW,
         "All featured bets",
-        "Search by name, sort by any heading, and open a bet for its outcomes, metrics and risk. "
-        "In blackjack, S17 means that the dealer stands on a soft 17, and H17 that the dealer hits it.",
+        "Search by name, sort by any heading, and open a bet for its outcomes, metrics and risk.",
         _LIST_QUERIES,
         Path(__file__).with_name("bet_list.js"),
         WIDGET_STYLE,
         optional=("payouts", "ruin", "sessions"),
+        pays="pays",
     ),
     Chart(
         OVERVIEW,

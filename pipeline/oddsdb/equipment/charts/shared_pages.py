@@ -146,7 +146,9 @@ def payout_chart(
         group by all
         order by min(bet_order), payout desc
         """
-    return Chart(page, title, caption, sql, payout_chances, selectors, height=70, row_height=28)
+    return Chart(
+        page, title, caption, sql, payout_chances, selectors, height=70, row_height=28, pays="payout"
+    )
 
 
 def cash_out_line(steps: str, title: str, base: alt.Chart) -> Any:

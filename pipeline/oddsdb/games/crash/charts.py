@@ -34,5 +34,6 @@ CHARTS = (
         """,
         _still_running,
         (SETTING,),
+        pays="target",
     ),
 )

@@ -47,6 +47,7 @@ CHARTS = (
         """,
         _rolls,
         (SETTING,),
+        pays="payout_multiplier",
     ),
     Chart(
         DICE,

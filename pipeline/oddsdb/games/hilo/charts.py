@@ -82,6 +82,7 @@ CHARTS = (
         """,
         _edge_by_card,
         _PRICING,
+        pays="payout_multiplier",
     ),
     Chart(
         HILO,
@@ -96,5 +97,6 @@ CHARTS = (
         """,
         _edge_up_the_ladder,
         (*_PRICING, Selector("winning_ranks", "Winning ranks", everything="All twelve")),
+        pays="payout_multiplier",
     ),
 )

@@ -66,6 +66,7 @@ CHARTS = (
         """,
         _chance,
         (SETTING,),
+        pays="target",
     ),
     Chart(
         LIMBO,
@@ -79,5 +80,6 @@ CHARTS = (
         """,
         _droughts,
         (SETTING,),
+        pays="target",
     ),
 )

@@ -21,5 +21,6 @@ CHARTS = (
         """,
         partial(cash_out_line, "picks", "Safe picks"),
         (SETTING, Selector("mines", "Mines", 3)),
+        pays="payout",
     ),
 )

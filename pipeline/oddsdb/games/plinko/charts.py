@@ -40,5 +40,6 @@ CHARTS = (
         """,
         _buckets,
         (Selector("peg_rows", "Rows", 12), Selector("risk_level", "Risk", "Medium")),
+        pays="payout_multiplier",
     ),
 )

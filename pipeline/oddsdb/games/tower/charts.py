@@ -23,5 +23,6 @@ CHARTS = (
         """,
         partial(cash_out_line, "level", "Level"),
         (SETTING, Selector("difficulty", "Difficulty", "Medium")),
+        pays="payout",
     ),
 )
