@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from benchmarks.bench import Bench, Measurement, seconds
-from oddsdb.pricing.bet_finder import BetFinder
+from oddsdb.pricing.resolver import staked_bets
 from oddsdb.risk.walks.playthrough import Playthrough
 from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.paths import ASSETS
@@ -13,6 +13,6 @@ BANKROLL, ROUNDS = Fraction(1000), 35_000
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:
-    steps = Steps.of(BetFinder().offer_in(ASSETS / "data/examples/slot_five_reels.toml")[0])
+    steps = Steps.of(staked_bets(ASSETS / "data/examples/slot_five_reels.toml", None, None, {})[0].bet)
     took = seconds(lambda: Playthrough(steps, BANKROLL, ROUNDS).plan().solve())
     yield Measurement(f"A bonus over {ROUNDS:,} rounds of a five-reel slot", took)

@@ -24,8 +24,8 @@ _ROUNDS_AT_ONCE = 10_000
 
 def _game(name: str) -> Game:
     """One of ours still verifies where a user's paytable has taken its name."""
-    lineup = games_for_reading(Stored())
-    games = (found.game for found in (*lineup.withheld, *lineup.games.values()))
+    available = games_for_reading(Stored())
+    games = (found.game for found in (*available.withheld, *available.games.values()))
     known = {game.name: game for game in games if game.draws or game.chain}
     if (wanted := name.strip().lower().replace("-", "")) not in known:
         raise unknown("game to verify", name, sorted(known))

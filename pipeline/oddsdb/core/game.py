@@ -97,8 +97,6 @@ class Game:
     locate: Callable[[Settings, Path], Settings] | None = None
     # Whether `build --rtp` goes to this game alone, wherever it is among the stages that are built.
     takes_rtp_option: bool = False
-    # Reads the one bet of a file that a command is given in place of an id. It gets that command's options for it.
-    read_file: Callable[[Path, Mapping[str, Any]], Offer] | None = None
     # Whether it has millions of rows. It then runs early, and they are stored while other games compute.
     is_large: bool = False
 

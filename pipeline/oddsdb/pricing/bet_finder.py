@@ -1,7 +1,5 @@
 """Finds the bet behind an id: from its game's rules, or among the bets that are built."""
 
-import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -17,7 +15,7 @@ from oddsdb.core.bets import Bet, BetFrames
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Game, Offer, Settings
 from oddsdb.core.sqltext import literal
-from oddsdb.runtime.paths import StrPath, database_path, user_path
+from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.warehouse.catalog import Stored, read_stored
 from oddsdb.warehouse.plugins.known_games import games_for_reading, require_known
 from oddsdb.warehouse.reading.connections import reading
@@ -33,8 +31,6 @@ from oddsdb.warehouse.stored_bets import read_bets
 
 # How many of a game's ids are compared with a wrong one. Its featured ids always are.
 _SAMPLE = 1300
-# How every command may be told to read a paytable.
-PAYTABLE_OPTIONS = ("rest_loses", "pays", "prizes_for")
 
 
 class _Deferred(Mapping[str, Any]):
@@ -51,19 +47,6 @@ class _Deferred(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self._read())
-
-
-def names_a_file(given: StrPath) -> bool:
-    """A file is what exists, or has an extension, or starts like a path. Even a bare word is otherwise an id.
-
-    >>> [names_a_file(text) for text in ("limbo/0.99/2.00", "games/wheel.csv", "wheel", "/tmp/wheel")]
-    [False, True, False, True]
-    """
-    text = os.fspath(given).strip()
-    if re.search(r"^[/.~]|\.[A-Za-z]\w*$", text):
-        return True
-    # Unlike Path's, these take a name that is too long for a file.
-    return os.path.exists(path := user_path(text)) and not os.path.isdir(path)  # noqa: PTH110, PTH112
 
 
 def _by_id(items: Iterable[object]) -> dict[str, Bet]:
@@ -87,9 +70,9 @@ class BetFinder:
         # A database that is busy matters only to the ids that need it.
         with suppress(OddsError):
             stored = self._stored
-        self._lineup = games_for_reading(stored, overrides)
-        require_known_overrides(self._overrides, self._lineup.stages.values())
-        self._games = {name: found.game for name, found in self._lineup.games.items() if found.game.bets}
+        self._known = games_for_reading(stored, overrides)
+        require_known_overrides(self._overrides, self._known.stages.values())
+        self._games = {name: found.game for name, found in self._known.games.items() if found.game.bets}
         self._settings = {name: _Deferred(partial(self._read_settings, name)) for name in self._games}
         self._users_prefixes = {game.game: game.stage for game in stored.games if game.origin != "oddsdb"}
         for name, settings in self._settings.items():
@@ -108,23 +91,23 @@ class BetFinder:
         return read_stored(self._connection) if self._connection else Stored()
 
     def _is_overridden(self, name: str) -> bool:
-        return bool(overrides_of(self._lineup.stages[name], self._overrides))
+        return bool(overrides_of(self._known.stages[name], self._overrides))
 
     def _is_stored(self, name: str) -> bool:
-        return name in self._stored.stages and name in self._lineup.stored
+        return name in self._stored.stages and name in self._known.stored
 
     def _is_built(self, game: Game) -> bool:
         """Whether the database has its bets under the settings in force."""
         return self._is_stored(game.name) and not self._is_overridden(game.name)
 
     def _read_settings(self, name: str) -> Settings:
-        stage = self._lineup.stages[name]
+        stage = self._known.stages[name]
         if self._is_stored(name):
             return overridden(
                 stage, stored_settings(stage, self._stored.stages[name].settings), self._overrides
             )
         file = read_settings(overrides=self._overrides)
-        require_known(file, self._lineup)
+        require_known(file, self._known)
         return file.settings_of(stage)
 
     def _find_owner(self, prefix: str) -> Game | None:
@@ -152,7 +135,7 @@ class BetFinder:
         condition = f"lower(game) = {literal(prefix)}"
         if owner and owner.is_large:
             condition += f" and lower(bet_id) = {literal(bet_id)}"
-        names = [owner.name] if owner else [name for name in self._games if self._lineup.games[name].is_users]
+        names = [owner.name] if owner else [name for name in self._games if self._known.games[name].is_users]
         is_outdated = any(map(self._is_overridden, [owner.name] if owner else ()))
         listings = chain([] if is_outdated else [self._built(condition)], map(self._unbuilt, names))
         return next((listing[bet_id] for listing in listings if bet_id in listing), None)
@@ -170,33 +153,19 @@ class BetFinder:
         owner = self._owner(prefix)
         if owner and owner.read_id:
             offer = owner.read_id(bet_id, self._settings[owner.name])
-            is_users = self._lineup.games[owner.name].is_users
+            is_users = self._known.games[owner.name].is_users
             # A user's game may read only some of its ids. Ours read them all.
             if offer is None and not is_users:
                 return Offer()
             if offer and offer.bet and is_users:
                 self._require_as_built(offer.bet, owner)
-        elif self._users_prefixes.get(prefix) in self._lineup.absent:
+        elif self._users_prefixes.get(prefix) in self._known.absent:
             offer = Offer(play=_needs_its_code)
         return (
             offer
             if offer and offer.bet
             else replace(offer or Offer(), bet=self._listed(bet_id.lower(), owner))
         )
-
-    def offer_in(self, given: StrPath, **options: Any) -> tuple[Bet, Offer]:
-        """As `offer`, but it also takes a file of one bet, which is read with these options."""
-        readers = [found.game.read_file for found in self._lineup.games.values() if found.game.read_file]
-        # An id may be written with a slash in front.
-        is_file = names_a_file(given) and ("." in str(given) or user_path(given).is_file())
-        if readers and is_file and (offer := readers[0](user_path(given), options)).bet:
-            return offer.bet, offer
-        found = self.offer(str(given))
-        for name in filter(options.get, PAYTABLE_OPTIONS):
-            raise OddsError(
-                f"--{name.replace('_', '-')} is for a paytable, and {given} is an id. Leave it out."
-            )
-        return found
 
     def offer(self, bet_id: str) -> tuple[Bet, Offer]:
         """The bet, and what else its game can do with it. Raises OddsError, with the nearest ids, if there is none."""
@@ -215,7 +184,7 @@ class BetFinder:
         return {
             prefix
             for prefix in prefixes
-            if not (owner := self._owner(prefix)) or owner.locate or self._lineup.games[owner.name].is_users
+            if not (owner := self._owner(prefix)) or owner.locate or self._known.games[owner.name].is_users
         }
 
     def settings_of(self, game: str) -> Settings:

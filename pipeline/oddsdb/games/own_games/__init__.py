@@ -11,7 +11,6 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Note, Offer, Player, Settings, on_first_round
 from oddsdb.games.own_games.files import game_name, is_slot, read_game, slot_file_player
-from oddsdb.games.own_games.single_bet import read_file
 from oddsdb.intake.toml_file import plain_keys
 from oddsdb.intake.values.typed import shown
 from oddsdb.paytables.options import Options, parse_options
@@ -126,5 +125,4 @@ GAME = Game(
     prefixes=_games,
     parsers={"files": _parse_files},
     locate=_locate,
-    read_file=read_file,
 )
