@@ -9,6 +9,7 @@ import pytest
 HANDS = "Royal flush, Straight flush, Four of a kind, Full house, Flush, Straight, Three of a kind, Two pair"
 JACKS = dict(zip([*HANDS.split(", "), "Jacks or better"], [800, 50, 25, 9, 6, 4, 3, 2, 1], strict=True))
 GLASS = "".join(f"{hand},{pay}\n" for hand, pay in JACKS.items())
+COLON = "Prize,Odds\nx4,1:9\n"
 TWO_TABLES = "|weight|multiplier|\n|-|-|\n|1|0.5|\n\n|weight|multiplier|\n|-|-|\n|1|0.9|\n"
 
 
@@ -21,6 +22,9 @@ TWO_TABLES = "|weight|multiplier|\n|-|-|\n|1|0.5|\n\n|weight|multiplier|\n|-|-|\
         ("chance,pays\n1/37,35", "--rest-loses", "--pays for-one", [35 / 37]),
         ("chance;multiplier\n1/2000;1,000", "--rest-loses", "--decimal-mark point", [0.5]),
         ("chance;multiplier\n1/2;1,000", "--rest-loses", "--decimal-mark comma", [0.5]),
+        (COLON, "--rest-loses", "--colon-odds one-in", [4 / 9]),
+        (COLON, "--rest-loses", "--colon-odds against", [0.4]),
+        (COLON + "Overall odds: 1 in 9.50", "--rest-loses", "--colon-odds against", [0.4]),
         ("a,multiplier\n0.4,2\n0.6,0", "", "--probability-column [a]", [0.8]),
         ("a,multiplier\n4,2\n6,0", "", "--weight-column [a]", [0.8]),
         ("chance,multiplier\n40,2\n60,0", "", "--weight-column [chance]", [0.8]),

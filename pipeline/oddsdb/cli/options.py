@@ -72,11 +72,12 @@ TABLE = (
 MORE_OF_A_PAYTABLE = (
     Shared("bet_column", "NAME", "Split the file into bets by this column. Repeatable.", repeats=True),
     Shared("keno", "DRAWN/BALLS", "Rows are picks, hits and payouts of this keno game."),
-    Shared("plinko", None, "Rows are the buckets of a plinko board, in order."),
+    Shared("plinko", None, "The buckets of a plinko board, in a column or a row."),
     Shared("video_poker", None, "Rows are video poker hands and their pays."),
     WILD,
     Shared("lookup_table", None, "Rows are an id, a weight and a payout in hundredths."),
     Shared("total_weight", "N", "The weight of all outcomes. What is not listed loses."),
+    Shared("colon_odds", "one-in|against", "Whether a chance of 1:25 is 1 in 25 or 1 in 26."),
     Shared("skip_row", "N", "Leave this row out, such as a total. Repeatable.", repeats=True),
     Shared("outcome_row", "N", "This row looks like a total, and is none. Repeatable.", repeats=True),
     Shared("probability_column", "NAME", "The column of probabilities."),

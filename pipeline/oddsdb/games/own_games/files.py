@@ -66,15 +66,15 @@ def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
 
         return read_lookup_table(path, game, options).as_game()
 
+    from oddsdb.intake.tables.lookalikes import ReelStripsError
     from oddsdb.paytables.bets import paytable_game
 
     try:
         return paytable_game(path, options.game or name_of(path), game, options)
-    except OddsError as error:
-        from oddsdb.intake.tables.lookalikes import REEL_STRIPS
+    except ReelStripsError as error:
         from oddsdb.slots.file.strip_files import starter_for
 
-        if isinstance(path, Path) and REEL_STRIPS in str(error):
+        if isinstance(path, Path):
             raise OddsError(starter_for(path)) from error
         raise
 

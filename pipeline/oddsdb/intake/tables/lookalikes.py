@@ -42,7 +42,6 @@ _CHANCE = re.compile(
 )
 _NUMBER = re.compile(r"[-+$€£x]? ?\d[\d.,/ ]*(e-?\d+)? ?[%x€]?|1 in [\d.,]+", re.IGNORECASE)
 _COUNT = re.compile(r"(?:[^\W\d]+ ?)?(\d{1,9})(?:[ -]?[^\W\d]+)?")
-REEL_STRIPS = "a slot's reel strips"
 
 # The headings that tell a mix, whose rows are totals of many rounds, from a log. Looser ones come second.
 ROUNDS = (
@@ -137,8 +136,8 @@ def looks_like(table: Table, wanted: Literal["paytable", "log", "mix"]) -> OddsE
         )
     elif rows and _is_reel_strips(header, rows):
         return ReelStripsError(
-            f"{table} looks like {REEL_STRIPS}. Name the file as `reels` in a slot's TOML file, and give that to "
-            "oddsdb price."
+            f"{table} looks like a slot's reel strips. Name the file as `reels` in a slot's TOML file, and give "
+            "that to oddsdb price."
         )
     elif rows and _is_keno_grid(header, rows):
         what = f"a keno grid of picks and hits. Give it to {price} with its format, such as --keno 20/80."

@@ -10,7 +10,6 @@ from typing import Any
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.cell_errors import is_error
 from oddsdb.intake.tables.headers import Role, is_among, listed
-from oddsdb.intake.tables.lookalikes import REEL_STRIPS
 from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
 from oddsdb.intake.tables.reader import only_one, open_tables
 from oddsdb.intake.tables.rows import Row, RowKind, is_total
@@ -255,7 +254,7 @@ def starter_for(path: Path) -> str:
     is_weighted = all(":" in stop for strip in strips for stop in strip)
     window = "rows = 1" if is_weighted else f'rows = 3\nlines = ["{" ".join("2" * len(strips))}"]'
     return (
-        f"{path} looks like {REEL_STRIPS}, which say nothing of what pays. Save this beside it as "
+        f"{path} looks like a slot's reel strips, which say nothing of what pays. Save this beside it as "
         f"{path.stem}.toml, put in your own lines and pays, and price that file. "
         "A wild belongs under [wilds], and a scatter under [scatters].\n\n"
         f'reels = "{path.name}"\n{window}\n'
