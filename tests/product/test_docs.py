@@ -70,7 +70,10 @@ def test_macro_examples_give_what_they_say(rows, macro):
     assert agrees(macro.example_result, next(iter(rows(macro.example)[0].values())))
 
 
-NEEDS_DATABASE = "The examples on this page need the database that `make` or `oddsdb build` makes."
+# The other pages are followed without one, as they promise or as they build their own.
+NEED_THE_DATABASE = (
+    "bi carnival commands odds-book originals poker-decisions poker-equity publishing risk sheets"
+)
 STARTS_WITH_A_BUILD = re.compile(r"\$ oddsdb build\b|import oddsdb\s+oddsdb\.build\(")
 
 
@@ -80,11 +83,6 @@ def steps(page):
     return [
         (language, file, code) for language, file, code in fenced if file or language in ("console", "python")
     ]
-
-
-def says_it_needs_the_database(page):
-    introduction = re.split(r"^(?:## |```)", page.read_text("utf-8"), maxsplit=1, flags=re.M)[0]
-    return NEEDS_DATABASE in " ".join(introduction.split())
 
 
 def run_session(cli, full, session):
@@ -115,14 +113,14 @@ SLOW_PAGES = ("tutorial", "commands", "odds-book", "project")
     ],
 )
 def test_commands_and_python_run(cli, full, page, tmp_path_factory, monkeypatch):
-    """Follows a page from the top, in a folder that has a database only if the page asks for one.
+    """Follows a page from the top, in a folder that has a database only if the page needs one.
 
     On such a page, a block that starts with a build runs aside, in a copy of the folder without the database.
     A block with a file name, as in ```sql title="models/cheap_bets.sql", is saved under that name.
     """
     shutil.copytree(ROOT / "data", "data", ignore=shutil.ignore_patterns("*.duckdb*", "sheets", "*.html"))
     monkeypatch.setenv("COLUMNS", "120")
-    given_database = says_it_needs_the_database(page)
+    given_database = page.stem in NEED_THE_DATABASE.split()
     if given_database:
         shutil.copy(full, "data/odds.duckdb")
     for language, file, code in steps(page):

@@ -13,7 +13,7 @@ from oddsdb.intake.tables.frames import Frame, as_polars
 from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.intake.values.typed import several
 from oddsdb.paytables.options import Options
-from oddsdb.runtime.paths import StrPath, real_path, user_path
+from oddsdb.runtime.paths import StrPath, user_path
 
 # As a caller gives them: ids, paths and frames, one or several.
 Bets = StrPath | Frame | Iterable[StrPath | Frame]
@@ -56,7 +56,7 @@ def bet_sources(bets: Bets | None) -> list[BetSource]:
 
 
 def identity(source: Source) -> object:
-    return real_path(source) if isinstance(source, Path) else id(source)
+    return os.path.realpath(source) if isinstance(source, Path) else id(source)
 
 
 def names_apart(
