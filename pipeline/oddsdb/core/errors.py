@@ -1,7 +1,8 @@
 """The errors that users see: one line that names the cause and the cure."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -15,6 +16,15 @@ class CheckError(OddsError):
     """A data check or a verification failed. The command exits with 1."""
 
     exit_code = 1
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Puts the place in front of an error."""
+    try:
+        yield
+    except OddsError as error:
+        raise OddsError(f"{place}: {error}") from error
 
 
 def unknown(what: str, name: str, known: Iterable[str], listed: bool = True) -> OddsError:

@@ -16,6 +16,7 @@ from oddsdb.core.bets import Bet, BetFrames
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import ChainRound, Replay, SeedDraw
+from oddsdb.core.words import label_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -115,22 +116,6 @@ class Game:
     def owned_prefixes(self, settings: Settings) -> set[str]:
         given = self.prefixes(settings) if callable(self.prefixes) else self.prefixes
         return {self.name, *map(str.lower, [given] if isinstance(given, str) else given)}
-
-
-def label_of(name: str) -> str:
-    """
-    >>> label_of("sic_bo")
-    'Sic bo'
-    """
-    return name.replace("_", " ").capitalize()
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "deck"), counted(6, "deck")
-    ('1 deck', '6 decks')
-    """
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def on_first_round(make: Callable[[], Player]) -> Player:

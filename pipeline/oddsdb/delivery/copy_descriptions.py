@@ -7,6 +7,7 @@ from dataclasses import replace
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import literal
+from oddsdb.core.words import sentences
 from oddsdb.warehouse.reading.published import FEATURED_REMARK, Column, Relation
 
 DICTIONARY = "data_dictionary"
@@ -27,10 +28,6 @@ _ABOUT_DICTIONARY_COLUMNS = {
 
 def is_dictionary(relation: Relation) -> bool:
     return relation.name == DICTIONARY and not relation.is_users
-
-
-def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=\.) ", text)
 
 
 def _without(text: str, absent: Collection[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 from statistics import mode
 
-from oddsdb.delivery.copy_descriptions import sentences
+from oddsdb.core.words import sentences
 from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.reading.published import Column, Relation, published_relations

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import duckdb
 
+from oddsdb.core.words import first_few
 from oddsdb.runtime.progress import note
 
 # What DuckDB raises for an unknown relation or macro, and for an unknown column.
@@ -12,7 +13,7 @@ LACKING = (duckdb.CatalogException, duckdb.BinderException)
 
 def note_left_out(what: str, names: Sequence[str]) -> None:
     if names := list(dict.fromkeys(names)):
-        listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+        listed = first_few(names, 5)
         note(
             f"Left out {what}, for tables or columns that this database lacks: {listed}. Run `oddsdb build`."
         )

@@ -28,14 +28,6 @@ class Selection:
             raise OddsError("--all takes every bet, and --featured only the featured ones. Leave out one.")
 
 
-def listed(names: Sequence[str]) -> list[str]:
-    """
-    >>> listed("bets"), listed(("bets", "games"))
-    (['bets'], ['bets', 'games'])
-    """
-    return [names] if isinstance(names, str) else list(names)
-
-
 def is_bets(relation: Relation) -> bool:
     """Whether it is our list of bets, to which every `bet_id` refers."""
     return relation.name == BETS and not relation.is_users

@@ -9,8 +9,8 @@ from typing import Any
 from oddsdb.core.bets import Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.core.game import label_of
 from oddsdb.core.seeds import PrizeTable, Replay, SeedDraw
+from oddsdb.core.words import label_of, snake_case
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.values.payouts import MAX_PAYOUT
 from oddsdb.intake.values.typed import parse_number, shown
@@ -42,7 +42,7 @@ def tables_parser(
             raise OddsError(f'It is a table of up to {MAX_TABLES} lists, like "{example}" = [...].')
         tables = {}
         for given, multipliers in (value or {}).items():
-            name = re.sub(r"[\s-]+", "_", given.strip().lower())
+            name = snake_case(given)
             if not (named := re.fullmatch(pattern, name)) or int(named["size"]) not in sizes:
                 raise OddsError(
                     f'{shown(given)} is no name like "{example}", with a number from {sizes[0]} to {sizes[-1]}.'

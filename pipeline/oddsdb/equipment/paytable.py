@@ -11,13 +11,14 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.wagers import Pays
+from oddsdb.core.words import snake_case
 from oddsdb.intake.values.payouts import parse_payout, payout_text
 
 
 def _spelled(line: str) -> str:
-    return re.sub(r"[\s-]+", "_", re.sub(r"\s*/\s*", "/", line.strip().lower()))
+    return snake_case(re.sub(r"\s*/\s*", "/", line))
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -70,10 +71,8 @@ def parse_overrides(game: str, value: Any) -> dict[str, str]:
         name = given.removeprefix(f"{game}/")
         if name in overrides:
             raise OddsError(f"{name!r} is given twice. Keep one.")
-        try:
+        with at(name[:80]):
             overrides[name] = payout_text(parse_payout(payout))
-        except OddsError as error:
-            raise OddsError(f"{name[:80]}: {error}") from error
     return overrides
 
 

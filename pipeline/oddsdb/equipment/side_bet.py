@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from oddsdb.core.arrays import Array, Random
-from oddsdb.core.game import Game, counted
+from oddsdb.core.game import Game
 from oddsdb.core.wagers import LOSE, Draw, Wager
+from oddsdb.core.words import counted
 from oddsdb.equipment.cards.first_cards import MAX_DECKS
 from oddsdb.equipment.table_game import shoe_game
 

@@ -13,7 +13,8 @@ from oddsdb.core.arrays import Doubles, Random
 from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError
-from oddsdb.core.game import Player, label_of
+from oddsdb.core.game import Player
+from oddsdb.core.words import label_of
 from oddsdb.intake.values.typed import parse_number, parse_rtp
 
 LOWEST_TARGET, HIGHEST_TARGET = 101, 100_000_000

@@ -11,8 +11,8 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.core.errors import unknown
-from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier, literal
+from oddsdb.core.words import label_of
 from oddsdb.delivery.column_types import columns_of, is_number
 from oddsdb.equipment.charts.shared_pages import payout_chances
 from oddsdb.equipment.charts.style import INK, tip

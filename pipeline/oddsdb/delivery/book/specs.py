@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
-from oddsdb.core.game import label_of
+from oddsdb.core.words import label_of
 from oddsdb.delivery.house_cap import CUT
 
 Spec = dict[str, Any]

@@ -17,7 +17,7 @@ from oddsdb.delivery.dashboard.layout import FILTER_DATASET, FILTERS, dashboard_
 from oddsdb.delivery.files import writing_file
 from oddsdb.delivery.left_out import LACKING, note_left_out
 from oddsdb.delivery.publish.address import SECRET_OPTIONS, parse_url
-from oddsdb.delivery.selection import listed
+from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import DEFAULT_DASHBOARD, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.reading.connections import existing, reading
@@ -158,7 +158,7 @@ def dashboard(
     database = _file_connection(source) if url is None else _server_connection(url)
     with reading(db) as connection:
         ours = _our_relations(connection)
-        relations = {each.name: each for each in without(connection, list(ours.values()), listed(exclude))}
+        relations = {each.name: each for each in without(connection, list(ours.values()), several(exclude))}
         tabs = _tabs_with_rows(connection, ours, relations.keys())
     files = _files(tabs, _datasets(tabs, relations), database, "main" if url is None else schema or "odds")
     with writing_file(path) as scratch, zipfile.ZipFile(scratch, "w") as bundle:

@@ -15,15 +15,8 @@ from oddsdb.delivery.publish.postgres import DEFER_THE_KEY, PostgresTarget, post
 from oddsdb.delivery.publish.postgres_rows import fit_to_postgres
 from oddsdb.delivery.publish.sqlite import SqliteTarget, fit_to_sqlite, sqlite_engine
 from oddsdb.delivery.publish.target import Target, new_columns, refuse_added_columns, with_key_checked
-from oddsdb.delivery.selection import (
-    BET_ID,
-    BETS,
-    Selection,
-    is_bets,
-    listed,
-    narrowed,
-    note_incomplete_joins,
-)
+from oddsdb.delivery.selection import BET_ID, BETS, Selection, is_bets, narrowed, note_incomplete_joins
+from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.reading.connections import reading
@@ -212,7 +205,7 @@ def publish(
     It is all or nothing, and changes no table that it did not create.
     """
     address = parse_url(url)
-    selection = Selection(listed(names), all_bets, featured, listed(exclude))
+    selection = Selection(several(names), all_bets, featured, several(exclude))
     if any(map(may_hold_password, [schema, *selection.names, *selection.exclude])):
         raise OddsError("A name looks like a URL or a password. Give one URL, and then names of relations.")
     is_file = address.file is not None

@@ -54,7 +54,7 @@ def package_name(folder: Path) -> str:
     return _OTHER_NAME if (folder / USUAL_NAME).exists() else USUAL_NAME
 
 
-def stored_settings(connection: DuckDBPyConnection) -> Json:
+def settings_by_stage(connection: DuckDBPyConnection) -> Json:
     rows = connection.execute("select stage, settings from raw.oddsdb_stages order by stage").fetchall()
     return {stage: json.loads(settings) for stage, settings in rows}
 

@@ -23,18 +23,19 @@ from oddsdb.delivery.file_names import (
     safe_stem,
 )
 from oddsdb.delivery.files import reserve, reserve_file, writing_into
-from oddsdb.delivery.selection import Selection, listed, narrowed, note_incomplete_joins
+from oddsdb.delivery.selection import Selection, narrowed, note_incomplete_joins
 from oddsdb.delivery.sheets.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
 from oddsdb.delivery.sheets.csv_folder import (
     USUAL_NAME,
     beside,
     package_name,
-    stored_settings,
+    settings_by_stage,
     untouched_in,
     write_csv_files,
     write_package,
 )
 from oddsdb.delivery.sheets.parquet_files import write_parquet
+from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads, user_sql
@@ -170,7 +171,7 @@ def _write_csv_folder(
         return [card for wall in walls() for card in wall.as_csv(connection, dialect)]
 
     resources = write_csv_files(connection, relations, cards, scratch, dialect)
-    write_package(package, scratch, resources, stored_settings(connection))
+    write_package(package, scratch, resources, settings_by_stage(connection))
     return [*(resource["path"] for resource in resources), package.name]
 
 
@@ -220,7 +221,7 @@ def export(
     """
     to = to.lower()
     dialect = _dialect(to, locale)
-    selection = Selection(listed(names), all_bets, featured, listed(exclude))
+    selection = Selection(several(names), all_bets, featured, several(exclude))
     if query is not None and (selection.names or all_bets):
         raise OddsError("--query chooses its own rows. Leave out the names and --all, or leave out --query.")
     if query is not None and (featured or exclude):

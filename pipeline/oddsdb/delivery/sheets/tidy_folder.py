@@ -19,7 +19,7 @@ from oddsdb.delivery.sheets.csv_folder import (
     Json,
     listed_in,
     package_name,
-    stored_settings,
+    settings_by_stage,
     untouched_in,
     write_csv_files,
     write_package,
@@ -187,6 +187,6 @@ def write_tidy_folder(
         with progress.step("workbook"):
             write_workbook(connection, scratch / WORKBOOK_NAME, walls, relations, where_to_find)
         outdated = _outdated(folder, {entry.file for entry in entries}, published, cards)
-        write_package(package, scratch, resources, stored_settings(connection), dropped=outdated)
+        write_package(package, scratch, resources, settings_by_stage(connection), dropped=outdated)
     _remove(folder, outdated, progress)
     return [folder / entry.file for entry in entries if entry.file]

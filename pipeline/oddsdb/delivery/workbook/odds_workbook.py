@@ -14,7 +14,7 @@ from oddsdb.delivery.column_types import kind_of
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.seals import WORKBOOK_TITLE
 from oddsdb.delivery.selection import row_count
-from oddsdb.delivery.sheets.csv_folder import stored_settings
+from oddsdb.delivery.sheets.csv_folder import settings_by_stage
 from oddsdb.delivery.sheets.wall_sheets import WallSheet
 from oddsdb.delivery.workbook.cells import (
     LONGEST_TEXT,
@@ -161,4 +161,4 @@ def write_workbook(
                 continue
             with naming_failures(relation):
                 entries += _write_table(workbook, connection, relation, count)
-        _write_contents(workbook, contents, entries, stored_settings(connection), built_cap(connection))
+        _write_contents(workbook, contents, entries, settings_by_stage(connection), built_cap(connection))

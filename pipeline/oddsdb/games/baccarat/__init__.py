@@ -5,8 +5,9 @@ from functools import partial
 from math import perm
 from typing import Any
 
-from oddsdb.core.game import Settings, Table, counted
+from oddsdb.core.game import Settings, Table
 from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
+from oddsdb.core.words import counted
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import shoe_game
 from oddsdb.games.baccarat.coups import COUPS, Coup, count_coups, coup_weights, deal_coups, deal_pairs

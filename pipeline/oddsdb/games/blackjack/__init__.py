@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from oddsdb.core.bets import Bet
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import at
 from oddsdb.core.game import Game, Offer, Settings, Table, on_first_round
 from oddsdb.equipment.cards.first_cards import MAX_DECKS, FirstCards, all_first_cards
 from oddsdb.equipment.packaged import packaged
@@ -58,10 +58,8 @@ def _parse_names(value: Any) -> tuple[str, ...]:
 
 def _check(settings: Settings) -> None:
     for name in settings["effects_of"]:
-        try:
+        with at("effects_of"):
             known_name(name, rule_sets(settings))
-        except OddsError as error:
-            raise OddsError(f"effects_of: {error}") from error
 
 
 GAME = Game(

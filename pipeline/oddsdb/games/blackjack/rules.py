@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.equipment.own_game import id_part
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.toml_file import plain_keys
@@ -117,10 +117,8 @@ def _declared(table: Any, known: Mapping[str, Rules]) -> Rules:
     for key, value in entries.items():
         if key not in _PARSERS:
             raise unknown("rule", key, ["like", *_PARSERS])
-        try:
+        with at(key):
             given[key] = _PARSERS[key](value)
-        except OddsError as error:
-            raise OddsError(f"{key}: {error}") from error
     if like is None:
         alike = (
             asdict(rules) for rules in known.values() if rules.variant == given.get("variant", "blackjack")
@@ -145,10 +143,8 @@ def _added(tables: Mapping[str, Any], known: Mapping[str, Rules]) -> dict[str, R
             raise OddsError(
                 f'There is already a rule set {name!r}. Choose another name, and write like = "{name}".'
             )
-        try:
+        with at(name):
             sets[name] = _declared(table, sets)
-        except OddsError as error:
-            raise OddsError(f"{name}: {error}") from error
     return {name: rules for name, rules in sets.items() if name not in known}
 
 

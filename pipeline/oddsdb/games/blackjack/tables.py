@@ -10,7 +10,8 @@ import polars as pl
 
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.game import Table, counted, label_of
+from oddsdb.core.game import Table
+from oddsdb.core.words import counted, label_of
 from oddsdb.games.blackjack.dealer import BLACKJACK, RESULTS
 from oddsdb.games.blackjack.endings import DOUBLED, doubled_endings
 from oddsdb.games.blackjack.hands import CARDS, SUITS, Doubles, all_hands

@@ -10,8 +10,8 @@ from fractions import Fraction
 from functools import partial
 
 from oddsdb.core.arrays import Doubles, Random
-from oddsdb.core.game import counted
 from oddsdb.core.wagers import Pays
+from oddsdb.core.words import counted
 from oddsdb.equipment.cards.deck import deal
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.solved_wager import Ending, Solution, SolvedWager, odds_label

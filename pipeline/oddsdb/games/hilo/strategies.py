@@ -8,7 +8,7 @@ from math import prod
 
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.game import counted
+from oddsdb.core.words import counted
 from oddsdb.games.hilo.rules import CALLS, RANKS, Button, Pricing, buttons_on, chance
 
 MAX_CALLS = 5

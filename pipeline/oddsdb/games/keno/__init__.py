@@ -10,8 +10,9 @@ from itertools import chain
 from typing import Any
 
 from oddsdb.core.errors import OddsError
-from oddsdb.core.game import Settings, Table, counted
+from oddsdb.core.game import Settings, Table
 from oddsdb.core.wagers import Pays, Result, Wager
+from oddsdb.core.words import counted
 from oddsdb.equipment.drums import (
     MAX_PICKS,
     Format,

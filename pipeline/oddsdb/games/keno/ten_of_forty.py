@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
-from oddsdb.core.game import Settings, counted
+from oddsdb.core.game import Settings
 from oddsdb.core.seeds import SeedDraw
 from oddsdb.core.wagers import Pays, Result, Wager
+from oddsdb.core.words import counted
 from oddsdb.equipment.drums import Format, ticket_draw
 from oddsdb.equipment.multiplier_tables import all_tables, tables_parser
 from oddsdb.equipment.schemes import STAKE, drawn_from

@@ -11,9 +11,10 @@ from fractions import Fraction
 
 from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, floor_to, percent_text
-from oddsdb.core.game import Game, Offer, Settings, counted
+from oddsdb.core.game import Game, Offer, Settings
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import SeedDraw
+from oddsdb.core.words import counted
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE, drawn_from
 from oddsdb.equipment.survival import Step, Survival, survival_chance

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from oddsdb.core.arrays import Ints
+from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.deck import COMBOS, DECK, card_name, parse_cards, refuse_repeats
 from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, strength
@@ -72,7 +73,7 @@ def equity(
                 "losses": count(result.total - shared.sum()),
                 "showdowns": count(result.total),
                 "method": "exact" if result.is_exact else "simulated",
-                "standard_error": None if result.is_exact else float(f"{error:.3g}"),
+                "standard_error": None if result.is_exact else significant(error, 3),
                 "seed": None if result.is_exact else stream,
             }
         )

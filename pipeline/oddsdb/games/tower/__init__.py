@@ -10,9 +10,10 @@ from typing import Any
 from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.core.game import Game, Offer, Settings, counted
+from oddsdb.core.game import Game, Offer, Settings
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import SeedDraw
+from oddsdb.core.words import counted
 from oddsdb.equipment.own_game import id_part
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE, drawn_from

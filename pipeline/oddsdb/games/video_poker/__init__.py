@@ -11,7 +11,8 @@ from typing import Any
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.game import Game, Offer, Settings, Table, label_of
+from oddsdb.core.game import Game, Offer, Settings, Table
+from oddsdb.core.words import label_of
 from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.paytable import parse_overrides, require_real

@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.core.game import Settings, label_of
+from oddsdb.core.game import Settings
+from oddsdb.core.words import label_of
 from oddsdb.equipment.cards.draw_poker.hands import Wild, parse_hand
 from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.packaged import packaged

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from oddsdb.core.bets import Method
 from oddsdb.core.decimals import sum_of_products
+from oddsdb.core.digits import significant
 from oddsdb.equipment.lumping import GRID, lumped, payout_bands
 from oddsdb.equipment.own_game import TOP_PRIZE, Banded, TopPrize, Unlumped
 from oddsdb.slots.distribution.combinations import Spin
@@ -72,8 +73,7 @@ def one_in_text(chance: Fraction) -> str:
     >>> one_in_text(Fraction(1, 12_345)), one_in_text(Fraction(3, 10))
     ('12,300', '3.33')
     """
-    three_digits = float(f"{float(1 / chance):.3g}")
-    return f"{three_digits:,.15g}"
+    return f"{significant(1 / chance, 3):,.15g}"
 
 
 def cap_note(chance: Fraction) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.values.typed import parse_number, parse_whole, shown
 from oddsdb.slots import limits
 from oddsdb.slots.file.strips import items
@@ -124,10 +124,8 @@ def read_bonuses(file: dict[str, Any], slot: Slot, symbols: set[str]) -> tuple[B
             if name in bonuses:
                 raise OddsError(f"{where} has the name of a bonus. Give it another.")
             table = table_of(value, where, _KEYS)
-            try:
+            with at(where):
                 bonuses[name] = _bonus(name, table, slot, symbols)
-            except OddsError as error:
-                raise OddsError(f"{where}: {error}") from error
     if len(bonuses) > limits.MAX_BONUSES:
         raise OddsError(
             f"There are {len(bonuses)} bonuses and jackpots, and the limit is {limits.MAX_BONUSES}."

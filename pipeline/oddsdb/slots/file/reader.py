@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
 
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.toml_file import read_toml
 from oddsdb.intake.values.typed import parse_number, parse_positive, parse_whole, shown
 from oddsdb.slots import limits
@@ -263,7 +263,5 @@ def _slot(file: dict[str, Any], path: Path) -> Slot:
 def read_slot(path: Path) -> Slot:
     """Refuses, before anything is counted, a file that is unclear or past a limit."""
     file = table_of(read_toml(path), str(path), KEYS)
-    try:
+    with at(path):
         return _slot(file, path)
-    except OddsError as error:
-        raise OddsError(f"{path}: {error}") from error

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from itertools import pairwise
 from typing import Any
 
-from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.intake.toml_file import plain_keys
 from oddsdb.intake.values.typed import parse_whole, shown
 from oddsdb.slots import limits
@@ -80,13 +80,11 @@ def by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -
     """A 0 that follows a prize is kept, since it ends the pay. Any other says nothing, and is dropped."""
     if not isinstance(value, dict) or not value:
         raise OddsError(f"{where} must give its prizes by count, like {{ 3 = 10, 4 = 50 }}.")
-    try:
+    with at(where):
         prizes: dict[int, Any] = {
             parse_whole(count, "count", 1, most): 0 if _ZERO.fullmatch(str(prize).strip()) else parse(prize)
             for count, prize in value.items()
         }
-    except OddsError as error:
-        raise OddsError(f"{where}: {error}") from error
     if len(prizes) < len(value):
         raise OddsError(f"{where} gives one count twice. Keep one.")
     paying = sorted(count for count, prize in prizes.items() if prize)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsdb.core.bets import Bet
-from oddsdb.core.game import counted
+from oddsdb.core.words import counted
 from oddsdb.equipment.lumping import Moments, moments_of
 from oddsdb.equipment.own_game import Detail, Row
 from oddsdb.slots.capped_spins import mean_over_rounds

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from oddsdb.core.errors import OddsError
-from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier, literal
+from oddsdb.core.words import label_of
 from oddsdb.risk.house import FEATURED
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.build.plan import BuildPlan

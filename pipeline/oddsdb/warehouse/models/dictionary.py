@@ -6,8 +6,8 @@ from functools import reduce
 from typing import NamedTuple
 
 from oddsdb.core.errors import CheckError
-from oddsdb.core.game import label_of
 from oddsdb.core.sqltext import identifier, literal
+from oddsdb.core.words import label_of
 from oddsdb.warehouse.catalog import Catalog, Owned
 from oddsdb.warehouse.models.display import CONVENTIONS, Display
 from oddsdb.warehouse.models.project import Macro, Model, Project

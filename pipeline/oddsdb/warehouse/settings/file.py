@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.game import Settings
 from oddsdb.core.stage import Section, Stage
 from oddsdb.intake.toml_file import plain_keys, read_toml
@@ -199,15 +199,11 @@ def parse_settings(stage: Stage, given: Mapping[str, Any], origin: str) -> Setti
         return {}
     values, settings = {**section.defaults, **given}, {}
     for key, parse in _parsers(section).items():
-        try:
+        with at(f"{origin}: [{section.name}] {key}"):
             settings[key] = parse(values.get(key))
-        except OddsError as error:
-            raise OddsError(f"{origin}: [{section.name}] {key}: {error}") from error
-    try:
+    with at(f"{origin}: [{section.name}]"):
         if section.check:
             section.check(settings)
-    except OddsError as error:
-        raise OddsError(f"{origin}: [{section.name}]: {error}") from error
     return settings
 
 

@@ -1,13 +1,13 @@
 """`--set KEY=VALUE`: settings that hold for one call."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values.typed import shown
+from oddsdb.core.words import snake_case
+from oddsdb.intake.values.typed import several, shown
 
 # As a function takes them: "baccarat.payouts.tie=9 to 1", several such, or a mapping from keys to values.
 Given = str | Iterable[str] | Mapping[str, Any]
@@ -41,14 +41,10 @@ def parse_overrides(given: Given) -> dict[tuple[str, ...], Any]:
     >>> parse_overrides(["Sic-Bo.payouts.small = 2 to 1", "baccarat.decks=[1, 8]"])
     {('sic_bo', 'payouts', 'small'): '2 to 1', ('baccarat', 'decks'): [1, 8]}
     """
-    pairs = (
-        given.items()
-        if isinstance(given, Mapping)
-        else map(_pair, [given] if isinstance(given, str) else given)
-    )
+    pairs = given.items() if isinstance(given, Mapping) else map(_pair, several(given))
     overrides = {}
     for key, value in pairs:
-        parts = tuple(re.sub(r"[\s-]+", "_", part.strip(" \"'").lower()) for part in str(key).split("."))
+        parts = tuple(snake_case(part.strip(" \"'")) for part in str(key).split("."))
         if len(parts) < 2 or not all(parts):
             raise OddsError(f"--set {shown(key)} names no setting. Give its section and key, like hilo.rtp.")
         if parts in overrides:
