@@ -3,6 +3,7 @@ import tomllib
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pytest
 import sqlalchemy
 
@@ -43,7 +44,7 @@ def test_other_stages_keep_their_stored_settings(small):
     oddsdb.build("poker", force=True)
     assert stored_settings()["hilo"]["rtp"] == ["0.9", "0.97"]
     assert oddsdb.query("select distinct rtp from hilo_buttons order by 1")["rtp"].to_list() == [0.9, 0.97]
-    assert oddsdb.build("hilo", rtp=0.99).built == ("hilo",)
+    assert oddsdb.build("hilo", rtp=np.array([0.99])).built == ("hilo",)
     assert oddsdb.query("select distinct bankroll_units, goal_units from risk_of_ruin").rows() == [(3, 6)]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
-from oddsdb.runtime.progress import Progress
+from oddsdb.runtime.progress import note
 from oddsdb.warehouse.reading.published import Relation, naming_failures
 
 BETS = "bets"
@@ -107,7 +107,7 @@ def _is_bulk(connection: DuckDBPyConnection, relation: Relation) -> bool:
 
 
 def note_incomplete_joins(
-    connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection, progress: Progress
+    connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection
 ) -> None:
     """Without `--featured` or `--all`, some relations hold the featured bets and others every bet."""
     if selection.featured or not any(relation.featured_only for relation in relations):
@@ -121,14 +121,14 @@ def note_incomplete_joins(
         and _has_other_bets(connection, relation)
     ]
     if incomplete:
-        progress.note(
+        note(
             f"A join on bet_id to the featured bets loses rows of {', '.join(incomplete)}. "
             "--featured or --all makes every join complete."
         )
 
 
 def narrowed(
-    connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection, progress: Progress
+    connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection
 ) -> list[Relation]:
     """Applies `--featured`. A relation that is named is never bulk."""
     if not selection.featured:
@@ -137,7 +137,7 @@ def narrowed(
     cut = [_cut_to_featured(connection, relation) for relation in relations]
     bulk = [] if selection.names else [relation.name for relation in cut if _is_bulk(connection, relation)]
     if bulk:
-        progress.note(f"Left out as bulk tables: {', '.join(bulk)}. Name one to take it.")
+        note(f"Left out as bulk tables: {', '.join(bulk)}. Name one to take it.")
     if empty := [each.name for each in cut if each.featured_only and not _has_rows(connection, each)]:
-        progress.note(f"Empty, for want of a featured bet: {', '.join(empty)}. --all takes every row.")
+        note(f"Empty, for want of a featured bet: {', '.join(empty)}. --all takes every row.")
     return [relation for relation in cut if relation.name not in bulk]

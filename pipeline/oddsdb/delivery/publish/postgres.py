@@ -20,7 +20,7 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.publish.postgres_rows import COLUMN_LEDGER, LEDGER, LONGEST_NAME, csv_chunks, server_type
 from oddsdb.delivery.publish.target import LOCK_WAIT_SECONDS, key_of, primary_key_of, run
 from oddsdb.delivery.selection import BETS
-from oddsdb.runtime.progress import Progress
+from oddsdb.runtime.progress import note
 from oddsdb.warehouse.reading.published import Column, Relation
 
 DEFER_THE_KEY = "Drop the key, or make it ON DELETE NO ACTION DEFERRABLE INITIALLY DEFERRED."
@@ -66,15 +66,13 @@ class _Index(NamedTuple):
 
 
 class PostgresTarget:
-    def __init__(
-        self, connection: Connection, schema: str, source: DuckDBPyConnection, progress: Progress
-    ) -> None:
+    def __init__(self, connection: Connection, schema: str, source: DuckDBPyConnection) -> None:
         self._connection = connection
         self._schema = schema
         self._source = source
         self._ledger = identifier(schema, LEDGER)
         self._created: set[str] = set()
-        self._enter(progress)
+        self._enter()
 
     def _run(self, statement: str) -> None:
         run(self._connection, statement)
@@ -88,7 +86,7 @@ class PostgresTarget:
     def _oid(self, name: str) -> str:
         return f"to_regclass({literal(self._table(name))})"
 
-    def _enter(self, progress: Progress) -> None:
+    def _enter(self) -> None:
         """Takes the schema's lock, and makes the schema and the ledger if they are missing."""
         self._run("set local standard_conforming_strings = on; set local intervalstyle = postgres")
         # A policy would let DELETE skip rows in silence. With this, the server refuses and says why.
@@ -101,7 +99,7 @@ class PostgresTarget:
             self._run(f"set local lock_timeout = '{LOCK_WAIT_SECONDS}s'")
         lock = crc32(b"oddsdb") << 31 | crc32(self._schema.encode()) >> 1
         if not self._value(f"select pg_try_advisory_xact_lock({lock})"):
-            progress.note("Waiting for another publish to this schema.")
+            note("Waiting for another publish to this schema.")
             self._run(f"select pg_advisory_xact_lock({lock})")
         # IF NOT EXISTS would need the right to create schemas even where this one exists.
         if not self._value(f"select true from pg_namespace where nspname = {literal(self._schema)}"):

@@ -18,13 +18,13 @@ from oddsdb.delivery.publish.target import Target, new_columns, refuse_added_col
 from oddsdb.delivery.selection import BET_ID, BETS, Selection, is_bets, narrowed, note_incomplete_joins
 from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import StrPath, user_path
-from oddsdb.runtime.progress import SILENT, Progress, with_notes
+from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.reading.published import (
     FEATURED_REMARK,
     Relation,
+    Relations,
     chosen_relations,
-    hand_made_objects,
     naming_failures,
     published_relations,
     without,
@@ -126,16 +126,14 @@ def _tables_to_link(
     return {name for name in wanted if bet_ids(name) <= bets}
 
 
-def _unlink(target: Target, links: set[str], progress: Progress) -> None:
+def _unlink(target: Target, links: set[str]) -> None:
     """If `bets` is gone or renamed, the keys that remain do not refer to the new one."""
     dropped = sorted(target.linked() - (links if BETS in target.ours() else set()))
     for name in dropped:
         target.unlink(name)
     if lost := [name for name in dropped if name not in links]:
         tables = ", ".join(lost) if links else "all tables"
-        progress.note(
-            f"Dropping the foreign key to bets from {tables}. A publish with --featured declares it."
-        )
+        note(f"Dropping the foreign key to bets from {tables}. A publish with --featured declares it.")
 
 
 def _copy(target: Target, relations: Sequence[Relation], progress: Progress) -> dict[str, int]:
@@ -175,15 +173,15 @@ def _fitted(source: DuckDBPyConnection, relations: Sequence[Relation], is_file: 
     return list(fitted.values())
 
 
-def _note_left(source: DuckDBPyConnection, left: list[str], progress: Progress) -> None:
+def _note_left(source: DuckDBPyConnection, left: list[str]) -> None:
     published = {relation.name for relation in published_relations(source)}
     if skipped := [name for name in left if name in published]:
-        progress.note(f"Left as published before, until you drop them: {', '.join(skipped)}.")
-    hand_made = {made.label for made in hand_made_objects(source) if not made.is_macro}
+        note(f"Left as published before, until you drop them: {', '.join(skipped)}.")
+    hand_made = {made.label for made in Relations(source).hand_made}
     if gone := [name for name in left if name not in hand_made | published]:
-        progress.note(f"Not in this database, and left as published before: {', '.join(gone)}.")
+        note(f"Not in this database, and left as published before: {', '.join(gone)}.")
     if unnamed := [name for name in left if name in hand_made]:
-        progress.note(f"Made by hand, and published again only if you name them: {', '.join(unnamed)}.")
+        note(f"Made by hand, and published again only if you name them: {', '.join(unnamed)}.")
 
 
 @with_notes
@@ -216,10 +214,10 @@ def publish(
 
     with reading(db) as source:
         chosen = without(source, chosen_relations(source, selection.names, all_bets), selection.exclude)
-        if exclude and not chosen:
+        if selection.exclude and not chosen:
             raise OddsError("--exclude leaves nothing to publish. Exclude less.")
-        note_incomplete_joins(source, chosen, selection, progress)
-        relations = _fitted(source, narrowed(source, chosen, selection, progress), is_file)
+        note_incomplete_joins(source, chosen, selection)
+        relations = _fitted(source, narrowed(source, chosen, selection), is_file)
         with _explained(
             engine, address, "Cannot connect", check if is_file else "Check the URL and the server."
         ):
@@ -227,21 +225,19 @@ def publish(
         # Closing the connection before the commit undoes everything.
         with _explained(engine, address, "Nothing was published", check), connection:
             target: Target = (
-                SqliteTarget(connection, source)
-                if is_file
-                else PostgresTarget(connection, schema, source, progress)
+                SqliteTarget(connection, source) if is_file else PostgresTarget(connection, schema, source)
             )
             # SQLite has refused any file of another kind, but it would take an empty one.
             reserve([user_path(address.file)] if address.file else [])
             tables = _as_copy(source, target, relations, selection)
             links = _tables_to_link(source, target, tables, selection)
-            _unlink(target, links, progress)
+            _unlink(target, links)
             counts = _copy(target, tables, progress)
             target.link(sorted(links - target.linked()))
             left = sorted(target.ours() - counts.keys())
             unconfirmed = "The commit was not confirmed, so the tables are all old or all new"
             with _explained(engine, address, "Nothing was published", check, if_cut_off=unconfirmed):
                 connection.commit()
-        if left and not names:
-            _note_left(source, left, progress)
+        if left and not selection.names:
+            _note_left(source, left)
     return {relation.name: counts[relation.name] for relation in relations}

@@ -104,7 +104,7 @@ def _wall_sheets(connection: DuckDBPyConnection, names: Sequence[str] = ()) -> l
 
 
 def _chosen(
-    connection: DuckDBPyConnection, selection: Selection, to: str, progress: Progress
+    connection: DuckDBPyConnection, selection: Selection, to: str
 ) -> tuple[list[Relation], Callable[[], list[WallSheet]]]:
     """The relations, and a function for the wall sheets. Named ones are laid out at once, as a name may be wrong."""
     known = Relations(connection, selection.all_bets)
@@ -131,13 +131,13 @@ def _chosen(
     relations = without(connection, relations, excluded_tables)
     if selection.exclude and not relations and not walls():
         raise OddsError("--exclude leaves nothing to export. Exclude less.")
-    relations = narrowed(connection, relations, selection, progress)
+    relations = narrowed(connection, relations, selection)
     if selection.featured or selection.exclude:
         relations = described_as_copy(connection, relations)
 
     def later() -> list[WallSheet]:
         """The large files need not wait for the wall sheets, nor for the note."""
-        note_incomplete_joins(connection, relations, selection, progress)
+        note_incomplete_joins(connection, relations, selection)
         return walls()
 
     return (relations if to == "xlsx" else _named_as_files(relations, all_names), later)
@@ -224,7 +224,7 @@ def export(
     selection = Selection(several(names), all_bets, featured, several(exclude))
     if query is not None and (selection.names or all_bets):
         raise OddsError("--query chooses its own rows. Leave out the names and --all, or leave out --query.")
-    if query is not None and (featured or exclude):
+    if query is not None and (featured or selection.exclude):
         raise OddsError(
             "--query chooses its own rows. Leave out --featured and --exclude, or leave out --query."
         )
@@ -245,7 +245,7 @@ def export(
 
     with reading(db) as connection:
         relations, walls = (
-            _chosen(connection, selection, to, progress)
+            _chosen(connection, selection, to)
             if query is None
             else ([_query_result(connection, query, stem)], list)
         )
@@ -264,7 +264,7 @@ def export(
                 package = folder / package_name(folder)
                 files = _write_csv_folder(connection, relations, walls, scratch, package, dialect)
                 if package.name != USUAL_NAME:
-                    progress.note(f"{folder / USUAL_NAME} is left to its owner. Ours is {package.name}.")
+                    note(f"{folder / USUAL_NAME} is left to its owner. Ours is {package.name}.")
             elif to == "parquet":
                 files = _write_parquet_folder(connection, relations, walls(), scratch)
             else:
@@ -276,5 +276,5 @@ def export(
                     connection, scratch / workbook, walls(), relations, partial(_too_long, is_named)
                 )
     if not featured and any(relation.featured_only for relation in relations):
-        progress.note("Sheets that span all games hold the featured bets. --all takes every bet.")
+        note("Sheets that span all games hold the featured bets. --all takes every bet.")
     return [folder / file for file in files]

@@ -28,7 +28,7 @@ from oddsdb.delivery.sheets.wall_sheets import WallSheet
 from oddsdb.delivery.workbook.file import ROWS_PER_WORKSHEET
 from oddsdb.delivery.workbook.odds_workbook import write_workbook
 from oddsdb.runtime.inputs import is_input
-from oddsdb.runtime.progress import Progress
+from oddsdb.runtime.progress import Progress, note
 from oddsdb.warehouse.reading.connections import recording_reads
 from oddsdb.warehouse.reading.published import (
     FEATURED_REMARK,
@@ -124,19 +124,17 @@ def _outdated(folder: Path, coming: set[str], published: list[Relation], cards: 
     ]
 
 
-def _remove(folder: Path, paths: list[str], progress: Progress) -> None:
+def _remove(folder: Path, paths: list[str]) -> None:
     for path in paths:
         try:
             (folder / path).unlink()
         except OSError as error:
-            progress.note(f"{folder / path} is out of date, and cannot be removed: {error.strerror}.")
+            note(f"{folder / path} is out of date, and cannot be removed: {error.strerror}.")
         if _is_tidy(path):
             with suppress(OSError):  # Only an empty folder goes.
                 (folder / path).parent.rmdir()
     if paths:
-        progress.note(
-            f"Removed {len(paths)} unedited sheets of an earlier export, which the new ones supersede."
-        )
+        note(f"Removed {len(paths)} unedited sheets of an earlier export, which the new ones supersede.")
 
 
 def write_tidy_folder(
@@ -188,5 +186,5 @@ def write_tidy_folder(
             write_workbook(connection, scratch / WORKBOOK_NAME, walls, relations, where_to_find)
         outdated = _outdated(folder, {entry.file for entry in entries}, published, cards)
         write_package(package, scratch, resources, settings_by_stage(connection), dropped=outdated)
-    _remove(folder, outdated, progress)
+    _remove(folder, outdated)
     return [folder / entry.file for entry in entries if entry.file]

@@ -8,7 +8,7 @@ from functools import cached_property
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Game, Settings
 from oddsdb.core.stage import Stage, stage_of
-from oddsdb.intake.values.typed import Number
+from oddsdb.intake.values.typed import Number, several
 from oddsdb.warehouse.catalog import EACH_GAME, Inventory, Name, SqlFile, outside_input
 from oddsdb.warehouse.fingerprints import code_digest, fingerprint_of
 from oddsdb.warehouse.models.precedence import project_to_build
@@ -116,7 +116,7 @@ def _with_rtp(
     settings: dict[str, Settings], takers: Sequence[Stage], rtp: Number | Sequence[Number]
 ) -> Iterator[str]:
     """Puts `--rtp` into the settings, and yields a note if that has no effect."""
-    values = [rtp] if isinstance(rtp, str) or not isinstance(rtp, Sequence) else list(rtp)
+    values = several(rtp)
     if values and not takers:
         yield "--rtp has no effect, since none of the stages that you named has an rtp."
     for stage in takers if values else ():

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from oddsdb import __version__
-from oddsdb.intake.values.typed import Number
+from oddsdb.intake.values.typed import Number, several
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.build.all_games import game_rows, join_all_bets, list_bet_games
@@ -50,7 +50,7 @@ def build(
     The database is replaced only after every check has passed, and keeps whatever a user added to it.
     """
     path, file = database_path(db), read_settings(config, parse_overrides(overrides))
-    names = [name.strip().lower() for name in ([stages] if isinstance(stages, str) else stages)]
+    names = [name.strip().lower() for name in several(stages)]
     plan_for = partial(plan_build, file, names, rtp, force)
     # A first build finds the mistakes in its settings before it makes any folder.
     first = None if path.exists() else plan_for(Inventory())

@@ -87,10 +87,6 @@ def plain_name(name: str) -> str:
     return name.strip().lower().removeprefix("main.").strip('"')
 
 
-def hand_made_objects(connection: DuckDBPyConnection) -> list[CatalogEntry]:
-    return read_inventory(connection).hand_made
-
-
 def _spellings(made: CatalogEntry) -> list[str]:
     """Its label, and the ways to write its name in SQL."""
     schemas = [f"{made.schema}.", f"{identifier(made.schema)}.", *([""] if made.schema == "main" else [])]
@@ -160,7 +156,7 @@ class Relations:
 
     @cached_property
     def _objects(self) -> list[CatalogEntry]:
-        return hand_made_objects(self._connection)
+        return read_inventory(self._connection).hand_made
 
     @property
     def hand_made(self) -> list[CatalogEntry]:
