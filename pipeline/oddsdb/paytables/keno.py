@@ -38,6 +38,7 @@ _SUMMARY = re.compile(r"\b(rtp|returns?|payback|edge|hold|odds|auszahlungsquote)
 _OTHER: dict[Axis, Axis] = {"picks": "hits", "hits": "picks"}
 # "Pick 4" or "4-spot", but not "pick 1 to 10".
 _PICKS_IN_TITLE = re.compile(r"\b(?:pick|spots?|typ)[ _-]?(\d\d?)\b|\b(\d\d?)[ _-]?(?:spots?|picks?)\b")
+_SENTENCE = re.compile(r"\s.*\s.*[.!]\W*$|(\S+\s+){8}")
 _RANGE = re.compile(r"\d ?(?:-|to|or|and|bis|,) ?\d|up to")
 
 
@@ -252,8 +253,9 @@ def _grid_lines(grid: _Grid, options: Options, note: Note) -> Lines:
 
 
 def _picks_in_title(table: Table) -> int | None:
-    """By the nearest title that names any, or else the worksheet's name."""
-    for title in map(plain_text, [*(row.text for row in table.titles), table.sheet or ""]):
+    """By the nearest title that names any, or else the worksheet's name. A sentence may speak of another table."""
+    titles = (row.text for row in table.titles if row.text.startswith("#") or not _SENTENCE.search(row.text))
+    for title in map(plain_text, [*titles, table.sheet or ""]):
         if found := {int(first or second) for first, second in _PICKS_IN_TITLE.findall(title)}:
             return found.pop() if len(found) == 1 and not _RANGE.search(title) else None
     return None

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import is_among, words_of
 from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number_columns
-from oddsdb.intake.tables.rows import AVERAGE_LABEL, Row, RowKind, text_of
+from oddsdb.intake.tables.rows import Row, RowKind, is_total, text_of
 from oddsdb.intake.tables.table import Note, Table
 from oddsdb.intake.values.numbers import Cell, plain_text, scale_word
 from oddsdb.paytables.cells import Chance, chance_reader, ratio
@@ -140,10 +140,11 @@ def _readers(
 
 
 def _rows(table: Table, columns: Columns, options: Options, note: Note) -> list[Row]:
-    """The outcomes, and the totals and averages, whose figures are yet to bear their labels out."""
+    """The outcomes, and the summaries whose figures are yet to bear their labels out."""
 
     def own_kind(row: Row) -> RowKind | None:
-        is_kept = row.number in options.outcome_rows or row.is_total or _is_labelled_average(row)
+        is_labelled = row.is_total or (row.is_summary and _has_all_figures(row, columns))
+        is_kept = is_labelled or row.number in options.outcome_rows
         return RowKind.DATA if is_kept and not table.repeats_header(row) else None
 
     rows = list(table.body(note, own_kind, has_margin=True))
@@ -161,8 +162,11 @@ def _rows(table: Table, columns: Columns, options: Options, note: Note) -> list[
     return rows
 
 
-def _is_labelled_average(row: Row) -> bool:
-    return row.is_summary and bool(re.fullmatch(AVERAGE_LABEL, str(row.filled[0])))
+def _has_all_figures(row: Row, columns: Columns) -> bool:
+    """Of a weight and a probability, either will do."""
+    empty = {name for name, place in columns.numbers.items() if row.at(place) == ""}
+    has_both = {"weight", "probability"} <= columns.numbers.keys()
+    return not empty or (has_both and empty in ({"weight"}, {"probability"}))
 
 
 def _likely_bet_columns(table: Table, columns: Columns, rows: list[Row]) -> tuple[int, ...]:
@@ -178,6 +182,7 @@ def _likely_bet_columns(table: Table, columns: Columns, rows: list[Row]) -> tupl
 def _figures(rows: list[Row], columns: Columns, read: Readers, bet_names: Sequence[int]) -> Iterator[Figures]:
     """`bet_names` are the columns that may name a bet. Beside Low and High, Average is such a name."""
     bet: tuple[str, ...] = ()
+    label: Literal["total", "average"] | None
     is_net = columns.basis == "to-one"
     names = Counter(row.at(place) for row in rows for place in bet_names)
     for row in rows:
@@ -189,17 +194,22 @@ def _figures(rows: list[Row], columns: Columns, read: Readers, bet_names: Sequen
             printed = prize.number if prize.is_bare or is_net else prize.number + 1
         if any(labels := tuple(name_in(row.at(place)).casefold() for place in columns.bets)):
             bet = labels
-        is_complete = "" not in map(row.at, columns.numbers.values())
-        is_a_name = names[row.filled[0]] > (0 if is_complete else 1)
+        name = "" if columns.outcome is None else name_in(row.at(columns.outcome))
+        times_named = names[row.filled[0]] if _has_all_figures(row, columns) else 0
+        if row.is_total:
+            # A bet that is called Total has outcomes with names of their own.
+            label = None if times_named > 1 and name and not is_total(name) else "total"
+        else:
+            label = "average" if row.is_summary and not times_named else None
         yield Figures(
             row.number,
             bet,
-            "" if columns.outcome is None else name_in(row.at(columns.outcome)),
+            name,
             amount=None if amount is None else float(amount),
             payout=None if printed is None or prize.is_word_for_loss else float(printed),
             loses=printed == -1 or (printed == 0 and not is_net),
             has_no_payout=row.at(columns.numbers["payout"]) == "",
-            label="total" if row.is_total else "average" if row.is_summary and not is_a_name else None,
+            label=label,
         )
 
 

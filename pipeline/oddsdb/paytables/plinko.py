@@ -8,13 +8,14 @@ from math import comb
 
 from oddsdb.core.bets import Outcome
 from oddsdb.core.errors import OddsError
+from oddsdb.intake.tables.headers import is_among
 from oddsdb.intake.tables.number_columns import number_columns
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind
 from oddsdb.intake.tables.sources import Source, as_file
 from oddsdb.intake.tables.table import Note, Table
 from oddsdb.intake.values.numbers import Cell
-from oddsdb.paytables.columns import has_payouts, roles
+from oddsdb.paytables.columns import PROBABILITY, WEIGHT, has_payouts, roles
 from oddsdb.paytables.lines import Line, Lines, grid_nets, name_in, read_lines
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prizes import read_prize
@@ -22,6 +23,8 @@ from oddsdb.paytables.prizes import read_prize
 MAX_BUCKETS = 201
 # The cells that may name a board, before its pays.
 _MOST_NAMES = 5
+# Rows that give other figures for each bucket.
+_NO_BOARDS = (*PROBABILITY, *WEIGHT, "return", "rtp", "contribution", "expected value", "ev", "odds")
 
 
 def _is_pay(cell: Cell) -> bool:
@@ -29,9 +32,9 @@ def _is_pay(cell: Cell) -> bool:
 
 
 def _is_numbering(cells: Sequence[Cell]) -> bool:
-    return any(
-        list(map(str, cells)) == [str(n) for n in range(first, first + len(cells))] for first in (0, 1)
-    )
+    """From 0, from 1, or from the middle."""
+    texts = [str(cell).removeprefix("+") for cell in cells]
+    return any(texts == [str(first + n) for n in range(len(texts))] for first in (0, 1, -(len(texts) // 2)))
 
 
 def _is_board(row: Row) -> bool:
@@ -40,10 +43,16 @@ def _is_board(row: Row) -> bool:
     return len(row.cells) > 2 and all(map(_is_pay, row.cells[-3:])) and not _is_numbering(pays)
 
 
+def _row_kind(row: Row) -> RowKind | None:
+    if is_among(str(row.at(0)), _NO_BOARDS):
+        return RowKind.SUMMARY
+    return RowKind.DATA if _is_board(row) and not row.is_total else None
+
+
 def _boards_in_rows(table: Table, options: Options, note: Note) -> Lines | None:
     """Each row is a board as the game shows it, behind its name if there are several. None for any other table."""
     # Where the header numbers the buckets, the columns before them hold names, even if those are numbers.
-    numbered = [n for n, heading in enumerate(table.header) if heading.isdecimal()]
+    numbered = [n for n, heading in enumerate(table.header) if re.fullmatch(r"[-+−]?\d+", heading)]
     if len(table.header) < 3 or not any(table.header):
         numbered, table = [], replace(table, header=("",) * (MAX_BUCKETS + _MOST_NAMES))
     elif not numbered or not _is_numbering(table.header[numbered[0] :]):
@@ -52,7 +61,7 @@ def _boards_in_rows(table: Table, options: Options, note: Note) -> Lines | None:
         # That is the true header, of a table with a row for each bucket.
         return None
     table = table.using(range(len(table.header)), skipped=options.skip_rows)
-    rows = list(table.body(note, lambda row: RowKind.DATA if _is_board(row) and not row.is_total else None))
+    rows = list(table.body(note, _row_kind))
     # Buckets that are numbered down the first column have a board in each further column.
     if not rows or not all(map(_is_board, rows)) or (rows[1:] and _is_numbering([row.at(0) for row in rows])):
         return None

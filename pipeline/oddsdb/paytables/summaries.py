@@ -134,7 +134,7 @@ def _without_labelled(rows: Sequence[Figures], rules: Rules) -> list[Figures]:
                 is_borne_out = any(_averages(row, others) for others in sets)
                 has_figures = row.amount is not None and not row.has_no_payout
                 if has_figures and (is_among_outcomes or is_needed or not is_borne_out):
-                    raise _question(row, rules, "is labelled as an average")
+                    raise _question(row, rules, "is labelled like an average or a statistic")
             elif not is_whole and not any(rules.adds_up(row, others, loosely=True) for others in sets):
                 raise OddsError(
                     f"{rules.table.place(row.row)} is labelled as a total, but the rows above add up to "

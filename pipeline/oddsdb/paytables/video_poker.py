@@ -136,7 +136,8 @@ def _pay_columns(table: Table, hand: int, options: Options, note: Note) -> Coins
 
 def _pay_rows(table: Table, hand: int, coins: Coins, note: Note) -> list[Row]:
     def own_kind(row: Row) -> RowKind | None:
-        if hand_named(label := str(row.at(hand))):
+        # A pay that has slipped into the hand's cell is refused later.
+        if hand_named(label := str(row.at(hand))) or hand_named(label.rstrip("0123456789 ;,")):
             return RowKind.DATA
         if all(row.at(place) == "" for place in coins):
             return RowKind.REMARK

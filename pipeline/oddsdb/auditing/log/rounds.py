@@ -12,7 +12,7 @@ from oddsdb.auditing.log.stake_and_payout import SPACES, StakeAndPayout
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.cell_errors import error_sql, unless_error_sql
-from oddsdb.intake.tables.rows import REMARK, SUMMARY_LABEL, RowKind
+from oddsdb.intake.tables.rows import REMARK, STATISTIC_LABEL, SUMMARY_LABEL, RowKind
 from oddsdb.intake.tables.sql_numbers import NumberReader, cell_of
 from oddsdb.intake.tables.streams import Stream
 from oddsdb.intake.tables.table import at
@@ -130,10 +130,13 @@ class Log:
         """The classes of `Table.body`, in SQL. The tests that nearly every row ends at come first."""
         amount, first, spaces = self.amounts.columns[0], self._labels[0], literal(SPACES)
         label = f"coalesce({', '.join(self._labels)})"
-        # Most rows start with a digit, which spares them the pattern.
+        # Most rows start with a digit, which spares them the patterns. A statistic has no stake and payout, so a
+        # row with both is a round, as of a player called RTP.
         is_total = f"""case
             when {self.options.keep_totals} or {first} between '0' and ':' then false
-            else regexp_full_match({label}, {literal(SUMMARY_LABEL)}) end"""
+            when regexp_full_match({label}, {literal(SUMMARY_LABEL)}) is not true then false
+            when not regexp_full_match({label}, {literal(STATISTIC_LABEL)}) then true
+            else {bool(self.options.stake)} or stake is null or payout is null end"""
         texts = [f"c{key.column}" for key in self.keys if self.stream.types[key.column] == "VARCHAR"]
         has_error = " or ".join(map(error_sql, texts)) or "false"
         cells = (

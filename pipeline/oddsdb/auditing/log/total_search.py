@@ -86,12 +86,13 @@ def skip_unlabelled_totals(log: Log) -> bool:
 def require_true_totals(log: Log) -> None:
     """Many rows with a totals label are subtotals only if they add up. Otherwise the label is a round's own text."""
     summed = "payout" if log.options.stake else "stake_sums"
-    ((count, ratio),) = log.run(f"""
+    ((count, rounds, ratio),) = log.run(f"""
         select sum(rounds) filter (kind = {Kind.TOTAL} and {summed} is not null),
+            sum(rounds) filter (kind = {Kind.ROUND}),
             fsum({summed}) filter (kind = {Kind.TOTAL}) / nullif(fsum({summed}) filter (kind = {Kind.ROUND}), 0)
         from counted""")
-    # Each level of totals adds up all rounds once.
-    add_up = ratio and ratio > 0.5 and abs(ratio - round(ratio)) < 1e-3
+    # Each level of totals adds up all rounds once, and in fewer rows.
+    add_up = ratio and ratio > 0.5 and abs(ratio - round(ratio)) < 1e-3 and count < 0.9 * ratio * rounds
     if (count or 0) > _FOOTER_ROWS and not add_up:
         ((row,),) = log.first_rows(f"kind = {Kind.TOTAL}")
         raise OddsError(

@@ -35,7 +35,7 @@ def _label(words: str) -> str:
     return rf"(?i){signs}(?:{words})(?: ?\((?:.*\D|\D.*)\))?{signs}"
 
 
-TOTAL_LABEL, AVERAGE_LABEL = _label(_TOTALS), _label(_AVERAGES)
+TOTAL_LABEL, STATISTIC_LABEL = _label(_TOTALS), _label(_STATISTICS)
 SUMMARY_LABEL = _label(f"{_TOTALS}|{_AVERAGES}|{_STATISTICS}")
 # Found in a cell of words, a comment, or the fence around pasted text.
 REMARK = "[A-Za-z\u00c0-\u1fff\u3040-\ud7ff]{4}|^#|^```"

@@ -26,6 +26,8 @@ MAX_ROWS = 100_000
 # A note names this many rows. Footnotes are looked for among the last rows, and a column is judged by its first.
 _NAMED_ROWS, _LAST_ROWS, _JUDGED_ROWS = 5, 20, 30
 _SUM = re.compile(rf"{NO_RESULT}(SUM|SUMPRODUCT|SUBTOTAL|AVERAGE)\([^!]*", re.IGNORECASE)
+# A row that was typed with another delimiter, such as Small;2;2 among commas.
+_RUN_TOGETHER = re.compile(r"[^\W\d][;,\t|]-?\d[-\d.,;\t|/%x]*$")
 
 Note = Callable[[str], None]
 
@@ -213,7 +215,7 @@ class Table:
             return RowKind.HEADER
         if row.is_summary:
             return RowKind.SUMMARY
-        if own or not row.is_lone_text:
+        if own or not row.is_lone_text or _RUN_TOGETHER.search(row.text):
             return own or RowKind.DATA
         return RowKind.REMARK if str(row.filled[0]).startswith("#") else None
 

@@ -26,6 +26,9 @@ _REEL_HEADING = re.compile(
 _SHORT_HEADING = re.compile(r"r ?(?P<number>\d{1,9})", re.IGNORECASE)
 _REELS = Role("reel", fits=_REEL_HEADING.fullmatch, count=2)
 _SYMBOL_HEADINGS = listed("symbol, symbols, symbol name, name, icon, sym, symbole")
+_LENGTHS = listed(
+    "stops, total stops, total symbols, symbols, length, reel length, strip length, size, reel size"
+)
 # As pandas writes the whole numbers of a column that ends early.
 _POINT_ZERO = re.compile(r"^(-?\d+)\.0$")
 # What programs fill a shorter strip up with.
@@ -81,10 +84,13 @@ def _reel_numbers(cells: Sequence[Cell], pattern: re.Pattern[str] = _REEL_HEADIN
 
 
 def _body(table: Table) -> list[Row]:
+    in_strips = {cell for row in table.rows() if len(row.filled) > 1 for cell in row.cells}
+
     def own_kind(row: Row) -> RowKind | None:
         words = [cell for cell in row.filled if re.search(r"[^\W\d]", str(cell))]
         has_stops = any(row.at(column) != "" for column in table.used or ())
-        if not has_stops or (len(row.filled) == 1 and _SENTENCE.search(row.text)):
+        is_new_and_alone = len(row.filled) == 1 and row.filled[0] not in in_strips
+        if not has_stops or (is_new_and_alone and _SENTENCE.search(row.text)):
             return None
         # Beside other symbols, Sum is one too.
         is_other = table.repeats_header(row) or (row.is_summary and len(words) == 1 < len(row.filled))
@@ -176,6 +182,9 @@ def _from_counts(table: Table, rows: list[Row], symbols: int, reels: Sequence[in
         raise OddsError(
             f"{table.place(row.number)} names no symbol. Name it, or if the row is a sum, write Total."
         )
+    if lengths := [row.number for row in rows if is_among(str(row.at(symbols)), _LENGTHS)]:
+        note(table.skipped_note(RowKind.SUMMARY, lengths, len(lengths)))
+        rows = [row for row in rows if row.number not in lengths]
     strips = []
     for column in number_columns(table, rows, reels, None, note).values():
         counts = zip(rows, map(column.reader(_count), rows), strict=True)
