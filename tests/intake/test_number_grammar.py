@@ -12,7 +12,6 @@ from oddsdb.intake.values.amounts import parse_amounts
 from oddsdb.intake.values.numbers import fraction_of, read_number
 from oddsdb.intake.values.payouts import parse_payout
 from oddsdb.intake.values.typed import parse_number
-from oddsdb.runtime.progress import SILENT
 
 
 def in_a_cell(text):
@@ -20,7 +19,7 @@ def in_a_cell(text):
 
 
 def in_a_list(text):
-    return F(str(parse_amounts(f"{text};1", "stack", 2, SILENT)[0]))
+    return F(str(parse_amounts(f"{text};1", "stack", 2)[0]))
 
 
 def in_a_payout(text):

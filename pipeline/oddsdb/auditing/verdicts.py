@@ -14,6 +14,7 @@ from oddsdb.auditing.payouts.limits import Judgement, judge
 from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.auditing.survival_rates import Played, Survived, judge_survival
 from oddsdb.auditing.tally import Tally
+from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.progress import note
 from oddsdb.runtime.threads import in_parallel
@@ -100,7 +101,7 @@ def _figures(tallies: Sequence[Tally], found: Judgement | Survived) -> dict[str,
         "rounds": sum(int(tally.play.rounds.sum()) for tally in tallies),
         "turnover": turnover,
         "actual_rtp": _ratio(_added(tally.payout for tally in tallies) / turnover),
-        "p_value": float(f"{found.p_value:.6g}"),
+        "p_value": significant(found.p_value, 6),
         "verdict": found.verdict,
         "impossible_rows": sum(tally.impossible_rows for tally in tallies),
         "mismatched_rows": sum(verified) if verified else None,

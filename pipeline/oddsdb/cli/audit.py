@@ -21,6 +21,7 @@ from oddsdb.cli.options import (
 )
 from oddsdb.cli.printing import print_frame
 from oddsdb.cli.terminal import TerminalProgress, say
+from oddsdb.core.words import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,17 +32,13 @@ _NAMED = 3
 _FEW_ROUNDS = 1000
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _alarms(result: "pl.DataFrame", bad_rows: Path | None) -> list[str]:
     alarms = []
     if (outside := result.filter(result["verdict"] != "ok").sort("p_value", maintain_order=True)).height:
         names = outside.select(*result.columns[: result.columns.index("rounds")], "verdict").head(_NAMED)
         worst = "; ".join(f"{' '.join(name)} is {verdict}" for *name, verdict in names.iter_rows())
         alarms.append(
-            f"Outside the limits in {outside.height:,} of {_counted(result.height, 'test')}: {worst}"
+            f"Outside the limits in {outside.height:,} of {counted(result.height, 'test')}: {worst}"
             f"{'; ...' if outside.height > _NAMED else '.'}"
         )
     where = f"They are listed in {bad_rows}." if bad_rows else "--bad-rows FILE lists them all."
@@ -50,7 +47,7 @@ def _alarms(result: "pl.DataFrame", bad_rows: Path | None) -> list[str]:
         ("mismatched_rows", "that the seeds do not bear out"),
     ):
         if count := int(result[column].sum()):
-            alarms.append(f"{_counted(count, 'row')} {what}. {where}")
+            alarms.append(f"{counted(count, 'row')} {what}. {where}")
     return alarms
 
 
@@ -119,4 +116,4 @@ def audit(
         say(f"Alarm: {alarm}")
     if alarms:
         raise typer.Exit(1)
-    say(f"No alarm in {_counted(int(result['rounds'].sum()), 'round')}.")
+    say(f"No alarm in {counted(int(result['rounds'].sum()), 'round')}.")

@@ -10,6 +10,7 @@ import typer
 import oddsdb
 from oddsdb.cli.options import AllBets, Database, Exclude, FeaturedCopy
 from oddsdb.cli.terminal import TerminalProgress, say
+from oddsdb.core.words import counted
 from oddsdb.runtime.paths import DEFAULT_BOOK, DEFAULT_DASHBOARD, DEFAULT_SHEETS
 
 app = typer.Typer()
@@ -98,7 +99,7 @@ def publish(
         exclude=exclude or (),
         progress=TerminalProgress(),
     )
-    say(f"Published {len(counts)} table{'s' * (len(counts) != 1)}, with {sum(counts.values()):,} rows.")
+    say(f"Published {counted(len(counts), 'table')}, with {sum(counts.values()):,} rows.")
     if not all_bets and not featured:
         say("Tables that span all games hold the featured bets. --all takes every bet.")
 

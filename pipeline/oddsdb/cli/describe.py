@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 import textwrap
 from itertools import groupby
@@ -14,6 +13,7 @@ import oddsdb
 from oddsdb.cli.options import Database, Format, Output
 from oddsdb.cli.printing import print_frame, print_rows
 from oddsdb.cli.terminal import TerminalProgress, say
+from oddsdb.core.words import first_few, sentences
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import listening
 
@@ -36,7 +36,7 @@ class _Line(NamedTuple):
 
 
 def _first_sentence(text: str | None) -> str:
-    return re.split(r"(?<=\.) ", " ".join((text or "").split()))[0]
+    return sentences(" ".join((text or "").split()))[0]
 
 
 def _print_sections(sections: dict[str, list[_Line]]) -> None:
@@ -69,9 +69,8 @@ def _print_listing(db: StrPath | None) -> None:
 
 def _column_line(entries: list[Entry]) -> _Line:
     """One line for a column, however many tables have it."""
-    tables = ", ".join(entry.object_name for entry in entries[:_TABLES_NAMED])
-    more = f" and {len(entries) - _TABLES_NAMED} more" if len(entries) > _TABLES_NAMED else ""
-    meaning = f"{_first_sentence(entries[0].description)} In {tables}{more}."
+    tables = first_few([entry.object_name for entry in entries], _TABLES_NAMED)
+    meaning = f"{_first_sentence(entries[0].description)} In {tables}."
     return _Line(str(entries[0].column_name), "column", meaning.strip())
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from oddsdb.core.errors import OddsError
+from oddsdb.core.words import snake_case
 from oddsdb.intake.text import read_text
 from oddsdb.runtime.inputs import record_input
 from oddsdb.runtime.paths import user_path
@@ -69,7 +70,7 @@ def plain_keys(table: Mapping[str, Any], where: str) -> dict[str, Any]:
     """The same table with its keys in lower snake case."""
     plain: dict[str, Any] = {}
     for key, value in table.items():
-        name = re.sub(r"[\s-]+", "_", key.strip().lower())
+        name = snake_case(key)
         if name in plain:
             raise OddsError(f"{where} gives {name!r} twice. Keep one.")
         plain[name] = value

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from operator import itemgetter
 
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.words import first_few
 from oddsdb.intake.tables.headers import Role, listed
 from oddsdb.intake.tables.lookalikes import FLAT_STAKE, MEAN_STAKE, ROUNDS, TURNOVER, looks_like
 from oddsdb.intake.tables.table import Table
 from oddsdb.intake.values.dates import PERIODS
+from oddsdb.intake.values.typed import several
 from oddsdb.mixes.win_columns import (
     EITHER_WIN,
     RESULTS,
@@ -92,8 +93,7 @@ def parse_headings(columns: Mapping[str, str] | Sequence[str] | str) -> dict[str
     {'win': 'Net result'}
     """
     if not isinstance(columns, Mapping):
-        typed = [columns] if isinstance(columns, str) else columns
-        columns = dict(text.partition("=")[::2] for text in typed)
+        columns = dict(text.partition("=")[::2] for text in several(columns))
     headings = {name.strip().lower(): heading.strip() for name, heading in columns.items()}
     for name, heading in headings.items():
         if not heading:
@@ -149,10 +149,7 @@ def _note_columns(table: Table, places: Mapping[str, int], unused: Collection[st
     taken = (f"{table.header[n]!r} as {_SAID[name]}" for name, n in sorted(places.items(), key=itemgetter(1)))
     said = [f"Took {', '.join(taken)}."]
     if unused:
-        more = f" and {len(unused) - _LISTED:,} more" if len(unused) > _LISTED else ""
-        said.append(
-            f"Did not use {', '.join(repr(heading[:40]) for heading in islice(unused, _LISTED))}{more}."
-        )
+        said.append(f"Did not use {first_few([repr(heading[:40]) for heading in unused], _LISTED)}.")
     if unused and not places.keys() & set(RESULTS):
         said.append(
             "There is no actual win, and so no verdict. If a column has it, give --column win=HEADING."

@@ -16,10 +16,10 @@ from oddsdb.auditing.payouts.rules import USUAL_DECIMALS, decimals_shown
 from oddsdb.auditing.verdicts import name_columns, natural_order
 from oddsdb.core.bets import require_true_prizes
 from oddsdb.core.chances import rounded_chance
-from oddsdb.core.errors import OddsError
+from oddsdb.core.digits import significant
+from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.sources import Source
-from oddsdb.intake.tables.table import at
 from oddsdb.intake.values.dates import parse_order
 from oddsdb.intake.values.numbers import parse_mark
 from oddsdb.intake.values.typed import Number, parse_positive, several
@@ -122,20 +122,15 @@ def _pools(priced: Mapping[Groups, list[PricedRow]]) -> list[tuple[Groups, Pool]
     return pools
 
 
-def _clean(value: float | Fraction, digits: int = 14) -> float:
-    """Without the noise of doubles. Adding 0.0 turns -0.0 into 0.0."""
-    return float(f"{float(value):.{digits}g}") + 0.0
-
-
 def _figures(pool: Pool, judged: Verdict | None) -> dict[str, Any]:
     """The columns that the pool has, and the `resolution` of its distribution."""
     total, extra = pool.total(), pool.extra_win
     row: dict[str, Any] = {
         "rounds": pool.rounds,
         "turnover": float(pool.turnover),
-        "theoretical_win": _clean(pool.theoretical_win),
-        "win_std_dev": _clean(pool.std_dev, 12),
-        **{name: _clean(total.percentile(chance) + extra) for name, chance in PERCENTILES.items()},
+        "theoretical_win": significant(pool.theoretical_win, 14),
+        "win_std_dev": significant(pool.std_dev, 12),
+        **{name: significant(total.percentile(chance) + extra, 14) for name, chance in PERCENTILES.items()},
         "loss_probability": rounded_chance(total.below(-extra), 10),
     }
     is_exact = total.method == "exact" and pool.is_fully_known and all(paid.is_exact for paid in pool.played)
@@ -143,7 +138,7 @@ def _figures(pool: Pool, judged: Verdict | None) -> dict[str, Any]:
     if judged and pool.win is not None:
         row |= {
             "actual_win": float(pool.win),
-            "p_value": _clean(judged.p_value, 6),
+            "p_value": significant(judged.p_value, 6),
             "verdict": judged.verdict,
         }
     if judged and judged.to_settle:
@@ -151,9 +146,9 @@ def _figures(pool: Pool, judged: Verdict | None) -> dict[str, Any]:
     if pool.drop is not None:
         row["drop"] = float(pool.drop)
     if pool.drop:
-        row["theoretical_hold"] = _clean(pool.theoretical_win / pool.drop, 12)
+        row["theoretical_hold"] = significant(pool.theoretical_win / pool.drop, 12)
     if pool.drop and pool.win is not None:
-        row["hold"] = _clean(pool.win / pool.drop, 12)
+        row["hold"] = significant(pool.win / pool.drop, 12)
     return row
 
 
@@ -227,7 +222,7 @@ def _remarks(whole: Pool, resolution: float, far_rows: int) -> list[str]:
             remarks.append(
                 f"The {what} is missing in {missing:,} of {len(reports):,} rows, and so in their totals."
             )
-    if error := float(f"{resolution:.2g}"):
+    if error := significant(resolution, 2):
         remarks.append(
             f"Some totals were worked out on a coarser grid, which moves them by about {error:,.15g} in money. They "
             "are labelled approximate. The theoretical win and the deviation use no grid."

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import duckdb
 
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.tables.headers import words_of
 from oddsdb.intake.tables.json_logs import is_json, json_table
 from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number_columns
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind, is_total, text_of
 from oddsdb.intake.tables.sources import Source, file_source
-from oddsdb.intake.tables.table import Table, at
+from oddsdb.intake.tables.table import Table
 from oddsdb.intake.values.dates import Order, day_sql, orders_possible, period_of, read_day
 from oddsdb.intake.values.numbers import LARGEST, MISSING, SMALLEST, Cell, Mark, fraction_of, readings
 from oddsdb.mixes.columns import Group, MixColumns, find_mix_columns, mix_roles

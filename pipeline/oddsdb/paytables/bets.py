@@ -6,12 +6,12 @@ from statistics import median
 
 from oddsdb.core.bets import Bet, Method, Outcome
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.equipment.drums import parse_format
 from oddsdb.equipment.own_game import OwnGame, id_part
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.sources import Source
-from oddsdb.intake.tables.table import Note, at
+from oddsdb.intake.tables.table import Note
 from oddsdb.intake.values.numbers import plain_text
 from oddsdb.paytables.chances import chances_of
 from oddsdb.paytables.columns import roles

@@ -280,10 +280,8 @@ class LookupTable:
             net_units=(pl.col("payout") - STAKE) / STAKE,
         )
 
-    def as_game(self, with_outcomes: bool = True) -> OwnGame:
+    def as_game(self) -> OwnGame:
         """The list of outcomes is lumped like a slot's if it would be too long."""
-        if not with_outcomes:
-            return OwnGame(self.bet.name, (self.bet,), self.notes)
         weights, total = self.weights.by_payout(), self.weights.total
         if len(weights) <= MAX_LISTED:
             outcomes = tuple(_outcome(payout, Fraction(weights[payout], total)) for payout in sorted(weights))

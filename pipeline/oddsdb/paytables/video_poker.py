@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.equipment.cards.draw_poker.hands import Hand, hand_named, names_no_win, parse_hand, says_natural
 from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.own_game import OwnGame
@@ -15,7 +15,7 @@ from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind
 from oddsdb.intake.tables.sources import Source
-from oddsdb.intake.tables.table import Note, Table, at
+from oddsdb.intake.tables.table import Note, Table
 from oddsdb.intake.values.numbers import Cell
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prize_stake import prize_stake

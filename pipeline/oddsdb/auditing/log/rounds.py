@@ -8,14 +8,14 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from oddsdb.auditing.log.columns import Group, LogOptions, find_columns
-from oddsdb.auditing.log.stake_and_payout import SPACES, StakeAndPayout
-from oddsdb.core.errors import OddsError
+from oddsdb.auditing.log.stake_and_payout import StakeAndPayout
+from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
+from oddsdb.core.words import counted
 from oddsdb.intake.tables.cell_errors import error_sql, unless_error_sql
-from oddsdb.intake.tables.rows import REMARK, STATISTIC_LABEL, SUMMARY_LABEL, RowKind
+from oddsdb.intake.tables.rows import REMARK, SPACES, STATISTIC_LABEL, SUMMARY_LABEL, RowKind
 from oddsdb.intake.tables.sql_numbers import NumberReader, cell_of
 from oddsdb.intake.tables.streams import Stream
-from oddsdb.intake.tables.table import at
 from oddsdb.intake.values.dates import day_sql
 from oddsdb.intake.values.numbers import LARGEST, SMALLEST, TYPED
 from oddsdb.runtime.progress import note
@@ -207,7 +207,7 @@ class Log:
                 cure = f" {KEEP_TOTALS}" if noted is RowKind.SUMMARY else ""
                 note(self.table.skipped_note(noted, first, count) + cure)
         if self.stream.has_named_cells and (count := counts.get(Kind.BLANK, 0)):
-            note(f"{self.table}: skipped {count:,} row{'s' * (count > 1)} without stake and payout.")
+            note(f"{self.table}: skipped {counted(count, 'row')} without stake and payout.")
         for column, scale in self.amounts.scales.items():
             if scale != 1:
                 heading = self.table.header[column]

@@ -1,13 +1,12 @@
 """A log's stake and payout as SQL, from cells that may be in other units, or a profit, or missing for a loss."""
 
 from oddsdb.auditing.log.columns import LogColumns, LogOptions
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.headers import heading_scale
-from oddsdb.intake.tables.rows import text_of
+from oddsdb.intake.tables.rows import SPACES, text_of
 from oddsdb.intake.tables.sql_numbers import cast_sql, marks_in, marks_sql, number_sql
 from oddsdb.intake.tables.streams import Stream
-from oddsdb.intake.tables.table import at
 from oddsdb.intake.values.numbers import (
     LARGEST,
     MISSING,
@@ -18,8 +17,6 @@ from oddsdb.intake.values.numbers import (
     readings,
     settle_marks,
 )
-
-SPACES = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
 
 
 class StakeAndPayout:

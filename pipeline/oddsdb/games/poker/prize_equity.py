@@ -70,8 +70,8 @@ def icm(
 
     `calls` adds `required_equity_vs_N`: the chance of winning that it takes to call player N's all-in.
     """
-    held = parse_amounts(stacks, "stack", MOST_PLAYERS, progress)
-    offered = parse_amounts(prizes, "prize", MOST_PLAYERS, progress)
+    held = parse_amounts(stacks, "stack", MOST_PLAYERS)
+    offered = parse_amounts(prizes, "prize", MOST_PLAYERS)
     while offered and not offered[-1]:
         offered.pop()
     _refuse_impossible(held, offered)

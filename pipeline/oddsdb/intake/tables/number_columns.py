@@ -6,10 +6,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeVar
 
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.tables.headers import heading_scale, words_of
 from oddsdb.intake.tables.rows import Row
-from oddsdb.intake.tables.table import Note, Table, at
+from oddsdb.intake.tables.table import Note, Table
 from oddsdb.intake.values.numbers import (
     Cell,
     Mark,

@@ -44,7 +44,7 @@ _TOTAL, _SUMMARY = re.compile(TOTAL_LABEL), re.compile(SUMMARY_LABEL)
 _LONGEST_LABEL = 60
 # A frame is converted in parts, since often only its first rows are wanted.
 _FRAME_ROWS = 10_000
-_INVISIBLE = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
+SPACES = " \t\r\n\x1a\u00a0\u202f\u2009\u200b\u200e\u200f\ufeff\u3000"
 
 
 class RowKind(Enum):
@@ -104,7 +104,7 @@ def trimmed(number: int, cells: list[Cell]) -> Row:
 
 def cell_text(cell: str) -> str:
     """`="1/4"` is how an export keeps a spreadsheet from taking text for a date."""
-    text = cell.strip(_INVISIBLE)
+    text = cell.strip(SPACES)
     return text[2:-1] if len(text) > 2 and text.startswith('="') and text.endswith('"') else text
 
 

@@ -127,8 +127,8 @@ class Stream:
                 self._csv = self._from_the_header_on(table.delimiter)
                 options = "header = true, null_padding = true"
                 return self._read_with(_csv_sql(self._csv, width, table.delimiter, options), width)
-            if isinstance(table, JsonTable) and (settings := table.duckdb_options()):
-                reader = f"read_json({_exactly(self.file.path)}, {settings})"
+            if isinstance(table, JsonTable) and (json_options := table.duckdb_options()):
+                reader = f"read_json({_exactly(self.file.path)}, {json_options})"
                 return self._read_with(reader, len(table.outer_keys), table.cells_sql())
         return self._rewrite()
 

@@ -4,7 +4,6 @@ import math
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
@@ -30,15 +29,6 @@ _SUM = re.compile(rf"{NO_RESULT}(SUM|SUMPRODUCT|SUBTOTAL|AVERAGE)\([^!]*", re.IG
 _RUN_TOGETHER = re.compile(r"[^\W\d][;,\t|]-?\d[-\d.,;\t|/%x]*$")
 
 Note = Callable[[str], None]
-
-
-@contextmanager
-def at(place: object) -> Iterator[None]:
-    """Puts the place in front of an error."""
-    try:
-        yield
-    except OddsError as error:
-        raise OddsError(f"{place}: {error}") from error
 
 
 @dataclass(frozen=True)

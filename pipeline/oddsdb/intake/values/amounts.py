@@ -11,7 +11,7 @@ from itertools import pairwise
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.numbers import PARTS_OF_A_UNIT, plain_text
 from oddsdb.intake.values.typed import Number, parse_number, shown
-from oddsdb.runtime.progress import Progress
+from oddsdb.runtime.progress import note
 
 SMALLEST, LARGEST = 1e-9, 1e15
 
@@ -95,7 +95,7 @@ def _reads_as_grouped(texts: Sequence[str]) -> bool:
     )
 
 
-def parse_amounts(typed: str | Iterable[Number], what: str, limit: int, progress: Progress) -> list[float]:
+def parse_amounts(typed: str | Iterable[Number], what: str, limit: int) -> list[float]:
     """Amounts of 0 or more, in order. Text with a second reading is refused, or its reading is noted."""
     if not isinstance(typed, Iterable):
         raise OddsError(f"The {what}s must be a list, such as [1500, 980].")
@@ -117,5 +117,5 @@ def parse_amounts(typed: str | Iterable[Number], what: str, limit: int, progress
         listed = "; ".join(f"{amount:.15g}" for amount in amounts[:10]) + (
             "; ..." if len(amounts) > 10 else ""
         )
-        progress.note(f"Read the {what}s as {listed}.")
+        note(f"Read the {what}s as {listed}.")
     return amounts
