@@ -53,6 +53,11 @@ def test_lists_of_numbers_may_be_arrays():
     assert oddsdb.icm(np.array([3, 1]), np.array([8.0])).equals(oddsdb.icm([3, 1], [8]))
 
 
+def test_cards_may_be_a_list():
+    hands = ["AsAh", "KsKh"]
+    assert oddsdb.equity(hands, board=["2c", "3d", "9h"]).equals(oddsdb.equity(hands, board="2c3d9h"))
+
+
 def test_a_command_takes_all_options_for_a_paytable_and_gives_a_row_for_each_of_its_bets(cli):
     Path("two.csv").write_text("risk,weight,multiplier\nlow,2,2\nhigh,1,2\n")
     ask = ("ruin", "two.csv", "--bankroll", 1, "--rounds", 1, "--bet-column", "risk", "--total-weight", 4)

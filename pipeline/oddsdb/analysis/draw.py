@@ -9,7 +9,7 @@ import polars as pl
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.terms import Terms
-from oddsdb.equipment.cards.deck import card_name, parse_cards, refuse_repeats
+from oddsdb.equipment.cards.deck import Cards, card_name, cards_text, parse_cards, refuse_repeats
 from oddsdb.equipment.cards.draw_poker.dealer import holds_of
 from oddsdb.equipment.cards.draw_poker.deals import JOKER
 from oddsdb.equipment.cards.draw_poker.machine import Machine
@@ -17,7 +17,7 @@ from oddsdb.equipment.packaged import packaged
 from oddsdb.games.video_poker.paytables import NAME, read_path
 from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.sources import name_of
-from oddsdb.intake.values.typed import Number, shown
+from oddsdb.intake.values.typed import Number
 from oddsdb.paytables.options import PlayedStakes
 from oddsdb.paytables.video_poker import read_machine
 from oddsdb.pricing.resolver import BetOptions, Resolver, played_at, resolving
@@ -51,8 +51,6 @@ def _machine(resolver: Resolver, played: PlayedStakes, db: StrPath | None) -> Ma
 
 
 def _parse_deal(text: str, machine: Machine) -> list[int]:
-    if not isinstance(text, str):
-        raise OddsError(f'{shown(text)} is no deal. Write five cards in one text, like "Ks Qs Js 9s 4d".')
     cards = parse_cards(text, "deal", skipped=_JOKER)
     refuse_repeats(cards)
     jokers = len(_JOKER.findall(text))
@@ -80,7 +78,7 @@ def _figure(exact: Fraction | int) -> float:
 
 @with_notes
 def draw(
-    cards: str,
+    cards: Cards,
     bet: StrPath | Frame = "video_poker/jacks_or_better/9_6",
     *,
     wild: str | None = None,
@@ -106,7 +104,7 @@ def draw(
         )
         note(f"The pays are those for {terms}.")
         machine = machine.as_paid(terms.net_units)
-    dealt = _parse_deal(cards, machine)
+    dealt = _parse_deal(cards_text(cards), machine)
     ranked = []
     for held, counts in holds_of(machine, dealt).items():
         law = [

@@ -206,7 +206,8 @@ def price(
     if not sources:
         raise OddsError("There is nothing to price. Give a bet's id or a file.")
     if target_rtp is not None or out is not None:
-        if any([par, played.stakes, changes, *options.values()]):
+        has_options = any(value is not None and value is not False for value in options.values())
+        if par or played.stakes or changes or has_options:
             raise OddsError(
                 "--target-rtp goes with --out alone. Give the other options when you price the new file."
             )
@@ -248,5 +249,5 @@ def price(
         with progress.step("PAR sheet"):
             write_par(_par_game(rows, files), sheet)
     if is_whole and not isinstance(sources[0], str):
-        return _whole_lookup_table(sources[0], resolver.reading)
+        return _whole_lookup_table(sources[0], resolver.options_of(sources[0]))
     return _frame(rows, with_terms)

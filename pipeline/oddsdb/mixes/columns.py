@@ -9,7 +9,7 @@ from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.words import first_few
 from oddsdb.intake.tables.headers import Role, listed
 from oddsdb.intake.tables.lookalikes import FLAT_STAKE, MEAN_STAKE, ROUNDS, TURNOVER, looks_like
-from oddsdb.intake.tables.table import Table
+from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.dates import PERIODS
 from oddsdb.intake.values.typed import several
 from oddsdb.mixes.win_columns import (
@@ -110,7 +110,7 @@ def mix_roles(headings: Mapping[str, str]) -> list[Role]:
     return [role for name in _HEADINGS for role in _tiers(name, headings.get(name))]
 
 
-def _claim(table: Table, names: Collection[str], headings: Mapping[str, str]) -> dict[str, int]:
+def _claim(table: InputTable, names: Collection[str], headings: Mapping[str, str]) -> dict[str, int]:
     """The user's own choices come first, so that no guess takes their columns."""
     roles = [
         role
@@ -123,7 +123,7 @@ def _claim(table: Table, names: Collection[str], headings: Mapping[str, str]) ->
     return given | reworded.claim((role for role in roles if not role.given), given.values())
 
 
-def _missing(table: Table, name: str, places: Mapping[str, int]) -> OddsError:
+def _missing(table: InputTable, name: str, places: Mapping[str, int]) -> OddsError:
     seen = ", ".join(repr(heading[:30]) for heading in table.header[:15])
     what = "stake or turnover" if name == "turnover" else name
     is_log = name == "rounds" and "stake" in places and any(map(meaning_of, table.header))
@@ -134,7 +134,7 @@ def _missing(table: Table, name: str, places: Mapping[str, int]) -> OddsError:
     )
 
 
-def _group(table: Table, name: str, headings: Mapping[str, str]) -> Group:
+def _group(table: InputTable, name: str, headings: Mapping[str, str]) -> Group:
     """A column that is called `week` or `month` is taken as it is, unless a time column was named."""
     role, period = Role("group", "--by", (), name), name.strip().lower()
     may_be_period = period in PERIODS and ("time" in headings or not role.matches(table.header))
@@ -145,7 +145,7 @@ def _group(table: Table, name: str, headings: Mapping[str, str]) -> Group:
     return Group(column)
 
 
-def _note_columns(table: Table, places: Mapping[str, int], unused: Collection[str]) -> None:
+def _note_columns(table: InputTable, places: Mapping[str, int], unused: Collection[str]) -> None:
     taken = (f"{table.header[n]!r} as {_SAID[name]}" for name, n in sorted(places.items(), key=itemgetter(1)))
     said = [f"Took {', '.join(taken)}."]
     if unused:
@@ -157,7 +157,7 @@ def _note_columns(table: Table, places: Mapping[str, int], unused: Collection[st
     note(" ".join(said))
 
 
-def find_mix_columns(table: Table, headings: Mapping[str, str], by: Sequence[str]) -> MixColumns:
+def find_mix_columns(table: InputTable, headings: Mapping[str, str], by: Sequence[str]) -> MixColumns:
     sought = [name for name in _HEADINGS if name != "time" and (name in headings or name not in RESULTS)]
     places = _claim(table, sought, headings)
     for needed in (["bet_id"], ["rounds"], ["turnover", "stake", "mean_stake"]):

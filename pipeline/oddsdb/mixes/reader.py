@@ -15,7 +15,7 @@ from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind, is_total, text_of
 from oddsdb.intake.tables.sources import Source, file_source
-from oddsdb.intake.tables.table import Table
+from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.dates import Order, day_sql, orders_possible, period_of, read_day
 from oddsdb.intake.values.numbers import LARGEST, MISSING, SMALLEST, Cell, Mark, fraction_of, readings
 from oddsdb.mixes.columns import Group, MixColumns, find_mix_columns, mix_roles
@@ -90,7 +90,7 @@ class _Figures:
         return Fraction(10) ** min(self._last_digits) * self._scale / 2 if self._last_digits else Fraction(0)
 
 
-def _body(table: Table, columns: MixColumns) -> list[Row]:
+def _body(table: InputTable, columns: MixColumns) -> list[Row]:
     figures = [place for name, place in columns.places.items() if name != "bet_id"]
 
     def own_kind(row: Row) -> RowKind | None:
@@ -116,7 +116,7 @@ def _body(table: Table, columns: MixColumns) -> list[Row]:
     return rows
 
 
-def _labels(table: Table, rows: Sequence[Row], group: Group, order: Order | None) -> list[str]:
+def _labels(table: InputTable, rows: Sequence[Row], group: Group, order: Order | None) -> list[str]:
     texts = [text_of(row.at(group.column)) for row in rows]
     if not group.period:
         return texts
@@ -130,7 +130,9 @@ def _labels(table: Table, rows: Sequence[Row], group: Group, order: Order | None
     return labels
 
 
-def _without_bare_total(table: Table, rows: list[Row], columns: MixColumns, rounds: _Figures) -> list[Row]:
+def _without_bare_total(
+    table: InputTable, rows: list[Row], columns: MixColumns, rounds: _Figures
+) -> list[Row]:
     """A last row without a bet is a total if it adds up the rounds above it."""
     *above, last = rows
     if last.at(columns.places["bet_id"]) == "" and rounds.read(last) == sum(
@@ -141,19 +143,19 @@ def _without_bare_total(table: Table, rows: list[Row], columns: MixColumns, roun
     return rows
 
 
-def _name(table: Table, row: Row, labels: Sequence[int]) -> str:
+def _name(table: InputTable, row: Row, labels: Sequence[int]) -> str:
     cells = [f"{table.header[n][:30]} {text[:40]}" for n in labels if (text := text_of(row.at(n)))]
     return f"row {row.number}" + (f" ({', '.join(cells)})" if cells else "")
 
 
-def _require_net(table: Table, column: int, figures: Sequence[Mapping[str, Fraction]]) -> None:
+def _require_net(table: InputTable, column: int, figures: Sequence[Mapping[str, Fraction]]) -> None:
     """A net win is below 0 about as often as not, and a payout never is."""
     wins = [own["player_win"] for own in figures if "player_win" in own]
     if len(wins) >= _ALL_AHEAD and min(wins) >= 0 and may_be_gross(table.header[column]):
         raise question(table, table.header[column])
 
 
-def _rows(table: Table, options: MixOptions) -> list[MixRow]:
+def _rows(table: InputTable, options: MixOptions) -> list[MixRow]:
     columns = find_mix_columns(table, options.headings, options.by)
     amounts = {name: column for name, column in columns.places.items() if name != "bet_id"}
     table = table.using(

@@ -11,7 +11,7 @@ from oddsdb.equipment.drums import parse_format
 from oddsdb.equipment.own_game import OwnGame, id_part
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.sources import Source
-from oddsdb.intake.tables.table import Note
+from oddsdb.intake.tables.table import TakeNote
 from oddsdb.intake.values.numbers import plain_text
 from oddsdb.paytables.chances import chances_of
 from oddsdb.paytables.columns import roles
@@ -35,7 +35,7 @@ def _outcome_names(lines: list[Line]) -> list[str]:
     return names
 
 
-def _listed(lines: list[Line], options: Options, note: Note) -> tuple[list[Outcome], Method]:
+def _listed(lines: list[Line], options: Options, note: TakeNote) -> tuple[list[Outcome], Method]:
     chances, rest, method = chances_of(lines, options, note)
     if impossible := [line.row for line, chance in zip(lines, chances, strict=True) if not chance]:
         note(f"A chance of 0 adds nothing, as in row {', '.join(map(str, impossible[:10]))}.")
@@ -52,13 +52,13 @@ def _listed(lines: list[Line], options: Options, note: Note) -> tuple[list[Outco
     return outcomes, method
 
 
-def _outcomes(lines: list[Line], options: Options, note: Note) -> tuple[list[Outcome], Method]:
+def _outcomes(lines: list[Line], options: Options, note: TakeNote) -> tuple[list[Outcome], Method]:
     if options.keno:
         return keno_outcomes(lines, parse_format(options.keno)), "exact"
     return (plinko_outcomes(lines, note), "exact") if options.plinko else _listed(lines, options, note)
 
 
-def _read(source: Source, options: Options, note: Note) -> Lines:
+def _read(source: Source, options: Options, note: TakeNote) -> Lines:
     if options.keno:
         return read_keno(source, options, note)
     if options.plinko:

@@ -6,7 +6,7 @@ from math import fsum, lcm
 
 from oddsdb.core.bets import Method
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.table import Note
+from oddsdb.intake.tables.table import TakeNote
 from oddsdb.paytables.cells import Chance, rounding_room
 from oddsdb.paytables.lines import Line
 from oddsdb.paytables.options import Options
@@ -72,7 +72,7 @@ def _counts_contradict(lines: Sequence[Line], chances: Sequence[Fraction]) -> st
     )
 
 
-def _by_probability(lines: Sequence[Line], options: Options, note: Note) -> Chances:
+def _by_probability(lines: Sequence[Line], options: Options, note: TakeNote) -> Chances:
     printed = [line.chance for line in lines if line.chance]
     chances, total = _summable([chance.value for chance in printed])
     if total == 1 or (total < 1 and options.rest_loses):
@@ -99,7 +99,7 @@ def _by_probability(lines: Sequence[Line], options: Options, note: Note) -> Chan
 
 
 def _require_agreement(
-    lines: Sequence[Line], chances: Sequence[Fraction], options: Options, note: Note
+    lines: Sequence[Line], chances: Sequence[Fraction], options: Options, note: TakeNote
 ) -> None:
     """A lottery works out its odds for a print run that may differ a little from the number of tickets given."""
     stated = [
@@ -127,7 +127,7 @@ def _require_agreement(
         note(f"The weights are used. The printed chances are up to 1% off them, as in row {slightly_off[0]}.")
 
 
-def _by_weight(lines: Sequence[Line], options: Options, note: Note) -> Chances:
+def _by_weight(lines: Sequence[Line], options: Options, note: TakeNote) -> Chances:
     weights, listed = _summable([line.weight or Fraction(0) for line in lines])
     given = options.total_weight or lines[0].out_of
     total = given or listed
@@ -149,7 +149,7 @@ def _by_weight(lines: Sequence[Line], options: Options, note: Note) -> Chances:
     return chances, 1 - listed / total, "exact"
 
 
-def chances_of(lines: Sequence[Line], options: Options, note: Note) -> Chances:
+def chances_of(lines: Sequence[Line], options: Options, note: TakeNote) -> Chances:
     """Weights win over printed chances wherever their total is known."""
     if lines[0].weight is None:
         return _by_probability(lines, options, note)

@@ -12,7 +12,7 @@ from oddsdb.equipment.cards.draw_poker.hands import hand_named
 from oddsdb.intake.tables.headers import Role, is_among, listed, words_of
 from oddsdb.intake.tables.lookalikes import looks_like
 from oddsdb.intake.tables.rows import Row
-from oddsdb.intake.tables.table import Table
+from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.numbers import Cell, Mark, has_currency, marks_shown, read_number
 from oddsdb.paytables.cells import ONE_IN, is_colon_odds, is_odds, is_one_in_heading
 from oddsdb.paytables.options import Basis, Options
@@ -121,7 +121,7 @@ def roles(options: Options) -> list[Role]:
     return [*_chance_roles(options), *_payout_roles(options), *_label_roles(options)]
 
 
-def has_payouts(table: Table, options: Options) -> bool:
+def has_payouts(table: InputTable, options: Options) -> bool:
     return any(role.matches(table.header) for role in _payout_roles(options))
 
 
@@ -129,7 +129,7 @@ def _is_chance(cell: Cell) -> bool:
     return is_colon_odds(cell) or bool(re.fullmatch(r"0[.,][\d ]+|[\d., ]+%", str(cell)))
 
 
-def _guessed_chances(table: Table) -> list[Role]:
+def _guessed_chances(table: InputTable) -> list[Role]:
     """A column of cells like `1 in 4` holds the chances, whatever its heading. Beside prizes, so may `Odds`."""
     guesses = [Role("probability", fits=is_one_in_heading), Role("probability", fits=bool, holds=is_odds)]
     if any(words_of(heading) != "odds" and is_among(heading, _PAYOUTS) for heading in table.header):
@@ -139,13 +139,13 @@ def _guessed_chances(table: Table) -> list[Role]:
     return guesses
 
 
-def _missing(table: Table, what: str, cure: str) -> OddsError:
+def _missing(table: InputTable, what: str, cure: str) -> OddsError:
     seen = ", ".join(repr(heading[:30]) for heading in table.header[:12])
     plain = OddsError(f"{table} has no column of {what} among {seen}. Name it with {cure}.")
     return looks_like(table, "paytable") or plain
 
 
-def _require_chances(table: Table, found: Mapping[str, int], options: Options) -> None:
+def _require_chances(table: InputTable, found: Mapping[str, int], options: Options) -> None:
     """A table without them is often of a kind that needs none."""
     if "probability" in found or options.weight_column:
         return
@@ -168,7 +168,7 @@ def _require_chances(table: Table, found: Mapping[str, int], options: Options) -
     raise _missing(table, "probabilities or weights", "--probability-column or --weight-column")
 
 
-def _basis(table: Table, heading: str, options: Options) -> Basis | None:
+def _basis(table: InputTable, heading: str, options: Options) -> Basis | None:
     basis = options.pays
     if options.multiplier_column or options.net_column:
         basis = "to-one" if options.net_column else "for-one"
@@ -182,11 +182,11 @@ def _basis(table: Table, heading: str, options: Options) -> Basis | None:
     return basis
 
 
-def _is_numbering(table: Table, place: int) -> bool:
+def _is_numbering(table: InputTable, place: int) -> bool:
     return all(str(row.at(place)).isdecimal() for row in table.body(lambda _: None, has_margin=True))
 
 
-def find_columns(table: Table, options: Options, needs_picks: bool = True) -> Columns:
+def find_columns(table: InputTable, options: Options, needs_picks: bool = True) -> Columns:
     is_listed = not (options.keno or options.plinko)
     guesses = _guessed_chances(table) if is_listed and not options.weight_column else []
     named = [role for role in _label_roles(options) if role.given]
@@ -214,7 +214,9 @@ def find_columns(table: Table, options: Options, needs_picks: bool = True) -> Co
     return Columns(found, bets, outcome, _basis(table, table.header[found["payout"]], options))
 
 
-def with_frequency_settled(table: Table, columns: Columns, rows: Sequence[Row], options: Options) -> Columns:
+def with_frequency_settled(
+    table: InputTable, columns: Columns, rows: Sequence[Row], options: Options
+) -> Columns:
     """A column headed Frequency holds weights if they are all whole numbers, and else chances."""
     numbers = dict(columns.numbers)
     if (place := numbers.pop("probability", None)) is None or options.probability_column:
@@ -237,7 +239,7 @@ def _counts(rows: Sequence[Row], place: int, mark: Mark | None) -> list[Fraction
 
 
 def ticket_counts(
-    table: Table, columns: Columns, rows: Sequence[Row], chances: Sequence[Fraction], given: Mark | None
+    table: InputTable, columns: Columns, rows: Sequence[Row], chances: Sequence[Fraction], given: Mark | None
 ) -> list[Fraction] | None:
     """The counts that a lottery prints beside its odds: the spare column most nearly in proportion to them."""
     if columns.bets or len(rows) < 2 or not all(chances):

@@ -15,7 +15,7 @@ from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
 from oddsdb.intake.tables.reader import only_one, open_table, open_tables
 from oddsdb.intake.tables.rows import Row, RowKind, is_total
 from oddsdb.intake.tables.sources import Source, as_file
-from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell, plain_text, readings
 from oddsdb.paytables.columns import BETS, has_payouts, roles
 from oddsdb.paytables.lines import Line, Lines, filled_down, grid_nets, name_in, read_lines
@@ -103,14 +103,14 @@ class _Square:
 
 @dataclass(frozen=True)
 class _Grid:
-    table: Table
+    table: InputTable
     # The count that heads each column of pays.
     across: dict[int, int]
     # The column of the rows' counts. Any other before the pays names a paytable, such as a risk level.
     labels: int
 
 
-def _as_grid(table: Table, options: Options) -> _Grid | None:
+def _as_grid(table: InputTable, options: Options) -> _Grid | None:
     if not (across := _counts_across(table.header)):
         return None
     corner = range(min(across))
@@ -126,7 +126,7 @@ def _as_grid(table: Table, options: Options) -> _Grid | None:
     return _Grid(table.using([*corner, *across], skipped=options.skip_rows), across, (named or counted)[-1])
 
 
-def _pay_rows(grid: _Grid, note: Note) -> list[Row]:
+def _pay_rows(grid: _Grid, note: TakeNote) -> list[Row]:
     table = grid.table
 
     def own_kind(row: Row) -> RowKind | None:
@@ -176,7 +176,7 @@ def _pay(cell: Cell, read: ReadNumber) -> Prize | None:
     return None if isinstance(cell, str) and _NO_PAY.fullmatch(cell) else read_prize(cell, read)
 
 
-def _squares(grid: _Grid, rows: list[Row], options: Options, note: Note) -> list[_Square]:
+def _squares(grid: _Grid, rows: list[Row], options: Options, note: TakeNote) -> list[_Square]:
     columns = number_columns(grid.table, rows, grid.across, options.decimal_mark, note)
     read = {place: column.reader(_pay) for place, column in columns.items()}
     levels = [n for n in range(min(grid.across)) if n != grid.labels and any(row.at(n) != "" for row in rows)]
@@ -200,7 +200,7 @@ def _labelled_axis(labels: list[Cell]) -> Axis | None:
     return next((axis for axis in _WORDS if axis in named), None)
 
 
-def _row_axis(grid: _Grid, rows: list[Row], squares: list[_Square], note: Note) -> Axis:
+def _row_axis(grid: _Grid, rows: list[Row], squares: list[_Square], note: TakeNote) -> Axis:
     """What the rows count: by labels such as Pick 3, else by hits never exceeding picks, else by the corner."""
     table = grid.table
     down = _labelled_axis([row.at(grid.labels) for row in rows])
@@ -224,7 +224,7 @@ def _row_axis(grid: _Grid, rows: list[Row], squares: list[_Square], note: Note) 
     return corner or "picks"
 
 
-def _grid_lines(grid: _Grid, options: Options, note: Note) -> Lines:
+def _grid_lines(grid: _Grid, options: Options, note: TakeNote) -> Lines:
     table, game = grid.table, parse_format(options.keno)
     rows = _pay_rows(grid, note)
     squares = _squares(grid, rows, options, note)
@@ -252,7 +252,7 @@ def _grid_lines(grid: _Grid, options: Options, note: Note) -> Lines:
     return Lines(table, sorted(lines, key=lambda line: (levels.index(line.bet), line.picks)), stake)
 
 
-def _picks_in_title(table: Table) -> int | None:
+def _picks_in_title(table: InputTable) -> int | None:
     """By the nearest title that names any, or else the worksheet's name. A sentence may speak of another table."""
     titles = (row.text for row in table.titles if row.text.startswith("#") or not _SENTENCE.search(row.text))
     for title in map(plain_text, [*titles, table.sheet or ""]):
@@ -261,7 +261,7 @@ def _picks_in_title(table: Table) -> int | None:
     return None
 
 
-def _titled_lines(tables: Sequence[Table], options: Options, note: Note) -> Lines | None:
+def _titled_lines(tables: Sequence[InputTable], options: Options, note: TakeNote) -> Lines | None:
     """A table of hits and payouts for each number of picks, which its title names. None if no title does."""
     parts = [(_picks_in_title(part), part) for table in tables for part in table.sections()]
     if not any(picks for picks, _ in parts):
@@ -278,7 +278,7 @@ def _titled_lines(tables: Sequence[Table], options: Options, note: Note) -> Line
     return first._replace(lines=[line for found in read.values() for line in found.lines])
 
 
-def read_keno(source: Source, options: Options, note: Note) -> Lines:
+def read_keno(source: Source, options: Options, note: TakeNote) -> Lines:
     file, wanted = as_file(source), roles(options)
     tables = open_tables(file, wanted, options.sheet)
     picks, hits = (next(role for role in wanted if role.name == name) for name in ("picks", "hits"))

@@ -12,7 +12,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import is_among, words_of
 from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number_columns
 from oddsdb.intake.tables.rows import Row, RowKind, is_total, text_of
-from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell, plain_text, scale_word
 from oddsdb.paytables.cells import Chance, chance_reader, ratio
 from oddsdb.paytables.columns import BETS, Columns, find_columns, ticket_counts, with_frequency_settled
@@ -49,7 +49,7 @@ class Line:
 
 
 class Lines(NamedTuple):
-    table: Table
+    table: InputTable
     lines: list[Line]
     prize_stake: PrizeStake
 
@@ -58,7 +58,7 @@ def name_in(cell: Cell) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text_of(cell)).split())[:200]
 
 
-def _captions(table: Table) -> list[str]:
+def _captions(table: InputTable) -> list[str]:
     return list(map(plain_text, table.captions()))
 
 
@@ -94,7 +94,7 @@ def _weight_reader(column: NumberColumn) -> Callable[[Row], Fraction]:
     return column.reader(parse)
 
 
-def _prize_reader(column: NumberColumn, note: Note) -> Callable[[Row], Prize]:
+def _prize_reader(column: NumberColumn, note: TakeNote) -> Callable[[Row], Prize]:
     if (unit := column.unit(is_money=not is_in_stakes(column.heading))) != 1:
         note(
             f"{column.table}: by its heading {column.heading!r}, each plain payout is multiplied by "
@@ -126,7 +126,7 @@ def _or_none(read: Callable[[Row], Any] | None, row: Row) -> Any:
 
 
 def _readers(
-    numbers: Mapping[str, NumberColumn], options: Options, captions: list[str], note: Note
+    numbers: Mapping[str, NumberColumn], options: Options, captions: list[str], note: TakeNote
 ) -> Readers:
     read: Readers = {name: column.reader(_whole) for name, column in numbers.items()}
     read["payout"] = _prize_reader(numbers["payout"], note)
@@ -139,7 +139,7 @@ def _readers(
     return read
 
 
-def _rows(table: Table, columns: Columns, options: Options, note: Note) -> list[Row]:
+def _rows(table: InputTable, columns: Columns, options: Options, note: TakeNote) -> list[Row]:
     """The outcomes, and the summaries whose figures are yet to bear their labels out."""
 
     def own_kind(row: Row) -> RowKind | None:
@@ -169,7 +169,7 @@ def _has_all_figures(row: Row, columns: Columns) -> bool:
     return not empty or (has_both and empty in ({"weight"}, {"probability"}))
 
 
-def _likely_bet_columns(table: Table, columns: Columns, rows: list[Row]) -> tuple[int, ...]:
+def _likely_bet_columns(table: InputTable, columns: Columns, rows: list[Row]) -> tuple[int, ...]:
     """Columns that are headed like Risk or Bet, and part the rows into groups."""
     spare = (
         n
@@ -228,7 +228,7 @@ def _outcome_rows(rows: list[Row], columns: Columns, read: Readers, rules: Rules
     return [row for row in rows if row.number in outcomes]
 
 
-def filled_down(table: Table, rows: list[Row], places: Sequence[int], note: Note) -> list[Row]:
+def filled_down(table: InputTable, rows: list[Row], places: Sequence[int], note: TakeNote) -> list[Row]:
     """Merged cells leave a name in a bet's first row only."""
     filled = [[row.at(n) for n in range(max(len(table.header), len(row.cells)))] for row in rows]
     for place in dict.fromkeys(places):
@@ -244,7 +244,7 @@ def filled_down(table: Table, rows: list[Row], places: Sequence[int], note: Note
     return [Row(row.number, tuple(cells)) for row, cells in zip(rows, filled, strict=True)]
 
 
-def _keno_levels(table: Table, columns: Columns, rows: list[Row], note: Note) -> tuple[int, ...]:
+def _keno_levels(table: InputTable, columns: Columns, rows: list[Row], note: TakeNote) -> tuple[int, ...]:
     """The one further column that tells apart rows with the same picks and hits, if there is just one."""
     counts = [place for name, place in columns.numbers.items() if name != "payout"]
 
@@ -262,7 +262,7 @@ def _keno_levels(table: Table, columns: Columns, rows: list[Row], note: Note) ->
 
 
 def _bet_columns(
-    table: Table, columns: Columns, rows: list[Row], options: Options, note: Note
+    table: InputTable, columns: Columns, rows: list[Row], options: Options, note: TakeNote
 ) -> tuple[int, ...]:
     """The columns that tell the file's bets apart."""
     if options.keno:
@@ -284,7 +284,7 @@ def _bet_columns(
 
 
 def _with_counts(
-    table: Table, columns: Columns, rows: list[Row], lines: list[Line], options: Options
+    table: InputTable, columns: Columns, rows: list[Row], lines: list[Line], options: Options
 ) -> list[Line]:
     """Ticket counts beside the chances check them, and take their place where their total is known."""
     if "probability" not in columns.numbers:
@@ -305,7 +305,7 @@ def _with_counts(
     ]
 
 
-def read_lines(table: Table, options: Options, note: Note, picks: int = 0) -> Lines:
+def read_lines(table: InputTable, options: Options, note: TakeNote, picks: int = 0) -> Lines:
     """A table with a row for each outcome. `picks` are those of a keno table that has no column of them."""
     columns = find_columns(table, options, needs_picks=not picks)
     used = [*columns.bets, columns.outcome, *columns.numbers.values()]
@@ -356,7 +356,7 @@ def read_lines(table: Table, options: Options, note: Note, picks: int = 0) -> Li
 
 
 def grid_nets(
-    table: Table, prizes: Mapping[tuple[int, int], Prize], options: Options, note: Note
+    table: InputTable, prizes: Mapping[tuple[int, int], Prize], options: Options, note: TakeNote
 ) -> tuple[dict[tuple[int, int], Fraction], PrizeStake]:
     """The net units, by row and column, of pays that no heading describes: a keno grid's or a plinko board's."""
     says_to_one = SAYS_TO_ONE.search(words_of(" ".join([*(row.text for row in table.titles), *table.header])))

@@ -26,7 +26,7 @@ from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind, cell_text, trimmed
 from oddsdb.intake.tables.sources import Source, name_of
-from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell
 from oddsdb.intake.values.payouts import MAX_PAYOUT
 from oddsdb.paytables.options import Options
@@ -88,7 +88,7 @@ def _is_round(row: Row) -> bool:
     return numbers > 1 or (numbers == 1 and len(row.filled) > 2)
 
 
-def _find_columns(source: Source, options: Options, note: Note) -> tuple[Table, _Columns]:
+def _find_columns(source: Source, options: Options, note: TakeNote) -> tuple[InputTable, _Columns]:
     roles = [
         Role("weight", "--weight-column", _WEIGHT, options.weight_column),
         Role("payout", "--multiplier-column", _PAYOUT, options.multiplier_column),
@@ -128,13 +128,13 @@ def _find_columns(source: Source, options: Options, note: Note) -> tuple[Table, 
     return table, _Columns()
 
 
-def _too_long(table: Table) -> OddsError:
+def _too_long(table: InputTable) -> OddsError:
     return OddsError(
         f"{table} has more than the limit of {MAX_ROWS:,} rows. Merge rows with the same payout."
     )
 
 
-def _lines(table: Table) -> tuple[pl.DataFrame, str]:
+def _lines(table: InputTable) -> tuple[pl.DataFrame, str]:
     """Each `line` below the header that is not blank, with its `row`, and what parts its cells."""
     if table.file and table.delimiter:
         with table.file.text() as file:
@@ -188,7 +188,7 @@ def _whole(cell: Cell, read: ReadNumber, what: str, most: int) -> Decimal:
     return number
 
 
-def _as_rows(table: Table, lines: pl.DataFrame, delimiter: str) -> Iterator[Row]:
+def _as_rows(table: InputTable, lines: pl.DataFrame, delimiter: str) -> Iterator[Row]:
     for number, line in lines.iter_rows():
         (cells,) = csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True)
         if (row := table.checked(trimmed(number, list(map(cell_text, cells))))).cells:
@@ -196,7 +196,7 @@ def _as_rows(table: Table, lines: pl.DataFrame, delimiter: str) -> Iterator[Row]
 
 
 def _other_rows(
-    table: Table, rows: Iterator[Row], columns: _Columns, options: Options, note: Note
+    table: InputTable, rows: Iterator[Row], columns: _Columns, options: Options, note: TakeNote
 ) -> tuple[Counter[int], list[str], int | None]:
     """The weight of each payout, the ids, and the first row with an exponent, which stands for dropped digits."""
     first = list(islice(rows, _SAMPLE_ROWS))
@@ -222,7 +222,7 @@ def _other_rows(
     return +weights, ids, first_rounded
 
 
-def _read_weights(source: Source, options: Options, note: Note) -> Weights:
+def _read_weights(source: Source, options: Options, note: TakeNote) -> Weights:
     table, columns = _find_columns(source, options, note)
     table = table.using(columns, summed=columns, skipped=options.skip_rows)
     (lines, delimiter), width = _lines(table), len(table.header)

@@ -13,7 +13,7 @@ from oddsdb.intake.tables.number_columns import number_columns
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind
 from oddsdb.intake.tables.sources import Source, as_file
-from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell
 from oddsdb.paytables.columns import PROBABILITY, WEIGHT, has_payouts, roles
 from oddsdb.paytables.lines import Line, Lines, grid_nets, name_in, read_lines
@@ -49,7 +49,7 @@ def _row_kind(row: Row) -> RowKind | None:
     return RowKind.DATA if _is_board(row) and not row.is_total else None
 
 
-def _boards_in_rows(table: Table, options: Options, note: Note) -> Lines | None:
+def _boards_in_rows(table: InputTable, options: Options, note: TakeNote) -> Lines | None:
     """Each row is a board as the game shows it, behind its name if there are several. None for any other table."""
     # Where the header numbers the buckets, the columns before them hold names, even if those are numbers.
     numbered = [n for n, heading in enumerate(table.header) if re.fullmatch(r"[-+−]?\d+", heading)]
@@ -90,7 +90,7 @@ def _boards_in_rows(table: Table, options: Options, note: Note) -> Lines | None:
     return Lines(table, lines, stake)
 
 
-def read_plinko(source: Source, options: Options, note: Note) -> Lines:
+def read_plinko(source: Source, options: Options, note: TakeNote) -> Lines:
     file = as_file(source)
     table = open_table(file, roles(options), options.sheet)
     if not has_payouts(table, options) or _is_board(Row(0, table.header)):
@@ -100,7 +100,7 @@ def read_plinko(source: Source, options: Options, note: Note) -> Lines:
     return read_lines(table, options, note)
 
 
-def plinko_outcomes(lines: Sequence[Line], note: Note) -> list[Outcome]:
+def plinko_outcomes(lines: Sequence[Line], note: TakeNote) -> list[Outcome]:
     """Buckets stand in the order of their numbers, from 0 or from 1, or else in that of the rows."""
     if not 2 <= len(lines) <= MAX_BUCKETS:
         raise OddsError(f"There are {len(lines):,} buckets. A plinko board has from 2 to {MAX_BUCKETS}.")

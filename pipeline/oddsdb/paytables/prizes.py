@@ -10,7 +10,7 @@ from typing import TypeVar
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.number_columns import ReadNumber
-from oddsdb.intake.tables.table import Note
+from oddsdb.intake.tables.table import TakeNote
 from oddsdb.intake.values.numbers import CENT_MARKS, Cell, has_currency, plain_text, scale_word
 from oddsdb.intake.values.payouts import MAX_PAYOUT, marked_net
 from oddsdb.paytables.cells import ratio
@@ -72,7 +72,7 @@ def net_units(
     basis: Basis | None,
     stake: Fraction,
     place: Callable[[Key], str],
-    note: Note,
+    note: TakeNote,
 ) -> dict[Key, Fraction]:
     """Bare numbers are amounts for `stake`."""
     bare = {row: prize.number for row, prize in prizes.items() if prize.is_bare}

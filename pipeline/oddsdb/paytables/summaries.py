@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import words_of
 from oddsdb.intake.tables.rows import RowKind, is_total
-from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.tables.table import InputTable, TakeNote
 
 _OUTCOME_WORDS = ("push", "tie", "draw", "stake back", "money back", "unentschieden")
 # A sum of printed chances may miss by this share, through their rounding.
@@ -56,7 +56,7 @@ class Sums(NamedTuple):
 
 @dataclass(frozen=True)
 class Rules:
-    table: Table
+    table: InputTable
     has_weights: bool
     # The chance or weight of all outcomes, where the rows need not add up to it.
     whole: float | None
@@ -64,7 +64,7 @@ class Rules:
     stakes: Sequence[float]
     # The rows that the user has called outcomes.
     outcome_rows: Sequence[int]
-    note: Note
+    note: TakeNote
 
     def adds_up(self, row: Figures, others: Sums, loosely: bool = False) -> bool:
         room = 1e-12 if self.has_weights and not loosely else _ROUNDED_SUM

@@ -15,7 +15,7 @@ from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind
 from oddsdb.intake.tables.sources import Source
-from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prize_stake import prize_stake
@@ -78,7 +78,7 @@ def _is_pay_row(row: Row, above: list[Row], hand: int, listed: list[Hand | None]
     return is_under_header or hand_named(label) not in (None, *listed) or any(map(_is_number, row.cells))
 
 
-def _find_table(source: Source, options: Options) -> tuple[Table, int]:
+def _find_table(source: Source, options: Options) -> tuple[InputTable, int]:
     """The table and its column of hands. A machine's glass has no header, so it is known by its rows."""
     table = open_table(source, [], options.sheet, lambda row: _hand_at(row) is not None)
     rows = [row for row in table.first_rows if row.cells]
@@ -96,7 +96,7 @@ def _find_table(source: Source, options: Options) -> tuple[Table, int]:
     return table if any(table.header) else replace(table, header=("",) * width), hand
 
 
-def _by_position(places: list[int], rows: list[Row], table: Table) -> Coins:
+def _by_position(places: list[int], rows: list[Row], table: InputTable) -> Coins:
     """Five columns without headings are for 1 to 5 coins, in the direction in which the pays rise."""
     for order in (places, places[::-1]):
         for row in rows:
@@ -110,7 +110,7 @@ def _by_position(places: list[int], rows: list[Row], table: Table) -> Coins:
     )
 
 
-def _pay_columns(table: Table, hand: int, options: Options, note: Note) -> Coins:
+def _pay_columns(table: InputTable, hand: int, options: Options, note: TakeNote) -> Coins:
     rows = [row for row in table.sample() if hand_named(str(row.at(hand)))]
     headings = [
         *table.header,
@@ -134,7 +134,7 @@ def _pay_columns(table: Table, hand: int, options: Options, note: Note) -> Coins
     return coins
 
 
-def _pay_rows(table: Table, hand: int, coins: Coins, note: Note) -> list[Row]:
+def _pay_rows(table: InputTable, hand: int, coins: Coins, note: TakeNote) -> list[Row]:
     def own_kind(row: Row) -> RowKind | None:
         # A pay that has slipped into the hand's cell is refused later.
         if hand_named(label := str(row.at(hand))) or hand_named(label.rstrip("0123456789 ;,")):
@@ -152,7 +152,7 @@ def _pay_rows(table: Table, hand: int, coins: Coins, note: Note) -> list[Row]:
     return rows
 
 
-def _hands(table: Table, rows: Sequence[Row], column: int, options: Options) -> dict[Hand, Row]:
+def _hands(table: InputTable, rows: Sequence[Row], column: int, options: Options) -> dict[Hand, Row]:
     names = [str(row.at(column)) for row in rows]
     has_natural = options.wild and any(map(says_natural, names))
     hands: dict[Hand, Row] = {}
@@ -187,7 +187,7 @@ def _stake_of(
     return prize_stake(prizes, replace(options, stake=None), str(column), column.heading, (), shown).amount
 
 
-def _pays(column: NumberColumn, coins: Coins, options: Options, note: Note) -> dict[int, Fraction]:
+def _pays(column: NumberColumn, coins: Coins, options: Options, note: TakeNote) -> dict[int, Fraction]:
     """By row, for each coin and with the stake included."""
 
     def parse(cell: Cell, read: ReadNumber) -> Prize:
@@ -212,7 +212,7 @@ def _pays(column: NumberColumn, coins: Coins, options: Options, note: Note) -> d
     return {number: net + 1 for number, net in nets.items()}
 
 
-def _note_gaps(machine: Machine, table: Table, note: Note) -> None:
+def _note_gaps(machine: Machine, table: InputTable, note: TakeNote) -> None:
     kinds = {hand.kind for hand in machine.hands}
     wild_kinds = {None: (), "joker": ("wild_royal_flush", "five_of_a_kind")}
     usual = [*_USUAL, *wild_kinds.get(machine.wild, ("four_deuces", "wild_royal_flush", "five_of_a_kind"))]
@@ -222,7 +222,7 @@ def _note_gaps(machine: Machine, table: Table, note: Note) -> None:
         )
 
 
-def read_machine(path: Source, options: Options, note: Note) -> Machine:
+def read_machine(path: Source, options: Options, note: TakeNote) -> Machine:
     """The machine as it pays for the most coins."""
     table, hand_column = _find_table(path, options)
     coins = _pay_columns(table, hand_column, options, note)

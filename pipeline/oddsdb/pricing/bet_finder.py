@@ -73,12 +73,14 @@ class BetFinder:
         self._known = games_for_reading(stored, overrides)
         require_known_overrides(self._overrides, self._known.stages.values())
         self._games = {name: found.game for name, found in self._known.games.items() if found.game.bets}
-        self._settings = {name: _Deferred(partial(self._read_settings, name)) for name in self._games}
+        self._settings: dict[str, Settings] = {
+            name: _Deferred(partial(self._read_settings, name)) for name in self._games
+        }
         self._users_prefixes = {game.game: game.stage for game in stored.games if game.origin != "oddsdb"}
-        for name, settings in self._settings.items():
-            # A wrong value in an override is refused even if no id needs it.
-            if self._is_overridden(name):
-                len(settings)
+        # These are read now, so that a wrong value is refused even if no id needs it.
+        self._settings |= {
+            name: self._read_settings(name) for name in self._games if self._is_overridden(name)
+        }
         self._owner = cache(self._find_owner)
         self._built, self._unbuilt = cache(self._list_built), cache(self._list_unbuilt)
 

@@ -21,7 +21,7 @@ from oddsdb.intake.values.typed import Number
 from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options
 from oddsdb.pricing.bet_finder import BetFinder, bet_finder
 from oddsdb.pricing.paid_bets import Staked, as_paid
-from oddsdb.pricing.sources import Bets, BetSource, bet_sources, identity, names_apart
+from oddsdb.pricing.sources import Bets, BetSource, bet_sources, names_apart, source_key
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.settings.house import house_settings
@@ -140,7 +140,7 @@ class Resolver:
             raise OddsError(
                 f"--prizes-for is for all paytables, and {file} is played at another stake. Instead, {_BUILD_IT}."
             )
-        return replace(options, game=self._game_names.get(identity(file), self.reading.game), played=played)
+        return replace(options, game=self._game_names.get(source_key(file), self.reading.game), played=played)
 
     def read(self, file: Source, played: PlayedStakes = NOT_PLAYED) -> OwnGame:
         options = self.options_of(file, played)

@@ -55,14 +55,14 @@ def bet_sources(bets: Bets | None) -> list[BetSource]:
     return list(map(source, several(bets)))
 
 
-def identity(source: Source) -> object:
+def source_key(source: Source) -> object:
     return os.path.realpath(source) if isinstance(source, Path) else id(source)
 
 
 def names_apart(
     sources: Sequence[Source], taken: Collection[str] = (), game: str | None = None
 ) -> dict[object, str]:
-    """A name for each source that would share its game with another, or with a `taken` one. By `identity`.
+    """A name for each source that would share its game with another, or with a `taken` one. By `source_key`.
 
     Files of one name are told apart by their folders, their extensions or else a number.
 
@@ -71,7 +71,7 @@ def names_apart(
     """
     rivals: dict[str, dict[object, Source]] = {}
     for source in sources:
-        rivals.setdefault(game_name(source, Options(game=game)), {}).setdefault(identity(source), source)
+        rivals.setdefault(game_name(source, Options(game=game)), {}).setdefault(source_key(source), source)
     names: dict[object, str] = {}
     used = {*taken, *rivals, *RESERVED}
     for shared, group in rivals.items():

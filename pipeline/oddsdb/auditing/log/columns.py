@@ -11,7 +11,7 @@ from typing import NamedTuple
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import Role, is_among, listed
 from oddsdb.intake.tables.lookalikes import looks_like, refuse_mix_as_log
-from oddsdb.intake.tables.table import Table
+from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.dates import PERIODS, Order
 from oddsdb.intake.values.numbers import MISSING, Cell, Mark, readings
 
@@ -129,7 +129,7 @@ def _last_part(heading: str) -> str:
     return heading.rpartition(".")[2]
 
 
-def _first_cells(table: Table, column: int) -> list[Cell]:
+def _first_cells(table: InputTable, column: int) -> list[Cell]:
     return [row.at(column) for row in table.first_rows if row.number > table.header_row and row.cells]
 
 
@@ -173,7 +173,7 @@ def _signs(heading: str, cells: Sequence[Cell], stakes: Sequence[Cell]) -> _Sign
     return signs if signs.loses_the_stake or (signs.is_named_so and may_lose) else None
 
 
-def _suggested_payout(table: Table, stake: int | None) -> str | None:
+def _suggested_payout(table: InputTable, stake: int | None) -> str | None:
     stakes = [] if stake is None else _first_cells(table, stake)
     each = (
         (_signs(text, _first_cells(table, n), stakes), text)
@@ -192,7 +192,7 @@ def _suggested_payout(table: Table, stake: int | None) -> str | None:
     return as_payout if signs.has_zeros and not signs.has_gaps else f"{as_profit} {as_payout}"
 
 
-def _missing(table: Table, name: str, stake: int | None = None) -> OddsError:
+def _missing(table: InputTable, name: str, stake: int | None = None) -> OddsError:
     if name == "payout" and (suggested := _suggested_payout(table, stake)):
         return OddsError(f"{table} has no payout column. {suggested}")
     headings = ", ".join(repr(heading[:30]) for heading in table.header[:15]) + ", ..." * (
@@ -202,19 +202,19 @@ def _missing(table: Table, name: str, stake: int | None = None) -> OddsError:
     return lookalike or OddsError(f"{table} has no {name} column among {headings}. {_CURES[name]}")
 
 
-def _time(table: Table, options: LogOptions) -> int:
+def _time(table: InputTable, options: LogOptions) -> int:
     if (column := table.claim(options.tiers("time")).get("time")) is None:
         raise _missing(table, "time")
     return column
 
 
-def _named(table: Table, role: Role) -> int:
+def _named(table: InputTable, role: Role) -> int:
     if (column := role.find(table.header, table)) is None:
         raise OddsError(f"{role.option} has an empty name. Name a column.")
     return column
 
 
-def _bust(table: Table, options: LogOptions) -> int | None:
+def _bust(table: InputTable, options: LogOptions) -> int | None:
     """Under the same headings, a column of yes and no or of 0 and 1 says only whether a round was lost."""
     role = Role("bust", "--bust-column", listed(_BUSTS), options.bust_column)
     if options.bust_column is not None:
@@ -230,7 +230,7 @@ def _bust(table: Table, options: LogOptions) -> int | None:
     return role.find(header, table) if options.steps_taken else next(iter(found), None)
 
 
-def _group(table: Table, options: LogOptions, name: str) -> Group:
+def _group(table: InputTable, options: LogOptions, name: str) -> Group:
     """A column that is called `week` or `month` is taken as it is, unless a time column was named."""
     role, period = Role("group", "--by", (), name), name.strip().lower()
     if period in PERIODS and (options.time_column or not role.matches(table.header)):
@@ -238,7 +238,7 @@ def _group(table: Table, options: LogOptions, name: str) -> Group:
     return Group(_named(table, role))
 
 
-def _require_no_stakes(table: Table, options: LogOptions, used: Sequence[int]) -> None:
+def _require_no_stakes(table: InputTable, options: LogOptions, used: Sequence[int]) -> None:
     """For `--stake`."""
     if options.stake_column is not None:
         raise OddsError(f"Give either --stake or --stake-column. {_PRIZES_FOR}")
@@ -256,7 +256,7 @@ def _require_no_stakes(table: Table, options: LogOptions, used: Sequence[int]) -
         )
 
 
-def find_columns(table: Table, options: LogOptions) -> LogColumns:
+def find_columns(table: InputTable, options: LogOptions) -> LogColumns:
     needed = ["stake"] * (not options.stake) + ["payout"] + ["bet"] * (options.bet is None)
     found = table.claim(role for name in needed for role in options.tiers(name))
     missing = [name for name in needed if name not in found]

@@ -10,6 +10,7 @@ from typing import Any
 
 from oddsdb.core.arrays import Array, Random
 from oddsdb.core.errors import OddsError
+from oddsdb.intake.values.typed import several
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -62,6 +63,14 @@ def _chart_order(combo: Combo) -> tuple[int, int, bool, int, int]:
 # AA, AKs, AKo, AQs, ... 22, with the combos of a class next to each other.
 COMBOS: tuple[Combo, ...] = tuple(sorted(((a, b) for a in DECK for b in range(a)), key=_chart_order))
 HANDS = tuple(dict.fromkeys(map(hand_name, COMBOS)))
+
+
+# As a caller gives them: "AsKh" or ["As", "Kh"].
+Cards = str | Sequence[str]
+
+
+def cards_text(cards: Cards) -> str:
+    return " ".join(map(str, several(cards)))
 
 
 def parse_cards(text: str, what: str, skipped: re.Pattern[str] | None = None) -> list[int]:

@@ -21,6 +21,9 @@ MAX_FILES, MAX_BETS = 100, 2_000
 _HASHED_BYTES = 2**28
 # A file's entry is its options, and these.
 _OWN_KEYS = ("file", "sha256")
+_OPTIONS_AS_KEYS = (
+    "In the settings an option is a key of the file's entry: --rest-loses is rest_loses = true."
+)
 
 
 def _options(entry: Settings) -> Options:
@@ -88,10 +91,9 @@ def bets(settings: Settings) -> Iterator[Bet | Note]:
         try:
             game = read_game(Path(entry["file"]), name, _options(entry))
         except OddsError as error:
-            hint = (
-                " In the settings an option is a key of the file's entry: --rest-loses is rest_loses = true."
-            )
-            raise OddsError(f"{error}{hint * (' --' in str(error))}") from error
+            if is_slot(Path(entry["file"])):
+                raise
+            raise OddsError(f"{error} {_OPTIONS_AS_KEYS}") from error
         if (count := count + len(game.bets)) > MAX_BETS:
             raise OddsError(f"The files in [own_games] hold more than the limit of {MAX_BETS:,} bets.")
         yield from map(Note, game.notes)

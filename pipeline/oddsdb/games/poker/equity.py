@@ -10,7 +10,15 @@ import polars as pl
 from oddsdb.core.arrays import Ints
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards.deck import COMBOS, DECK, card_name, parse_cards, refuse_repeats
+from oddsdb.equipment.cards.deck import (
+    COMBOS,
+    DECK,
+    Cards,
+    card_name,
+    cards_text,
+    parse_cards,
+    refuse_repeats,
+)
 from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, strength
 from oddsdb.games.poker.matchups import hand_ranking
 from oddsdb.games.poker.ranges import parse_range
@@ -20,10 +28,10 @@ from oddsdb.intake.values.typed import parse_whole
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 
 
-def _spot(ranges: Sequence[str], board: str, dead: str, progress: Progress) -> Spot:
+def _spot(ranges: Sequence[str], board: Cards, dead: Cards, progress: Progress) -> Spot:
     if isinstance(ranges, str) or not 2 <= len(ranges) <= 9:
         raise OddsError('Give two to nine ranges, and put quotes around one with spaces: "QQ+ AKs" random.')
-    shown, gone = parse_cards(board, "board"), parse_cards(dead, "dead cards")
+    shown, gone = parse_cards(cards_text(board), "board"), parse_cards(cards_text(dead), "dead cards")
     if len(shown) not in (0, 3, 4, 5):
         raise OddsError(
             f"A board has three to five cards, not {len(shown)}. Cards that are only out of play are --dead."
@@ -42,8 +50,8 @@ def _spot(ranges: Sequence[str], board: str, dead: str, progress: Progress) -> S
 def equity(
     ranges: Sequence[str],
     *,
-    board: str = "",
-    dead: str = "",
+    board: Cards = "",
+    dead: Cards = "",
     seed: int | str = 0,
     progress: Progress = SILENT,
 ) -> pl.DataFrame:
@@ -138,7 +146,9 @@ class _Race:
                     }
 
 
-def outs(ranges: Sequence[str], *, board: str, dead: str = "", progress: Progress = SILENT) -> pl.DataFrame:
+def outs(
+    ranges: Sequence[str], *, board: Cards, dead: Cards = "", progress: Progress = SILENT
+) -> pl.DataFrame:
     """The next cards that put the first player ahead (`clean`) or level (`split`), or improve in vain (`dirty`).
 
     Against ranges, ahead means ahead of more than half of what the opponents can hold.

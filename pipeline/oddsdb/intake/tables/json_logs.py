@@ -22,7 +22,7 @@ from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.headers import Role
 from oddsdb.intake.tables.rows import Row, cell_text
 from oddsdb.intake.tables.sources import TableFile
-from oddsdb.intake.tables.table import MAX_COLUMNS, Table
+from oddsdb.intake.tables.table import MAX_COLUMNS, InputTable
 from oddsdb.intake.values.numbers import TYPED, Cell
 
 # The columns are the keys of this many first rows.
@@ -94,7 +94,7 @@ def _rows(file: TableFile, prefix: str, columns: Sequence[Keys]) -> Iterator[Row
 
 
 @dataclass(frozen=True)
-class JsonTable(Table):
+class JsonTable(InputTable):
     """`keys` has the way to each column's value within a row."""
 
     prefix: str = LINES

@@ -11,7 +11,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import Role, listed, words_of
 from oddsdb.intake.tables.rows import Row
 from oddsdb.intake.tables.sources import TableFile
-from oddsdb.intake.tables.table import Table
+from oddsdb.intake.tables.table import InputTable
 
 Texts = Sequence[Sequence[str]]
 
@@ -124,7 +124,7 @@ def _has_no_header(header: Sequence[str], rows: Texts) -> bool:
     return bool(first) and first == second
 
 
-def looks_like(table: Table, wanted: Literal["paytable", "log", "mix"]) -> OddsError | None:
+def looks_like(table: InputTable, wanted: Literal["paytable", "log", "mix"]) -> OddsError | None:
     """The refusal for a table that lacks the wanted columns because it is something else, if that shows."""
     header, rows = table.header, [[str(cell) for cell in row.cells] for row in table.sample()]
     words = " , ".join(map(words_of, header))
@@ -164,7 +164,7 @@ def _counts_many_rounds(rows: Sequence[Row], rounds: int, payout: int) -> bool:
     return bool(rows) and not is_numbering and min(many, paying) >= len(rows) / 2
 
 
-def refuse_mix_as_log(table: Table, payout: int | None) -> None:
+def refuse_mix_as_log(table: InputTable, payout: int | None) -> None:
     """`payout` is the log's column of payouts, or None if the table cannot be read as a log."""
 
     def matching(*tiers: str) -> list[int]:

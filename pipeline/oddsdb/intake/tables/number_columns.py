@@ -9,7 +9,7 @@ from typing import TypeVar
 from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.tables.headers import heading_scale, words_of
 from oddsdb.intake.tables.rows import Row
-from oddsdb.intake.tables.table import Note, Table
+from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import (
     Cell,
     Mark,
@@ -29,12 +29,12 @@ _MOST_KEPT = 100_000
 
 @dataclass
 class NumberColumn:
-    table: Table
+    table: InputTable
     place: int
     rows: Sequence[Row]
     mark: Mark | None
     # Set while the mark is that of other columns, and no cell has depended on it yet.
-    note: Note | None = None
+    note: TakeNote | None = None
 
     @property
     def heading(self) -> str:
@@ -102,7 +102,7 @@ class NumberColumn:
 
 
 def number_columns(
-    table: Table, rows: Sequence[Row], places: Iterable[int], given: Mark | None, note: Note
+    table: InputTable, rows: Sequence[Row], places: Iterable[int], given: Mark | None, note: TakeNote
 ) -> dict[int, NumberColumn]:
     """A column's decimal mark is the `given` one, or the one that its cells show, or that of the other columns."""
     shown = {place: marks_shown(row.at(place) for row in rows) for place in places}

@@ -21,7 +21,7 @@ from oddsdb.intake.tables.lookalikes import refuse_other_format, refuse_other_te
 from oddsdb.intake.tables.merged_cells import two_row_header
 from oddsdb.intake.tables.rows import Row, frame_rows, text_rows
 from oddsdb.intake.tables.sources import Source, TableFile, as_file
-from oddsdb.intake.tables.table import MAX_COLUMNS, Table
+from oddsdb.intake.tables.table import MAX_COLUMNS, InputTable
 from oddsdb.intake.tables.workbooks import worksheets
 
 MAX_BYTES = 20 * 2**20
@@ -34,32 +34,34 @@ _DELIMITERS = ",;\t| "
 IsData = Callable[[Row], object]
 
 
-def _with_first_rows(table: Table, rows: Iterable[Row] | None = None) -> Table:
+def _with_first_rows(table: InputTable, rows: Iterable[Row] | None = None) -> InputTable:
     return replace(table, first_rows=tuple(islice(rows or table.every_row(), _FIRST_ROWS)))
 
 
-def _of_frame(name: str, frame: pl.DataFrame) -> Table:
-    return _with_first_rows(Table(name, every_row=partial(frame_rows, frame), frame=frame))
+def _of_frame(name: str, frame: pl.DataFrame) -> InputTable:
+    return _with_first_rows(InputTable(name, every_row=partial(frame_rows, frame), frame=frame))
 
 
-def _in_workbook(file: TableFile, sheet: str | None) -> list[Table]:
+def _in_workbook(file: TableFile, sheet: str | None) -> list[InputTable]:
     sheets = worksheets(file)
     chosen = [each for each in sheets if sheet is None or each.name.casefold() == sheet.strip().casefold()]
     if sheet is not None and not chosen:
         raise OddsError(f"{file.name}: {unknown('sheet', sheet, [each.name for each in sheets])}")
     tables = (
-        Table(f"{file.name}, sheet {each.name!r}", file, every_row=each.rows, worksheet=each, sheet=each.name)
+        InputTable(
+            f"{file.name}, sheet {each.name!r}", file, every_row=each.rows, worksheet=each, sheet=each.name
+        )
         for each in chosen
     )
     return list(map(_with_first_rows, tables))
 
 
-def _in_markdown(file: TableFile, sheet: str | None) -> list[Table]:
+def _in_markdown(file: TableFile, sheet: str | None) -> list[InputTable]:
     starts, prose = markdown.outline(file)
     tables = {}
     for number, start in enumerate(starts, 1):
         rows = partial(markdown.table_rows, file, start)
-        table = Table(file.name, file, every_row=rows, prose=prose, sheet=str(number))
+        table = InputTable(file.name, file, every_row=rows, prose=prose, sheet=str(number))
         tables[str(number)] = _with_first_rows(table, rows(whole=False))
     if sheet is None or len(tables) < 2:
         return list(tables.values())
@@ -70,17 +72,17 @@ def _in_markdown(file: TableFile, sheet: str | None) -> list[Table]:
     return [tables[sheet.strip()]]
 
 
-def _under_each_delimiter(file: TableFile) -> Iterator[Table]:
+def _under_each_delimiter(file: TableFile) -> Iterator[InputTable]:
     for delimiter in _DELIMITERS:
         rows = partial(text_rows, file, delimiter)
         # Under the wrong delimiter a quote may never close.
         with suppress(OddsError):
             yield _with_first_rows(
-                Table(file.name, file, every_row=rows, delimiter=delimiter), rows(whole=False)
+                InputTable(file.name, file, every_row=rows, delimiter=delimiter), rows(whole=False)
             )
 
 
-def _readings(source: TableFile | pl.DataFrame, sheet: str | None, max_bytes: int) -> list[list[Table]]:
+def _readings(source: TableFile | pl.DataFrame, sheet: str | None, max_bytes: int) -> list[list[InputTable]]:
     """For each table of the source, the ways to part its rows into cells."""
     if isinstance(source, pl.DataFrame):
         if not source.columns:
@@ -98,7 +100,7 @@ def _readings(source: TableFile | pl.DataFrame, sheet: str | None, max_bytes: in
     return [[table] for table in _in_markdown(source, sheet)] or [list(_under_each_delimiter(source))]
 
 
-def _under_each_header(table: Table, roles: Sequence[Role]) -> Iterator[Table]:
+def _under_each_header(table: InputTable, roles: Sequence[Role]) -> Iterator[InputTable]:
     """With each of the first rows as its header, or two rows that merged cells join. Likelier ones come first."""
     first = table.first_rows[: MAX_TITLE_ROWS + 1]
     merges = [m for m in table.worksheet.merges if m.rows.start <= len(first)] if table.worksheet else []
@@ -117,24 +119,24 @@ def _under_each_header(table: Table, roles: Sequence[Role]) -> Iterator[Table]:
     yield from grouped
 
 
-def _named(table: Table, roles: Sequence[Role]) -> set[int]:
+def _named(table: InputTable, roles: Sequence[Role]) -> set[int]:
     return {column for role in roles for column in role.matches(table.header)[: role.count]}
 
 
-def _best(tables: Iterable[Table], roles: Sequence[Role]) -> Table | None:
+def _best(tables: Iterable[InputTable], roles: Sequence[Role]) -> InputTable | None:
     """The first whose header names the most roles. Among those that name none, the widest."""
 
-    def score(table: Table) -> tuple[int, int]:
+    def score(table: InputTable) -> tuple[int, int]:
         named = len(_named(table, roles))
         return named, 0 if named else len(table.header)
 
     return max(tables, key=score, default=None)
 
 
-def _by_its_cells(readings: list[Table], is_data: IsData) -> Table | None:
+def _by_its_cells(readings: list[InputTable], is_data: IsData) -> InputTable | None:
     """The reading with the most rows of data, from the first of them."""
 
-    def data(table: Table) -> list[Row]:
+    def data(table: InputTable) -> list[Row]:
         # A frame whose columns have no names numbers them, and that is no row.
         numbering = Row(0, tuple(map(str, range(table.frame.width)))) if table.frame is not None else None
         return [row for row in table.first_rows if row != numbering and is_data(row)]
@@ -147,13 +149,15 @@ def _by_its_cells(readings: list[Table], is_data: IsData) -> Table | None:
     return table.starting_at(data(table)[0])
 
 
-def _has_figures(table: Table, roles: Sequence[Role]) -> bool:
+def _has_figures(table: InputTable, roles: Sequence[Role]) -> bool:
     """Whether two of its named columns hold numbers."""
     rows = table.sample()
     return sum(any(re.search(r"\d", str(row.at(n))) for row in rows) for n in _named(table, roles)) > 1
 
 
-def _found(readings: list[Table], roles: Sequence[Role], is_data: IsData | None) -> tuple[Table | None, bool]:
+def _found(
+    readings: list[InputTable], roles: Sequence[Role], is_data: IsData | None
+) -> tuple[InputTable | None, bool]:
     """The best reading of one table, and whether it is of the kind that is wanted."""
     unspaced = [table for table in readings if table.delimiter != " "]
     headed = _best((each for table in unspaced for each in _under_each_header(table, roles)), roles)
@@ -176,7 +180,7 @@ def open_tables(
     sheet: str | None = None,
     is_data: IsData | None = None,
     max_bytes: int = MAX_BYTES,
-) -> list[Table]:
+) -> list[InputTable]:
     """Each table whose header names two of the roles. If there is none, the closest, whose faults the caller names.
 
     `is_data` knows a row of data by its cells, for a kind of table that needs no header.
@@ -191,7 +195,7 @@ def open_tables(
     raise OddsError(f"{name} has no table. Give a file with a header and rows.")
 
 
-def only_one(tables: Sequence[Table], option: str = "--sheet") -> Table:
+def only_one(tables: Sequence[InputTable], option: str = "--sheet") -> InputTable:
     first, *others = tables
     if others and first.file:
         names = (
@@ -209,6 +213,6 @@ def open_table(
     sheet: str | None = None,
     is_data: IsData | None = None,
     max_bytes: int = MAX_BYTES,
-) -> Table:
+) -> InputTable:
     """As `open_tables`, for a caller that takes one table."""
     return only_one(open_tables(source, roles, sheet, is_data, max_bytes))

@@ -27,7 +27,7 @@ from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import RowKind, trimmed
 from oddsdb.intake.tables.sources import TableFile
 from oddsdb.intake.tables.sql_numbers import cell_of
-from oddsdb.intake.tables.table import Table
+from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.numbers import TYPED
 from oddsdb.runtime.progress import note
 
@@ -72,7 +72,7 @@ class Stream:
         self._may_rewrite = not self._is_parquet
         # The CSV file that DuckDB reads without a rewrite, if any.
         self._csv: Path | None = None
-        self.table: Table
+        self.table: InputTable
         if self._is_parquet:
             self._open_parquet()
             return
@@ -118,7 +118,7 @@ class Stream:
                 f"{self.file.name} cannot be read as Parquet: {first_line(error)}. Export it again."
             ) from error
         first = tuple(trimmed(number, list(map(cell_of, row))) for number, row in enumerate(found, 1))
-        self.table = Table(self.file.name, self.file, header, 0, partial(iter, first), first)
+        self.table = InputTable(self.file.name, self.file, header, 0, partial(iter, first), first)
 
     def _open_text(self) -> None:
         table, width = self.table, len(self.types)

@@ -28,11 +28,11 @@ _SUM = re.compile(rf"{NO_RESULT}(SUM|SUMPRODUCT|SUBTOTAL|AVERAGE)\([^!]*", re.IG
 # A row that was typed with another delimiter, such as Small;2;2 among commas.
 _RUN_TOGETHER = re.compile(r"[^\W\d][;,\t|]-?\d[-\d.,;\t|/%x]*$")
 
-Note = Callable[[str], None]
+TakeNote = Callable[[str], None]
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     """`name` is how messages call it. A table without a header has empty headings."""
 
     name: str
@@ -74,18 +74,18 @@ class Table:
 
     # Where the table lies.
 
-    def headed_by(self, row: Row) -> "Table":
+    def headed_by(self, row: Row) -> "InputTable":
         header = tuple(str(cell)[:200] for cell in row.cells[:MAX_COLUMNS])
         return replace(self, header_row=row.number, header=header)
 
-    def starting_at(self, first: Row, narrowest_header: int = 2) -> "Table":
+    def starting_at(self, first: Row, narrowest_header: int = 2) -> "InputTable":
         """With this as its first row of data. The row above is its header, if that is wide enough."""
         above = [row for row in self.first_rows if row.cells and row.number < first.number]
         if above and len(above[-1].cells) >= narrowest_header:
             return self.headed_by(above[-1])
         return replace(self, header_row=first.number - 1, header=("",) * len(first.cells))
 
-    def turned(self) -> "Table":
+    def turned(self) -> "InputTable":
         """With its first column as its header. Titles and footnotes stay prose."""
         rows = [row for row in self.every_row() if row.cells]
         prose = [row for row in rows if row.is_lone_text]
@@ -103,7 +103,7 @@ class Table:
         )
         return turned.headed_by(next((column for column in columns if column.cells), Row(0, ())))
 
-    def sections(self) -> list["Table"]:
+    def sections(self) -> list["InputTable"]:
         """The table, parted at each title among its rows."""
         rows = list(self.rows())
         titles = [row for row in rows if row.is_lone_text]
@@ -166,7 +166,7 @@ class Table:
 
     def using(
         self, used: Iterable[int | None], summed: Iterable[int | None] = (), skipped: Collection[int] = ()
-    ) -> "Table":
+    ) -> "InputTable":
         """The same table, whose `rows` refuse an error in a `used` column and pass over one elsewhere.
 
         The `summed` columns are added up, so a merged cell in one could count once or in each of its rows.
@@ -211,7 +211,7 @@ class Table:
 
     def body(
         self,
-        note: Note,
+        note: TakeNote,
         own_kind: Callable[[Row], RowKind | None] = lambda row: None,
         *,
         rows: Iterable[Row] | None = None,

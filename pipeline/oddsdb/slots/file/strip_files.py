@@ -13,7 +13,7 @@ from oddsdb.intake.tables.headers import Role, is_among, listed
 from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
 from oddsdb.intake.tables.reader import only_one, open_tables
 from oddsdb.intake.tables.rows import Row, RowKind, is_total
-from oddsdb.intake.tables.table import Table
+from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.toml_file import plain_keys, read_toml
 from oddsdb.intake.values.numbers import Cell
 from oddsdb.runtime.paths import user_path
@@ -83,7 +83,7 @@ def _reel_numbers(cells: Sequence[Cell], pattern: re.Pattern[str] = _REEL_HEADIN
     return {place: int(found["number"]) for place, found in enumerate(headings) if found}
 
 
-def _body(table: Table) -> list[Row]:
+def _body(table: InputTable) -> list[Row]:
     in_strips = {cell for row in table.rows() if len(row.filled) > 1 for cell in row.cells}
 
     def own_kind(row: Row) -> RowKind | None:
@@ -103,7 +103,7 @@ def _body(table: Table) -> list[Row]:
     return rows
 
 
-def _strips(table: Table, rows: list[Row], columns: Sequence[int], is_numbered: bool) -> list[list[str]]:
+def _strips(table: InputTable, rows: list[Row], columns: Sequence[int], is_numbered: bool) -> list[list[str]]:
     """A strip ends at its last symbol. Only stop numbers can show that an empty row is no stop."""
     present = {row.number for row in table.rows()}
     empty = [
@@ -123,7 +123,7 @@ def _strips(table: Table, rows: list[Row], columns: Sequence[int], is_numbered: 
     return strips
 
 
-def _without_padding(table: Table, strips: list[list[str]]) -> list[list[str]]:
+def _without_padding(table: InputTable, strips: list[list[str]]) -> list[list[str]]:
     """What also stands inside a strip is a symbol."""
     for padding in _PADDING:
         cut = [[stop for stop in strip if stop.lower() != padding] for strip in strips]
@@ -133,7 +133,7 @@ def _without_padding(table: Table, strips: list[list[str]]) -> list[list[str]]:
     return strips
 
 
-def _without_headings(table: Table) -> list[list[str]]:
+def _without_headings(table: InputTable) -> list[list[str]]:
     """The first column may number the stops, and the first row the reels. Neither is guessed among numbered symbols."""
     width = max((len(row.cells) for row in table.rows()), default=0)
     table = replace(table, header=("",) * width).using(range(width))
@@ -157,7 +157,7 @@ def _without_headings(table: Table) -> list[list[str]]:
     return _strips(table, rows if is_headed else [top, *rows], columns, is_numbered)
 
 
-def _require_stop_numbers(table: Table, rows: list[Row], column: int) -> None:
+def _require_stop_numbers(table: InputTable, rows: list[Row], column: int) -> None:
     """Anything else left of the reels may be weights, a reel, or the label of a row that is no stop."""
     first = 0 if re.fullmatch(r"[0.]+", str(rows[0].at(column))) else 1
     for number, row in enumerate(rows, first):
@@ -177,7 +177,7 @@ def _count(cell: Cell, read: ReadNumber) -> int:
     return int(count)
 
 
-def _from_counts(table: Table, rows: list[Row], symbols: int, reels: Sequence[int]) -> list[list[str]]:
+def _from_counts(table: InputTable, rows: list[Row], symbols: int, reels: Sequence[int]) -> list[list[str]]:
     for row in (row for row in rows if row.at(symbols) == ""):
         raise OddsError(
             f"{table.place(row.number)} names no symbol. Name it, or if the row is a sum, write Total."
@@ -192,7 +192,7 @@ def _from_counts(table: Table, rows: list[Row], symbols: int, reels: Sequence[in
     return strips
 
 
-def _under_headings(table: Table, reels: dict[int, int], rows_shown: int) -> list[list[str]]:
+def _under_headings(table: InputTable, reels: dict[int, int], rows_shown: int) -> list[list[str]]:
     """No column is passed over but the stop numbers, so that no reel is lost or misplaced."""
     where, numbers = table.place(table.header_row), [str(number) for number in reels.values()]
     if not _counts_up(numbers):
