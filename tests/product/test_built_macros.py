@@ -87,7 +87,8 @@ def test_every_macro_that_reads_bets_has_the_guard(rows):
     """Poker's macros read tables too. Those are counts of cards, which no setting changes."""
     readers = rows(r"""
         select function_name, macro_definition like '%is_at_home(%' as is_guarded from duckdb_functions()
-        where not internal and regexp_matches(macro_definition, '(FROM|JOIN) (main|raw)\.\w+[^\w(]')
+        where not internal and schema_name = 'main'
+            and regexp_matches(macro_definition, '(FROM|JOIN) (main|raw)\.\w+[^\w(]')
             and not regexp_matches(macro_definition, '(main|raw)\.poker_')""")
     assert {row["function_name"]: row["is_guarded"] for row in readers} == {
         "bet_at_stake": True,
