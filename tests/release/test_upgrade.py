@@ -73,6 +73,7 @@ USERS_QUERIES = [
 class Release:
     """The released package, and the folder in which a user ran it."""
 
+    commit: str
     site: Path
     project: Path
 
@@ -258,9 +259,14 @@ def test_the_old_database_gives_the_old_answers(release, cli, monkeypatch, argum
 def test_the_old_database_is_checked_and_charted_as_it_is(release, old_project, cli):
     checks = cli("check", "--format", "json").json
     assert {check["passed"] for check in checks} == {True}
-    assert cli("report", "--out", "book.html").code == 0
+    report = cli("report", "--out", "book.html")
+    assert report.code == 0
     book = Path("book.html").read_text("utf-8")
-    assert [bet_id for bet_id in OWN_BETS if bet_id not in book] == []
+    # The pages of a user's games need a table that the first release lacks, so they are left out with a note.
+    if release.commit == COMMITS[0]:
+        assert "Run `oddsdb build`" in report.err and "roulette" in book
+    else:
+        assert [bet_id for bet_id in OWN_BETS if bet_id not in book] == []
     assert filecmp.cmp(DATABASE, release.project / DATABASE, shallow=False)
 
 
@@ -276,7 +282,8 @@ def test_the_old_database_exports_the_old_sheets(release, tmp_path):
         old, new = (pl.read_csv(Path(folder, name), infer_schema=False) for folder in ("old", "new"))
         new = new.drop("Cut by the cap", strict=False)
         assert new.columns[: old.width] == old.columns, name
-        columns = lasting(name.removesuffix(".csv"), old.columns)
+        # A card's notes state the cap.
+        columns = lasting(name.removesuffix(".csv"), old.drop("About this card", strict=False).columns)
         if name.startswith("wall_blackjack_strategy"):
             # A cell's first letter is the play. The rest is notation, which the chart's legend explains.
             old, new = (chart.with_columns(pl.exclude("Your hand").str.head(1)) for chart in (old, new))
