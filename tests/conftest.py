@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -11,6 +12,9 @@ import oddsdb
 from oddsdb.cli import run
 from oddsdb.runtime.paths import ASSETS
 from oddsdb.warehouse.reading.connections import attach
+
+# Thousands of collected tests make each full collection slow, and by default they come often.
+gc.set_threshold(50_000, 20, 20)
 
 settings.register_profile(
     "seeded",

@@ -19,6 +19,8 @@ from oddsdb import OddsError
 from oddsdb.core.sqltext import identifier
 from support.servers import cluster, postgres, server, sqlite, tiny  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 NOTES = """
     create table "My notes" (Day date, seat integer, note varchar, primary key (seat, day));
     insert into "My notes" values ('2024-02-29', 2, 'cold'), ('2024-02-28', 1, 'hot');

@@ -18,11 +18,12 @@ from support.postgres import PASSWORD
 from support.servers import After, cluster, edition, postgres, server, sqlite, tiny  # noqa: F401
 from support.tools import ROOT
 
+pytestmark = pytest.mark.slow
+
 BOTH = "select a.n, b.n from a, b"
 TEXTS = ["", None, "\\.", "\\N", 'a,"b"\r\n\\.\nc', "'); drop table a; --", "100% ♠ :x", " NULL "]
 
 
-@pytest.mark.slow
 def test_rows_and_the_dashboard_are_those_of_the_database(server, full, connection):
     """Long relations are left out, or cut to their featured bets, to keep this quick."""
     relations = [

@@ -101,17 +101,8 @@ def run_session(cli, full, session):
             assert " ".join(line.split()) in printed, (command, printed)
 
 
-SLOW_PAGES = ("tutorial", "commands", "odds-book", "project")
-
-
-@pytest.mark.parametrize(
-    "page",
-    [
-        pytest.param(page, id=page.stem, marks=[pytest.mark.slow] if page.stem in SLOW_PAGES else [])
-        for page in PAGES
-        if steps(page)
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("page", list(filter(steps, PAGES)), ids=lambda page: page.stem)
 def test_commands_and_python_run(cli, full, page, tmp_path_factory, monkeypatch):
     """Follows a page from the top, in a folder that has a database only if the page needs one.
 

@@ -7,6 +7,8 @@ import pytest
 
 import oddsdb
 
+pytestmark = pytest.mark.slow
+
 DATABASE = "data/odds.duckdb"
 
 
@@ -20,7 +22,6 @@ def games():
     return dict(execute("select bet_id, house_edge from bet_metrics where game != 'coin'"))
 
 
-@pytest.mark.slow
 def test_their_tables_views_and_macros_stay_and_ours_work_around_them(cli):
     execute("""
         create table "Bets" as select 'mine' as bet_id;

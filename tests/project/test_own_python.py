@@ -10,6 +10,8 @@ import pytest
 
 import oddsdb
 
+pytestmark = pytest.mark.slow
+
 
 def edges(db=None):
     return dict(oddsdb.query("select bet_id, house_edge from bet_metrics", db).rows())
@@ -43,7 +45,6 @@ def test_init_says_what_an_existing_settings_file_lacks(cli, write):
     assert Path("oddsdb.toml").read_text() == "[hilo]\nrtp = 0.9\n"
 
 
-@pytest.mark.slow
 def test_an_edit_reruns_what_it_touches(sevens, write):
     write("games/odds.py", "PAYS = 2")
     eights = sevens.replace("sevens", "eights").replace(", 5)", ", PAYS)")
@@ -60,7 +61,6 @@ def test_an_edit_reruns_what_it_touches(sevens, write):
     assert (result.built, result.changed) == ((), True)
 
 
-@pytest.mark.slow
 def test_a_folder_brings_settings_tables_models_macros_checks_sheets_and_charts(cli, sevens, write):
     write(
         "games/duel/__init__.py",
@@ -186,7 +186,6 @@ def test_an_id_is_read_once_for_pricing_play_and_replay(cli, sevens, write):
     assert cli("simulate", "d/x").refused("games/dies.py, line 6")
 
 
-@pytest.mark.slow
 def test_the_database_works_on_a_machine_without_the_folder(cli, sevens, write, monkeypatch):
     write("games/sevens.py", f"open({str(Path('ran').resolve())!r}, 'w').close()\n{sevens}")
     write(
@@ -214,7 +213,6 @@ def test_the_database_works_on_a_machine_without_the_folder(cli, sevens, write, 
     assert not Path("../ran").exists()
 
 
-@pytest.mark.slow
 def test_what_is_deleted_from_its_folder_leaves_the_database(cli, sevens, write):
     write("models/one.sql", "select 1 as one")
     oddsdb.build(["sevens", "coin"])
@@ -233,7 +231,6 @@ def test_what_is_deleted_from_its_folder_leaves_the_database(cli, sevens, write)
         ("tables/sevens.csv", "int(next(Path(__file__).parent.glob('*/*.csv')).read_text()[-1])"),
     ],
 )
-@pytest.mark.slow
 def test_an_edit_beside_a_game_is_noticed(sevens, write, file, reading):
     write("games/sevens.py", "from pathlib import Path\n" + sevens.replace(", 5)", f", {reading})"))
     for payout, edge in ((6, 0), (3, 0.5)):
@@ -265,7 +262,6 @@ def test_a_built_id_has_one_answer(cli, sevens, write, monkeypatch):
     assert cli("simulate", "flip/heads", "--db", "odds.duckdb").refused("takes its code")
 
 
-@pytest.mark.slow
 def test_a_new_project_leaves_a_colleagues_games_and_models_alone(cli, sevens, write, monkeypatch):
     write("games/eights.py", sevens.replace("sevens", "eights"))
     write("floor.csv", "tables\n3\n")
@@ -287,7 +283,6 @@ def test_a_mistyped_folder_is_refused(cli, write):
     assert cli("build", "coin").refused("no folder gmaes")
 
 
-@pytest.mark.slow
 def test_an_installed_package_adds_a_game(sevens, write, monkeypatch):
     Path("oddsdb.toml").unlink()
     write("site/lucky_dice/__init__.py", sevens)

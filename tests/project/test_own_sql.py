@@ -8,10 +8,11 @@ import pytest
 import oddsdb
 from support.toys import game_module
 
+pytestmark = pytest.mark.slow
+
 TABLE = "{{ config(materialized='table') }}\n"
 
 
-@pytest.mark.slow
 def test_a_table_that_joins_one_games_bets_to_all_bets_follows_every_game(sevens, write):
     write(
         "models/cheaper_than_red.sql",
@@ -29,7 +30,6 @@ def test_a_table_that_joins_one_games_bets_to_all_bets_follows_every_game(sevens
     assert oddsdb.query("from cheaper_than_red order by 1").rows() == [("coin/fair",), ("coin/toss",)]
 
 
-@pytest.mark.slow
 def test_a_table_is_kept_unless_it_reads_what_a_build_cannot_follow(sevens, write):
     write("stakes.csv", "stake\n1\n")
     write("models/kept.sql", TABLE + "with b as (from {{ ref('bets') }}) select uuid()::varchar as id from b")

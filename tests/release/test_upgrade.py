@@ -112,7 +112,9 @@ def install_release(commit, folder):
 @pytest.fixture(scope="module", params=COMMITS)
 def release(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    release = Release(install_release(request.param, folder), copy_project(request.param, folder / "project"))
+    release = Release(
+        request.param, install_release(request.param, folder), copy_project(request.param, folder / "project")
+    )
     imported = release.python("-c", "import oddsdb; print(oddsdb.__version__, *oddsdb.__path__)")
     assert imported.strip() == f"0.1.0 {release.site / 'oddsdb'}"
 

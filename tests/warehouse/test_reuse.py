@@ -12,6 +12,8 @@ import pytest
 import oddsdb
 from oddsdb.risk import risk_rows as solver
 
+pytestmark = pytest.mark.slow
+
 RISK = "[risk]\nscenarios = [[3, 6]]\nsession_rounds = [10]\nresult_rounds = [10]\n"
 PAYOUT = '[roulette.payouts]\ntop_line = "6.1 to 1"\n'
 DATABASE = Path("data/odds.duckdb")
@@ -79,7 +81,6 @@ def test_a_changed_payout_leaves_the_rows_of_other_games_alone():
     assert oddsdb.query("select house_edge from bet_metrics where bet_id = 'coin/toss'").item() == 0.25
 
 
-@pytest.mark.slow
 def test_a_new_game_or_featured_bet_gives_what_a_new_file_holds():
     """Hi-lo moves the other games in `sort_order`."""
     featured = RISK + '[hilo]\nrtp = 0.99\n[house]\nfeatured = ["hilo/once/0.99/ladder/7x3"]\n'

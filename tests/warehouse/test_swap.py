@@ -191,6 +191,8 @@ KILLED_BUILD = """
 import contextlib, os, sys, oddsdb
 from oddsdb.runtime.progress import Progress
 
+pytestmark = pytest.mark.slow
+
 def kill_at(event):
     if event == {moment!r}:
         os.kill(os.getpid(), 9)
