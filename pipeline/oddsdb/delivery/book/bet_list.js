@@ -29,14 +29,15 @@ const OUTCOMES = [
   column("probability", "Chance", chance),
 ];
 const RUIN = [
-  column("bankroll_units", "Bankroll"),
-  column("goal_units", "Goal"),
+  column("bankroll_units", "Bankroll, in stakes"),
+  column("goal_units", "Goal, in stakes"),
   column("ruin_probability", "Chance of ruin", chance),
+  column("expected_rounds", "Average rounds"),
   column("method", "Method"),
 ];
 const SESSIONS = [
   column("rounds", "Rounds"),
-  column("expected_loss_units", "Expected loss"),
+  column("expected_loss_units", "Expected loss, in stakes"),
   column("ahead_probability", "Ends ahead", chance),
   column("method", "Method"),
 ];
@@ -69,9 +70,10 @@ function details(bet, rows, close) {
       ...own(rows.payouts).map((row) => pair("Pays", row.payout_label)),
       ...METRICS.filter(({ field }) => (bet[field] ?? null) !== null).map(({ field, title, format }) => pair(title, format(bet[field]))),
     ),
+    element("p", {}, element("a", { href: `#session?${new URLSearchParams({ bet: bet.bet_id })}` }, "Work out a session with your own bankroll")),
     ...part("Outcomes", [...OUTCOMES, ...cutIn(outcomes)], outcomes, cut),
-    ...part("Risk of ruin", RUIN, own(rows.ruin), "Flat stakes until the goal is reached or the bankroll is gone. Both are in stakes."),
-    ...part("Sessions", SESSIONS, own(rows.sessions), "Flat stakes for a number of rounds. The loss is in stakes."),
+    ...part("Risk of ruin", RUIN, own(rows.ruin), "Flat stakes until the goal is reached or the bankroll is gone."),
+    ...part("Sessions with unlimited money", SESSIONS, own(rows.sessions), "Flat stakes, with every round played whatever has been lost."),
   ];
 }
 

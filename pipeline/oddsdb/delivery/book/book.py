@@ -18,6 +18,7 @@ from oddsdb.delivery.book.packing import first_bets, first_choices, packed
 from oddsdb.delivery.book.specs import table_of
 from oddsdb.delivery.files import writing_file
 from oddsdb.delivery.html_page import render_page, require_html_name
+from oddsdb.equipment.charts.style import THEME
 from oddsdb.runtime.paths import DEFAULT_BOOK, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads
@@ -140,6 +141,7 @@ def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
     modules = {f"book/{path.name}": _module(path) for path in sorted(TEMPLATE.glob("scripts/*.js"))}
     fixed: dict[str, Any] = {
         "libraries": _chart_libraries(),
+        "theme": _as_script(THEME),
         "import_map": _as_script({"imports": modules}),
         "widget_scripts": [
             _module(path, _AFTER_THE_BOOK) for path in dict.fromkeys(w.script for w in widgets)

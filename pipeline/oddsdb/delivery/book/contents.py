@@ -9,7 +9,7 @@ import duckdb
 
 from oddsdb.core.charts import Chart, Widget
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.delivery.book import overview, risk, stakes
+from oddsdb.delivery.book import overview, risk, session, stakes
 from oddsdb.delivery.book.default_pages import game_charts, model_charts
 from oddsdb.delivery.book.packing import QueryResult
 from oddsdb.delivery.book.specs import CUT_COLUMN, Spec, with_pale_cuts
@@ -38,7 +38,9 @@ class Figure:
 
     @property
     def has_rows(self) -> bool:
-        return not self.results or any(result.rows for result in self.results.values())
+        optional = self.declared.optional if isinstance(self.declared, Widget) else ()
+        needed = [result for name, result in self.results.items() if name not in optional]
+        return not self.results or any(result.rows for result in needed or self.results.values())
 
 
 def _result(connection: duckdb.DuckDBPyConnection, sql: str, is_optional: bool = False) -> QueryResult:
@@ -146,7 +148,7 @@ def contents(connection: duckdb.DuckDBPyConnection) -> tuple[list[Figure], dict[
         m for m in project.models.values() if m.is_users and m.schema == "main" and m.place in state.ours
     ]
     figures = [
-        *where_built(*overview.CHARTS),
+        *where_built(*overview.CHARTS, *session.CHARTS),
         *(figure for each in of_games.values() for figure in each),
         *where_built(*game_charts(connection, games, charted), *stakes.CHARTS, *risk.CHARTS),
         *(_figure(connection, chart) for chart in model_charts(connection, models)),

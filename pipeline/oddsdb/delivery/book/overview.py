@@ -95,7 +95,7 @@ def _edge_and_spread(base: alt.Chart) -> Any:
 
 # These keep the list of bets to about 2 MB, whatever the settings feature. Every game keeps its first bets.
 MOST_BETS, MOST_OUTCOMES = 1_500, 15_000
-_LISTED = f"""(
+LISTED_SQL = f"""(
             select bet_id
             from raw.bets
             where is_featured
@@ -109,7 +109,7 @@ _LIST_QUERIES = {
             std_dev, top_payout_multiplier, top_payout_probability, method, top_payout_multiplier as pays,
             (select count(*) from raw.bets where is_featured) as featured
         from {FEATURED_SQL}
-        semi join {_LISTED} using (bet_id)
+        semi join {LISTED_SQL} using (bet_id)
         order by game_label, bet_order
         """,
     "outcomes": f"""
@@ -118,7 +118,7 @@ _LIST_QUERIES = {
             select *, count(*) over (partition by bet_id) as outcomes,
                 row_number() over (partition by bet_id order by probability desc, outcome) as place
             from bet_outcomes
-            semi join {_LISTED} using (bet_id)
+            semi join {LISTED_SQL} using (bet_id)
             where is_featured
             order by place, bet_id
             limit {MOST_OUTCOMES}
@@ -128,19 +128,19 @@ _LIST_QUERIES = {
     "payouts": f"""
         select bet_id, payout_label
         from featured_bets
-        semi join {_LISTED} using (bet_id)
+        semi join {LISTED_SQL} using (bet_id)
         """,
     "ruin": f"""
-        select bet_id, bankroll_units, goal_units, method, ruin_probability
+        select bet_id, bankroll_units, goal_units, method, ruin_probability, expected_rounds
         from risk_of_ruin
-        semi join {_LISTED} using (bet_id)
+        semi join {LISTED_SQL} using (bet_id)
         where is_featured
         order by bet_id, bankroll_units, goal_units
         """,
     "sessions": f"""
         select bet_id, rounds, expected_loss_units, method, ahead_probability
         from session_results
-        semi join {_LISTED} using (bet_id)
+        semi join {LISTED_SQL} using (bet_id)
         order by bet_id, rounds
         """,
 }

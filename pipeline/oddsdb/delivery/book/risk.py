@@ -1,5 +1,6 @@
 """Ruin, and the spread of results."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import altair as alt
@@ -8,10 +9,23 @@ from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.equipment.charts.shared_pages import FEATURED_SQL
 from oddsdb.equipment.charts.style import BLUE, INK, MUTED, ORANGE, PALE, log_axis, tip
 
+
+@dataclass(frozen=True)
+class _Marker(Selector):
+    """Leaves all the rows, and gives each the field `is_chosen`."""
+
+    only_marks: bool = True
+
+
 RISK = Page(30, "Risk", "What flat stakes do to a bankroll, solved from each bet's own outcomes.")
 _GAME = Selector("game_label", "Game", "Limbo")
+_FIRST_BET = "Limbo ×10.00 (99%)"
 # A game whose bets swing alike, such as blackjack, would lie between two round ticks. It gets the scale's own.
 _TICKS = "domain('x')[1] > 4 * domain('x')[0] ? [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10000] : null"
+_CHOSEN_IN_WORDS = """[
+    'The chosen bet is ruined ' + inWords(datum.ruin_probability, '.2%') + ' of the time.',
+    isValid(datum.expected_rounds) ? 'Ruin or goal takes ' + inWords(datum.expected_rounds, ',.1f') + ' rounds on average.' : ''
+]"""
 
 
 def _ruin(base: alt.Chart) -> Any:
@@ -20,8 +34,9 @@ def _ruin(base: alt.Chart) -> Any:
         .scale(type="log", nice=False, padding=14)
         .axis(values=alt.ExprRef(_TICKS), format=",.3~f"),
         tooltip=[
-            tip("bet", "Bet"),
+            tip("bet_name", "Bet"),
             tip("ruin_probability", "Ruin", ".4%"),
+            tip("expected_rounds", "Average rounds to ruin or goal", ",.1f"),
             tip("method", "Method"),
             tip("ruin_normal_approx", "Textbook", ".4%"),
         ],
@@ -30,9 +45,20 @@ def _ruin(base: alt.Chart) -> Any:
     colors = alt.Scale(domain=["True", "Textbook"], range=[BLUE, ORANGE])
     gaps = bets.mark_rule(color=MUTED, opacity=0.5).encode(y=y, y2="ruin_normal_approx:Q")
     textbook = bets.mark_point(size=70).encode(
-        y="ruin_normal_approx:Q", color=alt.ColorDatum("Textbook", scale=colors)
+        y="ruin_normal_approx:Q",
+        color=alt.ColorDatum("Textbook", scale=colors, legend=alt.Legend(orient="bottom")),
     )
-    return gaps + textbook + bets.mark_circle(size=70, opacity=1).encode(y=y, color=alt.ColorDatum("True"))
+    dots = bets.mark_circle(size=70, opacity=1).encode(y=y, color=alt.ColorDatum("True"))
+    frame = bets.transform_filter("datum.is_chosen").mark_point(
+        shape="square", size=380, color=INK, opacity=1
+    )
+    words = (
+        base.transform_filter("datum.is_chosen")
+        .transform_calculate(words=_CHOSEN_IN_WORDS)
+        .mark_text(align="left", color=INK, fontSize=12, fontWeight=600, lineHeight=16, aria=False)
+        .encode(x=alt.value(-40), y=alt.value(-38), text="words:N")
+    )
+    return gaps + textbook + dots + frame.encode(y=y) + words
 
 
 def _spread(base: alt.Chart) -> Any:
@@ -50,7 +76,7 @@ def _spread(base: alt.Chart) -> Any:
         tip("p50", "Median", "+.2%"),
         tip("p25", "25th percentile", "+.2%"),
         tip("p05", "5th percentile", "+.2%"),
-        tip("ahead_probability", "Ends ahead", ".2%"),
+        tip("ahead_probability", "Ends ahead, with unlimited money", ".2%"),
         tip("method", "Method"),
     ]
     return alt.layer(
@@ -67,10 +93,11 @@ CHARTS = (
     Chart(
         RISK,
         "Ruin against the textbook",
-        "Each dot is the chance of going broke before the goal, and its ring is what the textbook formula says.",
+        "Each dot is the chance of going broke before the goal, and its ring is what the textbook formula says. "
+        "The square marks the chosen bet, which the next chart follows too.",
         f"""
-        select game_label, bankroll_units || ' to ' || goal_units as scenario, bet_name as bet, std_dev,
-            ruin_probability, ruin_normal_approx, ruin.method
+        select game_label, bankroll_units || ' to ' || goal_units as scenario, bet_name, std_dev,
+            ruin_probability, expected_rounds, ruin_normal_approx, ruin.method
         from risk_of_ruin as ruin
         join {FEATURED_SQL} using (bet_id, game, is_featured)
         where is_featured and std_dev > 0 and ruin_probability is not null
@@ -79,14 +106,15 @@ CHARTS = (
         _ruin,
         (
             _GAME,
-            Selector("scenario", "Bankroll and goal", "100 to 200"),
-            Selector("bet", "Find a bet", everything="All bets"),
+            Selector("scenario", "Bankroll and goal, in stakes", "100 to 200"),
+            _Marker("bet_name", "Bet", _FIRST_BET),
         ),
     ),
     Chart(
         RISK,
         "The spread of results",
-        "The bands hold the middle 90% and 50% of players: as the rounds grow, luck fades and the edge remains.",
+        "The bands hold the middle 90% and 50% of players with unlimited money, who play every round. As the rounds "
+        "grow, luck fades and the edge remains.",
         f"""
         select bets.game_label, bets.bet_name, rounds, session_results.method, ahead_probability,
             net_p05_units / rounds as p05, net_p25_units / rounds as p25, net_p50_units / rounds as p50,
@@ -96,6 +124,6 @@ CHARTS = (
         order by bets.game_label, bets.bet_order, rounds
         """,
         _spread,
-        (_GAME, Selector("bet_name", "Bet", "Limbo ×10.00 (99%)")),
+        (_GAME, Selector("bet_name", "Bet", _FIRST_BET)),
     ),
 )

@@ -64,7 +64,8 @@ CHARTS = (
         HILO,
         "Your own calls",
         "A round is one run: these calls on these cards, skipping to each card if need be, and then the cash-out. "
-        "Aces are low. On an ace or a king, only Same wins on the same card.",
+        "Aces are low. On an ace or a king, only Same wins on the same card. Play stops at ruin, at the goal or "
+        "after the rounds. Leave the bankroll empty for unlimited money.",
         {"buttons": _BUTTONS},
         Path(__file__).with_name("hilo_calculator.js"),
     ),

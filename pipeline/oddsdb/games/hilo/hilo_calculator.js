@@ -67,6 +67,7 @@ book.widget("hilo_calculator", (widget) => {
     name: "Your hi-lo run",
     fields: [rtp, rounding, calls],
     price: (setting, label, run) => ({
+      bet_id: `hilo/${rules.get(label)}/${Fraction.of(setting).toText()}/run/${run.join("-")}`,
       chance: product(run.map((ranks) => new Fraction(ranks, RANKS))),
       multiplier: PAYOUTS[rules.get(label)](Fraction.of(setting), run.map((ranks) => new Fraction(RANKS, ranks))),
     }),

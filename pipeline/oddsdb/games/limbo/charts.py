@@ -40,7 +40,7 @@ def _droughts(base: alt.Chart) -> Any:
         tooltip=[
             tip("target", "Target", ",.2f"),
             tip("rounds", "Rounds", ","),
-            tip("no_win_probability", "No win", ".2%"),
+            tip("no_win_probability", "No win, with unlimited money", ".2%"),
             tip("rounds_for_95", "Rounds for a 95% chance of a win", ","),
         ],
     )
@@ -50,7 +50,8 @@ CHARTS = (
     calculator(
         LIMBO,
         "Your own target",
-        "Any target from 1.01 to 1,000,000, at a flat stake, with money enough to play every round.",
+        "Any target from 1.01 to 1,000,000, at a flat stake. Play stops at ruin, at the goal or after the rounds. "
+        "Leave the bankroll empty for unlimited money.",
         {"settings": "select distinct rtp from limbo_targets where is_featured order by rtp desc"},
         Path(__file__).with_name("limbo_calculator.js"),
     ),
@@ -71,7 +72,7 @@ CHARTS = (
     Chart(
         LIMBO,
         "Droughts",
-        "Each line is one target, and shows how likely a whole session passes without a single win.",
+        "Each line is one target, and shows how likely a session with unlimited money passes without a single win.",
         """
         select rtp, target, rounds, rounds_for_95, no_win_probability
         from limbo_hit_chances

@@ -14,6 +14,10 @@ book.widget("limbo_calculator", (widget) =>
       rtpField(widget.state, widget.rows.settings),
       textField(widget.state, { key: "target", label: "Target", fallback: "2.00", parse }),
     ],
-    price: (rtp, target) => ({ chance: Fraction.of(rtp).over(target), multiplier: target }),
+    price: (rtp, target) => ({
+      bet_id: `limbo/${Fraction.of(rtp).toText()}/${target.toText().replaceAll(",", "")}`,
+      chance: Fraction.of(rtp).over(target),
+      multiplier: target,
+    }),
   }),
 );

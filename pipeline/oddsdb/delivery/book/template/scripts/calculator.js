@@ -1,94 +1,49 @@
-// A calculator for any bet that wins one multiplier or loses: the game gives the chance and the multiplier,
-// and this adds the reader's stake and rounds under the house's terms, as core/terms.py does.
+// A calculator for any bet that wins one multiplier or loses. The game gives the chance and the multiplier, and this
+// adds the bet's price at the reader's stake, the wait for a win, and the session calculator.
 
 import { element } from "book/elements.js";
-import { Refusal, choiceField, parseDecimal, textField } from "book/fields.js";
+import { choiceField } from "book/fields.js";
 import { chance as chanceText, number, percent } from "book/format.js";
-import { Fraction, ONE } from "book/fraction.js";
-import { noWin, roundsFor, someWin, winsAtLeast } from "book/session.js";
-import { table } from "book/table.js";
+import { Fraction, ONE, ZERO } from "book/fraction.js";
+import { FIGURE_COLUMNS, SessionCalculator, figure, tableWithInputs } from "book/session.js";
+import { payout } from "book/terms.js";
+import { neitherEnd } from "book/walk.js";
 
-const STAKE = { name: "stake", least: "0.00000001", most: 1e9, decimals: 8, example: "0.25" };
-const ROUNDS = { name: "number of rounds", least: 1, most: 1e9, decimals: 0, example: "500" };
-const CENTS = { decimals: 2, rounding: "down" };
-const CAPS = { max_profit: "profit", max_payout: "payout", max_multiplier: "multiplier" };
-const isSet = (term) => term !== null && term !== undefined;
-
-function termsInWords(house) {
-  const way = house.rounding === "nearest" ? "Rounded" : "Rounded down";
-  const caps = Object.keys(CAPS).filter((cap) => isSet(house[cap]));
-  return [
-    isSet(house.decimals) ? `${way} to ${house.decimals} decimals` : "Not rounded",
-    ...caps.map((cap) => `maximum ${CAPS[cap]} ${Fraction.of(house[cap]).toText(0)}`),
-  ].join(", ");
-}
-
-/** The money that a win pays, the stake included: rounded, and then capped. */
-function payout(house, stake, multiplier) {
-  let amount = stake.times(multiplier);
-  if (isSet(house.decimals)) {
-    const halfCoin = Fraction.of(house.rounding === "nearest" ? `0.5e-${house.decimals}` : 0);
-    amount = amount.plus(halfCoin).floorTo(house.decimals);
-  }
-  const caps = [
-    isSet(house.max_profit) && stake.plus(Fraction.of(house.max_profit)),
-    isSet(house.max_payout) && Fraction.of(house.max_payout),
-    isSet(house.max_multiplier) && stake.times(Fraction.of(house.max_multiplier)),
-  ];
-  return caps.reduce((least, cap) => (cap && cap.isBelow(least) ? cap : least), amount);
-}
-
-function parseStake(text, house) {
-  const stake = parseDecimal(text, STAKE);
-  if (isSet(house.decimals) && !stake.fits(house.decimals)) {
-    throw new Refusal(`The currency has ${house.decimals} decimals. Round the stake, or set Payouts to “Not rounded”.`);
-  }
-  if (payout(house, stake, ONE).isBelow(stake)) throw new Refusal("The stake is above the maximum payout. Lower it.");
-  return stake;
-}
-
-/** The fewest wins that pay more than all the stakes. */
-function winsToEndAhead(staked, paid) {
-  return paid.top ? staked.over(paid).floorTo(0).toNumber() + 1 : Infinity;
+/** The fewest rounds that hold a win with this chance. The last factor keeps float noise from adding a round. */
+function roundsFor(p, chance) {
+  return Math.ceil((Math.log1p(-chance) / Math.log1p(-p)) * (1 - 1e-13));
 }
 
 function figures({ chance, multiplier }, house, stake, rounds) {
-  const [p, count] = [chance.toNumber(), rounds.toNumber()];
+  const p = chance.toNumber();
   const paid = payout(house, stake, multiplier);
   const edge = ONE.minus(chance.times(paid).over(stake));
-  const staked = stake.times(rounds);
-  const row = (figure, value, format) => ({ figure, value, shown: format(value) });
+  const staked = stake.times(new Fraction(rounds));
+  const logOfNoWin = rounds * Math.log1p(-p);
   const edgeText = (value) => percent(value, 4);
+  const unlimited = (name, value, format) => figure(`${name}, with unlimited money`, value, format);
   return [
-    row("Chance of a win", p, chanceText),
-    row("One win in", ONE.over(chance).toNumber(), (value) => number(value, 2)),
-    row("Multiplier", multiplier.toNumber(), () => `×${multiplier.toText()}`),
-    row("A win pays, with the stake", paid.toNumber(), () => paid.toText()),
-    row("House edge of the bet", ONE.minus(chance.times(multiplier)).toNumber(), edgeText),
-    row("House edge at this stake", edge.toNumber(), edgeText),
-    row("Staked over all rounds", staked.toNumber(), () => staked.toText()),
-    row("Expected loss over all rounds", staked.times(edge).toNumber(), number),
-    row("Chance of no win at all", noWin(p, count), chanceText),
-    row("Chance of at least one win", someWin(p, count), chanceText),
-    row("Chance of ending ahead", winsAtLeast(winsToEndAhead(staked, paid), p, count), chanceText),
-    row("Rounds for a 50% chance of a win", roundsFor(p, 0.5), number),
-    row("Rounds for a 95% chance of a win", roundsFor(p, 0.95), number),
+    figure("Chance of a win", p, chanceText),
+    figure("One win in", ONE.over(chance).toNumber(), (value) => number(value, 2)),
+    figure("Multiplier", multiplier.toNumber(), () => `×${multiplier.toText()}`),
+    figure("A win pays, with the stake", paid.toNumber(), () => paid.toText()),
+    figure("House edge of the bet", ONE.minus(chance.times(multiplier)).toNumber(), edgeText),
+    figure("House edge at this stake", edge.toNumber(), edgeText),
+    unlimited("Staked over all rounds", staked.toNumber(), () => staked.toText()),
+    unlimited("Expected loss over all rounds", staked.times(edge).toNumber(), number),
+    unlimited("Chance of no win at all", neitherEnd(Math.exp(logOfNoWin)), chanceText),
+    unlimited("Chance of at least one win", neitherEnd(-Math.expm1(logOfNoWin)), chanceText),
+    unlimited("Rounds for a 50% chance of a win", roundsFor(p, 0.5), number),
+    unlimited("Rounds for a 95% chance of a win", roundsFor(p, 0.95), number),
   ];
 }
 
-/** The results, with a sentence on them. The CSV also has what the reader put in. */
-function answer(name, rows, fields) {
-  const inputs = Object.fromEntries(fields.map((field) => [field.label, field.shown()]));
-  const settings = Object.keys(inputs).map((label) => ({ field: label, title: label }));
-  const columns = [
-    { field: "figure", title: "Figure" },
-    { field: "value", title: "Value", cell: (row) => row.shown },
+function sessionBet({ bet_id, chance, multiplier }) {
+  const outcomes = [
+    { multiplier, chance: chance.toNumber() },
+    { multiplier: ZERO, chance: ONE.minus(chance).toNumber() },
   ];
-  const [win, , , pays, , edge] = rows.map((row) => row.shown);
-  return {
-    sentence: `This wins ${win} of the time and then pays ${pays}, which is a house edge of ${edge}.`,
-    results: table(columns, rows.map((row) => ({ ...row, ...inputs })), { name, settings }),
-  };
+  return { bet_id, method: "exact", outcomes };
 }
 
 /** The page's RTP, out of those in `rows`. Its `read()` gives a number. */
@@ -97,29 +52,25 @@ export function rtpField(state, rows) {
   return choiceField(state, { key: "rtp", label: "RTP", options, fallback: 0.99 });
 }
 
-/** `price` takes the values of the game's own `fields`, and gives { chance, multiplier } as fractions. */
+/** `price` takes the values of the game's own `fields`, and gives `bet_id`, and `chance` and `multiplier` as fractions. */
 export function calculator({ element: root, rows, state }, { name, fields, price }) {
-  const houses = { house: rows.house[0] ?? CENTS, exact: {} };
-  const options = new Map(Object.entries(houses).map(([key, house]) => [key, termsInWords(house)]));
-  const terms = choiceField(state, { key: "payouts", label: "Payouts", options });
-  const house = () => houses[terms.read()];
-  const session = [
-    textField(state, { key: "stake", label: "Stake", fallback: "1", parse: (text) => parseStake(text, house()) }),
-    textField(state, { key: "rounds", label: "Rounds", fallback: "100", parse: (text) => parseDecimal(text, ROUNDS) }),
-  ];
-  const all = [...fields, ...session, terms];
+  const session = new SessionCalculator(state, rows.house[0], { stake: "1", rounds: "100" });
   const summary = element("p", { className: "verdict", role: "status" });
   const output = element("div", { className: "results" });
-  root.append(element("div", { className: "fields" }, ...all.map((field) => field.element)), summary, output);
+  const row = (some) => element("div", { className: "fields" }, ...some.map((field) => field.element));
+  root.append(row(fields), row(session.fields), summary, session.element, output);
 
   function update() {
-    const [chosen, [stake, rounds]] = [fields, session].map((some) => some.map((field) => field.read()));
-    const paying = house();
-    const { sentence, results } = [...chosen, stake, rounds].includes(undefined)
-      ? { sentence: "Correct the marked field to see the figures.", results: "" }
-      : answer(name, figures(price(...chosen), paying, stake, rounds), all);
-    summary.textContent = sentence;
-    output.replaceChildren(results);
+    const chosen = fields.map((field) => field.read());
+    const priced = chosen.includes(undefined) ? undefined : price(...chosen);
+    session.update(priced && sessionBet(priced), fields);
+    const [stake, rounds] = [session.stake.read(), session.rounds.read()];
+    summary.hidden = !(priced && stake && rounds);
+    if (summary.hidden) return output.replaceChildren();
+    const found = figures(priced, session.terms.house(), stake, rounds);
+    const [win, , , pays, , edge] = found.map(({ shown }) => shown);
+    summary.textContent = `This wins ${win} of the time and then pays ${pays}, which is a house edge of ${edge}.`;
+    output.replaceChildren(tableWithInputs([...fields, session.stake, session.rounds, session.terms])(FIGURE_COLUMNS, found, name));
   }
   state.onChange(update);
   update();

@@ -28,7 +28,9 @@ export function choose(selectors, allRows, asked) {
     const usual = selector.defaults.map((value) => options.indexOf(value));
     const place = [found, ...usual, 0].find((each) => each >= 0);
     const value = options[place];
-    if (value !== undefined) rows = rows.filter((row) => row[selector.column] === value);
+    const isChosen = (row) => row[selector.column] === value;
+    if (selector.only_marks) rows = rows.map((row) => ({ ...row, is_chosen: isChosen(row) }));
+    else if (value !== undefined) rows = rows.filter(isChosen);
     const lacks = found < 0 && text !== EVERYTHING && text !== selector.everything ? text : undefined;
     return { selector, options, place, value, shown: caption(selector, value), lacks };
   });

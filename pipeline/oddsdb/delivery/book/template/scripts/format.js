@@ -39,6 +39,12 @@ export function money(value, decimals = 2) {
   return isMissing(value) ? MISSING : grouped(value, decimals, decimals);
 }
 
+/** Money with the decimals that it has, up to eight: none, or at least two. */
+export function amount(value) {
+  if (Math.abs(value) >= 1e15) return number(value);
+  return grouped(value, Number.isInteger(value) ? 0 : 2, Math.abs(value) < 1e6 ? 8 : 2);
+}
+
 /** With exactly these decimals, or else with up to six significant digits and every whole one. */
 export function number(value, decimals) {
   if (isMissing(value)) return MISSING;

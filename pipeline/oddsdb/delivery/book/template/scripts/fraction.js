@@ -1,5 +1,10 @@
 // Exact arithmetic for the calculators. A floored double is wrong: floor(1.13 * 100) is 112.
 
+/** Of big integers, with a positive `bottom`. Their own division rounds towards zero. */
+export function floorDivide(top, bottom) {
+  return top / bottom - (top % bottom < 0n ? 1n : 0n);
+}
+
 export class Fraction {
   /** `bottom` must be positive. */
   constructor(top, bottom = 1) {
@@ -7,8 +12,9 @@ export class Fraction {
     this.bottom = BigInt(bottom);
   }
 
-  /** From a decimal such as "1.13" or 1e-7. A double is read as the shortest decimal that stands for it. */
+  /** From a decimal such as "1.13" or 1e-7, or a ratio such as "-5/6". A double is read as the shortest decimal that stands for it. */
   static of(decimal) {
+    if (String(decimal).includes("/")) return new Fraction(...decimal.split("/"));
     const [digits, exponent = 0] = String(decimal).split("e");
     const [whole, part = ""] = digits.split(".");
     const power = exponent - part.length;
@@ -37,10 +43,9 @@ export class Fraction {
     return this.minus(other).top < 0n;
   }
 
-  /** For a fraction that is not negative. */
   floorTo(decimals) {
     const scale = 10n ** BigInt(decimals);
-    return new Fraction((this.top * scale) / this.bottom, scale);
+    return new Fraction(floorDivide(this.top * scale, this.bottom), scale);
   }
 
   fits(decimals) {
@@ -53,7 +58,7 @@ export class Fraction {
     return Number(`${(this.top * 10n ** BigInt(shift)) / this.bottom}e-${shift}`);
   }
 
-  /** With at least `fewest` decimals. One that needs more than `most` is cut off with an ellipsis. */
+  /** For one that is not negative, with at least `fewest` decimals. Those past `most` are cut off with an ellipsis. */
   toText(fewest = 2, most = 12) {
     const digits = String(this.floorTo(most).top).padStart(most + 1, "0");
     const whole = BigInt(digits.slice(0, -most)).toLocaleString("en-US");
@@ -62,4 +67,5 @@ export class Fraction {
   }
 }
 
+export const ZERO = new Fraction(0);
 export const ONE = new Fraction(1);

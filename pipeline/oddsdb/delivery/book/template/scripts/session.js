@@ -1,40 +1,162 @@
-// Chances over many rounds of a bet that either wins or loses. A chance comes out as 0 or 1 only if it is.
+// The session calculator: flat stakes on one bet until ruin, the goal or the last round. The figures are those of session_odds.
 
-// Doubles lose digits below this, so it stands for any smaller chance. The book shows it as "<1e-298%".
-const LEAST_CHANCE = 1e-301;
-const neitherEnd = (chance) => Math.min(Math.max(chance, LEAST_CHANCE), 1 - Number.EPSILON);
+import { BalancesChart } from "book/balances.js";
+import { element } from "book/elements.js";
+import { Refusal, parseDecimal, textField } from "book/fields.js";
+import { amount, chance, number, words } from "book/format.js";
+import { Lattice } from "book/lattice.js";
+import { roundsInReach } from "book/reach.js";
+import { table } from "book/table.js";
+import { approximations, parseStake, payout, termsField } from "book/terms.js";
+import { percentile, solve } from "book/walk.js";
 
-export function noWin(p, rounds) {
-  return neitherEnd(Math.exp(rounds * Math.log1p(-p)));
+const MONEY = { least: "0.00000001", most: 1e12, decimals: 8 };
+const ROUNDS = { name: "number of rounds", least: 1, most: 1e9, decimals: 0, example: "500" };
+const RAISES = "This bet can lose more than one stake. The player is taken to make every raise, even one that the balance would not cover.";
+// Below this, what the walk drops could show in a chance's digits.
+const FAINTEST = 1e-12;
+// Nothing is solved while keys follow each other faster than this.
+const TYPING_MS = 150;
+// The longest that the walk keeps the page from answering the reader.
+const SLICE_MS = 25;
+
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+const chanceText = (value) => (value > 0 && value < FAINTEST ? "<0.0000000001%" : chance(value));
+
+function parseBankroll(text, stake) {
+  if (!text) return null;
+  const bankroll = parseDecimal(text, { ...MONEY, name: "bankroll", example: "100" });
+  if (stake && bankroll.isBelow(stake)) throw new Refusal("The bankroll must cover one stake. Raise it, or leave it empty for unlimited money.");
+  return bankroll;
 }
 
-export function someWin(p, rounds) {
-  return neitherEnd(-Math.expm1(rounds * Math.log1p(-p)));
+function parseGoal(text, bankroll) {
+  if (!text) return null;
+  const goal = parseDecimal(text, { ...MONEY, name: "goal", example: "150" });
+  if (bankroll && !bankroll.isBelow(goal)) throw new Refusal("The goal is a balance, so it must be above the bankroll. Raise it, or leave it empty.");
+  return goal;
 }
 
-/** The fewest rounds that hold a win with this chance. The last factor keeps float noise from adding a round. */
-export function roundsFor(p, chance) {
-  return Math.ceil((Math.log1p(-chance) / Math.log1p(-p)) * (1 - 1e-13));
+/** A table whose CSV also has what the reader put in these fields. */
+export function tableWithInputs(fields) {
+  const inputs = Object.fromEntries(fields.map((field) => [field.label, field.shown()]));
+  const settings = Object.keys(inputs).map((label) => ({ field: label, title: label }));
+  return (columns, rows, name, more = []) =>
+    table(columns, rows.map((row) => ({ ...row, ...inputs })), { name, settings: [...settings, ...more] });
 }
 
-/** The binomial tail, summed outwards from the likeliest number of wins until the terms vanish. */
-export function winsAtLeast(needed, p, rounds) {
-  if (needed > rounds) return 0;
-  const likeliest = Math.floor((rounds + 1) * p);
-  const odds = p / (1 - p);
-  let all = 0;
-  let tail = 0;
-  const add = (wins, weight) => {
-    all += weight;
-    if (wins >= needed) tail += weight;
-  };
-  for (let wins = likeliest, weight = 1; weight > 1e-315; wins++) {
-    add(wins, weight);
-    weight *= (odds * (rounds - wins)) / (wins + 1);
+export const figure = (name, value, format) => ({ figure: name, value, shown: format(value) });
+export const FIGURE_COLUMNS = [
+  { field: "figure", title: "Figure" },
+  { field: "value", title: "Value", cell: (row) => row.shown },
+];
+
+function figures({ bankroll, goal }, lattice, solved, method) {
+  const result = (level) => percentile(Object.values(solved.endings), level) / lattice.scale;
+  const named = (name) => (bankroll ? name : `${name}, with unlimited money`);
+  return [
+    bankroll && figure("Chance of ruin", solved.ruin, chanceText),
+    goal && figure(named("Chance of reaching the goal"), solved.goal, chanceText),
+    figure(named("Chance of ending ahead"), solved.ahead, chanceText),
+    figure(named("Expected rounds played"), solved.expectedRounds, number),
+    figure(named("Expected result"), solved.expectedResult, number),
+    figure(named("5th percentile of the result"), result(0.05), amount),
+    figure(named("Median result"), result(0.5), amount),
+    figure(named("95th percentile of the result"), result(0.95), amount),
+    figure("Method", method, words),
+  ].filter(Boolean);
+}
+
+function sentence({ bankroll, goal }, solved) {
+  const ends = [
+    bankroll && `is ruined ${chanceText(solved.ruin)} of the time`,
+    goal && `reaches ${bankroll ? "the goal" : `a profit of ${goal.toText(0)}`} ${chanceText(solved.goal)} of the time`,
+  ].filter(Boolean);
+  const ahead = `${ends.length ? `${ends.join(", ")} and ` : ""}ends ahead ${chanceText(solved.ahead)} of the time`;
+  const mean = solved.expectedResult;
+  const average = mean ? `a ${mean < 0 ? "loss" : "gain"} of ${number(Math.abs(mean))}` : "neither a loss nor a gain";
+  return `With ${bankroll ? `a bankroll of ${bankroll.toText(0)} in money` : "unlimited money"}, a player ${ahead}. The average is ${average}.`;
+}
+
+function tooLarge(bet, question, termOptions, inReach) {
+  const options = ["bankroll", "stake", "goal"].filter((name) => question[name]).map((name) => `--${name} ${question[name].toText(0).replaceAll(",", "")}`);
+  const id = /^[\w/.+-]+$/.test(bet.bet_id) ? bet.bet_id : `'${bet.bet_id.replaceAll("'", "'\\''")}'`;
+  const command = ["oddsdb session", id, ...options, `--rounds ${question.rounds}`, ...termOptions].join(" ");
+  const cure = inReach ? `Ask for at most ${number(inReach)} ${inReach === 1 ? "round" : "rounds"}, or run ` : "Run ";
+  return [`This question is too large for the book. ${cure}`, element("code", {}, command)];
+}
+
+export class SessionCalculator {
+  #verdict = element("p", { className: "verdict", role: "status" });
+  #progress = element("progress", { ariaLabel: "Rounds solved", value: 0 });
+  #figures = element("div", { className: "figures" });
+  #chart = new BalancesChart();
+  #answer = element("div", { className: "answer", hidden: true }, this.#figures, this.#chart.element);
+  #asked = 0;
+
+  /** `house` is the row of built terms, if there is one. `stake` and `rounds` are the texts that those fields start with. */
+  constructor(state, house, { stake, rounds }) {
+    const field = (key, label, parse, more) => textField(state, { key, label, parse, inputMode: "decimal", ...more });
+    this.terms = termsField(state, house);
+    this.stake = field("stake", "Stake, in money", (text) => parseStake(text, this.terms.house()), { fallback: stake });
+    this.bankroll = field("bankroll", "Bankroll, in money", (text) => parseBankroll(text, this.stake.read()), { fallback: "100", placeholder: "Unlimited" });
+    this.rounds = field("rounds", "Rounds", (text) => parseDecimal(text, ROUNDS).toNumber(), { fallback: rounds });
+    this.goal = field("goal", "Goal, in money", (text) => parseGoal(text, this.bankroll.read()), { placeholder: "None" });
+    this.fields = [this.bankroll, this.stake, this.rounds, this.goal, this.terms];
+    this.element = element("div", { className: "session" }, this.#verdict, this.#progress, this.#answer);
   }
-  for (let wins = likeliest, weight = 1; wins > 0 && weight > 1e-315; wins--) {
-    weight *= wins / (odds * (rounds - wins + 1));
-    add(wins - 1, weight);
+
+  /** Answers for a bet, which is undefined while one of `betFields` is refused. A later call abandons this one.
+   *  A bet has `bet_id`, `method` and `outcomes` of { multiplier, chance }, and may have `is_paid_in_parts` and `has_best_play`. */
+  async update(bet, betFields) {
+    const asked = ++this.#asked;
+    const isAbandoned = () => asked !== this.#asked;
+    const [bankroll, stake, rounds, goal] = this.fields.map((field) => field.read());
+    if ([bet, bankroll, stake, rounds, goal].includes(undefined)) return this.#decline("Correct the marked field to see the session.");
+
+    const house = this.terms.house();
+    const outcomes = bet.outcomes.map(({ multiplier, chance }) => ({ net: payout(house, stake, multiplier).minus(stake), chance }));
+    const question = { outcomes, bankroll, stake, rounds, goal };
+    const lattice = outcomes.length && new Lattice(question);
+    const inReach = lattice && roundsInReach(lattice);
+    if (inReach < rounds) return this.#decline(...tooLarge(bet, question, this.terms.options(), inReach));
+
+    this.element.ariaBusy = "true";
+    this.#progress.value = 0;
+    await pause(TYPING_MS);
+    const solved = await this.#inSlices(solve(lattice), isAbandoned);
+    if (isAbandoned()) return;
+
+    const reasons = [...approximations(house, stake, bet), ...(lattice.mayNotCoverRaise ? [RAISES] : [])];
+    const method = bet.method === "exact" && reasons.length ? "approximate" : bet.method;
+    const withInputs = tableWithInputs([...betFields, ...this.fields]);
+    const caveat = method === "exact" ? "" : ` These figures are ${method}.`;
+    this.#verdict.textContent = sentence(question, solved) + caveat;
+    this.#figures.replaceChildren(
+      withInputs(FIGURE_COLUMNS, figures(question, lattice, solved, method), "Your session"),
+      element("p", { className: "note" }, ["A result is the money won, so a loss is below zero.", ...reasons].join(" ")),
+    );
+    this.#answer.hidden = false;
+    await pause();
+    if (isAbandoned()) return;
+    await this.#chart.show(lattice, solved.endings, withInputs);
+    if (!isAbandoned()) this.element.ariaBusy = "false";
   }
-  return neitherEnd(tail / all);
+
+  #decline(...why) {
+    this.#verdict.replaceChildren(...why);
+    this.#answer.hidden = true;
+    this.element.ariaBusy = "false";
+  }
+
+  async #inSlices(solving, isAbandoned) {
+    for (let since = performance.now(); !isAbandoned(); ) {
+      const { done, value } = solving.next();
+      if (done) return value;
+      if (performance.now() - since < SLICE_MS) continue;
+      this.#progress.value = value;
+      await pause();
+      since = performance.now();
+    }
+  }
 }

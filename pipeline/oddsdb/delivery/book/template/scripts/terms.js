@@ -1,0 +1,66 @@
+// A house's terms turn a bet into money, as in core/terms.py: a payout is rounded, and then capped.
+
+import { Refusal, choiceField, parseDecimal } from "book/fields.js";
+import { Fraction, ONE } from "book/fraction.js";
+
+const STAKE = { name: "stake", least: "0.00000001", most: 1e9, decimals: 8, example: "0.25" };
+const CAPS = { max_profit: "profit", max_payout: "payout", max_multiplier: "multiplier" };
+const isSet = (term) => term !== null && term !== undefined;
+
+function termsInWords(house) {
+  const way = house.rounding === "nearest" ? "Rounded" : "Rounded down";
+  const caps = Object.keys(CAPS).filter((cap) => isSet(house[cap]));
+  return [
+    isSet(house.decimals) ? `${way} to ${house.decimals} decimals` : "Not rounded",
+    ...caps.map((cap) => `maximum ${CAPS[cap]} ${Fraction.of(house[cap]).toText(0)}`),
+  ].join(", ");
+}
+
+/** The choice between the built terms, if there are any, and none.
+ *  `house()` gives the chosen terms, and `options()` what a command needs to be told of them. */
+export function termsField(state, built = {}) {
+  const terms = ["decimals", ...Object.keys(CAPS)].filter((term) => isSet(built[term]));
+  const houses = terms.length ? { house: built, exact: {} } : { exact: {} };
+  const options = new Map(Object.entries(houses).map(([key, house]) => [key, termsInWords(house)]));
+  const field = choiceField(state, { key: "payouts", label: "Payouts", options });
+  return {
+    ...field,
+    house: () => houses[field.read()],
+    options: () => (field.read() === "exact" ? terms.map((term) => `--${term.replace("_", "-")} none`) : []),
+  };
+}
+
+function rounded(house, amount) {
+  if (!isSet(house.decimals)) return amount;
+  const halfCoin = Fraction.of(house.rounding === "nearest" ? `0.5e-${house.decimals}` : 0);
+  return amount.plus(halfCoin).floorTo(house.decimals);
+}
+
+/** The money that a round pays, the stake included. */
+export function payout(house, stake, multiplier) {
+  const caps = [
+    isSet(house.max_profit) && stake.plus(Fraction.of(house.max_profit)),
+    isSet(house.max_payout) && Fraction.of(house.max_payout),
+    isSet(house.max_multiplier) && stake.times(Fraction.of(house.max_multiplier)),
+  ];
+  return caps.reduce((least, cap) => (cap && cap.isBelow(least) ? cap : least), rounded(house, stake.times(multiplier)));
+}
+
+/** Why the bet as this house pays it is only approximate, in a sentence for each reason. */
+export function approximations(house, stake, bet) {
+  const isRounded = ({ multiplier }) => isSet(house.decimals) && !stake.times(multiplier).fits(house.decimals);
+  const isCut = ({ multiplier }) => payout(house, stake, multiplier).isBelow(rounded(house, stake.times(multiplier)));
+  return [
+    bet.is_paid_in_parts && bet.outcomes.some(isRounded) && "A round is rounded as a whole, where a house may round each chip or hand.",
+    bet.has_best_play && bet.outcomes.some(isCut) && "The cap cuts a prize, and the play was solved without the cap.",
+  ].filter(Boolean);
+}
+
+export function parseStake(text, house) {
+  const stake = parseDecimal(text, STAKE);
+  if (isSet(house.decimals) && !stake.fits(house.decimals)) {
+    throw new Refusal(`The currency has ${house.decimals} decimals. Round the stake, or set Payouts to “Not rounded”.`);
+  }
+  if (payout(house, stake, ONE).isBelow(stake)) throw new Refusal("The stake is above the maximum payout. Lower it.");
+  return stake;
+}
