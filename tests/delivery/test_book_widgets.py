@@ -1,37 +1,25 @@
 """The list of bets and the calculators in Chromium, against the database and `oddsdb.price`."""
 
-import csv
 from fractions import Fraction as F
 from math import comb
 from pathlib import Path
-from urllib.parse import urlencode
 
 import pytest
 
 import oddsdb
 from oddsdb.delivery.book import overview
 from oddsdb.games.hilo.rules import ROUNDING_LABELS
-from support.browser import opened
+from support.browser import downloaded_rows, opened, widget
 
 pytestmark = pytest.mark.slow
 
 
-def widget(page, name, **selections):
-    page.evaluate(
-        "hash => { location.hash = hash; dispatchEvent(new Event('hashchange')); }",
-        f"{name}?{urlencode(selections)}",
-    )
-    return page.locator("section:not([hidden]) .widget")
-
-
-def figures(calculator):
-    """The results with every digit, as the CSV has them."""
-    with calculator.page.expect_download() as download:
-        calculator.locator(".results").get_by_role("button", name="Download CSV").click()
-    # Chromium drops downloads that come more than ten a second.
-    calculator.page.wait_for_timeout(110)
-    lines = Path(download.value.path()).read_text("utf-8-sig").splitlines()
-    return {row["Figure"]: float(row["Value"]) for row in csv.DictReader(lines)}
+def figures(calculator, part=".results"):
+    """The results with every digit, as the CSV has them, under their names' first words."""
+    rows = downloaded_rows(calculator.locator(part))
+    return {
+        row["Figure"].split(", with unl")[0]: float(row["Value"]) for row in rows if row["Figure"] != "Method"
+    }
 
 
 def assert_priced_alike(shown, bet_id, stake, db, **terms):
@@ -60,7 +48,8 @@ def test_limbo_sessions_match_the_database_and_a_binomial_sum(browser, whole_boo
     with opened(browser, whole_book) as page:
         for row in rows("from limbo_hit_chances where target in (2, 10000) and rounds in (10, 300)"):
             target, rounds = int(row["target"]), row["rounds"]
-            shown, p = figures(widget(page, "limbo", target=target, rounds=rounds)), F(99, 100 * target)
+            limbo = widget(page, "limbo", target=target, rounds=rounds, bankroll="")
+            shown, p = figures(limbo) | figures(limbo, ".figures"), F(99, 100 * target)
             wins = range(rounds // target + 1, rounds + 1)
             expected = {
                 "Chance of no win at all": row["no_win_probability"],
@@ -73,7 +62,8 @@ def test_limbo_sessions_match_the_database_and_a_binomial_sum(browser, whole_boo
             }
             assert {name: shown[name] for name in expected} == pytest.approx(expected, rel=1e-10, abs=0)
         [row] = rows("from session_results where bet_id = 'limbo/0.99/10.00' and rounds = 1000000")
-        ahead = figures(widget(page, "limbo", target=10, rounds="1,000,000"))["Chance of ending ahead"]
+        limbo = widget(page, "limbo", target=10, rounds="1,000,000", bankroll="")
+        ahead = figures(limbo, ".figures")["Chance of ending ahead"]
         assert ahead == pytest.approx(row["ahead_probability"], rel=1e-6)
         assert "<1e-298%" in widget(page, "limbo", rounds=10**9).inner_text()
 
@@ -128,7 +118,7 @@ def test_bad_input_is_refused_in_words(browser, whole_book):
     with opened(browser, whole_book) as page:
         for name, key, text, cure in mistakes:
             calculator = widget(page, name)
-            calculator.get_by_label(key.title(), exact=True).fill(text)
+            calculator.get_by_role("textbox", name=key.title()).fill(text)
             assert cure in calculator.locator("[aria-invalid=true] + [role=alert]").inner_text()
             assert calculator.locator(".results table").count() == 0
 

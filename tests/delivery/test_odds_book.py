@@ -96,6 +96,25 @@ def test_ruin_that_a_double_rounds_to_one_is_not_shown_as_certain(browser, whole
 
 
 @pytest.mark.slow
+def test_the_risk_charts_follow_one_bet_and_say_how_long_it_plays(browser, whole_book):
+    with opened(browser, whole_book) as page:
+        ruin, spread = show(page, "Risk").all()
+        spread.get_by_label("Bet").select_option(label="Limbo ×2.00 (99%)")
+        charts(page)
+        # The closed forms of an even-money walk from 100 to 200 that loses 0.01 a round.
+        ruined = 1 - 1 / (1 + (505 / 495) ** 100)
+        rounds = (100 - 200 * (1 - ruined)) / 0.01
+        assert ruin.get_by_label("Bet", exact=True).locator(":checked").inner_text() == "Limbo ×2.00 (99%)"
+        assert f"{ruined:.2%}" in ruin.locator("svg").text_content()
+        assert f"{rounds:,.1f} rounds on average" in ruin.locator("svg").text_content()
+        assert "Limbo ×10.00" in open_table(ruin).inner_text()
+        ruin.get_by_label("Game").select_option(label="Craps")
+        first, second = charts(page).locator(".settings").all_text_contents()
+        assert first.split("Bet: ")[1] == second.split("Bet: ")[1]
+        assert "in stakes" in first and "with unlimited money" in open_table(spread).inner_text()
+
+
+@pytest.mark.slow
 def test_the_stake_chart_has_the_cents_at_one_end_and_the_settings_cap_at_the_other(browser):
     Path("oddsdb.toml").write_text("[house]\nmax_profit = 20\n")
     with toy_game([toy_bet("x", {F(6, 100): F(12, 13), -1: F(1, 13)})]):
@@ -115,10 +134,12 @@ def test_users_text_stays_text(browser):
     with toy_game([replace(toy_bet("x", {2: F(1, 4), -1: F(3, 4)}), name=name)]):
         oddsdb.build(["toy", "risk"])
     with opened(browser, oddsdb.report("book.html")) as page:
-        assert titles(page) == ["Overview", "Toy", "Stakes", "Risk"]
+        assert titles(page) == ["Overview", "Session", "Toy", "Stakes", "Risk"]
         assert name in tooltip_of(page, show(page, "Overview").first.locator("svg .role-mark path"))
         assert name in open_table(show(page, "Toy").first).inner_text()
         assert name in show(page, "Risk").last.locator("option").all_inner_texts()
+        show(page, "Session")
+        assert name in page.locator("section:not([hidden]) option").all_inner_texts()
         assert page.locator("img").count() == 0
 
 

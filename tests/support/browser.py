@@ -3,6 +3,7 @@
 import csv
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlencode
 
 CHARTS = "section:not([hidden]) figure:not([data-widget])"
 
@@ -33,6 +34,7 @@ def charts(page):
     page.wait_for_function(
         f"window.book && [...document.querySelectorAll('{CHARTS}')].every(f => f.ariaBusy == 'false')"
     )
+    answered(page)
     return page.locator(CHARTS)
 
 
@@ -42,6 +44,20 @@ def show(page, title):
     page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
     page.get_by_role("heading", name=title, exact=True, level=1).wait_for()
     return charts(page)
+
+
+def widget(page, name, **selections):
+    """That of the named page with these selections, once it has answered."""
+    page.evaluate(
+        "hash => { location.hash = hash; dispatchEvent(new Event('hashchange')); }",
+        f"{name}?{urlencode(selections)}",
+    )
+    return answered(page)
+
+
+def answered(page):
+    page.wait_for_function("!document.querySelector('section:not([hidden]) .widget [aria-busy=true]')")
+    return page.locator("section:not([hidden]) .widget")
 
 
 def tooltip_of(page, mark):
@@ -59,5 +75,7 @@ def open_table(figure):
 def downloaded_rows(figure):
     with figure.page.expect_download() as download:
         figure.get_by_role("button", name="Download CSV").click()
+    # Chromium drops downloads that come more than ten a second.
+    figure.page.wait_for_timeout(110)
     with Path(download.value.path()).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

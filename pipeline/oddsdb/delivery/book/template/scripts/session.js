@@ -22,6 +22,7 @@ const SLICE_MS = 25;
 
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 const chanceText = (value) => (value > 0 && value < FAINTEST ? "<0.0000000001%" : chance(value));
+const averageText = (value) => number(value, Math.abs(value) >= 1 ? 2 : undefined);
 
 function parseBankroll(text, stake) {
   if (!text) return null;
@@ -58,8 +59,8 @@ function figures({ bankroll, goal }, lattice, solved, method) {
     bankroll && figure("Chance of ruin", solved.ruin, chanceText),
     goal && figure(named("Chance of reaching the goal"), solved.goal, chanceText),
     figure(named("Chance of ending ahead"), solved.ahead, chanceText),
-    figure(named("Expected rounds played"), solved.expectedRounds, number),
-    figure(named("Expected result"), solved.expectedResult, number),
+    (bankroll || goal) && figure(named("Expected rounds played"), solved.expectedRounds, number),
+    figure(named("Expected result"), solved.expectedResult, averageText),
     figure(named("5th percentile of the result"), result(0.05), amount),
     figure(named("Median result"), result(0.5), amount),
     figure(named("95th percentile of the result"), result(0.95), amount),
@@ -74,7 +75,7 @@ function sentence({ bankroll, goal }, solved) {
   ].filter(Boolean);
   const ahead = `${ends.length ? `${ends.join(", ")} and ` : ""}ends ahead ${chanceText(solved.ahead)} of the time`;
   const mean = solved.expectedResult;
-  const average = mean ? `a ${mean < 0 ? "loss" : "gain"} of ${number(Math.abs(mean))}` : "neither a loss nor a gain";
+  const average = mean ? `a ${mean < 0 ? "loss" : "gain"} of ${averageText(Math.abs(mean))}` : "neither a loss nor a gain";
   return `With ${bankroll ? `a bankroll of ${bankroll.toText(0)} in money` : "unlimited money"}, a player ${ahead}. The average is ${average}.`;
 }
 
@@ -92,7 +93,7 @@ export class SessionCalculator {
   #figures = element("div", { className: "figures" });
   #chart = new BalancesChart();
   #answer = element("div", { className: "answer", hidden: true }, this.#figures, this.#chart.element);
-  #asked = 0;
+  #asked;
 
   /** `house` is the row of built terms, if there is one. `stake` and `rounds` are the texts that those fields start with. */
   constructor(state, house, { stake, rounds }) {
@@ -109,9 +110,12 @@ export class SessionCalculator {
   /** Answers for a bet, which is undefined while one of `betFields` is refused. A later call abandons this one.
    *  A bet has `bet_id`, `method` and `outcomes` of { multiplier, chance }, and may have `is_paid_in_parts` and `has_best_play`. */
   async update(bet, betFields) {
-    const asked = ++this.#asked;
-    const isAbandoned = () => asked !== this.#asked;
     const [bankroll, stake, rounds, goal] = this.fields.map((field) => field.read());
+    const inputs = JSON.stringify([bet?.bet_id, ...[...betFields, ...this.fields].map((field) => field.shown())]);
+    // The page's other selections change nothing here.
+    if (inputs === this.#asked?.inputs) return;
+    const asked = (this.#asked = { inputs });
+    const isAbandoned = () => asked !== this.#asked;
     if ([bet, bankroll, stake, rounds, goal].includes(undefined)) return this.#decline("Correct the marked field to see the session.");
 
     const house = this.terms.house();
