@@ -119,9 +119,16 @@ def test_ties_bars_and_certainties_are_those_of_a_walk_in_fractions(browser):
         oddsdb.build("toy")
         path = oddsdb.report("book.html")
     with opened(browser, path, 390) as page:
-        # In doubles, 0.3 - 0.1 - 0.1 is below 0.1. No terms are built, so the thirds are not rounded.
+        # In doubles, 0.3 - 0.1 - 0.1 is below 0.1. Cents would round the thirds.
         calculator = widget(
-            page, "session", bet="toy/thirds", bankroll="0.3", stake="0.1", rounds=14, goal="2"
+            page,
+            "session",
+            bet="toy/thirds",
+            bankroll="0.3",
+            stake="0.1",
+            rounds=14,
+            goal="2",
+            payouts="exact",
         )
         balances = final_balances(thirds, F("0.3"), F("0.1"), 14, 2)
 
