@@ -45,8 +45,8 @@ function barsOf(lattice, endings) {
   const isCertain = lattice.steps.length === 1 || lattice.certain.ruin || lattice.certain.goal;
   return bars.map((bar, at) => {
     // The walk drops the far ends, so an outer bar does not know its furthest balance.
-    const from = bar.place === first && bars[at - 1]?.place !== first ? null : bar.from;
-    const to = bar.place >= last && bars[at + 1]?.place !== bar.place ? null : bar.to;
+    const from = at === 0 && bar.place === first ? null : bar.from;
+    const to = at === bars.length - 1 && bar.place >= last ? null : bar.to;
     const balance =
       from === null ? `${amount(to)} or less`
       : to === null ? `${amount(from)} or more`
