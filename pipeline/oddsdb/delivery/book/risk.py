@@ -24,7 +24,8 @@ _FIRST_BET = "Limbo ×10.00 (99%)"
 _TICKS = "domain('x')[1] > 4 * domain('x')[0] ? [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10000] : null"
 _CHOSEN_IN_WORDS = """[
     'The chosen bet is ruined ' + inWords(datum.ruin_probability, '.2%') + ' of the time.',
-    isValid(datum.expected_rounds) ? 'Ruin or goal takes ' + inWords(datum.expected_rounds, ',.1f') + ' rounds on average.' : ''
+    isValid(datum.expected_rounds)
+        ? 'Ruin or goal takes ' + inWords(datum.expected_rounds, ',.1f') + ' rounds on average.' : ''
 ]"""
 
 
