@@ -44,8 +44,11 @@ def assert_as_in_sql(calculator, connection, bet, bankroll, stake, rounds, goal=
     row = dict(zip([column[0] for column in result.description], result.fetchone(), strict=True))
     needless = {"ruin_probability": bankroll, "goal_probability": goal, "expected_rounds": bankroll or goal}
     expected = {name: row[name] for name in COLUMNS.values() if needless.get(name, True)}
+    near = {
+        name: pytest.approx(value, rel=1e-8, abs=1e-9) for name, value in expected.items() if name != "method"
+    }
     shown = figures(calculator)
-    assert shown == pytest.approx(expected, rel=1e-8, abs=1e-9), (bet, bankroll, stake, rounds, goal)
+    assert shown == expected | near, (bet, bankroll, stake, rounds, goal)
     return shown
 
 
