@@ -31,9 +31,9 @@ create macro raw.ruin_plans(bet_id, bankroll, goal, fingerprint) as table
     sides as (
         select
             *,
-            raw.walk_on_grid(outcomes, funds, target, fine_grid, side) as walk
+            raw.walk_on_grid(grids.outcomes, grids.funds, grids.target, grids.fine_grid, roundings.side) as walk
         from grids
-        cross join (select unnest([1, -1]) as side)
+        cross join (values (1), (-1)) as roundings (side)
     ),
 
     shapes as (
