@@ -86,7 +86,7 @@ def test_the_house_terms_round_and_cap_a_session_and_mark_it_approximate(browser
             assert shown["method"] == method
         assert "solved without the cap" in answered(page).inner_text()
         in_parts = "select min(bet_id) from raw.bets where is_featured and is_paid_in_parts"
-        (bet,) = connection.sql(in_parts).fetchone()
+        [(bet,)] = connection.sql(in_parts).fetchall()
         ask(page, connection, bet=bet, bankroll="", stake="0.1", rounds=10)
 
 

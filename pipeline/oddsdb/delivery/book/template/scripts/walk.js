@@ -41,8 +41,16 @@ function binomial({ steps: [loss, win], rounds }) {
   return { first: likeliest - fewer.length, chances: weights.map((weight) => weight / all) };
 }
 
-function addShifted(target, offset, source, from, to, chance) {
-  for (let place = from; place < to; place++) target[place + offset] += source[place] * chance;
+/** Nearly all the time is spent here. Four cells a turn share the loop's checks. */
+function addScaled(target, source, chance) {
+  let place = 0;
+  for (; place + 3 < source.length; place += 4) {
+    target[place] += source[place] * chance;
+    target[place + 1] += source[place + 1] * chance;
+    target[place + 2] += source[place + 2] * chance;
+    target[place + 3] += source[place + 3] * chance;
+  }
+  for (; place < source.length; place++) target[place] += source[place] * chance;
 }
 
 /** Yields the share of the rounds that is done. Returns the cells still in play, and the results at which play stopped. */
@@ -72,7 +80,7 @@ function* walk(lattice) {
       const placeOf = (cell) => Math.min(Math.max(cell - step.shift - first, 0), chances.length);
       const [from, to] = [placeOf(floor), placeOf(ceiling)];
       stop(ruined, round, step, 0, from);
-      addShifted(next, first + step.shift - start, chances, from, to, step.chance);
+      if (from < to) addScaled(next.subarray(first + from + step.shift - start), chances.subarray(from, to), step.chance);
       stop(atGoal, round, step, to, chances.length);
       if ((sincePause += chances.length + 200) < BETWEEN_PAUSES) continue;
       sincePause = 0;
