@@ -41,7 +41,7 @@ def assert_as_in_sql(calculator, connection, bet, bankroll, stake, rounds, goal=
     result = connection.execute(
         f"from session_odds('{bet}', {bankroll or 'null'}, {rounds}, stake := {stake}, goal := {goal or 'null'})"
     )
-    row = dict(zip([column[0] for column in result.description], result.fetchone(), strict=True))
+    row = dict(zip([column[0] for column in result.description], result.fetchall()[0], strict=True))
     needless = {"ruin_probability": bankroll, "goal_probability": goal, "expected_rounds": bankroll or goal}
     expected = {name: row[name] for name in COLUMNS.values() if needless.get(name, True)}
     near = {
