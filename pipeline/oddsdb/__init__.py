@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from oddsdb.analysis.price import price
     from oddsdb.analysis.rebate import rebate
     from oddsdb.analysis.ruin import ruin
+    from oddsdb.analysis.session import session
     from oddsdb.analysis.simulation import simulate
     from oddsdb.analysis.verify import verify, verify_limbo
     from oddsdb.auditing.audit import audit
@@ -81,6 +82,7 @@ __all__ = [
     "rebate",
     "report",
     "ruin",
+    "session",
     "simulate",
     "stages",
     "table_game",
@@ -98,6 +100,7 @@ _EXPORTS = {
     "analysis.limits": ["limits"],
     "analysis.rebate": ["rebate"],
     "analysis.ruin": ["ruin"],
+    "analysis.session": ["session"],
     "analysis.simulation": ["simulate"],
     "auditing.audit": ["audit"],
     "core.bets": ["Bet", "Outcome", "win_or_lose"],

@@ -50,20 +50,19 @@ create macro raw.is_at_home(fingerprint, macro_name) as (
     end
 );
 
--- A bet as a house pays it at one stake: one row, with the columns of stake_metrics, for any bet in the table bets.
--- A round's payout is rounded to the currency's decimals ('down' or 'nearest'; not at all if decimals is NULL), and
--- then capped. max_profit and max_payout are money, without and with the stake; max_multiplier is in stakes.
--- Each term defaults to the one under [house] that the database was built with, and NULL switches it off.
--- A NULL id or stake gives no row. It refuses to read another database's bets: USE its own database first.
--- Example: select house_edge from bet_at_stake('limbo/0.99/1000.00', 10, max_profit := 5000)
--- Gives: 0.50401
-create macro bet_at_stake(
-    bet_id, stake, decimals := 2, max_profit := null, rounding := 'down', max_payout := null, max_multiplier := null
+-- Each outcome of a bet as a house pays it, for the macros that take terms. Errors are in the name of the `caller`,
+-- which passes its `fingerprint` for raw.is_at_home. A NULL id or stake gives no row.
+create macro raw.paid_outcomes(
+    caller, fingerprint, bet_id, stake, decimals, max_profit, rounding, max_payout, max_multiplier
 ) as table
     -- Only two steps name the arguments. They read no table, so they cannot mistake a caller's column for their own.
     -- The id is apart from the terms so that a join over many bets reads the terms once.
     with asked_bet as (
-        select bet_id::varchar as asked_id
+        select
+            bet_id::varchar as asked_id,
+            -- An unknown type makes DuckDB put off binding until the call. Without it, `create macro` fails
+            -- because the views below also have a bet_id.
+            typeof(bet_id) as defers_binding
     ),
 
     asked_terms as (
@@ -73,10 +72,7 @@ create macro bet_at_stake(
             lower(coalesce(rounding::varchar, 'down')) as asked_rounding,
             max_profit::varchar as asked_profit,
             max_payout::varchar as asked_payout,
-            max_multiplier::varchar as asked_multiplier,
-            -- An unknown type makes DuckDB put off binding until the call. Without it, `create macro` fails
-            -- because the views below also have a bet_id.
-            typeof(stake) as defers_binding
+            max_multiplier::varchar as asked_multiplier
     ),
 
     parsed as (
@@ -85,9 +81,9 @@ create macro bet_at_stake(
             try_cast(asked_stake as double) as amount,
             try_cast(regexp_extract(asked_decimals, '^(\d|1[0-2])(\.0*)?$', 1) as integer) as places,
             least(
-                amount + raw.cap_number(asked_profit, 'bet_at_stake'),
-                raw.cap_number(asked_payout, 'bet_at_stake'),
-                amount * raw.cap_number(asked_multiplier, 'bet_at_stake')
+                amount + raw.cap_number(asked_profit, caller),
+                raw.cap_number(asked_payout, caller),
+                amount * raw.cap_number(asked_multiplier, caller)
             ) as cap,
             raw.coins_in(asked_stake, places) as coins
         from asked_terms
@@ -112,24 +108,24 @@ create macro bet_at_stake(
     checked as (
         from terms
         where case
-            when not raw.is_at_home('BETS_FINGERPRINT', 'bet_at_stake') then false
+            when not raw.is_at_home(fingerprint, caller) then false
             when asked_id is null or asked_stake is null then false
             when game is null
-                then error('bet_at_stake: no bet has the id ' || asked_id || '; oddsdb price takes unbuilt ids')
+                then error(caller || ': no bet has the id ' || asked_id || '; the command oddsdb takes unbuilt ids')
             when not coalesce(amount between 1e-18 and 1e12, false)
-                then error('bet_at_stake: the stake must be a number from 1e-18 to 1e12, not ' || asked_stake)
+                then error(caller || ': the stake must be a number from 1e-18 to 1e12, not ' || asked_stake)
             when asked_decimals is not null and places is null
-                then error('bet_at_stake: decimals must be a whole number from 0 to 12, or NULL for no rounding')
+                then error(caller || ': decimals must be a whole number from 0 to 12, or NULL for no rounding')
             when asked_rounding not in ('down', 'floor', 'nearest')
-                then error('bet_at_stake: rounding must be ''down'' or ''nearest''')
+                then error(caller || ': rounding must be ''down'' or ''nearest''')
             when places is not null and coins is null
                 then error(
-                    'bet_at_stake: the stake ' || asked_stake || ' is finer than a currency of ' || places
+                    caller || ': the stake ' || asked_stake || ' is finer than a currency of ' || places
                     || ' decimals; round the stake, or raise decimals'
                 )
             when cap < amount
                 then error(
-                    'bet_at_stake: a payout is capped at ' || raw.tidy(cap) || ', which is below the stake of '
+                    caller || ': a payout is capped at ' || raw.tidy(cap) || ', which is below the stake of '
                     || asked_stake || '; lower the stake, or raise the cap or set it to NULL'
                 )
             else true
@@ -140,6 +136,7 @@ create macro bet_at_stake(
         select
             checked.*,
             o.probability as chance,
+            o.probability_fraction is distinct from '0' as is_possible,
             o.net_units as listed_net,
             split_part(o.net_units_fraction, '/', 1) as numerator,
             try_cast(coalesce(nullif(split_part(o.net_units_fraction, '/', 2), ''), '1') as hugeint) as denominator
@@ -177,9 +174,28 @@ create macro bet_at_stake(
             end as rounded_net,
             least(rounded_net, (cap - amount) / amount) as paid_net
         from divided
-    ),
+    )
 
-    sums as (
+    select
+        *,
+        rounded_net - paid_net > 1e-13 * greatest(paid_net, 1) as is_capped,
+        -- A house may round each chip or hand by itself.
+        (coins is not null and (excess is null or (is_paid_in_parts and excess != 0)))
+        -- The play was solved without the cap. If the cap cuts none of its wins, it is still the best.
+        or (has_best_play and is_capped) as is_doubtful
+    from rounded;
+
+-- A bet as a house pays it at one stake: one row, with the columns of stake_metrics, for any bet in the table bets.
+-- A round's payout is rounded to the currency's decimals ('down' or 'nearest'; not at all if decimals is NULL), and
+-- then capped. max_profit and max_payout are money, without and with the stake; max_multiplier is in stakes.
+-- Each term defaults to the one under [house] that the database was built with, and NULL switches it off.
+-- A NULL id or stake gives no row. It refuses to read another database's bets: USE its own database first.
+-- Example: select house_edge from bet_at_stake('limbo/0.99/1000.00', 10, max_profit := 5000)
+-- Gives: 0.50401
+create macro bet_at_stake(
+    bet_id, stake, decimals := 2, max_profit := null, rounding := 'down', max_payout := null, max_multiplier := null
+) as table
+    with sums as (
         select
             asked_id,
             game,
@@ -194,11 +210,11 @@ create macro bet_at_stake(
             fsum(chance * paid_net * paid_net) as mean_square,
             fsum(chance * (listed_net - rounded_net)) as lost_to_rounding,
             fsum(chance * (rounded_net - paid_net)) as lost_to_cap,
-            -- A house may round each chip or hand by itself.
-            bool_or(coins is not null and (excess is null or (is_paid_in_parts and excess != 0)))
-            -- The play was solved without the cap. If the cap cuts none of its wins, it is still the best.
-            or bool_or(has_best_play and rounded_net - paid_net > 1e-13 * greatest(paid_net, 1)) as is_doubtful
-        from rounded
+            bool_or(is_doubtful) as is_doubtful
+        from raw.paid_outcomes(
+            'bet_at_stake', 'BETS_FINGERPRINT', bet_id, stake,
+            decimals, max_profit, rounding, max_payout, max_multiplier
+        )
         group by asked_id, game, bet_name, amount, places, asked_rounding, cap, listed_method, bet_order
     )
 

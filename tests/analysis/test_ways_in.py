@@ -14,6 +14,7 @@ TABLE = {"weight": [1, 4], "multiplier": [4.5, 0]}
 CALLS = {
     oddsdb.price: {"stake": 2},
     oddsdb.ruin: {"bankroll": 50, "rounds": 10, "stake": 0.5},
+    oddsdb.session: {"bankroll": 50, "rounds": 10, "stake": 0.5, "goal": 60},
     oddsdb.simulate: {"rounds": 100, "seed": 3},
     oddsdb.rebate: {"share": 0.25},
     oddsdb.limits: {"bank": 1000, "risk": 0.125},

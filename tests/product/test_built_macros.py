@@ -1,6 +1,7 @@
 """A macro brings its own database's terms, and never answers from another database's bets."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -61,6 +62,10 @@ def test_the_built_terms_are_the_defaults_and_null_switches_one_off(houses, clie
         "max_payout from bet_at_stake('toy/long', 10, max_payout := 9000)": 5010,
         "payout_rounding || payout_decimals from bet_at_stake('toy/long', 10)": "nearest1",
         "payout_decimals from bet_at_stake('toy/long', 0.105, decimals := null)": None,
+        "expected_result from session_odds('toy/long', 100, 1, stake := 10)": -5.0401,
+        "expected_result from session_odds('toy/long', 100, 1, stake := 10, max_profit := null)": -0.1,
+        "max(balance) from session_balances('toy/long', 100, 1, stake := 10)": 5100,
+        "ruin_probability from ruin_within('toy/long', 1, 1)": 0.99901,
         "limbo_house_edge(10, 1000)": 0.50401,
         "limbo_house_edge(10, 1000, max_profit := null)": 0.01,
         "limbo_payout(10, 1000)": 5010,
@@ -83,14 +88,12 @@ def test_a_macro_of_another_database_is_right_or_an_error(houses, client):
     assert "Error: ruin_within: a macro reads the current database, and other_db holds" in wrong_ruin
 
 
-def test_every_macro_that_reads_bets_has_the_guard(rows):
-    """Poker's macros read tables too. Those are counts of cards, which no setting changes."""
-    readers = rows(r"""
-        select function_name, macro_definition like '%is_at_home(%' as is_guarded from duckdb_functions()
-        where not internal and schema_name = 'main'
-            and regexp_matches(macro_definition, '(FROM|JOIN) (main|raw)\.\w+[^\w(]')
-            and not regexp_matches(macro_definition, '(main|raw)\.poker_')""")
-    assert {row["function_name"]: row["is_guarded"] for row in readers} == {
-        "bet_at_stake": True,
-        "ruin_within": True,
-    }
+def test_every_macro_that_takes_a_bet_has_the_guard(houses, rows):
+    macros = rows("select object_name, example from data_dictionary where signature like '%(bet_id%'")
+    calls = [
+        re.sub(r"from (\w+)\('[^']+'", r"from plain_db.main.\1('toy/long'", m["example"]) for m in macros
+    ]
+    errors = answers("current", houses, [f"use other_db; {call}" for call in calls])
+    assert len(macros) >= 4
+    for macro, error in zip(macros, errors, strict=True):
+        assert f"Error: {macro['object_name']}: a macro reads the current database" in error

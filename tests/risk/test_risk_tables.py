@@ -82,7 +82,7 @@ def test_the_macro_matches_fractions(toys):
         for n, (chances, (bankroll, rounds)) in enumerate(
             zip(SEEDED, product([1, 2.5, 4], range(1, 13)), strict=True)
         ):
-            (found,) = connection.sql(f"from ruin_within('toy/{n}', {bankroll}, {rounds})").fetchall()
+            ((*found, _),) = connection.sql(f"from ruin_within('toy/{n}', {bankroll}, {rounds})").fetchall()
             assert found == approx([float(x) for x in solve_within(chances, bankroll, rounds)], abs=1e-10)
 
 
@@ -203,6 +203,9 @@ def test_scalar_macros(value, call, expected):
         "from ruin_within('limbo/0.99/2.00', -1, 10)",
         "from ruin_within('limbo/0.99/2.00', 10, 0)",
         "from ruin_within('nothing', 10, 10)",
+        "from session_odds('limbo/0.99/2.00', 9.99, 10, stake := 10)",
+        "from session_odds('limbo/0.99/2.00', 10, 10, goal := 10)",
+        "from session_balances('limbo/0.99/2.00', 10, 2.5)",
         "from ruin_within('hilo/once/0.99/strategy/random/5', 100, 1000)",
     ],
 )

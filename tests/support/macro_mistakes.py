@@ -19,6 +19,7 @@ _NOT_NUMBERS = {
 _DEFAULTED = {"max_profit", "rtp", "bonus_draws", "second_drum_balls", "in_favour", "z", "buy_in_bb"}
 _DEFAULTED |= {"decimals", "rounding", "max_payout", "max_multiplier"}
 _RIGHT_NUMBERS = {"target": "2", "goal": "2", "decimal_odds": "2", "american_odds": "100"}
+_DEFAULTED_IN = {"session_odds": {"stake", "goal"}, "session_balances": {"stake", "goal"}}
 
 
 def _call(name, kind, arguments):
@@ -37,10 +38,10 @@ def mistakes(connection):
         choices = [
             _NOT_NUMBERS.get(p) or (_RIGHT_NUMBERS.get(p, "1"), ["-1", "'inf'::double"]) for p in parameters
         ]
-        call = partial(_call, name, kind)
+        call, defaulted = partial(_call, name, kind), _DEFAULTED | _DEFAULTED_IN.get(name, set())
         calls[name] = [
             call(
-                (f"{parameter} := " if parameter in _DEFAULTED else "") + (wrong if n == spoilt else right)
+                (f"{parameter} := " if parameter in defaulted else "") + (wrong if n == spoilt else right)
                 for n, (parameter, (right, _)) in enumerate(zip(parameters, choices, strict=True))
             )
             for spoilt, (_, wrongs) in enumerate(choices)

@@ -1,6 +1,8 @@
 """Plain solutions of walks in fractions, to compare the product with."""
 
+from collections import Counter
 from fractions import Fraction
+from itertools import accumulate
 
 from oddsdb.risk.walks.steps import Steps
 
@@ -47,6 +49,36 @@ def solve_within(chances, bankroll, rounds, goal=None):
                     after[balance + net] = after.get(balance + net, 0) + mass * p
         balances = after
     return ruin, played
+
+
+def final_balances(chances, bankroll, rounds, goal=None):
+    """{balance: probability} when play stops, and the expected rounds. Unlimited money starts at 0."""
+    playing, stopped, played = {Fraction(bankroll or 0): Fraction(1)}, Counter(), Fraction(0)
+    for _ in range(rounds):
+        played += sum(playing.values())
+        after = Counter()
+        for balance, mass in playing.items():
+            for net, p in chances.items():
+                stops = (bankroll and balance + net < 1) or (goal and balance + net >= goal)
+                (stopped if stops else after)[balance + net] += mass * p
+        playing = after
+    return dict(sorted((stopped + Counter(playing)).items())), played
+
+
+def session_figures(chances, bankroll, rounds, goal=None, stake=1):
+    """The columns of `session_odds`. The bankroll and the goal are in stakes."""
+    balances, played = final_balances(chances, bankroll, rounds, goal)
+    results = {stake * (balance - (bankroll or 0)): p for balance, p in balances.items()}
+    reached = list(zip(results, accumulate(results.values()), strict=True))
+    figures = {
+        "ruin_probability": sum(p for balance, p in balances.items() if bankroll and balance < 1),
+        "goal_probability": goal and sum(p for balance, p in balances.items() if balance >= goal),
+        "ahead_probability": sum(p for result, p in results.items() if result > 0),
+        "expected_rounds": played,
+        "expected_result": sum(result * p for result, p in results.items()),
+        **{f"result_p{n:02d}": next(r for r, p in reached if p >= Fraction(n, 100)) for n in (5, 50, 95)},
+    }
+    return {name: None if figure is None else float(figure) for name, figure in figures.items()}
 
 
 def total_of(chances, rounds):

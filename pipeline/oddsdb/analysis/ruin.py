@@ -9,10 +9,10 @@ from typing import Unpack
 
 import polars as pl
 
+from oddsdb.analysis.bankrolls import MAX_UNITS, bankroll_and_goal, note_raises
 from oddsdb.core.chances import chance_text
-from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values.typed import Number, parse_number, parse_positive, parse_whole, shown
+from oddsdb.intake.values.typed import Number, parse_number, parse_whole, shown
 from oddsdb.pricing.paid_bets import Staked
 from oddsdb.pricing.resolver import BetOptions, staked_bets
 from oddsdb.pricing.sources import Bets
@@ -22,8 +22,6 @@ from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import MAX_ROUNDS, ruin_within
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
-
-MAX_UNITS = 10**9
 
 _SCHEMA = {
     "bet_id": str,
@@ -35,17 +33,6 @@ _SCHEMA = {
     **dict.fromkeys(("ruin_probability", "ruin_lower", "ruin_upper", "expected_rounds"), float),
     "method": str,
 }
-
-
-def _units(amount: Number, what: str, stake: Fraction) -> Fraction:
-    units = parse_positive(amount, what) / stake
-    if units < 1:
-        raise OddsError(
-            f"The {what} {shown(amount)} is less than one stake of {decimal_text(stake)}. Raise it."
-        )
-    if units > MAX_UNITS:
-        raise OddsError(f"The {what} {shown(amount)} is past the limit of {MAX_UNITS:,} stakes.")
-    return units
 
 
 def _least_bankroll(
@@ -96,11 +83,10 @@ def _row(
     found: Staked, bankroll: Number | None, goal: Number | None, rounds: int | str | None, risk: Number | None
 ) -> pl.DataFrame:
     bet, unit = found.bet, found.terms.stake
-    units = None if bankroll is None else _units(bankroll, "bankroll", unit)
-    target = None if goal is None else _units(goal, "goal", unit)
+    units, target = bankroll_and_goal(bankroll, goal, unit)
     horizon = None if rounds is None else parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
-    if target is not None and target <= (units or 1):
-        raise OddsError(f"The goal {shown(goal)} must be above the bankroll: it is a balance, not a profit.")
+    if units is None and target is not None and target <= 1:
+        raise OddsError(f"The goal {shown(goal)} must be above one stake: it is a balance, not a profit.")
     steps = Steps.of(bet)
 
     @cache
@@ -139,10 +125,7 @@ def _row(
         **solve(units).columns(),
     }
     if solve(units).may_be_short_of_a_raise:
-        note(
-            f"A round can lose {float(-steps.nets[0]):g} stakes. The player is taken to make every raise, even "
-            "one that the balance would not cover, so the figures are labelled approximate."
-        )
+        note_raises(bet)
     if not solve(units).is_solved:
         note("The exact walk is past the limit on work. The truth lies between ruin_lower and ruin_upper.")
     if bet.method != "exact":

@@ -53,9 +53,16 @@ def _figures(name: str, values: list[Any]) -> list[Any]:
         if name.endswith(("return_to_player", "edge")):
             return percent(value)
         # A stake in a coin of eight decimals keeps them all.
-        return readable(value, 12 if name in ("stake", "max_payout") else 4)
+        return readable(value, 12 if name in ("stake", "max_payout", "bankroll", "goal") else 4)
 
     return [Figure(written(value)) if isinstance(value, float) else value for value in values]
+
+
+def _print_figures(frame: "pl.DataFrame", names: list[str]) -> None:
+    """Those of these columns that hold a value, in digits that a person reads."""
+    names = [name for name in names if frame[name].count()]
+    rows = zip(*(_figures(name, frame[name].to_list()) for name in names), strict=True)
+    print_rows(names, rows, Format.TABLE)
 
 
 def _print_for_people(metrics: "pl.DataFrame") -> None:
@@ -63,10 +70,7 @@ def _print_for_people(metrics: "pl.DataFrame") -> None:
     names = [name for name in _LEADING if name in metrics.columns]
     if metrics.height == 1 or (metrics.height <= TURNED_ROWS and not {"case", "stake"} & set(names)):
         names += [name for name in metrics.columns if name not in (*names, *_NOT_FOR_PEOPLE)]
-    names = [name for name in names if metrics[name].count()]
-    print_rows(
-        names, zip(*(_figures(name, metrics[name].to_list()) for name in names), strict=True), Format.TABLE
-    )
+    _print_figures(metrics, names)
 
 
 @app.command()
@@ -112,6 +116,55 @@ def price(
         print_frame(metrics, output)
     if par or out:
         say(f"Wrote {par or out}.")
+
+
+def _print_sessions(sessions: "pl.DataFrame") -> None:
+    """Many rows leave out what was asked, which is the same in all, so that they fit a screen."""
+    asked = ("stake", "bankroll", "goal", "rounds", "payout_decimals", "payout_rounding", "max_payout")
+    left_out = asked if sessions.height > TURNED_ROWS else ()
+    _print_figures(sessions, [name for name in sessions.columns if name not in left_out])
+
+
+@app.command()
+@taking_bets
+def session(
+    bet_id: Bets,
+    bankroll: Annotated[str | None, option("B", "The balance at the start. Default: unlimited.")] = None,
+    stake: Stake = None,
+    rounds: Annotated[str | None, option("N", "Stop after this many rounds.")] = None,
+    hours: Annotated[str | None, option("H", "Stop after this many hours of --rounds-per-hour.")] = None,
+    rounds_per_hour: Annotated[str | None, option("N", "The pace of play. Adds the cost per hour.")] = None,
+    goal: Annotated[str | None, option("G", "Stop at this balance or above.")] = None,
+    report: Annotated[Path | None, option("FILE", "Draw the final balances on an HTML page.")] = None,
+    overrides: Overrides = None,
+    db: Database = None,
+    output: Output = Format.TABLE,
+    **options: Any,
+) -> None:
+    """Show what happens to a bankroll in one session.
+
+    Example: oddsdb session roulette/american/red --bankroll 100 --stake 10 --hours 1 --rounds-per-hour 60
+    """
+    sessions = oddsdb.session(
+        bet_id,
+        bankroll=bankroll,
+        stake=stake,
+        rounds=rounds,
+        hours=hours,
+        rounds_per_hour=rounds_per_hour,
+        goal=goal,
+        report=report,
+        overrides=overrides or (),
+        db=db,
+        progress=TerminalProgress(),
+        **options,
+    )
+    if output is Format.TABLE:
+        _print_sessions(sessions)
+    else:
+        print_frame(sessions, output)
+    if report:
+        say(f"Wrote {report}.")
 
 
 @app.command()

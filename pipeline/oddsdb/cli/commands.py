@@ -26,7 +26,7 @@ TOPICS = {
     "Get started": ("init", "build", "stages"),
     "Explore the database": ("describe", "query", "check"),
     "Share the odds": ("export", "publish", "report", "dashboard"),
-    "Work out a bet or a hand": ("price", "ruin", "simulate", "draw", "equity", "icm"),
+    "Work out a bet or a hand": ("price", "session", "ruin", "simulate", "draw", "equity", "icm"),
     "Answer the house's questions": ("hold", "bonus", "rebate", "limits"),
     "Check real play": ("verify", "audit"),
 }

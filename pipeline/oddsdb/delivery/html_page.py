@@ -6,6 +6,8 @@ from typing import Any
 
 from oddsdb import __version__
 from oddsdb.core.errors import OddsError
+from oddsdb.delivery.files import reserve_file, writing_file
+from oddsdb.runtime.paths import StrPath, user_path
 
 HTML_SUFFIXES = (".html", ".htm")
 _SHELL = Path(__file__).parent / "template"
@@ -14,6 +16,14 @@ _SHELL = Path(__file__).parent / "template"
 def require_html_name(path: Path, what: str) -> None:
     if path.suffix.lower() not in HTML_SUFFIXES:
         raise OddsError(f"{what} is an HTML file, and {path} is not. Give a name that ends in .html.")
+
+
+def reserved_report(name: StrPath) -> Path:
+    """The file of a command's --report. A name is refused before any work is spent."""
+    path = user_path(name)
+    require_html_name(path, "The page of --report")
+    reserve_file(path)
+    return path
 
 
 def render_page(
@@ -38,3 +48,10 @@ def render_page(
     html = environment.get_template(template.name).render(style=style, version=__version__, **values)
     # A title taken from a file's name may hold bytes that are no characters.
     return html.encode(errors="replace")
+
+
+def write_html(path: Path, template: Path, **values: Any) -> None:
+    """Takes the arguments of `render_page`. A failure leaves an earlier file as it was."""
+    html = render_page(template, **values)
+    with writing_file(path) as scratch:
+        scratch.write_bytes(html)

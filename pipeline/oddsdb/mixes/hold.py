@@ -18,13 +18,14 @@ from oddsdb.core.bets import require_true_prizes
 from oddsdb.core.chances import rounded_chance
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError, at
+from oddsdb.delivery.html_page import reserved_report
 from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.dates import parse_order
 from oddsdb.intake.values.numbers import parse_mark
 from oddsdb.intake.values.typed import Number, parse_positive, several
 from oddsdb.mixes.columns import parse_headings
-from oddsdb.mixes.page import require_page_name, write_page
+from oddsdb.mixes.page import write_page
 from oddsdb.mixes.pools import PERCENTILES, TOTAL, HouseBet, Pool, PricedRow
 from oddsdb.mixes.reader import MixOptions, MixRow, read_mix
 from oddsdb.mixes.reported_rows import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, reported_row
@@ -33,7 +34,7 @@ from oddsdb.mixes.win_columns import RESULTS
 from oddsdb.paytables.options import PlayedStakes
 from oddsdb.pricing.resolver import BetOptions, Resolver, resolving
 from oddsdb.pricing.sources import BetSource, as_source
-from oddsdb.runtime.paths import StrPath, user_path
+from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.runtime.threads import in_parallel
 
@@ -262,7 +263,7 @@ def hold(
     """
     source, level = as_source(file, "A mix"), parse_alpha(alpha)
     limit = None if max_stake is None else parse_positive(max_stake, "maximum stake")
-    page = None if report is None else require_page_name(user_path(report))
+    page = None if report is None else reserved_report(report)
     groups = tuple(dict.fromkeys(several(by)))
     reading = MixOptions(
         parse_headings(columns), groups, sheet, parse_mark(decimal_mark), parse_order(date_order)

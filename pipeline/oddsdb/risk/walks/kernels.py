@@ -107,13 +107,13 @@ def by_wins(
 @kernel
 def count_wins(
     up: int, down: int, p: float, q: float, size: int, start: int, moves: int, floor: float
-) -> tuple[Doubles, Doubles]:
+) -> tuple[Doubles, Doubles, Doubles]:
     """For one win and one loss: the chance of ruin within 0, 1, ... moves, from the number of wins so far.
 
-    Also the chance of being still in play at the end, with 0, 1, ... wins.
+    Also the chance of being still in play at the end, with 0, 1, ... wins, and of reaching `size` at move 0, 1, ...
     """
     mass, after = np.zeros(moves + 2), np.zeros(moves + 2)
-    ruin = np.zeros(moves + 1)
+    ruin, arrived = np.zeros(moves + 1), np.zeros(moves + 1)
     mass[0] = 1.0
     low, high = 0, 1
     for move in range(1, moves + 1):
@@ -129,16 +129,17 @@ def count_wins(
         if start + low * up - (move - low) * down < 0:
             ruin[move] += mass[low]
             low += 1
-        while low < high and (
-            mass[high - 1] < floor or start + (high - 1) * up - (move - high + 1) * down >= size
-        ):
+        if low < high and start + (high - 1) * up - (move - high + 1) * down >= size:
+            arrived[move] = mass[high - 1]
+            high -= 1
+        while low < high and mass[high - 1] < floor:
             high -= 1
         while low < high and mass[low] < floor:
             low += 1
     for wins in range(len(mass)):
         if not low <= wins < high:
             mass[wins] = 0.0
-    return ruin, mass
+    return ruin, mass, arrived
 
 
 @kernel
@@ -177,17 +178,21 @@ def look_back(jumps: Ints, chances: Doubles, size: int, starts: Ints, moves: int
 @kernel
 def look_ahead(
     jumps: Ints, chances: Doubles, size: int, start: int, moves: int, floor: float
-) -> tuple[Doubles, Doubles, Doubles]:
+) -> tuple[Doubles, Doubles, Doubles, Doubles]:
     """For any jumps: where the walk stands after these moves, if it has stayed on positions 0 to size - 1.
 
-    Also the chance of ruin at move 0, 1, ..., and the chance of being ruined at position -1, -2, ...
+    Also the chance of ruin at move 0, 1, ..., the chance of being ruined at position -1, -2, ..., and the expected
+    number of moves that are made from each position.
     """
     down = max(-jumps[0], 0)
     mass, after = np.zeros(down + size), np.zeros(down + size)
-    by_move, by_depth = np.zeros(moves + 1), np.zeros(down)
+    by_move, by_depth, visits = np.zeros(moves + 1), np.zeros(down), np.zeros(down + size)
     mass[down + start] = 1.0
     low, high = down + start, down + start + 1
     for move in range(1, moves + 1):
+        target, source = visits[low:high], mass[low:high]
+        for i in range(len(target)):
+            target[i] += source[i]
         first, last = low - down, min(high + max(jumps[-1], 0), down + size)
         for block in range(first, last, _BLOCK):
             end = min(block + _BLOCK, last)
@@ -214,4 +219,4 @@ def look_ahead(
     for i in range(len(mass)):
         if not low <= i < high:
             mass[i] = 0.0
-    return mass[down:], by_move, by_depth
+    return mass[down:], by_move, by_depth, visits[down:]

@@ -9,13 +9,15 @@
 Each of the three steps leaves out about 1e-13. The tests compare the result with a walk round by round.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 
 import numpy as np
 
 from oddsdb.core.arrays import Doubles, Ints
+from oddsdb.risk.walks import round_by_round
 from oddsdb.risk.walks.lattice import Lattice
 from oddsdb.risk.walks.round_by_round import WalkState
 from oddsdb.risk.walks.wiener_hopf import WRAPPED, Visits
@@ -112,3 +114,20 @@ class ManyRounds:
             positions=np.arange(self.watched),
             chances=chances,
         )
+
+
+def quickest_walk(
+    lattice: Lattice, rounds: int, watched: int | None, limit: float
+) -> tuple[float, Callable[[], WalkState]]:
+    """The least work, and the way that needs it. Without `watched`, the rounds are played one by one."""
+    ways: list[tuple[float, Callable[[], WalkState]]] = [
+        (
+            round_by_round.counting_work(lattice, rounds),
+            partial(round_by_round.by_counting_wins, lattice, rounds),
+        ),
+        (round_by_round.stepping_work(lattice, rounds), partial(round_by_round.by_stepping, lattice, rounds)),
+    ]
+    if watched is not None and rounds and lattice.jumps[0] < 0 and lattice.size < 2**62:
+        at_once = ManyRounds(lattice, rounds, watched)
+        ways.append((at_once.work(min(limit, *(work for work, _ in ways))), at_once.state))
+    return min(ways, key=lambda way: way[0])

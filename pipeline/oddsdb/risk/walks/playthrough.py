@@ -15,22 +15,17 @@ from math import ceil, floor
 import numpy as np
 
 from oddsdb.core.arrays import Doubles
-from oddsdb.risk.walks import round_by_round
 from oddsdb.risk.walks.lattice import Lattice
-from oddsdb.risk.walks.many_rounds import ManyRounds
+from oddsdb.risk.walks.many_rounds import quickest_walk
+from oddsdb.risk.walks.reach import OUT_OF_REACH, RATES, log_mean_exp, reach
 from oddsdb.risk.walks.round_by_round import WalkState
 from oddsdb.risk.walks.steps import Steps, TooLargeError, round_grid
-from oddsdb.risk.walks.wiener_hopf import log_mean_exp
 
 # In nanoseconds on one core, estimated: the most for an exact answer, and for any answer.
 EXACT_WORK = 1.5e10
 MAX_WORK = 6e10
 # Payouts that are too fine are spread over this many points per stake, or ever fewer.
 _FINEST_GRID = 1000
-# A tail with less than the chance e**-40 is out of reach.
-_OUT_OF_REACH = 40
-# Chernoff's bound holds at any rate, so the best of these is taken.
-_RATES = np.geomspace(1e-9, 10, 100)
 
 
 @dataclass(frozen=True)
@@ -97,18 +92,14 @@ class Playthrough:
         return is_possible and self.bankroll < self._reach(-1)
 
     def _reach(self, way: int) -> int:
-        """How far the balance can rise (1) or fall (-1) at any time within the rounds, by Chernoff's bound."""
-        nets, chances = self.steps.doubles
-        growth = self.rounds * np.maximum(log_mean_exp(_RATES, way * nets, chances), 0)
-        farthest = self.rounds * max(way * self.steps.nets[0], way * self.steps.nets[-1], Fraction(0))
-        return min(ceil(((_OUT_OF_REACH + growth) / _RATES).min()), ceil(farthest))
+        return reach(self.steps, self.rounds, way)
 
     @property
     def _is_surely_lost(self) -> bool:
         """Whether ending with money is out of reach even for a player who could play on in debt."""
-        log_chance = _RATES * float(self.bankroll) + self.rounds * log_mean_exp(_RATES, *self.steps.doubles)
+        log_chance = RATES * float(self.bankroll) + self.rounds * log_mean_exp(RATES, *self.steps.doubles)
         # The same bound, divided by the rate, holds for the expected cash-out.
-        return bool((log_chance - np.log(np.minimum(_RATES, 1))).min() < -_OUT_OF_REACH)
+        return bool((log_chance - np.log(np.minimum(RATES, 1))).min() < -OUT_OF_REACH)
 
     @cached_property
     def _binding_cap(self) -> Fraction | None:
@@ -125,22 +116,9 @@ class Playthrough:
         # The lattice leaves out wins that lead to safety from anywhere, but counting wins needs its one win.
         longest_kept = steps.nets[-1] if len(steps.nets) == 2 else steps.nets[0]
         lattice = Lattice.of(steps, self.bankroll, max(safe, longest_kept + 2))
-        ways: list[tuple[float, Callable[[], WalkState]]] = [
-            (
-                round_by_round.counting_work(lattice, walked),
-                partial(round_by_round.by_counting_wins, lattice, walked),
-            ),
-            (
-                round_by_round.stepping_work(lattice, walked),
-                partial(round_by_round.by_stepping, lattice, walked),
-            ),
-        ]
-        if walked and lattice.jumps[0] < 0 and lattice.size < 2**62:
-            # Above these positions, the last round can lead neither to nothing nor below the cap.
-            watched = ceil((cap or 0) / lattice.unit) - lattice.jumps[0] + 1
-            at_once = ManyRounds(lattice, walked, watched)
-            ways.append((at_once.work(min(limit, *(work for work, _ in ways))), at_once.state))
-        work, walk = min(ways, key=lambda way: way[0])
+        # Above these positions, the last round can lead neither to nothing nor below the cap.
+        watched = ceil((cap or 0) / lattice.unit) - lattice.jumps[0] + 1
+        work, walk = quickest_walk(lattice, walked, watched, limit)
         return Plan(work, lambda: self._cashout(lattice, walk()))
 
     def _shortfall(self, balances: Doubles, level: float) -> Doubles:

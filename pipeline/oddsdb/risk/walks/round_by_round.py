@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import inf, log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,17 @@ from oddsdb.risk.walks.lattice import Lattice
 # Smaller chances are dropped.
 _FLOOR = 1e-22
 _MAX_POSITIONS = 20_000_000
+
+
+class Visited(NamedTuple):
+    """The rounds that are expected to be played from some positions, and from all of the lattice.
+
+    The positions take in every one from which a jump can pass the lattice's top.
+    """
+
+    positions: Ints
+    rounds: Doubles
+    all_rounds: float
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,8 @@ class WalkState:
     unplayed: float
     positions: Ints
     chances: Doubles
+    # Only a walk that is played round by round knows these.
+    visits: Visited | None = None
 
     @property
     def ruin(self) -> float:
@@ -43,16 +57,19 @@ def counting_work(lattice: Lattice, rounds: int) -> float:
 
 def by_counting_wins(lattice: Lattice, rounds: int) -> WalkState:
     (loss, win), (q, p), start = lattice.jumps, lattice.chances, lattice.start
-    ruined, by_wins = kernels.count_wins(win, -loss, p, q, lattice.size, start, rounds, _FLOOR)
+    ruined, by_wins, arrived = kernels.count_wins(win, -loss, p, q, lattice.size, start, rounds, _FLOOR)
     wins = np.flatnonzero(by_wins)
     # In each round, only the highest position below 0 that the walk can have is one that it has just fallen to.
     all_lost = start + loss * np.arange(1, rounds + 1)
+    # Likewise, only the lowest position above the top can be one that it has just risen to.
+    arrived_at = lattice.size + (all_lost - lattice.size) % (win - loss)
     return WalkState(
         ruined_at=all_lost % (win - loss) - (win - loss),
         ruin_chances=np.diff(ruined),
         unplayed=float(ruined[:-1].sum()),
         positions=start + wins * win + (rounds - wins) * loss,
         chances=by_wins[wins],
+        visits=Visited(arrived_at - win, arrived[1:] / p, float((1 - ruined - arrived.cumsum())[:-1].sum())),
     )
 
 
@@ -64,7 +81,9 @@ def stepping_work(lattice: Lattice, rounds: int) -> float:
 
 def by_stepping(lattice: Lattice, rounds: int) -> WalkState:
     jumps, chances = np.array(lattice.jumps), np.array(lattice.chances)
-    mass, by_round, by_depth = kernels.look_ahead(jumps, chances, lattice.size, lattice.start, rounds, _FLOOR)
+    mass, by_round, by_depth, visits = kernels.look_ahead(
+        jumps, chances, lattice.size, lattice.start, rounds, _FLOOR
+    )
     positions = np.flatnonzero(mass)
     return WalkState(
         ruined_at=-1 - np.arange(len(by_depth)),
@@ -72,4 +91,5 @@ def by_stepping(lattice: Lattice, rounds: int) -> WalkState:
         unplayed=float((by_round * np.arange(rounds, -1, -1)).sum()),
         positions=positions,
         chances=mass[positions],
+        visits=Visited(np.flatnonzero(visits), visits[visits > 0], float(visits.sum())),
     )

@@ -13,21 +13,16 @@ from math import ceil
 
 import numpy as np
 from scipy.fft import fft, fftfreq, ifft, next_fast_len
-from scipy.special import logsumexp
 
-from oddsdb.core.arrays import Complexes, Doubles
+from oddsdb.core.arrays import Complexes
 from oddsdb.risk.walks.lattice import Lattice
+from oddsdb.risk.walks.reach import log_mean_exp
 
 # What wraps round a ring has shrunk by e**-31.
 WRAPPED = 31
 # Taking the tilt out again magnifies the noise above the start, by e**3 at most.
 _MAGNIFIED = 3
 _RATES = np.geomspace(1e-12, 1, 400)
-
-
-def log_mean_exp(rates: Doubles, values: Doubles, chances: Doubles) -> Doubles:
-    """log E[exp(rate * value)] for each rate: what Chernoff's bound on a tail is made of."""
-    return np.asarray(logsumexp(np.outer(rates, values), b=chances, axis=1))
 
 
 @dataclass(frozen=True)
