@@ -31,7 +31,7 @@ FINE = {F(10**17 + 1, 10**17 + 3): F(1, 2), -1: F(1, 2)}
 
 
 def close_to(figures):
-    return {name: approx(figure, rel=1e-9, abs=2e-10) for name, figure in figures.items()}
+    return approx(figures, rel=1e-9, abs=2e-10)
 
 
 def some_of(row, names):
@@ -187,7 +187,7 @@ def test_payouts_too_fine_for_the_command_are_labelled_and_close(cli):
 
 @pytest.mark.parametrize("call", ["'craps/pass', 10, 10001", "'hilo/once/0.99/strategy/random/5', 100, 1000"])
 def test_the_macro_names_the_command_past_its_limit(value, call):
-    with pytest.raises(duckdb.InvalidInputException, match="session_odds: .* limit.*oddsdb session"):
+    with pytest.raises(duckdb.InvalidInputException, match=r"session_odds: .* limit.*oddsdb session"):
         value(f"select method from session_odds({call})")
 
 
