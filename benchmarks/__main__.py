@@ -17,6 +17,7 @@ GROUPS = (
     "deliveries",
     "publish",
     "risk",
+    "sessions",
     "bonus",
     "every_target",
     "matchups",

@@ -31,7 +31,9 @@ FINE = {F(10**17 + 1, 10**17 + 3): F(1, 2), -1: F(1, 2)}
 
 
 def close_to(figures):
-    return approx(figures, rel=1e-9, abs=2e-10)
+    return {
+        name: approx(x, rel=1e-9, abs=2e-10) if isinstance(x, float) else x for name, x in figures.items()
+    }
 
 
 def some_of(row, names):
@@ -45,8 +47,12 @@ def some_of(row, names):
         ("roulette/american/red", 10, 10, 60, 15, {1: F(18, 38), -1: F(20, 38)}),
         ("roulette/american/red", None, 10, 60, None, {1: F(18, 38), -1: F(20, 38)}),
         ("roulette/american/red", None, 10, 60, 5, {1: F(18, 38), -1: F(20, 38)}),
-        # Two calls of one in 13 at 12.87 each, floored to cents.
-        ("hilo/per_call/0.99/ladder/1x2", 100, 5, 300, None, {F("164.62"): F(1, 169), -1: F(168, 169)}),
+        # Two calls of one in 13, with the edge taken once.
+        pytest.param(
+            *("hilo/per_call/0.99/ladder/1x2", 100, 5, 300, None),
+            {F("0.99") * 169 - 1: F(1, 169), -1: F(168, 169)},
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_the_macro_and_the_command_match_fractions(row, full, bet_id, bankroll, stake, rounds, goal, chances):

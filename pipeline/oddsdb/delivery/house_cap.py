@@ -63,7 +63,7 @@ class Cap:
             in_full.append(house.max_payout / pays)
         if house.max_multiplier is not None and pays > house.max_multiplier:
             in_full.append(Fraction(0))
-        stake = floor_to(min(in_full), house.decimals or 0)
+        stake = floor_to(min(in_full), 2 if house.decimals is None else house.decimals)
         return f"above a stake of {_amount(stake)}" if stake else "at every stake"
 
 

@@ -110,7 +110,8 @@ create macro raw.session_plan(
         select
             *,
             list_filter(paid, lambda o: not only_ruin or o.net < -worst * horizon) as followed,
-            floor(1e14 / (horizon * greatest(-worst, 1, least(to_goal / amount / horizon, best))))::hugeint as finest,
+            floor(1e14 / (horizon * greatest(-worst, 1, least(coalesce(to_goal, 0) / amount / horizon, best))))::hugeint
+                as finest,
             list_reduce(
                 [1::hugeint] || list_transform(followed, lambda o: least(o.denominator, 1e18::hugeint)),
                 lambda a, b: least(lcm(a, b), 1e18::hugeint)

@@ -10,6 +10,7 @@ from oddsdb import risk
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Settings
 from oddsdb.core.terms import House
+from oddsdb.intake.values.house_terms import house_of
 from oddsdb.risk.house import HOUSE
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import note
@@ -21,7 +22,7 @@ from oddsdb.warehouse.settings.overrides import Overrides
 
 @dataclass(frozen=True)
 class BuiltTerms:
-    """The terms of `stake_metrics`. They hold in the database's macros, its cards and its book."""
+    """What [house] stated, which holds in the database's macros, cards and book, and the top stake of `stake_metrics`."""
 
     house: House
     top_stake: Fraction
@@ -31,15 +32,11 @@ def built_terms(connection: duckdb.DuckDBPyConnection) -> BuiltTerms | None:
     """None where the stage `house` is not built."""
     if "oddsdb_house_terms" not in raw_tables(connection):
         return None
-    ((stake, decimals, rounding, *caps),) = connection.sql("""
-        select stake, decimals, rounding, max_profit, max_payout, max_multiplier
-        from raw.oddsdb_house_terms order by stake::double desc limit 1
-    """).fetchall()
-    profit, payout, multiplier = (None if cap is None else Fraction(str(cap)) for cap in caps)
-    house = House(
-        decimals=decimals, rounding=rounding, max_profit=profit, max_payout=payout, max_multiplier=multiplier
+    (stake,) = max(
+        connection.sql("select stake from raw.oddsdb_house_terms").fetchall(), key=lambda row: float(row[0])
     )
-    return BuiltTerms(house, Fraction(stake))
+    stated = stored_settings(HOUSE, read_stored(connection).stages[HOUSE.name].settings)
+    return BuiltTerms(house_of(stated), Fraction(stake))
 
 
 def _without_overrides(db: StrPath | None) -> Settings:
