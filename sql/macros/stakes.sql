@@ -136,7 +136,7 @@ create macro raw.paid_outcomes(
         select
             checked.*,
             o.probability as chance,
-            o.probability_fraction is distinct from '0' as is_possible,
+            coalesce(o.probability_fraction != '0', true) as is_possible,
             o.net_units as listed_net,
             split_part(o.net_units_fraction, '/', 1) as numerator,
             try_cast(coalesce(nullif(split_part(o.net_units_fraction, '/', 2), ''), '1') as hugeint) as denominator
@@ -211,10 +211,11 @@ create macro bet_at_stake(
             fsum(chance * (listed_net - rounded_net)) as lost_to_rounding,
             fsum(chance * (rounded_net - paid_net)) as lost_to_cap,
             bool_or(is_doubtful) as is_doubtful
-        from raw.paid_outcomes(
-            'bet_at_stake', 'BETS_FINGERPRINT', bet_id, stake,
-            decimals, max_profit, rounding, max_payout, max_multiplier
-        )
+        from
+            raw.paid_outcomes(
+                'bet_at_stake', 'BETS_FINGERPRINT', bet_id, stake,
+                decimals, max_profit, rounding, max_payout, max_multiplier
+            )
         group by asked_id, game, bet_name, amount, places, asked_rounding, cap, listed_method, bet_order
     )
 

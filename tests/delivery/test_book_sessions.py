@@ -4,7 +4,6 @@ import json
 import random
 import re
 import shlex
-from collections import Counter
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -14,6 +13,7 @@ import pytest
 import oddsdb
 from support.browser import answered, downloaded_rows, open_table, opened, widget
 from support.toys import toy_bet, toy_game
+from support.walks import final_balances
 
 pytestmark = pytest.mark.slow
 
@@ -104,17 +104,6 @@ def test_limbo_and_hilo_stop_where_the_money_does(browser, whole_book, connectio
         )
 
 
-def final_balances(chances, bankroll, stake, rounds, goal):
-    balances = {bankroll: F(1)}
-    for _ in range(rounds):
-        after = Counter()
-        for balance, mass in balances.items():
-            for net, p in chances.items() if stake <= balance < goal else [(0, 1)]:
-                after[balance + stake * net] += mass * p
-        balances = after
-    return balances
-
-
 def test_ties_bars_and_certainties_are_those_of_a_walk_in_fractions(browser):
     thirds = {F(1, 3): F(1, 2), F(-1, 3): F(1, 5), -1: F(1, 4), 7: F(1, 20)}
     coin = {1: F(1, 2), -1: F(1, 2)}
@@ -122,7 +111,7 @@ def test_ties_bars_and_certainties_are_those_of_a_walk_in_fractions(browser):
         oddsdb.build("toy")
         path = oddsdb.report("book.html")
     with opened(browser, path, 390) as page:
-        # In doubles, 0.3 - 0.1 - 0.1 is below 0.1. Cents would round the thirds.
+        # In doubles, 0.3 - 0.1 - 0.1 is below 0.1.
         calculator = widget(
             page,
             "session",
@@ -131,9 +120,8 @@ def test_ties_bars_and_certainties_are_those_of_a_walk_in_fractions(browser):
             stake="0.1",
             rounds=14,
             goal="2",
-            payouts="exact",
         )
-        balances = final_balances(thirds, F("0.3"), F("0.1"), 14, 2)
+        balances = {stakes / 10: p for stakes, p in final_balances(thirds, 3, 14, 20)[0].items()}
 
         def chance(low, high):
             return float(sum(p for balance, p in balances.items() if low <= balance <= high))

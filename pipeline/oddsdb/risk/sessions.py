@@ -149,7 +149,7 @@ class Session:
         wins = [(net, chance) for net, chance in steps.pairs() if net > 0]
         if lattice.is_win_or_lose and not lattice.escape:
             work, walk = quickest_walk(lattice, self.rounds, None, _MAX_WORK)
-        elif sum(min(net / lattice.unit, lattice.size) for net, _ in wins) <= _MAX_ARRIVALS:
+        elif sum(min(net // lattice.unit, lattice.size) for net, _ in wins) <= _MAX_ARRIVALS:
             work, walk = stepping_work(lattice, self.rounds), partial(by_stepping, lattice, self.rounds)
         else:
             return None
@@ -165,7 +165,7 @@ class Session:
 
 
 def _results(lattice: Lattice, positions: Ints) -> Doubles:
-    return (positions - lattice.start) * float(lattice.unit)
+    return (positions - lattice.start).astype(np.float64) * float(lattice.unit)
 
 
 def _ending(

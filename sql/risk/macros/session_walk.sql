@@ -2,7 +2,7 @@
 -- noqa: disable=PRS
 
 -- A session is walked on whole numbers, so that no tie at ruin or at the goal is left to floating point. A place is a
--- result in steps of 1 / per_stake stakes. Places are doubles, which hold whole numbers exactly and a jackpot of any size.
+-- result in steps of 1 / per_stake stakes. Places are doubles, which hold whole numbers exactly, and any jackpot.
 
 -- The numbers of a session, checked: one row, or none if `rounds` is NULL. It reads no table, so it cannot mistake
 -- a caller's column for its own.
@@ -49,7 +49,8 @@ create macro raw.session_numbers(caller, bankroll, rounds, stake, goal) as table
 create macro raw.paid_denominator(paid_net, is_capped, amount, cap, coins, listed_denominator) as (
     case
         when is_capped
-            then raw.coins_in(amount::varchar, 18)
+            then
+                raw.coins_in(amount::varchar, 18)
                 // gcd(raw.coins_in(amount::varchar, 18), raw.coins_in(raw.tidy(cap)::varchar, 18))
         when coins is null then listed_denominator
         -- A prize of so many coins is beyond any tie.

@@ -28,7 +28,7 @@ book.widget("session_calculator", ({ element: root, rows, state }) => {
     }),
   );
 
-  const session = new SessionCalculator(state, rows.house[0], { stake: "10", rounds: "60" });
+  const session = new SessionCalculator(state, rows.house[0], { stake: "10", rounds: "60", payouts: "stated" });
   const choices = element("div", { className: "fields" }, game.element, element("div"));
   const left = rows.bets[0].featured - rows.bets.length;
   root.append(choices, element("div", { className: "fields" }, ...session.fields.map((field) => field.element)), session.element);

@@ -41,7 +41,11 @@ ODDS_SQL = """'1 in ' || case
 
 def calculator(page: Page, title: str, caption: str, queries: Mapping[str, str], script: Path) -> Widget:
     """A widget whose script calls calculator.js or session.js, which pay by the house's terms."""
-    house = "select distinct decimals, rounding, max_profit, max_payout, max_multiplier from raw.oddsdb_house_terms"
+    house = """
+        select distinct decimals, rounding, max_profit, max_payout, max_multiplier,
+            (settings ->> 'decimals') is not null as states_decimals
+        from raw.oddsdb_house_terms, raw.oddsdb_stages
+        where stage = 'house'"""
     return Widget(
         page, title, caption, {**queries, "house": house}, script, WIDGET_STYLE, optional=("house",)
     )

@@ -22,7 +22,7 @@ from oddsdb.warehouse.settings.overrides import Overrides
 
 @dataclass(frozen=True)
 class BuiltTerms:
-    """What [house] stated, which holds in the database's macros, cards and book, and the top stake of `stake_metrics`."""
+    """What [house] stated, for the database's macros, cards and book, and the top stake of `stake_metrics`."""
 
     house: House
     top_stake: Fraction

@@ -95,10 +95,10 @@ export class SessionCalculator {
   #answer = element("div", { className: "answer", hidden: true }, this.#figures, this.#chart.element);
   #asked;
 
-  /** `house` is the row of built terms, if there is one. `stake` and `rounds` are the texts that those fields start with. */
-  constructor(state, house, { stake, rounds }) {
+  /** `house` is the row of built terms, if there is one. The last argument is what those fields start with. */
+  constructor(state, house, { stake, rounds, payouts }) {
     const field = (key, label, parse, more) => textField(state, { key, label, parse, inputMode: "decimal", ...more });
-    this.terms = termsField(state, house);
+    this.terms = termsField(state, house, payouts);
     this.stake = field("stake", "Stake, in money", (text) => parseStake(text, this.terms.house()), { fallback: stake });
     this.bankroll = field("bankroll", "Bankroll, in money", (text) => parseBankroll(text, this.stake.read()), { fallback: "100", placeholder: "Unlimited" });
     this.rounds = field("rounds", "Rounds", (text) => parseDecimal(text, ROUNDS).toNumber(), { fallback: rounds });

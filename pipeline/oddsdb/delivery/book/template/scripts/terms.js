@@ -16,18 +16,19 @@ function termsInWords(house) {
   ].join(", ");
 }
 
-/** The choice between the built terms, if there are any, and none.
+/** The choice between the built terms and none. Where the house states no decimals, the built terms have those of
+ *  stake_metrics, and `stated` is a third choice if it has a cap. `usual` is "house" or "stated".
  *  `house()` gives the chosen terms, and `options()` what a command needs to be told of them. */
-export function termsField(state, built = {}) {
-  const terms = ["decimals", ...Object.keys(CAPS)].filter((term) => isSet(built[term]));
-  const houses = terms.length ? { house: built, exact: {} } : { exact: {} };
-  const options = new Map(Object.entries(houses).map(([key, house]) => [key, termsInWords(house)]));
-  const field = choiceField(state, { key: "payouts", label: "Payouts", options });
-  return {
-    ...field,
-    house: () => houses[field.read()],
-    options: () => (field.read() === "exact" ? terms.map((term) => `--${term.replace("_", "-")} none`) : []),
-  };
+export function termsField(state, built = {}, usual = "house") {
+  const stated = built.states_decimals ? built : { ...built, decimals: null };
+  const houses = { house: built, stated, exact: {} };
+  // Of choices that read alike, the last key stands for all.
+  const keyOf = new Map(Object.entries(houses).map(([key, house]) => [termsInWords(house), key]));
+  const options = new Map([...keyOf].map(([words, key]) => [key, words]));
+  const field = choiceField(state, { key: "payouts", label: "Payouts", options, fallback: keyOf.get(termsInWords(houses[usual])) });
+  const house = () => houses[field.read()];
+  const changed = () => ["decimals", ...Object.keys(CAPS)].filter((term) => (house()[term] ?? null) !== (stated[term] ?? null));
+  return { ...field, house, options: () => changed().map((term) => `--${term.replace("_", "-")} ${house()[term] ?? "none"}`) };
 }
 
 function rounded(house, amount) {

@@ -3,7 +3,7 @@
 // Each round drops at most this chance from each end of the balances. In all, that is less than 1e-14.
 export const NEGLIGIBLE = 1e-22;
 // A cumulative chance this close to a percentile's level has reached it.
-const TIE = 1e-11;
+const TIE = 1e-10;
 // The walk offers a pause after about this many multiplications.
 const BETWEEN_PAUSES = 200_000;
 
