@@ -14,9 +14,9 @@ from benchmarks.bench import Bench, Measurement, seconds
 from oddsdb.auditing.payouts.limits import Judgement, judge
 from oddsdb.auditing.payouts.rules import PayoutRules, Rounding
 from oddsdb.auditing.payouts.total_bounds import Play
-from oddsdb.pricing.bet_finder import BetFinder
 from oddsdb.risk.totals.summands import Doubles, Wholes
 from oddsdb.risk.walks.steps import Steps
+from oddsdb.warehouse.plugins.bet_finder import BetFinder
 
 ALPHA = 0.05
 LOGS = 100_000

@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import partial
 
 from benchmarks.bench import Bench, Measurement, seconds
-from oddsdb.pricing.bet_finder import BetFinder
 from oddsdb.risk.walks.steps import Ruin, Steps
 from oddsdb.risk.walks.to_goal import ruin_before_goal
 from oddsdb.risk.walks.within import ruin_within
+from oddsdb.warehouse.plugins.bet_finder import BetFinder
 
 CASES = (
     ("hilo/per_call/0.99/2/higher_or_same", 10, 20, None),

@@ -5,7 +5,7 @@ from pytest import approx
 
 import oddsdb
 from oddsdb.games.hilo import rules
-from oddsdb.pricing.bet_finder import bet_finder
+from oddsdb.warehouse.plugins.bet_finder import bet_finder
 from support.toys import toy_bet, toy_game
 
 IDS = [

@@ -11,7 +11,7 @@ from pytest import approx
 
 import oddsdb
 from oddsdb.games.baccarat.coups import count_coups
-from oddsdb.pricing.bet_finder import bet_finder
+from oddsdb.warehouse.plugins.bet_finder import bet_finder
 
 EDGES = {
     "roulette/american/red": F(1, 19),

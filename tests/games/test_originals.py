@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import oddsdb
-from oddsdb.pricing.bet_finder import BetFinder
+from oddsdb.warehouse.plugins.bet_finder import BetFinder
 
 JSON = ("--format", "json")
 SEEDS = ("server seed", "client seed")

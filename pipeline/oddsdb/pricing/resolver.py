@@ -19,11 +19,11 @@ from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values.typed import Number
 from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options
-from oddsdb.pricing.bet_finder import BetFinder, bet_finder
 from oddsdb.pricing.paid_bets import Staked, as_paid
 from oddsdb.pricing.sources import Bets, BetSource, bet_sources, names_apart, source_key
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import note
+from oddsdb.warehouse.plugins.bet_finder import BetFinder, bet_finder
 from oddsdb.warehouse.settings.house import house_settings
 from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
