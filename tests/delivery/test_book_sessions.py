@@ -100,7 +100,10 @@ def test_limbo_and_hilo_stop_where_the_money_does(browser, whole_book, connectio
         assert "With unlimited money, a player ends ahead 53.04%" in answered(page).inner_text()
         question = {"bankroll": "3.70", "stake": "0.37", "rounds": 200, "goal": "5"}
         assert_as_in_sql(
-            widget(page, "limbo", target="1.13", **question), connection, "limbo/0.99/1.13", **question
+            widget(page, "limbo", target="1.13", payouts="exact", **question),
+            connection,
+            "limbo/0.99/1.13",
+            **question,
         )
 
 

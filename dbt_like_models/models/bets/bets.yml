@@ -5,6 +5,9 @@ sources:
   - name: house
     schema: raw
     tables: [{name: oddsdb_house_terms}]
+  - name: house_games
+    schema: raw
+    tables: [{name: oddsdb_house_games}]
 
 models:
   - name: games
@@ -83,6 +86,23 @@ models:
       derived from bet_outcomes.
     config:
       meta: {key: [bet_id], order_by: "game, bet_order", featured_only: true}
+
+  - name: house_games
+    description: >
+      One row per name and bet that the settings list under [[house.games]], as the house pays it. A game of shares or
+      of a pattern has several rows. It is empty until you list your games.
+    config:
+      materialized: table
+      meta: {key: [name, bet_id], order_by: house_order}
+    columns:
+      - name: bet_id
+        description: Here it is NULL for a game that is known only by its edge and deviation, as are game and bet_name.
+      - name: stake
+        description: >
+          Here it is NULL if the game states none. Rounding and caps are then those at the house's one stake, or else
+          at a stake of 1.
+      - name: house_edge
+        description: Here it is as paid, and without extra_edge.
 
   - name: stake_metrics
     description: >

@@ -86,3 +86,14 @@ return_contribution: >
   The chance of this row times its payout_multiplier. The rows of a bet add up to its return_to_player.
   NULL without a payout.
 deals: How many equally likely deals there are; in baccarat, ordered deals of six cards.
+name: The house's own name for a game.
+share: The part of a game's rounds that are played on this bet. NULL unless the game is given as shares.
+rounds_per_hour: The rounds that one player plays in an hour. NULL if the house states no pace.
+extra_edge: What the house expects players' mistakes to add to house_edge. NULL if it states none.
+cost_per_hour: >
+  A player's expected loss in an hour, in money: stake times rounds_per_hour times the edge, extra_edge included. For a
+  game of shares it is this bet's part, so that the game's rows add up. NULL without a stake or a pace.
+house_order: The row's place in the house's own list.
+_display:
+  formats: {"0.00%": [share], "#,##0.00": [cost_per_hour]}
+  sorted_by: {name: house_order}

@@ -179,6 +179,7 @@ def _row(
         "expected_turnover": turnover,
         "method": _method(found, walk, plan, solved),
         **terms_row(found.terms),
+        "name": found.game and found.game.name,
     }
 
 
@@ -233,7 +234,11 @@ def bonus(
         _row(promotion, found, walk, plans[walk], solved[walk])
         for found, walk in zip(bets, walks, strict=True)
     ]
+    has_terms, has_names = (
+        any(found.terms.house.changes_payouts for found in bets),
+        any(found.game for found in bets),
+    )
     frame = pl.DataFrame(
-        rows, schema=_SCHEMA | (dict(TERMS_COLUMNS) if resolver.house.changes_payouts else {})
+        rows, _SCHEMA | (dict(TERMS_COLUMNS) if has_terms else {}) | ({"name": str} if has_names else {})
     )
     return frame.sort("expected_cost", descending=True, maintain_order=True) if featured else frame

@@ -33,6 +33,8 @@ def _machine(resolver: Resolver, played: PlayedStakes, db: StrPath | None) -> Ma
     if len(resolver.sources) != 1:
         raise OddsError("A deal is ranked on one paytable. Give one id or file.")
     (bet,) = resolver.sources
+    if resolver.house_game(bet):
+        bet = resolver.one(bet).bet.bet_id
     changes_pays = any(path[0] != "house" for path in resolver.overrides)
     if not isinstance(bet, str):
         if changes_pays:
@@ -98,10 +100,8 @@ def draw(
         raise OddsError(f"--wild is for a paytable's file, and {bet} is an id. Leave it out.")
     with resolving(sources, db, {**options, "video_poker": is_file, "wild": wild}) as resolver:
         machine = _machine(resolver, played, db)
-    if resolver.house.changes_payouts:
-        terms = Terms(
-            played.stakes[0] if played.stakes else resolver.usual_stake or Fraction(1), resolver.house
-        )
+    if (house := resolver.house_for(sources[0])).changes_payouts:
+        terms = Terms(resolver.stake_for(sources[0], played) or Fraction(1), house)
         note(f"The pays are those for {terms}.")
         machine = machine.as_paid(terms.net_units)
     dealt = _parse_deal(cards_text(cards), machine)

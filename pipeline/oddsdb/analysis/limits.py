@@ -229,11 +229,17 @@ def limits(
         raise OddsError(f"The risk {shown(risk)} must lie between 0 and 1. Write it like 0.01 or 1%.")
     horizon = None if rounds is None else parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
     with resolving(bet_id, db, options) as resolver:
-        bets = [each.bet for source in resolver.sources for each in resolver.listed(source, played_at(stake))]
-        house = resolver.house
+        bets = [
+            (each.bet, resolver.house_for(source), resolver.house_game(source))
+            for source in resolver.sources
+            for each in resolver.listed(source, played_at(stake))
+        ]
     if not bets:
         raise OddsError("There is no bet to set a limit for. Give a bet's id or a file.")
-    if house.changes_payouts:
-        note(f"Terms: {house}.")
-    rows = [_row(bet, _BankedBet(Steps.of(bet), house, money), accepted, horizon) for bet in bets]
-    return pl.DataFrame(rows, schema=_SCHEMA)
+    rows = []
+    for bet, house, game in bets:
+        if house.changes_payouts:
+            note(f"Terms: {house}.")
+        row = _row(bet, _BankedBet(Steps.of(bet), house, money), accepted, horizon)
+        rows.append(row | {"name": game and game.name})
+    return pl.DataFrame(rows, _SCHEMA | ({"name": str} if any(game for *_, game in bets) else {}))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import zip_longest
 from typing import Any
 
 import polars as pl
@@ -16,7 +17,7 @@ from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.files import game_name, is_slot
 from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.typed import Number, parse_rtp, several
-from oddsdb.paytables.options import Options
+from oddsdb.paytables.options import Options, PlayedStakes
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes
 from oddsdb.pricing.metrics import bet_metrics, large_bet_metrics
 from oddsdb.pricing.paid_bets import TERMS_COLUMNS, as_paid, player_edge_note, terms_row
@@ -27,6 +28,14 @@ from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.settings.overrides import Given, Overrides, parse_overrides
 
 MAX_ROWS = 20_000
+# An edge and a deviation do not give these.
+_OF_THE_PAYOUTS = (
+    "hit_probability",
+    "win_probability",
+    "skewness",
+    "top_payout_multiplier",
+    "top_payout_probability",
+)
 
 
 @dataclass(frozen=True)
@@ -35,8 +44,11 @@ class _Case:
 
     name: str | None
     resolver: Resolver
-    # The one stake is None if nobody gave any.
-    stakes: Sequence[Fraction | None]
+    played: PlayedStakes
+
+    def stakes(self, source: BetSource) -> Sequence[Fraction | None]:
+        """The one stake is None if nobody gave any."""
+        return self.played.stakes or self.resolver.settings_for(source)["stakes"] or [None]
 
 
 @dataclass(frozen=True)
@@ -45,31 +57,48 @@ class _Row:
     paid: Bet
     terms: Terms
     case: str | None
+    # Whether a stake or a term was given, and the house's name for it if that was.
+    has_terms: bool
+    name: str | None
 
 
-def _found(bet_id: str, cases: Sequence[_Case]) -> dict[str | None, Bet]:
-    """A bet that `--set` itself brings about, such as a new rule set, has no current case."""
+def _found(source: str, cases: Sequence[_Case]) -> list[dict[str | None, Bet]]:
+    """Each bet by case. One that `--set` itself brings about, such as a new rule set, has no current case."""
     found = {}
     for case in reversed(cases):
         try:
-            found[case.name] = case.resolver.one(bet_id).bet
+            found[case.name] = [listed.bet for listed in case.resolver.listed(source)]
         except OddsError:
             if not found:
                 raise
-            note(f"{bet_id} exists only with --set, so it has no current row.")
-    return found
-
-
-def _rows(by_case: dict[str | None, Bet], cases: Sequence[_Case]) -> list[_Row]:
-    """A row for each stake and case, with the two cases of a stake next to each other."""
-    rows = [
-        _Row(bet, *as_paid(bet, stake, case.resolver.house), case.name)
-        for case in cases
-        if (bet := by_case.get(case.name))
-        for stake in case.stakes
+            note(f"{source} exists only with --set, so it has no current row.")
+    return [
+        {name: bet for name, bet in zip(found, bets, strict=True) if bet}
+        for bets in zip_longest(*found.values())
     ]
-    if all(case.stakes == cases[0].stakes for case in cases):
-        order = {stake: place for place, stake in enumerate(cases[0].stakes)}
+
+
+def _rows(source: BetSource, by_case: dict[str | None, Bet], cases: Sequence[_Case]) -> list[_Row]:
+    """A row for each stake and case, with the two cases of a stake next to each other."""
+    rows = []
+    for case in (case for case in cases if case.name in by_case):
+        bet, house, game = (
+            by_case[case.name],
+            case.resolver.house_for(source),
+            case.resolver.house_game(source),
+        )
+        rows += [
+            _Row(
+                bet,
+                *as_paid(bet, stake, house),
+                case.name,
+                bool(stake) or house.changes_payouts,
+                game.name if game else None,
+            )
+            for stake in case.stakes(source)
+        ]
+    if all(case.stakes(source) == cases[0].stakes(source) for case in cases):
+        order = {stake: place for place, stake in enumerate(cases[0].stakes(source))}
         rows.sort(key=lambda row: order.get(row.terms.stake, 0))
     return rows
 
@@ -101,22 +130,26 @@ def _player_edge_notes(rows: Sequence[_Row]) -> list[str]:
     return list(dict.fromkeys(filter(None, (player_edge_note(row.paid) for row in rows))))
 
 
-def _frame(rows: Sequence[_Row], with_terms: bool) -> pl.DataFrame:
+def _frame(rows: Sequence[_Row]) -> pl.DataFrame:
     """A bet can have several rows, so each goes through the SQL under a number in place of its id."""
     numbered = (replace(row.paid, bet_id=f"{row.paid.game}/{number}") for number, row in enumerate(rows))
     frame = bet_metrics(numbered).with_columns(bet_id=pl.Series([row.paid.bet_id for row in rows]))
-    if with_terms:
+    is_known = pl.Series([not row.listed.is_stand_in for row in rows])
+    frame = frame.with_columns(pl.when(is_known).then(pl.col(_OF_THE_PAYOUTS)))
+    if any(row.has_terms for row in rows):
         edges = ([round(float(edge), 13) + 0.0 for edge in row.terms.added_edges(row.listed)] for row in rows)
         frame = frame.hstack(pl.DataFrame([terms_row(row.terms) for row in rows], TERMS_COLUMNS))
         frame = frame.hstack(pl.DataFrame(edges, {"rounding_edge": float, "cap_edge": float}, orient="row"))
-    return frame.with_columns(case=pl.Series([row.case for row in rows])) if rows[0].case else frame
+    labels = {"case": [row.case for row in rows], "name": [row.name for row in rows]}
+    return frame.with_columns(pl.Series(column, texts, str) for column, texts in labels.items() if any(texts))
 
 
 def _sheet_bets(rows: Sequence[_Row]) -> Iterator[Bet]:
     """Where a bet has several rows, its id and name say which one this is."""
     has_stakes = len({row.terms.stake for row in rows}) > 1
     for row in rows:
-        labels = [f"stake {decimal_text(row.terms.stake)}"] if has_stakes else []
+        labels = [row.name] if row.name and row.name != row.paid.name else []
+        labels += [f"stake {decimal_text(row.terms.stake)}"] if has_stakes else []
         suffix = f" ({', '.join([*labels, row.case] if row.case else labels)})" if labels or row.case else ""
         yield replace(row.paid, bet_id=row.paid.bet_id + suffix, name=row.paid.name + suffix)
 
@@ -202,7 +235,8 @@ def price(
     `max_profit=5000`, `bet_columns=["level"]` or `keno="10/40"`.
     """
     overrides = overrides if isinstance(overrides, Mapping) else several(overrides)
-    sources, changes, played = bet_sources(file), parse_overrides(overrides), played_at(*several(stake))
+    given_bets = several(file)
+    sources, changes, played = bet_sources(given_bets), parse_overrides(overrides), played_at(*several(stake))
     if not sources:
         raise OddsError("There is nothing to price. Give a bet's id or a file.")
     if target_rtp is not None or out is not None:
@@ -222,18 +256,18 @@ def price(
     with ExitStack() as stack:
         cases = []
         for name, given in {"current": (), "changed": overrides}.items() if changes else [(None, ())]:
-            resolver = stack.enter_context(resolving(sources, db, {**options, "overrides": given}))
-            cases.append(_Case(name, resolver, played.stakes or resolver.settings["stakes"] or [None]))
-        with_terms = any(case.stakes[0] or case.resolver.house.changes_payouts for case in cases)
+            resolver = stack.enter_context(resolving(given_bets, db, {**options, "overrides": given}))
+            cases.append(_Case(name, resolver, played))
+        with_terms = any(case.stakes(sources[0])[0] or case.resolver.house.changes_payouts for case in cases)
         is_whole = resolver.reading.lookup_table and len(sources) == 1 and not (with_terms or changes)
         for source in resolver.sources:
             if isinstance(source, str):
-                rows += _rows(_found(source, cases), cases)
+                rows += [row for bets in _found(source, cases) for row in _rows(source, bets, cases)]
             elif sheet or not is_whole:
                 with (progress if is_slot(source) else SILENT).step("counting"):
                     files.append(resolver.read(source, played))
                 for bet in files[-1].bets:
-                    rows += _rows({case.name: bet for case in cases}, cases)
+                    rows += _rows(source, {case.name: bet for case in cases}, cases)
             if len(rows) > MAX_ROWS:
                 raise OddsError(
                     f"The bets and stakes make over {MAX_ROWS:,} rows, which is the limit. Give fewer."
@@ -246,8 +280,13 @@ def price(
     if sheet:
         from oddsdb.delivery.par import write_par
 
+        for unknown in (row.name for row in rows if row.listed.is_stand_in):
+            raise OddsError(
+                f"A PAR sheet lists payouts, and {unknown} has only an edge and a deviation. Leave it out."
+            )
+
         with progress.step("PAR sheet"):
             write_par(_par_game(rows, files), sheet)
     if is_whole and not isinstance(sources[0], str):
         return _whole_lookup_table(sources[0], resolver.options_of(sources[0]))
-    return _frame(rows, with_terms)
+    return _frame(rows)

@@ -9,7 +9,7 @@ from oddsdb.core.bets import Method
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, shown
-from oddsdb.pricing.paid_bets import Staked
+from oddsdb.pricing.paid_bets import Staked, stacked
 from oddsdb.pricing.resolver import BetOptions, staked_bets
 from oddsdb.pricing.sources import Bets
 from oddsdb.risk.walks.refund import best_stopping, brownian_stopping
@@ -55,7 +55,7 @@ def _row(found: Staked, refunded: Fraction) -> pl.DataFrame:
         **{name: significant(figure, 10) for name, figure in figures.items()},
         "method": method if bet.method == "exact" else bet.method,
     }
-    return found.with_terms(pl.DataFrame([row], schema=_SCHEMA))
+    return found.labelled(pl.DataFrame([row], schema=_SCHEMA))
 
 
 @with_notes
@@ -76,4 +76,4 @@ def rebate(
     refunded = parse_number(share, "share", "0.2 or 20%")
     if not 1e-9 <= refunded <= 1 - 1e-9:
         raise OddsError(f"The share {shown(share)} must lie between 0 and 1. Write it like 0.2 or 20%.")
-    return pl.concat(_row(found, refunded) for found in staked_bets(bet_id, stake, db, options))
+    return stacked(_row(found, refunded) for found in staked_bets(bet_id, stake, db, options))

@@ -13,7 +13,7 @@ from oddsdb.analysis.bankrolls import MAX_UNITS, bankroll_and_goal, note_raises
 from oddsdb.core.chances import chance_text
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.typed import Number, parse_number, parse_whole, shown
-from oddsdb.pricing.paid_bets import Staked
+from oddsdb.pricing.paid_bets import Staked, stacked
 from oddsdb.pricing.resolver import BetOptions, staked_bets
 from oddsdb.pricing.sources import Bets
 from oddsdb.risk.walks.lifetime import bankrolls_around, lifetime_ruin, ruinous_falls
@@ -131,7 +131,7 @@ def _row(
     if bet.method != "exact":
         row["method"] = bet.method
     balance = _expected_balance(steps, units, solve(units).expected_rounds, is_limited)
-    return found.with_terms(pl.DataFrame([row], schema=_SCHEMA)).with_columns(
+    return found.labelled(pl.DataFrame([row], schema=_SCHEMA)).with_columns(
         expected_balance=pl.lit(None if balance is None else float(balance * unit), pl.Float64)
     )
 
@@ -157,6 +157,6 @@ def ruin(
     """
     if (bankroll is None) == (risk is None):
         raise OddsError("Give either --bankroll, or --risk to find the bankroll.")
-    return pl.concat(
+    return stacked(
         _row(found, bankroll, goal, rounds, risk) for found in staked_bets(bet_id, stake, db, options)
     )

@@ -13,7 +13,7 @@ from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.html_page import reserved_report
 from oddsdb.intake.values.typed import Number, parse_positive, parse_whole, shown
-from oddsdb.pricing.paid_bets import Staked
+from oddsdb.pricing.paid_bets import Staked, stacked
 from oddsdb.pricing.resolver import BetOptions, staked_bets
 from oddsdb.pricing.sources import Bets
 from oddsdb.risk.sessions import PUBLISHED_LEVELS, Ending, Session
@@ -88,7 +88,7 @@ def _row(found: Staked, asked: Session, ending: Ending, pace: Fraction | None) -
     frame = pl.DataFrame([row], schema=_SCHEMA)
     if pace:
         frame = frame.with_columns(cost_per_hour=significant(-asked.steps.mean * stake * pace, 12))
-    return found.with_terms(frame)
+    return found.labelled(frame)
 
 
 @with_notes
@@ -127,7 +127,7 @@ def session(
         except TooLargeError as error:
             raise TooLargeError(f"{found.bet.bet_id}: {error}") from error
     solved = [(found, asked, endings[asked]) for found, asked in zip(bets, questions, strict=True)]
-    result = pl.concat(_row(*each, pace) for each in solved)
+    result = stacked(_row(*each, pace) for each in solved)
     if page:
         write_page(page, result, solved)
     return result

@@ -15,7 +15,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
 from oddsdb.intake.values.typed import Number, parse_whole
 from oddsdb.pricing.metrics import bet_metrics
-from oddsdb.pricing.paid_bets import Staked
+from oddsdb.pricing.paid_bets import Staked, stacked
 from oddsdb.pricing.resolver import BetOptions, staked_bets
 from oddsdb.pricing.sources import Bets
 from oddsdb.runtime.paths import StrPath
@@ -65,6 +65,8 @@ def _spread_of_deviation(bet: Bet, mean: float, std_dev: float) -> float:
 
 def _rows(found: Staked, count: int, stream: int, progress: Progress) -> pl.DataFrame:
     bet = found.bet
+    if bet.is_stand_in:
+        raise OddsError(f"{bet.name} has only an edge and a deviation, and no rules to play. Leave it out.")
     if (play := found.play) is None:
         raise OddsError(
             f"{bet.bet_id} is only a list of outcomes, with no rules to play. `bet_metrics` has its figures."
@@ -106,7 +108,7 @@ def _rows(found: Staked, count: int, stream: int, progress: Progress) -> pl.Data
         }
         for name, (observed, spread) in figures.items()
     ]
-    return found.with_terms(pl.DataFrame(rows, schema_overrides={"z_score": pl.Float64}))
+    return found.labelled(pl.DataFrame(rows, schema_overrides={"z_score": pl.Float64}))
 
 
 @with_notes
@@ -123,6 +125,4 @@ def simulate(
     """A row for each bet and statistic: `observed`, `exact`, and the `standard_error` that the exact odds imply."""
     count = parse_whole(rounds, "number of rounds", 1, MAX_ROUNDS)
     stream = parse_whole(seed, "seed", 0, 2**63 - 1)
-    return pl.concat(
-        _rows(found, count, stream, progress) for found in staked_bets(bet_id, stake, db, options)
-    )
+    return stacked(_rows(found, count, stream, progress) for found in staked_bets(bet_id, stake, db, options))

@@ -33,6 +33,7 @@ app = typer.Typer()
 
 # In a terminal, `price` shows these first and in this order. CSV and JSON have the columns of `bet_metrics`.
 _LEADING = (
+    "name",
     "bet_id",
     "case",
     "stake",

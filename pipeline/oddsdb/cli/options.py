@@ -37,7 +37,9 @@ Overrides = Annotated[
 ]
 Bets = Annotated[
     list[str],
-    typer.Argument(metavar="BET...", help="Ids such as limbo/0.99/2.00, built or not, paytables and slots."),
+    typer.Argument(
+        metavar="BET...", help="Ids such as limbo/0.99/2.00, your house's names, paytables and slots."
+    ),
 ]
 Stake = Annotated[str | None, option("S", "What the player stakes in a round, in money. Default: 1.")]
 

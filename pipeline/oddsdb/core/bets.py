@@ -64,6 +64,8 @@ class Bet:
     solve_again: Callable[[Callable[[Fraction], Fraction]], SolvedPlay] | None = field(
         default=None, compare=False, repr=False
     )
+    # Whether only its edge and deviation are known. Its outcomes are then made up, and are never shown or tested.
+    is_stand_in: bool = False
 
     @property
     def game(self) -> str:

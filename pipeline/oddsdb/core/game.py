@@ -69,6 +69,8 @@ class Game:
     read_id: Callable[[str, Settings], Offer | None] | None = None
     # For a game that the player may stop at any step: reads an id as the steps that a round took.
     read_run: Callable[[str, Settings], Run | None] | None = None
+    # The settings, other than an rtp, that the start of an id states. A pattern then lists bets that are not built.
+    settings_in_id: Callable[[str], Settings] | None = None
     # The first parts of its ids, where they are not its name.
     prefixes: Sequence[str] | Callable[[Settings], Iterable[str]] = ()
 

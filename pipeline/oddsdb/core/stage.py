@@ -54,11 +54,13 @@ class Stage:
     reads_bets: bool = False
     # Whether it is built whenever any bets are.
     comes_with_bets: bool = False
+    # Whether it has bets of other games, which those do not list.
+    adds_bets: bool = False
     game: Game | None = None
 
     @property
     def has_bets(self) -> bool:
-        return bool(self.game and self.game.bets)
+        return self.adds_bets or bool(self.game and self.game.bets)
 
 
 def stage_of(game: Game) -> Stage:

@@ -1,5 +1,6 @@
 """A bet as a house pays it, with the notes and columns that say under which terms."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -10,6 +11,7 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.digits import significant
 from oddsdb.core.game import Player
+from oddsdb.core.house_games import HouseGame
 from oddsdb.core.terms import House, Terms
 from oddsdb.runtime.progress import note
 
@@ -71,13 +73,22 @@ class Staked:
     bet: Bet
     terms: Terms
     play: Player | None = None
+    # If it was asked for by one of the house's names.
+    game: HouseGame | None = None
 
-    def with_terms(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """Adds the columns that say which terms were used, if any were."""
-        if not self.terms.house.changes_payouts:
-            return frame
-        row = terms_row(self.terms)
-        return frame.with_columns(pl.lit(row[name], kind).alias(name) for name, kind in TERMS_COLUMNS.items())
+    def labelled(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """Adds the columns that say which terms were used, if any were, and the house's `name` if that was."""
+        if self.terms.house.changes_payouts:
+            row = terms_row(self.terms)
+            frame = frame.with_columns(
+                pl.lit(row[name], kind).alias(name) for name, kind in TERMS_COLUMNS.items()
+            )
+        return frame.with_columns(name=pl.lit(self.game.name)) if self.game else frame
+
+
+def stacked(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """The rows of several bets, of which only some may have terms or a name."""
+    return pl.concat(frames, how="diagonal")
 
 
 def player_edge_note(bet: Bet) -> str | None:

@@ -1,30 +1,32 @@
 """The one way from what a caller gave (ids, files and frames) to bets, under the terms in force."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
-from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.game import Offer, Settings
+from oddsdb.core.house_games import HouseGame, is_file, name_key
 from oddsdb.core.terms import House
+from oddsdb.core.words import first_few
 from oddsdb.equipment.own_game import OwnGame
 from oddsdb.games.own_games.files import file_player, game_name, is_slot, read_game
 from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
-from oddsdb.intake.values.typed import Number
+from oddsdb.intake.values.typed import Number, several
 from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options
+from oddsdb.pricing.named_bets import named_bets
 from oddsdb.pricing.paid_bets import Staked, as_paid
 from oddsdb.pricing.sources import Bets, BetSource, bet_sources, names_apart, source_key
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import note
-from oddsdb.warehouse.plugins.bet_finder import BetFinder, bet_finder
-from oddsdb.warehouse.settings.house import house_settings
+from oddsdb.warehouse.plugins.bet_finder import BetFinder, Listed, bet_finder
+from oddsdb.warehouse.settings.house import games_in_force, house_settings
 from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
 MAX_NOTES = 12
@@ -51,13 +53,6 @@ _OPTIONS = {*BetOptions.__annotations__, *vars(Options()), "bet_column", "skip_r
     "played",
     "stake",
 }
-
-
-class Listed(NamedTuple):
-    """A bet before any terms, and what else its game can do with it."""
-
-    bet: Bet
-    offer: Offer
 
 
 def played_at(*stakes: Number | None) -> PlayedStakes:
@@ -88,7 +83,12 @@ class Resolver:
     ) -> None:
         for name in options.keys() - _OPTIONS:
             raise unknown("option", name, sorted(_OPTIONS))
-        self.sources, self._db, self._stack = bet_sources(bets), db, stack
+        self._db, self._stack = db, stack
+        self.sources: list[BetSource] = [
+            source
+            for given in several(bets)
+            for source in ([given] if self.house_game(given) else bet_sources([given]))
+        ]
         self.overrides = parse_overrides(options.get("overrides") or ())
         self._terms = {name: options.get(name) for name in TERMS}
         self.reading = parse_options(
@@ -105,6 +105,42 @@ class Resolver:
     @cached_property
     def finder(self) -> BetFinder:
         return self._stack.enter_context(bet_finder(self._db, self.overrides))
+
+    @cached_property
+    def house_games(self) -> dict[str, HouseGame]:
+        """By `name_key`."""
+        return games_in_force(self._db)
+
+    def house_game(self, source: object) -> HouseGame | None:
+        """If it is one of the house's names. A mistake in the settings does not stop an id or a file."""
+        if not isinstance(source, str):
+            return None
+        with suppress(OddsError) if "/" in source or is_file(source) else nullcontext():
+            return self.house_games.get(name_key(source))
+        return None
+
+    def settings_for(self, source: BetSource) -> Settings:
+        """A game's own terms stand between the options and [house]. An edge that was given is the one as paid."""
+        if not (game := self.house_game(source)):
+            return self.settings
+        own = {"stakes": (game.stake,)} if game.stake else {}
+        if game.is_stand_in:
+            return {**self.settings, **dict.fromkeys(TERMS), **own}
+        return with_options({**self.settings, **game.terms, **own}, **self._terms)
+
+    def house_for(self, source: BetSource) -> House:
+        return house_of(self.settings_for(source)) if self.house_game(source) else self.house
+
+    def stake_for(self, source: BetSource, played: PlayedStakes) -> Fraction | None:
+        if played.stakes:
+            return played.stakes[0]
+        game = self.house_game(source)
+        if game and game.stake:
+            note(
+                f"The stake of {decimal_text(game.stake)} is that of {game.name} in the settings.",
+                kind="own stake",
+            )
+        return game.stake if game and game.stake else self.usual_stake
 
     @cached_property
     def settings(self) -> Settings:
@@ -148,10 +184,22 @@ class Resolver:
         tell(game.notes)
         return game
 
+    def _of_id(self, bet_id: str) -> Listed:
+        try:
+            return self.finder.offer(bet_id)
+        except OddsError as error:
+            if "/" in bet_id or not self.house_games:
+                raise
+            names = first_few([game.name for game in self.house_games.values()], 20)
+            raise OddsError(f"{error} The house's games are {names}.") from error
+
     def listed(self, source: BetSource, played: PlayedStakes = NOT_PLAYED) -> list[Listed]:
-        """The bet of an id, the paid spin of a slot, or all bets of a paytable."""
+        """The bet of an id, the bets of a name, the paid spin of a slot, or all bets of a paytable."""
+        if game := self.house_game(source):
+            with at(game.name):
+                return named_bets(game, self.finder)
         if isinstance(source, str):
-            return [Listed(*self.finder.offer(source))]
+            return [self._of_id(source)]
         bets = self.read(source, played).bets
         if is_slot(source) and bets[1:]:
             note(f"This is the paid spin of {source}. For {bets[1].bet_id}, {_BUILD_IT}.")
@@ -170,6 +218,11 @@ class Resolver:
             ):
                 raise
             raise OddsError(f"{error} {_OTHER_OPTIONS}") from error
+        if others and (game := self.house_game(source)):
+            raise OddsError(
+                f"{game.name} stands for {1 + len(others)} bets, and this takes one. Give an id, or give the game "
+                "one bet or shares under [house]."
+            )
         if others:
             raise OddsError(
                 f"{first.bet.game} has {1 + len(others)} bets, and this takes one. To choose, {_BUILD_IT}."
@@ -179,13 +232,16 @@ class Resolver:
     def staked(self, stake: Number | None, sources: Sequence[BetSource] | None = None) -> list[Staked]:
         """The call's bets, or these, as the house pays them at `--stake`."""
         played = played_at(stake)
-        listed = [
-            each
+        return [
+            Staked(
+                bet,
+                *as_paid(bet, self.stake_for(source, played), self.house_for(source)),
+                offer.play,
+                self.house_game(source),
+            )
             for source in (self.sources if sources is None else sources)
-            for each in self.listed(source, played)
+            for bet, offer in self.listed(source, played)
         ]
-        chosen = played.stakes[0] if played.stakes else self.usual_stake
-        return [Staked(bet, *as_paid(bet, chosen, self.house), offer.play) for bet, offer in listed]
 
 
 @contextmanager

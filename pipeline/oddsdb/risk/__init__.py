@@ -10,7 +10,7 @@ from oddsdb.core.stage import Inputs, Section, Stage
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.toml_file import plain_keys
 from oddsdb.intake.values.typed import list_of, parse_whole
-from oddsdb.risk.house import FEATURED, HOUSE
+from oddsdb.risk.house import FEATURED, HOUSE, HOUSE_GAMES
 
 MAX_SCENARIOS = 40
 MAX_UNITS = 100_000
@@ -76,6 +76,7 @@ STAGES = (
     ),
     HOUSE,
     FEATURED,
+    HOUSE_GAMES,
     Stage(
         name="risk",
         summary="Exact ruin of featured bets and those of few payouts, and session results",

@@ -1,4 +1,4 @@
-"""The stages of [house]: the terms for which `stake_metrics` has rows, and the bets that a house features."""
+"""The stages of [house]: the terms for which `stake_metrics` has rows, the bets that a house features, and its games."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +12,7 @@ from oddsdb.core.game import Settings, Table
 from oddsdb.core.stage import Inputs, Section, Stage
 from oddsdb.core.terms import Terms
 from oddsdb.equipment.packaged import packaged
+from oddsdb.intake.values.house_entries import parse_entries, parse_text
 from oddsdb.intake.values.house_terms import SETTINGS, house_of
 from oddsdb.intake.values.typed import list_of, shown
 
@@ -87,4 +88,19 @@ FEATURED = Stage(
         "house", parsers={"featured": lambda value: list_of(_pattern, 200)(value) if value else ()}
     ),
     comes_with_bets=True,
+)
+
+# It is in a database only if it has a name or games. warehouse/build/house_bets.py does its work.
+HOUSE_GAMES = Stage(
+    name="house_games",
+    summary="The games that the settings list under the house's own names",
+    run=lambda inputs: (),
+    section=Section(
+        "house",
+        parsers={"name": lambda value: None if value is None else parse_text(value), "games": parse_entries},
+    ),
+    needs=(HOUSE.name,),
+    reads_bets=True,
+    comes_with_bets=True,
+    adds_bets=True,
 )

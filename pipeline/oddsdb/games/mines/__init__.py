@@ -22,6 +22,7 @@ from oddsdb.intake.values.typed import list_of, parse_rtp, parse_whole
 
 TILES, MAX_TILES = 25, 100
 FEATURED_MINES, FEATURED_PICKS = (1, 3, 5, 10, 24), (1, 3, 5, 10)
+_BOARD = r"mines/(?:(?:(?P<tiles>\d+)_tiles)?_?(?:(?P<decimals>\d+)_decimals)?/)?"
 
 
 def _parse_tiles(value: object) -> int:
@@ -68,8 +69,7 @@ def bets(settings: Settings) -> Iterator[Bet]:
 
 
 def _read(bet_id: str, settings: Settings) -> Survival | None:
-    variant = r"(?:(?:(?P<tiles>\d+)_tiles)?_?(?:(?P<decimals>\d+)_decimals)?/)?"
-    named = re.fullmatch(rf"mines/{variant}(?P<rtp>[^/]+)/(?P<mines>\d+)/(?P<picks>\d+)", bet_id.lower())
+    named = re.fullmatch(rf"{_BOARD}(?P<rtp>[^/]+)/(?P<mines>\d+)/(?P<picks>\d+)", bet_id.lower())
     if not named:
         return None
     board = Board(
@@ -77,6 +77,16 @@ def _read(bet_id: str, settings: Settings) -> Survival | None:
     )
     mines = parse_whole(named["mines"], "number of mines", 1, board.tiles - 1)
     return board.picking(mines, parse_whole(named["picks"], "number of picks", 1, board.tiles - mines))
+
+
+def settings_in_id(start: str) -> Settings:
+    board = re.match(_BOARD + r"\d", start)
+    if not board:
+        return {}
+    return {
+        "tiles": _parse_tiles(board["tiles"] or TILES),
+        "multiplier_decimals": _parse_decimals(board["decimals"]),
+    }
 
 
 def read_id(bet_id: str, settings: Settings) -> Offer | None:
@@ -100,6 +110,7 @@ GAME = Game(
     bets=bets,
     read_id=read_id,
     read_run=read_run,
+    settings_in_id=settings_in_id,
     draws=draws,
     draw_options={"mines": None},
     defaults=packaged("mines"),

@@ -1,14 +1,15 @@
 """The raw relations that span all games: their bets, the further bets that the house features, and the games."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.core.words import label_of
-from oddsdb.risk.house import FEATURED
+from oddsdb.risk.house import FEATURED, HOUSE_GAMES
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.build.plan import BuildPlan
-from oddsdb.warehouse.catalog import BET_GAMES, GAMES, Catalog, Owned, StoredGame
+from oddsdb.warehouse.catalog import BET_GAMES, GAMES, Catalog, Name, Owned, StoredGame
 from oddsdb.warehouse.settings.file import overrides_of
 from oddsdb.warehouse.stored_bets import BETS, all_rows_of, join_games
 
@@ -42,7 +43,7 @@ def _matches_nothing(pattern: str, plan: BuildPlan) -> None:
 
 
 def _added_ids(catalog: Catalog, plan: BuildPlan) -> list[str]:
-    """The bets that match `featured` under [house], and that their games do not feature already."""
+    """The bets that [house] lists under `featured` or `games`, and that their games do not feature already."""
     bets, added = all_rows_of("bets", plan.stages_with_bets), set[str]()
     step = plan.steps.get(FEATURED.name)
     for pattern in step.settings["featured"] if step else ():
@@ -58,6 +59,9 @@ def _added_ids(catalog: Catalog, plan: BuildPlan) -> list[str]:
                 f"[house] featured: with {pattern[:80]!r} it adds over {MOST_ADDED:,} bets, which is the limit. "
                 "Narrow the pattern."
             )
+    if HOUSE_GAMES.name in plan.steps:
+        offered = f"select bet_id from ({bets}) semi join raw.oddsdb_house_games using (bet_id) where not is_featured"
+        added |= {bet_id for (bet_id,) in catalog.connection.sql(offered).fetchall()}
     return sorted(added)
 
 
@@ -78,6 +82,26 @@ def list_bet_games(catalog: Catalog) -> None:
         from (select distinct game from raw.bets) as spelled
         join {GAMES.key} as listed on lower(spelled.game) = listed.game""",
     )
+
+
+def _unbuilt_with_bets(catalog: Catalog, plan: BuildPlan) -> Iterator[StoredGame]:
+    """The games of which the file has only the house's bets."""
+    if Name("raw", f"{HOUSE_GAMES.name}_bets") in catalog.ours:
+        for (name,) in catalog.connection.sql(
+            f"select distinct game from raw.{HOUSE_GAMES.name}_bets"
+        ).fetchall():
+            if name in plan.known.games and name not in plan.steps:
+                game = plan.known.games[name].game
+                yield StoredGame(
+                    name,
+                    game.label,
+                    game.family,
+                    "The house's own bets",
+                    HOUSE_GAMES.name,
+                    "oddsdb",
+                    "",
+                    None,
+                )
 
 
 def game_rows(catalog: Catalog, plan: BuildPlan) -> list[StoredGame]:
@@ -104,4 +128,4 @@ def game_rows(catalog: Catalog, plan: BuildPlan) -> list[StoredGame]:
                 f"The games {owners[row.game]} and {row.stage} both have ids that start with {row.game}/. "
                 "Start yours with a name of its own. Nothing was changed."
             )
-    return sorted(rows, key=lambda row: row.game)
+    return sorted([*rows, *_unbuilt_with_bets(catalog, plan)], key=lambda row: row.game)

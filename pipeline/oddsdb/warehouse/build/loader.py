@@ -30,6 +30,8 @@ from oddsdb.warehouse.stored_bets import (
 )
 
 _TYPES = {"varchar": str, "boolean": bool, "integer": int, "double": float}
+# In `bet_order`, a bet that is added to a game follows those that the game lists.
+_AFTER_ALL_LISTED = 50_000_000
 
 
 def _fraction_columns(prefix: str) -> str:
@@ -91,10 +93,10 @@ class Loader:
 class StageWriter:
     """Writes one stage's tables. Its bets go to `raw.<stage>_bets` and `raw.<stage>_outcomes`."""
 
-    def __init__(self, loader: Loader, stage: str) -> None:
+    def __init__(self, loader: Loader, stage: str, bets_before: int = 0) -> None:
         self._loader, self._stage = loader, stage
         self._pending: list[Bet] = []
-        self._bets_written = 0
+        self._bets_written = bets_before
 
     def create_bet_tables(self) -> None:
         for suffix, columns in BET_TABLES.items():
@@ -217,7 +219,7 @@ def run_stage(loader: Loader, stage: Stage, settings: Settings, answers: StoredA
         bets_of_few_payouts=lambda most: read_bets_of_few_payouts(connection(), most),
         recall=answers.recall,
     )
-    writer = StageWriter(loader, stage.name)
+    writer = StageWriter(loader, stage.name, _AFTER_ALL_LISTED if stage.adds_bets else 0)
     if stage.has_bets:
         writer.create_bet_tables()
     writer.write(stage.run(inputs))

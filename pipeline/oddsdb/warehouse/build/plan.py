@@ -7,8 +7,11 @@ from functools import cached_property
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Game, Settings
+from oddsdb.core.house_games import is_file
 from oddsdb.core.stage import Stage, stage_of
+from oddsdb.intake.values.house_entries import house_games
 from oddsdb.intake.values.typed import Number, several
+from oddsdb.risk.house import HOUSE, HOUSE_GAMES
 from oddsdb.warehouse.catalog import EACH_GAME, Inventory, Name, SqlFile, outside_input
 from oddsdb.warehouse.fingerprints import code_digest, fingerprint_of
 from oddsdb.warehouse.models.precedence import project_to_build
@@ -103,7 +106,8 @@ def _named_stages(names: Sequence[str], known: KnownGames) -> set[str]:
     for name in names:
         if name not in known.stages and name not in excused:
             raise unknown("stage", name, sorted(known.stages))
-    return set(names or known.stages) & known.stages.keys()
+    named = set(names or known.stages) & known.stages.keys()
+    return named | {HOUSE_GAMES.name} if HOUSE.name in named else named
 
 
 def _rtp_takers(known: KnownGames, named: set[str]) -> list[Stage]:
@@ -136,6 +140,20 @@ def _with_needs(wanted: Collection[str], stages: Mapping[str, Stage], stored: Co
         if name in wanted:
             wanted.update(stages[name].needs)
     return wanted
+
+
+def _games_behind(house: Settings, known: KnownGames, todays: Mapping[str, Settings]) -> set[str]:
+    """The stages of the games that the house offers. A large one is spared, and the house's few bets stand in for it."""
+    bets = [bet for game in house_games(house["games"]).values() for bet in game.bets]
+    prefixes = {bet.strip(" /").partition("/")[0].lower() for bet in bets if not is_file(bet)}
+    return {
+        name
+        for name, found in known.games.items()
+        if bets and found.game.bets and not found.game.is_large
+        if found.is_users
+        or prefixes & found.game.owned_prefixes(todays[name])
+        or (found.game.locate and any(map(is_file, bets)))
+    }
 
 
 def _absent(name: str, known: KnownGames, old: Inventory, damaged: set[str]) -> PlannedStage:
@@ -174,8 +192,15 @@ def _steps(
         )
     steps = {name: _absent(name, known, old, damaged) for name in sorted(known.absent)}
     stages = {name: step.stage for name, step in steps.items()} | dict(known.stages)
-    wanted = _with_needs(named, stages, stored)
-    kept = _with_needs(stored, stages, stored)
+    is_house_renewed = HOUSE_GAMES.name in named or HOUSE_GAMES.name not in stored or file.given(HOUSE_GAMES)
+    if is_house_renewed and not any(todays[HOUSE_GAMES.name].values()):
+        del stages[HOUSE_GAMES.name]
+    wanted = _with_needs(named & stages.keys(), stages, stored)
+    if is_house_renewed and HOUSE_GAMES.name in wanted:
+        wanted |= _with_needs(_games_behind(todays[HOUSE_GAMES.name], known, todays), stages, stored)
+    kept = _with_needs(stored.keys() & stages.keys(), stages, stored)
+    if HOUSE_GAMES.name not in stored:
+        kept.discard(HOUSE_GAMES.name)
     held = {name: stage for name, stage in stages.items() if name in wanted | kept}
     code = code_digest()
     for name, stage in held.items():

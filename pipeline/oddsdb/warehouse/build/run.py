@@ -1,14 +1,17 @@
 """The build: settings, stages, models, checks, swap."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
 from oddsdb import __version__
+from oddsdb.core.stage import Stage
 from oddsdb.intake.values.typed import Number, several
+from oddsdb.risk.house import HOUSE_GAMES
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.build.all_games import game_rows, join_all_bets, list_bet_games
@@ -21,6 +24,9 @@ from oddsdb.warehouse.models.precedence import displacement_notes
 from oddsdb.warehouse.models.runner import drop_changed_games, run_models, try_out_sheets, with_built_macros
 from oddsdb.warehouse.settings.file import read_settings, settings_json
 from oddsdb.warehouse.settings.overrides import Given, parse_overrides
+
+if TYPE_CHECKING:
+    from oddsdb.warehouse.build.loader import Loader
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,20 @@ def _clear_what_changed(catalog: Catalog, plan: BuildPlan) -> None:
     catalog.connection.execute("checkpoint")
 
 
+def _with_its_inputs(stage: Stage, loader: "Loader", plan: BuildPlan) -> Stage:
+    """Readies the bets of all games for a stage that reads them."""
+    if stage.reads_bets:
+        loader.wait()
+    if stage is HOUSE_GAMES:
+        from oddsdb.warehouse.build.house_bets import house_items
+
+        items = house_items(loader.catalog, plan, _stored(loader.catalog, plan))
+        return replace(stage, run=lambda _: items)
+    if stage.reads_bets:
+        join_all_bets(loader.catalog, plan)
+    return stage
+
+
 def _run_stages(
     catalog: Catalog, plan: BuildPlan, old: duckdb.DuckDBPyConnection | None, progress: Progress
 ) -> None:
@@ -92,34 +112,37 @@ def _run_stages(
         for name in plan.built:
             step = plan.steps[name]
             with progress.step(name):
-                if step.stage.reads_bets:
-                    loader.wait()
-                    join_all_bets(catalog, plan)
+                stage = _with_its_inputs(step.stage, loader, plan)
                 answers = StoredAnswers(name, step.context)
                 if old and answers.table in plan.old.ours and not step.is_forced:
                     answers.read_from(old)
-                run_stage(loader, step.stage, step.settings, answers)
+                run_stage(loader, stage, step.settings, answers)
         with progress.step("storing"):
             loader.wait()
     join_all_bets(catalog, plan)
 
 
-def _run_models(catalog: Catalog, plan: BuildPlan) -> None:
-    games = game_rows(catalog, plan)
+def _stored(catalog: Catalog, plan: BuildPlan) -> Stored:
+    """What the new file holds, once its games have run."""
     made_by = FORMAT_VERSION, __version__, duckdb.__version__, plan.sql_fingerprint
     stages = {
         name: StoredStage(name, step.stage.summary, settings_json(step.settings), step.fingerprint, *made_by)
         for name, step in plan.steps.items()
     }
+    return Stored(stages, game_rows(catalog, plan), plan.users_files)
+
+
+def _run_models(catalog: Catalog, plan: BuildPlan) -> None:
+    stored = _stored(catalog, plan)
     fingerprints = {name: step.fingerprint for name, step in plan.steps.items()}
     catalog.connection.begin()
-    catalog.record(Stored(stages, games, plan.users_files))
+    catalog.record(stored)
     list_bet_games(catalog)
     dictionary.create_tables(catalog)
     of_games = {name: fingerprints[name] for name in plan.stages_with_bets}
     project = with_built_macros(plan.project, catalog.connection, of_games)
     run_models(catalog, project, fingerprints, of_games.keys())
     try_out_sheets(catalog, plan.project)
-    dictionary.describe_published(catalog, project, {game.game: game.game_label for game in games})
+    dictionary.describe_published(catalog, project, {game.game: game.game_label for game in stored.games})
     catalog.record_objects()
     catalog.connection.commit()

@@ -13,7 +13,7 @@ import duckdb
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import CheckError, OddsError, first_line
 from oddsdb.core.sqltext import literal
-from oddsdb.risk.house import FEATURED
+from oddsdb.risk.house import FEATURED, HOUSE_GAMES
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.catalog import BET_GAMES, EACH_GAME, Catalog, Name, Owned, outside_input
 from oddsdb.warehouse.fingerprints import fingerprint_of
@@ -173,7 +173,7 @@ def run_models(
     """
     stages_behind = {key: {owned.stage or _BOOKKEEPING} for key, owned in catalog.ours.items()}
     for view in (BETS, OUTCOMES, BET_GAMES):
-        stages_behind[view.key] = {_ALL_BETS} | ({FEATURED.name} & fingerprints.keys())
+        stages_behind[view.key] = {_ALL_BETS} | ({FEATURED.name, HOUSE_GAMES.name} & fingerprints.keys())
     # A bet's place in `sort_order` depends on which games there are, so their list counts as SQL.
     listed = catalog.connection.execute(
         f"select game, game_label, family, headline_variant from {BET_GAMES.key} order by game"

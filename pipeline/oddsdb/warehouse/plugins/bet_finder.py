@@ -1,12 +1,15 @@
 """Finds the bet behind an id: from its game's rules, or among the bets that are built."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from fnmatch import translate
+from fractions import Fraction
 from functools import cache, cached_property, partial
 from itertools import chain, islice
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -14,23 +17,44 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.bets import Bet, BetFrames
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Game, Offer, Settings
-from oddsdb.core.sqltext import literal
+from oddsdb.core.house_games import HouseGame, is_file, is_pattern
+from oddsdb.core.sqltext import identifier, literal
+from oddsdb.intake.values.typed import parse_rtp
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.warehouse.catalog import Stored, read_stored
-from oddsdb.warehouse.plugins.known_games import games_for_reading, require_known
+from oddsdb.warehouse.plugins.known_games import KnownGames, games_for_reading, require_known
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.settings.file import (
+    SettingsFile,
     overridden,
     overrides_of,
     read_settings,
     require_known_overrides,
     stored_settings,
 )
+from oddsdb.warehouse.settings.house_files import prefixes_of
 from oddsdb.warehouse.settings.overrides import Overrides
 from oddsdb.warehouse.stored_bets import read_bets
 
 # How many of a game's ids are compared with a wrong one. Its featured ids always are.
 _SAMPLE = 1300
+MOST_MATCHES = 1_000
+_RTP_SEGMENT = re.compile(r"/(0\.\d+)/")
+
+
+class Listed(NamedTuple):
+    """A bet before any terms, and what else its game can do with it."""
+
+    bet: Bet
+    offer: Offer
+
+
+class Building(NamedTuple):
+    """A database that is being built has not yet recorded what it holds."""
+
+    known: KnownGames
+    stored: Stored
+    file: SettingsFile
 
 
 class _Deferred(Mapping[str, Any]):
@@ -64,13 +88,14 @@ class BetFinder:
         self,
         connect: Callable[[], DuckDBPyConnection | None] = lambda: None,
         overrides: Overrides | None = None,
+        building: Building | None = None,
     ) -> None:
-        self._connect, self._overrides = connect, overrides or {}
+        self._connect, self._overrides, self._building = connect, overrides or {}, building
         stored = Stored()
         # A database that is busy matters only to the ids that need it.
         with suppress(OddsError):
             stored = self._stored
-        self._known = games_for_reading(stored, overrides)
+        self._known = building.known if building else games_for_reading(stored, overrides)
         require_known_overrides(self._overrides, self._known.stages.values())
         self._games = {name: found.game for name, found in self._known.games.items() if found.game.bets}
         self._settings: dict[str, Settings] = {
@@ -90,6 +115,8 @@ class BetFinder:
 
     @cached_property
     def _stored(self) -> Stored:
+        if self._building:
+            return self._building.stored
         return read_stored(self._connection) if self._connection else Stored()
 
     def _is_overridden(self, name: str) -> bool:
@@ -108,7 +135,7 @@ class BetFinder:
             return overridden(
                 stage, stored_settings(stage, self._stored.stages[name].settings), self._overrides
             )
-        file = read_settings(overrides=self._overrides)
+        file = self._building.file if self._building else read_settings(overrides=self._overrides)
         require_known(file, self._known)
         return file.settings_of(stage)
 
@@ -169,8 +196,8 @@ class BetFinder:
             else replace(offer or Offer(), bet=self._listed(bet_id.lower(), owner))
         )
 
-    def offer(self, bet_id: str) -> tuple[Bet, Offer]:
-        """The bet, and what else its game can do with it. Raises OddsError, with the nearest ids, if there is none."""
+    def offer(self, bet_id: str) -> Listed:
+        """Raises OddsError, with the nearest ids, if there is none."""
         wanted = bet_id.strip().strip("/")
         try:
             offer = self._read(wanted)
@@ -178,7 +205,73 @@ class BetFinder:
             raise OddsError(str(error) if wanted in str(error) else f"{wanted[:80]}: {error}") from error
         if not offer.bet:
             raise self._unknown(wanted)
-        return offer.bet, offer
+        return Listed(offer.bet, offer)
+
+    def _ids_built(self, stage: str, pattern: str) -> list[str]:
+        if (
+            not self._connection
+            or stage not in self._stored.stages
+            or (stage in self._games and not self._is_built(self._games[stage]))
+        ):
+            return []
+        rows = self._connection.sql(f"""
+            select bet_id from {identifier("raw", f"{stage}_bets")}
+            where lower(bet_id) glob {literal(pattern.replace("[", "[[]"))} order by bet_order limit {MOST_MATCHES + 1}""")
+        return [bet_id for (bet_id,) in rows.fetchall()]
+
+    def _ids_listed(self, game: Game, pattern: str) -> Iterator[str]:
+        """Under the settings that the pattern states, which need not be those in force."""
+        settings = {
+            **self._settings[game.name],
+            **(game.settings_in_id(pattern) if game.settings_in_id else {}),
+        }
+        if (rtp := _RTP_SEGMENT.search(pattern)) and isinstance(settings.get("rtp"), tuple):
+            settings["rtp"] = (parse_rtp(rtp[1]),)
+        matches = re.compile(translate(pattern.replace("[", "[[]")), re.IGNORECASE).match
+        for item in game.bets(settings) if game.bets else ():
+            if isinstance(item, BetFrames):
+                yield from filter(matches, item.bets["bet_id"])
+            elif isinstance(item, Bet) and matches(item.bet_id):
+                yield item.bet_id
+
+    def matching(self, pattern: str) -> list[Listed]:
+        """In a pattern, * stands for any text and ? for one character. It starts with its game."""
+        pattern = pattern.strip(" /").lower()
+        prefix = pattern.partition("/")[0]
+        owner = self._owner(prefix)
+        ids = self._ids_built(owner.name if owner else self._users_prefixes.get(prefix, ""), pattern)
+        if owner and not ids:
+            ids = list(islice(self._ids_listed(owner, pattern), MOST_MATCHES + 1))
+        if not ids:
+            raise OddsError(f"{pattern[:80]!r} matches no bet. Start it with its game, like mines/0.99/3/*.")
+        if len(ids) > MOST_MATCHES:
+            raise OddsError(
+                f"{pattern[:80]!r} matches over {MOST_MATCHES:,} bets, which is the limit. Narrow it."
+            )
+        return list(map(self.offer, ids))
+
+    def _in_file(self, file: str) -> list[Listed]:
+        """All bets of a paytable, or the paid spin of a slot."""
+        for name, game in self._games.items():
+            for prefix in sorted(prefixes_of(file, game, self._settings[name])) if game.locate else ():
+                return self.matching(f"{prefix}/*")[: 1 if file.lower().endswith(".toml") else None]
+        raise OddsError(f"The database was built without {file}. Run `oddsdb build house`.")
+
+    def of_house(self, game: HouseGame) -> Iterator[tuple[Listed, Fraction | None]]:
+        """Its bets, each with its share of the rounds if it has one."""
+        for text, share in game.bets.items():
+            found = (
+                self._in_file(text)
+                if is_file(text)
+                else self.matching(text)
+                if is_pattern(text)
+                else [self.offer(text)]
+            )
+            if share and found[1:]:
+                raise OddsError(
+                    f"A share belongs to one bet, and {text} has {len(found)}. Give an id, like {found[0].bet.bet_id}."
+                )
+            yield from ((each, share) for each in found)
 
     def users_games_among(self, bet_ids: Iterable[str]) -> set[str]:
         """The first parts of those ids that are the user's own."""

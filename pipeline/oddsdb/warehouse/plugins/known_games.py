@@ -32,7 +32,8 @@ class KnownGames:
 
 def read_by(stage: Stage, stages: Mapping[str, Stage]) -> list[str]:
     """The stages among `stages` whose output `stage` reads."""
-    return [*stage.needs, *(name for name, other in stages.items() if stage.reads_bets and other.has_bets)]
+    with_bets = [name for name, other in stages.items() if other.has_bets and other is not stage]
+    return [*stage.needs, *(with_bets if stage.reads_bets else ())]
 
 
 def _in_order(listed: Sequence[Stage]) -> dict[str, Stage]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from oddsdb.core.game import Settings
 from oddsdb.core.stage import Section, Stage
 from oddsdb.intake.toml_file import plain_keys, read_toml
 from oddsdb.intake.values.typed import parse_number, parse_switch, shown
+from oddsdb.risk.house import HOUSE, HOUSE_GAMES
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, listening
 from oddsdb.warehouse.fingerprints import fingerprint_of
+from oddsdb.warehouse.settings.house_files import with_files_of_the_house, with_tables_read
 from oddsdb.warehouse.settings.overrides import Overrides, replaced
 
 LOCAL_FILE = Path("oddsdb.toml")
@@ -76,7 +79,18 @@ class SettingsFile:
         if not stage.section:
             return {}
         table = _section(self.path, stage.section.name, self.sections.get(stage.section.name, {}))
-        return {key: table[key] for key in _parsers(stage.section) if key in table}
+        given = {key: table[key] for key in _parsers(stage.section) if key in table}
+        if stage is HOUSE_GAMES and "games" in given:
+            return given | {"games": self._house_entries}
+        if stage.game and stage.game.locate and self._house_entries:
+            return with_files_of_the_house(given, self._house_entries)
+        return given
+
+    @cached_property
+    def _house_entries(self) -> list[dict[str, Any]]:
+        table = _section(self.path, HOUSE.name, self.sections.get(HOUSE.name, {}))
+        with at(f"{self.path}: [{HOUSE.name}] games"):
+            return with_tables_read(table.get("games"), self.path.parent)
 
     def settings_of(self, stage: Stage) -> Settings:
         settings = overridden(stage, parse_settings(stage, self.given(stage), str(self.path)), self.overrides)

@@ -1,4 +1,4 @@
-"""The terms under [house]: those that a command starts from, and those that a database was built with."""
+"""The terms and games under [house]: those that a command starts from, and those that a database was built with."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,9 +9,11 @@ import duckdb
 from oddsdb import risk
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Settings
+from oddsdb.core.house_games import HouseGame
 from oddsdb.core.terms import House
+from oddsdb.intake.values.house_entries import house_games
 from oddsdb.intake.values.house_terms import house_of
-from oddsdb.risk.house import HOUSE
+from oddsdb.risk.house import HOUSE, HOUSE_GAMES
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.catalog import raw_tables, read_stored
@@ -37,6 +39,26 @@ def built_terms(connection: duckdb.DuckDBPyConnection) -> BuiltTerms | None:
     )
     stated = stored_settings(HOUSE, read_stored(connection).stages[HOUSE.name].settings)
     return BuiltTerms(house_of(stated), Fraction(stake))
+
+
+def _built_games(connection: duckdb.DuckDBPyConnection) -> Settings:
+    stored = read_stored(connection).stages.get(HOUSE_GAMES.name)
+    return stored_settings(HOUSE_GAMES, stored.settings if stored else "{}")
+
+
+def built_house_name(connection: duckdb.DuckDBPyConnection) -> str | None:
+    name: str | None = _built_games(connection)["name"]
+    return name
+
+
+def games_in_force(db: StrPath | None) -> dict[str, HouseGame]:
+    """By `name_key`. Those of the settings file if it has [house], else those that the database was built with."""
+    if HOUSE.name in (file := read_settings()).sections:
+        return house_games(file.settings_of(HOUSE_GAMES)["games"])
+    if not database_path(db).exists():
+        return {}
+    with reading(db, built=False) as connection:
+        return house_games(_built_games(connection)["games"])
 
 
 def _without_overrides(db: StrPath | None) -> Settings:
