@@ -99,8 +99,8 @@ models:
         description: Here it is NULL for a game that is known only by its edge and deviation, as are game and bet_name.
       - name: stake
         description: >
-          Here it is NULL if the game states none. Rounding and caps are then those at the house's one stake, or else
-          at a stake of 1.
+          Here it is the game's own, or the house's if that lists just one. Otherwise it is 1 where rounding or a cap
+          needs a stake, and NULL elsewhere.
       - name: house_edge
         description: Here it is as paid, and without extra_edge.
 

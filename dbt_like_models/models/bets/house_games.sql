@@ -45,7 +45,8 @@ select
     priced.game,
     priced.bet_name,
     offers.share,
-    offers.stake,
+    coalesce(offers.stake, case when coalesce(priced.payout_decimals, priced.max_payout) is not null then 1 end)
+        as stake,
     offers.rounds_per_hour,
     priced.payout_decimals,
     priced.payout_rounding,

@@ -141,7 +141,9 @@ def _frame(rows: Sequence[_Row]) -> pl.DataFrame:
         frame = frame.hstack(pl.DataFrame([terms_row(row.terms) for row in rows], TERMS_COLUMNS))
         frame = frame.hstack(pl.DataFrame(edges, {"rounding_edge": float, "cap_edge": float}, orient="row"))
     labels = {"case": [row.case for row in rows], "name": [row.name for row in rows]}
-    return frame.with_columns(pl.Series(column, texts, str) for column, texts in labels.items() if any(texts))
+    return frame.with_columns(
+        pl.Series(column, texts, pl.String) for column, texts in labels.items() if any(texts)
+    )
 
 
 def _sheet_bets(rows: Sequence[_Row]) -> Iterator[Bet]:

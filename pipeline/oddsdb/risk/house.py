@@ -1,4 +1,4 @@
-"""The stages of [house]: the terms for which `stake_metrics` has rows, the bets that a house features, and its games."""
+"""The stages of [house]: the terms of `stake_metrics`, the bets that a house features, and its games."""
 
 from collections.abc import Iterator
 from contextlib import suppress

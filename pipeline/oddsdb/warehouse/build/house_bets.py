@@ -16,6 +16,7 @@ from oddsdb.core.terms import Terms
 from oddsdb.intake.values.house_entries import house_games
 from oddsdb.intake.values.house_terms import house_of
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES, MAX_STAKE
+from oddsdb.runtime.progress import note
 from oddsdb.warehouse.build.plan import BuildPlan
 from oddsdb.warehouse.catalog import Catalog, Stored
 from oddsdb.warehouse.plugins.bet_finder import BetFinder, Building
@@ -33,11 +34,15 @@ _COLUMNS = {
 
 
 def _terms(game: HouseGame, settings: Settings) -> Terms:
-    """Without a stake of its own a game is paid as commands pay it: at the house's one stake, or else at 1."""
-    usual = settings["stakes"][0] if len(settings["stakes"] or ()) == 1 else Fraction(1)
-    if (stake := game.stake or usual) > MAX_STAKE:
+    if (stake := game.stake or Fraction(1)) > MAX_STAKE:
         raise OddsError(f"The stake is above the limit of {MAX_STAKE:,}. Lower it.")
-    return Terms(stake, house_of({} if game.is_stand_in else {**settings, **game.terms}))
+    terms = Terms(stake, house_of({} if game.is_stand_in else {**settings, **game.terms}))
+    house = terms.house
+    if not game.stake and (house.decimals, house.max_profit, house.max_payout) != (None, None, None):
+        note(
+            f"{game.name} has no stake, so its rounding and caps are those at a stake of 1.", kind="no stake"
+        )
+    return terms
 
 
 def _row(game: HouseGame, terms: Terms, bet: Bet | None, share: Fraction | None) -> dict[str, Any]:
@@ -55,7 +60,8 @@ def _row(game: HouseGame, terms: Terms, bet: Bet | None, share: Fraction | None)
 def _offers(
     games: Mapping[str, HouseGame], finder: BetFinder, settings: Settings
 ) -> Iterator[tuple[dict[str, Any], Bet | None]]:
-    for game in games.values():
+    usual = settings["stakes"][0] if len(settings["stakes"] or ()) == 1 else None
+    for game in (replace(game, stake=game.stake or usual) for game in games.values()):
         with at(f"[house] games: {game.name!r}"):
             terms = _terms(game, settings)
             if game.is_stand_in:

@@ -143,7 +143,7 @@ def _with_needs(wanted: Collection[str], stages: Mapping[str, Stage], stored: Co
 
 
 def _games_behind(house: Settings, known: KnownGames, todays: Mapping[str, Settings]) -> set[str]:
-    """The stages of the games that the house offers. A large one is spared, and the house's few bets stand in for it."""
+    """The stages of the games that the house offers. Of a large one, only the house's bets are built."""
     bets = [bet for game in house_games(house["games"]).values() for bet in game.bets]
     prefixes = {bet.strip(" /").partition("/")[0].lower() for bet in bets if not is_file(bet)}
     return {

@@ -216,7 +216,8 @@ class BetFinder:
             return []
         rows = self._connection.sql(f"""
             select bet_id from {identifier("raw", f"{stage}_bets")}
-            where lower(bet_id) glob {literal(pattern.replace("[", "[[]"))} order by bet_order limit {MOST_MATCHES + 1}""")
+            where lower(bet_id) glob {literal(pattern.replace("[", "[[]"))}
+            order by bet_order limit {MOST_MATCHES + 1}""")
         return [bet_id for (bet_id,) in rows.fetchall()]
 
     def _ids_listed(self, game: Game, pattern: str) -> Iterator[str]:
