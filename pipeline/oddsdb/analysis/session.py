@@ -49,6 +49,20 @@ def _rounds(rounds: Number | None, hours: Number | None, pace: Fraction | None) 
     return floor(exactly)
 
 
+def _pace(found: Staked, given: Fraction | None) -> Fraction | None:
+    return given or (found.game.rounds_per_hour if found.game else None)
+
+
+def _cost_per_hour(found: Staked, pace: Fraction) -> float:
+    """As in the table house_games."""
+    extra_edge = found.game.extra_edge if found.game else None
+    if extra_edge:
+        note(
+            "A game's extra_edge counts in cost_per_hour alone. The other figures are for play without mistakes."
+        )
+    return significant(found.terms.stake * pace * (found.bet.house_edge + (extra_edge or 0)), 12)
+
+
 def _question(found: Staked, bankroll: Number | None, goal: Number | None, rounds: int) -> Session:
     start, target = bankroll_and_goal(bankroll, goal, found.terms.stake)
     return Session(Steps.of(found.bet), rounds, start, target and target - (start or 0))
@@ -86,8 +100,8 @@ def _row(found: Staked, asked: Session, ending: Ending, pace: Fraction | None) -
         "method": _method(found, asked, ending),
     }
     frame = pl.DataFrame([row], schema=_SCHEMA)
-    if pace:
-        frame = frame.with_columns(cost_per_hour=significant(-asked.steps.mean * stake * pace, 12))
+    if pace := _pace(found, pace):
+        frame = frame.with_columns(cost_per_hour=_cost_per_hour(found, pace))
     return found.labelled(frame)
 
 
@@ -112,10 +126,11 @@ def session(
     the balance starts at 0. `rounds_per_hour` adds `cost_per_hour`, the expected loss in an hour of play.
     """
     pace = None if rounds_per_hour is None else parse_positive(rounds_per_hour, "pace")
-    horizon = _rounds(rounds, hours, pace)
     page = None if report is None else reserved_report(report)
     bets = staked_bets(bet_id, stake, db, options)
-    questions = [_question(found, bankroll, goal, horizon) for found in bets]
+    questions = [
+        _question(found, bankroll, goal, _rounds(rounds, hours, _pace(found, pace))) for found in bets
+    ]
     if bankroll is None:
         profit = "" if goal is None else " The balance starts at 0, so the goal is a profit."
         note(f"With no --bankroll the money is unlimited, and every round can be played.{profit}")

@@ -53,7 +53,7 @@ def _chart(found: Staked, asked: Session, ending: Ending) -> Histogram:
 
 def write_page(path: Path, result: pl.DataFrame, solved: Sequence[tuple[Staked, Session, Ending]]) -> None:
     """`result` has a row for each of `solved`."""
-    terms = solved[0][0].terms
+    terms = min((found.terms for found, *_ in solved), key=lambda terms: terms.stake)
     decimals = max(terms.house.decimals or 0, 2 if terms.stake >= 0.01 else decimals_for(terms.stake, 2))
     write_html(
         path,
@@ -64,8 +64,12 @@ def write_page(path: Path, result: pl.DataFrame, solved: Sequence[tuple[Staked, 
             "count": readable,
         },
         sessions=[
-            {**row, "name": found.bet.name, "chart": _chart(found, asked, ending)}
+            {
+                **row,
+                "name": row.get("name") or found.bet.name,
+                "terms": found.terms.house,
+                "chart": _chart(found, asked, ending),
+            }
             for row, (found, asked, ending) in zip(result.iter_rows(named=True), solved, strict=True)
         ],
-        terms=terms.house,
     )

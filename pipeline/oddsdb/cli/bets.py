@@ -120,10 +120,12 @@ def price(
 
 
 def _print_sessions(sessions: "pl.DataFrame") -> None:
-    """Many rows leave out what was asked, which is the same in all, so that they fit a screen."""
+    """Many rows leave out what was asked, if it is the same in all, so that they fit a screen."""
     asked = ("stake", "bankroll", "goal", "rounds", "payout_decimals", "payout_rounding", "max_payout")
-    left_out = asked if sessions.height > TURNED_ROWS else ()
-    _print_figures(sessions, [name for name in sessions.columns if name not in left_out])
+    names = sorted(sessions.columns, key=lambda name: name != "name")
+    if sessions.height > TURNED_ROWS:
+        names = [name for name in names if name not in asked or sessions[name].n_unique() > 1]
+    _print_figures(sessions, names)
 
 
 @app.command()
