@@ -116,6 +116,7 @@ def test_a_chance_is_0_or_1_only_if_that_is_certain(toys, answers):
         ("never_loses", 5, 10): 0,
         ("push", 5, 10): 0,
         ("rarely_wins", 5, 10): 0.999999999999999,
+        ("fine", 20_000, 40_000): 0.999999999999999,
         ("favoured", 900, 1000): 1e-300,
         ("even", 10**8, 4 * 10**8): 0.75,
     }

@@ -13,12 +13,12 @@ create macro raw.rises_one_lower(rises, loss_chance, wins_at_least) as list_tran
 )[1];
 
 -- Ruin is 0 at the goal and 1 below position 0, so it is the sum of the rises from the goal down to `start`.
-create macro raw.skip_free_ruin(steps, q, start, size) as list_transform(
+create macro raw.skip_free_ruin(steps, loss_chance, start, size) as list_transform(
     [list_transform(range(1, size + 1), lambda k: raw.chance_of_jumps(steps, k, size))],
     lambda tails: list_sum(
         list_reduce(
             list_resize([[1::double]], size + 1),
-            lambda higher, unused: raw.rises_one_lower(higher, q, tails)
+            lambda higher, unused: raw.rises_one_lower(higher, loss_chance, tails)
         )[start + 2:]
     )
 )[1];

@@ -4,7 +4,15 @@
 -- A walk with one loss and one win, followed round by round. After any number of rounds its positions lie
 -- win + loss apart, so the work does not depend on how fine the payout is.
 -- `play` lists the chance of each such position, lowest first. Three more items end it: a zero, the chance of ruin
--- so far, and the lowest position. A struct would be several times as slow.
+-- so far, and the lowest position. A struct would be several times as slow. `p` is the chance of a win, `q` of a loss.
+
+-- The rounds that raw.last_play follows in a few seconds. A round costs as much as 300 positions.
+create macro raw.affordable_rounds(size, loss, win) as (2e7 / (300 + size / (win + loss)))::bigint;
+
+-- Whether those rounds are enough. Nearly all walks end within 6 size² / variance rounds.
+create macro raw.ends_in_time(size, loss, win) as (
+    6 * pow(size + win, 2) / win / loss < raw.affordable_rounds(size, loss, win)
+);
 
 -- Before the first round, the player is at `start`.
 create macro raw.first_play(start, size, gap) as list_transform(
@@ -22,8 +30,8 @@ create macro raw.next_play(play, q, p, loss, win, size) as list_concat(
 );
 
 -- It plays 200 rounds at a time, and stops early once those still playing cannot change the digits that are shown.
-create macro raw.last_play(q, p, loss, win, start, size, rounds) as list_reduce(
-    list_resize([raw.first_play(start, size, win + loss)], 2 + rounds // 200),
+create macro raw.last_play(q, p, loss, win, start, size) as list_reduce(
+    list_resize([raw.first_play(start, size, win + loss)], 2 + raw.affordable_rounds(size, loss, win) // 200),
     lambda so_far, unused: case
         when list_sum(so_far[:-3]) <= 1e-12 * so_far[-2] then so_far
         else list_reduce(
@@ -41,6 +49,3 @@ create macro raw.play_bounds(play, exponents, size, loss, win) as list_transform
         * raw.martingale_bounds(exponents, play[-1] + (k - 1) * (win + loss), size, loss, win)[side]
     ))
 );
-
--- The rounds that raw.last_play follows in a few seconds. A round costs as much as 300 positions.
-create macro raw.affordable_rounds(size, loss, win) as (2e7 / (300 + size / (win + loss)))::bigint;
