@@ -22,3 +22,11 @@ def test_the_bars_are_the_final_balances_and_names_stay_text(cli, browser, width
         assert heights == approx([heights[2] / 2, heights[2] / 2, heights[2]], abs=0.1)
         assert "<b>x</b>" in page.locator("h2").first.inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_session_of_one_round_and_one_likely_end_reads_as_such(cli):
+    assert (
+        cli("session", "limbo/0.99/100.00", "--bankroll", 5, "--rounds", 1, "--report", "page.html").code == 0
+    )
+    text = Path("page.html").read_text(encoding="utf-8")
+    assert "nine sessions in ten end at 4.00." in text and "lasts 1 round, and loses 0.01" in text

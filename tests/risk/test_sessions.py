@@ -16,6 +16,7 @@ from pytest import approx
 import oddsdb
 from oddsdb.core.terms import House, Terms
 from oddsdb.risk.sessions import Session
+from oddsdb.risk.walks.to_goal import ruin_before_goal
 from support.tools import side_environment
 from support.toys import distributions, seeded_distributions, toy_bet, toy_database
 from support.walks import final_balances, session_figures, steps_of
@@ -179,6 +180,24 @@ def test_a_session_too_long_to_play_round_by_round_has_the_ruin_of_the_other_sol
     names = ("ruin_probability", "expected_rounds", "method")
     expected = some_of(oddsdb.ruin(**asked).row(0, named=True), names)
     assert some_of(oddsdb.session(**asked).row(0, named=True), names) == close_to(expected)
+
+
+@pytest.mark.parametrize(
+    ("bankroll", "loss_chance"), [(100, F(1, 50)), (2, F(1, 500))], ids=["falls", "rises"]
+)
+def test_rounds_that_play_never_reaches_cost_no_exactness(bankroll, loss_chance):
+    """Ten million rounds on 10,000 balances are past the limit on work, but play ends long before."""
+    steps = steps_of({F(1, 100): F(99, 100) - loss_chance, F(2, 100): F(1, 100), -1: loss_chance})
+    endless = ruin_before_goal(steps, F(bankroll), F(101))
+    ending = Session(steps, 10**7, F(bankroll), F(101 - bankroll)).ending()
+    assert ending.is_exact
+    assert (ending.ruin, ending.goal) == approx((endless.lower, 1 - endless.lower), abs=1e-9)
+    assert ending.expected_rounds == approx(endless.expected_rounds, rel=1e-9)
+
+
+def test_the_table_gives_no_digits_to_a_chance_that_has_none(cli):
+    """Ruin takes 40 losses in a row, which has a chance of 2.7e-12."""
+    assert "<0.00000001%" in cli("session", "roulette/european/red", "--bankroll", 40, "--rounds", 40).out
 
 
 def test_payouts_too_fine_for_the_command_are_labelled_and_close(cli):

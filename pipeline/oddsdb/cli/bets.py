@@ -1,5 +1,6 @@
 """The commands that work out a bet: its odds, its risk, its play."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,7 +24,7 @@ from oddsdb.cli.options import (
 )
 from oddsdb.cli.printing import TURNED_ROWS, Figure, print_frame, print_rows
 from oddsdb.cli.terminal import TerminalProgress, say
-from oddsdb.core.chances import chance_text
+from oddsdb.core.chances import Notation, chance_text
 from oddsdb.core.digits import percent, readable
 
 if TYPE_CHECKING:
@@ -47,10 +48,10 @@ _LEADING = (
 _NOT_FOR_PEOPLE = ("bet_order", "is_featured")
 
 
-def _figures(name: str, values: list[Any]) -> list[Any]:
+def _figures(name: str, values: list[Any], chance: Callable[[float], str]) -> list[Any]:
     def written(value: float) -> str:
         if name.endswith("probability"):
-            return chance_text(value)
+            return chance(value)
         if name.endswith(("return_to_player", "edge")):
             return percent(value)
         # A stake in a coin of eight decimals keeps them all.
@@ -59,10 +60,12 @@ def _figures(name: str, values: list[Any]) -> list[Any]:
     return [Figure(written(value)) if isinstance(value, float) else value for value in values]
 
 
-def _print_figures(frame: "pl.DataFrame", names: list[str]) -> None:
+def _print_figures(
+    frame: "pl.DataFrame", names: list[str], chance: Callable[[float], str] = chance_text
+) -> None:
     """Those of these columns that hold a value, in digits that a person reads."""
     names = [name for name in names if frame[name].count()]
-    rows = zip(*(_figures(name, frame[name].to_list()) for name in names), strict=True)
+    rows = zip(*(_figures(name, frame[name].to_list(), chance) for name in names), strict=True)
     print_rows(names, rows, Format.TABLE)
 
 
@@ -119,13 +122,18 @@ def price(
         say(f"Wrote {par or out}.")
 
 
+def _session_chance(chance: float) -> str:
+    """It has ten decimals, so a tiny one has fewer digits than `chance_text` would show."""
+    return Notation(8).text(chance) if 0 < chance < 1e-8 else chance_text(chance)
+
+
 def _print_sessions(sessions: "pl.DataFrame") -> None:
     """Many rows leave out what was asked, if it is the same in all, so that they fit a screen."""
     asked = ("stake", "bankroll", "goal", "rounds", "payout_decimals", "payout_rounding", "max_payout")
     names = sorted(sessions.columns, key=lambda name: name != "name")
     if sessions.height > TURNED_ROWS:
         names = [name for name in names if name not in asked or sessions[name].n_unique() > 1]
-    _print_figures(sessions, names)
+    _print_figures(sessions, names, _session_chance)
 
 
 @app.command()

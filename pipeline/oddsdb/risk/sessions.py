@@ -17,7 +17,7 @@ from oddsdb.risk.totals import Total
 from oddsdb.risk.totals.laws import ListedLaw
 from oddsdb.risk.walks.lattice import Lattice
 from oddsdb.risk.walks.many_rounds import quickest_walk
-from oddsdb.risk.walks.reach import reach
+from oddsdb.risk.walks.reach import longest_play, reach
 from oddsdb.risk.walks.round_by_round import WalkState, by_stepping, stepping_work
 from oddsdb.risk.walks.steps import Steps, TooLargeError, round_grid
 
@@ -123,7 +123,7 @@ class Session:
             if on_a_grid := self._walked(self.steps.spread(grid)):
                 return replace(on_a_grid, is_exact=False)
         raise TooLargeError(
-            f"{self.rounds:,} rounds are past the limit on work. Ask for fewer, or raise the stake."
+            f"{self.rounds:,} rounds are past the limit on work. Ask for fewer, or for a bankroll of fewer stakes."
         )
 
     def _walked(self, steps: Steps) -> Ending | None:
@@ -146,11 +146,12 @@ class Session:
 
     def _to_the_goal(self, steps: Steps, start: Fraction, profit: Fraction) -> Ending | None:
         lattice = Lattice.of(steps, start, start + profit)
+        rounds = ceil(min(self.rounds, longest_play(steps, start - 1, profit)))
         wins = [(net, chance) for net, chance in steps.pairs() if net > 0]
         if lattice.is_win_or_lose and not lattice.escape:
-            work, walk = quickest_walk(lattice, self.rounds, None, _MAX_WORK)
+            work, walk = quickest_walk(lattice, rounds, None, _MAX_WORK)
         elif sum(min(net // lattice.unit, lattice.size) for net, _ in wins) <= _MAX_ARRIVALS:
-            work, walk = stepping_work(lattice, self.rounds), partial(by_stepping, lattice, self.rounds)
+            work, walk = stepping_work(lattice, rounds), partial(by_stepping, lattice, rounds)
         else:
             return None
         if work > _MAX_WORK:
