@@ -167,6 +167,12 @@ def test_a_question_that_is_too_large_names_a_command_that_answers_it(browser, w
         edge = oddsdb.price(question["bet"], db=full, decimals="none")["house_edge"][0]
         assert answer["expected_result"] == pytest.approx(-250_000 * edge)
 
+        # Past the command's own limit on rounds, the advice is still a command that runs.
+        calculator.get_by_label("Rounds", exact=True).fill("100,000,000")
+        calculator.get_by_text("takes up to 10,000,000 rounds").wait_for()
+        command = shlex.split(calculator.locator("code").inner_text())
+        assert cli(*command[1:], "--db", full, "--format", "json").json[0]["rounds"] == 10**7
+
         # The most rounds that it offers are taken on, and a new question does not wait for them.
         calculator.get_by_label("Rounds", exact=True).fill(re.search(r"at most ([\d,]+)", said)[1])
         page.wait_for_function("document.querySelector('section:not([hidden]) progress').value > 0")
@@ -187,6 +193,7 @@ def test_a_bet_is_chosen_from_the_overview_or_by_its_game_and_mistakes_are_refus
         for label, text, cure in [
             ("Bankroll", "9.99", "must cover one stake"),
             ("Bankroll", "lots", "such as 100"),
+            ("Bankroll", "10,000,000,001", "at most 1,000,000,000 stakes"),
             ("Goal", "100", "above the bankroll"),
         ]:
             widget(page, "session").get_by_label(label).fill(text)

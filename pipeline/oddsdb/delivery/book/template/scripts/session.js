@@ -4,6 +4,7 @@ import { BalancesChart } from "book/balances.js";
 import { element } from "book/elements.js";
 import { Refusal, parseDecimal, textField } from "book/fields.js";
 import { amount, chance, number, words } from "book/format.js";
+import { Fraction } from "book/fraction.js";
 import { Lattice } from "book/lattice.js";
 import { roundsInReach } from "book/reach.js";
 import { table } from "book/table.js";
@@ -12,6 +13,9 @@ import { percentile, solve } from "book/walk.js";
 
 const MONEY = { least: "0.00000001", most: 1e12, decimals: 8 };
 const ROUNDS = { name: "number of rounds", least: 1, most: 1e9, decimals: 0, example: "500" };
+// The limits of the command oddsdb session, to which a question that is too large is sent.
+const MOST_STAKES = 1e9;
+const MOST_COMMAND_ROUNDS = 1e7;
 const RAISES = "This bet can lose more than one stake. The player is taken to make every raise, even one that the balance would not cover.";
 // Below this, what the walk drops could show in a chance's digits.
 const FAINTEST = 1e-12;
@@ -24,16 +28,22 @@ const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 const chanceText = (value) => (value > 0 && value < FAINTEST ? "<0.0000000001%" : chance(value));
 const averageText = (value) => number(value, Math.abs(value) >= 1 ? 2 : undefined);
 
+function parseBalance(text, stake, name, example) {
+  const balance = parseDecimal(text, { ...MONEY, name, example });
+  if (stake?.times(Fraction.of(MOST_STAKES)).isBelow(balance)) throw new Refusal(`The ${name} can be at most ${number(MOST_STAKES)} stakes. Lower it, or leave it empty.`);
+  return balance;
+}
+
 function parseBankroll(text, stake) {
   if (!text) return null;
-  const bankroll = parseDecimal(text, { ...MONEY, name: "bankroll", example: "100" });
+  const bankroll = parseBalance(text, stake, "bankroll", "100");
   if (stake && bankroll.isBelow(stake)) throw new Refusal("The bankroll must cover one stake. Raise it, or leave it empty for unlimited money.");
   return bankroll;
 }
 
-function parseGoal(text, bankroll) {
+function parseGoal(text, stake, bankroll) {
   if (!text) return null;
-  const goal = parseDecimal(text, { ...MONEY, name: "goal", example: "150" });
+  const goal = parseBalance(text, stake, "goal", "150");
   if (bankroll && !bankroll.isBelow(goal)) throw new Refusal("The goal is a balance, so it must be above the bankroll. Raise it, or leave it empty.");
   return goal;
 }
@@ -82,9 +92,11 @@ function sentence({ bankroll, goal }, solved) {
 function tooLarge(bet, question, termOptions, inReach) {
   const options = ["bankroll", "stake", "goal"].filter((name) => question[name]).map((name) => `--${name} ${question[name].toText(0).replaceAll(",", "")}`);
   const id = /^[\w/.+-]+$/.test(bet.bet_id) ? bet.bet_id : `'${bet.bet_id.replaceAll("'", "'\\''")}'`;
-  const command = ["oddsdb session", id, ...options, `--rounds ${question.rounds}`, ...termOptions].join(" ");
+  const rounds = Math.min(question.rounds, MOST_COMMAND_ROUNDS);
+  const command = ["oddsdb session", id, ...options, `--rounds ${rounds}`, ...termOptions].join(" ");
   const cure = inReach ? `Ask for at most ${number(inReach)} ${inReach === 1 ? "round" : "rounds"}, or run ` : "Run ";
-  return [`This question is too large for the book. ${cure}`, element("code", {}, command)];
+  const upTo = rounds < question.rounds ? `the command, which takes up to ${number(rounds)} rounds: ` : "";
+  return [`This question is too large for the book. ${cure}${upTo}`, element("code", {}, command)];
 }
 
 export class SessionCalculator {
@@ -102,7 +114,7 @@ export class SessionCalculator {
     this.stake = field("stake", "Stake, in money", (text) => parseStake(text, this.terms.house()), { fallback: stake });
     this.bankroll = field("bankroll", "Bankroll, in money", (text) => parseBankroll(text, this.stake.read()), { fallback: "100", placeholder: "Unlimited" });
     this.rounds = field("rounds", "Rounds", (text) => parseDecimal(text, ROUNDS).toNumber(), { fallback: rounds });
-    this.goal = field("goal", "Goal, in money", (text) => parseGoal(text, this.bankroll.read()), { placeholder: "None" });
+    this.goal = field("goal", "Goal, in money", (text) => parseGoal(text, this.stake.read(), this.bankroll.read()), { placeholder: "None" });
     this.fields = [this.bankroll, this.stake, this.rounds, this.goal, this.terms];
     this.element = element("div", { className: "session" }, this.#verdict, this.#progress, this.#answer);
   }
