@@ -92,8 +92,8 @@ create macro raw.ruin_walks(bet_id, bankroll, goal, fingerprint) as table
         from sides
     )
 
-    select  -- noqa: AM04
-        *,
+    select
+        *,  -- noqa: AM04
         walk.start,
         walk.size,
         walk.steps,
