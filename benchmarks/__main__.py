@@ -16,6 +16,7 @@ GROUPS = (
     "queries",
     "deliveries",
     "publish",
+    "diff",
     "risk",
     "sessions",
     "bonus",

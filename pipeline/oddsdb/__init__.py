@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from oddsdb.analysis.bonus import bonus
+    from oddsdb.analysis.diff.compare import diff
     from oddsdb.analysis.draw import draw
     from oddsdb.analysis.limits import limits
     from oddsdb.analysis.price import price
@@ -66,6 +67,7 @@ __all__ = [
     "check",
     "dashboard",
     "describe",
+    "diff",
     "draw",
     "engine",
     "equally_likely",
@@ -95,6 +97,7 @@ __all__ = [
 # Resolved on first use, so that `oddsdb --help` loads no database or array library.
 _EXPORTS = {
     "analysis.bonus": ["bonus"],
+    "analysis.diff.compare": ["diff"],
     "analysis.draw": ["draw"],
     "analysis.price": ["price"],
     "analysis.limits": ["limits"],

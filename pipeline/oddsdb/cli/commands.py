@@ -15,6 +15,7 @@ from oddsdb.cli import (
     database,
     delivery,
     describe,
+    diff,
     house,
     poker,
     verify,
@@ -24,7 +25,7 @@ from oddsdb.core.errors import first_line
 
 TOPICS = {
     "Get started": ("init", "build", "stages"),
-    "Explore the database": ("describe", "query", "check"),
+    "Explore the database": ("describe", "query", "check", "diff"),
     "Share the odds": ("export", "publish", "report", "dashboard"),
     "Work out a bet or a hand": ("price", "session", "ruin", "simulate", "draw", "equity", "icm"),
     "Answer the house's questions": ("hold", "bonus", "rebate", "limits"),
@@ -63,7 +64,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (database, describe, delivery, bets, poker, house, verify, audit):
+for module in (database, describe, diff, delivery, bets, poker, house, verify, audit):
     app.add_typer(module.app)
 
 
