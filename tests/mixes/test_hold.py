@@ -201,6 +201,6 @@ def test_the_page_is_written_on_an_alarm_and_escapes_the_file(cli):
     mix = saved("pit,bet_id,rounds,stake,win", f"<b>,{RED},2000,10,-9000")
     assert cli("hold", mix, "--by", "pit", "--report", "out/hold.html").code == 1
     page = Path("out/hold.html").read_text("utf-8")
-    assert all(text in page for text in ("Actual -9,000.00, off the scale", "&lt;b&gt; is low", "540.54"))
+    assert all(text in page for text in ("Actual -9,000.00, off the scale", "&lt;b&gt; <small>", "540.54"))
     assert not any(text in page for text in ("<script", "//", "src="))
     assert cli("hold", mix, "--report", mix).refused("HTML")

@@ -28,8 +28,9 @@ def verdict(bet_id, options=None, **cells):
 
 
 def on_the_page(path):
-    flags = re.findall(r'<p class="flag[^>]*><b>(.*?)\.</b> (.*?)</p>', Path(path).read_text("utf-8"))
-    return [(heading, html.unescape(text)) for heading, text in flags]
+    """The lines of the last finding."""
+    finding = re.findall(r'<section class="flag.*?</section>', Path(path).read_text("utf-8"), re.S)[-1]
+    return [html.unescape(text) for text in re.findall(r"<(?:h2|p)>(.*?)</", finding)]
 
 
 def test_a_far_row_is_named_though_its_bet_is_in_band(cli):
@@ -42,13 +43,10 @@ def test_a_far_row_is_named_though_its_bet_is_in_band(cli):
     ]
     assert found["p_value"][1] == pytest.approx(p_value(1080, 2000, 18 / 37), rel=1e-5)
     said = cli("hold", "floor.csv", "--report", "floor.html")
-    ((heading, text),) = on_the_page("floor.html")
-    assert (said.code, heading, "R-1) is low" in text, f"Alarm: {text}" in said.err) == (
-        1,
-        "Alarm",
-        True,
-        True,
-    )
+    headline, detail = on_the_page("floor.html")
+    assert (said.code, headline) == (1, "Alarm: Look at row 3 (table R-1).")
+    assert "is low: -1,600.00 against 540.54 expected" in detail
+    assert f"{headline} {detail}" in said.err
 
 
 @pytest.mark.parametrize(("others", "level"), [((973,), 1 / 4), ((973,) * 9, 1 / 20)])
@@ -118,8 +116,8 @@ def test_unclear_says_what_would_settle_it_and_that_does(cli):
     row = {"bet_id": RED, "rounds": 9000, "mean_stake": 180, "table limit": 1000, "win": -30_000}
     pl.DataFrame([row]).write_csv("mix.csv")
     said = cli("hold", "mix.csv", "--report", "mix.html")
-    ((heading, text),) = on_the_page("mix.html")
-    assert (said.code, heading, f"Not settled: {text}" in said.err) == (0, "Not settled", True)
+    headline, _, text = on_the_page("mix.html")
+    assert (said.code, headline, text in said.err) == (0, "Not settled: The total looks low.", True)
     assert not any(words in said.err for words in ("No alarm", "--max-stake"))
     times = int(re.search(r"about (\d+) times the play", text)[1])
     assert oddsdb.hold(pl.DataFrame([row] * times))["verdict"][-1] == "low"

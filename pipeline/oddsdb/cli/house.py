@@ -34,32 +34,41 @@ app = typer.Typer()
 _HOLD_TABLES = (
     ("rounds", "turnover", "theoretical_win", "win_std_dev", "loss_probability", "method"),
     ("win_p01", "win_p05", "win_p50", "win_p95", "win_p99"),
-    ("actual_win", "p_value", "verdict", "drop", "theoretical_hold", "hold"),
+    ("drop", "theoretical_hold", "hold"),
+    ("actual_win", "difference", "lower_win", "upper_win", "p_value", "verdict"),
 )
 
 
 def _print_hold(result: "pl.DataFrame") -> None:
-    from oddsdb.mixes.phrases import names, written
+    from oddsdb.mixes.phrases import figure, group_columns, money_decimals, shown_rows
 
-    rows = [
-        {name: text if isinstance(row[name], str | None) else Figure(text) for name, text in texts.items()}
-        for row, texts in zip(result.iter_rows(named=True), written(result), strict=True)
-    ]
-    for number, part in enumerate(_HOLD_TABLES):
-        if shown := [name for name in part if name in result.columns]:
-            if number:
-                print()
-            columns = [*names(result), *shown]
-            print_rows(columns, ([row[name] for name in columns] for row in rows), Format.TABLE)
+    rows, groups, decimals = shown_rows(result), group_columns(result), money_decimals(result)
+    bet = "name" if "name" in rows[0] else "bet_id"
+    far = ["file_row"] * ("file_row" in rows[0])
+
+    def cells(row: dict[str, Any], names: list[str]) -> list[str | None]:
+        figures = (
+            row[name] if isinstance(row[name], str | None) else Figure(figure(name, row[name], decimals))
+            for name in names
+        )
+        return [row["bet"], *map(row["groups"].get, groups), *figures]
+
+    parts = (
+        [name for name in part if any(row.get(name) is not None for row in rows)] for part in _HOLD_TABLES
+    )
+    for number, shown in enumerate(filter(None, parts)):
+        if number:
+            print()
+        print_rows([bet, *groups, *far, *shown], (cells(row, far + shown) for row in rows), Format.TABLE)
 
 
 def _say_findings(result: "pl.DataFrame") -> None:
-    from oddsdb.mixes.phrases import findings
+    from oddsdb.mixes.findings import findings
     from oddsdb.mixes.verdicts import ALARMS
 
-    for heading, text in findings(result):
-        say(f"{heading}: {text}" if text else f"{heading}.")
-    if (alarms := result.filter(result["verdict"].is_in(ALARMS))).height:
+    for _, headline, details in findings(result):
+        say(("\n  " if details[1:] else " ").join([headline, *details]))
+    if "verdict" in result.columns and (alarms := result.filter(result["verdict"].is_in(ALARMS))).height:
         if (alarms["method"] == "exact").any():
             say("Note: This takes the stakes as flat. If they are averages, head their column mean_stake.")
         raise typer.Exit(1)
@@ -68,9 +77,14 @@ def _say_findings(result: "pl.DataFrame") -> None:
 @app.command()
 @taking(*PLAY, *TERMS, *PAYTABLE)
 def hold(
-    file: Annotated[Path, typer.Argument(help="A table of bet_id, rounds, and stake or turnover.")],
+    file: Annotated[
+        Path,
+        typer.Argument(help="A table of bet ids or the house's names, with rounds or hours, and stakes."),
+    ],
     by: By = None,
-    report: Annotated[Path | None, option("FILE", "Write an HTML page with the distribution.")] = None,
+    report: Annotated[
+        Path | None, option("FILE", "Write an HTML page: the verdicts, and where to look.")
+    ] = None,
     alpha: Alpha = "0.05",
     flat_stakes: Annotated[
         bool, typer.Option("--flat-stakes", help="All rounds of a row had its mean stake.")
@@ -107,8 +121,7 @@ def hold(
         print_frame(result, output)
     if report:
         say(f"Wrote {report}.")
-    if "verdict" in result.columns:
-        _say_findings(result)
+    _say_findings(result)
 
 
 @app.command()

@@ -7,10 +7,11 @@ from operator import itemgetter
 
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.words import first_few
-from oddsdb.intake.tables.headers import Role, listed
+from oddsdb.intake.tables.headers import Role, is_among, listed
 from oddsdb.intake.tables.lookalikes import FLAT_STAKE, MEAN_STAKE, ROUNDS, TURNOVER, looks_like
 from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.dates import PERIODS
+from oddsdb.intake.values.numbers import MISSING
 from oddsdb.intake.values.typed import several
 from oddsdb.mixes.win_columns import (
     EITHER_WIN,
@@ -22,10 +23,23 @@ from oddsdb.mixes.win_columns import (
 )
 from oddsdb.runtime.progress import note
 
+# A game's pace in the settings is one player's, so these take a pace from the file.
+_TABLE_HOURS = "table hours, hours open, open hours"
 # Each column's headings, and looser ones that count only where none of the first is found.
 _HEADINGS = {
     "bet_id": ("bet id, wett id", "bet, bet type, wette, wettart", "game, game id, id, spiel"),
+    # It comes before the rounds, which would take "Hands (per hour)" for theirs.
+    "rounds_per_hour": (
+        "rounds per hour, hands per hour, spins per hour, decisions per hour, games per hour, rolls per hour, "
+        "rounds hr, hands hr, spins hr, decisions hr, rounds hour, hands hour, runden pro stunde, spiele pro stunde",
+        "pace, game pace, game speed, hph, dph",
+    ),
     "rounds": (*ROUNDS, "bets, games, count, anzahl"),
+    "hours": (
+        "hours played, play hours, playing hours, player hours, patron hours, spielstunden",
+        "hours, hrs, stunden",
+        _TABLE_HOURS,
+    ),
     "turnover": TURNOVER,
     "mean_stake": MEAN_STAKE,
     "stake": FLAT_STAKE,
@@ -44,6 +58,8 @@ _HEADINGS = {
 _SAID = {
     "bet_id": "the bet",
     "rounds": "the rounds",
+    "hours": "the hours of play",
+    "rounds_per_hour": "the rounds in an hour",
     "turnover": "the turnover",
     "mean_stake": "the mean stake",
     "stake": "the stake of every round",
@@ -125,9 +141,17 @@ def _claim(table: InputTable, names: Collection[str], headings: Mapping[str, str
 
 def _missing(table: InputTable, name: str, places: Mapping[str, int]) -> OddsError:
     seen = ", ".join(repr(heading[:30]) for heading in table.header[:15])
-    what = "stake or turnover" if name == "turnover" else name
     is_log = name == "rounds" and "stake" in places and any(map(meaning_of, table.header))
-    other = " A log with a row for each round goes to oddsdb audit." if is_log else ""
+    what, other = name, ""
+    if is_log:
+        other = " A log with a row for each round goes to oddsdb audit."
+    elif name == "rounds":
+        other = " The players' hours of play will do too, with --column hours=HEADING."
+    elif name == "turnover":
+        what, other = (
+            "stake or turnover",
+            " Or give each of the house's games its usual stake in the settings.",
+        )
     lookalike = None if "rounds" in places else looks_like(table, "mix")
     return lookalike or OddsError(
         f"{table} has no {what} column among {seen}. Add one, or name it with --column {name}=HEADING.{other}"
@@ -157,10 +181,29 @@ def _note_columns(table: InputTable, places: Mapping[str, int], unused: Collecti
     note(" ".join(said))
 
 
-def find_mix_columns(table: InputTable, headings: Mapping[str, str], by: Sequence[str]) -> MixColumns:
+def _takes_hours(table: InputTable, places: Mapping[str, int], is_named: bool) -> bool:
+    """Hours stand in only where a row counts no rounds."""
+    if "hours" not in places:
+        return False
+    if is_among(table.header[places["hours"]], listed(_TABLE_HOURS)) and not (
+        is_named or "rounds_per_hour" in places
+    ):
+        return False
+    return "rounds" not in places or any(
+        str(row.at(places["rounds"])).lower() in MISSING and row.at(places["hours"]) != ""
+        for row in table.rows()
+    )
+
+
+def find_mix_columns(
+    table: InputTable, headings: Mapping[str, str], by: Sequence[str], has_usual_stakes: bool
+) -> MixColumns:
     sought = [name for name in _HEADINGS if name != "time" and (name in headings or name not in RESULTS)]
     places = _claim(table, sought, headings)
-    for needed in (["bet_id"], ["rounds"], ["turnover", "stake", "mean_stake"]):
+    if not _takes_hours(table, places, "hours" in headings):
+        places = {name: column for name, column in places.items() if name not in ("hours", "rounds_per_hour")}
+    stakes = [] if has_usual_stakes else [["turnover", "stake", "mean_stake"]]
+    for needed in (["bet_id"], ["rounds", "hours", "turnover"], *stakes):
         if not places.keys() & set(needed):
             raise _missing(table, needed[0], places)
     if "stake" in places and "mean_stake" in places:

@@ -3,10 +3,11 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,7 @@ from oddsdb.core.bets import require_true_prizes
 from oddsdb.core.chances import rounded_chance
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError, at
+from oddsdb.core.house_games import HouseGame
 from oddsdb.delivery.html_page import reserved_report
 from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.sources import Source
@@ -28,8 +30,10 @@ from oddsdb.mixes.columns import parse_headings
 from oddsdb.mixes.page import write_page
 from oddsdb.mixes.pools import PERCENTILES, TOTAL, HouseBet, Pool, PricedRow
 from oddsdb.mixes.reader import MixOptions, MixRow, read_mix
-from oddsdb.mixes.reported_rows import ASSUMED_MEANS, ASSUMED_ROUNDS, MAX_ROUNDS, reported_row
-from oddsdb.mixes.verdicts import MOST_FAR_ROWS, Verdict, verdicts
+from oddsdb.mixes.remarks import remarks
+from oddsdb.mixes.reported_rows import MAX_ROUNDS, is_played, reported_row
+from oddsdb.mixes.unknown_names import require_known_names
+from oddsdb.mixes.verdicts import Verdict, verdicts
 from oddsdb.mixes.win_columns import RESULTS
 from oddsdb.paytables.options import PlayedStakes
 from oddsdb.pricing.resolver import BetOptions, Resolver, resolving
@@ -40,8 +44,8 @@ from oddsdb.runtime.threads import in_parallel
 
 Groups = tuple[str | None, ...]
 _LONG_BYTES = 30_000
-# Rounding gets a remark if it could move the win by this many deviations.
-_NOTICEABLE = 0.05
+# These are NULL for a handle alone.
+_BAND = ("rounds", "win_std_dev", *PERCENTILES, "loss_probability")
 # Those after `method` appear only where some row has them.
 COLUMNS = pl.Schema(
     {
@@ -55,14 +59,24 @@ COLUMNS = pl.Schema(
         **dict.fromkeys(("drop", "theoretical_hold", "hold"), pl.Float64),
         "file_row": pl.String,
         "to_settle": pl.String,
+        **dict.fromkeys(("lower_win", "upper_win"), pl.Float64),
     }
 )
 
 
-def _located(name: str, folder: Path) -> StrPath:
+class _Line(NamedTuple):
+    """A row of the result. `name` is the house's for the bet."""
+
+    bet_id: str
+    name: str | None
+    groups: Groups
+    pool: Pool
+
+
+def _located(row: MixRow, folder: Path) -> StrPath:
     """A file is looked for beside the mix first."""
-    beside = folder / name
-    return beside if name and os.path.isfile(beside) else name  # noqa: PTH113
+    beside = folder / row.bet
+    return beside if not row.game and os.path.isfile(beside) else row.bet  # noqa: PTH113
 
 
 def _decimals(rows: Sequence[MixRow], least_stake: Fraction) -> int:
@@ -80,24 +94,30 @@ def _priced_rows(
     flat_stakes: bool,
     max_stake: Fraction | None,
 ) -> dict[Groups, list[PricedRow]]:
-    played, stakes_by_bet = [], defaultdict(list)
+    houses = {name: resolver.house_for(sources.get(name, "")) for name in {row.bet for row in rows}}
+    played = []
+    stakes_by_bet: dict[str, list[Fraction]] = defaultdict(list)
     for row in rows:
         with at(row.place):
-            if reported := reported_row(row, flat_stakes, max_stake, resolver.house.max_payout):
+            if reported := reported_row(row, flat_stakes, max_stake, houses[row.bet].max_payout):
                 played.append((row, reported))
-                stakes_by_bet[row.bet].append(reported.stakes.mean)
+                stakes_by_bet[row.bet] += [reported.stakes.mean] * reported.has_rounds
     rounds = sum(reported.stakes.rounds for _, reported in played)
     if not 0 < rounds <= MAX_ROUNDS:
         raise OddsError(f"The mix has {rounds:,} rounds. Give from 1 to {MAX_ROUNDS:,}.")
-    decimals = _decimals(rows, min(map(min, stakes_by_bet.values())))
+    decimals = _decimals(rows, min(reported.stakes.mean for _, reported in played))
 
     @cache
     def house_bet(name: str) -> HouseBet:
         if not name:
             raise OddsError("The bet id is missing. Fill it in, or remove the row.")
+        game = resolver.house_game(sources[name])
         bet, _ = resolver.one(sources[name], PlayedStakes(tuple(stakes_by_bet[name])))
         require_true_prizes(bet)
-        return HouseBet(bet, resolver.house, decimals)
+        parts = (
+            [part.bet for part, _ in resolver.finder.of_house(game)] if game and len(game.bets) > 1 else []
+        )
+        return HouseBet(bet, houses[name], decimals, game, parts)
 
     priced: dict[Groups, list[PricedRow]] = defaultdict(list)
     for row, reported in played:
@@ -106,42 +126,45 @@ def _priced_rows(
     return priced
 
 
-def _pools(priced: Mapping[Groups, list[PricedRow]]) -> list[tuple[Groups, Pool]]:
-    """The bet id and groups of each row of the result, with its rounds. The last is the whole mix."""
-    pools: list[tuple[Groups, Pool]] = []
+def _pools(priced: Mapping[Groups, list[PricedRow]]) -> list[_Line]:
+    """The last is the whole mix."""
+    lines: list[_Line] = []
     ordered = sorted(priced, key=lambda groups: natural_order(list(map(str, groups))))
     for groups in ordered:
         by_bet = defaultdict(list)
         for row in priced[groups]:
-            by_bet[row.bet.bet.bet_id].append(row)
-        pools += [((bet_id, *groups), Pool(own)) for bet_id, own in by_bet.items()]
+            by_bet[row.bet.bet.bet_id, row.bet.game.name if row.bet.game else None].append(row)
+        lines += [_Line(bet_id, name, groups, Pool(own)) for (bet_id, name), own in by_bet.items()]
         # The total of one bet is the same pool, and so no test of its own.
-        pools.append(((TOTAL, *groups), Pool(priced[groups]) if len(by_bet) > 1 else pools[-1][1]))
+        lines.append(_Line(TOTAL, None, groups, Pool(priced[groups]) if len(by_bet) > 1 else lines[-1].pool))
     if len(ordered) > 1:
         everything = [row for groups in ordered for row in priced[groups]]
-        pools.append(((TOTAL, *[None] * len(ordered[0])), Pool(everything)))
-    return pools
+        lines.append(_Line(TOTAL, None, (None,) * len(ordered[0]), Pool(everything)))
+    return lines
 
 
 def _figures(pool: Pool, judged: Verdict | None) -> dict[str, Any]:
     """The columns that the pool has, and the `resolution` of its distribution."""
-    total, extra = pool.total(), pool.extra_win
-    row: dict[str, Any] = {
-        "rounds": pool.rounds,
-        "turnover": float(pool.turnover),
-        "theoretical_win": significant(pool.theoretical_win, 14),
-        "win_std_dev": significant(pool.std_dev, 12),
-        **{name: significant(total.percentile(chance) + extra, 14) for name, chance in PERCENTILES.items()},
-        "loss_probability": rounded_chance(total.below(-extra), 10),
-    }
-    is_exact = total.method == "exact" and pool.is_fully_known and all(paid.is_exact for paid in pool.played)
-    row |= {"method": "exact" if is_exact else "approximate", "resolution": total.resolution}
-    if judged and pool.win is not None:
+    row: dict[str, Any] = dict.fromkeys(_BAND) | {"resolution": 0.0}
+    row |= {"turnover": float(pool.turnover), "theoretical_win": significant(pool.theoretical_win, 14)}
+    is_exact = pool.is_fully_known and all(paid.is_exact for paid in pool.played)
+    if pool.has_rounds:
+        total, extra = pool.total(), pool.extra_win
         row |= {
-            "actual_win": float(pool.win),
-            "p_value": significant(judged.p_value, 6),
-            "verdict": judged.verdict,
+            "rounds": pool.rounds,
+            "win_std_dev": significant(pool.std_dev, 12),
+            **{name: significant(total.percentile(level) + extra, 14) for name, level in PERCENTILES.items()},
+            "loss_probability": rounded_chance(total.below(-extra), 10),
+            "resolution": total.resolution,
         }
+        is_exact = is_exact and total.method == "exact"
+    row["method"] = "exact" if is_exact else "approximate"
+    if pool.win is not None:
+        row["actual_win"] = float(pool.win)
+    if judged:
+        lower, upper = (significant(limit, 14) for limit in judged.limits)
+        p_value = significant(judged.p_value, 6)
+        row |= {"p_value": p_value, "verdict": judged.verdict, "lower_win": lower, "upper_win": upper}
     if judged and judged.to_settle:
         row["to_settle"] = judged.to_settle
     if pool.drop is not None:
@@ -154,81 +177,23 @@ def _figures(pool: Pool, judged: Verdict | None) -> dict[str, Any]:
 
 
 def _results(
-    pools: Sequence[tuple[Groups, Pool]],
+    lines: Sequence[_Line],
     headings: Collection[str],
     judged: Mapping[Pool, Verdict],
     far: Collection[Pool],
 ) -> Iterator[dict[str, Any]]:
     """A row of the file that is `far` out follows the row of its bet."""
-    distinct = list(dict.fromkeys([*(pool for _, pool in pools), *far]))
+    distinct = list(dict.fromkeys([*(line.pool for line in lines), *far]))
     found = dict(
         zip(distinct, in_parallel(lambda pool: _figures(pool, judged.get(pool)), distinct), strict=True)
     )
     far_rows = {pool.rows[0]: found[pool] for pool in far}
-    for names, pool in pools:
-        named = dict(zip(headings, names, strict=True))
+    for bet_id, name, groups, pool in lines:
+        named = dict(zip(headings, (bet_id, *groups), strict=True)) | ({"name": name} if name else {})
         yield named | found[pool]
         for row in pool.rows:
             if row in far_rows:
                 yield named | far_rows.pop(row) | {"file_row": row.reported.name}
-
-
-def _rounding_remark(whole: Pool) -> list[str]:
-    """Only where the house states no rounding, and one could matter."""
-    bet = whole.rows[0].bet
-    played = whole.played.items()
-    spread = whole.rounding(1) + sum(
-        (staked.most.mean - staked.least.mean) * staked.stake * n for staked, n in played
-    )
-    if bet.house.decimals is not None or spread <= _NOTICEABLE * whole.std_dev:
-        return []
-    return [
-        f"The verdicts allow for payouts rounded down or to the nearest at {bet.decimals} decimals. The other figures "
-        "take them as not rounded. If you know the house's way, give --decimals and --rounding."
-    ]
-
-
-def _remarks(whole: Pool, resolution: float, far_rows: int) -> list[str]:
-    """What the reader must know to trust the figures."""
-    reports, remarks = [row.reported for row in whole.rows], []
-    if any(report.stakes.std_dev is None for report in reports):
-        remarks.append(
-            "Turnover over rounds is only a mean stake. The figures take every round at that stake, and uneven "
-            "stakes widen the band. Give their deviation in a stake_std_dev column, or --flat-stakes if all were equal."
-        )
-    if any(report.stakes.is_limit_assumed and report.win is not None for report in reports):
-        remarks.append(
-            f"The verdicts assume that no stake was above {ASSUMED_MEANS:,} times its row's mean stake. Beyond "
-            f"{ASSUMED_ROUNDS:,} rounds in a row, that grows with their square root. "
-            "Give the true limit with --max-stake."
-        )
-    if any(report.win is not None for report in reports):
-        remarks += _rounding_remark(whole)
-    if far_rows == MOST_FAR_ROWS:
-        remarks.append(f"Only {far_rows} of the file's rows that are far out are listed. There may be more.")
-    if any(report.stakes.std_dev for report in reports):
-        remarks.append(
-            "Uneven stakes are taken as two stakes with the given mean and deviation, so their percentiles are "
-            "approximate."
-        )
-    if any(report.extra_edge for report in reports):
-        remarks.append(
-            "The extra edge moves the distribution by its share of the turnover, and keeps its shape."
-        )
-    for what, missing in (
-        ("actual win", sum(report.win is None for report in reports)),
-        ("drop", sum(report.drop is None for report in reports)),
-    ):
-        if 0 < missing < len(reports):
-            remarks.append(
-                f"The {what} is missing in {missing:,} of {len(reports):,} rows, and so in their totals."
-            )
-    if error := significant(resolution, 2):
-        remarks.append(
-            f"Some totals were worked out on a coarser grid, which moves them by about {error:,.15g} in money. They "
-            "are labelled approximate. The theoretical win and the deviation use no grid."
-        )
-    return remarks
 
 
 def _is_long(source: Source) -> bool:
@@ -258,6 +223,7 @@ def hold(
     """A row for each bet of the mix and one for their `total`, in money from the house's side.
 
     `file` is a path, or a Polars or pandas frame. `columns` maps our names to its headings, where they differ.
+    A bet may be one of the house's names, which the result then has in `name`.
     An alarm raises nothing. It is a `verdict` of "low" or "high". A row of the file that is far out by itself gets
     a row too, in which `file_row` names it. Leave such rows out of sums.
     """
@@ -265,35 +231,39 @@ def hold(
     limit = None if max_stake is None else parse_positive(max_stake, "maximum stake")
     page = None if report is None else reserved_report(report)
     groups = tuple(dict.fromkeys(several(by)))
+    games: Mapping[str, HouseGame] = {}
+    # A mistake in the settings does not stop a mix of ids. It is raised again for the first name.
+    with resolving(None, db, options) as resolver, suppress(OddsError):
+        games = resolver.house_games
     reading = MixOptions(
-        parse_headings(columns), groups, sheet, parse_mark(decimal_mark), parse_order(date_order)
+        parse_headings(columns), games, groups, sheet, parse_mark(decimal_mark), parse_order(date_order)
     )
     steps = progress if _is_long(source) else SILENT
     with steps.step("reading"):
         rows = read_mix(source, reading)
-    folder = source.parent if isinstance(source, Path) else Path()
-    names = list(dict.fromkeys(row.bet for row in rows if row.bet))
+    folder, title = (source.parent, source.name) if isinstance(source, Path) else (Path(), "a mix")
+    by_bet = {row.bet: row for row in rows if row.bet and is_played(row)}
     with (
         steps.step("pricing"),
-        resolving([_located(name, folder) for name in names], db, options) as resolver,
+        resolving([_located(row, folder) for row in by_bet.values()], db, options) as resolver,
     ):
-        sources = dict(zip(names, resolver.sources, strict=True))
-        pools = _pools(_priced_rows(rows, resolver, sources, flat_stakes, limit))
-    if resolver.house.changes_payouts:
-        note(f"Terms: {resolver.house}.")
+        sources = dict(zip(by_bet, resolver.sources, strict=True))
+        require_known_names(resolver, db)
+        lines = _pools(_priced_rows(rows, resolver, sources, flat_stakes, limit))
 
-    whole, headings = pools[-1][1], name_columns("bet_id", groups, COLUMNS)
+    whole = lines[-1].pool
+    schema = COLUMNS | ({"name": pl.String} if any(line.name for line in lines) else {})
+    headings = name_columns("bet_id", groups, schema)
     with steps.step("verdicts"):
-        judged, far = verdicts(list(dict.fromkeys(pool for _, pool in pools)), level)
+        judged, far = verdicts(list(dict.fromkeys(line.pool for line in lines)), level)
     with steps.step("bands"):
-        results = list(_results(pools, headings, judged | far, far))
-    filled = {name: kind for name, kind in COLUMNS.items() if any(name in row for row in results)}
+        results = list(_results(lines, headings, judged | far, far))
+    filled = {name: kind for name, kind in schema.items() if any(name in row for row in results)}
     frame = pl.DataFrame(results, schema=headings | filled)
 
-    remarks = _remarks(whole, max(row["resolution"] for row in results), len(far))
-    for remark in remarks:
+    said = remarks(whole, resolver.house, max(row["resolution"] for row in results), len(far))
+    for remark in said:
         note(remark)
     if page:
-        title = source.name if isinstance(source, Path) else "a mix"
-        write_page(page, title, frame, whole, level, [f"Terms: {resolver.house}.", *remarks])
+        write_page(page, title, frame, whole, level, said)
     return frame

@@ -1,70 +1,67 @@
 """The figures of `hold` as people read them, in the terminal and on the page."""
 
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from math import floor, log10
-from typing import Literal, NamedTuple
+from typing import Any
 
 import polars as pl
 
 from oddsdb.core.chances import Notation, uncertain
 from oddsdb.core.digits import fixed, percent
-from oddsdb.mixes.verdicts import ALARMS
+from oddsdb.mixes.pools import TOTAL
+
+Row = dict[str, Any]
 
 _MOST_DECIMALS = 12
-# A finding names this many bets and totals, and as many rows of the file.
-_NAMED = 5
+# From this turnover on, a summary leaves out the cents.
+_LARGE_TURNOVER = 10**6
 
 
-class Finding(NamedTuple):
-    heading: Literal["Alarm", "Not settled", "No alarm"]
-    text: str = ""
+def group_columns(result: pl.DataFrame) -> list[str]:
+    return result.columns[1 : result.columns.index("rounds")]
 
 
-def names(result: pl.DataFrame) -> list[str]:
-    """The columns that say whose row it is: the bet, the groups, and the row of the file."""
-    return result.columns[: result.columns.index("rounds")] + ["file_row"] * ("file_row" in result.columns)
+def shown_rows(result: pl.DataFrame) -> list[Row]:
+    """The rows without the total of a single bet, which would repeat it.
 
-
-def _worst(rows: pl.DataFrame) -> pl.DataFrame:
-    """The file's own rows come first, since they say where to look."""
-    rows = rows.sort("p_value", maintain_order=True)
-    is_single = pl.col("file_row").is_not_null() if "file_row" in rows.columns else pl.lit(False)
-    return pl.concat([rows.filter(is_single).head(_NAMED), rows.filter(~is_single).head(_NAMED)])
-
-
-def _listed(rows: pl.DataFrame) -> str:
-    worst = _worst(rows)
-    named = (
-        f"{' '.join(filter(None, name))} is {verdict}"
-        + (f" (p = {p_value:.3g})" if verdict in ALARMS else "")
-        for *name, verdict, p_value in worst.select(*names(rows), "verdict", "p_value").iter_rows()
+    Each has the house's name for its `bet`, else the id, its `groups` by heading, and the `difference` in its win.
+    That of a single bet `is_whole_group`.
+    """
+    headings, rows = group_columns(result), []
+    figures = result.columns[1 + len(headings) :]
+    for bet_id, *cells in result.iter_rows():
+        row = dict(zip(figures, cells[len(headings) :], strict=True))
+        row |= {"bet_id": bet_id, "bet": row.get("name") or bet_id, "is_total": bet_id == TOTAL}
+        row["groups"] = {name: cell for name, cell in zip(headings, cells, strict=False) if cell is not None}
+        if "actual_win" in row:
+            row["difference"] = (
+                None if row["actual_win"] is None else row["actual_win"] - row["theoretical_win"]
+            )
+        rows.append(row)
+    bets = Counter(
+        tuple(row["groups"].values()) for row in rows if not (row["is_total"] or row.get("file_row"))
     )
-    more = rows.height - worst.height
-    return "; ".join(named) + (f"; and {more:,} more." if more else ".")
+    for row in rows:
+        row["is_whole_group"] = bets[tuple(row["groups"].values())] == 1
+    return [row for row in rows if not (row["is_total"] and row["is_whole_group"])]
 
 
-def findings(result: pl.DataFrame) -> list[Finding]:
-    """The verdicts summed up. There is "No alarm" only if all are `ok`."""
-    if "verdict" not in result.columns:
-        return []
-    found = []
-    if (alarms := result.filter(pl.col("verdict").is_in(ALARMS))).height:
-        found.append(Finding("Alarm", f"The house's win is outside the limits: {_listed(alarms)}"))
-    if (unclear := result.filter(pl.col("verdict") == "unclear")).height:
-        ways = _worst(unclear)["to_settle"]
-        whose = "it" if unclear["to_settle"].n_unique() == 1 else "the first"
-        text = (
-            "These wins are outside the band, but uneven stakes or players' mistakes could explain them: "
-            f"{_listed(unclear)} Their p-values hold only for the stakes that the band assumes. "
-            f"To settle {whose}, {ways[0]}"
-        )
-        found.append(Finding("Not settled", text))
-    return found or [Finding("No alarm")]
+def whole_of(rows: list[Row]) -> Row:
+    """The one of `shown_rows` that covers the whole mix."""
+    return next(row for row in reversed(rows) if not row.get("file_row"))
 
 
 def money_decimals(result: pl.DataFrame) -> int:
     """Cents, or more where the stakes are small, as in bitcoin."""
-    least = min((result["turnover"] / result["rounds"]).to_list())
+    least = min((result["turnover"] / result["rounds"].fill_null(1)).to_list())
     return min(max(2, -floor(log10(least))) + 2 * (least < 0.01), _MOST_DECIMALS)
+
+
+def money_in_brief(result: pl.DataFrame) -> Callable[[float], str]:
+    """For the findings and the page."""
+    return partial(fixed, decimals=0 if result["turnover"][-1] >= _LARGE_TURNOVER else money_decimals(result))
 
 
 def chance(value: float) -> str:
@@ -76,16 +73,10 @@ def chance(value: float) -> str:
     return Notation(2).text(uncertain(value))
 
 
-def written(result: pl.DataFrame) -> list[dict[str, str]]:
-    decimals = money_decimals(result)
-
-    def text(name: str, value: str | float | None) -> str:
-        if value is None or isinstance(value, str):
-            return value or ""
-        if name == "loss_probability":
-            return chance(value)
-        if name in ("theoretical_hold", "hold"):
-            return percent(value, 2)
-        return f"{value:.3g}" if name == "p_value" else fixed(value, 0 if name == "rounds" else decimals)
-
-    return [{name: text(name, value) for name, value in row.items()} for row in result.iter_rows(named=True)]
+def figure(name: str, value: float, decimals: int) -> str:
+    """A cell of the terminal's tables. `decimals` are those of money."""
+    if name == "loss_probability":
+        return chance(value)
+    if name in ("theoretical_hold", "hold"):
+        return percent(value, 2)
+    return f"{value:.3g}" if name == "p_value" else fixed(value, 0 if name == "rounds" else decimals)

@@ -14,8 +14,10 @@ from oddsdb.auditing.payouts.total_bounds import bernstein_margin
 from oddsdb.core.bets import Bet
 from oddsdb.core.chances import NEARLY_NEVER
 from oddsdb.core.decimals import sum_of_products
+from oddsdb.core.house_games import HouseGame
 from oddsdb.core.terms import House, Terms
 from oddsdb.mixes.reported_rows import ReportedRow
+from oddsdb.mixes.unknown_names import is_blank
 from oddsdb.pricing.paid_bets import as_paid
 from oddsdb.risk.totals import Total
 from oddsdb.risk.totals.summands import Doubles
@@ -85,14 +87,21 @@ class StakedBet:
 
 
 class HouseBet:
-    """One bet at one house. `decimals` are taken where the house states none."""
+    """One bet at one house. `decimals` are taken where the house states none.
 
-    def __init__(self, bet: Bet, house: House, decimals: int) -> None:
-        self.bet, self.house, self._listed = bet, house, Steps.of(bet)
+    It may be a `game` of the house's. If that is given by shares, the bets that they stand for are its `parts`.
+    """
+
+    def __init__(
+        self, bet: Bet, house: House, decimals: int, game: HouseGame | None, parts: Sequence[Bet] = ()
+    ) -> None:
+        self.bet, self.house, self.game, self._listed = bet, house, game, Steps.of(bet)
+        self.parts = [HouseBet(part, house, decimals, None) for part in parts]
         self.decimals = decimals if house.decimals is None else house.decimals
-        # A whole multiple of a stake needs no rounding.
-        self.rounded_chance = float(
-            sum(chance for net, chance in self._listed.pairs() if net.denominator > 1)
+        # A whole multiple of a stake needs no rounding, and a stand-in's edge is the one as paid.
+        rounded = sum(chance for net, chance in self._listed.pairs() if net.denominator > 1)
+        self.rounded_chance: float = (
+            0.0 if bet.is_stand_in else max([float(rounded), *(part.rounded_chance for part in self.parts)])
         )
         # A long file repeats its stakes, so each is worked out once, and equal distributions become one object.
         self._shared = cache(Distribution)
@@ -100,13 +109,13 @@ class HouseBet:
             setattr(self, method.__name__, cache(method))
 
     def at_flat_stake(self, stake: Fraction, is_stated: bool) -> StakedBet:
-        if is_stated:
+        if is_stated and not self.bet.is_stand_in:
             # For its notes, and its refusal of a stake that the house cannot take.
             as_paid(self.bet, stake, self.house)
         in_coins = self._in_whole_coins(stake)
         results, is_exact = self._under_terms(in_coins)
         least = most = results
-        if self.house.decimals is None:
+        if self.house.decimals is None and not self.bet.is_stand_in:
             least, most = self._rounded_either_way(results, stake)
         return StakedBet(stake, results, least, most, is_flat=True, is_exact=is_exact and in_coins == stake)
 
@@ -115,6 +124,13 @@ class HouseBet:
         if self.house.decimals is not None:
             results, _ = self._under_terms(self._in_whole_coins(stake))
         return StakedBet(stake, results, unrounded, unrounded, is_flat=False, is_exact=False)
+
+    def on_a_handle(self, turnover: Fraction) -> StakedBet:
+        """The terms that depend on the stake take the game's usual one. Without that they are left out."""
+        usual = self.game and self.game.stake
+        results = self.at_uneven_stake(usual).results if usual else self.unrounded(None)
+        is_exact = self.bet.method == "exact" and not self.house.changes_payouts
+        return StakedBet(turnover, results, results, results, is_flat=False, is_exact=is_exact)
 
     def unrounded(self, stake: Fraction | None) -> Distribution:
         """Under the caps at this stake, or without one under the cap on the multiplier alone."""
@@ -166,11 +182,24 @@ class PricedRow:
     @classmethod
     def of(cls, reported: ReportedRow, bet: HouseBet, stated_stake: Fraction | None) -> "PricedRow":
         stakes = reported.stakes
+        if not reported.has_rounds:
+            return cls(reported, bet, [(bet.on_a_handle(stakes.turnover), 1)])
         if stakes.are_flat:
             return cls(
                 reported, bet, [(bet.at_flat_stake(stakes.mean, stakes.mean == stated_stake), stakes.rounds)]
             )
         return cls(reported, bet, [(bet.at_uneven_stake(stake), rounds) for stake, rounds in stakes.likely()])
+
+    @property
+    def is_fully_known(self) -> bool:
+        """Whether the file settles every round's stake and bet, and players' mistakes play no part."""
+        reported, bet = self.reported, self.bet
+        is_assumed = reported.estimated or reported.extra_edge or bet.parts or bet.bet.is_stand_in
+        return reported.stakes.are_flat and not is_assumed
+
+    @property
+    def can_be_judged(self) -> bool:
+        return self.reported.win is not None and self.reported.has_rounds and not is_blank(self.bet.game)
 
     @property
     def extra_win(self) -> float:
@@ -225,6 +254,11 @@ class Pool:
         return played
 
     @kept
+    def has_rounds(self) -> bool:
+        """Without them it has a theoretical win, and no distribution."""
+        return all(row.reported.has_rounds for row in self.rows)
+
+    @kept
     def rounds(self) -> int:
         return sum(row.reported.stakes.rounds for row in self.rows)
 
@@ -265,8 +299,7 @@ class Pool:
 
     @kept
     def is_fully_known(self) -> bool:
-        """Whether the file settles every stake, and players' mistakes play no part."""
-        return all(row.reported.stakes.are_flat and not row.reported.extra_edge for row in self.rows)
+        return all(row.is_fully_known for row in self.rows)
 
     def rounding(self, sign: int) -> float:
         """The most that rounding the payouts of uneven stakes adds to `sign` times the win.
@@ -277,7 +310,9 @@ class Pool:
         expected = fsum(row.rounded_rounds for row in rounded)
         most = expected + bernstein_margin(expected, 1, NEARLY_NEVER)
         rounds = sum(row.reported.stakes.rounds for row in rounded)
-        return min(most, rounds) * self.rows[0].bet.most_rounding(sign)
+        return min(most, rounds) * max(
+            (bet.most_rounding(sign) for bet in {row.bet for row in rounded}), default=0
+        )
 
     def total(self) -> Total:
         """The distribution of the win, less `extra_win`."""

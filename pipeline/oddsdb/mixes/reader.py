@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 
 from oddsdb.core.errors import OddsError, at
+from oddsdb.core.house_games import HouseGame, name_key
 from oddsdb.intake.tables.headers import words_of
 from oddsdb.intake.tables.json_logs import is_json, json_table
 from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number_columns
@@ -23,6 +24,8 @@ from oddsdb.mixes.win_columns import RESULTS, may_be_gross, question
 from oddsdb.runtime.progress import note
 
 MAX_BYTES, MAX_ROWS = 2**26, 100_000
+# The columns that say how much was played. A mix has at least one, and the first counts.
+PLAY = ("rounds", "hours", "turnover")
 _NAMING_CELLS = 3
 # Players who are ahead in each of this many rows are a reason to ask whether their win is net.
 _ALL_AHEAD = 3
@@ -30,7 +33,10 @@ _ALL_AHEAD = 3
 
 @dataclass(frozen=True)
 class MixOptions:
+    """`games` are the house's, by `name_key`."""
+
     headings: Mapping[str, str]
+    games: Mapping[str, HouseGame]
     by: Sequence[str] = ()
     sheet: str | None = None
     decimal_mark: Mark | None = None
@@ -42,11 +48,13 @@ class MixRow:
     """`figures` has the cells that are filled in. Rounding may have moved each by its entry in `errors`.
 
     `name` is its number, with the first of the cells that hold no figure of ours, such as a table's name.
+    It has a `game` if its `bet` is one of the house's names.
     """
 
     place: str
     name: str
     bet: str
+    game: HouseGame | None
     groups: tuple[str, ...]
     figures: Mapping[str, Fraction]
     errors: Mapping[str, Fraction]
@@ -90,7 +98,7 @@ class _Figures:
         return Fraction(10) ** min(self._last_digits) * self._scale / 2 if self._last_digits else Fraction(0)
 
 
-def _body(table: InputTable, columns: MixColumns) -> list[Row]:
+def _body(table: InputTable, columns: MixColumns, games: Mapping[str, HouseGame]) -> list[Row]:
     figures = [place for name, place in columns.places.items() if name != "bet_id"]
 
     def own_kind(row: Row) -> RowKind | None:
@@ -107,7 +115,7 @@ def _body(table: InputTable, columns: MixColumns) -> list[Row]:
         # As in "Slots total".
         words = words_of(bet).split()
         if any(map(is_total, words[:1] + words[-1:])):
-            return RowKind.SUMMARY
+            return RowKind.DATA if name_key(bet) in games else RowKind.SUMMARY
         # Beside a bet, Average is the value of another column.
         return RowKind.DATA if bet and bet != row.filled[0] and not row.is_total else None
 
@@ -131,13 +139,12 @@ def _labels(table: InputTable, rows: Sequence[Row], group: Group, order: Order |
 
 
 def _without_bare_total(
-    table: InputTable, rows: list[Row], columns: MixColumns, rounds: _Figures
+    table: InputTable, rows: list[Row], columns: MixColumns, readers: Mapping[str, _Figures]
 ) -> list[Row]:
-    """A last row without a bet is a total if it adds up the rounds above it."""
+    """A last row without a bet is a total if it adds up the play above it."""
     *above, last = rows
-    if last.at(columns.places["bet_id"]) == "" and rounds.read(last) == sum(
-        rounds.read(r) or 0 for r in above
-    ):
+    play = next(readers[name] for name in PLAY if name in readers)
+    if last.at(columns.places["bet_id"]) == "" and play.read(last) == sum(play.read(r) or 0 for r in above):
         note(table.skipped_note(RowKind.SUMMARY, [last.number], 1))
         return above
     return rows
@@ -156,16 +163,17 @@ def _require_net(table: InputTable, column: int, figures: Sequence[Mapping[str, 
 
 
 def _rows(table: InputTable, options: MixOptions) -> list[MixRow]:
-    columns = find_mix_columns(table, options.headings, options.by)
+    has_usual_stakes = any(game.stake for game in options.games.values())
+    columns = find_mix_columns(table, options.headings, options.by, has_usual_stakes)
     amounts = {name: column for name, column in columns.places.items() if name != "bet_id"}
     table = table.using(
         [*columns.places.values(), *(group.column for group in columns.groups)],
-        summed=(amounts.get(name) for name in ("rounds", "turnover", *RESULTS, "drop")),
+        summed=(amounts.get(name) for name in (*PLAY, *RESULTS, "drop")),
     )
-    rows = _body(table, columns)
+    rows = _body(table, columns, options.games)
     numbers = number_columns(table, rows, amounts.values(), options.decimal_mark, note)
     readers = {name: _Figures(numbers[column], name == "extra_edge") for name, column in amounts.items()}
-    rows = _without_bare_total(table, rows, columns, readers["rounds"])
+    rows = _without_bare_total(table, rows, columns, readers)
     figures = [
         {name: figure for name, reader in readers.items() if (figure := reader.read(row)) is not None}
         for row in rows
@@ -180,6 +188,7 @@ def _rows(table: InputTable, options: MixOptions) -> list[MixRow]:
             table.place(row.number),
             _name(table, row, naming),
             str(row.at(bets)),
+            options.games.get(name_key(str(row.at(bets)))),
             tuple(groups),
             own,
             errors,

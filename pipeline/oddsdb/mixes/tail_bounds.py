@@ -1,11 +1,11 @@
 """Bounds on the chance of a win that take no solving: one from above for an alarm, and one from below for a screen."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
-from math import exp, fsum, log, sqrt
+from functools import lru_cache, reduce
+from math import fsum, log, sqrt
 
 import numpy as np
 from scipy.special import logsumexp
@@ -15,11 +15,14 @@ from oddsdb.mixes.pools import Distribution, Pool, PricedRow
 from oddsdb.mixes.reported_rows import Stakes
 from oddsdb.risk.totals.summands import Doubles
 from oddsdb.risk.walks.steps import Steps
+from oddsdb.runtime.threads import kept
 
 # The values of u at which `most_chance` works out k, for a bet whose outcomes span 1. Each is 1% above the last.
 _GRID = np.geomspace(1e-6, 1e12, 4200)
 # The values of t that are tried, per unit of the largest deviation that the win can have.
 _TILTS = np.geomspace(1e-3, 1e6, 400)
+# The shares of a gap that are tried for the games whose shape is unknown.
+_SHARES = np.linspace(0.01, 0.99, 99)
 
 # The screen's tilts: those that are tabled for a bet, per deviation of one round, and those that a row tries, per
 # deviation of its win.
@@ -32,34 +35,53 @@ _ROWS_AT_ONCE = 10_000
 
 @dataclass(frozen=True)
 class _Exposure:
-    """Rounds that each add at most `sign` times their stake times a draw from `results`."""
+    """Rounds that each add at most `sign` times their stake times a draw from one of the `choices`, whichever.
 
-    results: Distribution
+    Their stakes lie between the `extremes`.
+    """
+
+    choices: Sequence[Distribution]
     sign: int
-    stakes: Stakes
+    extremes: Sequence[Stakes]
 
-    @property
-    def mean(self) -> float:
-        return self.sign * self.results.mean * float(self.stakes.turnover)
+    @kept
+    def _rate(self) -> float:
+        """The greatest mean of a unit staked."""
+        return max(self.sign * results.mean for results in self.choices)
+
+    @kept
+    def most_mean(self) -> float:
+        return max(self._rate * float(stakes.turnover) for stakes in self.extremes)
 
     @property
     def most_variance(self) -> float:
-        return self.results.variance * self.stakes.most_squares
+        variance = max(results.variance for results in self.choices)
+        return variance * max(stakes.most_squares for stakes in self.extremes)
+
+    def _cumulant_at(self, stakes: Stakes, tilts: Doubles) -> Doubles:
+        """At least the sum of k(t * s) over the rounds. A choice is let off what its mean is short of the greatest."""
+        largest, turnover = stakes.largest, float(stakes.turnover)
+        by_turnover = by_squares = np.zeros(len(tilts))
+        for results in (each for each in self.choices if each.variance):
+            grid, cumulants, curvatures = _cumulants(results, self.sign)
+            short = tilts * (self._rate - self.sign * results.mean)
+            # Between two points of the grid, a convex function lies below the straight line.
+            at_largest = np.interp(tilts * largest, grid, cumulants, right=np.inf)
+            curvature = curvatures[np.minimum(grid.searchsorted(tilts * largest), len(grid) - 1)]
+            by_turnover = np.maximum(by_turnover, turnover * (at_largest / largest - short))
+            by_squares = np.maximum(
+                by_squares, stakes.most_squares * (tilts**2 * curvature - short / largest)
+            )
+        bound: Doubles = np.minimum(by_turnover, by_squares)
+        return bound
 
     def cumulant(self, tilts: Doubles) -> Doubles:
-        """At least the sum of k(t * s) over the rounds."""
-        if not self.results.variance:
-            return np.zeros(len(tilts))
-        grid, cumulants, curvatures = _cumulants(self.results, self.sign)
-        largest = self.stakes.largest
-        # Between two points of the grid, a convex function lies below the straight line.
-        at_largest = np.interp(tilts * largest, grid, cumulants, right=np.inf)
-        curvature = curvatures[np.minimum(grid.searchsorted(tilts * largest), len(grid) - 1)]
-        bound: Doubles = np.minimum(
-            float(self.stakes.turnover) / largest * at_largest,
-            self.stakes.most_squares * tilts**2 * curvature,
+        """At least that of their sum less `most_mean`. It is convex in the turnover, and so greatest at an extreme."""
+        each = (
+            self._cumulant_at(stakes, tilts) - tilts * (self.most_mean - self._rate * float(stakes.turnover))
+            for stakes in self.extremes
         )
-        return bound
+        return reduce(np.maximum, each)
 
 
 @lru_cache(maxsize=512)
@@ -88,37 +110,59 @@ def _mistakes(extra_edge: Fraction) -> Distribution:
     return Distribution(Steps((Fraction(0), Fraction(1)), (1 - extra_edge, extra_edge)))
 
 
-def _exposures(row: PricedRow, sign: int) -> Iterator[_Exposure]:
-    """Their sum is at least `sign` times the house's win, apart from `Pool.rounding`."""
-    stakes, extra = row.reported.stakes, row.reported.extra_edge
+def _of_the_bet(row: PricedRow, sign: int) -> _Exposure:
+    """At least `sign` times the house's win, apart from mistakes and `Pool.rounding`.
+
+    Shares are only typical, so every round may have been on any of their bets.
+    """
+    stakes, extremes, bets = row.reported.stakes, row.reported.extremes, row.bet.parts or [row.bet]
     if stakes.are_flat:
-        yield _Exposure(row.played[0][0].favouring(sign), -sign, stakes)
+        choices = [bet.at_flat_stake(stakes.mean, False).favouring(sign) for bet in bets]
     else:
         # A cap in money takes most from the largest stake, and nothing from a small one.
         has_cap = sign > 0 and row.bet.house.has_cap
-        yield _Exposure(row.bet.unrounded(Fraction(stakes.largest) if has_cap else None), -sign, stakes)
-    if extra:
-        yield _Exposure(_mistakes(abs(extra)), sign if extra > 0 else -sign, stakes)
+        largest = Fraction(max(each.largest for each in extremes)) if has_cap else None
+        choices = [bet.unrounded(largest) for bet in bets]
+    return _Exposure(choices, -sign, extremes)
 
 
-def most_chance(pool: Pool, amount: float, sign: int) -> float:
-    """At least the chance that `sign` times the win is this amount or more, however the stakes were spread.
+def _chernoff(exposures: Sequence[_Exposure], gaps: Doubles) -> Doubles:
+    """At least the chance that their sum passes its mean by each gap.
 
-    The bound is Chernoff's: the win passes its mean by `gap` with a chance of at most exp(K(t) - t * gap) for every t,
-    where K is the sum of the rounds' cumulant functions. With k that of one unit, a round at the stake s adds k(t * s).
-    The stakes are unknown, but two bounds on that sum need only the turnover, the largest stake and the squares:
+    That is at most exp(K(t) - t * gap) for every t, where K is the sum of the rounds' cumulant functions. With k that
+    of one unit, a round at the stake s adds k(t * s). The stakes are unknown, but two bounds on that sum need only the
+    turnover, the largest stake and the squares:
 
     - k is convex, so k(t * s) <= s / largest * k(t * largest).
     - k(t * s) <= (t * s)² * the greatest k(u) / u² for u up to t * largest.
     """
-    exposures = [each for row in pool.rows for each in _exposures(row, sign)]
-    gap = amount - fsum(each.mean for each in exposures)
-    spread = sqrt(fsum(each.most_variance for each in exposures))
-    if gap <= 0 or not spread:
-        return float(gap <= 0)
+    if not (spread := sqrt(fsum(each.most_variance for each in exposures))):
+        return np.zeros(len(gaps))
     tilts = _TILTS / spread
-    exponents = sum((each.cumulant(tilts) for each in exposures), -tilts * gap)
-    return exp(min(exponents.min(), 0))
+    exponents = sum(each.cumulant(tilts) for each in exposures) - np.outer(gaps, tilts)
+    return np.asarray(np.exp(np.minimum(exponents.min(axis=1), 0)))
+
+
+def most_chance(pool: Pool, amount: float, sign: int) -> float:
+    """At least the chance that `sign` times the win is this amount or more, whatever the file leaves open.
+
+    A stand-in's shape is made up, so it gets Cantelli's bound, which holds for every game with its mean and variance.
+    If the whole passes a gap, then the stand-ins pass their share of it, or the others pass the rest.
+    """
+    known: list[_Exposure] = []
+    stand_ins: list[_Exposure] = []
+    for row in pool.rows:
+        (stand_ins if row.bet.bet.is_stand_in else known).append(_of_the_bet(row, sign))
+        if extra := row.reported.extra_edge:
+            known.append(
+                _Exposure([_mistakes(abs(extra))], sign if extra > 0 else -sign, row.reported.extremes)
+            )
+    if (gap := amount - fsum(each.most_mean for each in (*known, *stand_ins))) <= 0:
+        return 1.0
+    if not (variance := fsum(each.most_variance for each in stand_ins)):
+        return float(_chernoff(known, np.array([gap]))[0])
+    either = variance / (variance + (gap * _SHARES) ** 2) + _chernoff(known, gap * (1 - _SHARES))
+    return min(float(either.min()), 1.0)
 
 
 def _tilted(results: Distribution, sign: int) -> tuple[Doubles, Doubles]:

@@ -1,4 +1,4 @@
-"""Judges actual wins. An alarm must hold for every rounding, and every spread of stakes, that the input allows."""
+"""Judges actual wins. An alarm must hold for all that the input leaves open, such as rounding and stakes."""
 
 from collections.abc import Sequence
 from math import ceil, log
@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from oddsdb.auditing.payouts.limits import SUMMING_NOISE, Tail
 from oddsdb.core.chances import NEARLY_NEVER
+from oddsdb.core.words import first_few
 from oddsdb.mixes.pools import Pool, PricedRow
 from oddsdb.mixes.tail_bounds import most_chance, suspects
 from oddsdb.risk.totals.summands import Summands
@@ -19,10 +20,14 @@ _MOST_PLAY = 100
 
 
 class Verdict(NamedTuple):
-    """`low` and `high` are said of the house's win. An `unclear` one has what would settle it."""
+    """`low` and `high` are said of the house's win. It is `ok` just if the win is within the `limits`, ends included.
+
+    An `unclear` one has what would settle it.
+    """
 
     p_value: float
     verdict: Literal["ok", "unclear", "low", "high"]
+    limits: tuple[float, float]
     to_settle: str | None = None
 
 
@@ -43,9 +48,25 @@ def _tails(pool: Pool, tests: int) -> dict[int, Tail]:
     return {1: high, -1: high.mirrored() if is_mirrored else Tail.of(summands(-1), tests)}
 
 
+def _facts_lacking(pool: Pool) -> list[str]:
+    """What would replace our assumptions about the games, and about how much was played."""
+    games = list(dict.fromkeys(row.bet for row in pool.rows))
+    named = {
+        "a paytable for": [bet.bet.name for bet in games if bet.bet.is_stand_in],
+        "a row for each bet of": [bet.bet.name for bet in games if bet.parts],
+    }
+    counted = {"rounds": "the counted rounds", "mean_stake": "the true turnover"}
+    return [
+        *(f"{what} {first_few(sorted(set(names)), 3)}" for what, names in named.items() if names),
+        *(what for name, what in counted.items() if any(name in row.reported.estimated for row in pool.rows)),
+    ]
+
+
 def _to_settle(pool: Pool, bound: float, level: float) -> str:
     """Only what the file lacks. `bound` is the p-value that holds for all stakes."""
     uneven = [row.reported.stakes for row in pool.rows if not row.reported.stakes.are_flat]
+    if facts := _facts_lacking(pool):
+        return f"give {', and '.join(facts)}." + " It may also take a row for each stake." * bool(uneven)
     ways = ["a row for each stake", "the rounds' log to oddsdb audit"] if uneven else []
     if bound < 2:
         # The logarithm of Chernoff's bound is in step with the play. Further rows take up to half of the level.
@@ -75,18 +96,24 @@ def _judged(pool: Pool, level: float, tests: int) -> Verdict:
         chance = tails[sign].chance(sign * pool.extra_win - wins[sign] + error)
         return min(max(2 * chance, NEARLY_NEVER), 1.0)
 
+    def limit(sign: int, is_beyond: bool) -> float:
+        """It and the p-value are separate bounds on one tail. Where they disagree on the win, the p-value counts."""
+        most = sign * pool.extra_win + pool.rounding(sign) + pool.win_error - tails[sign].limit(level / 2)
+        return sign * (min(most, sign * actual - pool.win_error) if is_beyond else max(most, sign * actual))
+
     found, sign = min((p_value(sign), sign) for sign in tails)
-    if found > level:
-        return Verdict(found, "ok")
     # A figure that only its own rounding puts outside the limits is judged at its nearer end.
-    if (nearer := p_value(sign, pool.win_error)) > level:
-        return Verdict(nearer, "ok")
+    nearer = found if found > level else p_value(sign, pool.win_error)
+    is_out = nearer <= level
+    limits = limit(-1, is_out and sign < 0), limit(1, is_out and sign > 0)
+    if not is_out:
+        return Verdict(nearer, "ok", limits)
     if not pool.is_fully_known:
         bound = 2 * most_chance(pool, wins[sign] - pool.win_error, sign)
         if bound > level:
-            return Verdict(found, "unclear", _to_settle(pool, bound, level))
+            return Verdict(found, "unclear", limits, _to_settle(pool, bound, level))
         found = max(found, bound)
-    return Verdict(found, "high" if sign > 0 else "low")
+    return Verdict(found, "high" if sign > 0 else "low", limits)
 
 
 def _far_rows(rows: Sequence[PricedRow], level: float) -> dict[Pool, Verdict]:
@@ -104,15 +131,15 @@ def _far_rows(rows: Sequence[PricedRow], level: float) -> dict[Pool, Verdict]:
 
 
 def verdicts(pools: Sequence[Pool], alpha: float) -> tuple[dict[Pool, Verdict], dict[Pool, Verdict]]:
-    """For the pools that have an actual win, and for the single rows within them that are not `ok`.
+    """For the pools that have rounds and an actual win, and for the single rows within them that are not `ok`.
 
     The chance of any false alarm among all these tests is at most `alpha`, by Bonferroni's inequality. They share
     it equally, but the single rows get at most half, so that a long file does not blunt the tests of its pools.
     """
     alone = {pool.rows[0] for pool in pools if len(pool.rows) == 1}
     every_row = dict.fromkeys(row for pool in pools for row in pool.rows)
-    rows = [row for row in every_row if row.reported.win is not None and row not in alone]
-    known = [pool for pool in pools if pool.win is not None]
+    rows = [row for row in every_row if row.can_be_judged and row not in alone]
+    known = [pool for pool in pools if all(row.can_be_judged for row in pool.rows)]
     for_rows = alpha * min(len(rows) / (len(rows) + len(known)), 0.5 if known else 1) if rows else 0.0
     judged = {pool: _judged(pool, (alpha - for_rows) / len(known), len(known)) for pool in known}
     return judged, _far_rows(rows, for_rows / len(rows)) if rows else {}
