@@ -66,6 +66,8 @@ def _say_findings(result: "pl.DataFrame") -> None:
     from oddsdb.mixes.findings import findings
     from oddsdb.mixes.verdicts import ALARMS
 
+    if "to_settle" in result.columns:
+        say("Note: The p-value of an unclear win holds only for the stakes and games that the band assumes.")
     for _, headline, details in findings(result):
         say(("\n  " if details[1:] else " ").join([headline, *details]))
     if "verdict" in result.columns and (alarms := result.filter(result["verdict"].is_in(ALARMS))).height:

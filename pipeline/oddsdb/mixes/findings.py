@@ -34,7 +34,7 @@ def _one_time_in(row: Row) -> str:
     """How often a win is as far out on its own side. An alarm's p-value may be only a bound."""
     if (times := 2 / row["p_value"]) > 1e6:
         return "less than 1 time in a million"
-    return f"{'at most ' * (row['verdict'] in ALARMS)}about 1 time in {significant(times, 2):,.0f}"
+    return f"{'no more than ' * (row['verdict'] in ALARMS)}about 1 time in {significant(times, 2):,.0f}"
 
 
 def _side(row: Row) -> Literal["low", "high"]:
@@ -44,9 +44,9 @@ def _side(row: Row) -> Literal["low", "high"]:
     return "low" if row["actual_win"] < row["lower_win"] else "high"
 
 
-def _against(row: Row, money: Money) -> str:
+def _against(row: Row, money: Money, in_brief: bool = False) -> str:
     text = f"{money(row['actual_win'])} against {money(row['theoretical_win'])} expected."
-    if not row.get("verdict"):
+    if in_brief or not row.get("verdict"):
         return text
     text += f" The limits are {money(row['lower_win'])} to {money(row['upper_win'])}."
     if row["verdict"] in ALARMS or is_unusual(row):
@@ -63,7 +63,9 @@ def _without_verdict(total: Row, money: Money) -> Finding:
             )
         return Finding("plain", "No verdict on the total, whose actual win is not given.", [detail])
     why = (
-        "a game's edge is still to be filled in" if total["rounds"] else "a handle alone does not give a band"
+        "a game's edge is still to be filled in"
+        if total["rounds"]
+        else "some of the play has a handle and no rounds"
     )
     return Finding(
         "plain", f"No verdict on the total, since {why}.", [f"The house won {_against(total, money)}"]
@@ -108,9 +110,10 @@ def _names(row: Row) -> tuple[str, str]:
 
 
 def _listed(rows: Sequence[Row], verb: str, money: Money) -> tuple[str, list[str]]:
-    """The rows' names in one phrase, and a sentence on each of the first."""
+    """The rows' names in one phrase, and a sentence on each of the first. Several get a brief one."""
     sentences = [
-        f"The win of {_names(row)[1]} {verb} {_side(row)}: {_against(row, money)}" for row in rows[:_NAMED]
+        f"The win of {_names(row)[1]} {verb} {_side(row)}: {_against(row, money, len(rows) > 1)}"
+        for row in rows[:_NAMED]
     ]
     return first_few([_names(row)[0] for row in rows], _NAMED), sentences
 
