@@ -2,44 +2,47 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
 import polars as pl
 
 from oddsdb.auditing.bad_rows import BadRows
-from oddsdb.auditing.catalogue import Catalogue
-from oddsdb.auditing.log.columns import FIELD, LogOptions
+from oddsdb.auditing.catalogue import Catalogue, only_bet
+from oddsdb.auditing.log.columns import FIELD, LogOptions, require_template
 from oddsdb.auditing.log.keys import LogKeys
 from oddsdb.auditing.log.rounds import Log
-from oddsdb.auditing.payouts.explanations import explaining_options
-from oddsdb.auditing.payouts.rules import USUAL_DECIMALS, Caps, PayoutRules, decimals_shown
+from oddsdb.auditing.log.unknown_names import require_known_names
+from oddsdb.auditing.payouts.explanations import explaining_terms
 from oddsdb.auditing.tally import Tally, tally_logs
+from oddsdb.auditing.terms import TermsInForce
 from oddsdb.auditing.verdicts import ask_whether_steps_were_taken, verdicts
-from oddsdb.core.decimals import decimal_text
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
-from oddsdb.core.terms import House, Terms
 from oddsdb.delivery.files import writing_file
 from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.sources import Source, TableFile, file_source, frame_source
 from oddsdb.intake.tables.sql_numbers import NumberReader
 from oddsdb.intake.tables.streams import Stream
 from oddsdb.intake.values.dates import parse_order
-from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake
+from oddsdb.intake.values.house_terms import parse_stake
 from oddsdb.intake.values.numbers import LARGEST, SMALLEST, parse_mark
 from oddsdb.intake.values.typed import Number, parse_number, several, shown
 from oddsdb.paytables.options import PlayedStakes
-from oddsdb.pricing.resolver import played_at, resolving
+from oddsdb.pricing.resolver import Resolver, played_at, resolving
 from oddsdb.pricing.sources import BetSource, as_source
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
+from oddsdb.warehouse.plugins.bet_finder import Listed
 from oddsdb.warehouse.reading.connections import in_memory
+
+# Each takes some readings of the log.
+_GAMES_EXPLAINED = 5
 
 
 def _log_sources(logs: object) -> list[Source]:
@@ -94,9 +97,40 @@ def _require_one_way_to_bets(bets: Sequence[BetSource], template: str | None, co
         raise OddsError(
             f"--bet takes one id or a file, and {shown(bet)} is neither. For ids from columns use --bet-template."
         )
-    if template is not None and (not FIELD.search(template) or {"{", "}"} & set(FIELD.sub("", template))):
+    if template is not None:
+        require_template(template)
+
+
+def _with_bets(
+    resolver: Resolver, options: LogOptions, stake: Number | None
+) -> tuple[LogOptions, Listed | None]:
+    """The options with what `--bet` and the house's games add, and the one bet of all rounds if there is one."""
+    if not resolver.sources:
+        # A mistake in the settings does not stop a log of ids.
+        with suppress(OddsError):
+            options = replace(options, games={} if options.bet else resolver.house_games)
+        return options, None
+    (source,) = resolver.sources
+    if game := resolver.house_game(source):
+        options = replace(options, name=game.name, games=resolver.house_games)
+        if game.template:
+            with at(game.name):
+                require_template(game.template)
+            return replace(options, bet=game.template), None
+    elif options.stake_column is not None and not isinstance(source, str):
+        # The log has the stakes played, so --stake can only be the one that the prizes are for.
+        options = replace(options, stake=None)
+    listed = only_bet(resolver, game) if game else resolver.one(source, played_at(stake))
+    return replace(options, bet=listed.bet.bet_id), listed
+
+
+def _require_use_for_busts(options: LogOptions) -> None:
+    templates = [options.bet] if options.bet else [game.template for game in options.games.values()]
+    has_template = any(FIELD.search(template or "") for template in templates)
+    if options.bust_column is not None and not (options.steps_taken and has_template):
         raise OddsError(
-            f"The template {shown(template)} must name columns in braces, as in 'limbo/0.99/{{target}}'."
+            "--bust-column is for a log of the steps taken. Give --steps taken, and --bet-template or a game of "
+            "the house that has a template."
         )
 
 
@@ -130,42 +164,22 @@ def _rounding_option(value: object) -> str | None:
     return "none" if word == "unknown" else word
 
 
-def _flat_stake(stake: Number | None, house: House) -> Fraction | None:
-    if house.max_multiplier is not None and house.max_multiplier < 1:
-        raise OddsError(
-            f"A maximum multiplier of {decimal_text(house.max_multiplier)} is below the stake. Give 1 or more."
-        )
-    flat = None if stake is None else Terms(parse_stake(stake), house).stake
+def _flat_stake(stake: Number | None) -> Fraction | None:
+    flat = None if stake is None else parse_stake(stake)
     if flat and not SMALLEST <= flat <= LARGEST:
         raise OddsError(f"The stake {shown(stake)} is outside {SMALLEST:g} to {LARGEST:g}. Use another unit.")
     return flat
 
 
-def _payout_rules(settings: Mapping[str, Any], given: Mapping[str, Any], logs: Sequence[Log]) -> PayoutRules:
-    """From the `settings`, which include the options that were `given`. Without decimals there, the logs show them."""
-    house, stake = house_of(settings), logs[0].options.stake
-    decimals = house.decimals
-    if decimals is None:
-        queries = (f"select stake, payout from {log.sample} where payout <> 0" for log in logs)
-        wins = (np.reshape(logs[0].run(query), (-1, 2)) for query in queries)
-        decimals = max(decimals_shown(amounts, noise=1e-13) for amounts in wins)
-    caps = Caps(replace(house, decimals=None))
-    rules = PayoutRules(decimals, settings["rounding"] or "unknown", caps)
-    in_force = [key for key in TERMS if settings[key] is not None]
-    if stake or in_force:
-        staked = f"a stake of {decimal_text(stake)}, " if stake else ""
-        from_settings = ", ".join(key for key in in_force if given[key] is None)
-        note(f"Terms: {staked}{rules}." + (f" From the settings: {from_settings}." if from_settings else ""))
-    if house.decimals is None and decimals != USUAL_DECIMALS[0]:
-        note(f"The amounts show {decimals} decimals. If the currency has others, give --decimals.")
-    return rules
-
-
 def _check_first_rows(logs: Sequence[Log], catalogue: Catalogue) -> None:
     """An operator's `bet_id` is often the number of the round, which is refused before millions are grouped."""
-    for log in (log for log in logs if log.options.bet is None):
+    for log in (log for log in logs if log.options.bet is None and not log.names.spellings):
         first = log.run(f"select {log.key_texts()[0]} from {log.sample} where k0 is not null limit 1")
-        LogKeys(log, first).bets(catalogue.place_of)
+        try:
+            LogKeys(log, first).bets(catalogue.place_of)
+        except OddsError:
+            require_known_names(log, log.sample, logs)
+            raise
     if len(currencies := sorted({sign for log in logs for sign in log.currencies})) > 1:
         note(
             f"The stakes are in {' and '.join(currencies[:5])}, and are added up as they stand. "
@@ -183,16 +197,15 @@ def _stake_if_most_wins_are_impossible(tallies: Sequence[Tally]) -> Fraction | N
     return Fraction(f"{stakes[np.where(stakes == 1, 0, rounds).argmax()]:.15g}")
 
 
-def _note_likely_causes(tallies: Sequence[Tally], logs: Sequence[Log], rules: PayoutRules) -> None:
-    for lumped in (tally.bet for tally in tallies if tally.bet.is_lumped):
-        checked = "checked only against the cap" if rules.caps else "not checked one by one"
-        note(f"{lumped.bet_id} lists its payouts in lumps, so its rows are {checked}.")
-    if not (count := sum(tally.impossible_rows for tally in tallies)):
-        return
+def _note_likely_cause(name: str, tallies: Sequence[Tally], logs: Sequence[Log]) -> None:
+    """Of the impossible rows among the tallies of one name."""
+    count, bet = sum(tally.impossible_rows for tally in tallies), tallies[0].bet
+    game = logs[0].options.game(name)
     # No cap or rounding explains a round that goes against its bust.
-    if not any(log.due_by_bust() for log in logs) and (options := explaining_options(logs, rules)):
+    if not any(log.reads_busts(name) for log in logs) and (terms := explaining_terms(logs, name, bet.rules)):
         rows = "the impossible row" if count == 1 else f"all {count:,} impossible rows"
-        note(f"{' or '.join(options)} would explain {rows}. Give that only if it is the house's rule.")
+        whose = f"For {name}, the setting " * bool(name)
+        note(f"{whose}{' or '.join(terms)} would explain {rows}. Give that only if it is the house's rule.")
     elif deep := [tally.bet for tally in tallies if tally.impossible_rows and tally.bet.multipliers[0] < 0]:
         note(
             f"{deep[0].bet_id} can lose more than its stake. Log the first stake, and as the payout that stake plus "
@@ -203,6 +216,19 @@ def _note_likely_causes(tallies: Sequence[Tally], logs: Sequence[Log], rules: Pa
             "So many impossible rows often mean a wrong bet id, a payout column without the stake (see "
             "--profit-column), or other --decimals or --rounding."
         )
+        if game and not game.template and len({tally.bet.bet_id for tally in tallies}) == 1:
+            note(f"Every round of {name} is judged as {bet.bet_id}. If players choose, give it a template.")
+
+
+def _note_allowances_and_causes(tallies: Sequence[Tally], logs: Sequence[Log]) -> None:
+    for bet in (tally.bet for tally in tallies):
+        if bet.is_lumped:
+            checked = "checked only against the cap" if bet.rules.caps else "not checked one by one"
+            note(f"{bet.bet_id} lists its payouts in lumps, so its rows are {checked}.")
+        if bet.extra_edge and not bet.run:
+            note(f"The limits of {bet.name} allow for its extra edge of {100 * bet.extra_edge:.6g}%.")
+    for name in sorted({tally.bet.name for tally in tallies if tally.impossible_rows})[:_GAMES_EXPLAINED]:
+        _note_likely_cause(name, [tally for tally in tallies if tally.bet.name == name], logs)
 
 
 @with_notes
@@ -243,7 +269,8 @@ def audit(
     """One row per bet, or with `pool` per game, and per group. A log is a path, or a Polars or pandas frame.
 
     An alarm raises nothing. It is a `verdict` other than "ok", or any `impossible_rows` or `mismatched_rows`.
-    `bet` is an id, or a file or a frame of one bet. Terms that are not given come from the settings.
+    `bet` is an id, one of the house's names, or a file or a frame of one bet. Without it, a column of the log may
+    hold those names, and the result then starts with `name`. Terms that are not given come from the settings.
     `steps` is "planned" or "taken", for games that the player may stop at any step.
     `scheme` says how seeds give results, or is "none". Without it, the one that fits is found.
     """
@@ -253,10 +280,6 @@ def audit(
     if _word(steps) not in (None, "planned", "taken"):
         raise OddsError(f"--steps {shown(steps)} must be planned or taken.")
     is_taken = _word(steps) == "taken"
-    if bust_column is not None and not (is_taken and bet_template):
-        raise OddsError(
-            "--bust-column is for a log of the steps taken. Give --steps taken and --bet-template."
-        )
     reading = {"rest_loses": rest_loses, "pays": pays, "prizes_for": prizes_for}
     if bet is None and (rest_loses or pays or prizes_for is not None):
         raise OddsError("--rest-loses, --pays and --prizes-for are for a paytable. Name it with --bet FILE.")
@@ -264,6 +287,7 @@ def audit(
         raise OddsError("Name one column, with either --payout-column or --profit-column.")
     options = LogOptions(
         bet=bet_template,
+        stake=_flat_stake(stake),
         stake_column=stake_column,
         payout_column=payout_column,
         profit_column=profit_column,
@@ -280,24 +304,21 @@ def audit(
     )
     with resolving(bet, db, terms | reading) as resolver, _bad_rows_file(bad_rows) as file:
         _require_one_way_to_bets(resolver.sources, bet_template, bet_column)
-        catalogue = Catalogue(resolver, is_taken)
-        options = replace(options, stake=_flat_stake(stake, house_of(resolver.settings)))
-        for source in resolver.sources:
-            options = replace(options, bet=catalogue.id_of(source, played_at(stake)))
-            if stake_column is not None and not isinstance(source, str):
-                # The log has the stakes played, so --stake can only be the one that the prizes are for.
-                options = replace(options, stake=None)
+        options, listed = _with_bets(resolver, options, stake)
+        _require_use_for_busts(options)
         with _opened(sources, options) as opened:
+            catalogue = Catalogue(resolver, TermsInForce(resolver, terms, opened), is_taken)
+            if listed:
+                catalogue.enter(options.name, listed)
             _check_first_rows(opened, catalogue)
-            rules = _payout_rules(resolver.settings, terms, opened)
-            listing = BadRows(opened[0].stream.connection, rules, file)
-            tallies = tally_logs(opened, catalogue, rules, _word(scheme), listing)
+            listing = BadRows(opened[0].stream.connection, file, with_names=bool(options.games))
+            tallies = tally_logs(opened, catalogue, _word(scheme), listing)
             catalogue.require_steps()
-            if bet is not None and stake is None and (usual := _stake_if_most_wins_are_impossible(tallies)):
+            if listed and stake is None and (usual := _stake_if_most_wins_are_impossible(tallies)):
                 # Given the stakes played, a paytable's reader asks whether its bare payouts are money.
                 resolver.one(resolver.sources[0], PlayedStakes((usual,)))
-            _note_likely_causes(tallies, opened, rules)
-        result = verdicts(tallies, options.by, rules, pool=pool, alpha=level)
+            _note_allowances_and_causes(tallies, opened)
+        result = verdicts(tallies, options.by, pool=pool, alpha=level)
         if steps is None:
             ask_whether_steps_were_taken(result, tallies, catalogue, pool=pool, alpha=level)
     return result

@@ -9,8 +9,8 @@ from typing import Literal, TextIO
 
 from duckdb import DuckDBPyConnection
 
+from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.log.rounds import Log
-from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.delivery.sheets.csv_files import guarded
 from oddsdb.runtime.progress import note
 
@@ -26,7 +26,7 @@ class BadRow:
 
     problem: Problem
     ordinal: int
-    bet_id: str
+    bet: AuditedBet
     stake: float
     payout: float
     multiplier: Fraction
@@ -38,34 +38,35 @@ def _amount(value: float) -> str:
 
 
 class BadRows:
-    def __init__(self, connection: DuckDBPyConnection, rules: PayoutRules, file: TextIO | None) -> None:
-        self._rules = rules
+    """`with_names`, the file has a last column for the house's names."""
+
+    def __init__(self, connection: DuckDBPyConnection, file: TextIO | None, with_names: bool) -> None:
+        self._with_names = with_names
         self._noted: Counter[Problem] = Counter()
         self._writer = csv.writer(file, lineterminator="\n") if file else None
         # The connection itself is busy handing over the rows.
         cursor = connection.cursor()
         self._guard = cache(lambda text: cursor.execute(f"select {guarded('$1')}", [text]).fetchall()[0][0])
         if self._writer:
-            self._writer.writerow(COLUMNS)
+            self._writer.writerow([*COLUMNS, *["name"] * with_names])
 
     def wants(self, problem: Problem) -> bool:
         return bool(self._writer) or self._noted[problem] < NOTED
 
     def add(self, log: Log, bad: BadRow) -> None:
-        row = log.stream.row_number(bad.ordinal)
+        row, bet = log.stream.row_number(bad.ordinal), bad.bet
         stake, payout, possible = map(
-            _amount, (bad.stake, bad.payout, self._rules.paid(bad.stake, bad.multiplier))
+            _amount, (bad.stake, bad.payout, bet.rules.paid(bad.stake, bad.multiplier))
         )
         if self._writer:
             # An id that starts with a letter is no formula, and there may be very many.
-            bet_id = bad.bet_id if bad.bet_id[0].isalpha() else self._guard(bad.bet_id)
+            bet_id = bet.bet_id if bet.bet_id[0].isalpha() else self._guard(bet.bet_id)
             file = self._guard(log.stream.file.name)
-            self._writer.writerow((file, row, bet_id, bad.problem, stake, payout, possible, bad.drawn))
+            name = [self._guard(bet.name)] if self._with_names else []
+            self._writer.writerow((file, row, bet_id, bad.problem, stake, payout, possible, bad.drawn, *name))
         if self._noted[bad.problem] < NOTED:
             self._noted[bad.problem] += 1
             reason = (
                 f"Its seeds draw {bad.drawn}, which pays" if bad.drawn else "The nearest possible payout is"
             )
-            note(
-                f"{log.table.place(row)}: {bad.bet_id} paid {payout} on a stake of {stake}. {reason} {possible}."
-            )
+            note(f"{log.table.place(row)}: {bet} paid {payout} on a stake of {stake}. {reason} {possible}.")

@@ -1,4 +1,4 @@
-"""Adds up the rounds of all logs by bet, group and class of stake.
+"""Adds up the rounds of all logs by the house's name, bet, group and class of stake.
 
 DuckDB reads each log once, into cells: its rounds by keys, class of stake and class of payout / stake. A cell also
 holds the range of multipliers that explains every one of its rows. If the bet has a multiplier in that range, all of
@@ -17,12 +17,15 @@ from duckdb import DuckDBPyConnection
 from oddsdb.auditing.bad_rows import BadRows
 from oddsdb.auditing.catalogue import AuditedBet, Catalogue
 from oddsdb.auditing.log.keys import LogKeys
+from oddsdb.auditing.log.names import has_name_sql
 from oddsdb.auditing.log.rounds import SAMPLE_ROWS, Log, store
 from oddsdb.auditing.log.total_search import require_true_totals, skip_unlabelled_totals
+from oddsdb.auditing.log.unknown_names import require_known_names
 from oddsdb.auditing.payouts.impossible import impossible_rows, store_multipliers
-from oddsdb.auditing.payouts.rules import Caps, PayoutRules
+from oddsdb.auditing.payouts.rules import RulesByName
 from oddsdb.auditing.payouts.total_bounds import Play
-from oddsdb.auditing.replay.mismatches import mismatched_rows
+from oddsdb.auditing.replay.mismatches import mismatched_rows, require_scheme
+from oddsdb.auditing.terms import TermsInForce
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.risk.totals.summands import Wholes
@@ -39,9 +42,10 @@ _SHORT = 200_000
 
 @dataclass(frozen=True)
 class Tally:
-    """The rounds of one bet in one group. Each class of `play` has its `losses`, and floor(ln(stake)) as its level.
+    """The rounds of one bet, under one name, in one group.
 
-    The caps are expected to keep back `withheld`. `mismatched_rows` is None if no round could be verified.
+    Each class of `play` has its `losses`, and floor(ln(stake)) as its level. The caps are expected to keep back
+    `withheld`. `mismatched_rows` is None if no round could be verified.
     """
 
     bet: AuditedBet
@@ -75,20 +79,25 @@ def _class_width(logs: Sequence[Log]) -> float:
     return min(quick, CLASS_WIDTHS[1]) if rows < _SHORT else quick
 
 
-def _count(log: Log, rules: PayoutRules, width: float) -> None:
+def _count(log: Log, terms: TermsInForce, width: float) -> None:
     """Makes the table `counted`, in which only the cells of `kind` 0 are rounds."""
-    query = f"""
-        create or replace table counted as
-        select {log.key_list}, ratio_class,
-            case when kind = 0 then floor(ln(stake) * {1 / width})::integer end as stake_class,
-            count(*) as rounds, count_if(payout = 0)::bigint as losses,
-            fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
-            min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
-            max(lowest) as lowest, min(highest) as highest
-        from """
+
+    def query() -> str:
+        return f"""
+            create or replace table counted as
+            select {log.key_list}, name, ratio_class,
+                case when kind = 0 then floor(ln(stake) * {1 / width})::integer end as stake_class,
+                count(*) as rounds, count_if(payout = 0)::bigint as losses,
+                fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
+                min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
+                max(lowest) as lowest, min(highest) as highest
+            from {terms.among(log.names.possible).with_range_sql(log.rows(log.stream.rows))}
+            group by all"""
 
     def count() -> dict[int, int]:
-        log.run(f"{query} {rules.with_range_sql(log.rows(log.stream.rows))} group by all")
+        log.run(query())
+        if log.learn_names("counted", "k0"):
+            log.run(query())
         return dict(log.run("select kind, sum(rounds) from counted group by kind"))
 
     log.read(count)
@@ -98,20 +107,26 @@ def _count(log: Log, rules: PayoutRules, width: float) -> None:
         require_true_totals(log)
 
 
-def _require_stakes_within(log: Log, caps: Caps) -> None:
-    if (most := caps.house.max_payout) and log.run(
-        f"from cells where highest_stakes > {float(most):.17e} limit 1"
-    ):
-        ((row, stake),) = log.first_rows(f"kind = 0 and stake > {float(most):.17e}", ["stake"])
-        raise OddsError(
-            f"{log.table.place(row)}: the stake of {stake:.15g} is above the maximum payout of "
-            f"{decimal_text(most)}, so even a win would lose money. Raise --max-payout, or give --max-profit if "
-            "the cap leaves out the stake."
-        )
+def _require_stakes_within(log: Log, by_name: RulesByName) -> None:
+    for name, rules in by_name.rules.items():
+        if not (most := rules.caps.house.max_payout):
+            continue
+        above = f"> {float(most):.17e} and {has_name_sql([name])}"
+        if log.run(f"from cells where highest_stakes {above} limit 1"):
+            ((row, stake),) = log.first_rows(f"kind = 0 and stake {above}", ["stake"])
+            payout, profit = (
+                (f"max_payout for {name}", "max_profit") if name else ("--max-payout", "--max-profit")
+            )
+            raise OddsError(
+                f"{log.table.place(row)}: the stake of {stake:.15g} is above the maximum payout of "
+                f"{decimal_text(most)}, so even a win would lose money. Raise {payout}, or give {profit} if "
+                "the cap leaves out the stake."
+            )
 
 
-def _withheld(log: Log, caps: Caps) -> dict[int, float]:
+def _withheld(log: Log, by_name: RulesByName) -> dict[int, float]:
     """The money that the caps are expected to keep back, in each tally that can reach one."""
+    cap = by_name.sql(lambda rules: rules.caps.multiplier_sql())
 
     def at(stakes: str) -> dict[int, float]:
         query = f"""
@@ -120,15 +135,15 @@ def _withheld(log: Log, caps: Caps) -> dict[int, float]:
                     sum(chance) over larger as chance_from, sum(chance * multiplier) over larger as return_from
                 from multipliers window larger as (partition by bet order by multiplier desc))
             select tally, fsum(rounds * stake * (return_from - cap * chance_from))
-            from (select *, {caps.multiplier_sql()} as cap from ({stakes})) as staked
+            from (select *, {cap} as cap from ({stakes})) as staked
             asof join prizes on staked.bet = prizes.bet and cap < multiplier
             group by tally"""
         return dict(log.run(query))
 
-    in_cells = "select tally, bet, highest_stakes as stake, rounds from cells"
+    in_cells = "select tally, name, bet, highest_stakes as stake, rounds from cells"
     # Where a cell of several stakes can reach a cap, each of its rounds counts at its own stake.
     if at(f"{in_cells} where lowest_stakes < highest_stakes"):
-        return at(f"select tally, bet, stake, count(*) as rounds from {log.rounds()} group by all")
+        return at(f"select tally, name, bet, stake, count(*) as rounds from {log.rounds()} group by all")
     return at(in_cells)
 
 
@@ -148,14 +163,15 @@ def _classes(connection: DuckDBPyConnection, width: float) -> pl.DataFrame:
 
 
 def tally_logs(
-    logs: Sequence[Log], catalogue: Catalogue, rules: PayoutRules, scheme: str | None, listing: BadRows
+    logs: Sequence[Log], catalogue: Catalogue, scheme: str | None, listing: BadRows
 ) -> list[Tally]:
     connection, bets, width = logs[0].stream.connection, catalogue.bets, _class_width(logs)
     # In SQL, `tally` is the number given here to a bet's place in the catalogue and the names of its groups.
     numbers: dict[tuple[int, tuple[str, ...]], int] = {}
     withheld, impossible, mismatched = Counter[int](), Counter[int](), Counter[int]()
     for log in logs:
-        _count(log, rules, width)
+        _count(log, catalogue.terms, width)
+        require_known_names(log, "counted", logs)
         keys = LogKeys.counted(log, MAX_TALLIES)
         places = keys.bets(catalogue.place_of)
         own = [numbers.setdefault(both, len(numbers)) for both in zip(places, keys.groups(), strict=True)]
@@ -171,11 +187,13 @@ def tally_logs(
             create table if not exists all_cells as from cells limit 0;
             insert into all_cells from cells""")
         store_multipliers(connection, bets)
-        if rules.caps:
-            _require_stakes_within(log, rules.caps)
-            withheld.update(_withheld(log, rules.caps))
+        rules = catalogue.terms.among(log.names.possible)
+        if rules.has_caps:
+            _require_stakes_within(log, rules)
+            withheld.update(_withheld(log, rules))
         impossible.update(impossible_rows(log, bets, rules, listing))
         mismatched.update(mismatched_rows(log, list(dict.fromkeys(places)), bets, scheme, rules, listing))
+    require_scheme(bets, scheme)
 
     tally, levels, *play, losses, payout = (column.to_numpy() for column in _classes(connection, width))
     edges = tally.searchsorted(np.arange(len(numbers) + 1))

@@ -1,17 +1,17 @@
-"""The result of an audit: a row for each bet or game, and each group."""
+"""The result of an audit: a row for each of the house's names, each bet or game, and each group."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from math import fsum
 from typing import Any
 
 import polars as pl
 
-from oddsdb.auditing.catalogue import Catalogue
+from oddsdb.auditing.catalogue import AuditedBet, Catalogue
 from oddsdb.auditing.payouts.limits import Judgement, judge
-from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.auditing.survival_rates import Played, Survived, judge_survival
 from oddsdb.auditing.tally import Tally
 from oddsdb.core.digits import significant
@@ -40,7 +40,7 @@ _NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?)")
 _BATCH_ENTRIES, _BATCHES = 10_000, 64
 _NOTED = 5
 
-# A test's bet or game, and its groups.
+# A test's name in the house or "", its bet or game, and its groups.
 Names = tuple[str, ...]
 
 
@@ -60,6 +60,14 @@ def name_columns(first: str, by: Iterable[str], figures: Collection[str]) -> dic
     return dict.fromkeys(names, pl.String)
 
 
+def _subject(bet: AuditedBet, pool: bool) -> Names:
+    return bet.name, bet.game if pool else bet.run.name if bet.run else bet.bet_id
+
+
+def _said(names: Names) -> str:
+    return " ".join(names).strip()
+
+
 def _tests(tallies: Iterable[Tally], pool: bool) -> dict[Names, list[Tally]]:
     """The tallies behind each row of the result, in its order.
 
@@ -67,22 +75,22 @@ def _tests(tallies: Iterable[Tally], pool: bool) -> dict[Names, list[Tally]]:
     """
     tests = defaultdict(list)
     for tally in tallies:
-        bet = tally.bet
-        tests[(bet.game if pool else bet.run.name if bet.run else bet.bet_id, *tally.groups)].append(tally)
+        tests[(*_subject(tally.bet, pool), *tally.groups)].append(tally)
     return {names: tests[names] for names in sorted(tests, key=lambda names: (natural_order(names), names))}
 
 
 def _batches(tests: Mapping[Names, list[Tally]]) -> Iterator[dict[Names, list[Tally]]]:
-    """Runs of tests that are small in memory, and enough of them to keep the cores busy."""
-    batch, entries = {}, 0
-    for names, tallies in tests.items():
-        batch[names] = tallies
-        entries += sum(len(tally.losses) * len(tally.bet.multipliers) for tally in tallies)
-        if entries > _BATCH_ENTRIES or len(batch) * _BATCHES > len(tests):
+    """Runs of tests of one name that are small in memory, and enough of them to keep the cores busy."""
+    for _, of_one_name in groupby(tests, key=lambda names: names[0]):
+        batch, entries = {}, 0
+        for names in of_one_name:
+            batch[names] = tests[names]
+            entries += sum(len(tally.losses) * len(tally.bet.multipliers) for tally in tests[names])
+            if entries > _BATCH_ENTRIES or len(batch) * _BATCHES > len(tests):
+                yield batch
+                batch, entries = {}, 0
+        if batch:
             yield batch
-            batch, entries = {}, 0
-    if batch:
-        yield batch
 
 
 def _added(amounts: Iterable[float]) -> float:
@@ -116,11 +124,12 @@ def _figures(tallies: Sequence[Tally], found: Judgement | Survived) -> dict[str,
             "expected_losses": round(found.expected_losses, 2),
         }
     due = fsum(tally.turnover * tally.bet.return_to_player - tally.withheld for tally in tallies)
+    is_exact = all(tally.bet.is_exact and not tally.bet.extra_edge for tally in tallies)
     return figures | {
         "return_to_player": _ratio(due / turnover),
         "lower_rtp": _ratio(found.lower_payout / turnover),
         "upper_rtp": _ratio(found.upper_payout / turnover),
-        "method": found.method if all(tally.bet.is_exact for tally in tallies) else "approximate",
+        "method": found.method if is_exact else "approximate",
     }
 
 
@@ -133,40 +142,51 @@ def _judged_by_steps(tests: Mapping[Names, list[Tally]], alpha: float) -> dict[N
     return {names: judge_survival(played, alpha / len(tests)) for names, played in runs.items() if played}
 
 
-def verdicts(
-    tallies: Sequence[Tally], by: Sequence[str], rules: PayoutRules, *, pool: bool, alpha: float
-) -> pl.DataFrame:
-    """Bets with a `run` are judged by their steps, and the others by what they paid."""
+def verdicts(tallies: Sequence[Tally], by: Sequence[str], *, pool: bool, alpha: float) -> pl.DataFrame:
+    """Bets with a `run` are judged by their steps, and the others by what they paid.
+
+    The column `name` is there only if some round has one.
+    """
     tests = _tests(tallies, pool)
     survived = _judged_by_steps(tests, alpha)
     for names in [names for names, each in survived.items() if each.verdict != "ok"][:_NOTED]:
-        note(f"{' '.join(names)}: {survived[names].where}.")
+        note(f"{_said(names)}: {survived[names].where}.")
 
     def judged_by_payout(batch: Mapping[Names, list[Tally]]) -> dict[Names, Judgement]:
         paid = [([t.play for t in own], _added(t.payout for t in own)) for own in batch.values()]
-        return dict(zip(batch, judge(paid, rules, alpha / len(tests), len(tests)), strict=True))
+        # A name has one set of terms.
+        bet = next(iter(batch.values()))[0].bet
+        judged = judge(paid, bet.rules, alpha / len(tests), len(tests), bet.extra_edge)
+        return dict(zip(batch, judged, strict=True))
 
     found: dict[Names, Judgement | Survived] = {**survived}
     others = {names: own for names, own in tests.items() if names not in survived}
     for judged in in_parallel(judged_by_payout, _batches(others)):
         found |= judged
     columns = FIGURES | LOSSES if survived else FIGURES
-    rows = [(*names, *map(_figures(own, found[names]).get, columns)) for names, own in tests.items()]
-    schema = name_columns("game" if pool else "bet_id", by, columns) | columns
-    return pl.DataFrame(rows, schema, orient="row")
+    first = 0 if any(name for name, *_ in tests) else 1
+    rows = [
+        (names[0] or None, *names[1:], *map(_figures(own, found[names]).get, columns))[first:]
+        for names, own in tests.items()
+    ]
+    heading, *headings = ("name", "game" if pool else "bet_id", *by)[first:]
+    return pl.DataFrame(rows, name_columns(heading, headings, columns) | columns, orient="row")
 
 
 def ask_whether_steps_were_taken(
     planned: pl.DataFrame, tallies: Sequence[Tally], catalogue: Catalogue, *, pool: bool, alpha: float
 ) -> None:
     """Refuses a result whose alarm would be gone if the log had the steps taken. Only the user can say which it has."""
-    if not (alarming := set(planned.filter(pl.col("verdict") != "ok").to_series())):
+    if (planned["verdict"] == "ok").all():
         return
+    results = zip(_tests(tallies, pool), planned["verdict"], strict=True)
+    alarming = {names[:2] for names, verdict in results if verdict != "ok"}
     runs = {bet.bet_id: run for bet in catalogue.bets if (run := catalogue.run_of(bet.bet_id))}
     open_runs = {run.name for run in runs.values() if not run.has_one_reading}
     open_bets = [bet for bet in catalogue.bets if bet.bet_id in runs and runs[bet.bet_id].name in open_runs]
-    if not (in_question := alarming & {bet.game if pool else bet.bet_id for bet in open_bets}):
+    if not (in_question := alarming & {_subject(bet, pool) for bet in open_bets}):
         return
+    first = _said(min(in_question))
     choice = (
         "Give --steps planned if each row has the cash-out that was fixed before the round, or --steps taken if a "
         "lost row has the step that lost it."
@@ -175,8 +195,8 @@ def ask_whether_steps_were_taken(
     if any(found.verdict != "ok" for found in _judged_by_steps(_tests(as_taken, pool), alpha).values()):
         note(f"The steps are read as planned. Read as taken, they raise an alarm too. {choice}")
     elif alarming - in_question or any(tally.impossible_rows or tally.mismatched_rows for tally in tallies):
-        note(f"The steps are read as planned. Read as taken, {min(in_question)} would be ok. {choice}")
+        note(f"The steps are read as planned. Read as taken, {first} would be ok. {choice}")
     else:
         raise OddsError(
-            f"{min(in_question)} raises an alarm if its steps were planned, and none if they were taken. {choice}"
+            f"{first} raises an alarm if its steps were planned, and none if they were taken. {choice}"
         )

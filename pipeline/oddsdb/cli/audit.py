@@ -36,7 +36,9 @@ def _alarms(result: "pl.DataFrame", bad_rows: Path | None) -> list[str]:
     alarms = []
     if (outside := result.filter(result["verdict"] != "ok").sort("p_value", maintain_order=True)).height:
         names = outside.select(*result.columns[: result.columns.index("rounds")], "verdict").head(_NAMED)
-        worst = "; ".join(f"{' '.join(name)} is {verdict}" for *name, verdict in names.iter_rows())
+        worst = "; ".join(
+            f"{' '.join(filter(None, name))} is {verdict}" for *name, verdict in names.iter_rows()
+        )
         alarms.append(
             f"Outside the limits in {outside.height:,} of {counted(result.height, 'test')}: {worst}"
             f"{'; ...' if outside.height > _NAMED else '.'}"
@@ -53,7 +55,7 @@ def _alarms(result: "pl.DataFrame", bad_rows: Path | None) -> list[str]:
 
 @app.command()
 @taking(
-    Shared("bet", "ID|FILE", "The one bet of all rows, or its paytable or slot file."),
+    Shared("bet", "ID|NAME|FILE", "The bet of all rows: an id, a game of the house, a paytable or a slot."),
     Shared("bet_template", "TEXT", "Ids from columns: 'limbo/0.99/{target}'."),
     Shared("stake", "S", "The stake of every round, if the log has none."),
     Shared("decimals", "N", "The currency's decimals. Default: as the log shows."),
@@ -69,7 +71,7 @@ def _alarms(result: "pl.DataFrame", bad_rows: Path | None) -> list[str]:
     Shared("profit_column", "NAME", "In place of payouts: payout less stake."),
     Shared("missing_is_loss", None, "An empty, NA or - payout or profit is a lost stake."),
     Shared("keep_totals", None, "Rows that look like totals are rounds."),
-    Shared("bet_column", "NAME", "The column of bet ids."),
+    Shared("bet_column", "NAME", "The column of bet ids, or of the house's names."),
     Shared("bust_column", "NAME", "With --steps taken: where lost rounds ended."),
     Shared("time_column", "NAME", "The column of times."),
     *PLAY,

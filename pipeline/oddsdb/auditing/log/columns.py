@@ -2,18 +2,22 @@
 
 import re
 import shlex
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from oddsdb.core.errors import OddsError
+from oddsdb.core.house_games import HouseGame, name_key
 from oddsdb.intake.tables.headers import Role, is_among, listed
 from oddsdb.intake.tables.lookalikes import looks_like, refuse_mix_as_log
+from oddsdb.intake.tables.rows import text_of
 from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.dates import PERIODS, Order
 from oddsdb.intake.values.numbers import MISSING, Cell, Mark, readings
+from oddsdb.intake.values.typed import shown
 
 FIELD = re.compile(r"\{([^{}]+)\}")
 
@@ -35,6 +39,7 @@ _HEADINGS = {
         "time, created at, created, settled at, ts, zeit, day, tag",
     ),
 }
+_GAMES = "game name, game title, game, game type, spielname, spiel"
 _PROFITS = (
     "profit, profits, profit amount, net, net profit, net win, net result, net amount, result, pnl, p l, "
     "profit loss, win loss, gain, gain loss, nettogewinn, reingewinn, gewinn verlust, ergebnis"
@@ -61,10 +66,13 @@ class LogOptions:
     """What the user said about the logs. `bet` is a template: an id in which `{column}` stands for a cell.
 
     `stake` is that of every round, for a log without a stake column. With `steps_taken`, a lost round's bust
-    stands in for the template's last field.
+    stands in for the template's last field. `games` are those of the house that the logs may name, by `name_key`,
+    and `name` is the one that `--bet` gave.
     """
 
     bet: str | None = None
+    name: str = ""
+    games: Mapping[str, HouseGame] = field(default_factory=dict)
     stake: Fraction | None = None
     stake_column: str | None = None
     payout_column: str | None = None
@@ -95,34 +103,70 @@ class LogOptions:
             Role(name, option, sure, fits=lambda text: "." in text and is_among(_last_part(text), sure)),
         ]
 
-    def fields(self) -> list[Role]:
-        return [Role("column", "--bet-template", (), name.strip()) for name in FIELD.findall(self.bet or "")]
+    def game(self, cell: Cell) -> HouseGame | None:
+        return self.games.get(name_key(text_of(cell)))
 
     def roles(self) -> list[Role]:
         """All that mark a row as the header."""
-        return [role for name in _HEADINGS for role in self.tiers(name)] + self.fields()
+        return [role for name in _HEADINGS for role in self.tiers(name)] + _fields(self.bet or "", self.name)
 
 
 @dataclass(frozen=True)
 class Group:
-    """A column's own cells, or a `period` of its times. A lost round has the cell of `if_lost`, if that is given."""
+    """A column's own cells, or a `period` of its times. A lost round has the cell of `if_lost`, if that is given.
+
+    A column that `is_by_name` is read only in the rows of the house's games that need it.
+    """
 
     column: int
     period: str | None = None
     if_lost: int | None = None
+    is_by_name: bool = False
+
+
+@dataclass(frozen=True)
+class Template:
+    """An id with a column for each of its fields. Without a `text`, the one column holds whole ids or names."""
+
+    text: str | None
+    fields: tuple[Group, ...]
+    # Where lost rounds ended, whether or not a field uses it.
+    bust: int | None = None
+
+    def by_name(self) -> "Template":
+        return replace(self, fields=tuple(replace(each, is_by_name=True) for each in self.fields))
 
 
 @dataclass(frozen=True)
 class LogColumns:
-    """`payout` may hold the profit. `bet` is the one column of ids, or a column for each field of the template."""
+    """`payout` may hold the profit. `ids` are those that stand beside a column of the house's names."""
 
     stake: int | None
     payout: int
-    bet: tuple[Group, ...]
+    bet: Template
+    ids: Template | None
     groups: tuple[Group, ...]
     seeds: tuple[int, ...]
-    # Where lost rounds ended, whether or not `bet` uses it.
-    bust: int | None
+
+
+def require_template(text: str) -> None:
+    if not FIELD.search(text) or {"{", "}"} & set(FIELD.sub("", text)):
+        raise OddsError(
+            f"The template {shown(text)} must name columns in braces, as in 'limbo/0.99/{{target}}'."
+        )
+
+
+def _fields(template: str, name: str) -> list[Role]:
+    option = f"the template of {name}" if name else "--bet-template"
+    return [Role("column", option, (), heading.strip()) for heading in FIELD.findall(template)]
+
+
+def looks_like_id(cell: Cell) -> bool:
+    """
+    >>> looks_like_id("craps/pass"), looks_like_id("Craps"), looks_like_id("Blackjack 6/5")
+    (True, False, False)
+    """
+    return bool(re.fullmatch(r"/?\w*[^\W\d]\w*/\S+", str(cell)))
 
 
 def _last_part(heading: str) -> str:
@@ -214,20 +258,59 @@ def _named(table: InputTable, role: Role) -> int:
     return column
 
 
-def _bust(table: InputTable, options: LogOptions) -> int | None:
+def _starts_with_steps(table: InputTable, column: int) -> bool:
+    return any(value > 1 for cell in _first_cells(table, column) for value in _values(str(cell).strip("xX×")))
+
+
+def find_bust(table: InputTable, options: LogOptions, has_steps: Callable[[int], bool]) -> int | None:
     """Under the same headings, a column of yes and no or of 0 and 1 says only whether a round was lost."""
     role = Role("bust", "--bust-column", listed(_BUSTS), options.bust_column)
     if options.bust_column is not None:
         return _named(table, role)
-
-    def has_steps(column: int) -> bool:
-        return any(
-            value > 1 for cell in _first_cells(table, column) for value in _values(str(cell).strip("xX×"))
-        )
-
     found = list(filter(has_steps, role.matches(table.header)))
     header = [heading if n in found else "" for n, heading in enumerate(table.header)]
     return role.find(header, table) if options.steps_taken else next(iter(found), None)
+
+
+def find_template(table: InputTable, options: LogOptions, text: str, name: str, bust: int | None) -> Template:
+    """`name` is that of the house's game whose template this is, if any."""
+    fields = [Group(_named(table, role)) for role in _fields(text, name)]
+    if bust is not None and options.steps_taken:
+        fields[-1] = replace(fields[-1], if_lost=bust)
+    return Template(text, tuple(fields), bust)
+
+
+def game_column(table: InputTable, options: LogOptions | None = None) -> int | None:
+    """One with a heading such as Game, if its first rows have a name of the house. Without `options`, any word."""
+
+    def is_name(cell: Cell) -> bool:
+        return bool(options.game(cell)) if options else not _is_amount(cell)
+
+    for heading in listed(_GAMES):
+        for column, text in enumerate(table.header):
+            is_headed_so = is_among(text, [heading]) or is_among(_last_part(text), [heading])
+            if is_headed_so and any(map(is_name, _first_cells(table, column))):
+                return column
+    return None
+
+
+def _bet_column(table: InputTable, options: LogOptions, taken: Sequence[int]) -> int | None:
+    """The house's names come before ids, since they bring their games' terms."""
+    if (named := game_column(table, options)) is not None:
+        return named
+    found = table.claim(options.tiers("bet"), taken)
+    return found["bet"] if found else game_column(table)
+
+
+def _ids(table: InputTable, options: LogOptions, names: int) -> Template | None:
+    """An operator's `bet_id` is often the number of the round, and its `bet` a word such as Banker."""
+    sure, loose, _ = replace(options, bet_column=None).tiers("bet")
+    for role in (sure, loose):
+        for column in (n for n in role.matches(table.header) if n != names):
+            cells = [cell for cell in _first_cells(table, column) if cell != ""]
+            if any(map(looks_like_id, cells)) or (role is sure and not cells):
+                return Template(None, (Group(column),)).by_name()
+    return None
 
 
 def _group(table: InputTable, options: LogOptions, name: str) -> Group:
@@ -258,21 +341,25 @@ def _require_no_stakes(table: InputTable, options: LogOptions, used: Sequence[in
 
 def find_columns(table: InputTable, options: LogOptions) -> LogColumns:
     needed = ["stake"] * (not options.stake) + ["payout"] + ["bet"] * (options.bet is None)
-    found = table.claim(role for name in needed for role in options.tiers(name))
+    given = [name for name in needed if name != "bet" or options.bet_column]
+    found = table.claim(role for name in given for role in options.tiers(name))
+    if given != needed and (column := _bet_column(table, options, list(found.values()))) is not None:
+        found["bet"] = column
     missing = [name for name in needed if name not in found]
     if not (options.stake_column or options.payout_column or options.profit_column):
         refuse_mix_as_log(table, None if missing else found["payout"])
     if missing:
         raise _missing(table, missing[0], found.get("stake"))
-    bet = [found["bet"]] if options.bet is None else [_named(table, role) for role in options.fields()]
+    if options.bet is None:
+        bet, ids = Template(None, (Group(found["bet"]),)), _ids(table, options, found["bet"])
+    else:
+        has_steps = partial(_starts_with_steps, table)
+        bust = find_bust(table, options, has_steps) if FIELD.search(options.bet) else None
+        bet, ids = find_template(table, options, options.bet, options.name, bust), None
     if options.stake:
-        _require_no_stakes(table, options, [found["payout"], *bet])
+        _require_no_stakes(table, options, [found["payout"], *(each.column for each in bet.fields)])
     if options.time_column:
         _time(table, options)
-    keys = list(map(Group, bet))
-    bust = _bust(table, options) if options.fields() else None
-    if bust is not None and options.steps_taken:
-        keys[-1] = Group(bet[-1], if_lost=bust)
     groups = tuple(_group(table, options, name) for name in options.by)
     seeds = tuple(table.claim(_SEEDS).values())
-    return LogColumns(found.get("stake"), found["payout"], tuple(keys), groups, seeds, bust)
+    return LogColumns(found.get("stake"), found["payout"], bet, ids, groups, seeds)

@@ -1,15 +1,15 @@
-"""Turns the cells that a log was grouped by into a bet's id and the names of its groups."""
+"""Turns the cells that a log was grouped by into the house's name, a bet's id and the names of its groups."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from decimal import Decimal
 from functools import cache, cached_property
 
-from oddsdb.auditing.log.columns import FIELD, Group
+from oddsdb.auditing.log.columns import FIELD, Group, Template
+from oddsdb.auditing.log.names import cell_sql, has_name_sql
 from oddsdb.auditing.log.rounds import Kind, Log
-from oddsdb.core.errors import OddsError
-from oddsdb.core.sqltext import literal
+from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.tables.rows import text_of
 from oddsdb.intake.tables.sql_numbers import cell_of
 from oddsdb.intake.values.dates import Order, orders_possible, period_of, read_day
@@ -21,7 +21,10 @@ _TIMES = re.compile(r"[x×]\s*([\d.,' ]+)|([\d.,' ]+?)\s*[x×]", re.IGNORECASE)
 # Whole numbers stay as written, since roulette's 00 is not 0.
 _AS_WRITTEN = re.compile(r"\d+(\.\d\d?)?", re.ASCII)
 _ZERO = re.compile(r"[x× ]*0[.,]?0*[x× ]*")
-_OWN_IDS = "If these are the operator's own ids, give --bet ID or --bet-template."
+_OWN_IDS = (
+    "If these are the operator's own ids, give --bet ID or --bet-template, or name a column of the house's games "
+    "with --bet-column."
+)
 
 
 class LogKeys:
@@ -29,8 +32,9 @@ class LogKeys:
 
     def __init__(self, log: Log, found: Sequence[Texts]) -> None:
         self._log, self._found = log, found
-        self._bet_keys = [log.keys.index(key) for key in log.columns.bet]
+        self._names = {text: name for name, texts in log.names.spellings.items() for text in texts}
         self._group_keys = [log.keys.index(Group(g.column, g.period and "day")) for g in log.columns.groups]
+        self._keys_of = cache(lambda template: list(map(log.keys.index, template.fields)))
         self._mark, self._group = cache(self._column_mark), cache(self._group_name)
 
     @classmethod
@@ -48,9 +52,12 @@ class LogKeys:
             )
         return cls(log, log.run(f"select {', '.join([*log.key_texts(), 'null'])} from {log.keys_table}"))
 
+    def _name(self, texts: Texts) -> str:
+        return self._names.get(texts[0] or "", "") if self._names else self._log.options.name
+
     @contextmanager
-    def _placed(self, texts: Texts, keys: Sequence[int]) -> Iterator[None]:
-        """Puts the first row with these cells before an error."""
+    def _placed(self, texts: Texts, keys: Sequence[int], template: Template | None = None) -> Iterator[None]:
+        """Puts the first row with these cells before an error. With a `template`, the keys are its fields."""
         log = self._log
         try:
             yield
@@ -59,22 +66,23 @@ class LogKeys:
                 raise
             same = "".join(
                 f" and {log.key_texts()[key]} "
-                + ("is null" if texts[key] is None else f"= {_sql(texts[key])}")
+                + ("is null" if (text := texts[key]) is None else f"= {cell_sql(text)}")
                 for key in keys
             )
+            same += f" and {has_name_sql([self._name(texts)])}" if template else ""
             ((row, is_lost),) = log.first_rows(f"kind = {Kind.ROUND}{same}", ["payout = 0"])
             last = log.keys[keys[-1]]
             column = last.if_lost if is_lost and last.if_lost is not None else last.column
             step = text_of(cell_of(texts[keys[-1]])).lower()
             has_no_step = step in MISSING or _ZERO.fullmatch(step)
-            cure = self._cure_for_loss() if is_lost and has_no_step and keys == self._bet_keys else ""
+            cure = self._cure_for_loss(template.bust) if is_lost and has_no_step and template else ""
             raise OddsError(
                 f"{log.table.place(row, column if len(keys) == 1 else None)}: {error}{cure}"
             ) from error
 
-    def _cure_for_loss(self) -> str:
+    def _cure_for_loss(self, bust: int | None) -> str:
         """For a lost round whose id has no last step."""
-        bust, is_taken = self._log.columns.bust, self._log.options.steps_taken
+        is_taken = self._log.options.steps_taken
         if bust is not None and not is_taken:
             return f" If {self._log.table.header[bust]!r} says where a lost round ended, give --steps taken."
         if is_taken and bust is None:
@@ -92,10 +100,8 @@ class LogKeys:
         return self._log.options.decimal_mark or (marks.pop() if len(marks) == 1 else None)
 
     def _field(self, key: int, text: str | None) -> str:
-        cell = cell_of(text)
-        if cell == "":
-            raise OddsError("The bet is missing. Fill it in, or remove the row.")
-        if isinstance(cell, Decimal) or self._log.options.bet is None or _AS_WRITTEN.fullmatch(cell):
+        cell = _filled(text)
+        if isinstance(cell, Decimal) or _AS_WRITTEN.fullmatch(cell):
             return text_of(cell)
         bare = (match[1] or match[2]).strip() if (match := _TIMES.fullmatch(cell)) else cell
         if bare.isdigit():
@@ -107,16 +113,33 @@ class LogKeys:
         mark = self._mark(key) if len(set(found.values())) > 1 else None
         return text_of(read_number(number, mark) / (100 if percent else 1))
 
-    def _bet_id(self, texts: Texts) -> str:
-        fields = (self._field(key, texts[key]) for key in self._bet_keys)
-        return FIELD.sub(lambda _: next(fields), self._log.options.bet or "{id}")
+    def _template(self, name: str, texts: Texts) -> Template | None:
+        """A round's own id comes first. None for a round that has only its name."""
+        log = self._log
+        if not name or log.options.name:
+            return log.columns.bet
+        if (ids := log.columns.ids) and cell_of(texts[self._keys_of(ids)[0]]) != "":
+            return ids
+        return log.names.templates.get(name)
 
-    def bets(self, place_of: Callable[[str, str], int]) -> list[int]:
-        """`place_of` takes an id, and the cure if it names no game."""
-        places, cure = [], "" if self._log.options.bet else _OWN_IDS
+    def _bet_id(self, template: str | None, keys: Sequence[int], texts: Texts) -> str:
+        if template is None:
+            return text_of(_filled(texts[keys[0]]))
+        fields = (self._field(key, texts[key]) for key in keys)
+        return FIELD.sub(lambda _: next(fields), template)
+
+    def bets(self, place_of: Callable[[str, str | None, str], int]) -> list[int]:
+        """`place_of` takes a name, an id if the round has one, and the cure if that names no game."""
+        places = []
         for texts in self._found:
-            with self._placed(texts, self._bet_keys):
-                places.append(place_of(self._bet_id(texts), cure))
+            name = self._name(texts)
+            if template := self._template(name, texts):
+                keys, cure = self._keys_of(template), "" if name or template.text else _OWN_IDS
+                with self._placed(texts, keys, template), at(name) if name else nullcontext():
+                    places.append(place_of(name, self._bet_id(template.text, keys, texts), cure))
+            else:
+                with self._placed(texts, [0]):
+                    places.append(place_of(name, None, ""))
         return places
 
     @cached_property
@@ -127,7 +150,8 @@ class LogKeys:
     def _group_name(self, key: int, period: str | None, text: str | None) -> str:
         name = text_of(cell_of(text))
         if not period:
-            return name
+            # The first key may be the house's names, whose spellings are one group.
+            return self._names.get(text or "", name) if key == 0 else name
         with self._placed([text] * (key + 1), [key]):
             return period_of(read_day(name, self._log.options.date_order, self._orders), period)
 
@@ -138,6 +162,7 @@ class LogKeys:
         ]
 
 
-def _sql(text: str | None) -> str:
-    """A cell may hold any character, even a zero."""
-    return f"decode(unhex({literal((text or '').encode().hex())}))"
+def _filled(text: str | None) -> str | Decimal:
+    if (cell := cell_of(text)) == "":
+        raise OddsError("The bet is missing. Fill it in, or remove the row.")
+    return cell

@@ -8,6 +8,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from oddsdb.auditing.log.columns import Group, LogOptions, find_columns
+from oddsdb.auditing.log.names import LogNames, has_name_sql, multiplier_sql
 from oddsdb.auditing.log.stake_and_payout import StakeAndPayout
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
@@ -54,12 +55,6 @@ def store(connection: DuckDBPyConnection, name: str, frame: pl.DataFrame) -> Non
     connection.execute(f"create or replace table {name} as from incoming")
 
 
-def _multiplier_sql(text: str) -> str:
-    """NULL for a number such as 1,234, which may have a thousands separator."""
-    digits = rf"regexp_extract({text}, '^[xX× ]*(\d+([.,](\d\d?|\d{{4,}}))?)[xX× ]*$', 1)"
-    return f"try_cast(replace({digits}, ',', '.') as double)"
-
-
 class Log:
     """`keys` are the distinct columns that make a round's bet and groups. In SQL they are k0, k1 and so on.
 
@@ -70,11 +65,25 @@ class Log:
         self.stream, self.table, self.options, self._numbers = stream, stream.table, options, numbers
         self.run, self.sample, self.keys_table = stream.run, f"{stream.rows}_sample", f"{stream.rows}_keys"
         self.columns = find_columns(stream.table, options)
+        self.amounts = StakeAndPayout(stream, self.columns, options)
+        self.names = LogNames(stream, self.columns, options)
+        self.names.learn(f"(from {stream.rows} limit {SAMPLE_ROWS})")
+        self._choose_keys()
+        # The first rows are read once. They settle the marks, and then only their rounds are kept.
+        keep = f"create or replace table {self.sample} as select"
+        self.run(f"{keep} {', '.join(f'c{n}' for n in self._seen)} from {stream.rows} limit {SAMPLE_ROWS}")
+        self.amounts.settle_marks(self.sample)
+        self.currencies = self.amounts.currencies(self.sample)
+        columns = f"stake, payout, is_numbered, name, {self.key_list}"
+        self.run(f"{keep} {columns} from {self.rows(self.sample)} where kind = 0")
+        self.amounts.require_clear_units(self.sample)
+
+    def _choose_keys(self) -> None:
+        stream, self._readers = self.stream, self.names.readers()
         groups = (Group(group.column, group.period and "day") for group in self.columns.groups)
-        self.keys = list(dict.fromkeys([*self.columns.bet, *groups]))
+        self.keys = list(dict.fromkeys([*self.columns.bet.fields, *groups, *self._readers]))
         self.key_names = [f"k{n}" for n in range(len(self.keys))]
         self.key_list = ", ".join(["kind", *self.key_names])
-        self.amounts = StakeAndPayout(stream, self.columns, options)
         # Parquet and JSON are read by the column, so the others are left alone.
         used = {*self.amounts.columns, *(key.column for key in self.keys)}
         used |= {key.if_lost for key in self.keys if key.if_lost is not None}
@@ -82,14 +91,16 @@ class Log:
         stream.table = stream.table.using(used, summed=self.amounts.columns)
         self._seen = [n for n in range(len(stream.types)) if not stream.has_named_cells or n in used]
         self._labels = [f"c{n}" for n in self._seen if stream.types[n] == "VARCHAR"] or ["null::varchar"]
-        # The first rows are read once. They settle the marks, and then only their rounds are kept.
-        keep = f"create or replace table {self.sample} as select"
-        self.run(f"{keep} {', '.join(f'c{n}' for n in self._seen)} from {stream.rows} limit {SAMPLE_ROWS}")
-        self.amounts.settle_marks(self.sample)
-        self.currencies = self.amounts.currencies(self.sample)
-        columns = f"stake, payout, is_numbered, {self.key_list}"
-        self.run(f"{keep} {columns} from {self.rows(self.sample)} where kind = 0")
-        self.amounts.require_clear_units(self.sample)
+
+    def learn_names(self, relation: str, value: str | None = None) -> bool:
+        """As `LogNames.learn`. After a new spelling, rows that were read before have the wrong name and keys."""
+        if is_new := self.names.learn(relation, value):
+            self._choose_keys()
+        return is_new
+
+    def _where_read(self, key: Group, value: str) -> str:
+        """NULL in the rows of games that do not need the column, whatever it holds there."""
+        return f"case when {has_name_sql(self._readers[key])} then {value} end" if key.is_by_name else value
 
     def _key(self, key: Group) -> str:
         kind = self.stream.types[key.column]
@@ -107,15 +118,19 @@ class Log:
 
         None if the log has no column of busts.
         """
+        dues = []
         for key in self.keys:
             if key.if_lost is not None:
-                cashed, bust = (
-                    _multiplier_sql(self.stream.text(column)) for column in (key.column, key.if_lost)
-                )
-                return f"""case
+                cashed, bust = (multiplier_sql(self.stream.text(n)) for n in (key.column, key.if_lost))
+                due = f"""case
                     when payout = 0 and {cashed} >= 1 and {cashed} < {bust} then {cashed}
                     when payout <> 0 and {bust} >= 1 and {cashed} > {bust} then 0 end"""
-        return None
+                dues.append(self._where_read(key, due))
+        return f"coalesce({', '.join(dues)})" if dues else None
+
+    def reads_busts(self, name: str) -> bool:
+        template = self.names.templates.get(name, self.columns.bet)
+        return any(key.if_lost is not None for key in template.fields)
 
     def key_texts(self) -> list[str]:
         """SQL for each key, as the text that `cell_of` reads."""
@@ -137,8 +152,10 @@ class Log:
             when regexp_full_match({label}, {literal(SUMMARY_LABEL)}) is not true then false
             when not regexp_full_match({label}, {literal(STATISTIC_LABEL)}) then true
             else {bool(self.options.stake)} or stake is null or payout is null end"""
-        texts = [f"c{key.column}" for key in self.keys if self.stream.types[key.column] == "VARCHAR"]
-        has_error = " or ".join(map(error_sql, texts)) or "false"
+        texts = [key for key in self.keys if self.stream.types[key.column] == "VARCHAR"]
+        has_error = (
+            " or ".join(self._where_read(key, error_sql(f"c{key.column}")) for key in texts) or "false"
+        )
         cells = (
             f"c{n}::varchar" if n in self._used else unless_error_sql(f"c{n}::varchar") for n in self._seen
         )
@@ -163,12 +180,15 @@ class Log:
             else {Kind.UNREADABLE} end"""
 
     def rows(self, source: str) -> str:
-        """Adds `kind`, `stake`, `payout`, `ratio_class`, `is_numbered` and the keys to a relation of the stream."""
-        keys = "".join(f", {self._key(key)} as k{n}" for n, key in enumerate(self.keys))
+        """Adds `kind`, `name`, `stake`, `payout`, `ratio_class`, `is_numbered` and the keys to the stream's rows."""
+        keys = "".join(
+            f", {self._where_read(key, self._key(key))} as k{n}" for n, key in enumerate(self.keys)
+        )
+        named = f"(select *, {self.names.sql()} as name from {source})"
         is_numbered = f"coalesce(ltrim({self._labels[0]}, ' {TYPED}') between '0' and ':', false)"
         return f"""(
             select *, case when kind = 0 then {_RATIO_CLASS} end as ratio_class, {is_numbered} as is_numbered{keys}
-            from (select *, {self._kind()}::utinyint as kind from {self.amounts.added_to(source)}))"""
+            from (select *, {self._kind()}::utinyint as kind from {self.amounts.added_to(named)}))"""
 
     def with_bets(self, rows: str) -> str:
         """Keeps the rounds of a relation that has `kind` and the keys, and adds their `bet` and `tally`."""

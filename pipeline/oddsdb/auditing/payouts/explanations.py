@@ -1,15 +1,17 @@
 """Looks for a cap or a rounding under which an audit would have found no impossible row.
 
 A few of the impossible rows suggest terms. Terms are named only if every round of every log is possible under them.
+Each of the house's games is looked at by itself, as it may have terms of its own.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from oddsdb.auditing.log.names import has_name_sql
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.payouts.impossible import EXAMPLES, unexplained_sql
-from oddsdb.auditing.payouts.rules import NO_CAPS, Caps, PayoutRules, Rounding
+from oddsdb.auditing.payouts.rules import NO_CAPS, Caps, PayoutRules, Rounding, RulesByName
 from oddsdb.core.decimals import decimal_text
 from oddsdb.intake.values.house_terms import MAX_DECIMALS
 
@@ -20,7 +22,7 @@ _MULTIPLIER_DECIMALS = range(3)
 class _Guess:
     """`ruled_out_by` is SQL on a row. It ends the reading of a log at the first row that speaks against the guess."""
 
-    options: str
+    terms: dict[str, str]
     rules: PayoutRules
     ruled_out_by: str
 
@@ -29,8 +31,8 @@ def _cap_guesses(rules: PayoutRules, key: str, amounts: Iterable[Fraction]) -> I
     for amount in dict.fromkeys(amounts):
         if amount > 0:
             caps = Caps(replace(rules.caps.house, **{key: amount}))  # type: ignore[arg-type]
-            capped, option = replace(rules, caps=caps), f"--{key.replace('_', '-')} {decimal_text(amount)}"
-            yield _Guess(option, capped, f"{capped.is_above_cap_sql()} or {caps.multiplier_sql()} < 1")
+            capped, terms = replace(rules, caps=caps), {key: decimal_text(amount)}
+            yield _Guess(terms, capped, f"{capped.is_above_cap_sql()} or {caps.multiplier_sql()} < 1")
 
 
 def _rounding_guesses(rules: PayoutRules, shown: int) -> Iterator[_Guess]:
@@ -42,44 +44,60 @@ def _rounding_guesses(rules: PayoutRules, shown: int) -> Iterator[_Guess]:
             f"abs({amount} - round({amount}, {decimals})) > 1e-13 * abs({amount})"
             for amount in ("stake", "payout")
         )
-        option = "" if decimals == rules.decimals else f"--decimals {decimals} "
+        terms = {} if decimals == rules.decimals else {"decimals": str(decimals)}
         # More decimals allow less, unless the rounding changes too.
         if decimals < rules.decimals:
-            yield _Guess(option.strip(), replace(rules, decimals=decimals), has_more_decimals)
+            yield _Guess(terms, replace(rules, decimals=decimals), has_more_decimals)
         if rules.rounding != "unknown":
             changed = replace(rules, decimals=decimals, rounding=other)
-            yield _Guess(f"{option}--rounding {other}", changed, has_more_decimals)
+            yield _Guess(terms | {"rounding": other}, changed, has_more_decimals)
 
 
-def _explains(rules: PayoutRules, log: Log, rounds: str) -> bool:
-    distinct = f"(select distinct bet, stake, payout from {rounds})"
-    return not log.run(f"from {unexplained_sql(rules.with_range_sql(distinct))} limit 1")
+def _explains(name: str, rules: PayoutRules, log: Log, rounds: str) -> bool:
+    distinct = f"(select distinct name, bet, stake, payout from {rounds} where {has_name_sql([name])})"
+    return not log.run(f"from {unexplained_sql(RulesByName({name: rules}).with_range_sql(distinct))} limit 1")
 
 
-def _first_that_fits(guesses: Iterable[_Guess], logs: Sequence[Log]) -> str | None:
+def _worded(name: str, terms: dict[str, str]) -> str:
+    """
+    >>> _worded("", {"max_profit": "50"}), _worded("Dice", {"decimals": "3", "rounding": "down"})
+    ('--max-profit 50', 'decimals = 3 with rounding = "down"')
+    """
+    if not name:
+        return " ".join(f"--{key.replace('_', '-')} {value}" for key, value in terms.items())
+    return " with ".join(
+        f'{key} = "{value}"' if value.isalpha() else f"{key} = {value}" for key, value in terms.items()
+    )
+
+
+def _first_that_fits(name: str, guesses: Iterable[_Guess], logs: Sequence[Log]) -> str | None:
     """The cheap tests come first."""
     for guess in guesses:
+        against = f"case when kind = 0 and {has_name_sql([name])} then {guess.ruled_out_by} end"
         if (
-            _explains(guess.rules, logs[0], EXAMPLES)
-            and not any(log.first_rows(f"case when kind = 0 then {guess.ruled_out_by} end") for log in logs)
-            and all(_explains(guess.rules, log, log.rounds()) for log in logs)
+            _explains(name, guess.rules, logs[0], EXAMPLES)
+            and not any(log.first_rows(against) for log in logs)
+            and all(_explains(name, guess.rules, log, log.rounds()) for log in logs)
         ):
-            return guess.options
+            return _worded(name, guess.terms)
     return None
 
 
-def explaining_options(logs: Sequence[Log], rules: PayoutRules) -> list[str]:
-    """Each of them alone explains all impossible rows."""
-    examples = logs[0].run(f"select stake, payout from {EXAMPLES} order by stake desc, payout desc")
+def explaining_terms(logs: Sequence[Log], name: str, rules: PayoutRules) -> list[str]:
+    """Each of them alone explains all impossible rows of this name. They are its settings, or else options."""
+    logs = [log for log in logs if name in log.names.possible]
+    examples = logs[0].run(
+        f"select stake, payout from {EXAMPLES} where {has_name_sql([name])} order by stake desc, payout desc"
+    )
     amounts = [Fraction(f"{amount:.15g}") for row in examples for amount in row]
     shown = next(
         (n for n in range(MAX_DECIMALS) if all(10**n % amount.denominator == 0 for amount in amounts)),
         MAX_DECIMALS,
     )
-    if rounding := _first_that_fits(_rounding_guesses(rules, shown), logs):
+    if rounding := _first_that_fits(name, _rounding_guesses(rules, shown), logs):
         return [rounding]
     # Rounds that were paid in full show no cap.
-    if rules.caps and _explains(replace(rules, caps=NO_CAPS), logs[0], EXAMPLES):
+    if rules.caps and _explains(name, replace(rules, caps=NO_CAPS), logs[0], EXAMPLES):
         return []
     # The largest stake tells the multiplier best.
     stake, payout = amounts[:2]
@@ -88,5 +106,5 @@ def explaining_options(logs: Sequence[Log], rules: PayoutRules) -> list[str]:
         "max_payout": [payout],
         "max_multiplier": [round(payout / stake, decimals) for decimals in _MULTIPLIER_DECIMALS],
     }
-    found = (_first_that_fits(_cap_guesses(rules, key, values), logs) for key, values in caps.items())
-    return [option for option in found if option]
+    found = (_first_that_fits(name, _cap_guesses(rules, key, values), logs) for key, values in caps.items())
+    return list(filter(None, found))

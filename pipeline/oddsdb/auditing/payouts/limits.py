@@ -124,7 +124,7 @@ def _lower_side(tail: Tail, total: TotalBounds, payout: float, alpha: float) -> 
     return tail.limit(alpha / 2 - spares[0]) - margin(spares[0]), chance
 
 
-def _judged(total: TotalBounds, payout: float, alpha: float, tests: int) -> Judgement:
+def _judged(total: TotalBounds, payout: float, alpha: float, tests: int, extra_edge: float) -> Judgement:
     if total.most is total.least:
         lower_tail = Tail.of(total.least, tests)
         upper_tail = lower_tail.mirrored()
@@ -134,11 +134,12 @@ def _judged(total: TotalBounds, payout: float, alpha: float, tests: int) -> Judg
         lower_tail, upper_tail = each(partial(Tail.of, tests=tests), (total.least, total.most.negated))
         is_exact = False
     noise = SUMMING_NOISE * max(total.turnover, abs(payout))
-    lower, chance_below = _lower_side(lower_tail, total, payout + noise, alpha)
-    negated_upper, chance_above = _lower_side(upper_tail, total, noise - payout, alpha)
+    less, more = (max(edge, 0) * total.turnover for edge in (extra_edge, -extra_edge))
+    lower, chance_below = _lower_side(lower_tail, total, payout + less + noise, alpha)
+    negated_upper, chance_above = _lower_side(upper_tail, total, noise + more - payout, alpha)
 
     # Twelve digits hide the noise of the doubles, and move a limit by much less than `noise`.
-    lower, upper = (float(f"{limit:.12g}") + 0.0 for limit in (lower, -negated_upper))
+    lower, upper = (float(f"{limit:.12g}") + 0.0 for limit in (lower - less, more - negated_upper))
     lower = payout if payout < lower <= payout + noise else lower
     upper = payout if payout - noise <= upper < payout else upper
     verdict: Literal["ok", "low", "high"] = "low" if payout < lower else "high" if payout > upper else "ok"
@@ -149,11 +150,19 @@ def _judged(total: TotalBounds, payout: float, alpha: float, tests: int) -> Judg
 
 
 def judge(
-    paid: Sequence[tuple[Sequence[Play], float]], rules: PayoutRules, alpha: float, tests: int = 1
+    paid: Sequence[tuple[Sequence[Play], float]],
+    rules: PayoutRules,
+    alpha: float,
+    tests: int = 1,
+    extra_edge: float = 0,
 ) -> list[Judgement]:
     """Tests the total payout of each list of plays. An honest game is "low" or "high" with at most alpha / 2 each.
 
-    Where there are very many `tests` in all, each gets a coarser grid, which can only widen its limits.
+    Where there are very many `tests` in all, each gets a coarser grid, which can only widen its limits. The players'
+    play may cost them anything from nothing to `extra_edge`, which moves one limit out by as much.
     """
     totals = bound_totals([plays for plays, _ in paid], rules)
-    return [_judged(total, payout, alpha, tests) for total, (_, payout) in zip(totals, paid, strict=True)]
+    return [
+        _judged(total, payout, alpha, tests, extra_edge)
+        for total, (_, payout) in zip(totals, paid, strict=True)
+    ]

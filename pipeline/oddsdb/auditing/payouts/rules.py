@@ -3,6 +3,8 @@
 These are the rules of `core.terms` for many stakes at once, as arrays and as SQL, and for a rounding that is unknown.
 """
 
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import floor
@@ -10,6 +12,7 @@ from typing import Literal
 
 import numpy as np
 
+from oddsdb.core.sqltext import literal
 from oddsdb.core.terms import House
 from oddsdb.risk.totals.summands import Doubles
 
@@ -71,7 +74,8 @@ class Caps:
 
     def multiplier_sql(self) -> str:
         """The most that a row is paid, in stakes."""
-        return f"least({', '.join(f'{times:.17e} + {plus:.17e} / stake' for times, plus in self._lines())})"
+        lines = [f"{times:.17e} + {plus:.17e} / stake" for times, plus in self._lines()]
+        return f"least({', '.join(lines)})" if lines else "'infinity'::double"
 
 
 NO_CAPS = Caps(House())
@@ -136,10 +140,6 @@ class PayoutRules:
             when {self.caps.multiplier_sql()} * {1 - NOISE:.17e} <= {highest} then 'infinity'::double
             else {highest} end"""
 
-    def with_range_sql(self, rounds: str) -> str:
-        """Adds the `lowest` and the `highest` multiplier to a relation that has `stake` and `payout`."""
-        return f"(select *, {self.lowest_sql()} as lowest, {self.highest_sql()} as highest from {rounds})"
-
     def is_above_cap_sql(self) -> str:
         return f"{self.caps.multiplier_sql()} * {1 + NOISE:.17e} < {self.lowest_sql()}"
 
@@ -150,3 +150,28 @@ class PayoutRules:
         return (
             f"payouts rounded {way} at {self.decimals} decimals, {self.caps.house if self.caps else 'no cap'}"
         )
+
+
+@dataclass(frozen=True)
+class RulesByName:
+    """The rules of each `name` that a relation of rounds can have."""
+
+    rules: Mapping[str, PayoutRules]
+
+    @property
+    def has_caps(self) -> bool:
+        return any(rules.caps for rules in self.rules.values())
+
+    def sql(self, under: Callable[[PayoutRules], str]) -> str:
+        """SQL for a value under each row's own rules."""
+        names = defaultdict(list)
+        for name, rules in self.rules.items():
+            names[under(rules)].append(literal(name))
+        usual, *others = names
+        cases = " ".join(f"when name in ({', '.join(names[value])}) then {value}" for value in others)
+        return f"case {cases} else {usual} end" if others else usual
+
+    def with_range_sql(self, rounds: str) -> str:
+        """Adds the `lowest` and the `highest` multiplier to a relation that has `name`, `stake` and `payout`."""
+        lowest, highest = self.sql(PayoutRules.lowest_sql), self.sql(PayoutRules.highest_sql)
+        return f"(select *, {lowest} as lowest, {highest} as highest from {rounds})"

@@ -10,7 +10,7 @@ import polars as pl
 from oddsdb.auditing.bad_rows import BadRow, BadRows
 from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.log.rounds import Log
-from oddsdb.auditing.payouts.rules import PayoutRules
+from oddsdb.auditing.payouts.rules import RulesByName
 from oddsdb.auditing.replay.scheme_fit import Fit, Replayer
 from oddsdb.auditing.replay.seeded_rounds import SEEDS, Batch, seeded_batches
 from oddsdb.auditing.replay.settlements import Order
@@ -37,7 +37,7 @@ def _list(log: Log, wrong: pl.DataFrame, bets: Sequence[AuditedBet], listing: Ba
         wrong["ordinal", "bet", "stake", "payout", "due"].rows()
     ):
         bet = bets[place]
-        listing.add(log, BadRow("mismatched", ordinal, bet.bet_id, stake, payout, bet.nearest(due), drawn[n]))
+        listing.add(log, BadRow("mismatched", ordinal, bet, stake, payout, bet.nearest(due), drawn[n]))
 
 
 def _said(fit: Fit, is_named: bool) -> str:
@@ -79,18 +79,20 @@ def _remarks(batches: Sequence[Batch], fits: Sequence[Fit], schemes: Sequence[st
     return " ".join(said)
 
 
-def _schemes(bets: Sequence[AuditedBet], named: str | None) -> list[str]:
-    known = list(dict.fromkeys(name for bet in bets for name in bet.replays))
-    if not named:
-        return known
+def _schemes(bets: Sequence[AuditedBet]) -> list[str]:
+    return list(dict.fromkeys(name for bet in bets for name in bet.replays))
+
+
+def require_scheme(bets: Sequence[AuditedBet], named: str | None) -> None:
+    """Of the bets of all logs, since some logs may hold only games without seeds."""
+    if not named or named in (NO_REPLAY, *(known := _schemes(bets))):
+        return
     games = _joined(bet.game for bet in bets)
     if not known:
         raise OddsError(
             f"No scheme recomputes this log's bets of {games}, such as {bets[0].bet_id}. Leave out --scheme."
         )
-    if named not in known:
-        raise unknown(f"scheme for {games}", named, [*known, NO_REPLAY])
-    return [named]
+    raise unknown(f"scheme for {games}", named, [*known, NO_REPLAY])
 
 
 def mismatched_rows(
@@ -98,15 +100,17 @@ def mismatched_rows(
     places: Sequence[int],
     bets: Sequence[AuditedBet],
     named: str | None,
-    rules: PayoutRules,
+    rules: RulesByName,
     listing: BadRows,
 ) -> dict[int, int]:
     """Their number, in each tally of which any round was verified. `places` are those of the log's bets in `bets`."""
     played = [bets[place] for place in places]
     if named == NO_REPLAY:
         return {}
-    if not (schemes := _schemes(played, named)):
-        if len(log.columns.seeds) == len(SEEDS):
+    if not (schemes := [scheme for scheme in _schemes(played) if scheme == named or not named]):
+        if named and _schemes(played):
+            note(f"{log.table}: the {named} scheme recomputes none of its bets.")
+        elif len(log.columns.seeds) == len(SEEDS):
             note(
                 f"{log.table}: the seeds are not used, as a log cannot show how {played[0].bet_id} was drawn. "
                 "Only the payouts are tested."
@@ -119,11 +123,11 @@ def mismatched_rows(
     if named and (lacking := [bet.bet_id for bet in played if named not in bet.replays]):
         others = f" and {len(lacking) - 1:,} more" * (len(lacking) > 1)
         note(f"{log.table}: the {named} scheme does not recompute {lacking[0]}{others}.")
-    games = {n: bets[n].game for n in places if bets[n].replays.keys() & schemes}
+    games = {n: bets[n].name or bets[n].game for n in places if bets[n].replays.keys() & schemes}
     counts = Counter[int]()
     with TemporaryDirectory(prefix="oddsdb-replay-") as folder:
         batches = seeded_batches(log, games, rules, Path(folder))
-        replayer = Replayer(batches, bets, schemes, rules)
+        replayer = Replayer(batches, bets, schemes)
         fits = [Fit(named, replayer.sessions(named))] if named else replayer.fits()
         fits = [replayer.in_best_orders(fit) for fit in fits if fit.sessions.height]
         for batch in batches if fits else ():
@@ -135,5 +139,5 @@ def mismatched_rows(
     for fit in fits:
         for place, order in fit.orders.items():
             if said := _order_said(order, int(fit.sessions.filter(table=place)["wrong"].sum())):
-                note(f"{log.table}: {bets[place].bet_id} {said}")
+                note(f"{log.table}: {bets[place]} {said}")
     return dict(counts)

@@ -13,7 +13,6 @@ from pathlib import Path
 import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.auditing.replay.seeded_rounds import Batch, read_frame
 from oddsdb.auditing.replay.settlements import (
     NO_TABLE,
@@ -104,10 +103,8 @@ class Fit:
 class Replayer:
     """Replays the batches under one scheme after another, and keeps each round's result beside its batch."""
 
-    def __init__(
-        self, batches: list[Batch], bets: Sequence[AuditedBet], schemes: list[str], rules: PayoutRules
-    ) -> None:
-        self._batches, self._bets, self._schemes, self._caps = batches, bets, schemes, rules.caps
+    def __init__(self, batches: list[Batch], bets: Sequence[AuditedBet], schemes: list[str]) -> None:
+        self._batches, self._bets, self._schemes = batches, bets, schemes
 
     def _file(self, batch: Batch, scheme: str) -> Path:
         return batch.path.with_suffix(f".{self._schemes.index(scheme)}")
@@ -119,7 +116,7 @@ class Replayer:
             rounds = batch.read()
             for fit in done:
                 rounds = rounds.join(fit.sessions, on="session", how="anti")
-            settled = settlements(rounds, self._bets, scheme, self._caps)
+            settled = settlements(rounds, self._bets, scheme)
             settled.select(_SETTLED).write_ipc(self._file(batch, scheme))
             return _session_sums(settled)
 
@@ -179,7 +176,7 @@ class Replayer:
         sample = self._batches[0].read().head(_SAMPLE_ROWS)
 
         def evidence(scheme: str) -> float:
-            sums = _session_sums(settlements(sample, self._bets, scheme, self._caps))
+            sums = _session_sums(settlements(sample, self._bets, scheme))
             return float(sums.select(_log_evidence(pooled=True)).item())
 
         return sorted(self._schemes, key=evidence, reverse=True) if self._schemes[1:] else self._schemes

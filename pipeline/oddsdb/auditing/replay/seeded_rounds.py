@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from oddsdb.auditing.log.rounds import Log
-from oddsdb.auditing.payouts.rules import PayoutRules
+from oddsdb.auditing.payouts.rules import RulesByName
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.cell_errors import is_error
@@ -96,7 +96,7 @@ def _revealed(servers: pl.Series) -> pl.Series:
     return ~servers.is_in(distinct.filter(distinct.str.contains(_NO_SEED)).implode())
 
 
-def seeded_batches(log: Log, games: Mapping[int, str], rules: PayoutRules, folder: Path) -> list[Batch]:
+def seeded_batches(log: Log, games: Mapping[int, str], rules: RulesByName, folder: Path) -> list[Batch]:
     """`games` has the game of each bet whose rounds are to be kept, by the bet's place."""
     seeds = (f"{log.stream.text(n)} as {name}" for n, name in zip(log.columns.seeds, SEEDS, strict=True))
     copy = folder / "rounds.parquet"

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.payouts.rules import NOISE, Caps
+from oddsdb.auditing.payouts.rules import NOISE
 from oddsdb.core.seeds import PrizeTable, Scheme
 from oddsdb.equipment.schemes import seeded_numbers
 from oddsdb.risk.totals.summands import Doubles
@@ -26,7 +26,7 @@ _LEAST_CHANCE = 1e-15
 NO_TABLE = -1
 
 
-def _paid_as(bet: AuditedBet, amounts: Doubles, caps: Caps) -> tuple[Doubles, Doubles, Doubles]:
+def _paid_as(bet: AuditedBet, amounts: Doubles) -> tuple[Doubles, Doubles, Doubles]:
     """The least and the greatest multiplier that each payout may stand for, and the chance of one of those.
 
     A payout that no multiplier gives stands for the nearest. Its amount is judged with the impossible rows.
@@ -39,7 +39,7 @@ def _paid_as(bet: AuditedBet, amounts: Doubles, caps: Caps) -> tuple[Doubles, Do
         if len(multipliers) == 2 and not multipliers[0]:
             first[odd] = last[odd] = payouts[odd] > 0
         else:
-            capped = np.minimum(multipliers, (caps.at(stakes[odd]) / stakes[odd])[:, None])
+            capped = np.minimum(multipliers, (bet.rules.caps.at(stakes[odd]) / stakes[odd])[:, None])
             gaps = abs(capped - (payouts[odd] / stakes[odd])[:, None])
             first[odd], last[odd] = gaps.argmin(axis=1), len(multipliers) - 1 - gaps[:, ::-1].argmin(axis=1)
     chances_below = np.cumsum([0.0, *bet.chances])
@@ -52,7 +52,7 @@ def _is_wrong() -> pl.Expr:
     return due.is_not_nan() & ~due.is_between(least - NOISE * least.abs(), most + NOISE * most.abs())
 
 
-def settlements(rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str, caps: Caps) -> pl.DataFrame:
+def settlements(rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str) -> pl.DataFrame:
     """The rounds whose bet has the scheme, with the multiplier `due` and what `session_sums` needs.
 
     A round that the rule leaves open has a `due` of NaN. It agrees whatever it paid, and so proves nothing.
@@ -77,7 +77,7 @@ def settlements(rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str, c
                 due[rows] = np.take(table.multipliers, results[rows])
             else:
                 due[rows] = replays[place].pays(numbers[rows])
-            least[rows], most[rows], chance[rows] = _paid_as(bets[place], amounts[rows], caps)
+            least[rows], most[rows], chance[rows] = _paid_as(bets[place], amounts[rows])
         chance = np.where(np.isnan(due), 1, np.maximum(chance, _LEAST_CHANCE))
         found.append(
             alike.with_columns(due=due, least=least, most=most, chance=chance, table=tables, result=results)
