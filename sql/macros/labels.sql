@@ -37,3 +37,20 @@ create macro raw.odds_label(net_fraction) as (
         when regexp_full_match(net_fraction, '\d{1,3}/\d{1,2}') then replace(net_fraction, '/', ' to ')
     end
 );
+
+-- Two ratios as 1.0579% to 14.3596%, or as one figure if they read alike. A small one keeps its digits, and is not 0%.
+create macro raw.percent_range(low, high) as (
+    array_to_string(
+        list_transform(
+            case when printf('%.6f', low) = printf('%.6f', high) then [low] else [low, high] end,
+            lambda ratio: printf(case when ratio != 0 and abs(ratio) < 1e-6 then '%.2g%%' else '%.4f%%' end, 100 * ratio)
+        ),
+        ' to '
+    )
+);
+
+-- Money with thousands marks, and with two decimals or as many as it has, up to twelve: 10,001.00, 0.0025.
+create macro raw.amount_label(amount) as (
+    format('{:,.0f}', floor(amount::double))
+    || regexp_replace(right(amount::varchar::decimal(38, 12)::varchar, 13), '0{1,10}$', '')
+);

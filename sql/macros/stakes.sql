@@ -135,6 +135,7 @@ create macro raw.paid_outcomes(
     outcomes as (
         select
             checked.*,
+            o.outcome,
             o.probability as chance,
             coalesce(o.probability_fraction != '0', true) as is_possible,
             o.net_units as listed_net,

@@ -30,13 +30,16 @@ select
 from {{ ref('bet_metrics') }} as metrics
 inner join {{ ref('featured_bets') }} as worded using (bet_id)
 left join temp.oddsdb_edge_methods as edges using (bet_id)
--- A game that another sheet covers is here only with the bets that the settings add.
+-- A game that another sheet covers is here only with the bets that the settings add or the house offers.
 where
     metrics.is_featured
     and (
         metrics.game not in (select covered.game from temp.oddsdb_covered_games as covered)
         {% if load_relation(source('games', 'oddsdb_featured')) %}
             or metrics.bet_id in (select added.bet_id from {{ source('games', 'oddsdb_featured') }} as added)
+        {% endif %}
+        {% if load_relation(source('house_games', 'oddsdb_house_games')) %}
+            or metrics.bet_id in (select offer.bet_id from {{ source('house_games', 'oddsdb_house_games') }} as offer)
         {% endif %}
     )
 order by metrics.game, metrics.bet_order

@@ -33,7 +33,7 @@ def whole(full, tmp_path_factory):
 def test_every_declared_chart_is_there_once(whole):
     titles = [box["meta"]["text"] for box in boxes(whole, "TAB")]
     assert titles == ["The whole house", "Hi-lo", "Limbo", "Risk", "Poker"]
-    declared = [chart.id for tab in declared_tabs() for chart in tab.charts]
+    declared = [chart.id for tab in declared_tabs() if not tab.optional for chart in tab.charts]
     assert [name for name in whole if name.startswith("charts/")] == [f"charts/{id}" for id in declared]
 
 
@@ -100,3 +100,17 @@ def test_a_new_game_is_on_the_dashboard_with_no_declaration():
     (query,) = json.loads(files["charts/lowest_edge"]["query_context"])["queries"]
     sql = f"select {query['metrics'][0]['sqlExpression']} from featured_bets where {query['extras']['where']}"
     assert oddsdb.query(sql).item() == pytest.approx(0.2)
+
+
+def test_the_tab_of_the_houses_games_is_not_missed_where_there_are_none(small, cli):
+    assert "Your games" not in cli("dashboard").err
+
+
+@pytest.mark.slow
+def test_the_houses_games_have_the_first_tab_which_no_filter_reaches(harbour):
+    files = read(oddsdb.dashboard(db=harbour))
+    first, *others = boxes(files, "TAB")
+    assert (first["meta"]["text"], others[0]["meta"]["text"]) == ("Your games", "The whole house")
+    on_it = {box["meta"]["chartId"] for box in boxes(files, "CHART") if first["id"] in box["parents"]}
+    filters = files["dashboards/odds"]["metadata"]["native_filter_configuration"]
+    assert len(on_it) == 4 and all(on_it <= set(each["scope"]["excluded"]) for each in filters)

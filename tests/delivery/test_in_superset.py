@@ -22,7 +22,7 @@ from support.tools import side_environment
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
-TABS = declared_tabs()
+HOUSE_TAB, *TABS = declared_tabs()
 CHARTS = {chart.title: chart for tab in TABS for chart in tab.charts}
 
 
@@ -71,7 +71,8 @@ def api(superset, path):
 
 
 def saved_charts(superset):
-    return {chart["id"]: CHARTS[chart["slice_name"]] for chart in api(superset, "chart/?q=(page_size:100)")}
+    declared = CHARTS | {chart.title: chart for chart in HOUSE_TAB.charts}
+    return {chart["id"]: declared[chart["slice_name"]] for chart in api(superset, "chart/?q=(page_size:100)")}
 
 
 def import_again(superset, bundle, **fields):
@@ -218,6 +219,23 @@ def test_a_later_import_moves_the_charts_to_postgres(superset, rows, full, postg
         assert_every_chart_is_right(superset, rows)
     finally:
         import_again(superset, oddsdb.dashboard(tmp_path / "file.zip", db=full))
+
+
+def test_the_houses_tab_joins_the_dashboard_at_a_restart(browser, superset, home, harbour, tmp_path):
+    """Its server has a copy of the others' home, as a first start is slow."""
+
+    def rows(sql):
+        return oddsdb.query(sql, db=harbour).to_dicts()
+
+    bundle = oddsdb.dashboard("harbour.zip", db=harbour)
+    with started(browser, bundle, shutil.copytree(home, tmp_path / "home")) as (server, _):
+        dashboard = OpenDashboard(server)
+        expect(dashboard.page.get_by_role("tab", selected=True)).to_contain_text(HOUSE_TAB.title, timeout=90_000)
+        dashboard.show(HOUSE_TAB)
+        for chart in HOUSE_TAB.charts:
+            dashboard.check(rows, chart)
+        dashboard.page.wait_for_timeout(1200)
+        dashboard.page.screenshot(path=tmp_path / "house.png")
 
 
 def send(superset, method, path, **fields):

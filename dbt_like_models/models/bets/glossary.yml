@@ -94,6 +94,13 @@ cost_per_hour: >
   A player's expected loss in an hour, in money: stake times rounds_per_hour times the edge, extra_edge included. For a
   game of shares it is this bet's part, so that the game's rows add up. NULL without a stake or a pace.
 house_order: The row's place in the house's own list.
+bet_count: How many bets the game has. It is 0 for one that is known only by its edge and deviation.
+bet_label: The bet in words, as it stands under the house's name for its game.
+lowest_house_edge: The house_edge of the game's cheapest bet.
+highest_house_edge: The house_edge of the game's dearest bet.
+listed_net_units: The net_units before any rounding to the currency or cap on the payout.
+payout: The stake times the payout_multiplier, in money. NULL without a stake.
+is_capped: Whether the cap cuts this payout at this stake.
 _display:
-  formats: {"0.00%": [share], "#,##0.00": [cost_per_hour]}
-  sorted_by: {name: house_order}
+  formats: {"0.00%": [share], "#,##0.00": [cost_per_hour], "#,##0.00##": [payout]}
+  sorted_by: {name: house_order, bet_label: house_order}

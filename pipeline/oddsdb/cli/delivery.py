@@ -15,6 +15,10 @@ from oddsdb.runtime.paths import DEFAULT_BOOK, DEFAULT_DASHBOARD, DEFAULT_SHEETS
 
 app = typer.Typer()
 
+HouseOnly = Annotated[
+    bool, typer.Option("--house", help="Only your house's games, under its names and as it pays them.")
+]
+
 
 @app.command()
 def export(
@@ -36,6 +40,11 @@ def export(
     ] = False,
     locale: Annotated[
         str | None, typer.Option(metavar="de", help="Write CSV for that language's Excel.")
+    ] = None,
+    house: HouseOnly = False,
+    game: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only this game, by our name or your house's. May be repeated."),
     ] = None,
     all_bets: AllBets = False,
     featured: FeaturedCopy = False,
@@ -59,6 +68,8 @@ def export(
         query=query,
         name=name,
         tidy=tidy,
+        house=house,
+        game=game or (),
         locale=locale,
         db=db,
         all_bets=all_bets,
@@ -107,13 +118,14 @@ def publish(
 @app.command()
 def report(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")] = DEFAULT_BOOK,
+    house: HouseOnly = False,
     db: Database = None,
 ) -> None:
     """Write the odds book: charts in one offline HTML file.
 
     Example: oddsdb report --out odds-book.html
     """
-    path = oddsdb.report(out, db=db, progress=TerminalProgress())
+    path = oddsdb.report(out, db=db, house=house, progress=TerminalProgress())
     say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
 
 

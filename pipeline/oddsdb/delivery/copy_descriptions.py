@@ -30,12 +30,12 @@ def is_dictionary(relation: Relation) -> bool:
     return relation.name == DICTIONARY and not relation.is_users
 
 
-def _without(text: str, absent: Collection[str]) -> str:
+def without_mentions(text: str, absent: Collection[str]) -> str:
     """Drops what is said about things that the copy lacks. The first sentence defines, and must stay.
 
-    >>> _without("The edge. edge_at gives any other.", {"edge_at"})
+    >>> without_mentions("The edge. edge_at gives any other.", {"edge_at"})
     'The edge.'
-    >>> _without("A sum of bet_outcomes.", {"bet_outcomes"})
+    >>> without_mentions("A sum of bet_outcomes.", {"bet_outcomes"})
     'A sum of bet_outcomes (in the DuckDB file).'
     """
     first, *rest = sentences(text)
@@ -69,13 +69,13 @@ def _described(relation: Relation, absent: Collection[str]) -> Relation:
         return replace(relation, description=_ABOUT_DICTIONARY, columns=columns)
     text = _of_featured_rows(relation.description) if relation.featured_only else relation.description
     columns = tuple(
-        replace(c, description=_without(c.description.replace(" macro,", ""), absent))
+        replace(c, description=without_mentions(c.description.replace(" macro,", ""), absent))
         for c in relation.columns
     )
-    return replace(relation, description=_without(text, absent), columns=columns)
+    return replace(relation, description=without_mentions(text, absent), columns=columns)
 
 
-def _absent_names(connection: DuckDBPyConnection, present: Collection[str]) -> set[str]:
+def absent_names(connection: DuckDBPyConnection, present: Collection[str]) -> set[str]:
     """A name without an underscore may be a plain word, and one that a column has may mean the column."""
     names = connection.execute("""
         select object_name from raw.oddsdb_dictionary where contains(object_name, '_')
@@ -114,6 +114,6 @@ def described_as_copy(
     connection: DuckDBPyConnection, relations: Sequence[Relation], beside: Sequence[Relation] = ()
 ) -> list[Relation]:
     """The relations as a copy describes them. `beside` are those that the copy holds already."""
-    absent = _absent_names(connection, {relation.name for relation in (*relations, *beside)})
+    absent = absent_names(connection, {relation.name for relation in (*relations, *beside)})
     tables = [_described(relation, absent) for relation in (*relations, *beside)]
     return [_with_rows_for(r, tables) if is_dictionary(r) else r for r in tables[: len(relations)]]

@@ -1,4 +1,4 @@
-"""Which relations and rows a delivery takes: `--all`, `--featured` and `--exclude`. It knows no game by name."""
+"""Which relations and rows a delivery takes: `--all`, `--featured`, `--exclude` and `--game`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.errors import OddsError
+from oddsdb.delivery.copy_descriptions import is_dictionary
+from oddsdb.delivery.game_choice import EVERY_ROW, NO_ROW, GameChoice
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.reading.published import Relation, naming_failures
 
@@ -141,3 +143,28 @@ def narrowed(
     if empty := [each.name for each in cut if each.featured_only and not _has_rows(connection, each)]:
         note(f"Empty, for want of a featured bet: {', '.join(empty)}. --all takes every row.")
     return [relation for relation in cut if relation.name not in bulk]
+
+
+def _of_games(connection: DuckDBPyConnection, relation: Relation, choice: GameChoice) -> Relation | None:
+    columns = [column.name for column in relation.columns]
+    if relation.is_users and not _names_bets(connection, relation):
+        columns = [name for name in columns if name.lower() != BET_ID]
+    condition = choice.condition(relation.name, columns)
+    if condition is None or condition == NO_ROW:
+        return None
+    if condition != EVERY_ROW:
+        relation = replace(relation, source=f"(from {relation.source}) where ({condition})")
+    return relation if _has_rows(connection, relation) else None
+
+
+def of_games(
+    connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection, choice: GameChoice
+) -> list[Relation]:
+    """Applies `--game`. A relation without a row of those games is left out, but for the data dictionary."""
+    kept = []
+    for relation in relations:
+        if cut := relation if is_dictionary(relation) else _of_games(connection, relation, choice):
+            kept.append(cut)
+        elif selection.names:
+            note(f"{relation.name} has nothing of the chosen games, and is left out.")
+    return kept

@@ -13,7 +13,9 @@ import duckdb
 
 from oddsdb.core.charts import Chart, Page, Selector, Widget
 from oddsdb.core.errors import OddsError
-from oddsdb.delivery.book.contents import Figure, contents
+from oddsdb.delivery.book.contents import contents
+from oddsdb.delivery.book.figures import Figure
+from oddsdb.delivery.book.house_pages import house_figures
 from oddsdb.delivery.book.packing import first_bets, first_choices, packed
 from oddsdb.delivery.book.specs import table_of
 from oddsdb.delivery.files import writing_file
@@ -22,6 +24,7 @@ from oddsdb.equipment.charts.style import THEME
 from oddsdb.runtime.paths import DEFAULT_BOOK, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads
+from oddsdb.warehouse.settings.house import built_house_name
 
 MAX_BYTES = 4_900_000
 TEMPLATE = Path(__file__).parent / "template"
@@ -134,12 +137,17 @@ def _module(path: Path, first: str = "") -> str:
     return "data:text/javascript;base64," + base64.b64encode(named).decode()
 
 
-def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
-    figures, game_labels = contents(connection)
+def _html(connection: duckdb.DuckDBPyConnection, is_house_only: bool) -> bytes:
+    figures, game_labels = house_figures(connection, is_house_only), {}
+    if not is_house_only:
+        of_all_games, game_labels = contents(connection)
+        figures += of_all_games
     widgets = [each.declared for each in figures if isinstance(each.declared, Widget)]
     styles = [TEMPLATE / "print.css", *dict.fromkeys(widget.style for widget in widgets if widget.style)]
     modules = {f"book/{path.name}": _module(path) for path in sorted(TEMPLATE.glob("scripts/*.js"))}
     fixed: dict[str, Any] = {
+        "is_house_only": is_house_only,
+        "house_name": built_house_name(connection) if is_house_only else None,
         "libraries": _chart_libraries(),
         "theme": _as_script(THEME),
         "import_map": _as_script({"imports": modules}),
@@ -163,8 +171,17 @@ def _html(connection: duckdb.DuckDBPyConnection) -> bytes:
 
 
 @with_notes
-def report(out: StrPath = DEFAULT_BOOK, *, db: StrPath | None = None, progress: Progress = SILENT) -> Path:
-    """Writes the odds book, one HTML file that works offline, and returns its path."""
+def report(
+    out: StrPath = DEFAULT_BOOK,
+    *,
+    db: StrPath | None = None,
+    house: bool = False,
+    progress: Progress = SILENT,
+) -> Path:
+    """Writes the odds book, one HTML file that works offline, and returns its path.
+
+    With `house` it has only the house's games, under its names and as it pays them.
+    """
     path = user_path(out)
     require_html_name(path, "The odds book")
     with (
@@ -173,5 +190,5 @@ def report(out: StrPath = DEFAULT_BOOK, *, db: StrPath | None = None, progress: 
         recording_reads(connection),
         progress.step("odds book"),
     ):
-        scratch.write_bytes(_html(connection))
+        scratch.write_bytes(_html(connection, house))
     return path

@@ -16,6 +16,7 @@ from oddsdb.core.words import label_of
 from oddsdb.delivery.column_types import columns_of, is_number
 from oddsdb.equipment.charts.shared_pages import payout_chances
 from oddsdb.equipment.charts.style import INK, tip
+from oddsdb.warehouse.catalog import read_stored
 from oddsdb.warehouse.models.project import Model
 from oddsdb.warehouse.plugins.blame import BlamedError
 from oddsdb.warehouse.plugins.discovery import Found
@@ -105,10 +106,13 @@ def game_charts(
     taken = {name for stage in charted for name in _names_of(connection, stage)}
     built = connection.sql("select game, bool_or(is_featured) from raw.bets group by game order by game")
     wanted = [(name, has_featured) for name, has_featured in built.fetchall() if name not in taken]
+    # Of some games the database has only the house's bets, and their stored summaries say so.
+    summaries = {row.game: row.summary for row in read_stored(connection).games}
     for name, has_featured in sorted(wanted, key=lambda each: each[0] not in games)[:MOST_PAGES]:
         if name in games:
             game = games[name].game
-            page = Page(_POSITIONS[game.family], game.label, game.summary.rstrip(".") + ".")
+            summary = summaries.get(name.lower(), game.summary)
+            page = Page(_POSITIONS[game.family], game.label, summary.rstrip(".") + ".")
         else:
             page = Page(_POSITIONS["own"], label_of(name), "Bets from your own files.")
         yield from _game_charts(page, name, has_featured)

@@ -98,11 +98,13 @@ def _tabs_with_rows(
     for tab in declared_tabs():
         has_rows = {c.id: _has_rows(connection, c, relations.get(c.dataset)) for c in tab.charts}
         charts = [chart for chart in tab.charts if has_rows[chart.id] and chart.dataset in taken]
+        if tab.optional and not any(has_rows.values()):
+            continue
         if charts:
             tabs.append(replace(tab, charts=charts))
         if None in has_rows.values():
             lacking.append(tab.title)
-        elif missing := len(tab.charts) - len(charts):
+        elif (missing := len(tab.charts) - len(charts)) and not tab.optional:
             note(f'Left out {missing} of the charts on the tab "{tab.title}", for lack of rows.')
     if not tabs:
         raise OddsError("This database has nothing that the dashboard shows. Run `oddsdb build`.")

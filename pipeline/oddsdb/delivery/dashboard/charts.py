@@ -52,6 +52,8 @@ class Tab:
     order: int
     text: str
     charts: list[TabChart]
+    # It needs settings that most databases lack, so its charts without rows are left out with no note.
+    optional: bool = False
 
 
 def declared_tabs() -> list[Tab]:

@@ -54,11 +54,6 @@ def package_name(folder: Path) -> str:
     return _OTHER_NAME if (folder / USUAL_NAME).exists() else USUAL_NAME
 
 
-def settings_by_stage(connection: DuckDBPyConnection) -> Json:
-    rows = connection.execute("select stage, settings from raw.oddsdb_stages order by stage").fetchall()
-    return {stage: json.loads(settings) for stage, settings in rows}
-
-
 def _as_bytes(package: Json) -> bytes:
     return json.dumps(package, indent=2, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
 

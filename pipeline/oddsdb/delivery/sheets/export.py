@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection, ParserException
 
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.words import first_few
 from oddsdb.delivery.column_types import columns_of
 from oddsdb.delivery.copy_descriptions import described_as_copy
 from oddsdb.delivery.file_names import (
@@ -23,13 +24,14 @@ from oddsdb.delivery.file_names import (
     safe_stem,
 )
 from oddsdb.delivery.files import reserve, reserve_file, writing_into
-from oddsdb.delivery.selection import Selection, narrowed, note_incomplete_joins
+from oddsdb.delivery.game_choice import GameChoice, choose_games, choose_house_games
+from oddsdb.delivery.selection import Selection, narrowed, note_incomplete_joins, of_games
+from oddsdb.delivery.sheets import front_matter
 from oddsdb.delivery.sheets.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
 from oddsdb.delivery.sheets.csv_folder import (
     USUAL_NAME,
     beside,
     package_name,
-    settings_by_stage,
     untouched_in,
     write_csv_files,
     write_package,
@@ -39,7 +41,13 @@ from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads, user_sql
-from oddsdb.warehouse.reading.published import Relation, Relations, naming_failures, without
+from oddsdb.warehouse.reading.published import (
+    Relation,
+    Relations,
+    naming_failures,
+    published_relations,
+    without,
+)
 
 if TYPE_CHECKING:
     from oddsdb.delivery.sheets.wall_sheets import WallSheet
@@ -47,6 +55,8 @@ if TYPE_CHECKING:
 _FORMATS = ("csv", "parquet", "xlsx")
 # A workbook takes a longer relation only by name.
 MOST_ROWS_UNASKED = 100_000
+# The relations, and a function for the wall sheets.
+_Sheets = tuple[list[Relation], Callable[[], "list[WallSheet]"]]
 
 
 def _dialect(to: str, locale: str | None) -> Dialect:
@@ -96,17 +106,28 @@ def _query_result(connection: DuckDBPyConnection, sql: str, name: str) -> Relati
     return Relation(name, QUERY_DESCRIPTION + sql.strip(), columns_of(connection, source), source)
 
 
-def _wall_sheets(connection: DuckDBPyConnection, names: Sequence[str] = ()) -> list[WallSheet]:
+def _wall_sheets(
+    connection: DuckDBPyConnection, names: Sequence[str], choice: GameChoice | None
+) -> list[WallSheet]:
     """Their templates and settings are slow to import, and the large files need not wait for that."""
-    from oddsdb.delivery.sheets.wall_sheets import wall_sheets
+    from oddsdb.delivery.sheets.wall_files import wall_sheets
 
-    return wall_sheets(connection, names)
+    return wall_sheets(connection, names, choice)
+
+
+def _handouts(connection: DuckDBPyConnection, selection: Selection, choice: GameChoice) -> _Sheets:
+    from oddsdb.delivery.sheets.house_sheets import handouts
+
+    tables, walls = handouts(connection, selection, choice)
+    if not tables and not walls:
+        raise OddsError("That leaves nothing to export. Exclude less, or name more.")
+    return tables, lambda: walls
 
 
 def _chosen(
-    connection: DuckDBPyConnection, selection: Selection, to: str
-) -> tuple[list[Relation], Callable[[], list[WallSheet]]]:
-    """The relations, and a function for the wall sheets. Named ones are laid out at once, as a name may be wrong."""
+    connection: DuckDBPyConnection, selection: Selection, choice: GameChoice | None, to: str
+) -> _Sheets:
+    """Named wall sheets are laid out at once, as a name may be wrong."""
     known = Relations(connection, selection.all_bets)
     tables, wall_names = _tables_and_walls(known, selection.names)
     excluded_tables, excluded_walls = _tables_and_walls(known, selection.exclude)
@@ -114,11 +135,11 @@ def _chosen(
     @cache
     def walls() -> list[WallSheet]:
         takes_all = not selection.names and to != "parquet"
-        found = _wall_sheets(connection) if takes_all else []
+        found = _wall_sheets(connection, (), choice) if takes_all else []
         # An excluded name is looked up too, so that a wrong one is refused.
         laid_out = {wall.name for wall in found}
         if rest := [name for name in dict.fromkeys(wall_names + excluded_walls) if name not in laid_out]:
-            found += _wall_sheets(connection, rest)
+            found += _wall_sheets(connection, rest, choice)
         return [wall for wall in found if wall.name not in excluded_walls]
 
     if wall_names or excluded_walls:
@@ -131,8 +152,14 @@ def _chosen(
     relations = without(connection, relations, excluded_tables)
     if selection.exclude and not relations and not walls():
         raise OddsError("--exclude leaves nothing to export. Exclude less.")
+    if choice:
+        relations = of_games(connection, relations, selection, choice)
+        if not relations and not walls():
+            raise OddsError(
+                "None of these sheets has a row of the chosen games. Leave out the names, to get all that have one."
+            )
     relations = narrowed(connection, relations, selection)
-    if selection.featured or selection.exclude:
+    if selection.featured or selection.exclude or choice:
         relations = described_as_copy(connection, relations)
 
     def later() -> list[WallSheet]:
@@ -165,13 +192,14 @@ def _write_csv_folder(
     walls: Callable[[], list[WallSheet]],
     scratch: Path,
     package: Path,
+    front: front_matter.FrontMatter,
     dialect: Dialect,
 ) -> list[str]:
     def cards() -> list[CsvSheet]:
         return [card for wall in walls() for card in wall.as_csv(connection, dialect)]
 
     resources = write_csv_files(connection, relations, cards, scratch, dialect)
-    write_package(package, scratch, resources, settings_by_stage(connection))
+    write_package(package, scratch, resources, front.settings)
     return [*(resource["path"] for resource in resources), package.name]
 
 
@@ -195,6 +223,15 @@ def _too_long(is_named: bool, relation: Relation, count: int) -> str | None:
     return f"Left out, as {why}"
 
 
+def _note_other_files(folder: Path, written: list[Path]) -> None:
+    """A folder of handouts is passed on whole, with whatever an earlier export left in it."""
+    ours = {path.relative_to(folder).parts[0] for path in written}
+    if others := sorted(path.name for path in folder.glob("[!.]*") if path.name not in ours):
+        note(
+            f"{folder} also holds {first_few(others, 3)}. For these sheets alone, give --out an empty folder."
+        )
+
+
 @with_notes
 def export(
     names: Sequence[str] = (),
@@ -209,6 +246,8 @@ def export(
     exclude: Sequence[str] = (),
     name: str | None = None,
     tidy: bool = False,
+    house: bool = False,
+    game: str | Sequence[str] = (),
     progress: Progress = SILENT,
 ) -> list[Path]:
     """Writes all that is published, the named relations and wall sheets, or a query into the folder `out`.
@@ -216,18 +255,23 @@ def export(
     A table or view that you made by hand is written only if you name it.
     `featured` cuts every relation to featured bets, and leaves out bulk tables.
     `name` names the file of a query. `tidy` writes a folder for people: an index, the workbook and sorted CSV.
+    `game` keeps the rows of one or more games, by our names or the house's. `house` writes only the house's games,
+    under its names and as it pays them.
     Returns the files. For a workbook, `out` may also be the path of an .xlsx file.
     A file of yours that is in the way is kept as `<name>.yours.<extension>`.
     """
     to = to.lower()
     dialect = _dialect(to, locale)
     selection = Selection(several(names), all_bets, featured, several(exclude))
+    games = several(game)
     if query is not None and (selection.names or all_bets):
         raise OddsError("--query chooses its own rows. Leave out the names and --all, or leave out --query.")
     if query is not None and (featured or selection.exclude):
         raise OddsError(
             "--query chooses its own rows. Leave out --featured and --exclude, or leave out --query."
         )
+    if query is not None and (house or games):
+        raise OddsError("--query chooses its own rows. Leave out --house and --game, or leave out --query.")
     if tidy and (selection.names or query is not None or to != "csv"):
         raise OddsError(
             "--tidy writes everything, as CSV and as a workbook. Leave out names, --query and --to."
@@ -244,15 +288,26 @@ def export(
         reserve_file(folder / workbook)
 
     with reading(db) as connection:
-        relations, walls = (
-            _chosen(connection, selection, to)
-            if query is None
-            else ([_query_result(connection, query, stem)], list)
-        )
+        choice = None
+        if house:
+            choice = choose_house_games(connection, games)
+            relations, walls = _handouts(connection, selection, choice)
+        elif query is not None:
+            relations, walls = [_query_result(connection, query, stem)], list
+        else:
+            choice = choose_games(connection, games) if games else None
+            relations, walls = _chosen(connection, selection, choice, to)
+        front = front_matter.of_house(connection) if house else front_matter.of_database(connection, choice)
         if tidy:
             from oddsdb.delivery.sheets.tidy_folder import write_tidy_folder
 
-            return write_tidy_folder(connection, relations, walls(), folder, dialect, progress)
+            published = [] if choice else published_relations(connection)
+            written = write_tidy_folder(
+                connection, relations, walls(), published, front, folder, dialect, progress
+            )
+            if house:
+                _note_other_files(folder, written)
+            return written
         # The wall sheets are not laid out yet. The writer checks those.
         reserve([folder / workbook] if to == "xlsx" else (folder / f"{r.name}.{to}" for r in relations))
         with (
@@ -262,7 +317,7 @@ def export(
         ):
             if to == "csv":
                 package = folder / package_name(folder)
-                files = _write_csv_folder(connection, relations, walls, scratch, package, dialect)
+                files = _write_csv_folder(connection, relations, walls, scratch, package, front, dialect)
                 if package.name != USUAL_NAME:
                     note(f"{folder / USUAL_NAME} is left to its owner. Ours is {package.name}.")
             elif to == "parquet":
@@ -273,8 +328,11 @@ def export(
                 files = [workbook]
                 is_named = bool(selection.names) or query is not None
                 write_workbook(
-                    connection, scratch / workbook, walls(), relations, partial(_too_long, is_named)
+                    connection, scratch / workbook, front, walls(), relations, partial(_too_long, is_named)
                 )
     if not featured and any(relation.featured_only for relation in relations):
         note("Sheets that span all games hold the featured bets. --all takes every bet.")
-    return [folder / file for file in files]
+    written = [folder / file for file in files]
+    if house and not names_a_file:
+        _note_other_files(folder, written)
+    return written

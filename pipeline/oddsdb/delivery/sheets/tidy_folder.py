@@ -19,11 +19,11 @@ from oddsdb.delivery.sheets.csv_folder import (
     Json,
     listed_in,
     package_name,
-    settings_by_stage,
     untouched_in,
     write_csv_files,
     write_package,
 )
+from oddsdb.delivery.sheets.front_matter import FrontMatter
 from oddsdb.delivery.sheets.wall_sheets import WallSheet
 from oddsdb.delivery.workbook.file import ROWS_PER_WORKSHEET
 from oddsdb.delivery.workbook.odds_workbook import write_workbook
@@ -34,7 +34,6 @@ from oddsdb.warehouse.reading.published import (
     FEATURED_REMARK,
     Column,
     Relation,
-    published_relations,
     topics,
 )
 
@@ -141,11 +140,14 @@ def write_tidy_folder(
     connection: DuckDBPyConnection,
     relations: list[Relation],
     walls: list[WallSheet],
+    published: list[Relation],
+    front: FrontMatter,
     folder: Path,
     dialect: Dialect,
     progress: Progress,
 ) -> list[Path]:
-    topic_of, published = topics(connection), published_relations(connection)
+    """The index says how to get each of the `published` relations that is not among `relations`."""
+    topic_of = topics(connection)
     parts_of = {each.name: list(_parts(connection, each, topic_of.get(each.name, ""))) for each in relations}
     parts = sorted(chain(*parts_of.values()), key=lambda part: PurePosixPath(part[0].name).parent)
     counted_cards = [card for wall in walls for card in _cards(connection, wall, dialect)]
@@ -183,8 +185,8 @@ def write_tidy_folder(
                 connection, tables, lambda: [*cards, _index(entries)], scratch, dialect
             )
         with progress.step("workbook"):
-            write_workbook(connection, scratch / WORKBOOK_NAME, walls, relations, where_to_find)
+            write_workbook(connection, scratch / WORKBOOK_NAME, front, walls, relations, where_to_find)
         outdated = _outdated(folder, {entry.file for entry in entries}, published, cards)
-        write_package(package, scratch, resources, settings_by_stage(connection), dropped=outdated)
+        write_package(package, scratch, resources, front.settings, dropped=outdated)
     _remove(folder, outdated)
     return [folder / entry.file for entry in entries if entry.file]

@@ -17,6 +17,7 @@ _KEYS = (
     "signs",
     "split",
     "show",
+    "optional",
     "format",
     "colour",
     "covers",
@@ -43,6 +44,8 @@ class Header:
     split: str | None
     # The columns that people see, in their order. None named means all.
     show: tuple[str, ...]
+    # The columns that are left out if no row has a value in them.
+    optional: tuple[str, ...]
     # Number formats by a pattern of the column's name, and backgrounds by a pattern of the cell's text.
     formats: Mapping[str, str]
     colours: Mapping[str, str]
@@ -137,6 +140,7 @@ def read_header(name: str, text: str) -> Header:
         signs=next(iter(lines["signs"]), None),
         split=next(iter(lines["split"]), None),
         show=_items(lines["show"]),
+        optional=_items(lines["optional"]),
         formats=_by_pattern(lines["format"]),
         colours=_by_pattern(lines["colour"]),
         pays=_items(lines["pays"]),

@@ -1,39 +1,30 @@
-"""Sheets laid out for people. Each is one file in a folder `sheets`, whose opening comment says how to show it."""
+"""Sheets laid out for people: the rows of a query, as cards with the titles, terms and formats of its header."""
 
 import re
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import count
 
 from duckdb import DuckDBPyConnection
 
-from oddsdb.core.errors import CheckError, OddsError, unknown
+from oddsdb.core.errors import CheckError
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.column_types import columns_of, is_number
-from oddsdb.delivery.file_names import WALL_PREFIX
-from oddsdb.delivery.house_cap import CUT, Cap, built_cap
-from oddsdb.delivery.left_out import LACKING, note_left_out
+from oddsdb.delivery.house_cap import CUT, Cap
 from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect, cells
-from oddsdb.delivery.sheets.wall_headers import (
-    Header,
-    covered_games,
-    filled,
-    first_match,
-    heading,
-    read_header,
-)
-from oddsdb.warehouse.catalog import Inventory, SqlFile, read_inventory
-from oddsdb.warehouse.models.precedence import project_as_built
-from oddsdb.warehouse.models.project import Query
-from oddsdb.warehouse.models.sql_files import listed_files
-from oddsdb.warehouse.models.templates import render
-from oddsdb.warehouse.plugins.blame import in_sql
-from oddsdb.warehouse.reading.connections import not_built
+from oddsdb.delivery.sheets.wall_headers import Header, filled, first_match, heading
 from oddsdb.warehouse.reading.published import Column, Relation
-from oddsdb.warehouse.settings.file import read_settings
 
 # The last column of a plain CSV card, whose first row has to stay its headings.
 _ABOUT = Column("About this card", "VARCHAR", description="The card's title, terms and legend, a line a row.")
+_TABLE_NUMBERS = count()
+
+
+def _stored(connection: DuckDBPyConnection, sql: str) -> str:
+    """A new temporary table of the query's rows. One sheet may be laid out many times, for different games."""
+    table = f"oddsdb_sheet_{next(_TABLE_NUMBERS)}"
+    connection.execute(f"create temp table {table} as {sql}")
+    return f"temp.{table}"
 
 
 @dataclass(frozen=True)
@@ -100,10 +91,9 @@ class WallSheet:
         for_people: bool = False,
     ) -> list[CsvSheet]:
         """The cells of all cards are written out in one query, which takes longer to plan than to run."""
-        table = identifier(f"{self.name} cells")
         written = cells(columns, self.formats, dialect, for_people=for_people)
-        connection.execute(f"create temp table {table} as select oddsdb_card, {written} from ({rows})")
-        ready = f"select * exclude (oddsdb_card) from temp.{table} where oddsdb_card = "
+        table = _stored(connection, f"select oddsdb_card, {written} from ({rows})")
+        ready = f"select * exclude (oddsdb_card) from {table} where oddsdb_card = "
         return [
             CsvSheet(replace(card.relation, columns=columns), self.formats, ready + literal(label))
             for label, card in self.cards.items()
@@ -156,16 +146,22 @@ def _cap_lines(
     return {label: lines(top) for label, top in cards}
 
 
-def _lay_out(
+def _empty_columns(connection: DuckDBPyConnection, table: str, names: tuple[str, ...]) -> set[str]:
+    counts = "".join(f", count({identifier(name)})" for name in names)
+    ((_, *values),) = connection.sql(f"select count(*){counts} from {table}").fetchall()
+    return {name for name, filled_in in zip(names, values, strict=True) if not filled_in}
+
+
+def lay_out(
     connection: DuckDBPyConnection, name: str, header: Header, sql: str, cap: Cap | None
 ) -> WallSheet:
-    table = identifier("temp", name)
-    connection.execute(f"create temp table {identifier(name)} as {sql}")
+    table = _stored(connection, sql)
     found = {column.name: column for column in columns_of(connection, table)}
     for wanted in (
         *header.fields,
         *header.show,
         *header.pays,
+        *header.optional,
         *filter(None, [header.signs, header.best_play]),
     ):
         if wanted not in found:
@@ -174,10 +170,12 @@ def _lay_out(
             )
     if texts := [key for key in header.pays if not is_number(found[key])]:
         raise CheckError(f"The header of {name} has {texts[0]!r} under `pays`. Name a column of numbers.")
+    empty = _empty_columns(connection, table, header.optional)
     # A column that is the same all down a card is said once, above it.
     columns = {
         key: replace(column, name=heading(key))
         for key, column in found.items()
+        if key not in empty
         if key in header.show or key not in (header.split, header.signs, header.best_play, *header.fields)
     }
     if not columns:
@@ -192,7 +190,7 @@ def _lay_out(
     of_cap = _cap_lines(connection, table, split, header, cap) if cap and header.states_cap else {}
 
     cards: dict[str, Card] = {}
-    for label, count, used, *first_row in connection.execute(
+    for label, row_count, used, *first_row in connection.execute(
         f"select {split}, count(*), {signs}{firsts} from {table} group by 1 order by min(rowid)"
     ).fetchall():
         file = "_".join([name, *re.findall(r"[a-z0-9]+", label.lower())])
@@ -203,80 +201,15 @@ def _lay_out(
         terms = tuple(filter(None, (filled(line, values) for line in header.terms))) + of_cap.get(label, ())
         rows = f"(select {headed} from {table} where {split} = {literal(label)})"
         relation = Relation(file, f"{title}. {header.description}", tuple(columns.values()), rows)
-        cards[label] = Card(relation, title, terms, header.legend_for(used), count)
+        cards[label] = Card(relation, title, terms, header.legend_for(used), row_count)
 
     formats = {
         column.name: number_format
         for key, column in columns.items()
         if is_number(column) and (number_format := first_match(header.formats, key))
     }
-    shown = tuple(columns[key] for key in ((*header.show, *marks) if header.show else columns))
+    shown = tuple(
+        columns[key] for key in ((*header.show, *marks) if header.show else columns) if key not in empty
+    )
     labelled = f"select {split} as oddsdb_card, rowid as oddsdb_row, {headed} from {table}"
     return WallSheet(name, header, cards, tuple(columns.values()), shown, formats, labelled)
-
-
-def _gather_from_games(connection: DuckDBPyConnection, covered: list[str]) -> None:
-    """What games say of themselves, as views for the sheets that span all games and may name none.
-
-    A game whose edges are better known than its other figures publishes `house_edge_method` beside `bet_id`.
-    """
-    relations = connection.execute("""
-        select object_name from raw.oddsdb_dictionary join raw.oddsdb_relations using (object_name)
-        where column_name in ('bet_id', 'house_edge_method') group by object_name having count(*) = 2
-    """).fetchall()
-    methods = "".join(
-        f" union all select bet_id::varchar, house_edge_method::varchar from {identifier('main', name)}"
-        for (name,) in relations
-    )
-    connection.execute(f"""
-        create or replace temp view oddsdb_edge_methods as
-        select bet_id, min(method) as house_edge_method
-        from (select '' as bet_id, '' as method where false {methods}) group by bet_id;
-        create or replace temp view oddsdb_covered_games as
-        select unnest([{", ".join(map(literal, covered))}]::varchar[]) as game
-    """)
-
-
-def _users_files(state: Inventory) -> list[SqlFile]:
-    """Their sheets are read from their folders if these are here, so that an edit needs no build."""
-    stored = state.stored.files
-    try:
-        settings = read_settings()
-    except OddsError:
-        return stored
-    return [file for file in stored if file.kind != "sheets" or file.home] + listed_files(
-        "sheets", settings, stored
-    )
-
-
-def wall_sheets(connection: DuckDBPyConnection, names: Collection[str] = ()) -> list[WallSheet]:
-    """The named sheets, or all that the database has the tables and columns for."""
-    state = read_inventory(connection)
-    project = project_as_built(state, _users_files(state))
-    queries = {
-        WALL_PREFIX + name.removeprefix(WALL_PREFIX): project.sheets[name] for name in sorted(project.sheets)
-    }
-    _gather_from_games(connection, [game for query in queries.values() for game in covered_games(query.sql)])
-    cap, sheets, left_out = built_cap(connection), [], []
-
-    def laid_out(name: str, query: Query) -> WallSheet | None:
-        rendered = render(query, project, state.ours.__contains__)
-        if rendered.missing:
-            return None
-        # An unknown column in a user's sheet is a mistake, and `in_sql` names its line.
-        with suppress(*LACKING), in_sql(query.file, query.sql):
-            return _lay_out(connection, name, read_header(name, query.sql), rendered.sql, cap)
-        return None
-
-    for name in names or queries:
-        if name not in queries:
-            raise unknown("wall sheet", name, queries)
-        sheet = laid_out(name, queries[name])
-        if sheet and sheet.cards:
-            sheets.append(sheet)
-        elif names:
-            raise not_built(name)
-        elif not sheet:
-            left_out.append(name)
-    note_left_out("wall sheets", left_out)
-    return sheets

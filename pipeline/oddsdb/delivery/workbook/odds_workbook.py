@@ -1,7 +1,7 @@
 """One xlsx workbook: a contents sheet, the wall sheets, then a worksheet for each relation."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -14,7 +14,7 @@ from oddsdb.delivery.column_types import kind_of
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.seals import WORKBOOK_TITLE
 from oddsdb.delivery.selection import row_count
-from oddsdb.delivery.sheets.csv_folder import settings_by_stage
+from oddsdb.delivery.sheets.front_matter import FrontMatter
 from oddsdb.delivery.sheets.wall_sheets import WallSheet
 from oddsdb.delivery.workbook.cells import (
     LONGEST_TEXT,
@@ -100,14 +100,14 @@ def _write_table(
 
 
 def _write_contents(
-    workbook: Workbook, sheet: Any, entries: list[_Entry], settings: Mapping[str, Any], cap: Cap | None
+    workbook: Workbook, sheet: Any, entries: list[_Entry], front: FrontMatter, cap: Cap | None
 ) -> None:
     sheet.hide_gridlines(2)
     sheet.freeze_panes(2, 0)
     for n, width in enumerate((32, 12, 110)):
         sheet.set_column(n, n, width)
     sheet.set_row(0, 28)
-    write_cell(sheet, 0, 0, WORKBOOK_TITLE, workbook.style(TITLE))
+    write_cell(sheet, 0, 0, front.title, workbook.style(TITLE))
     if cap:
         remark = (
             f"{cap} Cards mark what that cuts, and stake_metrics prices it. Other tables have listed odds."
@@ -130,7 +130,8 @@ def _write_contents(
             sheet, at, 1, entry.rows, workbook.style(PROSE, num_format="#,##0", align="right", indent=1)
         )
         write_cell(sheet, at, 2, shortened(entry.description, 4000), text)
-    write_cell(sheet, len(entries) + 3, 0, "Settings", workbook.style(_SUBTITLE))
+    if settings := front.settings:
+        write_cell(sheet, len(entries) + 3, 0, "Settings", workbook.style(_SUBTITLE))
     for at, stage in enumerate((stage for stage in settings if settings[stage]), len(entries) + 4):
         values = json.dumps(settings[stage], ensure_ascii=False)
         write_cell(sheet, at, 0, stage, text)
@@ -142,6 +143,7 @@ def _write_contents(
 def write_workbook(
     connection: DuckDBPyConnection,
     path: Path,
+    front: FrontMatter,
     walls: Sequence[WallSheet],
     relations: Sequence[Relation],
     left_out: Callable[[Relation, int], str | None],
@@ -161,4 +163,5 @@ def write_workbook(
                 continue
             with naming_failures(relation):
                 entries += _write_table(workbook, connection, relation, count)
-        _write_contents(workbook, contents, entries, settings_by_stage(connection), built_cap(connection))
+        cap = None if front.is_as_paid else built_cap(connection)
+        _write_contents(workbook, contents, entries, front, cap)

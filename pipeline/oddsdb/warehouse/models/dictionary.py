@@ -25,7 +25,7 @@ _TOPICS = {
     "": ("Chances and odds", 3),
     "about": ("This database", 6),
 }
-_AMONG_THE_GAMES = 4
+AMONG_THE_GAMES = 4
 _USERS_TOPIC = ("Your models", 5)
 
 # The types that every BI driver reads.
@@ -123,7 +123,7 @@ def _topic(part: Model | Macro, game_labels: Mapping[str, str]) -> tuple[str, in
     """What `describe` lists it under, and that topic's place."""
     if part.is_users and not part.home:
         return _USERS_TOPIC
-    return _TOPICS.get(part.home, (game_labels.get(part.home, label_of(part.home)), _AMONG_THE_GAMES))
+    return _TOPICS.get(part.home, (game_labels.get(part.home, label_of(part.home)), AMONG_THE_GAMES))
 
 
 def describe_published(catalog: Catalog, project: Project, game_labels: Mapping[str, str]) -> None:
