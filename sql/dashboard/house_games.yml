@@ -7,15 +7,13 @@ text: >-
   The cost of an hour needs a stake and a pace, and includes any extra edge for players' mistakes.
 charts:
   house_edge_by_name:
-    title: House edge of each of your games
+    title: House edge of each of your games, or of its cheapest bet
     kind: bars
     dataset: house_summary
     by: name
-    values:
-      Lowest house edge: min(coalesce(house_edge, lowest_house_edge))
-      Highest house edge: max(coalesce(house_edge, highest_house_edge))
+    values: {House edge: "min(coalesce(house_edge, lowest_house_edge))"}
     format: .2%
-    sort: Highest house edge
+    sort: House edge
     height: 70
   house_cost_per_hour:
     title: What an hour costs a player
@@ -30,7 +28,7 @@ charts:
     title: Each of your games
     kind: table
     dataset: house_summary
-    show: [name, bet_count, stake, rounds_per_hour, return_to_player, house_edge, std_dev, extra_edge, cost_per_hour, method]
+    show: [name, bet_count, house_edge, lowest_house_edge, highest_house_edge, std_dev, stake, rounds_per_hour, cost_per_hour, method]
     sort: house_order
     width: 12
   house_every_bet:

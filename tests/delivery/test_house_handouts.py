@@ -151,7 +151,9 @@ def test_the_workbook_has_a_tab_for_each_game_and_keeps_names_as_text(harbour):
 def test_some_of_the_houses_games_can_be_chosen(harbour, cli):
     Path("out").mkdir()
     Path("out/notes.txt").write_text("Mine")
-    finished = cli("export", "--house", "--game", "MINES", "--game", "rocket", "--out", "out", "--db", harbour)
+    finished = cli(
+        "export", "--house", "--game", "MINES", "--game", "rocket", "--out", "out", "--db", harbour
+    )
     assert [row["Game"] for row in lines("out/all_games.csv")] == ["Rocket", "Gems"]
     assert "also holds notes.txt" in finished.err and "lacks" not in finished.err
     assert cli("export", "--house", "--game", "craps", "--db", harbour).refused("craps", "Rocket")
@@ -161,7 +163,9 @@ def test_some_of_the_houses_games_can_be_chosen(harbour, cli):
 @pytest.mark.slow
 def test_a_users_table_with_the_name_of_one_of_ours_is_not_handed_out(harbour):
     with duckdb.connect(shutil.copy(harbour, "odds.duckdb")) as connection:
-        connection.execute("drop table house_payouts; create table house_payouts as select 'secret' as player")
+        connection.execute(
+            "drop table house_payouts; create table house_payouts as select 'secret' as player"
+        )
     shutil.copy(harbour.with_name("oddsdb.toml"), ".")
     oddsdb.build("house", db="odds.duckdb")
     files = oddsdb.export(house=True, db="odds.duckdb")

@@ -230,7 +230,9 @@ def test_the_houses_tab_joins_the_dashboard_at_a_restart(browser, superset, home
     bundle = oddsdb.dashboard("harbour.zip", db=harbour)
     with started(browser, bundle, shutil.copytree(home, tmp_path / "home")) as (server, _):
         dashboard = OpenDashboard(server)
-        expect(dashboard.page.get_by_role("tab", selected=True)).to_contain_text(HOUSE_TAB.title, timeout=90_000)
+        expect(dashboard.page.get_by_role("tab", selected=True)).to_contain_text(
+            HOUSE_TAB.title, timeout=90_000
+        )
         dashboard.show(HOUSE_TAB)
         for chart in HOUSE_TAB.charts:
             dashboard.check(rows, chart)

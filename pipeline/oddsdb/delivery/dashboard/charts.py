@@ -125,6 +125,7 @@ def _table(chart: TabChart, dataset: Dataset) -> Fields:
         },
         "include_search": "bet_name" in chart.show,
         "show_cell_bars": False,
+        "allow_render_html": False,
     }
 
 
