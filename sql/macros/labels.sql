@@ -43,7 +43,7 @@ create macro raw.percent_range(low, high) as (
     array_to_string(
         list_transform(
             case when printf('%.6f', low) = printf('%.6f', high) then [low] else [low, high] end,
-            lambda ratio: printf(case when ratio != 0 and abs(ratio) < 1e-6 then '%.2g%%' else '%.4f%%' end, 100 * ratio)
+            lambda x: printf(case when x != 0 and abs(x) < 1e-6 then '%.2g%%' else '%.4f%%' end, 100 * x)
         ),
         ' to '
     )

@@ -20,7 +20,8 @@ with exact_edges as (
 select
     games.name as game,
     raw.percent_range(
-        1 - coalesce(games.house_edge, games.highest_house_edge), 1 - coalesce(games.house_edge, games.lowest_house_edge)
+        1 - coalesce(games.house_edge, games.highest_house_edge),
+        1 - coalesce(games.house_edge, games.lowest_house_edge)
     ) as "return",  -- noqa: RF06
     raw.percent_range(
         coalesce(games.house_edge, games.lowest_house_edge), coalesce(games.house_edge, games.highest_house_edge)

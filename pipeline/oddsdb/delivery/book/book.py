@@ -138,7 +138,8 @@ def _module(path: Path, first: str = "") -> str:
 
 
 def _html(connection: duckdb.DuckDBPyConnection, is_house_only: bool) -> bytes:
-    figures, game_labels = house_figures(connection, is_house_only), {}
+    figures = house_figures(connection, is_house_only)
+    game_labels: dict[str, str] = {}
     if not is_house_only:
         of_all_games, game_labels = contents(connection)
         figures += of_all_games

@@ -99,7 +99,7 @@ def _cards(
 ) -> Figure:
     """A widget whose result `cards` has a row for each card. The rows of the first are under `0`, and so on."""
     results: dict[str, QueryResult] = {}
-    cards = []
+    cards: list[dict[str, Any]] = []
     for sheet in sheets:
         for card in sheet.wall.cards.values():
             rows = connection.sql(f"{sheet.wall.for_people(card).select()} limit {most}")
