@@ -147,7 +147,7 @@ def test_the_data_dictionary_is_fresh(full):
 def test_the_glossary_has_no_unused_term(value):
     assert set(load_project().glossary) == set(
         value("select list(column_name) from data_dictionary where column_name is not null")
-    )
+    ).union(*(model.column_types for model in load_project().models.values()))
 
 
 def mentions(text, name):

@@ -54,6 +54,8 @@ class Stage:
     reads_bets: bool = False
     # Whether it is built whenever any bets are.
     comes_with_bets: bool = False
+    # Whether it is built only when it is named, or the settings list it. Once built, it stays like any other.
+    on_request: bool = False
     # Whether it has bets of other games, which those do not list.
     adds_bets: bool = False
     game: Game | None = None

@@ -2,12 +2,15 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 from statistics import mode
 
 from oddsdb.core.words import sentences
 from oddsdb.runtime.paths import StrPath
+from oddsdb.warehouse.models.dictionary import entries_on_request
+from oddsdb.warehouse.models.project import load_project
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.reading.published import Column, Relation, published_relations
 
@@ -62,6 +65,15 @@ def _section(relation: Relation, shared: dict[str, Column]) -> list[str]:
     return [f"\n## {relation.name}\n", relation.description, *named, *_table(with_rows)]
 
 
+def _on_request(built: set[str]) -> Iterator[Relation]:
+    for name, group in groupby(entries_on_request(load_project(), built), lambda entry: entry.object_name):
+        entries = list(group)
+        columns = (
+            Column(str(e.column_name), str(e.data_type), bool(e.is_key), e.description) for e in entries
+        )
+        yield Relation(name, entries[0].object_description, tuple(columns), name, "")
+
+
 def dictionary_page(db: StrPath | None = None) -> str:
     with reading(db) as connection:
         relations = published_relations(connection)
@@ -69,6 +81,7 @@ def dictionary_page(db: StrPath | None = None) -> str:
             select signature, description, example, example_result
             from raw.oddsdb_dictionary where signature is not null order by object_name
         """).fetchall()
+    relations += _on_request({relation.name for relation in relations})
     shared = _shared_columns(relations)
     links = [f"[{relation.name}](#{relation.name})" for relation in relations]
     links += ["[shared columns](#shared-columns)", *(["[macros](#macros)"] if macros else [])]

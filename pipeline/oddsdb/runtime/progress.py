@@ -20,6 +20,9 @@ class Progress:
         """Wraps one piece of work."""
         yield
 
+    def advance(self, share: float) -> None:
+        """This much of the running step is done."""
+
     def note(self, message: str) -> None:
         """Something that the user should know, and that stops nothing."""
 
@@ -41,6 +44,11 @@ def note(message: str, kind: str | None = None) -> None:
     if message not in alike and len(alike) < _MOST_OF_A_KIND:
         alike.add(message)
         progress.note(message)
+
+
+def advance(share: float) -> None:
+    """As `Progress.advance`, for code that is handed no `Progress`."""
+    (_LISTENER.get() or (SILENT, {}))[0].advance(share)
 
 
 @contextmanager

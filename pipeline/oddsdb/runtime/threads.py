@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
+from oddsdb.runtime.progress import advance
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -18,13 +20,22 @@ def cores() -> int:
     )
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Results in the order of the items. An error or Ctrl-C drops the items not yet begun."""
-    pool = ThreadPoolExecutor(cores())
+def in_parallel(
+    work: Callable[[Item], Result], items: Iterable[Item], bar: tuple[float, float] | None = None
+) -> list[Result]:
+    """Results in the order of the items. An error or Ctrl-C drops the items not yet begun.
+
+    With `bar`, the progress bar moves from its first share to its second as the items are done.
+    """
+    pool, items, results = ThreadPoolExecutor(cores()), list(items), []
     try:
-        return list(pool.map(work, items))
+        for result in pool.map(work, items):
+            results.append(result)
+            if bar:
+                advance(bar[0] + (bar[1] - bar[0]) * len(results) / len(items))
     finally:
         pool.shutdown(cancel_futures=True)
+    return results
 
 
 class kept(Generic[Item, Result]):

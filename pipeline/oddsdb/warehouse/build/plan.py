@@ -100,13 +100,17 @@ class BuildPlan:
         )
 
 
-def _named_stages(names: Sequence[str], known: KnownGames) -> set[str]:
-    """All stages if none is named. A game that is absent or left out may be named, and has its note."""
+def _named_stages(names: Sequence[str], known: KnownGames, requested: Sequence[str]) -> set[str]:
+    """If none is named: all but the stages on request that are neither `requested` by the settings nor built.
+
+    A game that is absent or left out may be named, and has its note.
+    """
     excused = {*known.absent, *(stage.name for found in known.withheld for stage in found.stages)}
-    for name in names:
+    for name in (*names, *requested):
         if name not in known.stages and name not in excused:
             raise unknown("stage", name, sorted(known.stages))
-    named = set(names or known.stages) & known.stages.keys()
+    usual = [name for name, stage in known.stages.items() if not stage.on_request or name in known.stored]
+    named = set(names or (*usual, *requested)) & known.stages.keys()
     return named | {HOUSE_GAMES.name} if HOUSE.name in named else named
 
 
@@ -233,7 +237,7 @@ def plan_build(
 ) -> BuildPlan:
     notes = missing_folders(file, old.stored)
     known = known_games(file, old.stored, names or None)
-    named = _named_stages(names, known)
+    named = _named_stages(names, known, file.stages)
 
     require_known(file, known)
     settings = {name: file.settings_of(stage) for name, stage in known.stages.items()}

@@ -119,6 +119,18 @@ def _column_entries(
         yield Entry(model.name, model.kind, model.description, meaning, column, order, data_type, is_key)
 
 
+def entries_on_request(project: Project, built: Collection[str]) -> list[Entry]:
+    """The rows that the dictionary lacks until a stage on request is built. Each says how to get it."""
+    return [
+        entry._replace(
+            object_description=f"On request, by `oddsdb build {model.on_request}`: {model.description}"
+        )
+        for model in project.models.values()
+        if model.on_request and model.schema == "main" and model.name not in built
+        for entry in _column_entries(model, {model.name: model.column_types}, project)
+    ]
+
+
 def _topic(part: Model | Macro, game_labels: Mapping[str, str]) -> tuple[str, int]:
     """What `describe` lists it under, and that topic's place."""
     if part.is_users and not part.home:
@@ -145,6 +157,11 @@ def describe_published(catalog: Catalog, project: Project, game_labels: Mapping[
         for model in models
         for entry in _column_entries(model, columns, project)
     ]
+    for model in models:
+        if model.on_request and list(model.column_types.items()) != list(columns[model.name].items()):
+            raise CheckError(
+                f"The YAML of {model.name} must list its columns and types: {columns[model.name]}."
+            )
     for entry in entries:
         if comments[entry.object_name, entry.column_name] != entry.description:
             column = identifier("main", entry.object_name, str(entry.column_name))

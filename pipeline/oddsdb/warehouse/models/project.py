@@ -61,6 +61,11 @@ class Model(Query):
     featured_only: bool
     # A table whose rows for a game come from that game's bets alone, so that a build renews only changed games.
     by_game: bool
+    # The stage on request that it needs, if any. Its YAML then lists each column and type, for `describe`.
+    on_request: str
+    column_types: dict[str, str]
+    # Too long for a sheet, so that `export` takes it only by name.
+    is_bulk: bool
     # What this model adds to the glossary's definition of a column.
     notes: dict[str, str]
     # The columns `x` and `y` of a user's model in the odds book. False leaves it out.
@@ -172,6 +177,11 @@ def _model(file: SqlFile, entry: Mapping[str, Any], described_in: SqlFile, is_us
         order_by=meta.get("order_by", ", ".join(key) or ("" if is_users else "all")),
         featured_only=meta.get("featured_only", False),
         by_game=not is_users and meta.get("by_game", False),
+        on_request="" if is_users else meta.get("on_request", ""),
+        column_types={
+            c["name"]: c["data_type"].upper() for c in entry.get("columns") or () if "data_type" in c
+        },
+        is_bulk=not is_users and meta.get("bulk", False),
         notes={
             c["name"]: _one_line(c["description"]) for c in entry.get("columns") or () if c.get("description")
         },

@@ -78,17 +78,18 @@ def attach(path: Path) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def not_built(name: str) -> OddsError:
-    return OddsError(f"{name} is not in this database, as its stage is not built. Run `oddsdb build`.")
+def not_built(name: str, on_request: str = "") -> OddsError:
+    command = f"oddsdb build {on_request}".strip()
+    return OddsError(f"{name} is not in this database, as its stage is not built. Run `{command}`.")
 
 
 def not_built_yet(name: str) -> OddsError | None:
-    """The error for a name that a database lacks, if a full build would publish it."""
+    """The error for a name that a database lacks, if a build would publish it."""
     from oddsdb.warehouse.models.project import load_project
 
     project = load_project()
     found = project.models.get(name) or project.macros.get(name)
-    return not_built(name) if found and found.schema == "main" else None
+    return not_built(name, getattr(found, "on_request", "")) if found and found.schema == "main" else None
 
 
 def existing(db: StrPath | None) -> Path:

@@ -13,8 +13,9 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.catalog import CatalogEntry
-from oddsdb.warehouse.models.dictionary import Entry
+from oddsdb.warehouse.models.dictionary import Entry, entries_on_request
 from oddsdb.warehouse.models.display import CONVENTIONS
+from oddsdb.warehouse.models.project import load_project
 from oddsdb.warehouse.reading.connections import not_built_yet, reading
 from oddsdb.warehouse.reading.published import (
     Relations,
@@ -130,6 +131,7 @@ def look_up(name: str, db: StrPath | None) -> Answer:
     wanted = plain_name(name)
     with reading(db) as connection:
         published, relations = dictionary_entries(connection), Relations(connection)
+        published += entries_on_request(load_project(), {entry.object_name for entry in published})
         of_object = _entries_of_object(connection, relations, published, name)
         if entries := of_object or _entries_of_column(published, wanted):
             return Answer(entries)
@@ -156,6 +158,10 @@ def _listing(db: StrPath | None) -> pl.DataFrame:
             select distinct object_name, object_type, object_description, signature, example
             from raw.oddsdb_dictionary order by object_type like '%macro', object_name
         """).fetchall()
+    for entry in entries_on_request(load_project(), topic_of.keys()):
+        if entry.column_order == 1:
+            objects.append((entry.object_name, entry.object_type, entry.object_description, None, None))
+            topic_of[entry.object_name] = "On request"
     columns = ("object_name", "object_type", "object_description", "signature", "example", "topic")
     rows = [(*row, topic_of.get(row[0])) for row in objects]
     order = pl.col("topic").cast(pl.Enum(list(dict.fromkeys(topic_of.values()))))

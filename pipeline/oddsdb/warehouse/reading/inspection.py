@@ -20,7 +20,10 @@ def stages(db: StrPath | None = None) -> pl.DataFrame:
             stored = read_stored(connection)
     known = games_for_reading(stored)
     built = known.stored
-    summaries = {name: stage.summary for name, stage in known.stages.items()}
+    summaries = {
+        name: stage.summary + f". On request: oddsdb build {name}" * stage.on_request
+        for name, stage in known.stages.items()
+    }
     summaries |= {name: built[name].summary for name in sorted(known.absent)}
     rows = [
         (name, name in built, summary, built[name].settings if name in built else None)

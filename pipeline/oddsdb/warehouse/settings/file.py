@@ -15,7 +15,7 @@ from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.game import Settings
 from oddsdb.core.stage import Section, Stage
 from oddsdb.intake.toml_file import plain_keys, read_toml
-from oddsdb.intake.values.typed import parse_number, parse_switch, shown
+from oddsdb.intake.values.typed import parse_number, parse_switch, several, shown
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, listening
@@ -26,6 +26,7 @@ from oddsdb.warehouse.settings.overrides import Overrides, replaced
 LOCAL_FILE = Path("oddsdb.toml")
 PROJECT = "project"
 FOLDER_KINDS = ("games", "models", "sheets")
+_PROJECT_KEYS = (*FOLDER_KINDS, "stages")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class SettingsFile:
     # The lists that [project] gives, by kind. A folder may be missing on this machine.
     folders: Mapping[str, tuple[Path, ...]]
     overrides: Overrides = dataclasses.field(default_factory=dict)
+    # The stages on request that [project] lists.
+    stages: tuple[str, ...] = ()
 
     def present(self, kind: str) -> list[Path]:
         return [folder for folder in self.folders.get(kind, ()) if folder.is_dir()]
@@ -98,7 +101,7 @@ class SettingsFile:
 
 
 def _known_keys(stages: Iterable[Stage]) -> dict[str, list[str]]:
-    known: dict[str, list[str]] = {PROJECT: list(FOLDER_KINDS)}
+    known: dict[str, list[str]] = {PROJECT: list(_PROJECT_KEYS)}
     for stage in stages:
         if stage.section and (keys := _parsers(stage.section)):
             known.setdefault(stage.section.name, []).extend(keys)
@@ -165,10 +168,11 @@ def read_settings(config: StrPath | None = None, overrides: Overrides | None = N
     """Reads `config`, or `oddsdb.toml` in the working folder if there is one."""
     path = user_path(config) if config else LOCAL_FILE
     sections = plain_keys(read_toml(path), str(path)) if config or path.exists() else {}
-    lists = _section(path, PROJECT, sections.get(PROJECT, {}), FOLDER_KINDS)
+    lists = _section(path, PROJECT, sections.get(PROJECT, {}), _PROJECT_KEYS)
     lists |= {key[1]: value for key, value in (overrides or {}).items() if key[0] == PROJECT}
+    stages = tuple(str(name).strip().lower() for name in several(lists.pop("stages", None)))
     folders = {kind: _folders(path, kind, value) for kind, value in lists.items()}
-    return SettingsFile(path, sections, folders, overrides or {})
+    return SettingsFile(path, sections, folders, overrides or {}, stages)
 
 
 def _whole_if_it_is(value: Any) -> Fraction | int:
