@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
-from itertools import combinations_with_replacement
 from math import comb
 
 import numpy as np
@@ -10,36 +9,13 @@ import polars as pl
 
 from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS, hand_name
-from oddsdb.equipment.cards.evaluator import BIT_COUNT, MASKS, RANK_BITS
+from oddsdb.equipment.cards.evaluator import RANK_BITS
 from oddsdb.games.poker.matchup_kernels import add_flush_wins, count_by_ranks
-from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS, MASK_KEYS, RANK_KEYS, tables
+from oddsdb.games.poker.one_suit import kinds_of, suited_boards
+from oddsdb.games.poker.strength_tables import CARD_BITS, COMBO_BITS, tables
 from oddsdb.runtime.threads import cores, in_parallel
 
 _CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)], dtype=np.int16)
-
-
-@cache
-def suited_boards() -> list[tuple[Ints, Ints, Ints]]:
-    """For each choice of up to two off-suit ranks: those, the masks that fill the board, and its rank boards."""
-    found = []
-    for count in range(3):
-        masks = MASKS[5 - count == BIT_COUNT]
-        for ranks in combinations_with_replacement(range(13), count):
-            off_suit = np.array(ranks, dtype=np.int64)
-            keys = MASK_KEYS[masks] + RANK_KEYS[off_suit].sum()
-            found.append((off_suit, masks, np.searchsorted(tables().board_keys, keys)))
-    return found
-
-
-def _kinds(combos: Ints) -> tuple[Ints, Ints]:
-    """The combos' distinct kinds relative to a suit (338 at most), and each combo's kind by suit."""
-    ranks = CARDS[combos] // 4
-    in_suit = CARDS[combos] % 4 == np.arange(4)[:, None, None]
-    pairs = np.broadcast_to(tables().pair_of_combo[combos], in_suit.shape[:2])
-    masks = (RANK_BITS[ranks] * in_suit).sum(axis=2)
-    described = np.dstack([pairs, masks, in_suit.sum(axis=2), np.where(in_suit, -1, ranks)]).reshape(-1, 5)
-    _, first, kind_of = np.unique(pairs << 13 | masks, return_index=True, return_inverse=True)
-    return described[first], kind_of.reshape(4, -1)
 
 
 def _wins_by_ranks(heroes: Ints, villains: Ints, left: Ints) -> Ints:
@@ -106,7 +82,7 @@ def preflop_wins(
     live.flat[list(dead)] = 0
     wins = _wins_by_ranks(mine, theirs, live.sum(axis=1))
 
-    (my_kinds, my_kind_of), (their_kinds, their_kind_of) = _kinds(mine), _kinds(theirs)
+    (my_kinds, my_kind_of), (their_kinds, their_kind_of) = kinds_of(mine), kinds_of(theirs)
     changes: dict[int, Ints] = {}
     for suit in range(4):
         # Suits with the same dead cards share one table, so without dead cards there is one in all.
