@@ -2,10 +2,11 @@ from collections import Counter
 from itertools import combinations
 from math import comb
 
+import numpy as np
 import pytest
 from pytest import approx
 
-from oddsdb.equipment.cards.evaluator import CATEGORIES
+from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, strength
 from support.plain_poker import cards, five_card_value
 
 STRAIGHTS = [{rank % 13 for rank in range(low, low + 5)} for low in range(-1, 9)]
@@ -77,6 +78,28 @@ def test_river_odds_add_up_to_the_seven_card_frequencies(rows, value):
         value("select boards from poker_river_odds where hand = 'AKs' and category = 'royal_flush'")
         == comb(47, 2) + 3
     )
+
+
+def test_turn_odds_add_up_to_the_six_card_frequencies(rows):
+    weighted = """
+        select category, sum(boards::bigint * combos) as n
+        from poker_turn_odds join poker_starting_hands using (hand) group by all"""
+    sixes = rows("from poker_hand_frequencies where cards = 6")
+    assert {r["category"]: r["n"] for r in rows(weighted)} == {
+        r["category"]: comb(6, 2) * r["combinations"] for r in sixes
+    }
+
+
+@pytest.mark.parametrize(
+    ("hand", "combo"), [("AKs", "AhKh"), pytest.param("55", "5s5c", marks=pytest.mark.slow)]
+)
+def test_turn_odds_match_dealing_every_board(rows, hand, combo):
+    hole = cards(combo)
+    hands = np.array([[*hole, *board] for board in combinations(set(range(52)) - set(hole), 4)])
+    counts = np.bincount(strength(hands) >> CATEGORY_SHIFT, minlength=len(CATEGORIES))[::-1]
+    table = rows(f"from poker_turn_odds where hand = '{hand}' order by category_rank")
+    assert [r["boards"] for r in table] == counts.tolist()
+    assert [r["cumulative_probability"] for r in table] == approx(counts.cumsum() / comb(50, 4))
 
 
 def test_flop_textures(row):

@@ -34,6 +34,7 @@ COUNTED = (
     "poker_flop_odds",
     "poker_hand_frequencies",
     "poker_river_odds",
+    "poker_turn_odds",
 )
 
 

@@ -2,7 +2,11 @@ sources:
   - name: flops
     schema: raw
     tables:
-      [{name: poker_flop_events}, {name: poker_river_categories}, {name: poker_flop_shapes}, {name: poker_out_counts}]
+      - name: poker_flop_events
+      - name: poker_turn_categories
+      - name: poker_river_categories
+      - name: poker_flop_shapes
+      - name: poker_out_counts
 
 models:
   - name: poker_flop_odds
@@ -12,6 +16,17 @@ models:
     config:
       materialized: table
       meta: {key: [hand, event], order_by: "hand_order, event_order"}
+
+  - name: poker_turn_odds
+    description: >
+      One row per class of starting hand and category: what it makes by the turn, over all 230,300 boards of four
+      cards, whether or not the hole cards play.
+    config:
+      materialized: table
+      meta: {key: [hand, category], order_by: "hand_order, category_rank"}
+    columns:
+      - name: cumulative_probability
+        description: Here, of this category or a better one.
 
   - name: poker_river_odds
     description: >

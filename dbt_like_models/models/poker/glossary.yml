@@ -68,7 +68,7 @@ event: >
 is_made_category: Whether the event is one of the ten categories, which sum to 1.
 event_order: The event's place, categories first. For sorting only.
 flops: How many of the equally likely flops this row stands for.
-boards: How many of the equally likely five-card boards this row stands for.
+boards: How many of the equally likely boards this row stands for. A board has five cards, or four on the turn.
 flop: Three cards, highest first, that stand for every flop differing from them by a swap of suits.
 suit_pattern: "The flop's suits: rainbow (three), two_tone (two) or monotone (one)."
 pairing: "The flop's ranks: unpaired, paired (exactly a pair) or trips."
@@ -97,6 +97,8 @@ hero_dominates: >
   Whether the hero holds a higher pair against a pair, a pair of one of the villain's ranks, or (both unpaired)
   one shared rank with the higher other card.
 hero_is_dominated: Whether the villain dominates the hero, in the sense of hero_dominates.
+opponents: How many other players are all-in, each with a random hand.
+standard_error: The standard error of the row's simulated figure, in that figure's units. NULL where it is exact.
 equity_vs_random: The equity all-in against one random hand. NULL until the matchups stage is built.
 win_share_vs_random: The share of those showdowns won alone. NULL until the matchups stage is built.
 tie_share_vs_random: The share of those showdowns that split the pot. NULL until the matchups stage is built.
@@ -128,7 +130,7 @@ _display:
       bet_to_pot, protection_bet_to_pot, bluff_break_even, caller_price, minimum_defence, "*_range", "rule_of_*",
       "*kelly_fraction", player_advantage,
     ]
-    "0.0000%": ["*_vs_random", suited_bonus, "*kelly_growth"]
+    "0.0000%": ["*_vs_random", standard_error, suited_bonus, "*kelly_growth"]
     "#,##0.00##": ["*_bb", "*_bb_100", "*_pots", "*_bets", bankroll_buy_ins, net_odds, pot_odds]
   summable: [combos, combo_pairs, flops, boards, wins, ties, losses]
   sorted_by:

@@ -51,12 +51,19 @@ def _matchups(inputs: Inputs) -> Iterator[Table]:
 
 
 def _flops(inputs: Inputs) -> Iterator[Table]:
-    from oddsdb.games.poker.flops import flop_events, river_categories, textures
+    from oddsdb.games.poker.flops import flop_events, made_categories, textures
 
     yield Table("poker_flop_events", list(flop_events()))
-    yield Table("poker_river_categories", list(river_categories()))
+    yield Table("poker_turn_categories", list(made_categories(board_cards=4)))
+    yield Table("poker_river_categories", list(made_categories(board_cards=5)))
     yield Table("poker_flop_shapes", list(textures()))
     yield Table("poker_out_counts", [{"outs": outs} for outs in range(1, 22)])
+
+
+def _multiway(inputs: Inputs) -> Iterator[Table]:
+    from oddsdb.games.poker.multiway.equities import equity_rows
+
+    yield Table("poker_multiway_shares", list(equity_rows()))
 
 
 def _numbers(text: str) -> list[Fraction]:
@@ -105,7 +112,8 @@ GAME = Game(
 )
 STAGES = (
     Stage("matchups", "Poker: every heads-up matchup, and ranges", _matchups, needs=("poker",)),
-    Stage("flops", "Poker: flops, rivers and outs", _flops, needs=("poker",)),
+    Stage("flops", "Poker: flops, turns, rivers and outs", _flops, needs=("poker",)),
+    Stage("multiway", "Poker: equity against up to eight random hands", _multiway, needs=("poker",)),
     Stage("decisions", "Poker: prices, bankrolls and solved games", _decisions),
     Stage("push_fold", "Poker: heads-up push or fold, at equilibrium", _push_fold, needs=("matchups",)),
 )

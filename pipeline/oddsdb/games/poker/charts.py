@@ -9,7 +9,8 @@ from oddsdb.core.charts import Chart, Page, Selector
 from oddsdb.equipment.cards.deck import RANKS
 from oddsdb.equipment.charts.style import BLUE, GREEN, INK, PALE, in_words, log_axis, tip
 
-POKER = Page(40, "Poker", "Counted over every possible deal.")
+POKER = Page(40, "Poker", "Counted over every possible deal, unless a chart says that it is simulated.")
+_BEHIND_TO_AHEAD = ["#e08a45", "#f6f6f4", "#174b80"]
 
 
 def _hand_grid(
@@ -62,11 +63,25 @@ def _starting_hands(base: alt.Chart) -> Any:
 
 
 def _equities(base: alt.Chart) -> Any:
-    shades = alt.Scale(
-        domain=[0.1, 0.5, 0.9], range=["#e08a45", "#f6f6f4", "#174b80"], clamp=True, interpolate="lab"
-    )
+    shades = alt.Scale(domain=[0.1, 0.5, 0.9], range=_BEHIND_TO_AHEAD, clamp=True, interpolate="lab")
     color = alt.Color("equity:Q", scale=shades).legend(format="%", gradientLength=220)
     return _hand_grid(base, "equity", color, 0.72, [tip("hand", "Hand"), tip("equity", "Equity", ".2%")])
+
+
+def _multiway(base: alt.Chart) -> Any:
+    shades = alt.Scale(domain=[0.4, 1, 2], range=_BEHIND_TO_AHEAD, clamp=True, interpolate="lab")
+    color = alt.Color("even_shares:Q", scale=shades).legend(
+        values=[0.5, 1, 1.5, 2],
+        labelExpr="datum.value == 1 ? 'Even' : '×' + datum.value + (datum.value == 2 ? '+' : '')",
+        gradientLength=220,
+    )
+    tips = [
+        tip("hand", "Hand"),
+        tip("equity", "Equity", ".2%"),
+        tip("even_shares", "Times an even share", ".2f"),
+        tip("accuracy", "Method"),
+    ]
+    return _hand_grid(base, "even_shares", color, 1.55, tips)
 
 
 def _range(colour: str, base: alt.Chart) -> Any:
@@ -142,6 +157,22 @@ CHARTS = (
         """,
         _equities,
         (Selector("opponent", "Against"),),
+        height=None,
+    ),
+    Chart(
+        POKER,
+        "Equity by number of opponents",
+        "All-in against that many random hands: blue gets more than an even share of the pot, orange less. "
+        "From four opponents on it is simulated.",
+        """
+        select
+            opponents, hand, round(equity, 6) as equity, round(equity * (opponents + 1), 4) as even_shares,
+            if(method = 'exact', 'Exact', printf('Simulated, standard error %.3f%%', 100 * standard_error)) as accuracy
+        from poker_multiway_equity
+        order by opponents, hand_order
+        """,
+        _multiway,
+        (Selector("opponents", "Opponents", 3, is_slider=True),),
         height=None,
     ),
     _push_or_fold(

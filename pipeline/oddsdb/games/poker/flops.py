@@ -1,4 +1,4 @@
-"""What each class of starting hand flops and makes by the river, and the distinct flops."""
+"""What each class of starting hand flops and makes by the turn and the river, and the distinct flops."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -66,8 +66,8 @@ def flop_events() -> Iterator[dict[str, Any]]:
             }
 
 
-def river_categories() -> Iterator[dict[str, Any]]:
-    counts = in_parallel(lambda combo: count_categories(7, combo), _ONE_OF_EACH.values())
+def made_categories(board_cards: int) -> Iterator[dict[str, Any]]:
+    counts = in_parallel(lambda combo: count_categories(2 + board_cards, combo), _ONE_OF_EACH.values())
     for hand, by_category in zip(_ONE_OF_EACH, counts, strict=True):
         for number, (category, boards) in enumerate(by_category.items()):
             yield {"hand": hand, "category": category, "category_rank": 10 - number, "boards": boards}

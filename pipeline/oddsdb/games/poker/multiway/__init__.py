@@ -1,0 +1,1 @@
+"""Each class of starting hand, all-in against several random hands."""
