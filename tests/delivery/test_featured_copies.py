@@ -177,3 +177,21 @@ def test_tables_without_keys_are_refilled_under_logical_replication():
             assert server.publish(db) == {"a": 1, "b": 1, "nulls": 1}
         assert [primary_key(server, name) for name in ("a", "b", "nulls")] == [["id"], ["id"], []]
         assert server("select indexname from pg_indexes where tablename = 'a'") == [("a_pkey",)]
+
+
+@pytest.mark.parametrize("options", [[], ["--all"], ["--featured"]])
+def test_a_bulk_model_is_exported_only_by_name(cli, small, project, options):
+    bulk, described = "poker_hand_frequencies", project / "dbt_like_models/models/poker/poker.yml"
+    text = described.read_text("utf-8")
+    described.write_text(
+        text.replace("key: [cards, category]", "bulk: true, key: [cards, category]"), "utf-8"
+    )
+    export, sheet = (
+        ("export", "--to", "parquet", "--out", "sheets", *options),
+        Path("sheets", f"{bulk}.parquet"),
+    )
+    assert f"Left out as bulk tables: {bulk}. Name one" in cli(*export).err
+    assert Path("sheets", "poker_starting_hands.parquet").exists()
+    assert not sheet.exists()
+    assert "bulk" not in cli(*export, bulk).err
+    assert sheet.exists()

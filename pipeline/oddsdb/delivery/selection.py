@@ -9,6 +9,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.delivery.copy_descriptions import is_dictionary
 from oddsdb.delivery.game_choice import EVERY_ROW, NO_ROW, GameChoice
 from oddsdb.runtime.progress import note
+from oddsdb.warehouse.models.project import load_project
 from oddsdb.warehouse.reading.published import Relation, naming_failures
 
 BETS = "bets"
@@ -129,6 +130,19 @@ def note_incomplete_joins(
         )
 
 
+def _note_bulk(names: Sequence[str]) -> None:
+    if names:
+        note(f"Left out as bulk tables: {', '.join(names)}. Name one to take it.")
+
+
+def without_bulk_models(relations: Sequence[Relation]) -> list[Relation]:
+    """Leaves out those of our models that are too long for a sheet, whichever bets are taken."""
+    too_long = {model.name for model in load_project().models.values() if model.is_bulk}
+    bulk = [relation.name for relation in relations if relation.name in too_long and not relation.is_users]
+    _note_bulk(bulk)
+    return [relation for relation in relations if relation.name not in bulk]
+
+
 def narrowed(
     connection: DuckDBPyConnection, relations: Sequence[Relation], selection: Selection
 ) -> list[Relation]:
@@ -138,8 +152,7 @@ def narrowed(
     _list_featured(connection)
     cut = [_cut_to_featured(connection, relation) for relation in relations]
     bulk = [] if selection.names else [relation.name for relation in cut if _is_bulk(connection, relation)]
-    if bulk:
-        note(f"Left out as bulk tables: {', '.join(bulk)}. Name one to take it.")
+    _note_bulk(bulk)
     if empty := [each.name for each in cut if each.featured_only and not _has_rows(connection, each)]:
         note(f"Empty, for want of a featured bet: {', '.join(empty)}. --all takes every row.")
     return [relation for relation in cut if relation.name not in bulk]

@@ -25,7 +25,13 @@ from oddsdb.delivery.file_names import (
 )
 from oddsdb.delivery.files import reserve, reserve_file, writing_into
 from oddsdb.delivery.game_choice import GameChoice, choose_games, choose_house_games
-from oddsdb.delivery.selection import Selection, narrowed, note_incomplete_joins, of_games
+from oddsdb.delivery.selection import (
+    Selection,
+    narrowed,
+    note_incomplete_joins,
+    of_games,
+    without_bulk_models,
+)
 from oddsdb.delivery.sheets import front_matter
 from oddsdb.delivery.sheets.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
 from oddsdb.delivery.sheets.csv_folder import (
@@ -159,6 +165,8 @@ def _chosen(
                 "None of these sheets has a row of the chosen games. Leave out the names, to get all that have one."
             )
     relations = narrowed(connection, relations, selection)
+    if not selection.names:
+        relations = without_bulk_models(relations)
     if selection.featured or selection.exclude or choice:
         relations = described_as_copy(connection, relations)
 
@@ -252,7 +260,7 @@ def export(
 ) -> list[Path]:
     """Writes all that is published, the named relations and wall sheets, or a query into the folder `out`.
 
-    A table or view that you made by hand is written only if you name it.
+    A table or view that you made by hand is written only if you name it, and so is `poker_three_way_matchups`.
     `featured` cuts every relation to featured bets, and leaves out bulk tables.
     `name` names the file of a query. `tidy` writes a folder for people: an index, the workbook and sorted CSV.
     `game` keeps the rows of one or more games, by our names or the house's. `house` writes only the house's games,

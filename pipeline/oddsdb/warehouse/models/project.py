@@ -224,7 +224,8 @@ def _yaml_test(model: str, column: str, test: str | dict[str, Any]) -> tuple[str
 
 def _model_tests(model: Model, entry: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """The name and SQL of its key's check, and of the tests in its YAML. Each selects offending rows."""
-    if model.key:
+    # Grouping a bulk model by its key would slow every build, so it has a cheaper check of its own.
+    if model.key and not model.is_bulk:
         # Where a relation spans all games, its million other rows come from checked ones by the same SQL.
         rows = (
             f"(from {{{{ ref('{model.name}') }}}} where {'is_featured' if model.featured_only else 'true'})"
