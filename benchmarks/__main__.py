@@ -13,6 +13,7 @@ GROUPS = (
     "audit",
     "lookup_table",
     "builds",
+    "three_way",
     "queries",
     "deliveries",
     "publish",

@@ -88,6 +88,8 @@ hero_combo: The two cards of the player whose results the row gives, such as Ah9
 villain_combo: The opponent's two cards.
 hero: The class of starting hand of the player whose results the row gives, such as A9o.
 villain: The opponent's class of starting hand.
+second_villain: The other opponent's class of starting hand. Swapping the two opponents changes no figure.
+showdowns: In how many ways the hands and the board can be dealt. All are equally likely.
 combo_pairs: In how many ways the two classes can be dealt together.
 wins: The showdowns that the hero wins alone.
 ties: The showdowns in which the hero splits the pot.
@@ -132,7 +134,7 @@ _display:
     ]
     "0.0000%": ["*_vs_random", standard_error, suited_bonus, "*kelly_growth"]
     "#,##0.00##": ["*_bb", "*_bb_100", "*_pots", "*_bets", bankroll_buy_ins, net_odds, pot_odds]
-  summable: [combos, combo_pairs, flops, boards, wins, ties, losses]
+  summable: [combos, combo_pairs, flops, boards, showdowns, wins, ties, losses]
   sorted_by:
     category: category_rank
     high_rank: hand_order

@@ -50,6 +50,12 @@ def _matchups(inputs: Inputs) -> Iterator[Table]:
     )
 
 
+def _three_way(inputs: Inputs) -> Iterator[Table]:
+    from oddsdb.games.poker.three_way import three_way_rows
+
+    return (Table("poker_three_way_showdowns", rows) for rows in three_way_rows())
+
+
 def _flops(inputs: Inputs) -> Iterator[Table]:
     from oddsdb.games.poker.flops import flop_events, made_categories, textures
 
@@ -114,6 +120,7 @@ STAGES = (
     Stage("matchups", "Poker: every heads-up matchup, and ranges", _matchups, needs=("poker",)),
     Stage("flops", "Poker: flops, turns, rivers and outs", _flops, needs=("poker",)),
     Stage("multiway", "Poker: equity against up to eight random hands", _multiway, needs=("poker",)),
+    Stage("three_way", "Poker: every three starting hands all-in", _three_way, on_request=True),
     Stage("decisions", "Poker: prices, bankrolls and solved games", _decisions),
     Stage("push_fold", "Poker: heads-up push or fold, at equilibrium", _push_fold, needs=("matchups",)),
 )
