@@ -1,62 +1,88 @@
-"""Counts every hand of five to seven cards by category, without dealing them one by one.
+"""Counts hands of five to seven cards by category, without dealing them one by one.
 
-Only one suit can hold five of seven cards. So the flushes are counted by the ranks in that suit, and all
-other hands by their multiset of ranks, weighted by its suitings that make no flush.
+The count goes by ranks alone first. Only one suit can hold five of seven cards, so it is then corrected one suit at a
+time: each hand with a flush leaves the category of its ranks for that of its flush.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsdb.core.arrays import Ints
-from oddsdb.equipment.cards.deck import DECK
 from oddsdb.equipment.cards.evaluator import (
-    BIT_COUNT,
     CATEGORIES,
     CATEGORY_SHIFT,
-    FLUSH_STRENGTH,
-    MASKS,
+    FULL_DECK,
     RANK_BITS,
+    Deck,
     rank_multisets,
     rank_strength,
 )
 
-_CHOOSE = np.array([[comb(n, k) for k in range(9)] for n in range(5)])
+_CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)], dtype=np.int8)
 
 
-def count_categories(cards: int, held: Sequence[int] = ()) -> dict[str, int]:
-    """How many hands of `cards` cards fall in each category, among those that contain the `held` cards."""
-    drawn = rank_multisets(cards - len(held))
-    held_counts = np.bincount(np.array(held, dtype=int) // 4, minlength=13)
-    drawn = drawn[(drawn + held_counts <= 4).all(axis=1)]
-    without_flush = _CHOOSE[4 - held_counts, drawn].prod(axis=1)
-
-    totals = np.zeros(len(CATEGORIES), dtype=np.int64)
-    for suit in range(4):
-        held_mask = sum(1 << card // 4 for card in held if card % 4 == suit)
-        suited = int(BIT_COUNT[held_mask])
-        without_flush -= _suitings(drawn, held_counts, held_mask)[:, 5 - suited :].sum(axis=1)
-
-        masks = MASKS[(MASKS & held_mask == held_mask) & (BIT_COUNT >= 5)]
-        others_left = len(DECK) - 13 - (len(held) - suited)
-        others_drawn = cards - (len(held) - suited) - BIT_COUNT[masks]
-        ways = np.array([0, *(comb(others_left, n) for n in range(cards))])[others_drawn.clip(-1) + 1]
-        np.add.at(totals, FLUSH_STRENGTH[masks] >> CATEGORY_SHIFT, ways)
-
-    np.add.at(totals, rank_strength(drawn + held_counts) >> CATEGORY_SHIFT, without_flush)
-    return dict(zip(CATEGORIES, totals.tolist(), strict=True))
-
-
-def _suitings(drawn: Ints, held_counts: Ints, held_mask: int) -> Ints:
-    """For each multiset, its suitings by how many of the drawn cards are of one given suit."""
-    ways = np.zeros((len(drawn), 8), dtype=np.int64)
-    ways[:, 0] = 1
-    for rank in range(13):
-        available = not held_mask & RANK_BITS[rank]
-        other_suits = _CHOOSE[4 - held_counts[rank] - available]
-        count = drawn[:, rank]
-        with_suit = (other_suits[count - 1] * (count > 0) * available)[:, None] * ways[:, :-1]
-        ways *= other_suits[count][:, None]
-        ways[:, 1:] += with_suit
+def _suitings(drawn: Ints, left: Ints) -> Ints:
+    """The ways to draw so many cards of each rank from those left; none if a count is negative."""
+    ways: Ints = (_CHOOSE[left, drawn.clip(0)] * (drawn >= 0)).prod(axis=-1, dtype=np.int64)
     return ways
+
+
+def _by_ranks(cards: int, held: Ints, left: Ints, deck: Deck) -> Ints:
+    """One hand's counts as if flushes did not exist. `held` and `left` count cards by rank."""
+    drawn = rank_multisets(cards - int(held.sum()), deck)
+    ways = _suitings(drawn, left)
+    totals = np.zeros(len(CATEGORIES), dtype=np.int64)
+    np.add.at(totals, rank_strength(drawn[ways > 0] + held, deck) >> CATEGORY_SHIFT, ways[ways > 0])
+    return totals
+
+
+@cache
+def _flushes(in_suit: int, outside: int, deck: Deck) -> tuple[Ints, Ints, NDArray[np.int8]]:
+    """The masks of a flush, the rank counts of the cards outside its suit, and `moves[mask, counts, category]`.
+
+    That is 1 for the category of the flush, and -1 for the one that the ranks alone would have.
+    """
+    masks, off_suit = deck.masks(in_suit), rank_multisets(outside, deck)
+    counts = (masks[:, None, None] & RANK_BITS > 0) + off_suit.astype(np.int8)
+    only = np.eye(len(CATEGORIES), dtype=np.int8)
+    gained = only[deck.flush_strength[masks, None] >> CATEGORY_SHIFT]
+    return masks, off_suit, gained - only[rank_strength(counts, deck) >> CATEGORY_SHIFT]
+
+
+def _flush_changes(cards: int, held: Ints, live: Ints, suit: int, deck: Deck) -> Ints:
+    """What one suit's flushes change, for each hand. `held[hand, rank, suit]` and `live[rank, suit]` are 0 or 1."""
+    held_masks, mask_of = np.unique(held[:, :, suit] @ RANK_BITS, return_inverse=True)
+    dead_mask = (1 - live[:, suit]) @ RANK_BITS
+    held_outside = np.delete(held, suit, axis=2).sum(axis=2)[:, None]
+    left_outside = np.delete(live, suit, axis=1).sum(axis=1) - held_outside
+    changes = np.zeros((len(held), len(CATEGORIES)), dtype=np.int64)
+    for in_suit in range(5, cards + 1):
+        masks, off_suit, moves = _flushes(in_suit, cards - in_suit, deck)
+        # A flush is possible if it has the hand's cards of the suit, and none of the dead ones.
+        moved = np.array([moves[masks & (mask | dead_mask) == mask].sum(axis=0) for mask in held_masks])
+        ways = _suitings(off_suit - held_outside, left_outside)
+        changes += (ways[:, :, None] * moved[mask_of]).sum(axis=1)
+    return changes
+
+
+def categories_by_hand(cards: int, hands: Ints, dead: Sequence[int] = (), deck: Deck = FULL_DECK) -> Ints:
+    """`[hand, category]`: the ways to fill a row of `hands` up to `cards` cards, in the order of `deck.categories`."""
+    held = (hands[:, :, None] == np.arange(52)).sum(axis=1).reshape(-1, 13, 4)
+    live = np.ones((13, 4), dtype=np.int64)
+    live.flat[[*dead, *deck.missing]] = 0
+    rank_counts, ranks_of = np.unique(held.sum(axis=2), axis=0, return_inverse=True)
+    by_ranks = np.array([_by_ranks(cards, each, live.sum(axis=1) - each, deck) for each in rank_counts])
+    totals: Ints = by_ranks[ranks_of.ravel()]
+    for suit in range(4):
+        totals += _flush_changes(cards, held, live, suit, deck)
+    return totals
+
+
+def count_categories(cards: int, held: Sequence[int] = (), deck: Deck = FULL_DECK) -> dict[str, int]:
+    """How many hands of `cards` cards with the `held` ones fall in each category, from the weakest up."""
+    (totals,) = categories_by_hand(cards, np.array([held], dtype=np.int64), deck=deck).tolist()
+    return dict(zip(deck.categories, totals, strict=True))

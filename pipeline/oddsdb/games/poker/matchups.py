@@ -9,17 +9,17 @@ import polars as pl
 
 from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS, hand_name
-from oddsdb.equipment.cards.evaluator import RANK_BITS
+from oddsdb.equipment.cards.evaluator import FULL_DECK, RANK_BITS, Deck
 from oddsdb.games.poker.matchup_kernels import add_flush_wins, count_by_ranks
 from oddsdb.games.poker.one_suit import kinds_of, suited_boards
-from oddsdb.games.poker.strength_tables import CARD_BITS, COMBO_BITS, tables
+from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS, tables
 from oddsdb.runtime.threads import cores, in_parallel
 
 _CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)], dtype=np.int16)
 
 
-def _wins_by_ranks(heroes: Ints, villains: Ints, left: Ints) -> Ints:
-    lookup = tables()
+def _wins_by_ranks(heroes: Ints, villains: Ints, left: Ints, deck: Deck) -> Ints:
+    lookup = tables(deck)
     mine, theirs = lookup.pair_of_combo[heroes], lookup.pair_of_combo[villains]
     free = (left[:, None] - np.arange(5)).clip(0)
     ways = np.ascontiguousarray(_CHOOSE[free[:, :, None], lookup.boards.T[:, None, :]])
@@ -31,9 +31,9 @@ def _wins_by_ranks(heroes: Ints, villains: Ints, left: Ints) -> Ints:
     return wins.take(mine, axis=0).take(theirs, axis=1)
 
 
-def _flush_wins(heroes: Ints, villains: Ints, dead_mask: int, left: Ints) -> Ints:
+def _flush_wins(heroes: Ints, villains: Ints, dead_mask: int, left: Ints, deck: Deck) -> Ints:
     """By kinds: what one suit's flushes change. `left` counts the cards of each rank outside that suit."""
-    lookup, boards = tables(), suited_boards()
+    lookup, boards = tables(deck), suited_boards(deck)
 
     def share(first: int) -> Ints:
         change = np.zeros((len(heroes), len(villains)), dtype=np.int64)
@@ -56,8 +56,8 @@ def _flush_wins(heroes: Ints, villains: Ints, dead_mask: int, left: Ints) -> Int
     return total
 
 
-def board_count(dead: Collection[int] = ()) -> int:
-    return comb(48 - len(dead), 5)
+def board_count(dead: Collection[int] = (), deck: Deck = FULL_DECK) -> int:
+    return comb(48 - len({*dead, *deck.missing}), 5)
 
 
 def can_meet(
@@ -71,16 +71,19 @@ def can_meet(
 
 
 def preflop_wins(
-    heroes: Sequence[int] | Ints, villains: Sequence[int] | Ints, dead: Collection[int] = ()
+    heroes: Sequence[int] | Ints,
+    villains: Sequence[int] | Ints,
+    dead: Collection[int] = (),
+    deck: Deck = FULL_DECK,
 ) -> Ints:
     """On how many boards each hero combo (rows) beats each villain combo (columns); 0 where they cannot meet.
 
     Swap the two for the losses. The rest of `board_count` are ties. The work grows with the combos asked for.
     """
-    mine, theirs = np.asarray(heroes), np.asarray(villains)
+    mine, theirs, gone = np.asarray(heroes), np.asarray(villains), {*dead, *deck.missing}
     live = np.ones((13, 4), dtype=np.int64)
-    live.flat[list(dead)] = 0
-    wins = _wins_by_ranks(mine, theirs, live.sum(axis=1))
+    live.flat[list(gone)] = 0
+    wins = _wins_by_ranks(mine, theirs, live.sum(axis=1), deck)
 
     (my_kinds, my_kind_of), (their_kinds, their_kind_of) = kinds_of(mine), kinds_of(theirs)
     changes: dict[int, Ints] = {}
@@ -89,17 +92,21 @@ def preflop_wins(
         dead_mask = int(RANK_BITS @ (1 - live[:, suit]))
         if dead_mask not in changes:
             changes[dead_mask] = _flush_wins(
-                my_kinds, their_kinds, dead_mask, live.sum(axis=1) - live[:, suit]
+                my_kinds, their_kinds, dead_mask, live.sum(axis=1) - live[:, suit], deck
             )
         wins += changes[dead_mask].take(their_kind_of[suit], axis=1).take(my_kind_of[suit], axis=0)
-    return wins * can_meet(mine, theirs, dead)
+    return wins * can_meet(mine, theirs, gone)
+
+
+def combos_of(deck: Deck) -> Ints:
+    """As indices into COMBOS."""
+    return np.flatnonzero(CARDS[:, 1] >= len(deck.missing))
 
 
 @cache
-def all_wins() -> Ints:
-    """`preflop_wins` of every combo against every other. Its transpose holds the losses."""
-    everyone = np.arange(len(COMBOS))
-    return preflop_wins(everyone, everyone)
+def all_wins(deck: Deck = FULL_DECK) -> Ints:
+    """`preflop_wins` of each of `combos_of` the deck against every other. Its transpose holds the losses."""
+    return preflop_wins(combos_of(deck), combos_of(deck), deck=deck)
 
 
 def matchup_rows() -> pl.DataFrame:
@@ -111,8 +118,8 @@ def matchup_rows() -> pl.DataFrame:
     return frame.with_columns(ties=board_count() - pl.col("wins") - pl.col("losses"))
 
 
-def hand_ranking() -> list[str]:
-    """The 169 classes by equity against a random hand, which orders them as wins less losses does."""
-    wins = all_wins()
-    lead = dict(zip(map(hand_name, COMBOS), (wins.sum(axis=1) - wins.sum(axis=0)).tolist(), strict=True))
+def hand_ranking(deck: Deck = FULL_DECK) -> list[str]:
+    """The deck's classes by equity against a random hand, which orders them as wins less losses does."""
+    wins, hands = all_wins(deck), (hand_name(COMBOS[index]) for index in combos_of(deck))
+    lead = dict(zip(hands, (wins.sum(axis=1) - wins.sum(axis=0)).tolist(), strict=True))
     return sorted(lead, key=lambda hand: -lead[hand])

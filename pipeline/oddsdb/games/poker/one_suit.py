@@ -9,20 +9,20 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from oddsdb.core.arrays import Ints
-from oddsdb.equipment.cards.evaluator import BIT_COUNT, MASKS, RANK_BITS
+from oddsdb.equipment.cards.evaluator import FULL_DECK, RANK_BITS, Deck
 from oddsdb.games.poker.strength_tables import CARDS, MASK_KEYS, RANK_KEYS, tables
 
 
 @cache
-def suited_boards() -> list[tuple[Ints, Ints, Ints]]:
+def suited_boards(deck: Deck = FULL_DECK) -> list[tuple[Ints, Ints, Ints]]:
     """For each choice of up to two off-suit ranks: those, the masks that fill the board, and its rank boards."""
     found = []
     for count in range(3):
-        masks = MASKS[5 - count == BIT_COUNT]
-        for ranks in combinations_with_replacement(range(13), count):
+        masks = deck.masks(5 - count)
+        for ranks in combinations_with_replacement(range(deck.lowest, 13), count):
             off_suit = np.array(ranks, dtype=np.int64)
             keys = MASK_KEYS[masks] + RANK_KEYS[off_suit].sum()
-            found.append((off_suit, masks, np.searchsorted(tables().board_keys, keys)))
+            found.append((off_suit, masks, np.searchsorted(tables(deck).board_keys, keys)))
     return found
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from oddsdb.core.arrays import Doubles, Ints, Random
 from oddsdb.core.errors import OddsError
+from oddsdb.equipment.cards.evaluator import FULL_DECK, Deck
 from oddsdb.games.poker.matchups import board_count, can_meet, preflop_wins
 from oddsdb.games.poker.showdown_kernels import sweep, tally
 from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS, Shorts, subsets, tables
@@ -29,24 +30,35 @@ NO_DEAL = "These ranges cannot be dealt together: they need the same cards."
 
 @dataclass(frozen=True)
 class Spot:
-    """Each range is its combos (indices into COMBOS) and their weights, without those that hold a known card."""
+    """Each range is its combos (indices into COMBOS) and their weights, without those that hold a known card.
+
+    The cards that the deck lacks are among the dead ones.
+    """
 
     combos: tuple[Ints, ...]
     weights: tuple[Doubles, ...]
     board: tuple[int, ...]
     dead: tuple[int, ...]
+    deck: Deck
 
     @classmethod
-    def of(cls, ranges: Sequence[Mapping[int, float]], board: Sequence[int], dead: Sequence[int]) -> "Spot":
+    def of(
+        cls,
+        ranges: Sequence[Mapping[int, float]],
+        board: Sequence[int],
+        dead: Sequence[int],
+        deck: Deck = FULL_DECK,
+    ) -> "Spot":
         known = CARD_BITS[[*board, *dead]].sum()
         live = [
             {n: weight for n, weight in weights.items() if not COMBO_BITS[n] & known} for weights in ranges
         ]
         for player, weights in enumerate(live, 1):
             if not weights:
-                raise OddsError(f"Every hand of player {player} holds a card that is on the board or dead.")
+                whose = f"player {player}" if len(live) > 1 else "the range"
+                raise OddsError(f"Every hand of {whose} holds a card that is on the board or dead.")
         combos, shares = zip(*((np.array(list(w)), np.array(list(w.values()))) for w in live), strict=True)
-        return cls(combos, shares, tuple(board), tuple(dead))
+        return cls(combos, shares, tuple(board), (*dead, *deck.missing), deck)
 
     @property
     def known(self) -> int:
@@ -72,12 +84,13 @@ def _over_boards(spot: Spot, hands: Ints, taken: int, work: Callable[[Shorts], T
     boards = subsets(CARD_BITS[CARD_BITS & (spot.known | taken) == 0], 5 - len(spot.board))
     boards |= CARD_BITS[list(spot.board)].sum()
 
+    lookup = tables(spot.deck)
+
     def piece(bits: Ints) -> T:
-        strengths = tables().strength(hands, tables().read(bits[:, None]))
+        strengths = lookup.strength(hands, lookup.read(bits[:, None]))
         strengths[bits[:, None] & COMBO_BITS[hands] != 0] = -1
         return work(strengths)
 
-    tables()
     return in_parallel(
         piece, np.array_split(boards, min(len(boards), 2 + len(boards) * len(hands) // 100_000))
     )
@@ -97,8 +110,10 @@ def _heads_up(spot: Spot) -> Showdowns:
         wins, losses = np.sum(_over_boards(spot, hands, 0, lambda s: sweep(s, CARDS[hands], *spread)), axis=0)
         total = deals * spot.runouts
     else:
-        won = preflop_wins(heroes, villains, spot.dead)
-        lost = won if np.array_equal(heroes, villains) else preflop_wins(villains, heroes, spot.dead)
+        won = preflop_wins(heroes, villains, spot.dead, spot.deck)
+        lost = (
+            won if np.array_equal(heroes, villains) else preflop_wins(villains, heroes, spot.dead, spot.deck)
+        )
         wins, losses, total = mine @ won @ theirs, theirs @ lost @ mine, deals * board_count(spot.dead)
     ties = max(total - wins - losses, 0)
     return Showdowns(np.array([[0, wins, ties], [0, losses, ties]]), total)
@@ -167,7 +182,8 @@ def _random_showdowns(spot: Spot, random: Random, tries: int) -> Doubles:
     bits = np.full(len(used), CARD_BITS[list(spot.board)].sum())
     while len(short := np.flatnonzero(np.bitwise_count(bits) < 5)):
         bits[short] |= random.choice(CARD_BITS, len(short)) & ~used[short]
-    strengths = tables().strength(hands, tables().read(bits[:, None]))
+    lookup = tables(spot.deck)
+    strengths = lookup.strength(hands, lookup.read(bits[:, None]))
     best = strengths == strengths.max(axis=1, keepdims=True)
     winners = best.sum(axis=1)
     return np.array(
@@ -178,7 +194,7 @@ def _random_showdowns(spot: Spot, random: Random, tries: int) -> Doubles:
 def _simulated(spot: Spot, seed: int) -> Showdowns:
     players = len(spot.combos)
     shared, total = np.zeros((players, players + 1)), 0.0
-    tables()
+    tables(spot.deck)
     for wave in range(100):
         streams = [np.random.default_rng([seed, wave, part]) for part in range(8)]
         shared += np.sum(

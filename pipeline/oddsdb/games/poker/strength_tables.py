@@ -13,9 +13,10 @@ from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS
 from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
-    FLUSH_STRENGTH,
+    FULL_DECK,
     MASKS,
     RANK_BITS,
+    Deck,
     rank_multisets,
     rank_strength,
 )
@@ -67,23 +68,28 @@ class Tables:
         return best
 
 
-def _by_key(size: int) -> Ints:
-    multisets = rank_multisets(size)
+def _by_key(size: int, deck: Deck) -> Ints:
+    multisets = rank_multisets(size, deck)
     return multisets[np.argsort(multisets @ RANK_KEYS)]
 
 
 @cache
-def tables() -> Tables:
-    pairs, boards, sevens = _by_key(2), _by_key(5), _by_key(7)
-    strengths = np.concatenate([FLUSH_STRENGTH, rank_strength(sevens)])
+def _tables(deck: Deck) -> Tables:
+    pairs, boards, sevens = _by_key(2, FULL_DECK), _by_key(5, deck), _by_key(7, deck)
+    strengths = np.concatenate([deck.flush_strength, rank_strength(sevens, deck)])
     order = np.unique(strengths, return_inverse=True)[1].astype(np.int16)
-    # Five cards of a rank find some other hand here, but cannot be dealt and so never count.
+    # Five cards of a rank, or ranks that the deck lacks, find some other hand here. They are never dealt.
     keys = (pairs @ RANK_KEYS)[:, None] + boards @ RANK_KEYS
     hands = np.searchsorted(sevens @ RANK_KEYS, keys).clip(max=len(sevens) - 1)
     pair_of_combo = np.searchsorted(pairs @ RANK_KEYS, RANK_KEYS[CARDS // 4].sum(axis=1))
     return Tables(
         pairs, boards, boards @ RANK_KEYS, order[len(MASKS) :][hands], order[: len(MASKS)], pair_of_combo
     )
+
+
+def tables(deck: Deck = FULL_DECK) -> Tables:
+    """The rank pairs have the same numbers in every deck. The rank boards are the deck's own."""
+    return _tables(deck)
 
 
 def subsets(bits: Ints, size: int) -> Ints:
