@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from oddsdb.analysis.diff.compare import diff
     from oddsdb.analysis.draw import draw
     from oddsdb.analysis.limits import limits
+    from oddsdb.analysis.poker import equity, hands, outs
     from oddsdb.analysis.price import price
     from oddsdb.analysis.rebate import rebate
     from oddsdb.analysis.ruin import ruin
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from oddsdb.delivery.publish.run import publish
     from oddsdb.delivery.sheets.export import export
     from oddsdb.equipment.table_game import table_game
-    from oddsdb.games.poker.equity import equity, outs
     from oddsdb.games.poker.prize_equity import icm
     from oddsdb.mixes.hold import hold
     from oddsdb.warehouse.build.run import build
@@ -73,6 +73,7 @@ __all__ = [
     "equally_likely",
     "equity",
     "export",
+    "hands",
     "hold",
     "icm",
     "init",
@@ -99,6 +100,7 @@ _EXPORTS = {
     "analysis.bonus": ["bonus"],
     "analysis.diff.compare": ["diff"],
     "analysis.draw": ["draw"],
+    "analysis.poker": ["equity", "hands", "outs"],
     "analysis.price": ["price"],
     "analysis.limits": ["limits"],
     "analysis.rebate": ["rebate"],
@@ -118,7 +120,6 @@ _EXPORTS = {
     "equipment.table_game": ["table_game"],
     "analysis.verify": ["verify", "verify_limbo"],
     "core.seeds": ["Replay", "Scheme", "SeedDraw"],
-    "games.poker.equity": ["equity", "outs"],
     "games.poker.prize_equity": ["icm"],
     "mixes.hold": ["hold"],
     "warehouse.build.run": ["build"],

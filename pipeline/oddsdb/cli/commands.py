@@ -27,7 +27,7 @@ TOPICS = {
     "Get started": ("init", "build", "stages"),
     "Explore the database": ("describe", "query", "check", "diff"),
     "Share the odds": ("export", "publish", "report", "dashboard"),
-    "Work out a bet or a hand": ("price", "session", "ruin", "simulate", "draw", "equity", "icm"),
+    "Work out a bet or a hand": ("price", "session", "ruin", "simulate", "draw", "hands", "equity", "icm"),
     "Answer the house's questions": ("hold", "bonus", "rebate", "limits"),
     "Check real play": ("verify", "audit"),
 }

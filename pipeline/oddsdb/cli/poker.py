@@ -1,11 +1,11 @@
-"""The commands for hold'em equity and tournament prizes."""
+"""The commands for poker hands, equity and tournament prizes."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import oddsdb
-from oddsdb.cli.options import Format, Output, option
+from oddsdb.cli.options import Format, Output, Overrides, option
 from oddsdb.cli.printing import print_frame
 from oddsdb.cli.terminal import TerminalProgress
 
@@ -14,6 +14,48 @@ app = typer.Typer()
 UnreadDatabase = Annotated[
     str | None, typer.Option(hidden=True, help="Accepted as everywhere; no database is read.")
 ]
+RulesDatabase = Annotated[
+    str | None, option("PATH", "The database whose short deck rule holds, unless the settings state one.")
+]
+Board = Annotated[str, option("CARDS", "Three to five cards, such as Ks9h4h.")]
+Dead = Annotated[str, option("CARDS", "Cards that are out of play.")]
+PokerGame = Annotated[
+    str | None, option("NAME", "holdem, omaha or short_deck. Default: holdem, or omaha for four hole cards.")
+]
+
+
+@app.command()
+def hands(
+    hand: Annotated[
+        str, typer.Argument(metavar="RANGE", help="A hand such as AhKh, or a range such as QQ+,AKs.")
+    ],
+    board: Board = "",
+    dead: Dead = "",
+    draws: Annotated[
+        bool,
+        typer.Option("--draws", help="Break the range down: top pair, set, flush draw, gutshot and so on."),
+    ] = False,
+    game: PokerGame = None,
+    overrides: Overrides = None,
+    db: RulesDatabase = None,
+    output: Output = Format.TABLE,
+) -> None:
+    """Give what a poker hand or range makes by each street.
+
+    Example: oddsdb hands AhKh --board Qh7h2c
+    """
+    rows = oddsdb.hands(
+        hand,
+        board=board,
+        dead=dead,
+        draws=draws,
+        game=game,
+        db=db,
+        overrides=overrides or (),
+        progress=TerminalProgress(),
+    )
+    # A reader is spared the rows that cannot happen. A program gets the same rows for every hand.
+    print_frame(rows.filter(rows["probability"] > 0) if output is Format.TABLE else rows, output)
 
 
 @app.command()
@@ -21,25 +63,32 @@ def equity(
     ranges: Annotated[
         list[str], typer.Argument(metavar="RANGE RANGE [RANGE]...", help="One for each player.")
     ],
-    board: Annotated[str, option("CARDS", "Three to five cards, such as Ks9h4h.")] = "",
-    dead: Annotated[str, option("CARDS", "Cards that are out of play.")] = "",
+    board: Board = "",
+    dead: Dead = "",
     outs: Annotated[
         bool, typer.Option("--outs", help="List the first player's clean and dirty outs.")
     ] = False,
+    game: PokerGame = None,
     seed: Annotated[str, option("S", "For a spot that is too large to enumerate.")] = "0",
-    db: UnreadDatabase = None,
+    overrides: Overrides = None,
+    db: RulesDatabase = None,
     output: Output = Format.TABLE,
 ) -> None:
-    """Give the all-in equity of two to nine hold'em hands or ranges.
+    """Give the all-in equity of two to nine poker hands or ranges.
 
     Example: oddsdb equity AhKh QQ+,AKs --board Ks9h4h
     """
+    spot: dict[str, Any] = {
+        "board": board,
+        "dead": dead,
+        "game": game,
+        "db": db,
+        "overrides": overrides or (),
+    }
     if outs:
-        print_frame(oddsdb.outs(ranges, board=board, dead=dead, progress=TerminalProgress()), output)
+        print_frame(oddsdb.outs(ranges, **spot, progress=TerminalProgress()), output)
     else:
-        print_frame(
-            oddsdb.equity(ranges, board=board, dead=dead, seed=seed, progress=TerminalProgress()), output
-        )
+        print_frame(oddsdb.equity(ranges, **spot, seed=seed, progress=TerminalProgress()), output)
 
 
 @app.command()

@@ -104,7 +104,7 @@ create macro raw.range_weights(range_text, macro_name := 'range_weights') as tab
             n,
             case
                 when named.combo_order is null and raw.is_omaha(spelling, range_text)
-                    then error(macro_name || ': Omaha is not supported. A hand has over two cards in ' || range_text)
+                    then error(macro_name || ': Omaha is not supported in SQL. Over two cards in ' || range_text)
                 when
                     has_decimal_comma
                     or case

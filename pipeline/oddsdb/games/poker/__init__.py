@@ -5,8 +5,9 @@ from fractions import Fraction
 from itertools import product
 
 from oddsdb.core.game import Game, Settings, Table
-from oddsdb.core.stage import Inputs, Stage
+from oddsdb.core.stage import Inputs, Section, Stage
 from oddsdb.equipment.cards.deck import COMBOS, HANDS, RANKS, combo_name, hand_name, kind_of
+from oddsdb.equipment.packaged import packaged
 
 
 def _tables(settings: Settings) -> Iterator[Table]:
@@ -113,6 +114,18 @@ def _push_fold(inputs: Inputs) -> Iterator[Table]:
     return tables(inputs.table("poker_showdowns"))
 
 
+def _short_deck(inputs: Inputs) -> Iterator[Table]:
+    from oddsdb.games.poker.short_deck import tables
+
+    return tables(inputs.settings["trips_beat_straight"])
+
+
+SHORT_DECK_STAGE = Stage(
+    "short_deck",
+    "Poker: short deck's hand frequencies and starting hands",
+    _short_deck,
+    Section("short_deck", packaged("short_deck")),
+)
 GAME = Game(
     name="poker", summary="Poker: hand frequencies and starting hands", tables=_tables, family="cards"
 )
@@ -121,6 +134,7 @@ STAGES = (
     Stage("flops", "Poker: flops, turns, rivers and outs", _flops, needs=("poker",)),
     Stage("multiway", "Poker: equity against up to eight random hands", _multiway, needs=("poker",)),
     Stage("three_way", "Poker: every three starting hands all-in", _three_way, on_request=True),
+    SHORT_DECK_STAGE,
     Stage("decisions", "Poker: prices, bankrolls and solved games", _decisions),
     Stage("push_fold", "Poker: heads-up push or fold, at equilibrium", _push_fold, needs=("matchups",)),
 )

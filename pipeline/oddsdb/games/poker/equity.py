@@ -1,4 +1,4 @@
-"""Hold'em equity and outs for typed ranges."""
+"""The equity and the outs of a spot, as rows."""
 
 from collections.abc import Iterator, Sequence
 from math import sqrt
@@ -10,56 +10,23 @@ import polars as pl
 from oddsdb.core.arrays import Ints
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards.deck import (
-    COMBOS,
-    DECK,
-    Cards,
-    card_name,
-    cards_text,
-    parse_cards,
-    refuse_repeats,
-)
-from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, strength
-from oddsdb.games.poker.matchups import hand_ranking
-from oddsdb.games.poker.ranges import parse_range
+from oddsdb.equipment.cards.deck import DECK, card_name
+from oddsdb.equipment.cards.evaluator import CATEGORY_SHIFT, strength
+from oddsdb.games.poker.omaha.spots import omaha_showdowns
 from oddsdb.games.poker.showdowns import MAX_DEALS, Spot, all_deals, showdowns
 from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS
-from oddsdb.intake.values.typed import parse_whole
-from oddsdb.runtime.progress import SILENT, Progress, with_notes
+from oddsdb.games.poker.typed_spots import OmahaSpot
+from oddsdb.runtime.progress import note
 
 
-def _spot(ranges: Sequence[str], board: Cards, dead: Cards, progress: Progress) -> Spot:
-    if isinstance(ranges, str) or not 2 <= len(ranges) <= 9:
-        raise OddsError('Give two to nine ranges, and put quotes around one with spaces: "QQ+ AKs" random.')
-    shown, gone = parse_cards(cards_text(board), "board"), parse_cards(cards_text(dead), "dead cards")
-    if len(shown) not in (0, 3, 4, 5):
-        raise OddsError(
-            f"A board has three to five cards, not {len(shown)}. Cards that are only out of play are --dead."
-        )
-    parsed = [parse_range(text, hand_ranking) for text in ranges]
-    held = [card for one in parsed if len(one.weights) == 1 for card in COMBOS[next(iter(one.weights))]]
-    refuse_repeats([*shown, *gone, *held])
-    if 5 + len(gone) + 2 * len(ranges) > 52:
-        raise OddsError(f"With {len(gone)} dead cards the deck runs out. Give fewer.")
-    for note in dict.fromkeys(note for one in parsed for note in one.notes):
-        progress.note(note)
-    return Spot.of([one.weights for one in parsed], shown, gone)
-
-
-@with_notes
-def equity(
-    ranges: Sequence[str],
-    *,
-    board: Cards = "",
-    dead: Cards = "",
-    seed: int | str = 0,
-    progress: Progress = SILENT,
-) -> pl.DataFrame:
-    """One row per player. `wins`, `ties` and `losses` count showdowns, weighted if a range has weights."""
-    stream = parse_whole(seed, "seed", 0, 2**63 - 1)
-    spot = _spot(ranges, board, dead, progress)
-    result = showdowns(spot, stream)
-    is_counted = not result.is_exact or all((weights == 1).all() for weights in spot.weights)
+def equity_rows(ranges: Sequence[str], spot: Spot | OmahaSpot, seed: int) -> pl.DataFrame:
+    """`ranges` are the players' as they were typed."""
+    if isinstance(spot, OmahaSpot):
+        result, is_counted = omaha_showdowns(spot.hands, spot.board, spot.dead, seed), True
+        combos = [spot.combos_of(player) for player in range(len(ranges))]
+    else:
+        result, combos = showdowns(spot, seed), [len(each) for each in spot.combos]
+        is_counted = not result.is_exact or not spot.is_weighted
 
     def count(weight: float) -> float:
         return (
@@ -74,7 +41,7 @@ def equity(
             {
                 "player": player + 1,
                 "range": text,
-                "combos": len(spot.combos[player]),
+                "combos": combos[player],
                 "equity": round(mean, 12),
                 "wins": count(shared[0]),
                 "ties": count(shared[1:].sum()),
@@ -82,14 +49,10 @@ def equity(
                 "showdowns": count(result.total),
                 "method": "exact" if result.is_exact else "simulated",
                 "standard_error": None if result.is_exact else significant(error, 3),
-                "seed": None if result.is_exact else stream,
+                "seed": None if result.is_exact else seed,
             }
         )
     return pl.DataFrame(rows, schema_overrides={"standard_error": pl.Float64, "seed": pl.Int64})
-
-
-def _category(cards: Sequence[int]) -> int:
-    return int(strength(np.array([cards]))[0]) >> CATEGORY_SHIFT
 
 
 class _Race:
@@ -119,17 +82,21 @@ class _Race:
         live = COMBO_BITS[self._hands] & CARD_BITS[board].sum() == 0
         strengths = np.zeros(len(self._hands), dtype=np.int64)
         strengths[live] = strength(
-            np.column_stack([CARDS[self._hands[live]], np.tile(board, (live.sum(), 1))])
+            np.column_stack([CARDS[self._hands[live]], np.tile(board, (live.sum(), 1))]), self._spot.deck
         )
         shown, weights = strengths[self._places[possible]], self._weights[possible]
         lead = shown[:, 0] - shown[:, 1:].max(axis=1)
         return float(np.average(lead > 0, weights=weights)), float(np.average(lead == 0, weights=weights))
 
+    def _place(self, cards: Sequence[int]) -> int:
+        """Of their category, in the deck's order."""
+        return int(strength(np.array([cards]), self._spot.deck)[0]) >> CATEGORY_SHIFT
+
     def _improves(self, card: int) -> bool:
         """A card that only pairs the board helps everyone alike, and is no improvement."""
         board = list(self._spot.board)
-        gain = _category([*self._hole, *board, card]) - _category([*self._hole, *board])
-        return gain > _category([*board, card]) - _category(board)
+        gain = self._place([*self._hole, *board, card]) - self._place([*self._hole, *board])
+        return gain > self._place([*board, card]) - self._place(board)
 
     def outs(self) -> Iterator[dict[str, Any]]:
         for card in reversed(DECK):
@@ -140,21 +107,17 @@ class _Race:
                     yield {
                         "next_card": card_name(card),
                         "out": kind,
-                        "category": CATEGORIES[_category([*self._hole, *self._spot.board, card])],
+                        "category": self._spot.deck.categories[
+                            self._place([*self._hole, *self._spot.board, card])
+                        ],
                         "ahead_share": round(ahead, 12),
                         "level_share": round(level, 12),
                     }
 
 
-def outs(
-    ranges: Sequence[str], *, board: Cards, dead: Cards = "", progress: Progress = SILENT
-) -> pl.DataFrame:
-    """The next cards that put the first player ahead (`clean`) or level (`split`), or improve in vain (`dirty`).
-
-    Against ranges, ahead means ahead of more than half of what the opponents can hold.
-    """
-    race = _Race(_spot(ranges, board, dead, progress))
+def out_rows(spot: Spot) -> pl.DataFrame:
+    race = _Race(spot)
     if (now := race.standing()) and now[0] > 0.5:
-        progress.note("The first player is ahead already, so the clean cards are those that keep the lead.")
+        note("The first player is ahead already, so the clean cards are those that keep the lead.")
     schema = {"next_card": str, "out": str, "category": str, "ahead_share": float, "level_share": float}
     return pl.DataFrame(list(race.outs()), schema=schema).sort("out", maintain_order=True)

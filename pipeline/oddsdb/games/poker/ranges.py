@@ -1,7 +1,7 @@
-"""Hold'em ranges, as players paste them. sql/macros/ranges.sql reads the same notation."""
+"""Hold'em ranges, as players paste them. sql/poker/macros/ranges.sql reads the same notation."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -130,12 +130,12 @@ def _weight(suffix: str) -> Fraction | None:
 
 
 def _best(share: Fraction, ranking: Sequence[str]) -> list[int]:
-    """The fewest best classes that hold at least this share of all combos."""
+    """The fewest best classes that hold at least this share of the deck's combos."""
     chosen: list[int] = []
+    wanted = share * len(_combos(list(ranking)))
     for hand in ranking:
-        if len(chosen) < share * len(COMBOS):
-            _, _, combos = spellings()[hand.lower()]
-            chosen += combos
+        if len(chosen) < wanted:
+            chosen += _classes()[hand]
     return chosen
 
 
@@ -160,8 +160,10 @@ def _read_term(term: str, ranking: Callable[[], Sequence[str]], notes: list[str]
     return combos
 
 
-def parse_range(text: str, ranking: Callable[[], Sequence[str]]) -> Range:
+def parse_range(text: str, ranking: Callable[[], Sequence[str]], missing: Collection[int] = ()) -> Range:
     """A combo that is named twice counts once, with its last weight. `ranking` lists the classes, best first.
+
+    Combos with a card that is `missing` from the deck are left out.
 
     >>> len(parse_range("QQ+, ajo+ [50]10♠9♠[/50]", list).weights)
     55
@@ -200,11 +202,18 @@ def parse_range(text: str, ranking: Callable[[], Sequence[str]]) -> Range:
         if (combos := _read_term(term, ranking, notes)) is None:
             if _OMAHA_RANKS.fullmatch(term) or any(map(_OMAHA_CARDS.fullmatch, (term, plain.strip()))):
                 raise OddsError(
-                    f"Omaha is not supported, and the range {text[:60]!r} has a hand of more than two cards. "
-                    "Give hold'em hands, with commas between them: AsKs,QhJh."
+                    f"The range {text[:60]!r} has a hand of more than two cards. Put commas between hands of two, "
+                    "like AsKs,QhJh. Omaha takes one hand of four cards with their suits, like AsKsQhJh --game omaha."
                 )
             raise refusal(token, "Terms look like QQ+, AJo+, AK, KTo-K7o, T9s-65s, AsKs, 15% or random.")
-        weights |= dict.fromkeys(combos, float(weight * group_weight))
+        in_deck = [index for index in combos if COMBOS[index][1] not in missing]
+        if not in_deck:
+            raise refusal(token, "The short deck has no card below a six.")
+        if len(in_deck) < len(combos) < len(COMBOS):
+            notes.append(
+                "The short deck has no card below a six, so hands with one are left out of the range."
+            )
+        weights |= dict.fromkeys(in_deck, float(weight * group_weight))
     if group:
         raise refusal(group, "Close it, like [50]AA[/50].")
     if not any(weights.values()):

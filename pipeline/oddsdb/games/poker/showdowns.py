@@ -61,6 +61,10 @@ class Spot:
         return cls(combos, shares, tuple(board), (*dead, *deck.missing), deck)
 
     @property
+    def is_weighted(self) -> bool:
+        return any((weights != 1).any() for weights in self.weights)
+
+    @property
     def known(self) -> int:
         return int(CARD_BITS[[*self.board, *self.dead]].sum())
 
