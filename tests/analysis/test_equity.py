@@ -63,8 +63,8 @@ def test_an_unclear_weight_or_span_is_refused(text):
 
 
 @pytest.mark.parametrize("text", ["AsKsQhJh", "A♠ K♠ 10♥ 9♥", "AAKK", "QQ+,AAxx@50", "AsKsQhJh2c"])
-def test_omaha_is_named(text, value):
-    with pytest.raises(oddsdb.OddsError, match="Omaha is not supported"):
+def test_a_range_refuses_a_hand_of_over_two_cards(text, value):
+    with pytest.raises(oddsdb.OddsError, match=r"more than two cards.*--game omaha"):
         weights(text)
     with pytest.raises(duckdb.InvalidInputException, match="Omaha is not supported"):
         value(f"select range_equity('{text}', 'random')")

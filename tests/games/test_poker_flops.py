@@ -7,36 +7,8 @@ import pytest
 from pytest import approx
 
 from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, strength
-from support.plain_poker import cards, five_card_value
-
-STRAIGHTS = [{rank % 13 for rank in range(low, low + 5)} for low in range(-1, 9)]
-
-
-def plain_events(hole, flop):
-    category = five_card_value([*hole, *flop])[0]
-    mine, board = [card // 4 for card in hole], [card // 4 for card in flop]
-    ranks = {*mine, *board}
-    suited = max(sum(card % 4 == own % 4 for card in [*hole, *flop]) for own in hole)
-    needed = {(s - ranks).pop() for s in STRAIGHTS if len(s - ranks) == 1} if category < 4 else set()
-    is_open = any(
-        {low, low + 1, low + 2, low + 3} <= ranks and {(low - 1) % 13, low + 4} <= needed for low in range(13)
-    )
-    is_pair = mine[0] == mine[1]
-    events = {
-        CATEGORIES[category]: True,
-        "flush_draw": suited == 4,
-        "backdoor_flush_draw": suited == 3,
-        "open_ender": is_open,
-        "double_gutshot": len(needed) == 2 and not is_open,
-        "gutshot": len(needed) == 1,
-        "flush_and_straight_draw": suited == 4 and needed,
-        "hole_card_paired": not is_pair and set(mine) & set(board),
-        "top_pair": not is_pair and category == 1 and max(board) in mine,
-        "pocket_pair_hit": is_pair and mine[0] in board,
-        "overpair": is_pair and max(board) < mine[0],
-        "overcard_to_pair": is_pair and max(board) > mine[0],
-    }
-    return [event for event, happens in events.items() if happens]
+from support.plain_draws import plain_events, straights
+from support.plain_poker import cards
 
 
 @pytest.mark.parametrize(("hand", "combo"), [("JTs", "JhTh"), ("88", "8s8c"), ("A4o", "Ad4c")])
@@ -114,7 +86,7 @@ def test_flop_textures(row):
         "rainbow": 8788,
         "monotone": 1144,
         "paired": 3744,
-        "straights": 4**3 * len({frozenset(three) for s in STRAIGHTS for three in combinations(s, 3)}),
+        "straights": 4**3 * len({frozenset(three) for s in straights() for three in combinations(s, 3)}),
     }
 
 

@@ -24,5 +24,24 @@ def five_card_value(hand):
     return (5 if flush else 4 if straight else 0), ranks
 
 
+def short_deck_value(hand, trips_beat_straight):
+    """(place from the weakest category, the ranks that break ties, the category as numbered above)."""
+    category, ranks = five_card_value(hand)
+    if ranks == (12, 7, 6, 5, 4):
+        category, ranks = (8 if category == 5 else 4), (7, 6, 5, 4, 3)
+    swaps = {5: 6, 6: 5} | ({3: 4, 4: 3} if trips_beat_straight else {})
+    return swaps.get(category, category), ranks, category
+
+
+def best_short_deck_value(hand, trips_beat_straight):
+    return max(short_deck_value(five, trips_beat_straight) for five in combinations(hand, 5))
+
+
+def best_omaha_value(hole, board):
+    return max(
+        five_card_value(two + three) for two in combinations(hole, 2) for three in combinations(board, 3)
+    )
+
+
 def best_value(hand):
     return max(map(five_card_value, combinations(hand, 5)))

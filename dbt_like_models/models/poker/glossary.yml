@@ -6,7 +6,7 @@ kind: "The kind of starting hand: pair, suited or offsuit."
 high_rank: "The rank of the hand's higher card: A, K, Q, J, T or 9 to 2."
 low_rank: The rank of the hand's lower card; for a pair, the same as high_rank.
 combos: How many two-card combos the class has.
-hand_order: The class's place in the order AA, AKs, AKo, AQs and so on to 22. For sorting; it is not strength.
+hand_order: The class's place in the order AA, AKs, AKo, AQs and so on to the lowest pair. For sorting; it is not strength.
 combo: Two cards such as Ah9d; the higher rank first, and within a pair the order s, h, d, c.
 first_card: The combo's first card, such as Ah.
 second_card: The combo's second card, such as 9d.
@@ -64,7 +64,11 @@ event: >
   counts once a straight or better is made), flush_and_straight_draw (a flush draw and any of those three),
   hole_card_paired (the flop holds a rank of an unpaired hand), top_pair (just one pair, of a hole card and the
   flop's highest), pocket_pair_hit (the flop holds the pair's rank, for a set or better), overpair (every flop card is
-  below the pocket pair), overcard_to_pair (some flop card is above it).
+  below the pocket pair), overcard_to_pair (some flop card is above it), set (just three of a kind, with a pocket
+  pair), trips (likewise, with one hole card), top_pair_on_paired_board (two pair: the flop's own, and a hole card
+  with its highest), second_pair and weak_pair (as top_pair, with the second or a lower flop card),
+  pocket_pair_below_top (just the pocket pair, under the flop's highest), two_overcards (no pair or better, and both
+  hole cards above the flop).
 is_made_category: Whether the event is one of the ten categories, which sum to 1.
 event_order: The event's place, categories first. For sorting only.
 flops: How many of the equally likely flops this row stands for.
@@ -101,10 +105,10 @@ hero_dominates: >
 hero_is_dominated: Whether the villain dominates the hero, in the sense of hero_dominates.
 opponents: How many other players are all-in, each with a random hand.
 standard_error: The standard error of the row's simulated figure, in that figure's units. NULL where it is exact.
-equity_vs_random: The equity all-in against one random hand. NULL until the matchups stage is built.
-win_share_vs_random: The share of those showdowns won alone. NULL until the matchups stage is built.
-tie_share_vs_random: The share of those showdowns that split the pot. NULL until the matchups stage is built.
-equity_rank: The class's place by equity_vs_random, from 1 (AA) to 169. NULL until the matchups stage is built.
+equity_vs_random: The equity all-in against one random hand.
+win_share_vs_random: The share of those showdowns won alone.
+tie_share_vs_random: The share of those showdowns that split the pot.
+equity_rank: The class's place by equity_vs_random, from 1 for the best.
 suited_bonus: >
   The equity_vs_random of these two ranks suited, less that of them offsuit. NULL for a pair, and until the
   matchups stage is built.
@@ -126,6 +130,7 @@ sb_ev_bb: The small blind's expected net result of one deal in big blinds, its p
 exploitability_bb: >
   What the two players would gain in sum, in big blinds a deal, if each alone changed to a best response. 0 at an
   equilibrium.
+trips_beat_straight: Whether three of a kind ranks above a straight in this short deck, as the settings say.
 _display:
   formats:
     "0.00%": [

@@ -18,7 +18,7 @@ models:
   - name: poker_starting_hands
     description: >
       One row per class of hold'em starting hand. The 169 classes are not equally likely, so weight
-      any average by combos.
+      any average by combos. The figures against a random hand are NULL until the matchups stage is built.
     config:
       materialized: table
       meta: {key: [hand], order_by: hand_order}
