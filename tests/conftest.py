@@ -12,6 +12,9 @@ import oddsdb
 from oddsdb.cli import run
 from oddsdb.runtime.paths import ASSETS
 from oddsdb.warehouse.reading.connections import attach
+from support.tools import require
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 # Thousands of collected tests make each full collection slow, and by default they come often.
 gc.set_threshold(50_000, 20, 20)
@@ -108,6 +111,19 @@ def value(row):
         return only
 
     return fetch
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    require(program, "Chromium", "install it, and put it on the PATH")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program, args=QUIET) as launched,
+    ):
+        yield launched
 
 
 @dataclass
