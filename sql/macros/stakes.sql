@@ -13,12 +13,33 @@ create macro raw.text_modulo(whole, divisor) as (
     end
 );
 
+-- Whether the rounding of a stake of so many coins can be decided in integers.
+create macro raw.fits_integers(coins, denominator) as (
+    coalesce(denominator::double * least(coins, denominator)::double < 1e37, false)
+);
+
 -- What rounding takes from coins × numerator / denominator, in coins. It is negative where the amount goes up.
 -- All but the last division is in integers. `half` is 0 to round down, and denominator // 2 for the nearest.
 -- Adding the denominator keeps the remainder of a loss from being negative.
 create macro raw.rounded_off(coins, numerator, denominator, half) as (
     ((raw.text_modulo(numerator, denominator) + denominator) * (coins % denominator) + half) % denominator - half
 )::double / denominator::double;
+
+-- The same, or NULL if nothing is rounded or the denominator is too long for integers.
+create macro raw.rounding_excess(coins, numerator, denominator, is_nearest) as (
+    case
+        when coins is not null and raw.fits_integers(coins, denominator)
+            then raw.rounded_off(coins, numerator, denominator, case when is_nearest then denominator // 2 else 0 end)
+    end
+);
+
+-- A net result in stakes, once it is paid in whole coins.
+-- Less its excess an amount is whole, so round() removes only the noise of doubles.
+create macro raw.in_whole_coins(net, coins, excess, is_nearest) as (
+    coalesce(
+        round(net * coins::double - excess), floor(net * coins::double + case when is_nearest then 0.5 else 0 end)
+    ) / coins::double
+);
 
 -- An amount below 1e14 in a currency's smallest coins, or NULL if it is no whole number of them.
 -- It goes through its digits, since the double 1.13 times 100 is not 113.
@@ -146,32 +167,19 @@ create macro raw.paid_outcomes(
         left join {{ ref('bet_outcomes') }} as o on checked.asked_id = o.bet_id
     ),
 
-    -- The excess is NULL if nothing is rounded, or if a denominator is too long for integers.
     divided as (
         select
             *,
-            case
-                when coins is not null and denominator::double * least(coins, denominator)::double < 1e37
-                    then raw.rounded_off(
-                        coins,
-                        numerator,
-                        denominator,
-                        case when asked_rounding = 'nearest' then denominator // 2 else 0 end
-                    )
-            end as excess
+            raw.rounding_excess(coins, numerator, denominator, asked_rounding = 'nearest') as excess
         from outcomes
     ),
 
-    -- Less its excess an amount is whole, so round() removes only the noise of doubles.
     rounded as (
         select
             *,
             case
                 when coins is null then listed_net
-                else coalesce(
-                    round(listed_net * coins::double - excess),
-                    floor(listed_net * coins::double + case when asked_rounding = 'nearest' then 0.5 else 0 end)
-                ) / coins::double
+                else raw.in_whole_coins(listed_net, coins, excess, asked_rounding = 'nearest')
             end as rounded_net,
             least(rounded_net, (cap - amount) / amount) as paid_net
         from divided

@@ -18,7 +18,11 @@ from oddsdb.warehouse.models.project import parse_project
 from oddsdb.warehouse.models.sql_files import our_files
 from oddsdb.warehouse.reading.connections import in_memory
 
-_MACROS = ("settled", "significant", "variance_of", "text_modulo", "rounded_off")
+# These come from our own files, since an old database lacks them.
+_MACROS = (
+    *("settled", "significant", "variance_of"),
+    *("text_modulo", "fits_integers", "rounded_off", "rounding_excess", "in_whole_coins"),
+)
 _TABLES = """
     create schema raw;
     -- The greatest of two is the less sure.

@@ -1,20 +1,10 @@
 -- The bets that the old and the new terms pay differently. compare.py fills the table terms.
 
--- Whether rounding can be decided in integers.
-create macro is_short(denominator, coins) as (
-    coalesce(denominator::double * least(coins, denominator)::double < 1e37, false)
-);
-
--- The rounding of raw.paid_outcomes, which takes ten seconds for a million bets, and which an old file lacks.
+-- raw.paid_outcomes would take ten seconds for a million bets, so this calls its parts. Most payouts need no rounding.
 create macro rounded(net, numerator, denominator, coins, is_nearest) as (
     case
         when coins % denominator = 0 then net
-        when is_short(denominator, coins)
-            then round(
-                net * coins::double
-                - raw.rounded_off(coins, numerator, denominator, case when is_nearest then denominator // 2 else 0 end)
-            ) / coins::double
-        else floor(net * coins::double + case when is_nearest then 0.5 else 0 end) / coins::double
+        else raw.in_whole_coins(net, coins, raw.rounding_excess(coins, numerator, denominator, is_nearest), is_nearest)
     end
 );
 
@@ -111,7 +101,7 @@ sums as (
         fsum(chance_new * payout_new) as mean_new,
         fsum(chance_old * payout_old * payout_old) as square_old,
         fsum(chance_new * payout_new * payout_new) as square_new,
-        bool_and(is_short(denominator, greatest(coins_old, coins_new))) as is_in_integers,
+        bool_and(raw.fits_integers(greatest(coins_old, coins_new), denominator)) as is_in_integers,
         bool_or(is_apart(net_units, rounded_old) or is_apart(net_units, rounded_new)) as is_rounded,
         bool_or(rounded_old > most_net_old or rounded_new > most_net_new) as is_capped
     from paid
