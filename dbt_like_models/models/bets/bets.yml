@@ -7,7 +7,7 @@ sources:
     tables: [{name: oddsdb_house_terms}]
   - name: house_games
     schema: raw
-    tables: [{name: oddsdb_house_games}]
+    tables: [{name: oddsdb_house_games}, {name: house_games_bets}]
 
 models:
   - name: games

@@ -1,13 +1,30 @@
-with offers as (
+with featured as (
     select
         game,
         variant,
         rtp,
-        bool_and(house_edge = 0) as is_fair,
-        min(min(bet_order)) over (partition by game, variant) as variant_order
+        house_edge,
+        bet_order,
+        -- A bet that was built only for one of the house's games stands for a game that has no others.
+        {% if load_relation(source('house_games', 'house_games_bets')) %}
+            bet_id in (select lone.bet_id from {{ source('house_games', 'house_games_bets') }} as lone) as is_lone
+        {% else %}
+            false as is_lone
+        {% endif %}
     from {{ ref('bet_metrics') }}
     where is_featured
-    group by game, variant, rtp
+),
+
+offers as (
+    select
+        game,
+        variant,
+        rtp,
+        is_lone,
+        bool_and(house_edge = 0) as is_fair,
+        min(min(bet_order)) over (partition by game, variant, is_lone) as variant_order
+    from featured
+    group by game, variant, rtp, is_lone
 )
 
 select
@@ -19,6 +36,7 @@ inner join {{ ref('bet_games') }} as wishes on offers.game = wishes.game
 qualify row_number() over (
     partition by offers.game
     order by
+        offers.is_lone asc,
         offers.is_fair asc,
         coalesce(offers.variant = wishes.preferred_variant, false) desc,
         offers.variant_order asc,
