@@ -1,20 +1,16 @@
-"""Names in a mix that the settings lack. All are refused at once, each with an entry to paste."""
+"""Finds the names in a mix that the settings lack, and the ids that they may stand for."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from difflib import get_close_matches
-
-import tomlkit
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.house_games import HouseGame, name_key
-from oddsdb.core.words import counted
 from oddsdb.intake.tables.headers import words_of
 from oddsdb.intake.values.house_entries import MAX_GAMES
+from oddsdb.pricing.entries_to_paste import unknown_names
 from oddsdb.pricing.resolver import Resolver
 from oddsdb.runtime.paths import StrPath
-from oddsdb.runtime.progress import note
 from oddsdb.warehouse.reading.connections import reading
 
 _LIKE_AN_ID = re.compile(r"/?[a-z0-9_]+/\S*")
@@ -55,14 +51,6 @@ def _like(name: str, bet_ids: Sequence[str]) -> list[str]:
     return sorted(alike, key=lambda bet_id: -len({*words.split()} & {*words_of(bet_id).split()}))[:_SUGGESTED]
 
 
-def _entry(name: str, bet_ids: Sequence[str], resolver: Resolver) -> str:
-    lines = ["[[house.games]]", f"name = {tomlkit.string(name).as_string()}", _BLANK]
-    lines += [f'# bet = "{bet_id}"' for bet_id in _like(name, bet_ids)]
-    for key in get_close_matches(name_key(name), resolver.house_games, n=1, cutoff=0.8):
-        lines.append(f"# If this is your {resolver.house_games[key].name}, correct the mix instead.")
-    return "\n".join(lines)
-
-
 def require_known_names(resolver: Resolver, db: StrPath | None) -> None:
     """Among the resolver's sources."""
     texts = (source for source in resolver.sources if isinstance(source, str))
@@ -72,20 +60,18 @@ def require_known_names(resolver: Resolver, db: StrPath | None) -> None:
             unknown.setdefault(name_key(text), " ".join(text.split()))
     if not (names := list(unknown.values())):
         return
-    listed = f"{counted(len(names), 'name')} that no bet id, file or game of the house has"
     if len(names) > MAX_GAMES:
         raise OddsError(
-            f"The mix has {listed}, such as {names[0]!r}. Name the bets' column with --column bet_id=HEADING."
+            f"The mix has {len(names):,} names that no bet id or game of the house has, such as {names[0]!r}. "
+            "Name the bets' column with --column bet_id=HEADING."
         )
     bet_ids = _featured_ids(db)
-    entries = "\n\n".join(_entry(name, bet_ids, resolver) for name in names)
-    note(
-        f"Entries for oddsdb.toml. If `games` under [house] names a table, add them as its rows.\n\n{entries}\n"
+    raise unknown_names(
+        "The mix has",
+        {
+            name: _BLANK + "".join(f'\n# bet = "{bet_id}"' for bet_id in _like(name, bet_ids))
+            for name in names
+        },
+        resolver.house_games,
+        "In each, fill in edge and std_dev, or put a bet in their place.",
     )
-    error = OddsError(
-        f"The mix has {listed}: {', '.join(repr(name[:80]) for name in names)}. Paste the [[house.games]] entries "
-        "into oddsdb.toml. In each, fill in edge and std_dev, or put a bet in their place."
-    )
-    # A Python caller sees no notes.
-    error.add_note(entries)
-    raise error

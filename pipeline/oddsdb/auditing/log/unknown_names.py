@@ -1,19 +1,14 @@
-"""Names in the logs that the settings lack. All are refused at once, each with an entry to paste."""
+"""Finds the names in the logs that the settings lack."""
 
-from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
-
-import tomlkit
+from collections.abc import Sequence
 
 from oddsdb.auditing.log.columns import game_column, looks_like_id
 from oddsdb.auditing.log.rounds import Log
-from oddsdb.core.errors import OddsError
-from oddsdb.core.house_games import HouseGame, name_key
-from oddsdb.core.words import counted
+from oddsdb.core.house_games import name_key
 from oddsdb.intake.tables.rows import text_of
 from oddsdb.intake.tables.sql_numbers import cell_of
 from oddsdb.intake.values.house_entries import MAX_GAMES
-from oddsdb.runtime.progress import note
+from oddsdb.pricing.entries_to_paste import unknown_names
 
 _FEW = 20
 # We guess no game's odds. Pasted as it is, this leaves the settings valid, and the audit asks for the column.
@@ -36,13 +31,6 @@ def _unknown(log: Log, rows: str) -> dict[str, str]:
     return {} if are_round_ids and not log.names.spellings else {name_key(name): name[:200] for name in names}
 
 
-def _entry(name: str, games: Mapping[str, HouseGame]) -> str:
-    lines = ["[[house.games]]", f"name = {tomlkit.string(name).as_string()}", _BLANK]
-    for key in get_close_matches(name_key(name), games, n=1, cutoff=0.8):
-        lines.append(f"# If this is your {games[key].name}, correct the log instead.")
-    return "\n".join(lines)
-
-
 def require_known_names(log: Log, rows: str, logs: Sequence[Log]) -> None:
     """If these `rows` of one log have an unknown name, refuses those of all `logs`."""
     if not _unknown(log, rows):
@@ -51,18 +39,11 @@ def require_known_names(log: Log, rows: str, logs: Sequence[Log]) -> None:
     for each in logs:
         each.learn_names(each.stream.rows)
         unknown = _unknown(each, each.rows(each.stream.rows)) | unknown
-    if not (names := [unknown[key] for key in sorted(unknown)]):
-        return
-    entries = "\n\n".join(_entry(name, log.options.games) for name in names)
-    note(
-        f"Entries for oddsdb.toml. If `games` under [house] names a table, add them as its rows.\n\n{entries}\n"
-    )
-    error = OddsError(
-        f"{'The logs have' if logs[1:] else f'{log.table} has'} {counted(len(names), 'name')} that no bet id or "
-        f"game of the house has: {', '.join(map(repr, names))}. Paste the [[house.games]] entries into "
-        "oddsdb.toml. In each, write the bet's id as a template, such as 'limbo/0.99/{target}', or give the "
-        "game's one bet. If these are no games, give --bet ID, --bet-template or --bet-column."
-    )
-    # A Python caller sees no notes.
-    error.add_note(entries)
-    raise error
+    if unknown:
+        raise unknown_names(
+            "The logs have" if logs[1:] else f"{log.table} has",
+            {unknown[key]: _BLANK for key in sorted(unknown)},
+            log.options.games,
+            "In each, write the bet's id as a template, such as 'limbo/0.99/{target}', or give the game's one bet. "
+            "If these are no games, give --bet ID, --bet-template or --bet-column.",
+        )
