@@ -377,7 +377,55 @@ def test_only_crash_reads_the_busts():
 def test_it_asks_whether_a_games_steps_were_taken(cli):
     rng = random.Random(3)
     log = saved([each for _ in range(400) for each in (mines(rng, True), red(rng))])
-    assert cli("audit", log).refused("Mines mines/0.99/3/1 raises an alarm", "--steps taken")
+    assert cli("audit", log).refused("Mines mines/0.99/3/1 raises an alarm", 'Mines the key steps = "taken"')
+
+
+TWO_MINES = """
+[[house.games]]
+name = "Mines"
+template = "mines/0.99/{{mines}}/{{picks}}"
+{}
+[[house.games]]
+name = "Auto mines"
+template = "mines/0.99/{{mines}}/{{picks}}"
+{}
+"""
+
+
+def taken_and_planned():
+    rng = random.Random(5)
+    pairs = ((mines(rng, True), mines(rng) | {"game": "Auto mines"}) for _ in range(400))
+    return [each for pair in pairs for each in pair]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("steps", "misread"),
+    [((), "Mines"), (("--steps", "planned"), "Mines"), (("--steps", "taken"), "Auto mines")],
+)
+def test_a_lobby_of_steps_taken_and_planned_is_asked_about_and_not_accused(cli, steps, misread):
+    settings(TWO_MINES.format("", ""))
+    done = cli("audit", saved(taken_and_planned()), *steps)
+    assert done.refused(f"Error: {misread} mines/0.99/3/", f'Give {misread} the key steps = "planned"')
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("steps", [None, "planned", "taken"])
+def test_each_game_is_read_by_its_own_steps(steps):
+    settings(TWO_MINES.format('steps = "Taken"', 'steps = "planned"'))
+    rounds = taken_and_planned()
+    found = by_name(oddsdb.audit(saved(rounds), steps=steps, pool=True))
+    assert {row["verdict"] for row in found.values()} == {"ok"}
+    assert found["Mines"]["losses"] == sum(not each["payout"] for each in rounds[::2])
+    assert found["Auto mines"]["losses"] is None
+
+
+@pytest.mark.slow
+def test_steps_beside_one_name_beat_its_key():
+    settings(TWO_MINES.format('steps = "taken"', ""))
+    log = saved([each | {"game": "Mines"} for each in taken_and_planned()[1::2]])
+    assert oddsdb.audit(log, bet="Mines")["verdict"].item() != "ok"
+    assert oddsdb.audit(log, bet="Mines", steps="planned")["verdict"].item() == "ok"
 
 
 @pytest.mark.slow

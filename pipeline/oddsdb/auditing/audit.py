@@ -19,9 +19,10 @@ from oddsdb.auditing.log.keys import LogKeys
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.log.unknown_names import require_known_names
 from oddsdb.auditing.payouts.explanations import explaining_terms
+from oddsdb.auditing.step_readings import ask_how_steps_were_logged
 from oddsdb.auditing.tally import Tally, tally_logs
 from oddsdb.auditing.terms import TermsInForce
-from oddsdb.auditing.verdicts import ask_whether_steps_were_taken, verdicts
+from oddsdb.auditing.verdicts import verdicts
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
 from oddsdb.delivery.files import writing_file
@@ -125,9 +126,13 @@ def _with_bets(
 
 
 def _require_use_for_busts(options: LogOptions) -> None:
-    templates = [options.bet] if options.bet else [game.template for game in options.games.values()]
-    has_template = any(FIELD.search(template or "") for template in templates)
-    if options.bust_column is not None and not (options.steps_taken and has_template):
+    templates = (
+        {options.name: options.bet} if options.bet else {g.name: g.template for g in options.games.values()}
+    )
+    has_use = any(
+        FIELD.search(text or "") and options.has_steps_taken(name) for name, text in templates.items()
+    )
+    if options.bust_column is not None and not has_use:
         raise OddsError(
             "--bust-column is for a log of the steps taken. Give --steps taken, and --bet-template or a game of "
             "the house that has a template."
@@ -271,7 +276,7 @@ def audit(
     An alarm raises nothing. It is a `verdict` other than "ok", or any `impossible_rows` or `mismatched_rows`.
     `bet` is an id, one of the house's names, or a file or a frame of one bet. Without it, a column of the log may
     hold those names, and the result then starts with `name`. Terms that are not given come from the settings.
-    `steps` is "planned" or "taken", for games that the player may stop at any step.
+    `steps` is "planned" or "taken", for games that the player may stop at any step and that lack that key.
     `scheme` says how seeds give results, or is "none". Without it, the one that fits is found.
     """
     sources, level = _log_sources(logs), parse_alpha(alpha)
@@ -279,7 +284,6 @@ def audit(
     terms = {"decimals": decimals, "rounding": _rounding_option(rounding), **caps}
     if _word(steps) not in (None, "planned", "taken"):
         raise OddsError(f"--steps {shown(steps)} must be planned or taken.")
-    is_taken = _word(steps) == "taken"
     reading = {"rest_loses": rest_loses, "pays": pays, "prizes_for": prizes_for}
     if bet is None and (rest_loses or pays or prizes_for is not None):
         raise OddsError("--rest-loses, --pays and --prizes-for are for a paytable. Name it with --bet FILE.")
@@ -294,7 +298,7 @@ def audit(
         missing_is_loss=missing_is_loss,
         keep_totals=keep_totals,
         bet_column=bet_column,
-        steps_taken=is_taken,
+        steps=_word(steps),
         bust_column=bust_column,
         time_column=time_column,
         by=tuple(dict.fromkeys(several(by))),
@@ -307,7 +311,7 @@ def audit(
         options, listed = _with_bets(resolver, options, stake)
         _require_use_for_busts(options)
         with _opened(sources, options) as opened:
-            catalogue = Catalogue(resolver, TermsInForce(resolver, terms, opened), is_taken)
+            catalogue = Catalogue(resolver, TermsInForce(resolver, terms, opened), options)
             if listed:
                 catalogue.enter(options.name, listed)
             _check_first_rows(opened, catalogue)
@@ -319,6 +323,5 @@ def audit(
                 resolver.one(resolver.sources[0], PlayedStakes((usual,)))
             _note_allowances_and_causes(tallies, opened)
         result = verdicts(tallies, options.by, pool=pool, alpha=level)
-        if steps is None:
-            ask_whether_steps_were_taken(result, tallies, catalogue, pool=pool, alpha=level)
+        ask_how_steps_were_logged(result, tallies, catalogue, pool=pool, alpha=level)
     return result

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import fsum, inf
 
+from oddsdb.auditing.log.columns import LogOptions
 from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.auditing.terms import TermsInForce
 from oddsdb.core.bets import Bet, require_true_prizes
@@ -83,10 +84,10 @@ def only_bet(resolver: Resolver, game: HouseGame) -> Listed:
 
 
 class Catalogue:
-    """With `steps_taken`, an id of a game with steps says how far a round went, and not what was planned."""
+    """In a log of the steps taken, an id of a game with steps says how far a round went, and not what was planned."""
 
-    def __init__(self, resolver: Resolver, terms: TermsInForce, steps_taken: bool) -> None:
-        self._resolver, self.terms, self._steps_taken = resolver, terms, steps_taken
+    def __init__(self, resolver: Resolver, terms: TermsInForce, options: LogOptions) -> None:
+        self._resolver, self.terms, self.options = resolver, terms, options
         self.bets: list[AuditedBet] = []
         # By the house's name, and the id as it is spelled.
         self._places: dict[tuple[str, str | None], int] = {}
@@ -129,17 +130,18 @@ class Catalogue:
     def enter(self, name: str, listed: Listed) -> int:
         """The one bet of `--bet` or of a name. `place_of` then knows its id, even if it came from a file."""
         bet, offer = listed
-        run = self.run_of(bet.bet_id) if self._steps_taken else None
+        run = self.run_of(bet.bet_id) if self.options.has_steps_taken(name) else None
         if run and not run.has_one_reading:
             way = "a template under [house]" if name else "--bet-template"
+            planned = self.options.way_to_say(name, "planned")
             raise OddsError(
-                f"--steps taken needs each round's own last step, and {name or '--bet'} gives all rows that of "
-                f"{bet.bet_id}. Take it from a column with {way}, or give --steps planned."
+                f"A log of the steps taken needs each round's own last step, and {name or '--bet'} gives all rows that "
+                f"of {bet.bet_id}. Take it from a column with {way}, or give {planned}."
             )
         return self._add(name, bet, offer, run)
 
     def require_steps(self) -> None:
-        if self._steps_taken and not any(bet.run for bet in self.bets):
+        if self.options.steps == "taken" and not any(bet.run for bet in self.bets):
             raise OddsError(
                 f"--steps taken is for the ids of {', '.join(sorted(self._games_with_steps))}, and the log has "
                 f"none. {self.bets[0].bet_id} is fixed before its round, so leave out --steps."
@@ -162,13 +164,14 @@ class Catalogue:
                 ) from error
             cure = "" if "/" in bet_id else cure
             with suppress(OddsError):
-                cure = "If the log has the steps taken, give --steps taken." if self.run_of(bet_id) else cure
+                if self.run_of(bet_id):
+                    cure = f"If the log has the steps taken, give {self.options.way_to_say(name, 'taken')}."
             raise OddsError(f"{error} {cure}".strip()) from error
 
     def _find(self, name: str, bet_id: str | None, cure: str) -> int:
         if bet_id is None:
             return self.enter(name, only_bet(self._resolver, self._resolver.house_games[name_key(name)]))
-        taken = self._place_as_taken(name, bet_id) if self._steps_taken else None
+        taken = self._place_as_taken(name, bet_id) if self.options.has_steps_taken(name) else None
         return self._place_as_planned(name, bet_id, cure) if taken is None else taken
 
     def place_of(self, name: str, bet_id: str | None, cure: str = "") -> int:

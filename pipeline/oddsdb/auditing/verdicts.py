@@ -3,19 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 from math import fsum
 from typing import Any
 
 import polars as pl
 
-from oddsdb.auditing.catalogue import AuditedBet, Catalogue
+from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.payouts.limits import Judgement, judge
 from oddsdb.auditing.survival_rates import Played, Survived, judge_survival
 from oddsdb.auditing.tally import Tally
 from oddsdb.core.digits import significant
-from oddsdb.core.errors import OddsError
 from oddsdb.runtime.progress import note
 from oddsdb.runtime.threads import in_parallel
 
@@ -64,11 +62,11 @@ def _subject(bet: AuditedBet, pool: bool) -> Names:
     return bet.name, bet.game if pool else bet.run.name if bet.run else bet.bet_id
 
 
-def _said(names: Names) -> str:
+def in_words(names: Names) -> str:
     return " ".join(names).strip()
 
 
-def _tests(tallies: Iterable[Tally], pool: bool) -> dict[Names, list[Tally]]:
+def tests_of(tallies: Iterable[Tally], pool: bool) -> dict[Names, list[Tally]]:
     """The tallies behind each row of the result, in its order.
 
     The tests share alpha equally. That is Bonferroni's way, which holds even where red and black share a spin.
@@ -133,36 +131,32 @@ def _figures(tallies: Sequence[Tally], found: Judgement | Survived) -> dict[str,
     }
 
 
-def _judged_by_steps(tests: Mapping[Names, list[Tally]], alpha: float) -> dict[Names, Survived]:
-    """Those of the tests whose bets have a `run`."""
-    runs = {
-        names: [Played(t.bet.run, t.stake_levels, t.play.rounds, t.losses) for t in tallies if t.bet.run]
-        for names, tallies in tests.items()
-    }
-    return {names: judge_survival(played, alpha / len(tests)) for names, played in runs.items() if played}
+def judged(tests: Mapping[Names, list[Tally]], alpha: float, among: int) -> dict[Names, Judgement | Survived]:
+    """Bets with a `run` are judged by their steps, and the others by what they paid. `among` tests share alpha."""
+    found: dict[Names, Judgement | Survived] = {}
+    for names, own in tests.items():
+        if played := [Played(t.bet.run, t.stake_levels, t.play.rounds, t.losses) for t in own if t.bet.run]:
+            found[names] = judge_survival(played, alpha / among)
 
-
-def verdicts(tallies: Sequence[Tally], by: Sequence[str], *, pool: bool, alpha: float) -> pl.DataFrame:
-    """Bets with a `run` are judged by their steps, and the others by what they paid.
-
-    The column `name` is there only if some round has one.
-    """
-    tests = _tests(tallies, pool)
-    survived = _judged_by_steps(tests, alpha)
-    for names in [names for names, each in survived.items() if each.verdict != "ok"][:_NOTED]:
-        note(f"{_said(names)}: {survived[names].where}.")
-
-    def judged_by_payout(batch: Mapping[Names, list[Tally]]) -> dict[Names, Judgement]:
+    def by_payout(batch: Mapping[Names, list[Tally]]) -> dict[Names, Judgement]:
         paid = [([t.play for t in own], _added(t.payout for t in own)) for own in batch.values()]
         # A name has one set of terms.
         bet = next(iter(batch.values()))[0].bet
-        judged = judge(paid, bet.rules, alpha / len(tests), len(tests), bet.extra_edge)
-        return dict(zip(batch, judged, strict=True))
+        return dict(zip(batch, judge(paid, bet.rules, alpha / among, among, bet.extra_edge), strict=True))
 
-    found: dict[Names, Judgement | Survived] = {**survived}
-    others = {names: own for names, own in tests.items() if names not in survived}
-    for judged in in_parallel(judged_by_payout, _batches(others)):
-        found |= judged
+    others = {names: own for names, own in tests.items() if names not in found}
+    for batch in in_parallel(by_payout, _batches(others)):
+        found |= batch
+    return found
+
+
+def verdicts(tallies: Sequence[Tally], by: Sequence[str], *, pool: bool, alpha: float) -> pl.DataFrame:
+    """The column `name` is there only if some round has one."""
+    tests = tests_of(tallies, pool)
+    found = judged(tests, alpha, len(tests))
+    survived = {names: each for names, each in found.items() if isinstance(each, Survived)}
+    for names in [names for names, each in survived.items() if each.verdict != "ok"][:_NOTED]:
+        note(f"{in_words(names)}: {survived[names].where}.")
     columns = FIGURES | LOSSES if survived else FIGURES
     first = 0 if any(name for name, *_ in tests) else 1
     rows = [
@@ -171,32 +165,3 @@ def verdicts(tallies: Sequence[Tally], by: Sequence[str], *, pool: bool, alpha: 
     ]
     heading, *headings = ("name", "game" if pool else "bet_id", *by)[first:]
     return pl.DataFrame(rows, name_columns(heading, headings, columns) | columns, orient="row")
-
-
-def ask_whether_steps_were_taken(
-    planned: pl.DataFrame, tallies: Sequence[Tally], catalogue: Catalogue, *, pool: bool, alpha: float
-) -> None:
-    """Refuses a result whose alarm would be gone if the log had the steps taken. Only the user can say which it has."""
-    if (planned["verdict"] == "ok").all():
-        return
-    results = zip(_tests(tallies, pool), planned["verdict"], strict=True)
-    alarming = {names[:2] for names, verdict in results if verdict != "ok"}
-    runs = {bet.bet_id: run for bet in catalogue.bets if (run := catalogue.run_of(bet.bet_id))}
-    open_runs = {run.name for run in runs.values() if not run.has_one_reading}
-    open_bets = [bet for bet in catalogue.bets if bet.bet_id in runs and runs[bet.bet_id].name in open_runs]
-    if not (in_question := alarming & {_subject(bet, pool) for bet in open_bets}):
-        return
-    first = _said(min(in_question))
-    choice = (
-        "Give --steps planned if each row has the cash-out that was fixed before the round, or --steps taken if a "
-        "lost row has the step that lost it."
-    )
-    as_taken = [replace(tally, bet=replace(tally.bet, run=runs.get(tally.bet.bet_id))) for tally in tallies]
-    if any(found.verdict != "ok" for found in _judged_by_steps(_tests(as_taken, pool), alpha).values()):
-        note(f"The steps are read as planned. Read as taken, they raise an alarm too. {choice}")
-    elif alarming - in_question or any(tally.impossible_rows or tally.mismatched_rows for tally in tallies):
-        note(f"The steps are read as planned. Read as taken, {first} would be ok. {choice}")
-    else:
-        raise OddsError(
-            f"{first} raises an alarm if its steps were planned, and none if they were taken. {choice}"
-        )

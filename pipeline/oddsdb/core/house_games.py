@@ -41,6 +41,8 @@ class HouseGame:
     extra_edge: Fraction | None = None
     # How the columns of a log spell the id of each round's bet.
     template: str | None = None
+    # Whether its log has the cash-out that was "planned", or the steps "taken".
+    steps: str | None = None
     # The fields of `House` that it sets for itself. None switches one of the house's off.
     terms: Mapping[str, Any] = field(default_factory=dict)
 

@@ -65,9 +65,8 @@ _CURES = {
 class LogOptions:
     """What the user said about the logs. `bet` is a template: an id in which `{column}` stands for a cell.
 
-    `stake` is that of every round, for a log without a stake column. With `steps_taken`, a lost round's bust
-    stands in for the template's last field. `games` are those of the house that the logs may name, by `name_key`,
-    and `name` is the one that `--bet` gave.
+    `stake` is that of every round, for a log without a stake column. `games` are those of the house that the logs
+    may name, by `name_key`, and `name` is the one that `--bet` gave.
     """
 
     bet: str | None = None
@@ -78,7 +77,7 @@ class LogOptions:
     payout_column: str | None = None
     profit_column: str | None = None
     bet_column: str | None = None
-    steps_taken: bool = False
+    steps: str | None = None
     bust_column: str | None = None
     time_column: str | None = None
     by: tuple[str, ...] = ()
@@ -105,6 +104,18 @@ class LogOptions:
 
     def game(self, cell: Cell) -> HouseGame | None:
         return self.games.get(name_key(text_of(cell)))
+
+    def own_steps(self, name: str) -> str | None:
+        """What was said of this game alone: by its entry, or by `--steps` beside `--bet NAME`."""
+        game = self.game(name)
+        return (self.steps if self.name else None) or (game.steps if game else None)
+
+    def has_steps_taken(self, name: str) -> bool:
+        """`name` is "" for rounds that have only an id."""
+        return (self.own_steps(name) or self.steps) == "taken"
+
+    def way_to_say(self, name: str, steps: str) -> str:
+        return f'{name} the key steps = "{steps}"' if name and not self.name else f"--steps {steps}"
 
     def roles(self) -> list[Role]:
         """All that mark a row as the header."""
@@ -262,20 +273,25 @@ def _starts_with_steps(table: InputTable, column: int) -> bool:
     return any(value > 1 for cell in _first_cells(table, column) for value in _values(str(cell).strip("xX×")))
 
 
-def find_bust(table: InputTable, options: LogOptions, has_steps: Callable[[int], bool]) -> int | None:
+def find_bust(
+    table: InputTable, options: LogOptions, name: str, has_steps: Callable[[int], bool]
+) -> int | None:
     """Under the same headings, a column of yes and no or of 0 and 1 says only whether a round was lost."""
     role = Role("bust", "--bust-column", listed(_BUSTS), options.bust_column)
     if options.bust_column is not None:
         return _named(table, role)
     found = list(filter(has_steps, role.matches(table.header)))
     header = [heading if n in found else "" for n, heading in enumerate(table.header)]
-    return role.find(header, table) if options.steps_taken else next(iter(found), None)
+    return role.find(header, table) if options.has_steps_taken(name) else next(iter(found), None)
 
 
 def find_template(table: InputTable, options: LogOptions, text: str, name: str, bust: int | None) -> Template:
-    """`name` is that of the house's game whose template this is, if any."""
+    """`name` is that of the house's game whose template this is, if any.
+
+    In a log of the steps taken, a lost round's bust stands in for the last field.
+    """
     fields = [Group(_named(table, role)) for role in _fields(text, name)]
-    if bust is not None and options.steps_taken:
+    if bust is not None and options.has_steps_taken(name):
         fields[-1] = replace(fields[-1], if_lost=bust)
     return Template(text, tuple(fields), bust)
 
@@ -354,7 +370,7 @@ def find_columns(table: InputTable, options: LogOptions) -> LogColumns:
         bet, ids = Template(None, (Group(found["bet"]),)), _ids(table, options, found["bet"])
     else:
         has_steps = partial(_starts_with_steps, table)
-        bust = find_bust(table, options, has_steps) if FIELD.search(options.bet) else None
+        bust = find_bust(table, options, options.name, has_steps) if FIELD.search(options.bet) else None
         bet, ids = find_template(table, options, options.bet, options.name, bust), None
     if options.stake:
         _require_no_stakes(table, options, [found["payout"], *(each.column for each in bet.fields)])

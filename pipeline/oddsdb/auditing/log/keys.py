@@ -75,16 +75,21 @@ class LogKeys:
             column = last.if_lost if is_lost and last.if_lost is not None else last.column
             step = text_of(cell_of(texts[keys[-1]])).lower()
             has_no_step = step in MISSING or _ZERO.fullmatch(step)
-            cure = self._cure_for_loss(template.bust) if is_lost and has_no_step and template else ""
+            cure = (
+                self._cure_for_loss(self._name(texts), template.bust)
+                if is_lost and has_no_step and template
+                else ""
+            )
             raise OddsError(
                 f"{log.table.place(row, column if len(keys) == 1 else None)}: {error}{cure}"
             ) from error
 
-    def _cure_for_loss(self, bust: int | None) -> str:
+    def _cure_for_loss(self, name: str, bust: int | None) -> str:
         """For a lost round whose id has no last step."""
-        is_taken = self._log.options.steps_taken
+        is_taken = self._log.options.has_steps_taken(name)
         if bust is not None and not is_taken:
-            return f" If {self._log.table.header[bust]!r} says where a lost round ended, give --steps taken."
+            taken = self._log.options.way_to_say(name, "taken")
+            return f" If {self._log.table.header[bust]!r} says where a lost round ended, give {taken}."
         if is_taken and bust is None:
             return (
                 " A lost round must count the step that lost it, such as the mine among its picks. "

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 
 from oddsdb.auditing.log.columns import (
     Group,
@@ -73,8 +72,7 @@ class LogNames:
                 f"{stream.table.header[column]!r} names {min(others)}. Leave out --bet."
             )
 
-    @cached_property
-    def _bust(self) -> int | None:
+    def _bust(self, name: str) -> int | None:
         """The first rows may all be of other games, so any row may show that a column has busts."""
         stream = self._stream
 
@@ -85,14 +83,14 @@ class LogNames:
                 )
             )
 
-        return find_bust(stream.table, self._options, has_steps)
+        return find_bust(stream.table, self._options, name, has_steps)
 
     def _template(self, name: str, text: str) -> Template:
         table = self._stream.table
         with at(name):
             require_template(text)
         # In other games' rows the same column may hold anything, such as limbo's result.
-        bust = self._bust if text.lstrip("/").lower().startswith("crash/") else None
+        bust = self._bust(name) if text.lstrip("/").lower().startswith("crash/") else None
         try:
             return find_template(table, self._options, text, name, bust).by_name()
         except OddsError as error:

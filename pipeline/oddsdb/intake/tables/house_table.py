@@ -26,7 +26,7 @@ _ALSO_HEADED = {
     "stake": "average bet, avg bet, mean stake",
     "rounds_per_hour": "hands per hour, decisions per hour, spins per hour, pace",
 }
-_TEXTS, _RATIOS = ("name", "bet", "template", "rounding"), ("share", "edge", "extra_edge")
+_TEXTS, _RATIOS = ("name", "bet", "template", "steps", "rounding"), ("share", "edge", "extra_edge")
 
 
 def _roles() -> list[Role]:
@@ -86,7 +86,7 @@ def read_entries(path: Path) -> list[dict[str, Any]]:
         text = str(row.at(places[key])).lower() if key in places else ""
         return text == "none" or text not in MISSING
 
-    # A game may be named like a total, as in sic bo.
+    # A row with an id is a game, even if another of its cells reads like a total.
     rows = list(
         table.body(note, lambda row: RowKind.DATA if "/" in str(row.at(places.get("bet", -1))) else None)
     )

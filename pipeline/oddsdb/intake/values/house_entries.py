@@ -1,5 +1,6 @@
 """The entries of `games` under [house], as people type them."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.house_games import HouseGame, is_pattern, name_key
+from oddsdb.intake.tables.rows import TOTAL_LABEL
 from oddsdb.intake.toml_file import plain_keys
 from oddsdb.intake.values.house_terms import TERMS, parse_stake
 from oddsdb.intake.values.typed import parse_number, parse_positive, shown
@@ -22,6 +24,22 @@ def parse_text(value: Any) -> str:
             f"{shown(value)} is no line of text. Write it in quotes, and a Windows path in single quotes."
         )
     return str(value).strip()
+
+
+def _name(value: Any) -> str:
+    """A spreadsheet's cell may break its line."""
+    name = parse_text(" ".join(value.split()) if isinstance(value, str) else value)
+    if re.fullmatch(TOTAL_LABEL, name):
+        raise OddsError(
+            f"A report's totals would be taken for this game. Call it otherwise, such as '{name} bet'."
+        )
+    return name
+
+
+def _steps(value: Any) -> str:
+    if (word := str(value).strip().lower()) not in ("planned", "taken"):
+        raise OddsError(f"{shown(value)} must be planned or taken.")
+    return word
 
 
 def _edge(value: Any) -> Fraction:
@@ -52,7 +70,7 @@ def _bets(value: Any) -> dict[str, Fraction | None]:
 
 
 PARSERS: dict[str, Callable[[Any], Any]] = {
-    "name": parse_text,
+    "name": _name,
     "bet": _bets,
     "edge": _edge,
     "std_dev": lambda value: parse_positive(value, "standard deviation"),
@@ -60,6 +78,7 @@ PARSERS: dict[str, Callable[[Any], Any]] = {
     "rounds_per_hour": lambda value: parse_positive(value, "pace"),
     "extra_edge": _edge,
     "template": parse_text,
+    "steps": _steps,
     **TERMS,
 }
 
