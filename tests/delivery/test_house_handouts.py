@@ -215,6 +215,15 @@ def test_the_whole_book_opens_on_the_house(browser, harbour):
         assert "×501.00" in cards.inner_text() and page.url.endswith("#house?game=Gems")
         show(page, "Limbo")
         assert page.locator("section:not([hidden]) .lead").inner_text().startswith("The house's own bets.")
+        # A stake of 0.15 is paid 0.37 with a chance of 38.4%, so it loses 0.00792.
+        session = widget(page, "session", rounds=1000, bankroll=1000)
+        assert session.get_by_label("Game", exact=True).input_value() == "Rocket (your house)"
+        assert "a loss of 7.92." in session.inner_text()
+        # The top prize of Gems, 1 in 2,300, is cut to a profit of 1,000 on its stake of 2.
+        session = widget(page, "session", bet="Gems:mines/0.97/22/3", rounds=23, bankroll=1000)
+        assert f"a loss of {23 * (2 - 1002 / 2300):.2f}." in session.inner_text()
+        session = widget(page, "session", bet="mines/0.97/22/3", rounds=23, bankroll=1000, stake=2)
+        assert f"a loss of {23 * 2 * 0.03:.2f}." in session.inner_text()
 
 
 @pytest.mark.slow

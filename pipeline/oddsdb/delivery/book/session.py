@@ -11,6 +11,13 @@ SESSION = Page(
 )
 
 _QUERIES = {
+    "offers": f"""
+        select name, bet_id, stake, decimals, rounding, max_profit, max_payout, max_multiplier,
+            decimals is not null as states_decimals
+        from raw.oddsdb_house_games
+        semi join {LISTED_SQL} using (bet_id)
+        order by house_order
+        """,
     "bets": f"""
         select bet_id, featured.bet_name, game_label, featured.method, is_paid_in_parts, has_best_play,
             (select count(*) from raw.bets where is_featured) as featured
@@ -44,5 +51,6 @@ CHARTS = (
         "balance. Leave the bankroll empty for unlimited money, and the goal is then a profit.",
         _QUERIES,
         Path(__file__).with_name("session_calculator.js"),
+        optional=("offers",),
     ),
 )

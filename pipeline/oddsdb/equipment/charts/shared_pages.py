@@ -39,7 +39,14 @@ ODDS_SQL = """'1 in ' || case
         end as odds"""
 
 
-def calculator(page: Page, title: str, caption: str, queries: Mapping[str, str], script: Path) -> Widget:
+def calculator(
+    page: Page,
+    title: str,
+    caption: str,
+    queries: Mapping[str, str],
+    script: Path,
+    optional: tuple[str, ...] = (),
+) -> Widget:
     """A widget whose script calls calculator.js or session.js, which pay by the house's terms."""
     house = """
         select distinct decimals, rounding, max_profit, max_payout, max_multiplier,
@@ -47,7 +54,7 @@ def calculator(page: Page, title: str, caption: str, queries: Mapping[str, str],
         from raw.oddsdb_house_terms, raw.oddsdb_stages
         where stage = 'house'"""
     return Widget(
-        page, title, caption, {**queries, "house": house}, script, WIDGET_STYLE, optional=("house",)
+        page, title, caption, {**queries, "house": house}, script, WIDGET_STYLE, optional=("house", *optional)
     )
 
 

@@ -18,7 +18,8 @@ function termsInWords(house) {
 
 /** The choice between the built terms and none. Where the house states no decimals, the built terms have those of
  *  stake_metrics, and `stated` is a third choice if it has a cap. `usual` is "house" or "stated".
- *  `house()` gives the chosen terms, and `options()` what a command needs to be told of them. */
+ *  `house()` gives the chosen terms, and `options()` what a command needs to be told of them. It knows those of
+ *  [house] already, unless the built terms are those of one of the house's games, which have its `name`. */
 export function termsField(state, built = {}, usual = "house") {
   const stated = built.states_decimals ? built : { ...built, decimals: null };
   const houses = { house: built, stated, exact: {} };
@@ -27,7 +28,8 @@ export function termsField(state, built = {}, usual = "house") {
   const options = new Map([...keyOf].map(([words, key]) => [key, words]));
   const field = choiceField(state, { key: "payouts", label: "Payouts", options, fallback: keyOf.get(termsInWords(houses[usual])) });
   const house = () => houses[field.read()];
-  const changed = () => ["decimals", ...Object.keys(CAPS)].filter((term) => (house()[term] ?? null) !== (stated[term] ?? null));
+  const changed = () =>
+    built.name ? ["decimals", "rounding", ...Object.keys(CAPS)] : ["decimals", ...Object.keys(CAPS)].filter((term) => (house()[term] ?? null) !== (stated[term] ?? null));
   return { ...field, house, options: () => changed().map((term) => `--${term.replace("_", "-")} ${house()[term] ?? "none"}`) };
 }
 
