@@ -9,7 +9,6 @@ from pypdfium2 import PdfDocument
 from scipy.stats import binom
 
 import oddsdb
-from delivery.conftest import browser  # noqa: F401
 
 RED = "roulette/european/red"
 ROUNDS, STAKE = 37_000, 10
@@ -72,6 +71,12 @@ def test_a_low_month_within_its_limits_is_called_unusual(cli):
     assert 'class="flag good"' not in text
 
 
+def test_the_page_has_the_name_of_the_house():
+    Path("oddsdb.toml").write_text('[house]\nname = "Rose & <Crown>"\n')
+    oddsdb.hold(floor(ONE_BAD), report="floor.html")
+    assert "<h1>Rose &amp; &lt;Crown&gt;: the house's win on " in Path("floor.html").read_text("utf-8")
+
+
 def test_a_group_of_several_games_keeps_its_total(cli):
     mix = {"pit": ["A", "A", "B"], "bet_id": [RED, "coin/fair", RED], "win": [-5000, -500, 10_000]}
     pl.DataFrame(mix).with_columns(rounds=ROUNDS, stake=STAKE).write_csv("mix.csv")
@@ -88,7 +93,7 @@ def test_a_group_of_several_games_keeps_its_total(cli):
 
 
 @pytest.fixture
-def opened(browser):  # noqa: F811
+def opened(browser):
     with browser.new_page(viewport={"width": 390, "height": 800}) as page:
 
         def open_report(mix):

@@ -265,6 +265,31 @@ def test_a_build_follows_the_settings_and_keeps_the_games_elsewhere(built):
     assert oddsdb.query("from bets where game = 'mines' and variant is not null", db).is_empty()
 
 
+@pytest.mark.slow
+def test_a_lone_bet_does_not_become_the_headline_of_its_game():
+    Path("oddsdb.toml").write_text('[[house.games]]\nname = "Gems"\nbet = "mines/0.995/3/5"\n')
+    oddsdb.build(["mines", "house"])
+    assert oddsdb.query("select headline_rtp from games where game = 'mines'").item() == 0.99
+
+
+@pytest.mark.parametrize(
+    ("row", "words"), [("Total,coin/toss,", "'Total bet'"), ("Coin,coin/toss,auto", "planned or taken")]
+)
+def test_a_name_like_a_total_and_unknown_steps_are_refused(cli, row, words):
+    Path("floor.csv").write_text(f"name,bet,steps\n{row}\n")
+    Path("oddsdb.toml").write_text('[house]\ngames = "floor.csv"\n')
+    assert cli("price", "coin").refused(words)
+
+
+def test_a_name_may_break_its_line_and_a_note_says_whose_terms_hold(cli):
+    Path("floor.csv").write_text(
+        'name,bet,max profit\n"Big\u00a0red\nwheel",roulette/american/red,5\n', "utf-8"
+    )
+    Path("oddsdb.toml").write_text('[house]\ngames = "floor.csv"\n')
+    done = cli("price", "big red wheel", "--format", "json")
+    assert done.json[0]["name"] == "Big red wheel" and "Terms of Big red wheel: " in done.err
+
+
 def test_the_example_of_init_works_once_its_comment_signs_are_gone():
     oddsdb.init()
     head, sign, example = Path("oddsdb.toml").read_text("utf-8").partition("# [house]")

@@ -90,7 +90,7 @@ def _rows(source: BetSource, by_case: dict[str | None, Bet], cases: Sequence[_Ca
         rows += [
             _Row(
                 bet,
-                *as_paid(bet, stake, house),
+                *as_paid(bet, stake, house, game),
                 case.name,
                 bool(stake) or house.changes_payouts,
                 game.name if game else None,

@@ -232,9 +232,10 @@ def hold(
     page = None if report is None else reserved_report(report)
     groups = tuple(dict.fromkeys(several(by)))
     games: Mapping[str, HouseGame] = {}
+    house_name = None
     # A mistake in the settings does not stop a mix of ids. It is raised again for the first name.
     with resolving(None, db, options) as resolver, suppress(OddsError):
-        games = resolver.house_games
+        games, house_name = resolver.house_games, resolver.name_and_games["name"]
     reading = MixOptions(
         parse_headings(columns), games, groups, sheet, parse_mark(decimal_mark), parse_order(date_order)
     )
@@ -265,5 +266,5 @@ def hold(
     for remark in said:
         note(remark)
     if page:
-        write_page(page, title, frame, whole, level, said)
+        write_page(page, house_name, title, frame, whole, level, said)
     return frame

@@ -42,7 +42,13 @@ def histogram(pool: Pool, band: tuple[float, float]) -> Histogram:
 
 
 def write_page(
-    path: Path, title: str, result: pl.DataFrame, whole: Pool, alpha: float, remarks: Sequence[str]
+    path: Path,
+    house_name: str | None,
+    title: str,
+    result: pl.DataFrame,
+    whole: Pool,
+    alpha: float,
+    remarks: Sequence[str],
 ) -> None:
     """`whole` is the last row of the result. A failure leaves an earlier file as it was."""
     rows = phrases.shown_rows(result)
@@ -57,6 +63,7 @@ def write_page(
             "money": phrases.money_in_brief(result),
             "percent": lambda ratio: percent(ratio, 1),
         },
+        house_name=house_name,
         title=title,
         findings=findings(result),
         groups=phrases.group_columns(result),

@@ -111,7 +111,7 @@ class HouseBet:
     def at_flat_stake(self, stake: Fraction, is_stated: bool) -> StakedBet:
         if is_stated and not self.bet.is_stand_in:
             # For its notes, and its refusal of a stake that the house cannot take.
-            as_paid(self.bet, stake, self.house)
+            as_paid(self.bet, stake, self.house, self.game)
         in_coins = self._in_whole_coins(stake)
         results, is_exact = self._under_terms(in_coins)
         least = most = results

@@ -31,12 +31,14 @@ def note_outdated_play(bet: Bet, terms: Terms) -> None:
         )
 
 
-def as_paid(bet: Bet, stake: Fraction | None, house: House) -> tuple[Bet, Terms]:
+def as_paid(
+    bet: Bet, stake: Fraction | None, house: House, game: HouseGame | None = None
+) -> tuple[Bet, Terms]:
     """Also notes the terms, and what the reader should know of their effect."""
     terms = Terms(stake or Fraction(1), house)
     paid = terms.paid(bet)
     if house.changes_payouts:
-        note(f"Terms: {house}.")
+        note(f"Terms of {game.name}: {house}." if game and game.terms else f"Terms: {house}.")
     if stake is None and (house.decimals, house.max_profit, house.max_payout) != (None, None, None):
         note("What these terms cost depends on the stake, which is taken as 1. Give yours with --stake.")
     if bet.method == "exact" and terms.rounds_parts(bet):

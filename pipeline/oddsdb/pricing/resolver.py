@@ -17,6 +17,7 @@ from oddsdb.core.words import first_few
 from oddsdb.equipment.own_game import OwnGame
 from oddsdb.games.own_games.files import file_player, game_name, is_slot, read_game
 from oddsdb.intake.tables.sources import Source
+from oddsdb.intake.values.house_entries import house_games
 from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values.typed import Number, several
 from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options
@@ -26,7 +27,7 @@ from oddsdb.pricing.sources import Bets, BetSource, bet_sources, names_apart, so
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.plugins.bet_finder import BetFinder, Listed, bet_finder
-from oddsdb.warehouse.settings.house import games_in_force, house_settings
+from oddsdb.warehouse.settings.house import house_settings, name_and_games
 from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
 MAX_NOTES = 12
@@ -107,9 +108,13 @@ class Resolver:
         return self._stack.enter_context(bet_finder(self._db, self.overrides))
 
     @cached_property
+    def name_and_games(self) -> Settings:
+        return name_and_games(self._db)
+
+    @cached_property
     def house_games(self) -> dict[str, HouseGame]:
         """By `name_key`."""
-        return games_in_force(self._db)
+        return house_games(self.name_and_games["games"])
 
     def house_game(self, source: object) -> HouseGame | None:
         """If it is one of the house's names. A mistake in the settings does not stop an id or a file."""
@@ -235,7 +240,9 @@ class Resolver:
         return [
             Staked(
                 bet,
-                *as_paid(bet, self.stake_for(source, played), self.house_for(source)),
+                *as_paid(
+                    bet, self.stake_for(source, played), self.house_for(source), self.house_game(source)
+                ),
                 offer.play,
                 self.house_game(source),
             )

@@ -22,7 +22,8 @@ _HASHED_BYTES = 2**28
 # A file's entry is its options, and these.
 _OWN_KEYS = ("file", "sha256")
 _OPTIONS_AS_KEYS = (
-    "In the settings an option is a key of the file's entry: --rest-loses is rest_loses = true."
+    "In the settings an option is a key of the file's entry under [own_games]: --rest-loses is "
+    'files = [{ file = "FILE", rest_loses = true }].'
 )
 
 

@@ -9,9 +9,7 @@ import duckdb
 from oddsdb import risk
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Settings
-from oddsdb.core.house_games import HouseGame
 from oddsdb.core.terms import House
-from oddsdb.intake.values.house_entries import house_games
 from oddsdb.intake.values.house_terms import house_of
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES
 from oddsdb.runtime.paths import StrPath, database_path
@@ -51,14 +49,14 @@ def built_house_name(connection: duckdb.DuckDBPyConnection) -> str | None:
     return name
 
 
-def games_in_force(db: StrPath | None) -> dict[str, HouseGame]:
-    """By `name_key`. Those of the settings file if it has [house], else those that the database was built with."""
+def name_and_games(db: StrPath | None) -> Settings:
+    """Those of the settings file if it has [house], else those that the database was built with."""
     if HOUSE.name in (file := read_settings()).sections:
-        return house_games(file.settings_of(HOUSE_GAMES)["games"])
+        return file.settings_of(HOUSE_GAMES)
     if not database_path(db).exists():
-        return {}
+        return stored_settings(HOUSE_GAMES, "{}")
     with reading(db, built=False) as connection:
-        return house_games(_built_games(connection)["games"])
+        return _built_games(connection)
 
 
 def _without_overrides(db: StrPath | None) -> Settings:
