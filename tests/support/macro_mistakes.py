@@ -8,6 +8,7 @@ _NOT_NUMBERS = {
     "villain_range": ("'KK'", ["'ZZ'"]),
     "hand_range": ("'AK'", ["'ZZ'"]),
     "visible_cards": ("'As'", ["'AsAs'"]),
+    "hole_cards": ("'AsAhKsKh'", ["'AsAsKsKh'", "'AAKK'"]),
     "bet_id": ("'roulette/european/red'", ["'no/such/bet'"]),
     "rounding": ("'down'", ["'up'"]),
     "probabilities": ("[0.5, 0.5]", ["[0.5]", "[0.5, 0.6]"]),

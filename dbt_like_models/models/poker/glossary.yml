@@ -1,12 +1,13 @@
 cards: How many cards are dealt, of which the best five count.
 category: The category of the best five cards, from royal_flush to high_card.
 category_rank: The category's place, from 1 (royal_flush) to 10 (high_card).
-hand: "A class of starting hand, higher rank first: AA (pair), AKs (suited) or AKo (offsuit)."
+hand: "A class of starting hand, higher rank first. In hold'em: AA (pair), AKs (suited) or AKo (offsuit)."
+hand_ranks: The ranks of the hand's cards from the highest down, such as AAKK.
 kind: "The kind of starting hand: pair, suited or offsuit."
 high_rank: "The rank of the hand's higher card: A, K, Q, J, T or 9 to 2."
 low_rank: The rank of the hand's lower card; for a pair, the same as high_rank.
-combos: How many two-card combos the class has.
 hand_order: The class's place in the order AA, AKs, AKo, AQs and so on to the lowest pair. For sorting; it is not strength.
+combos: How many combos, or sets of actual hole cards, the class has.
 combo: Two cards such as Ah9d; the higher rank first, and within a pair the order s, h, d, c.
 first_card: The combo's first card, such as Ah.
 second_card: The combo's second card, such as 9d.
@@ -74,8 +75,10 @@ event_order: The event's place, categories first. For sorting only.
 flops: How many of the equally likely flops this row stands for.
 boards: How many of the equally likely boards this row stands for. A board has five cards, or four on the turn.
 flop: Three cards, highest first, that stand for every flop differing from them by a swap of suits.
-suit_pattern: "The flop's suits: rainbow (three), two_tone (two) or monotone (one)."
-pairing: "The flop's ranks: unpaired, paired (exactly a pair) or trips."
+suit_pattern: >
+  How the cards share suits: rainbow (no two do) or monotone (all do). Between these a flop is two_tone, and an Omaha
+  hand single_suited (just two cards share one), double_suited or three_of_a_suit.
+pairing: "How the cards share ranks: unpaired, paired (exactly a pair) or trips; of four cards also double_paired or quads."
 top_rank: The rank of the flop's highest card.
 is_straight_possible: Whether some hand has a straight on this flop.
 flop_order: The flop's place from the highest ranks down. For sorting only.

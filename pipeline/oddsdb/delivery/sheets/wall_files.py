@@ -87,6 +87,8 @@ class WallFiles:
         self.queries = {WALL_PREFIX + name.removeprefix(WALL_PREFIX): sheets[name] for name in sorted(sheets)}
         # The sheets that this database lacks a table or a column for.
         self.lacking: list[str] = []
+        # The sheets that wait for a stage on request, with its name. A full build lacks them too, so no note is due.
+        self.on_request: dict[str, str] = {}
         _gather_from_games(connection, [game for q in self.queries.values() for game in covered_games(q.sql)])
 
     def header(self, name: str) -> Header:
@@ -110,7 +112,11 @@ class WallFiles:
                     return None
                 sheet = lay_out(self._connection, name, read_header(name, query.sql), sql, cap)
                 return sheet if sheet.cards else None
-        self.lacking.append(name)
+        missing = [model for model in self.project.models.values() if model.place in rendered.missing]
+        if stage := next((model.on_request for model in missing if model.on_request), None):
+            self.on_request[name] = stage
+        else:
+            self.lacking.append(name)
         return None
 
 
@@ -124,8 +130,8 @@ def wall_sheets(
             raise unknown("wall sheet", name, files.queries)
         if sheet := files.laid_out(name, choice, cap):
             sheets.append(sheet)
-        elif names and name in files.lacking:
-            raise not_built(name)
+        elif names and name in (*files.lacking, *files.on_request):
+            raise not_built(name, files.on_request.get(name, ""))
         elif names and choice:
             note(f"{name} has nothing of the chosen games, and is left out.")
         elif names:

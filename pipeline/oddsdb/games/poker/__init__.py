@@ -73,6 +73,12 @@ def _multiway(inputs: Inputs) -> Iterator[Table]:
     yield Table("poker_multiway_shares", list(equity_rows()))
 
 
+def _omaha(inputs: Inputs) -> Iterator[Table]:
+    from oddsdb.games.poker.omaha.stage import tables
+
+    return tables()
+
+
 def _numbers(text: str) -> list[Fraction]:
     return [Fraction(word) for word in text.split()]
 
@@ -135,6 +141,7 @@ STAGES = (
     Stage("multiway", "Poker: equity against up to eight random hands", _multiway, needs=("poker",)),
     Stage("three_way", "Poker: every three starting hands all-in", _three_way, on_request=True),
     SHORT_DECK_STAGE,
+    Stage("omaha", "Poker: Omaha hand frequencies and starting hands", _omaha, on_request=True),
     Stage("decisions", "Poker: prices, bankrolls and solved games", _decisions),
     Stage("push_fold", "Poker: heads-up push or fold, at equilibrium", _push_fold, needs=("matchups",)),
 )
