@@ -23,6 +23,7 @@ GROUPS = (
     "bonus",
     "every_target",
     "matchups",
+    "omaha",
     "icm",
     "hold",
     "slots",

@@ -20,7 +20,8 @@ def _single_stages(database: Path, full_floor: float) -> Iterator[Measurement]:
     def forced(stage: str) -> float:
         return oddsdb("build", stage, "--force", "--db", database).seconds
 
-    first = {stage: forced(stage) for stage in stages(database)["stage"] if stage not in CORE}
+    built = stages(database).filter("is_built")["stage"]
+    first = {stage: forced(stage) for stage in built if stage not in CORE}
     slowest = sorted(first, key=first.__getitem__, reverse=True)
     for place, stage in enumerate(slowest[: SHOWN + 1]):
         took = median([first[stage], *(forced(stage) for _ in range(REPEATS - 1))])
