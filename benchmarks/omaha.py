@@ -6,6 +6,7 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import combinations
+from typing import Any
 
 import numba
 import numpy as np
@@ -25,8 +26,7 @@ def peer_seconds_per_board() -> float:
     evaluate = ctypes.CDLL(import_module("phevaluator._pheval").__file__).evaluate_plo4_cards
     evaluate.argtypes, evaluate.restype = [ctypes.c_int] * 9, ctypes.c_int
 
-    @numba.njit
-    def places(b: Ints, hands: Ints) -> Ints:
+    def places_of(b: Ints, hands: Ints) -> Ints:
         found = np.empty(len(hands), dtype=np.int64)
         for n in range(len(hands)):
             found[n] = evaluate(
@@ -34,6 +34,7 @@ def peer_seconds_per_board() -> float:
             )
         return found
 
+    places: Any = numba.njit(places_of)
     random, choices, total = np.random.default_rng(0), np.array(list(combinations(range(47), 4))), 0.0
     for _ in range(SAMPLED_BOARDS):
         deck = random.permutation(52)

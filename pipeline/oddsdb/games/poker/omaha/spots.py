@@ -52,7 +52,7 @@ def _count_weaker(pairs: Shorts, unseen: Ints, limits: Ints, counts: Ints) -> No
             for a in range(len(cards)):
                 bits = 0
                 for b in range(a):
-                    bits |= np.int64(pairs[board, cards[a], cards[b]] < limit) << b
+                    bits |= (1 if pairs[board, cards[a], cards[b]] < limit else 0) << b
                 weak[a] = bits
                 weak_pairs += _bit_count(bits)
             # A limit that lets in no further pair lets in no further hand.
