@@ -70,7 +70,7 @@ class Deck:
 
     def masks(self, size: int) -> Ints:
         """Every way to hold `size` of its cards in one suit."""
-        return MASKS[(size == BIT_COUNT) & (MASKS % RANK_BITS[self.lowest] == 0)]
+        return np.flatnonzero((size == BIT_COUNT) & (MASKS % RANK_BITS[self.lowest] == 0))
 
     def with_low_ace(self, masks: Ints) -> Ints:
         """Moves the ranks up one bit, and repeats the ace below the lowest: A-2-3-4-5 or A-6-7-8-9 is a straight."""

@@ -47,7 +47,7 @@ def _flushes(in_suit: int, outside: int, deck: Deck) -> tuple[Ints, Ints, NDArra
     That is 1 for the category of the flush, and -1 for the one that the ranks alone would have.
     """
     masks, off_suit = deck.masks(in_suit), rank_multisets(outside, deck)
-    counts = (masks[:, None, None] & RANK_BITS > 0) + off_suit.astype(np.int8)
+    counts = (masks[:, None, None] & RANK_BITS > 0).astype(np.int8) + off_suit.astype(np.int8)
     only = np.eye(len(CATEGORIES), dtype=np.int8)
     gained = only[deck.flush_strength[masks, None] >> CATEGORY_SHIFT]
     return masks, off_suit, gained - only[rank_strength(counts, deck) >> CATEGORY_SHIFT]

@@ -74,7 +74,8 @@ def _by_key(size: int, deck: Deck) -> Ints:
 
 
 @cache
-def _tables(deck: Deck) -> Tables:
+def tables(deck: Deck = FULL_DECK) -> Tables:
+    """The rank pairs have the same numbers in every deck. The rank boards are the deck's own."""
     pairs, boards, sevens = _by_key(2, FULL_DECK), _by_key(5, deck), _by_key(7, deck)
     strengths = np.concatenate([deck.flush_strength, rank_strength(sevens, deck)])
     order = np.unique(strengths, return_inverse=True)[1].astype(np.int16)
@@ -85,11 +86,6 @@ def _tables(deck: Deck) -> Tables:
     return Tables(
         pairs, boards, boards @ RANK_KEYS, order[len(MASKS) :][hands], order[: len(MASKS)], pair_of_combo
     )
-
-
-def tables(deck: Deck = FULL_DECK) -> Tables:
-    """The rank pairs have the same numbers in every deck. The rank boards are the deck's own."""
-    return _tables(deck)
 
 
 def subsets(bits: Ints, size: int) -> Ints:
