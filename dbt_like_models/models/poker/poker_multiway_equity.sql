@@ -1,7 +1,10 @@
 select
     hand,
     shares.opponents::integer as opponents,
-    case when shares.standard_error is null then raw.significant(shares.equity) else round(shares.equity, 5) end as equity,
+    case
+        when shares.standard_error is null then raw.significant(shares.equity)
+        else round(shares.equity, 5)
+    end as equity,
     case when shares.standard_error is null then 'exact' else 'simulated' end as method,
     round(shares.standard_error, 5) as standard_error,
     hands.hand_order

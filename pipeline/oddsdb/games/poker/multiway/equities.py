@@ -9,7 +9,7 @@ from oddsdb.games.poker.multiway.dealt import MOST_OPPONENTS, kept_shares
 
 
 def equity_rows() -> Iterator[dict[str, Any]]:
-    """Only what a further opponent takes away is simulated. That has the smaller error, and equity can only fall."""
+    """Only what further opponents take away is simulated. That has the smaller error, and equity can only fall."""
     exact = exact_equities()
     counted = len(exact["AA"])
     kept, errors = kept_shares(fewest=counted)

@@ -95,7 +95,7 @@ def _take_out(graph: Any, cards: Any, first: int, second: int, rest: Any) -> Non
 
 
 @kernel
-def _weigh_deals(cards: Any) -> tuple[int, int, int]:
+def _weigh_deals(cards: Any) -> tuple[np.integer, ...]:
     """The weight of all deals to one, two and three opponents in order. A deal weighs the product of its hands."""
     # Sums over all cards, named as in the docs: d is the degree, q the squares, s onward and r the triangles.
     d = q = r = dd = ddd = dq = ds = np.int32(0)
