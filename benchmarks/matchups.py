@@ -5,6 +5,7 @@ from functools import partial
 
 from benchmarks.bench import Bench, Measurement, seconds
 from oddsdb.games.poker import matchups
+from oddsdb.games.poker.one_suit import suited_boards
 from oddsdb.games.poker.strength_tables import tables
 
 # The pairs of combos that differ by more than a swap of suits or of the players.
@@ -13,7 +14,7 @@ SAMPLE = (("As", "Ks", "Qd", "Qc"), ("Ah", "9d", "As", "Kc"), ("7h", "6h", "2c",
 
 
 def _all_matchups() -> None:
-    for cached in (tables, matchups.suited_boards, matchups.all_wins):
+    for cached in (tables, suited_boards, matchups.all_wins):
         cached.cache_clear()
     matchups.all_wins()
 

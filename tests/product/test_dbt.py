@@ -33,7 +33,7 @@ def test_dbt_builds_the_same_rows(full, connection, tmp_path):
     assert finished.returncode == 0, finished.stdout + finished.stderr
     assert "dbt=1.11." in finished.stdout
 
-    models = load_project().models.values()
+    models = [model for model in load_project().models.values() if not model.on_request]
     published = [model.name for model in models if model.schema == "main"]
     assert {"bet_metrics", "limbo_targets", "risk_of_ruin"} <= set(published)
     with duckdb.connect(copy, read_only=True) as built:

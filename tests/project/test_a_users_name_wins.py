@@ -90,3 +90,20 @@ def test_their_python_game_replaces_ours_with_all_its_sql(cli, sevens, write):
     assert oddsdb.ruin("roulette/seven", bankroll=1, rounds=1)["ruin_probability"].item() == pytest.approx(
         5 / 6
     )
+
+
+def test_their_game_named_like_a_stage_of_poker_displaces_only_that_stage(cli, write):
+    write("oddsdb.toml", '[project]\ngames = ["games"]\n[own_games]\nfiles = ["short_deck.csv"]')
+    write("short_deck.csv", "weight,multiplier\n1,1.9\n1,0\n")
+    write(
+        "games/omaha.py",
+        "from fractions import Fraction\nfrom oddsdb import Bet, Game, win_or_lose\n"
+        "BETS = [Bet('omaha/main', 'Ours', win_or_lose(Fraction(1, 2), Fraction(2)))]\n"
+        "GAME = Game(name='omaha', summary='A side bet', bets=lambda settings: BETS)\n",
+    )
+    assert "stage omaha is left out" in cli("build", "omaha", "own_games", "poker", "short_deck").err
+    assert oddsdb.query("select bet_id from bets order by 1")["bet_id"].to_list() == [
+        "omaha/main",
+        "short_deck/main",
+    ]
+    assert oddsdb.query("from poker_hand_frequencies, short_deck_starting_hands").height

@@ -11,6 +11,7 @@ models:
     config:
       materialized: table
       meta: {key: [category], order_by: category_rank, on_request: omaha}
+      enabled: "{{ var('omaha', false) }}"
     columns:
       - {name: category, data_type: varchar}
       - {name: category_rank, data_type: integer}
@@ -27,6 +28,7 @@ models:
     config:
       materialized: table
       meta: {key: [hand], order_by: "equity_rank, hand", on_request: omaha}
+      enabled: "{{ var('omaha', false) }}"
     columns:
       - name: hand
         data_type: varchar

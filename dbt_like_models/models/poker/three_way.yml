@@ -11,6 +11,7 @@ models:
       showdowns: a plain average ignores card removal.
     config:
       meta: {key: [hero, villain, second_villain], on_request: three_way, bulk: true}
+      enabled: "{{ var('three_way', false) }}"
     columns:
       - {name: hero, data_type: varchar}
       - {name: villain, data_type: varchar}

@@ -1,6 +1,6 @@
 """Decides which games count, of ours, the user's and those that a database holds. A user's name always wins."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
@@ -69,7 +69,16 @@ def _users_names(
 
 def _names_of(found: Found) -> set[str]:
     declared = () if callable(found.game.prefixes) else found.game.prefixes
-    return {*(stage.name for stage in found.stages), *declared}
+    return {found.game.name, *declared}
+
+
+def _in_the_way(games: Iterable[Found], users_stages: Collection[str]) -> set[str]:
+    """Our games' further stages that have the name of a user's game, and those that need one of them."""
+    names: set[str] = set()
+    for stage in (stage for found in games for stage in found.stages[1:]):
+        if stage.name in users_stages or names.intersection(stage.needs):
+            names.add(stage.name)
+    return names
 
 
 def _not_found(theirs: Sequence[Found], file: SettingsFile, stored: Stored) -> tuple[set[str], set[str]]:
@@ -91,10 +100,17 @@ def known_games(file: SettingsFile, stored: Stored, renewed: Collection[str] | N
 
     withheld = [found for found in ours if _names_of(found) & taken]
     games = {found.game.name: found for found in [*ours, *theirs] if found not in withheld}
-    stages = _in_order([*(stage for found in games.values() for stage in found.stages), *risk.STAGES])
+    left_out = _in_the_way(games.values(), {*absent, *(found.game.name for found in theirs)})
+    of_games = [
+        stage
+        for found in games.values()
+        for stage in found.stages
+        if stage.game or stage.name not in left_out
+    ]
+    stages = _in_order([*of_games, *risk.STAGES])
 
     # What the file holds under a withheld name is ours and goes, unless the user's game has been built there.
-    displaced = {stage.name for found in withheld for stage in found.stages}
+    displaced = {stage.name for found in withheld for stage in found.stages} | left_out
     displaced -= {row.stage for row in users_rows}
     still_stored = {name: stage for name, stage in stored.stages.items() if name not in deleted | displaced}
     notes = [
@@ -105,6 +121,11 @@ def known_games(file: SettingsFile, stored: Stored, renewed: Collection[str] | N
         f"Your game {min(_names_of(found) & taken)} keeps its name and its ids, so oddsdb's own "
         f"{found.game.name} is left out. To get ours, give yours another name and build again."
         for found in withheld
+    ]
+    notes += [
+        f"oddsdb's stage {name} is left out, since a game of yours has that name or the name of one that it needs. "
+        "To get it, give yours another name and build again."
+        for name in left_out
     ]
     return KnownGames(
         games, stages, still_stored, frozenset(absent), frozenset(deleted), withheld, sorted(notes)

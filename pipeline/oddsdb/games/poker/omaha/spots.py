@@ -50,7 +50,7 @@ def _count_weaker(pairs: Shorts, unseen: Ints, limits: Ints, counts: Ints) -> No
         for n, limit in enumerate(limits[board]):
             weak_pairs_before, weak_pairs = weak_pairs, 0
             for a in range(len(cards)):
-                bits = 0
+                bits = np.int64(0)
                 for b in range(a):
                     bits |= (1 if pairs[board, cards[a], cards[b]] < limit else 0) << b
                 weak[a] = bits
