@@ -1,6 +1,7 @@
 select
     offers.name,
     offers.bet_id,
+    offers.game,
     labels.bet_label,
     paid.outcome,
     paid.chance as probability,
