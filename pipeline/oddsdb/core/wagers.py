@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import nan
 from typing import Any, Generic, TypeVar
 
 from oddsdb.core.arrays import Array, Doubles, Random
@@ -21,6 +22,7 @@ RawRows = Mapping[str, Iterable[Mapping[str, Any]]]
 
 LOSE: Result = ("lose", Fraction(-1))
 PUSH: Result = ("push", Fraction(0))
+OPEN = -1
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Draw(Generic[Event]):
     # Plays rounds with the game's own equipment, never from `weights`, and gives each one's place in `events`.
     deal: Callable[[Random, int], Array]
     # If rounds come from seeds: how they are drawn, and the place in `events` of each row of numbers.
+    # The place is OPEN where the rule does not say how that round ends.
     seeded: tuple[SeedDraw, Callable[[Any], Any]] | None = None
 
 
@@ -104,7 +107,9 @@ class Wager(Generic[Event]):
         replays = []
         if self.draw.seeded:
             draw, places = self.draw.seeded
-            replays.append(Replay(draw, _by_event([float(net + 1) for _, net in results], places)))
+            # OPEN is the last place.
+            multipliers = [*(float(net + 1) for _, net in results), nan]
+            replays.append(Replay(draw, _by_event(multipliers, places)))
         play = _by_event([float(net) for _, net in results], self.draw.deal)
         return Offer(self._bet(game, results, pays), play, replays)
 
