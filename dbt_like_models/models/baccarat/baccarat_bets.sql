@@ -8,7 +8,10 @@ with wins as (
         case when count(*) = 1 then any_value(outcomes.net_units) end as net_units
     from {{ ref('bet_outcomes') }} as outcomes
     inner join {{ source('baccarat', 'baccarat_wagers') }} as wagers using (bet_id)
-    where outcomes.game = 'baccarat' and outcomes.outcome not in ('lose', 'push')
+    where
+        outcomes.game = 'baccarat'
+        and outcomes.outcome not in ('lose', 'push')
+        and not (outcomes.outcome = 'tie' and outcomes.net_units < 0)
     group by bet_id
 )
 

@@ -1,11 +1,12 @@
 """What a casino game pays: the lines of its paytable, under a user's overrides.
 
 An override names a line (`straight_up`), one bet that has a single line (`american/red`), or one line of
-one bet (`field/field_12`). The narrowest name wins.
+one bet (`field/field_12`). The narrowest name wins. A refund, such as what a tie gives back, is no prize:
+the name of a bet never stands for it.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -42,6 +43,7 @@ class Paytable:
     overrides: Mapping[str, str]
     # As on a keno card, which lists only the catches that pay.
     unlisted_lines_lose: bool = False
+    refunds: Collection[str] = ()
 
     def of(self, path: str) -> Pays:
         """The payouts of one bet."""
@@ -49,7 +51,8 @@ class Paytable:
         @cache
         def pays(asked: str) -> Fraction:
             line = _spelled(asked)
-            for name in (f"{path}/{line}", path, line):
+            whole_bet = () if line in self.refunds else (path,)
+            for name in (f"{path}/{line}", *whole_bet, line):
                 if name in self.overrides:
                     return parse_payout(self.overrides[name])
             if line not in self.lines and not self.unlisted_lines_lose:
@@ -76,12 +79,14 @@ def parse_overrides(game: str, value: Any) -> dict[str, str]:
     return overrides
 
 
-def require_real(names: Iterable[str], lines_by_bet: Mapping[str, set[str]]) -> None:
+def require_real(
+    names: Iterable[str], lines_by_bet: Mapping[str, set[str]], refunds: Collection[str] = ()
+) -> None:
     """Refuses an override that would change no bet."""
     lines = set().union(*lines_by_bet.values())
     real = lines | {f"{path}/{line}" for path, own in lines_by_bet.items() for line in own}
     for name in names:
-        if len(own := lines_by_bet.get(name, ())) > 1:
+        if len(own := lines_by_bet.get(name, set()).difference(refunds)) > 1:
             choices = ", ".join(f"{name}/{line}" for line in sorted(own)[:4])
             raise OddsError(f"The bet {name!r} has {len(own)} payouts. Name one of them, such as {choices}.")
         if name not in real and not own:

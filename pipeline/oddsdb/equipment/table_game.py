@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import chain
 from typing import Any
@@ -25,18 +25,20 @@ def table_game(
     *,
     payouts: Mapping[str, Any] | None = None,
     unlisted_lines_lose: bool = False,
+    refunds: Collection[str] = (),
     read_path: Callable[[str], AnyWager | None] = lambda path: None,
     **fields: Any,
 ) -> Game:
     """`payouts` is the paytable, such as `{"seven": "4 to 1"}`. Further `fields` are those of `Game`.
 
+    `refunds` are its lines that give back some of a stake, which an override of a whole bet leaves alone.
     `read_path` makes the wagers that an id describes fully, whether or not the settings list them.
     """
     lines = cache(partial(parse_lines, payouts or {}))
     own_check = fields.pop("check_settings", None)
 
     def pays(wager: AnyWager, settings: Settings) -> Pays:
-        return Paytable(name, lines(), settings["payouts"], unlisted_lines_lose).of(wager.path)
+        return Paytable(name, lines(), settings["payouts"], unlisted_lines_lose, refunds).of(wager.path)
 
     def bets(settings: Settings) -> Iterator[Bet | Table]:
         tables: dict[str, list[dict[str, Any]]] = defaultdict(list)
@@ -56,7 +58,8 @@ def table_game(
         if own_check:
             own_check(settings)
         if settings["payouts"]:
-            require_real(settings["payouts"], {wager.path: set(wager.lines) for wager in wagers(settings)})
+            lines_by_bet = {wager.path: set(wager.lines) for wager in wagers(settings)}
+            require_real(settings["payouts"], lines_by_bet, refunds)
 
     fields["parsers"] = {"payouts": partial(parse_overrides, name), **fields.get("parsers", {})}
     return Game(name=name, summary=summary, bets=bets, read_id=read_id, check_settings=check, **fields)

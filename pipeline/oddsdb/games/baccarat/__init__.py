@@ -13,8 +13,15 @@ from oddsdb.equipment.table_game import shoe_game
 from oddsdb.games.baccarat.coups import COUPS, Coup, count_coups, coup_weights, deal_coups, deal_pairs
 
 
+def _on_a_tie(pays: Pays) -> Result:
+    net = pays("tie_refund")
+    return ("tie", net) if net else PUSH
+
+
 def _backing(side: str, coup: Coup, pays: Pays) -> Result:
-    return ("win", pays(side)) if coup.winner == side else PUSH if coup.winner == "tie" else LOSE
+    if coup.winner == side:
+        return "win", pays(side)
+    return _on_a_tie(pays) if coup.winner == "tie" else LOSE
 
 
 def _is_dragon_7(coup: Coup) -> bool:
@@ -26,7 +33,9 @@ def _is_panda_8(coup: Coup) -> bool:
 
 
 def _without_commission(coup: Coup, pays: Pays) -> Result:
-    if coup.winner == "tie" or _is_dragon_7(coup):
+    if coup.winner == "tie":
+        return _on_a_tie(pays)
+    if _is_dragon_7(coup):
         return PUSH
     return ("win", pays("banker_no_commission")) if coup.winner == "banker" else LOSE
 
@@ -82,6 +91,7 @@ GAME = shoe_game(
     "Baccarat: banker, player, tie, pair and side bets",
     _table,
     most_decks=12,
+    refunds=["tie_refund"],
     tables=_coup_table,
     family="table",
     headline_variant="8d",
