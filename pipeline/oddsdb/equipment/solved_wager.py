@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from oddsdb.core.bets import Bet, Outcome
-from oddsdb.core.game import Offer, Player
+from oddsdb.core.game import Offer, Player, on_first_round
 from oddsdb.core.wagers import Pays, RawRows
 from oddsdb.intake.values.payouts import payout_text
 
@@ -47,6 +47,8 @@ class SolvedWager:
     is_side_bet: bool = False
     variant: str | None = None
     variant_label: str | None = None
+    # Solving takes seconds, so the odds are read from the database where it has them for these payouts.
+    is_slow: bool = False
 
     def _bet(self, game: str, solution: Solution) -> Bet:
         total = sum(solution.endings.values())
@@ -71,6 +73,8 @@ class SolvedWager:
         return self._bet(game, solution), {"wagers": [facts], "choices": solution.choices()}
 
     def offer(self, game: str, pays: Pays) -> Offer:
+        if self.is_slow:
+            return Offer(play=on_first_round(lambda: self.solve(pays).play))
         solution = self.solve(pays)
         return Offer(self._bet(game, solution), solution.play)
 
