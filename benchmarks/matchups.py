@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.bench import Bench, Measurement, seconds
+from oddsdb.equipment.cards.strength_tables import tables
 from oddsdb.games.poker import matchups
 from oddsdb.games.poker.one_suit import suited_boards
-from oddsdb.games.poker.strength_tables import tables
 
 # The pairs of combos that differ by more than a swap of suits or of the players.
 DISTINCT_MATCHUPS = 47_008

@@ -15,10 +15,10 @@ import oddsdb
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.deck import card_name
 from oddsdb.equipment.cards.evaluator import CATEGORIES
+from oddsdb.equipment.cards.strength_tables import tables
 from oddsdb.games.poker.omaha.against_random import wins_and_ties
 from oddsdb.games.poker.omaha.spots import omaha_categories, omaha_showdowns
 from oddsdb.games.poker.omaha.stage import classes
-from oddsdb.games.poker.strength_tables import tables
 from oddsdb.runtime.progress import Progress
 from oddsdb.warehouse.reading.connections import attach
 from support import plain_omaha

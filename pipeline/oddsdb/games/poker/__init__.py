@@ -11,7 +11,7 @@ from oddsdb.equipment.packaged import packaged
 
 
 def _tables(settings: Settings) -> Iterator[Table]:
-    from oddsdb.games.poker.frequencies import count_categories
+    from oddsdb.equipment.cards.frequencies import count_categories
 
     yield Table(
         "poker_categories",

@@ -12,9 +12,9 @@ from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.deck import DECK, card_name
 from oddsdb.equipment.cards.evaluator import CATEGORY_SHIFT, strength
+from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS
 from oddsdb.games.poker.omaha.spots import omaha_showdowns
 from oddsdb.games.poker.showdowns import MAX_DEALS, Spot, all_deals, showdowns
-from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS
 from oddsdb.games.poker.typed_spots import OmahaSpot
 from oddsdb.runtime.progress import note
 

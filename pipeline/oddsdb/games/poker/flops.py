@@ -8,8 +8,8 @@ import numpy as np
 
 from oddsdb.equipment.cards import evaluator as ev
 from oddsdb.equipment.cards.deck import COMBOS, RANKS, card_name, hand_name
+from oddsdb.equipment.cards.frequencies import count_categories
 from oddsdb.games.poker.draws import Boards, events
-from oddsdb.games.poker.frequencies import count_categories
 from oddsdb.runtime.threads import in_parallel
 
 # The combos of a class differ only by a swap of suits, so one stands for all.

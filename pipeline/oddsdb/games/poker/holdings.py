@@ -13,11 +13,11 @@ from oddsdb.core.chances import nearest_double, rounded_chance
 from oddsdb.core.digits import significant
 from oddsdb.equipment.cards.deck import COMBOS, Combo
 from oddsdb.equipment.cards.evaluator import CATEGORIES
+from oddsdb.equipment.cards.frequencies import categories_by_hand
+from oddsdb.equipment.cards.strength_tables import CARDS
 from oddsdb.games.poker.draws import Boards, events, suit_masks
-from oddsdb.games.poker.frequencies import categories_by_hand
 from oddsdb.games.poker.omaha.spots import omaha_categories
 from oddsdb.games.poker.showdowns import Spot
-from oddsdb.games.poker.strength_tables import CARDS
 from oddsdb.games.poker.typed_spots import OmahaSpot
 
 # By the number of cards on the board.

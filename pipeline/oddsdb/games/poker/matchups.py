@@ -10,9 +10,9 @@ import polars as pl
 from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS, hand_name
 from oddsdb.equipment.cards.evaluator import FULL_DECK, RANK_BITS, Deck
+from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS, tables
 from oddsdb.games.poker.matchup_kernels import add_flush_wins, count_by_ranks
 from oddsdb.games.poker.one_suit import kinds_of, suited_boards
-from oddsdb.games.poker.strength_tables import CARD_BITS, CARDS, COMBO_BITS, tables
 from oddsdb.runtime.threads import cores, in_parallel
 
 _CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)], dtype=np.int16)

@@ -10,7 +10,7 @@ import numpy as np
 
 from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.evaluator import FULL_DECK, RANK_BITS, Deck
-from oddsdb.games.poker.strength_tables import CARDS, MASK_KEYS, RANK_KEYS, tables
+from oddsdb.equipment.cards.strength_tables import CARDS, MASK_KEYS, RANK_KEYS, tables
 
 
 @cache

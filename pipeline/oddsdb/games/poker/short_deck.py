@@ -7,7 +7,7 @@ from typing import Any
 from oddsdb.core.game import Table
 from oddsdb.equipment.cards.deck import COMBOS, RANKS, hand_name, kind_of
 from oddsdb.equipment.cards.evaluator import Deck, short_deck
-from oddsdb.games.poker.frequencies import count_categories
+from oddsdb.equipment.cards.frequencies import count_categories
 from oddsdb.games.poker.matchups import all_wins, board_count, can_meet, combos_of
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.games.poker.strength_tables import STRENGTHS
+from oddsdb.equipment.cards.strength_tables import STRENGTHS
 from oddsdb.runtime.jit import kernel
 
 Ints = NDArray[np.int64]

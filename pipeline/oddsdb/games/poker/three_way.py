@@ -10,8 +10,8 @@ import polars as pl
 
 from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS, HANDS, hand_name
+from oddsdb.equipment.cards.strength_tables import COMBO_BITS, tables
 from oddsdb.games.poker.one_suit import kinds_of, suited_boards
-from oddsdb.games.poker.strength_tables import COMBO_BITS, tables
 from oddsdb.games.poker.three_way_kernels import (
     BLOCK_BOARDS,
     BLOCKED,

@@ -9,9 +9,9 @@ import numpy as np
 from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS, hand_name
 from oddsdb.equipment.cards.evaluator import RANK_BITS
+from oddsdb.equipment.cards.strength_tables import CARDS, Shorts, tables
 from oddsdb.games.poker.multiway.graph_kernels import OPPONENTS, POT, chips_won
 from oddsdb.games.poker.one_suit import kinds_of, suited_boards
-from oddsdb.games.poker.strength_tables import CARDS, Shorts, tables
 from oddsdb.runtime.threads import in_parallel
 
 _CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from oddsdb.core.arrays import Ints
-from oddsdb.games.poker.strength_tables import Shorts
+from oddsdb.equipment.cards.strength_tables import Shorts
 from oddsdb.runtime.jit import kernel
 
 OPPONENTS = 3

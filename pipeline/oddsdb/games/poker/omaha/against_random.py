@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsdb.core.arrays import Ints
+from oddsdb.equipment.cards.strength_tables import STRENGTHS, tables
 from oddsdb.games.poker.omaha.strengths import (
     HOLE_CARDS,
     IN_SUIT,
@@ -24,7 +25,6 @@ from oddsdb.games.poker.omaha.strengths import (
     pair_strengths,
 )
 from oddsdb.games.poker.one_suit import suited_boards
-from oddsdb.games.poker.strength_tables import STRENGTHS, tables
 from oddsdb.runtime.jit import kernel
 from oddsdb.runtime.threads import in_parallel
 

@@ -10,6 +10,7 @@ from oddsdb.core.arrays import Ints, Random
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.deck import DECK, refuse_repeats
 from oddsdb.equipment.cards.evaluator import BIT_COUNT, CATEGORIES, MASKS
+from oddsdb.equipment.cards.strength_tables import CARD_BITS, MASK_KEYS, subsets
 from oddsdb.games.poker.omaha.strengths import (
     HOLE_CARDS,
     Shorts,
@@ -19,7 +20,6 @@ from oddsdb.games.poker.omaha.strengths import (
     pair_strengths,
 )
 from oddsdb.games.poker.showdowns import TRIALS, Showdowns
-from oddsdb.games.poker.strength_tables import CARD_BITS, MASK_KEYS, subsets
 from oddsdb.runtime.jit import kernel
 from oddsdb.runtime.threads import in_parallel
 

@@ -10,10 +10,10 @@ from oddsdb.core.arrays import Ints
 from oddsdb.core.game import Table
 from oddsdb.equipment.cards.deck import RANKS, card_name
 from oddsdb.equipment.cards.evaluator import MASKS
+from oddsdb.equipment.cards.strength_tables import CARD_BITS, subsets
 from oddsdb.games.poker.omaha.against_random import wins_and_ties
 from oddsdb.games.poker.omaha.spots import omaha_categories
 from oddsdb.games.poker.omaha.strengths import HOLE_CARDS
-from oddsdb.games.poker.strength_tables import CARD_BITS, subsets
 
 # By the sizes of a hand's groups of one rank, and of one suit.
 _PAIRINGS = {"1111": "unpaired", "211": "paired", "22": "double_paired", "31": "trips", "4": "quads"}

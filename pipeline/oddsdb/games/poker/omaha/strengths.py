@@ -19,7 +19,7 @@ from oddsdb.equipment.cards.evaluator import (
     rank_multisets,
     rank_strength,
 )
-from oddsdb.games.poker.strength_tables import RANK_KEYS
+from oddsdb.equipment.cards.strength_tables import RANK_KEYS
 from oddsdb.runtime.jit import kernel
 
 Shorts = NDArray[np.int16]

@@ -13,6 +13,7 @@ from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS
 from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
+    CATEGORY_SHIFT,
     FULL_DECK,
     MASKS,
     RANK_BITS,
@@ -52,6 +53,8 @@ class Tables:
     by_ranks: Shorts
     flushes: Shorts
     pair_of_combo: Ints
+    # For each strength, its place in the deck's categories.
+    categories: Ints
 
     def read(self, bits: Ints) -> Boards:
         keys, shifts = np.zeros_like(bits), np.zeros_like(bits)
@@ -78,13 +81,20 @@ def tables(deck: Deck = FULL_DECK) -> Tables:
     """The rank pairs have the same numbers in every deck. The rank boards are the deck's own."""
     pairs, boards, sevens = _by_key(2, FULL_DECK), _by_key(5, deck), _by_key(7, deck)
     strengths = np.concatenate([deck.flush_strength, rank_strength(sevens, deck)])
-    order = np.unique(strengths, return_inverse=True)[1].astype(np.int16)
+    distinct, places = np.unique(strengths, return_inverse=True)
+    flushes, by_sevens = np.split(places.astype(np.int16), [len(MASKS)])
     # Five cards of a rank, or ranks that the deck lacks, find some other hand here. They are never dealt.
     keys = (pairs @ RANK_KEYS)[:, None] + boards @ RANK_KEYS
     hands = np.searchsorted(sevens @ RANK_KEYS, keys).clip(max=len(sevens) - 1)
     pair_of_combo = np.searchsorted(pairs @ RANK_KEYS, RANK_KEYS[CARDS // 4].sum(axis=1))
     return Tables(
-        pairs, boards, boards @ RANK_KEYS, order[len(MASKS) :][hands], order[: len(MASKS)], pair_of_combo
+        pairs,
+        boards,
+        boards @ RANK_KEYS,
+        by_sevens[hands],
+        flushes,
+        pair_of_combo,
+        distinct >> CATEGORY_SHIFT,
     )
 
 
