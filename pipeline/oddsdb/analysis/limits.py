@@ -240,6 +240,11 @@ def limits(
     for bet, house, game in bets:
         if house.changes_payouts:
             note(f"Terms: {house}.")
+        if bet.jackpot and bet.jackpot.amount:
+            note(
+                f"The limit of {bet.bet_id} is for a jackpot in proportion to the stake, as with a meter for each "
+                f"stake: {float(bet.jackpot.meter):,.2f} stakes."
+            )
         row = _row(bet, _BankedBet(Steps.of(bet), house, money), accepted, horizon)
         rows.append(row | {"name": game and game.name})
     return pl.DataFrame(rows, _SCHEMA | ({"name": str} if any(game for *_, game in bets) else {}))

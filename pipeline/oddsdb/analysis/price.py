@@ -11,7 +11,9 @@ import polars as pl
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
+from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
+from oddsdb.core.jackpots import meter_note
 from oddsdb.core.terms import Terms
 from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
 from oddsdb.games.own_games.files import game_name, is_slot
@@ -19,6 +21,7 @@ from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.typed import Number, parse_rtp, several
 from oddsdb.paytables.options import Options, PlayedStakes
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes
+from oddsdb.pricing.jackpots import JackpotFigures, at_stake, jackpot_figures, parse_funding, stake_of
 from oddsdb.pricing.metrics import bet_metrics, large_bet_metrics
 from oddsdb.pricing.paid_bets import TERMS_COLUMNS, as_paid, player_edge_note, terms_row
 from oddsdb.pricing.resolver import Resolver, played_at, resolving, tell
@@ -60,6 +63,7 @@ class _Row:
     # Whether a stake or a term was given, and the house's name for it if that was.
     has_terms: bool
     name: str | None
+    jackpot: JackpotFigures | None = None
 
 
 def _found(source: str, cases: Sequence[_Case]) -> list[dict[str | None, Bet]]:
@@ -67,7 +71,7 @@ def _found(source: str, cases: Sequence[_Case]) -> list[dict[str | None, Bet]]:
     found = {}
     for case in reversed(cases):
         try:
-            found[case.name] = [listed.bet for listed in case.resolver.listed(source)]
+            found[case.name] = [listed.bet for listed in case.resolver.listed(source, case.played)]
         except OddsError:
             if not found:
                 raise
@@ -87,16 +91,10 @@ def _rows(source: BetSource, by_case: dict[str | None, Bet], cases: Sequence[_Ca
             case.resolver.house_for(source),
             case.resolver.house_game(source),
         )
-        rows += [
-            _Row(
-                bet,
-                *as_paid(bet, stake, house, game),
-                case.name,
-                bool(stake) or house.changes_payouts,
-                game.name if game else None,
-            )
-            for stake in case.stakes(source)
-        ]
+        for stake in (stake_of(bet, given) for given in case.stakes(source)):
+            listed, has_terms = at_stake(bet, stake), bool(stake) or house.changes_payouts
+            paid, terms = as_paid(listed, stake, house, game)
+            rows.append(_Row(listed, paid, terms, case.name, has_terms, game.name if game else None))
     if all(case.stakes(source) == cases[0].stakes(source) for case in cases):
         order = {stake: place for place, stake in enumerate(cases[0].stakes(source))}
         rows.sort(key=lambda row: order.get(row.terms.stake, 0))
@@ -107,7 +105,10 @@ def _require_ids_apart(rows: Sequence[_Row]) -> None:
     """A file that is named like one of our games can also have a bet that is named like one of that game's."""
     first: dict[object, Bet] = {}
     for row in rows:
-        if first.setdefault((row.listed.bet_id, row.case), row.listed) != row.listed:
+        if (
+            first.setdefault((row.listed.bet_id, row.case, row.jackpot and row.terms.stake), row.listed)
+            != row.listed
+        ):
             raise OddsError(
                 f"Two different bets have the id {row.listed.bet_id}. Name the file's game with --game."
             )
@@ -130,7 +131,25 @@ def _player_edge_notes(rows: Sequence[_Row]) -> list[str]:
     return list(dict.fromkeys(filter(None, (player_edge_note(row.paid) for row in rows))))
 
 
-def _frame(rows: Sequence[_Row]) -> pl.DataFrame:
+def _jackpot_columns(figures: JackpotFigures | None, has_long_run: bool) -> dict[str, float | None]:
+    columns = {
+        "jackpot": figures and figures.amount,
+        "break_even_jackpot": figures and figures.break_even,
+        "base_return": figures and figures.base_return,
+        "jackpot_return": figures and figures.jackpot_return,
+    }
+    if has_long_run:
+        long_run = figures.long_run if figures else None
+        columns |= {
+            "long_run_return": long_run.return_to_player if long_run else None,
+            "mean_jackpot": long_run.mean_jackpot if long_run else None,
+            "rounds_between_hits": long_run.rounds_between_hits if long_run else None,
+            "rounds_between_full_hits": long_run.rounds_between_full_hits if long_run else None,
+        }
+    return {name: None if value is None else significant(value, 13) for name, value in columns.items()}
+
+
+def _frame(rows: Sequence[_Row], has_long_run: bool) -> pl.DataFrame:
     """A bet can have several rows, so each goes through the SQL under a number in place of its id."""
     numbered = (replace(row.paid, bet_id=f"{row.paid.game}/{number}") for number, row in enumerate(rows))
     frame = bet_metrics(numbered).with_columns(bet_id=pl.Series([row.paid.bet_id for row in rows]))
@@ -140,6 +159,9 @@ def _frame(rows: Sequence[_Row]) -> pl.DataFrame:
         edges = ([round(float(edge), 13) + 0.0 for edge in row.terms.added_edges(row.listed)] for row in rows)
         frame = frame.hstack(pl.DataFrame([terms_row(row.terms) for row in rows], TERMS_COLUMNS))
         frame = frame.hstack(pl.DataFrame(edges, {"rounding_edge": float, "cap_edge": float}, orient="row"))
+    if any(row.jackpot for row in rows):
+        jackpots = [_jackpot_columns(row.jackpot, has_long_run) for row in rows]
+        frame = frame.hstack(pl.DataFrame(jackpots, dict.fromkeys(jackpots[0], float)))
     labels = {"case": [row.case for row in rows], "name": [row.name for row in rows]}
     return frame.with_columns(
         pl.Series(column, texts, pl.String) for column, texts in labels.items() if any(texts)
@@ -172,6 +194,9 @@ def _unlumped_as_paid(row: _Row, listed: Unlumped) -> Unlumped:
 def _par_game(rows: Sequence[_Row], files: Sequence[OwnGame]) -> OwnGame:
     bets = tuple({bet.bet_id: bet for bet in _sheet_bets(rows)}.values())
     notes = [*(text for game in files for text in game.notes), *_player_edge_notes(rows)]
+    notes += dict.fromkeys(
+        meter_note(row.paid.game, row.jackpot.amount, row.jackpot.stake) for row in rows if row.jackpot
+    )
     terms = dict.fromkeys(row.terms for row in rows if row.terms.house.changes_payouts)
     notes += [f"The figures are as paid at {each}." for each in terms]
     listed = {bet_id: each for game in files for bet_id, each in game.unlumped.items()}
@@ -225,6 +250,8 @@ def price(
     overrides: Given = (),
     target_rtp: Number | None = None,
     out: StrPath | None = None,
+    jackpot_seed: Number | None = None,
+    jackpot_rate: Number | None = None,
     db: StrPath | None = None,
     progress: Progress = SILENT,
     **options: Any,
@@ -233,6 +260,8 @@ def price(
 
     `file` is a bet's id, the path of a paytable or slot, a paytable as a Polars or pandas frame, or a list of these.
     With `target_rtp`, the rows are instead the edits that bring one slot to that return, and `out` is the new file.
+    A paytable with a progressive prize adds `break_even_jackpot` and is priced at `jackpot`. With `jackpot_seed`
+    and `jackpot_rate`, it also adds the figures of the long run.
     `overrides` is the command's `--set`. The other options are the command's in snake case, such as
     `max_profit=5000`, `bet_columns=["level"]` or `keno="10/40"`.
     """
@@ -241,9 +270,10 @@ def price(
     sources, changes, played = bet_sources(given_bets), parse_overrides(overrides), played_at(*several(stake))
     if not sources:
         raise OddsError("There is nothing to price. Give a bet's id or a file.")
+    funding = parse_funding(jackpot_seed, jackpot_rate)
     if target_rtp is not None or out is not None:
         has_options = any(value is not None and value is not False for value in options.values())
-        if par or played.stakes or changes or has_options:
+        if par or played.stakes or changes or funding or has_options:
             raise OddsError(
                 "--target-rtp goes with --out alone. Give the other options when you price the new file."
             )
@@ -275,6 +305,12 @@ def price(
                     f"The bets and stakes make over {MAX_ROWS:,} rows, which is the limit. Give fewer."
                 )
 
+    rows = [replace(row, jackpot=jackpot_figures(row.listed, row.terms, funding)) for row in rows]
+    if funding and not any(row.jackpot for row in rows):
+        raise OddsError(
+            "--jackpot-seed and --jackpot-rate are for a paytable with a prize such as 'jackpot' or "
+            "'10% of jackpot'. Leave them out."
+        )
     _require_ids_apart(rows)
     tell(_player_edge_notes(rows))
     if changes:
@@ -288,7 +324,9 @@ def price(
             )
 
         with progress.step("PAR sheet"):
-            write_par(_par_game(rows, files), sheet)
+            named = zip(rows, _sheet_bets(rows), strict=True)
+            jackpots = {bet.bet_id: row.jackpot for row, bet in named if row.jackpot}
+            write_par(_par_game(rows, files), sheet, jackpots)
     if is_whole and not isinstance(sources[0], str):
         return _whole_lookup_table(sources[0], resolver.options_of(sources[0]))
-    return _frame(rows)
+    return _frame(rows, has_long_run=funding is not None)

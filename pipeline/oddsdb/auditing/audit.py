@@ -23,8 +23,10 @@ from oddsdb.auditing.step_readings import ask_how_steps_were_logged
 from oddsdb.auditing.tally import Tally, tally_logs
 from oddsdb.auditing.terms import TermsInForce
 from oddsdb.auditing.verdicts import verdicts
+from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
+from oddsdb.core.words import counted
 from oddsdb.delivery.files import writing_file
 from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.sources import Source, TableFile, file_source, frame_source
@@ -34,7 +36,8 @@ from oddsdb.intake.values.dates import parse_order
 from oddsdb.intake.values.house_terms import parse_stake
 from oddsdb.intake.values.numbers import LARGEST, SMALLEST, parse_mark
 from oddsdb.intake.values.typed import Number, parse_number, several, shown
-from oddsdb.paytables.options import PlayedStakes
+from oddsdb.paytables.options import NOT_PLAYED, PlayedStakes
+from oddsdb.pricing.jackpots import at_stake
 from oddsdb.pricing.resolver import Resolver, played_at, resolving
 from oddsdb.pricing.sources import BetSource, as_source
 from oddsdb.runtime.paths import StrPath, user_path
@@ -121,8 +124,19 @@ def _with_bets(
     elif options.stake_column is not None and not isinstance(source, str):
         # The log has the stakes played, so --stake can only be the one that the prizes are for.
         options = replace(options, stake=None)
-    listed = only_bet(resolver, game) if game else resolver.one(source, played_at(stake))
+    played = NOT_PLAYED if stake is None else played_at(stake)
+    listed = only_bet(resolver, game) if game else resolver.one(source, played)
     return replace(options, bet=listed.bet.bet_id), listed
+
+
+def _at_logged_stake(listed: Listed, resolver: Resolver, log: Log, stake: Number | None) -> Listed:
+    """A jackpot is money, and is counted in the stake of the first round."""
+    if not (listed.bet.jackpot and listed.bet.jackpot.amount):
+        return listed
+    first = tuple(Fraction(f"{logged:.15g}") for _, logged in log.first_rows("kind = 0", ["stake"])[:1])
+    if stake is None:
+        return resolver.one(resolver.sources[0], PlayedStakes(first))
+    return listed._replace(bet=at_stake(listed.bet, next(iter(first), None)))
 
 
 def _require_use_for_busts(options: LogOptions) -> None:
@@ -202,6 +216,26 @@ def _stake_if_most_wins_are_impossible(tallies: Sequence[Tally]) -> Fraction | N
     return Fraction(f"{stakes[np.where(stakes == 1, 0, rounds).argmax()]:.15g}")
 
 
+def _require_jackpots_as_given(tallies: Sequence[Tally]) -> None:
+    """A meter moves, and is money. Rounds that do not fit the one amount and stake are no evidence against a game."""
+    for tally in tallies:
+        if not (jackpot := tally.bet.jackpot):
+            continue
+        stakes = np.concatenate([tally.play.lowest_stakes, tally.play.highest_stakes])
+        if len(others := stakes[~np.isclose(stakes, float(jackpot.stake), rtol=1e-9, atol=0)]):
+            raise OddsError(
+                f"The jackpot of {tally.bet} is money, counted at a stake of {decimal_text(jackpot.stake)}, and the "
+                f"log has a stake of {others[0]:.15g}. Audit each stake by itself, and name the bet with --bet."
+            )
+        if tally.impossible_rows:
+            raise OddsError(
+                f"{tally.bet} cannot produce the payout of {counted(tally.impossible_rows, 'row')} at a jackpot of "
+                f"{decimal_text(jackpot.amount)}, but the meter may have stood elsewhere. Audit the rounds up to "
+                "each jackpot by themselves, with its amount as --jackpot. To list the rows, write the jackpot "
+                "into the paytable as a number."
+            )
+
+
 def _note_likely_cause(name: str, tallies: Sequence[Tally], logs: Sequence[Log]) -> None:
     """Of the impossible rows among the tallies of one name."""
     count, bet = sum(tally.impossible_rows for tally in tallies), tallies[0].bet
@@ -254,6 +288,7 @@ def audit(
     rest_loses: bool = False,
     pays: str | None = None,
     prizes_for: Number | None = None,
+    jackpot: Number | None = None,
     steps: str | None = None,
     scheme: str | None = None,
     bad_rows: StrPath | None = None,
@@ -284,9 +319,11 @@ def audit(
     terms = {"decimals": decimals, "rounding": _rounding_option(rounding), **caps}
     if _word(steps) not in (None, "planned", "taken"):
         raise OddsError(f"--steps {shown(steps)} must be planned or taken.")
-    reading = {"rest_loses": rest_loses, "pays": pays, "prizes_for": prizes_for}
-    if bet is None and (rest_loses or pays or prizes_for is not None):
-        raise OddsError("--rest-loses, --pays and --prizes-for are for a paytable. Name it with --bet FILE.")
+    reading = {"rest_loses": rest_loses, "pays": pays, "prizes_for": prizes_for, "jackpot": jackpot}
+    if bet is None and (rest_loses or pays or prizes_for is not None or jackpot is not None):
+        raise OddsError(
+            "--rest-loses, --pays, --prizes-for and --jackpot are for a paytable. Name it with --bet FILE."
+        )
     if profit_column is not None and (payout_column is not None or not profit_column.strip()):
         raise OddsError("Name one column, with either --payout-column or --profit-column.")
     options = LogOptions(
@@ -313,7 +350,7 @@ def audit(
         with _opened(sources, options) as opened:
             catalogue = Catalogue(resolver, TermsInForce(resolver, terms, opened), options)
             if listed:
-                catalogue.enter(options.name, listed)
+                catalogue.enter(options.name, _at_logged_stake(listed, resolver, opened[0], stake))
             _check_first_rows(opened, catalogue)
             listing = BadRows(opened[0].stream.connection, file, with_names=bool(options.games))
             tallies = tally_logs(opened, catalogue, _word(scheme), listing)
@@ -321,6 +358,7 @@ def audit(
             if listed and stake is None and (usual := _stake_if_most_wins_are_impossible(tallies)):
                 # Given the stakes played, a paytable's reader asks whether its bare payouts are money.
                 resolver.one(resolver.sources[0], PlayedStakes((usual,)))
+            _require_jackpots_as_given(tallies)
             _note_allowances_and_causes(tallies, opened)
         result = verdicts(tallies, options.by, pool=pool, alpha=level)
         ask_how_steps_were_logged(result, tallies, catalogue, pool=pool, alpha=level)

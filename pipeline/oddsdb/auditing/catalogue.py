@@ -15,6 +15,7 @@ from oddsdb.core.bets import Bet, require_true_prizes
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Offer
 from oddsdb.core.house_games import HouseGame, is_pattern, name_key
+from oddsdb.core.jackpots import Jackpot
 from oddsdb.core.runs import Run
 from oddsdb.core.seeds import Replay
 from oddsdb.pricing.resolver import Resolver
@@ -37,6 +38,7 @@ class AuditedBet:
     steps: Steps
     is_lumped: bool
     is_exact: bool
+    jackpot: Jackpot | None = None
     # By the name of the scheme.
     replays: Mapping[str, Replay] = field(default_factory=dict, compare=False)
     # If the log has the steps that its rounds took.
@@ -121,6 +123,7 @@ class Catalogue:
                     steps=Steps.of(bet),
                     is_lumped=bet.is_lumped,
                     is_exact=bet.method == "exact",
+                    jackpot=bet.jackpot,
                     replays={replay.draw.scheme.name.lower(): replay for replay in offer.replays},
                     run=run,
                 )

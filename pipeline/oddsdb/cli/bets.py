@@ -42,6 +42,11 @@ _LEADING = (
     "house_edge",
     "rounding_edge",
     "cap_edge",
+    "jackpot",
+    "break_even_jackpot",
+    "long_run_return",
+    "mean_jackpot",
+    "rounds_between_hits",
     "std_dev",
     "method",
 )
@@ -52,8 +57,10 @@ def _figures(name: str, values: list[Any], chance: Callable[[float], str]) -> li
     def written(value: float) -> str:
         if name.endswith("probability"):
             return chance(value)
-        if name.endswith(("return_to_player", "edge")):
+        if name.endswith(("return_to_player", "_return", "edge")):
             return percent(value)
+        if name.endswith("jackpot") or name.startswith("rounds_between"):
+            return readable(value, 2)
         # A stake in a coin of eight decimals keeps them all.
         return readable(value, 12 if name in ("stake", "max_payout", "bankroll", "goal") else 4)
 
@@ -90,6 +97,8 @@ def price(
         str | None, option("RTP", "Find edits to a slot's strips that give this return.")
     ] = None,
     out: Annotated[Path | None, option("FILE", "Write the tuned slot to this new file.")] = None,
+    jackpot_seed: Annotated[str | None, option("A", "The money at which a jackpot starts again.")] = None,
+    jackpot_rate: Annotated[str | None, option("R", "The share of every stake that feeds it.")] = None,
     overrides: Overrides = None,
     db: Database = None,
     output: Output = Format.TABLE,
@@ -109,6 +118,8 @@ def price(
         par=par,
         target_rtp=target_rtp,
         out=out,
+        jackpot_seed=jackpot_seed,
+        jackpot_rate=jackpot_rate,
         overrides=overrides or (),
         db=db,
         progress=TerminalProgress(),

@@ -65,6 +65,7 @@ PAYTABLE = (
     Shared("rest_loses", None, "Rounds that a paytable does not list lose."),
     Shared("pays", "for-one|to-one", "Whether a paytable's bare payouts include the stake."),
     Shared("prizes_for", "S", "A paytable's plain payouts are money won on a stake of S."),
+    Shared("jackpot", "A", "The money in the meter of a paytable's progressive jackpot."),
 )
 WILD = Shared("wild", "deuces|joker", "The wild cards of a video poker paytable.")
 TABLE = (

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from oddsdb.core.game import Player
+    from oddsdb.core.jackpots import Jackpot
 
 Method = Literal["exact", "bounded", "approximate", "simulated"]
 
@@ -66,6 +67,8 @@ class Bet:
     )
     # Whether only its edge and deviation are known. Its outcomes are then made up, and are never shown or tested.
     is_stand_in: bool = False
+    # If some outcomes win a share of a progressive meter.
+    jackpot: Jackpot | None = None
 
     @property
     def game(self) -> str:
@@ -100,6 +103,11 @@ class BetFrames:
 
 def require_true_prizes(bet: Bet) -> None:
     """For a verdict on real play. A sample can miss a jackpot, and an honest game that paid it would be accused."""
+    if bet.jackpot and not bet.jackpot.amount:
+        raise OddsError(
+            f"{bet.bet_id} pays a jackpot whose amount is not known, so real play cannot be judged by it. Give the "
+            "meter with --jackpot beside the paytable's file, or as `jackpot` in its entry under [own_games]."
+        )
     if bet.method == "simulated" and bet.is_lumped:
         raise OddsError(
             f"The payouts of {bet.bet_id} are simulated and may miss rare prizes, so real play cannot be judged by "

@@ -108,21 +108,30 @@ def _priced_rows(
     decimals = _decimals(rows, min(reported.stakes.mean for _, reported in played))
 
     @cache
-    def house_bet(name: str) -> HouseBet:
+    def house_bet(name: str, stake: Fraction | None = None) -> HouseBet:
         if not name:
             raise OddsError("The bet id is missing. Fill it in, or remove the row.")
         game = resolver.house_game(sources[name])
-        bet, _ = resolver.one(sources[name], PlayedStakes(tuple(stakes_by_bet[name])))
-        require_true_prizes(bet)
+        bet, _ = resolver.one(sources[name], PlayedStakes((stake,) if stake else tuple(stakes_by_bet[name])))
         parts = (
             [part.bet for part, _ in resolver.finder.of_house(game)] if game and len(game.bets) > 1 else []
         )
+        for each in (bet, *parts):
+            require_true_prizes(each)
         return HouseBet(bet, houses[name], decimals, game, parts)
 
     priced: dict[Groups, list[PricedRow]] = defaultdict(list)
     for row, reported in played:
         with at(row.place):
-            priced[row.groups].append(PricedRow.of(reported, house_bet(row.bet), row.figures.get("stake")))
+            bet = house_bet(row.bet)
+            if any(each.jackpot for each in (bet.bet, *bet.parts)):
+                if not reported.has_rounds:
+                    raise OddsError(
+                        f"The jackpot of {row.bet} is money, so its worth depends on the stake. Give the row its "
+                        "stake or its rounds."
+                    )
+                bet = house_bet(row.bet, reported.stakes.mean)
+            priced[row.groups].append(PricedRow.of(reported, bet, row.figures.get("stake")))
     return priced
 
 

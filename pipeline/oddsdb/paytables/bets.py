@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from fractions import Fraction
 from statistics import median
 
 from oddsdb.core.bets import Bet, Method, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at
+from oddsdb.core.jackpots import EMPTY, Jackpot, share_name
 from oddsdb.equipment.drums import parse_format
 from oddsdb.equipment.own_game import OwnGame, id_part
 from oddsdb.intake.tables.reader import open_table
@@ -15,17 +17,22 @@ from oddsdb.intake.tables.table import TakeNote
 from oddsdb.intake.values.numbers import plain_text
 from oddsdb.paytables.chances import chances_of
 from oddsdb.paytables.columns import roles
+from oddsdb.paytables.jackpots import jackpot_stake
 from oddsdb.paytables.keno import keno_outcomes, read_keno
 from oddsdb.paytables.lines import Line, Lines, read_lines
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.plinko import plinko_outcomes, read_plinko
-from oddsdb.paytables.returns import is_usual, return_of
+from oddsdb.paytables.returns import is_usual, return_to_check
 
 MAX_BETS = 1_000
 
 
+def _prize_name(line: Line) -> str:
+    return share_name(line.jackpot_share) if line.jackpot_share else f"x{decimal_text(1 + line.net_units)}"
+
+
 def _outcome_names(lines: list[Line]) -> list[str]:
-    names = [line.name or f"x{decimal_text(1 + line.net_units)}" for line in lines]
+    names = [line.name or _prize_name(line) for line in lines]
     taken: Counter[str] = Counter()
     for place, name in enumerate(names):
         while taken[names[place]]:
@@ -56,6 +63,24 @@ def _outcomes(lines: list[Line], options: Options, note: TakeNote) -> tuple[list
     if options.keno:
         return keno_outcomes(lines, parse_format(options.keno)), "exact"
     return (plinko_outcomes(lines, note), "exact") if options.plinko else _listed(lines, options, note)
+
+
+def _jackpot(lines: list[Line], outcomes: list[Outcome], options: Options, stake: Fraction) -> Jackpot | None:
+    """None unless one of these outcomes wins a share of it."""
+    if not any(line.jackpot_share for line in lines):
+        return None
+    if options.keno:
+        names = [f"catch_{line.hits}" for line in lines]
+    elif options.plinko:
+        lines, names = sorted(lines, key=lambda line: line.bucket or 0), [each.name for each in outcomes]
+    else:
+        names = _outcome_names(lines)
+    nets = {outcome.name: outcome.net_units for outcome in outcomes}
+    named = zip(names, lines, strict=True)
+    shares = {name: line.jackpot_share for name, line in named if line.jackpot_share and name in nets}
+    amount = options.jackpot or Fraction(0)
+    keeps_stake = all(nets[name] == share * amount / stake for name, share in shares.items())
+    return Jackpot(shares, amount, stake, keeps_stake) if shares else None
 
 
 def _read(source: Source, options: Options, note: TakeNote) -> Lines:
@@ -132,15 +157,17 @@ def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnG
             if bet_id not in bets:
                 break
             bet_id = f"{plain}_{number}"
+        jackpot = _jackpot(own, outcomes, options, jackpot_stake(options, stake.amount))
         bets[bet_id] = Bet(
             bet_id,
-            _bet_name(title, words),
+            _bet_name(title, words) + (EMPTY if jackpot and not jackpot.amount else ""),
             tuple(outcomes),
             method=method,
             wager=bet_id.partition("/")[2] if labels else None,
             wager_label=words[:1].upper() + words[1:] or None,
+            jackpot=jackpot,
         )
-    if stake.is_unsure and not is_usual(returned := median(map(return_of, bets.values()))):
+    if stake.is_unsure and not is_usual(returned := median(map(return_to_check, bets.values()))):
         raise OddsError(
             f"{table} would return {returned:,.1%} if its prizes were for the stake of {decimal_text(stake.amount)}. "
             "Give the stake that they are for with --prizes-for, in whole units: 25 cents are 0.25."

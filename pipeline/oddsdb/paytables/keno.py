@@ -247,7 +247,10 @@ def _grid_lines(grid: _Grid, options: Options, note: TakeNote) -> Lines:
     for square in possible:
         picks, hits = square.picks_and_hits(rows_are)
         net = nets.get((square.row, square.column), Fraction(-1))
-        lines.append(Line(square.row, square.level, "", picks=picks, hits=hits, net_units=net))
+        share = square.prize.jackpot_share if square.prize else None
+        lines.append(
+            Line(square.row, square.level, "", picks=picks, hits=hits, net_units=net, jackpot_share=share)
+        )
     levels = list(dict.fromkeys(line.bet for line in lines))
     return Lines(table, sorted(lines, key=lambda line: (levels.index(line.bet), line.picks)), stake)
 

@@ -16,6 +16,7 @@ from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell, plain_text, scale_word
 from oddsdb.paytables.cells import Chance, chance_reader, ratio
 from oddsdb.paytables.columns import BETS, Columns, find_columns, ticket_counts, with_frequency_settled
+from oddsdb.paytables.jackpots import meter_of
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prize_stake import PrizeStake, is_in_stakes, prize_stake
 from oddsdb.paytables.prizes import SAYS_TO_ONE, Prize, net_units, read_prize
@@ -46,6 +47,7 @@ class Line:
     peg_rows: int | None = None
     # The headings of the bet columns, if they have any.
     bet_headings: tuple[str, ...] = ()
+    jackpot_share: Fraction | None = None
 
 
 class Lines(NamedTuple):
@@ -189,7 +191,7 @@ def _figures(rows: list[Row], columns: Columns, read: Readers, bet_names: Sequen
         amount = _or_none(read.get("weight", read.get("probability")), row)
         amount = amount.value if isinstance(amount, Chance) else amount
         printed = None
-        if prize := _or_none(read["payout"], row):
+        if (prize := _or_none(read["payout"], row)) and not prize.jackpot_share:
             # A cell such as x2.5 has been read as net units, and is put back as its column prints them.
             printed = prize.number if prize.is_bare or is_net else prize.number + 1
         if any(labels := tuple(name_in(row.at(place)).casefold() for place in columns.bets)):
@@ -330,7 +332,10 @@ def read_lines(table: InputTable, options: Options, note: TakeNote, picks: int =
 
     prizes: dict[int, Prize] = {row.number: read["payout"](row) for row in rows}
     stake = prize_stake(prizes.values(), options, str(payouts), payouts.heading, captions)
-    nets = net_units(prizes, columns.basis, stake.amount, lambda row: table.place(row, payouts.place), note)
+    meter = meter_of(options, stake.amount)
+    nets = net_units(
+        prizes, columns.basis, stake.amount, lambda row: table.place(row, payouts.place), note, meter
+    )
     headings = tuple(name_in(table.header[place]) for place in bets)
 
     def line(row: Row) -> Line:
@@ -349,6 +354,7 @@ def read_lines(table: InputTable, options: Options, note: TakeNote, picks: int =
             net_units=nets[row.number],
             out_of=out_of,
             bet_headings=headings,
+            jackpot_share=prizes[row.number].jackpot_share,
             **cells,
         )
 
@@ -368,4 +374,5 @@ def grid_nets(
                 f"{table}: pays are read as for-one (the stake included), as such games state them. --pays decides it."
             )
     stake = prize_stake(prizes.values(), options, str(table), captions=[*_captions(table), *table.header])
-    return net_units(prizes, basis, stake.amount, lambda place: table.place(*place), note), stake
+    meter = meter_of(options, stake.amount)
+    return net_units(prizes, basis, stake.amount, lambda place: table.place(*place), note, meter), stake

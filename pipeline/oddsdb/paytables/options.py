@@ -9,7 +9,7 @@ from oddsdb.core.errors import OddsError, unknown
 from oddsdb.equipment.cards.draw_poker.hands import Wild, parse_wild
 from oddsdb.intake.tables.headers import words_of
 from oddsdb.intake.values.numbers import Mark, parse_mark
-from oddsdb.intake.values.typed import parse_positive, parse_switch, parse_whole, shown
+from oddsdb.intake.values.typed import parse_number, parse_positive, parse_switch, parse_whole, shown
 
 Basis = Literal["for-one", "to-one"]
 # A chance of 1:25 is one in 25, or one win against 25 losses.
@@ -54,6 +54,8 @@ class Options:
     video_poker: bool = False
     wild: Wild = None
     colon_odds: ColonOdds | None = None
+    # The money in the meter of a progressive jackpot.
+    jackpot: Fraction | None = None
     played: PlayedStakes = NOT_PLAYED
 
 
@@ -88,6 +90,13 @@ def _colon_odds(value: Any) -> ColonOdds:
     return ways[way]
 
 
+def parse_jackpot(value: Any, what: str = "jackpot") -> Fraction:
+    amount = parse_number(value, what, "250000 or 250k")
+    if amount < 0 or "%" in str(value):
+        raise OddsError(f"The {what} {shown(value)} must be an amount of money, from 0.")
+    return amount
+
+
 _KEYS = [name for name in Options.__dataclass_fields__ if name != "played"]
 _PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_KEYS, _text) | {
     "bet_columns": _texts,
@@ -95,6 +104,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_KEYS, _text) | {
     "prizes_for": lambda value: parse_positive(value, "stake of the prizes"),
     "stake": lambda value: parse_positive(value, "stake"),
     "total_weight": lambda value: parse_positive(value, "total weight"),
+    "jackpot": parse_jackpot,
     "rest_loses": parse_switch,
     "lookup_table": parse_switch,
     "plinko": parse_switch,
@@ -117,7 +127,7 @@ _RIVALS = (
 _FOR_ANY_TABLE = ("game", "sheet", "decimal_mark", "multiplier_column", "skip_rows")
 # The further options that each of these kinds of table takes.
 _TAKEN_BY = {
-    "video_poker": ("wild", "pays", "prizes_for", "stake", "rest_loses"),
+    "video_poker": ("wild", "pays", "prizes_for", "stake", "rest_loses", "jackpot"),
     "lookup_table": ("weight_column",),
 }
 # On the command line they are repeated, and named in the singular.

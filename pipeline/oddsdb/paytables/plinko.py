@@ -86,7 +86,10 @@ def _boards_in_rows(table: InputTable, options: Options, note: TakeNote) -> Line
         if bet in named:
             raise OddsError(f"{table.place(row.number)} has the name of another board. Give each its own.")
         named.add(bet)
-        lines += [Line(row.number, bet, "", net_units=net) for net in board]
+        lines += [
+            Line(row.number, bet, "", net_units=net, jackpot_share=prizes[row.number, n].jackpot_share)
+            for n, net in enumerate(board, first)
+        ]
     return Lines(table, lines, stake)
 
 

@@ -14,6 +14,7 @@ from oddsdb.intake.tables.table import TakeNote
 from oddsdb.intake.values.numbers import CENT_MARKS, Cell, has_currency, plain_text, scale_word
 from oddsdb.intake.values.payouts import MAX_PAYOUT, marked_net
 from oddsdb.paytables.cells import ratio
+from oddsdb.paytables.jackpots import jackpot_share
 from oddsdb.paytables.options import Basis
 
 # Where a prize stands: its row, or its row and column.
@@ -36,16 +37,20 @@ class Prize:
     is_word_for_loss: bool = False
     is_money: bool = False
     is_cents: bool = False
+    # Of a progressive meter. Such a prize has no number of its own.
+    jackpot_share: Fraction | None = None
 
     @property
     def pays(self) -> bool:
-        return self.number > (0 if self.is_bare else -1)
+        return bool(self.jackpot_share) or self.number > (0 if self.is_bare else -1)
 
 
 def read_prize(cell: Cell, read: ReadNumber) -> Prize:
     text = plain_text(cell) if isinstance(cell, str) else ""
     if text in _LOST:
         return Prize(Fraction(-1), False, None, is_word_for_loss=True)
+    if share := jackpot_share(cell, read):
+        return Prize(Fraction(0), False, None, jackpot_share=share)
     if (net := marked_net(text, partial(ratio, read=read))) is not None:
         is_to_one = any(sign in text for sign in (":", "to", "zu", "even"))
         return Prize(net, False, None if text == "push" else "to-one" if is_to_one else "for-one")
@@ -73,8 +78,9 @@ def net_units(
     stake: Fraction,
     place: Callable[[Key], str],
     note: TakeNote,
+    meter: Fraction,
 ) -> dict[Key, Fraction]:
-    """Bare numbers are amounts for `stake`."""
+    """Bare numbers are amounts for `stake`. `meter` is the jackpot in stakes, and is paid as they are."""
     bare = {row: prize.number for row, prize in prizes.items() if prize.is_bare}
     if bare and not basis:
         row = max(bare, key=bare.__getitem__)
@@ -98,4 +104,12 @@ def net_units(
             raise OddsError(
                 f"{place(row)}: the limits are a win of {MAX_PAYOUT:,} stakes and a loss of {MAX_LOSS:,}."
             )
+    for row, prize in prizes.items():
+        if prize.jackpot_share:
+            if not (basis := basis or _basis_shown(prizes)):
+                raise OddsError(
+                    f"{place(row)}: the jackpot could be all that its winner gets (for one), or come on top of "
+                    "the stake (to one). Say which with --pays for-one or --pays to-one."
+                )
+            nets[row] = prize.jackpot_share * meter - (basis == "for-one")
     return nets

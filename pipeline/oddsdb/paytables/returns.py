@@ -28,6 +28,15 @@ def return_of(bet: Bet) -> float:
     return 1 + fsum(float(outcome.probability) * float(outcome.net_units) for outcome in bet.outcomes)
 
 
+def return_to_check(bet: Bet) -> float:
+    """A meter can be empty or huge in a table that is read correctly, so neither makes a return unusual."""
+    if not bet.jackpot:
+        return return_of(bet)
+    fixed = (outcome for outcome in bet.outcomes if outcome.name not in bet.jackpot.shares)
+    base = fsum(float(outcome.probability) * float(1 + outcome.net_units) for outcome in fixed)
+    return max(base, min(return_of(bet), HIGHEST) if bet.jackpot.amount else LOWEST)
+
+
 def is_usual(returned: float) -> bool:
     return LOWEST <= returned <= HIGHEST
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at
+from oddsdb.core.jackpots import EMPTY, Jackpot, meter_note
 from oddsdb.equipment.cards.draw_poker.hands import Hand, hand_named, names_no_win, parse_hand, says_natural
 from oddsdb.equipment.cards.draw_poker.machine import Machine
 from oddsdb.equipment.own_game import OwnGame
@@ -14,9 +16,10 @@ from oddsdb.intake.tables.headers import Role, words_of
 from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, number_columns
 from oddsdb.intake.tables.reader import open_table
 from oddsdb.intake.tables.rows import Row, RowKind
-from oddsdb.intake.tables.sources import Source
+from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell
+from oddsdb.paytables.jackpots import jackpot_stake, mentions_jackpot, meter_of, no_jackpot_in
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prize_stake import prize_stake
 from oddsdb.paytables.prizes import SAYS_TO_ONE, Prize, net_units, read_prize
@@ -40,8 +43,26 @@ _SUMMARY = re.compile(r"\b(rtp|returns?|payback|edge|variance)\b")
 _USUAL = ("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight")
 
 
+@dataclass(frozen=True)
+class _Column:
+    """One column of pays, by row. They are for each coin, and include the stake."""
+
+    pays: dict[int, Fraction]
+    jackpot_shares: dict[int, Fraction]
+    # What the jackpot is counted in.
+    stake: Fraction
+    is_to_one: bool
+
+
 def _is_number(cell: Cell) -> bool:
     return bool(re.fullmatch(r"[^\w;|\t]*x?\s*\d[\d.,' ]*(x|[$€£]|:\s*1|(to|for) 1)?", str(cell).lower()))
+
+
+def _has_pay(row: Row) -> bool:
+    """A title such as "Jacks or Better, progressive" has a hand too, but not one that wins a jackpot."""
+    hands = (hand_named(str(cell)) for cell in row.cells)
+    may_win_it = any(hand and hand.kind != "pair" for hand in hands)
+    return any(map(_is_number, row.cells)) or (may_win_it and any(map(mentions_jackpot, row.cells)))
 
 
 def _coins(heading: str) -> int | None:
@@ -59,7 +80,7 @@ def _coins(heading: str) -> int | None:
 
 def _hand_at(row: Row) -> int | None:
     """The column of the hand, if this is a row with a known hand and a pay."""
-    if not any(map(_is_number, row.cells)):
+    if not _has_pay(row):
         return None
     return next((n for n, cell in enumerate(row.cells) if hand_named(str(cell))), None)
 
@@ -187,9 +208,7 @@ def _stake_of(
     return prize_stake(prizes, replace(options, stake=None), str(column), column.heading, (), shown).amount
 
 
-def _pays(column: NumberColumn, coins: Coins, options: Options, note: TakeNote) -> dict[int, Fraction]:
-    """By row, for each coin and with the stake included."""
-
+def _pays(column: NumberColumn, coins: Coins, options: Options, note: TakeNote) -> _Column:
     def parse(cell: Cell, read: ReadNumber) -> Prize:
         # Pays are whole coins, so 4,000 is no four.
         is_grouped = (
@@ -204,12 +223,20 @@ def _pays(column: NumberColumn, coins: Coins, options: Options, note: TakeNote) 
     if stake != 1 and len(coins) == 1:
         note(f"{table}: the pays are read as those for a stake of {decimal_text(stake)}.")
     basis = options.pays or ("to-one" if says_to_one else "for-one")
-    nets = net_units(prizes, basis, stake, lambda row: table.place(row, column.place), note)
+    # The stake that is given is that of the most coins.
+    part = Fraction(coins[column.place] or 1, max(count or 1 for count in coins.values()))
+    meter = meter_of(options, stake / part) / part
+    nets = net_units(prizes, basis, stake, lambda row: table.place(row, column.place), note, meter)
     for number in (number for number, net in nets.items() if net < -1):
         raise OddsError(
             f"{table.place(number, column.place)}: a hand cannot lose more than the stake. Write 0."
         )
-    return {number: net + 1 for number, net in nets.items()}
+    return _Column(
+        {number: net + 1 for number, net in nets.items()},
+        {number: prize.jackpot_share for number, prize in prizes.items() if prize.jackpot_share},
+        jackpot_stake(options, stake),
+        basis == "to-one",
+    )
 
 
 def _note_gaps(machine: Machine, table: InputTable, note: TakeNote) -> None:
@@ -222,17 +249,17 @@ def _note_gaps(machine: Machine, table: InputTable, note: TakeNote) -> None:
         )
 
 
-def read_machine(path: Source, options: Options, note: TakeNote) -> Machine:
-    """The machine as it pays for the most coins."""
+def _read(path: Source, options: Options, note: TakeNote) -> tuple[Machine, Jackpot | None]:
+    """The machine as it pays for the most coins, and its jackpot."""
     table, hand_column = _find_table(path, options)
     coins = _pay_columns(table, hand_column, options, note)
     table = table.using([hand_column, *coins], skipped=options.skip_rows)
     rows = _pay_rows(table, hand_column, coins, note)
     hands = _hands(table, rows, hand_column, options)
-    machines = {}
+    machines, columns = {}, {}
     for place, column in number_columns(table, rows, coins, options.decimal_mark, note).items():
-        pays = _pays(column, coins, options, note)
-        by_hand = {hand: pays[row.number] for hand, row in hands.items()}
+        columns[coins[place] or 1] = read = _pays(column, coins, options, note)
+        by_hand = {hand: read.pays[row.number] for hand, row in hands.items()}
         machines[coins[place] or 1] = Machine.paying(by_hand, options.wild)
     most, fewest = max(machines), min(machines)
     machine = machines[most]
@@ -244,11 +271,38 @@ def read_machine(path: Source, options: Options, note: TakeNote) -> Machine:
         )
     elif machine.lines.get("royal_flush") == 250:
         note(f"{table}: the royal flush pays 250, as for one coin. Five coins usually pay 800 for each.")
+    read = columns[most]
+    won = read.jackpot_shares
+    shares = {hand.name: won[row.number] for hand, row in hands.items() if row.number in won}
+    amount = options.jackpot or Fraction(0)
+    return machine, Jackpot(shares, amount, read.stake, read.is_to_one) if shares else None
+
+
+def read_machine(path: Source, options: Options, note: TakeNote) -> Machine:
+    machine, jackpot = _read(path, options, note)
+    if jackpot:
+        note(meter_note(name_of(path), jackpot.amount, jackpot.stake))
+    elif options.jackpot:
+        raise OddsError(no_jackpot_in(name_of(path)))
     return machine
+
+
+def _progressive(bet: Bet, machine: Machine, jackpot: Jackpot) -> Bet:
+    def solve(meter: Fraction) -> Bet:
+        moved = replace(jackpot, amount=meter * jackpot.stake)
+        pays = (
+            moved.payout(hand.name) if hand.name in jackpot.shares else pay
+            for hand, pay in zip(machine.hands, machine.pays, strict=True)
+        )
+        return replace(machine, pays=tuple(pays)).bet(bet.bet_id, bet.name)
+
+    name = bet.name + ("" if jackpot.amount else EMPTY)
+    return replace(bet, name=name, jackpot=replace(jackpot, solve=solve))
 
 
 def video_poker_game(path: Source, title: str, game: str, options: Options) -> OwnGame:
     notes: list[str] = []
-    machine = read_machine(path, options, notes.append)
+    machine, jackpot = _read(path, options, notes.append)
     notes.append(f"{game}: the figures assume perfect play.")
-    return OwnGame(title, (machine.bet(f"{game}/best_play", f"{title}, best play"),), tuple(notes))
+    bet = machine.bet(f"{game}/best_play", f"{title}, best play")
+    return OwnGame(title, (_progressive(bet, machine, jackpot) if jackpot else bet,), tuple(notes))

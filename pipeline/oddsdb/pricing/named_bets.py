@@ -1,9 +1,10 @@
 """The bets that one of the house's names stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from oddsdb.core.arrays import Doubles, Random
+from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Offer, Player
 from oddsdb.core.house_games import HouseGame
@@ -23,7 +24,7 @@ def _mixed_player(players: Sequence[Player], shares: Sequence[Fraction]) -> Play
     return play
 
 
-def named_bets(game: HouseGame, finder: BetFinder) -> list[Listed]:
+def named_bets(game: HouseGame, finder: BetFinder, as_staked: Callable[[Bet], Bet]) -> list[Listed]:
     """Shares make one bet, and so do an edge and a deviation. A pattern or a paytable can have many."""
     if game.is_stand_in:
         note(
@@ -32,7 +33,7 @@ def named_bets(game: HouseGame, finder: BetFinder) -> list[Listed]:
             kind="stand-in",
         )
         return [Listed(game.stand_in(), Offer())]
-    found = list(finder.of_house(game))
+    found = [(Listed(as_staked(bet), offer), share) for (bet, offer), share in finder.of_house(game)]
     if not found:
         raise OddsError("It has only a template, which is for logs. Give it a bet under [house].")
     shared = [(listed, share) for listed, share in found if share]

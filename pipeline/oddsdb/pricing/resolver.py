@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypedDict
 
+from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.game import Offer, Settings
@@ -16,11 +17,13 @@ from oddsdb.core.terms import House
 from oddsdb.core.words import first_few
 from oddsdb.equipment.own_game import OwnGame
 from oddsdb.games.own_games.files import file_player, game_name, is_slot, read_game
-from oddsdb.intake.tables.sources import Source
+from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.intake.values.house_entries import house_games
 from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values.typed import Number, several
+from oddsdb.paytables.jackpots import no_jackpot_in
 from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options
+from oddsdb.pricing.jackpots import at_stake, stake_of
 from oddsdb.pricing.named_bets import named_bets
 from oddsdb.pricing.paid_bets import Staked, as_paid
 from oddsdb.pricing.sources import Bets, BetSource, bet_sources, names_apart, source_key
@@ -32,7 +35,7 @@ from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
 MAX_NOTES = 12
 _BUILD_IT = "list the file with its options under [own_games], and give the bet's id"
-_OTHER_OPTIONS = "Other options than --rest-loses, --pays and --prizes-for go under [own_games]."
+_OTHER_OPTIONS = "Other options than --rest-loses, --pays, --prizes-for and --jackpot go under [own_games]."
 
 
 class BetOptions(TypedDict, total=False):
@@ -47,6 +50,7 @@ class BetOptions(TypedDict, total=False):
     rest_loses: bool
     pays: str | None
     prizes_for: Number | None
+    jackpot: Number | None
 
 
 # Those that repeat on the command line may be named as they are there.
@@ -186,8 +190,18 @@ class Resolver:
     def read(self, file: Source, played: PlayedStakes = NOT_PLAYED) -> OwnGame:
         options = self.options_of(file, played)
         game = read_game(file, game_name(file, options), options)
+        if options.jackpot and not any(bet.jackpot for bet in game.bets):
+            if len(self._paytables) == 1:
+                raise OddsError(no_jackpot_in(name_of(file)))
+            note(f"--jackpot changes no prize of {name_of(file)}.", kind="no jackpot")
         tell(game.notes)
         return game
+
+    def _as_staked(self, source: BetSource, played: PlayedStakes, bet: Bet) -> Bet:
+        """A jackpot is money, so only a bet that has one depends on the stake."""
+        if not bet.jackpot or played == NOT_PLAYED:
+            return bet
+        return at_stake(bet, self.stake_for(source, played))
 
     def _of_id(self, bet_id: str) -> Listed:
         try:
@@ -200,12 +214,14 @@ class Resolver:
 
     def listed(self, source: BetSource, played: PlayedStakes = NOT_PLAYED) -> list[Listed]:
         """The bet of an id, the bets of a name, the paid spin of a slot, or all bets of a paytable."""
+        as_staked = partial(self._as_staked, source, played)
         if game := self.house_game(source):
             with at(game.name):
-                return named_bets(game, self.finder)
+                return named_bets(game, self.finder, as_staked)
         if isinstance(source, str):
-            return [self._of_id(source)]
-        bets = self.read(source, played).bets
+            bet, offer = self._of_id(source)
+            return [Listed(as_staked(bet), offer)]
+        bets = list(map(as_staked, self.read(source, played).bets))
         if is_slot(source) and bets[1:]:
             note(f"This is the paid spin of {source}. For {bets[1].bet_id}, {_BUILD_IT}.")
             bets = bets[:1]
@@ -241,7 +257,10 @@ class Resolver:
             Staked(
                 bet,
                 *as_paid(
-                    bet, self.stake_for(source, played), self.house_for(source), self.house_game(source)
+                    bet,
+                    stake_of(bet, self.stake_for(source, played)),
+                    self.house_for(source),
+                    self.house_game(source),
                 ),
                 offer.play,
                 self.house_game(source),

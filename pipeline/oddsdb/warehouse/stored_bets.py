@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.bets import Bet, Outcome
+from oddsdb.core.jackpots import Jackpot
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.warehouse.catalog import Catalog, Owned, as_far_as_built, no_rows
 
@@ -29,6 +30,7 @@ BET_COLUMNS = {
     "wager_label": "varchar",
     "payout_label": "varchar",
     "has_best_play": "boolean",
+    "jackpot": "varchar",
 }
 OUTCOME_COLUMNS = {
     "bet_id": "varchar",
@@ -71,7 +73,8 @@ def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
     """).fetchall():
         outcomes[bet_id].append(Outcome(name, Fraction(chance), Fraction(net)))
     rows = connection.execute(f"""
-        select bet_id, bet_name, is_featured, method, variant, wager, rtp::varchar, is_paid_in_parts, has_best_play
+        select bet_id, bet_name, is_featured, method, variant, wager, rtp::varchar, is_paid_in_parts, has_best_play,
+            jackpot
         from {as_far_as_built(connection, BETS, BET_COLUMNS)} where {condition} order by game, bet_order
     """).fetchall()
     return [
@@ -84,10 +87,11 @@ def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
             variant,
             wager,
             rtp and Fraction(rtp),
-            is_paid_in_parts=bool(is_paid_in_parts),
+            is_paid_in_parts=bool(in_parts),
             has_best_play=bool(has_best_play),
+            jackpot=Jackpot.from_text(jackpot) if jackpot else None,
         )
-        for bet_id, name, is_featured, method, variant, wager, rtp, is_paid_in_parts, has_best_play in rows
+        for bet_id, name, is_featured, method, variant, wager, rtp, in_parts, has_best_play, jackpot in rows
         if bet_id in outcomes
     ]
 

@@ -1,10 +1,12 @@
 """The PAR sheet of a user's game, as one HTML page or a workbook."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.files import reserve_file, writing_file
 from oddsdb.equipment.own_game import OwnGame
+from oddsdb.pricing.jackpots import JackpotFigures
 
 
 def require_par_name(path: Path) -> None:
@@ -14,13 +16,13 @@ def require_par_name(path: Path) -> None:
     reserve_file(path)
 
 
-def write_par(game: OwnGame, path: Path) -> None:
-    """The same game gives the same bytes. A failure leaves an earlier file whole."""
+def write_par(game: OwnGame, path: Path, jackpots: Mapping[str, JackpotFigures] | None = None) -> None:
+    """The same game gives the same bytes. A failure leaves an earlier file whole. `jackpots` are by bet id."""
     require_par_name(path)
     from oddsdb.delivery.par.figures import figures_of
 
     with writing_file(path) as scratch:
-        figures = figures_of(game.bets, game.unlumped)
+        figures = figures_of(game.bets, game.unlumped, jackpots)
         if path.suffix.lower() == ".xlsx":
             from oddsdb.delivery.par.spreadsheet import write_spreadsheet
 

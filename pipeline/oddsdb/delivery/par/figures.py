@@ -1,6 +1,7 @@
 """Every figure of a PAR sheet. The page and the workbook only lay them out."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,6 +11,7 @@ from typing import Any
 
 from oddsdb.core.bets import Bet, Method
 from oddsdb.equipment.own_game import BAND_STARTS, TOP_PRIZE, Banded, PayoutBand, TopPrize, Unlumped
+from oddsdb.pricing.jackpots import JackpotFigures, LongRun
 from oddsdb.pricing.metrics import bet_metrics
 from oddsdb.risk.totals import session_result
 from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError
@@ -46,6 +48,9 @@ class Prize:
     chance: Fraction
     is_exact: bool
     return_to_player: Fraction
+    jackpot_share: Fraction | None = None
+    # Whether all the outcomes that win this prize are together rarer than RARE_ONE_IN.
+    is_rare: bool = False
 
     @property
     def fraction(self) -> str | None:
@@ -61,21 +66,38 @@ class Prize:
 
 
 def listed_prizes(bet: Bet) -> list[Prize]:
-    """Every outcome, the highest payout first."""
+    """Every outcome: the shares of a jackpot, and then the highest payout first."""
     whole = 1 - bet.house_edge
     # Equal payouts follow the direction of the rest: keno's catches count down all the way.
     rising = bet.outcomes[0].net_units < bet.outcomes[-1].net_units
     outcomes = reversed(bet.outcomes) if rising else bet.outcomes
+    shares, is_exact = bet.jackpot.shares if bet.jackpot else {}, bet.method == "exact"
+    prizes = [
+        Prize(o.name, 1 + o.net_units, o.probability, is_exact, whole, shares.get(o.name)) for o in outcomes
+    ]
+    prizes.sort(key=lambda prize: (prize.jackpot_share or 0, prize.payout), reverse=True)
+    return prizes
+
+
+def _flagged(prizes: Sequence[Prize]) -> list[Prize]:
+    """A jackpot is a prize even while its meter is empty."""
+    chances: dict[object, Fraction] = defaultdict(Fraction)
+    for prize in prizes:
+        chances[prize.jackpot_share, prize.payout] += prize.chance
     return [
-        Prize(outcome.name, 1 + outcome.net_units, outcome.probability, bet.method == "exact", whole)
-        for outcome in sorted(outcomes, key=lambda outcome: outcome.net_units, reverse=True)
+        replace(prize, is_rare=True)
+        if (prize.jackpot_share or prize.payout > 0)
+        and chances[prize.jackpot_share, prize.payout] * RARE_ONE_IN < 1
+        else prize
+        for prize in prizes
     ]
 
 
 def merged(name: str, prizes: Sequence[Prize]) -> Prize:
     chance = sum((prize.chance for prize in prizes), Fraction(0))
     payout = sum(prize.contribution for prize in prizes) / chance if chance else prizes[0].payout
-    return replace(prizes[0], name=name, payout=payout, chance=chance)
+    is_rare = any(prize.is_rare for prize in prizes)
+    return replace(prizes[0], name=name, payout=payout, chance=chance, jackpot_share=None, is_rare=is_rare)
 
 
 def band_name(payout: Fraction, open_from: int = BAND_STARTS[-1]) -> str:
@@ -161,10 +183,15 @@ class Figures:
     top: TopPrize | None
     bands: tuple[ReturnBand, ...]
     risks: tuple[Risk, ...]
+    jackpot: JackpotFigures | None
 
     def chance_above(self, payout: int) -> Fraction:
         """In fractions, since `metrics` round a chance near 1 to 1."""
         return sum((o.probability for o in self.bet.outcomes if 1 + o.net_units > payout), Fraction(0))
+
+    @property
+    def long_run(self) -> LongRun | None:
+        return self.jackpot.long_run if self.jackpot else None
 
     @property
     def top_label(self) -> str:
@@ -177,6 +204,18 @@ class Figures:
     @property
     def has_rare_top_prize(self) -> bool:
         return self.top is not None and self.top.payout > 0 and self.top.chance * RARE_ONE_IN < 1
+
+    @property
+    def other_rare_prizes(self) -> list[Prize]:
+        """One for each rare prize but the top one, named after its first outcome."""
+        flagged_top = self.top.payout if self.top and self.has_rare_top_prize else None
+        rare = (prize for prize in self.prizes if prize.is_rare and prize.payout != flagged_top)
+        groups = (list(group) for _, group in groupby(rare, lambda p: (p.jackpot_share, p.payout)))
+        return [replace(merged(same[0].name, same), jackpot_share=same[0].jackpot_share) for same in groups]
+
+    @property
+    def has_rare_prize(self) -> bool:
+        return self.has_rare_top_prize or any(prize.is_rare for prize in self.prizes)
 
 
 def one_in(chance: Fraction | float) -> float | None:
@@ -226,7 +265,11 @@ def _risk(bet: Bet, steps: Steps, question: _Question, ruin: Ruin | None) -> Ris
     return Risk(*question, settled["ruin_lower"], settled["ruin_upper"], _worse(bet.method, ruin.method))
 
 
-def figures_of(bets: Sequence[Bet], unlumped: Mapping[str, Unlumped]) -> list[Figures]:
+def figures_of(
+    bets: Sequence[Bet],
+    unlumped: Mapping[str, Unlumped],
+    jackpots: Mapping[str, JackpotFigures] | None = None,
+) -> list[Figures]:
     """Bets with one distribution are solved once. Each question is a job, so one bet too fills the cores."""
     places: dict[Steps, int] = {}
     place_of = [places.setdefault(Steps.of(bet), len(places)) for bet in bets]
@@ -243,8 +286,9 @@ def figures_of(bets: Sequence[Bet], unlumped: Mapping[str, Unlumped]) -> list[Fi
     for bet, metrics, place in zip(bets, rows, place_of, strict=True):
         known = unlumped.get(bet.bet_id)
         is_lumped = bet.is_lumped or known is not None
-        prizes, at_least = banded_prizes(bet, known) if is_lumped else (listed_prizes(bet), {})
+        prizes, at_least = banded_prizes(bet, known) if is_lumped else (_flagged(listed_prizes(bet)), {})
         bands = tuple(_return_band(bet, metrics, plays, answers[place, plays]) for plays in PLAYS)
         risks = tuple(_risk(bet, distinct[place], *pair) for pair in answers[place, None].items())
-        found.append(Figures(bet, metrics, prizes, at_least, is_lumped, top_prize(bet, known), bands, risks))
+        top, jackpot = top_prize(bet, known), (jackpots or {}).get(bet.bet_id)
+        found.append(Figures(bet, metrics, prizes, at_least, is_lumped, top, bands, risks, jackpot))
     return found

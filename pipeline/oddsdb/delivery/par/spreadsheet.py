@@ -32,7 +32,7 @@ _NOTE_WIDTH, _LINE_HEIGHT, _TALLEST_ROW = 110, 15, 400
 _NARROWEST = 13
 # Excel shows a longer text as ### in a cell that is formatted as text.
 _LONGEST_WORDS = 254
-_FLAG = "Top prize flag"
+_FLAG, _OTHERS_FLAG = "Top prize flag", "Other prizes flag"
 
 
 def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
@@ -40,13 +40,18 @@ def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
     said = ["PAR sheet.", table.explanation]
     if rare := sum(one.has_rare_top_prize for one in figures):
         said.append(f"Top prizes rarer than 1 in 100 million: {rare}.")
+    if others := sum(len(one.other_rare_prizes) for one in figures):
+        said.append(f"Other prizes rarer than 1 in 100 million: {others:,}.")
     if any(one.top is None for one in figures):
         said.append(tables.WITHOUT_TOP)
     if game.notes:
         said.append("Read the Notes sheet with these figures.")
     flags = ParColumn(_FLAG, "text", list(map(tables.rare_prize_flag, figures)))
     ids = ParColumn("Bet id", "text", [one.bet.bet_id for one in figures])
-    return ParTable(table.title, " ".join(said), [*table.columns, flags, ids])
+    more = (
+        [ParColumn(_OTHERS_FLAG, "text", list(map(tables.other_rare_prizes_flag, figures)))] if others else []
+    )
+    return ParTable(table.title, " ".join(said), [*table.columns, flags, ids, *more])
 
 
 def _by_bet(
@@ -141,7 +146,7 @@ def _write_table(workbook: Workbook, title: str, table: ParTable) -> None:
             look: Mapping[str, Any] = TEXT if formats[n][0] == "@" else {}
             side = look or {"align": "right", "indent": 2}
             _put(sheet, _HEADER_ROW, n, column.heading, workbook.style({**HEADING, **side}, text_wrap=True))
-            if column.heading == _FLAG:
+            if column.heading in (_FLAG, _OTHERS_FLAG, "Flag"):
                 look = {**look, "bold": True, "font_color": "#9A3415"}
             styles.append({each: workbook.style(look, num_format=each) for each in dict.fromkeys(formats[n])})
         for at, row in enumerate(rows, _HEADER_ROW + 1):
@@ -175,6 +180,15 @@ def write_spreadsheet(game: OwnGame, figures: Sequence[Figures], path: Path) -> 
     with writing_workbook(path, f"{_storable(game.title)[:200]}{PAR_TITLE_END}") as workbook:
         for table in (
             _summary(game, figures),
+            _by_bet(
+                tables.jackpot_table(*figures), figures, lambda one: [one] if one.jackpot else [], method=True
+            ),
+            _by_bet(
+                tables.long_run_table(*figures),
+                figures,
+                lambda one: [one] if one.long_run else [],
+                method=True,
+            ),
             _by_bet(tables.large_wins_table(*figures), figures, lambda one: one.at_least, method=True),
             _by_bet(prizes, figures, lambda one: one.prizes, method=True),
             _by_bet(tables.bands_table(*figures), figures, lambda one: one.bands),

@@ -7,11 +7,15 @@ from typing import Any, Literal
 
 from oddsdb.core.chances import Notation
 from oddsdb.core.digits import HUGE, fixed, percent, readable
+from oddsdb.core.jackpots import share_name
+from oddsdb.core.words import first_few
 from oddsdb.delivery.par.figures import Figures, Prize, one_in
 from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, Detail
 
 PAST_THE_LIMIT = "past the limit"
 NOT_KNOWN = "not known"
+RARE = "⚑ under 1 in 100 million"
+_MOST_RARE_NAMED = 10
 WITHOUT_TOP = (
     "Its wins are stored in lumps or simulated. For a stored bet, price the game's own file instead."
 )
@@ -49,11 +53,22 @@ def definitions(figures: Iterable[Figures]) -> dict[str, str]:
 
 
 Kind = Literal[
-    "text", "fraction", "method", "whole", "number", "payout", "decimal", "percent", "chance", "one in"
+    "text",
+    "fraction",
+    "method",
+    "whole",
+    "number",
+    "money",
+    "payout",
+    "decimal",
+    "percent",
+    "chance",
+    "one in",
 ]
 _CELL_FORMATS = {
     "whole": "#,##0",
     "number": "#,##0.00#######",
+    "money": "#,##0.00",
     "payout": "#,##0.00#######",
     "decimal": "#,##0.0000",
     "percent": "0.0000%",
@@ -97,6 +112,7 @@ class ParColumn:
         show: Any = {
             "whole": "{:,}".format,
             "number": lambda value: readable(value, 9),
+            "money": lambda value: readable(value, 2),
             "payout": times,
             "decimal": lambda value: fixed(value, 4),
             "percent": percent,
@@ -149,6 +165,18 @@ def rare_prize_flag(figures: Figures) -> str | None:
     return f"{prize} is rarer than 1 in 100 million{found}."
 
 
+def other_rare_prizes_flag(figures: Figures) -> str | None:
+    if not (rare := figures.other_rare_prizes):
+        return None
+    named = [
+        f"{prize.name} ({share_name(prize.jackpot_share) if prize.jackpot_share else times(prize.payout)}, "
+        f"{odds(prize.chance) or 'almost never'})"
+        for prize in rare
+    ]
+    start = "Also rarer" if figures.has_rare_top_prize else "Rarer"
+    return f"{start} than 1 in 100 million: {first_few(named, _MOST_RARE_NAMED)}."
+
+
 def summary_table(figures: Sequence[Figures]) -> ParTable:
     """A row for each bet."""
 
@@ -191,7 +219,54 @@ def prize_table(prizes: Sequence[Prize], has_bands: bool) -> ParTable:
         ParColumn("Contribution", "chance", [prize.contribution for prize in prizes]),
         ParColumn("Share of return", "chance", [prize.share for prize in prizes], Notation(2)),
     ]
+    if any(prize.jackpot_share for prize in prizes):
+        parts = [share_name(prize.jackpot_share) if prize.jackpot_share else "base game" for prize in prizes]
+        columns.insert(1, ParColumn("Paid from", "text", parts))
+    if any(prize.is_rare for prize in prizes):
+        columns.append(ParColumn("Flag", "text", [RARE if prize.is_rare else None for prize in prizes]))
     return ParTable("Prizes", explanation, columns)
+
+
+def jackpot_table(*figures: Figures) -> ParTable:
+    jackpots = [one.jackpot for one in figures if one.jackpot]
+    explanation = (
+        "The stake and the jackpots are money. The base game and the jackpot add up to the return to player. "
+        "At the break-even jackpot the return is 100%."
+    )
+    columns = [
+        ParColumn("Stake", "number", [each.stake for each in jackpots]),
+        ParColumn("Jackpot", "money", [each.amount for each in jackpots]),
+        ParColumn("Return of the base game", "percent", [each.base_return for each in jackpots]),
+        ParColumn("Return of the jackpot", "percent", [each.jackpot_return for each in jackpots]),
+        ParColumn(
+            "Break-even jackpot",
+            "money",
+            ["none found" if each.break_even is None else each.break_even for each in jackpots],
+        ),
+    ]
+    return ParTable("Jackpot", explanation, columns)
+
+
+def long_run_table(*figures: Figures) -> ParTable:
+    runs = [one.long_run for one in figures if one.long_run]
+    explanation = (
+        "With p the sum of chance × share over the jackpot's prizes, the return is that of the base game "
+        "+ p × seed ÷ stake + rate, and the mean jackpot is seed + rate × stake ÷ p. A hit wins any share, and "
+        "the house puts back that share of the seed. A game with choices is played as is best at the seed."
+    )
+    columns = [
+        ParColumn("Seed", "money", [run.funding.seed for run in runs]),
+        ParColumn("Rate", "percent", [run.funding.rate for run in runs]),
+        ParColumn("Long-run return", "percent", [run.return_to_player for run in runs]),
+        ParColumn("Mean jackpot", "money", [run.mean_jackpot for run in runs]),
+        ParColumn("Rounds between hits", "one in", [float(run.rounds_between_hits) for run in runs]),
+        ParColumn(
+            "Rounds between full hits",
+            "one in",
+            [run.rounds_between_full_hits and float(run.rounds_between_full_hits) for run in runs],
+        ),
+    ]
+    return ParTable("Jackpot in the long run", explanation, columns)
 
 
 def large_wins_table(*figures: Figures) -> ParTable:

@@ -10,9 +10,11 @@ from typing import Any
 from oddsdb.core.bets import Bet
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Note, Offer, Player, Settings, on_first_round
+from oddsdb.core.jackpots import meter_note
 from oddsdb.games.own_games.files import game_name, is_slot, read_game, slot_file_player
 from oddsdb.intake.toml_file import plain_keys
 from oddsdb.intake.values.typed import shown
+from oddsdb.paytables.jackpots import no_jackpot_in
 from oddsdb.paytables.options import Options, parse_options
 from oddsdb.runtime.paths import user_path
 
@@ -98,6 +100,10 @@ def bets(settings: Settings) -> Iterator[Bet | Note]:
         if (count := count + len(game.bets)) > MAX_BETS:
             raise OddsError(f"The files in [own_games] hold more than the limit of {MAX_BETS:,} bets.")
         yield from map(Note, game.notes)
+        if jackpot := next((bet.jackpot for bet in game.bets if bet.jackpot), None):
+            yield Note(meter_note(name, jackpot.amount, jackpot.stake))
+        elif entry.get("jackpot"):
+            raise OddsError(no_jackpot_in(entry["file"]))
         yield from game.bets
 
 

@@ -10,7 +10,7 @@ from oddsdb.core.game import Player, on_first_round
 from oddsdb.equipment.own_game import OwnGame, id_part
 from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.paytables.options import NOT_PLAYED, Options
-from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_of
+from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, IN_A_SLOT, odd_return_notes, return_to_check
 
 # A file with one of these names gets `own_` in front, and stored ids depend on that. The list never grows: any other
 # name is the user's to keep, even once oddsdb has a game of that name.
@@ -38,7 +38,7 @@ def read_game(path: Source, game: str, options: Options) -> OwnGame:
         causes: str | None = IN_A_SLOT
     else:
         causes = IN_A_LOOKUP_TABLE if options.lookup_table else None
-    warnings = odd_return_notes({bet.bet_id: return_of(bet) for bet in read.bets}, causes)
+    warnings = odd_return_notes({bet.bet_id: return_to_check(bet) for bet in read.bets}, causes)
     return replace(read, notes=(*read.notes, *warnings))
 
 

@@ -67,6 +67,12 @@ def _offers(
             if game.is_stand_in:
                 yield _row(game, terms, None, None), None
             for (bet, _), share in finder.of_house(game):
+                if game.stake and bet.jackpot and bet.jackpot.amount and bet.jackpot.stake != game.stake:
+                    raise OddsError(
+                        f"Its jackpot is built for a stake of {decimal_text(bet.jackpot.stake)}. Give its file "
+                        f"stake = {decimal_text(game.stake)} under [own_games], and prizes_for = 1 if its other "
+                        "payouts are multiples of the stake."
+                    )
                 yield _row(game, terms, bet, share), bet
 
 

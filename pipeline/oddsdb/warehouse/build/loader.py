@@ -152,7 +152,7 @@ class StageWriter:
             "null" if label is None else literal(label) for label in (frames.variant, _double(frames.rtp))
         )
         columns = f"bet_id, {game}, bet_name, is_featured, 'exact', bet_order, {variant}, wager, {rtp}, false"
-        self._append(f"{self._stage}_bets", bets, f"{columns}, null, null, null, false")
+        self._append(f"{self._stage}_bets", bets, f"{columns}, null, null, null, false, null")
         outcomes = frames.outcomes.hstack(bets.drop("bet_name", "wager")[frames.outcomes["bet"]])
         fractions = f"{_fraction_columns('probability')}, {_fraction_columns('net')}"
         self._append(
@@ -165,7 +165,8 @@ class StageWriter:
 
 def _bet_row(bet: Bet, order: int) -> tuple[object, ...]:
     """The other columns are named as the bet's fields are."""
-    special = {"bet_name": bet.name, "bet_order": order, "rtp": _double(bet.rtp)}
+    jackpot = bet.jackpot.as_text() if bet.jackpot else None
+    special = {"bet_name": bet.name, "bet_order": order, "rtp": _double(bet.rtp), "jackpot": jackpot}
     return tuple(special[name] if name in special else getattr(bet, name) for name in BET_COLUMNS)
 
 
