@@ -9,6 +9,6 @@ create macro raw.house_outcomes(house_bet, house_stake, house_decimals, house_ro
     from
         raw.paid_outcomes(
             'house_payouts', 'BETS_FINGERPRINT', house_bet, coalesce(house_stake, 1),
-            house_decimals, null, house_rounding, house_cap, null
+            house_decimals, null, house_rounding, house_cap, null, null
         )
     where is_possible;

@@ -58,6 +58,20 @@ create macro raw.cap_number(cap, macro_name) as (
     end
 );
 
+-- Cashback or its text as a share of the stake, or an error in the name of the calling macro. NULL is none.
+create macro raw.cashback_share(cashback, macro_name) as (
+    case
+        when cashback is null then 0
+        when try_cast(cashback as double) between 0 and 0.999999
+            and abs(try_cast(cashback as double) - round(try_cast(cashback as double), 6)) < 1e-15
+            then round(try_cast(cashback as double), 6)
+        else error(
+            macro_name || ': cashback must be a share from 0 to below 1 with up to six decimals, such as 0.01, not '
+            || cashback
+        )
+    end
+);
+
 -- True, or an error in the name of the calling macro if the current database holds other bets than the caller's own.
 -- The build replaces the placeholder in both. The caller brings its own, and DuckDB takes this macro, like every
 -- table, from the current database.
@@ -73,8 +87,9 @@ create macro raw.is_at_home(fingerprint, macro_name) as (
 
 -- Each outcome of a bet as a house pays it, for the macros that take terms. Errors are in the name of the `caller`,
 -- which passes its `fingerprint` for raw.is_at_home. A NULL id or stake gives no row.
+-- `paid_net` is the round's own result, and `credited_net` what it adds to a balance once cashback is counted.
 create macro raw.paid_outcomes(
-    caller, fingerprint, bet_id, stake, decimals, max_profit, rounding, max_payout, max_multiplier
+    caller, fingerprint, bet_id, stake, decimals, max_profit, rounding, max_payout, max_multiplier, cashback
 ) as table
     -- Only two steps name the arguments. They read no table, so they cannot mistake a caller's column for their own.
     -- The id is apart from the terms so that a join over many bets reads the terms once.
@@ -93,7 +108,8 @@ create macro raw.paid_outcomes(
             lower(coalesce(rounding::varchar, 'down')) as asked_rounding,
             max_profit::varchar as asked_profit,
             max_payout::varchar as asked_payout,
-            max_multiplier::varchar as asked_multiplier
+            max_multiplier::varchar as asked_multiplier,
+            cashback::varchar as asked_cashback
     ),
 
     parsed as (
@@ -106,7 +122,8 @@ create macro raw.paid_outcomes(
                 raw.cap_number(asked_payout, caller),
                 amount * raw.cap_number(asked_multiplier, caller)
             ) as cap,
-            raw.coins_in(asked_stake, places) as coins
+            raw.coins_in(asked_stake, places) as coins,
+            raw.cashback_share(asked_cashback, caller) as cashback_share
         from asked_terms
     ),
 
@@ -149,7 +166,7 @@ create macro raw.paid_outcomes(
                     caller || ': a payout is capped at ' || raw.tidy(cap) || ', which is below the stake of '
                     || asked_stake || '; lower the stake, or raise the cap or set it to NULL'
                 )
-            else true
+            else cashback_share >= 0
         end
     ),
 
@@ -187,6 +204,7 @@ create macro raw.paid_outcomes(
 
     select
         *,
+        paid_net + cashback_share as credited_net,
         rounded_net - paid_net > 1e-13 * greatest(paid_net, 1) as is_capped,
         -- A house may round each chip or hand by itself.
         (coins is not null and (excess is null or (is_paid_in_parts and excess != 0)))
@@ -197,12 +215,14 @@ create macro raw.paid_outcomes(
 -- A bet as a house pays it at one stake: one row, with the columns of stake_metrics, for any bet in the table bets.
 -- A round's payout is rounded to the currency's decimals ('down' or 'nearest'; not at all if decimals is NULL), and
 -- then capped. max_profit and max_payout are money, without and with the stake; max_multiplier is in stakes.
+-- cashback is the share of the first stake that comes back on top, and counts in the return and the edge.
 -- Each term defaults to the one under [house] that the database was built with, and NULL switches it off.
 -- A NULL id or stake gives no row. It refuses to read another database's bets: USE its own database first.
 -- Example: select house_edge from bet_at_stake('limbo/0.99/1000.00', 10, max_profit := 5000)
 -- Gives: 0.50401
 create macro bet_at_stake(
-    bet_id, stake, decimals := 2, max_profit := null, rounding := 'down', max_payout := null, max_multiplier := null
+    bet_id, stake, decimals := 2, max_profit := null, rounding := 'down', max_payout := null, max_multiplier := null,
+    cashback := null
 ) as table
     with sums as (
         select
@@ -213,8 +233,10 @@ create macro bet_at_stake(
             places,
             asked_rounding,
             cap,
+            cashback_share,
             listed_method,
             bet_order,
+            fsum(chance * credited_net) as credited_mean,
             fsum(chance * paid_net) as mean,
             fsum(chance * paid_net * paid_net) as mean_square,
             fsum(chance * (listed_net - rounded_net)) as lost_to_rounding,
@@ -223,9 +245,9 @@ create macro bet_at_stake(
         from
             raw.paid_outcomes(
                 'bet_at_stake', 'BETS_FINGERPRINT', bet_id, stake,
-                decimals, max_profit, rounding, max_payout, max_multiplier
+                decimals, max_profit, rounding, max_payout, max_multiplier, cashback
             )
-        group by asked_id, game, bet_name, amount, places, asked_rounding, cap, listed_method, bet_order
+        group by asked_id, game, bet_name, amount, places, asked_rounding, cap, cashback_share, listed_method, bet_order
     )
 
     select
@@ -236,11 +258,12 @@ create macro bet_at_stake(
         places as payout_decimals,
         case when places is not null then replace(asked_rounding, 'floor', 'down') end as payout_rounding,
         raw.tidy(cap) as max_payout,
-        raw.settled(1 + mean) as return_to_player,
-        raw.settled(-mean) as house_edge,
+        raw.settled(1 + credited_mean) as return_to_player,
+        raw.settled(-credited_mean) as house_edge,
         raw.significant(sqrt(raw.variance_of(mean, mean_square))) as std_dev,
         raw.settled(lost_to_rounding) as rounding_edge,
         raw.settled(lost_to_cap) as cap_edge,
         case when is_doubtful and listed_method = 'exact' then 'approximate' else listed_method end as method,
-        bet_order
+        bet_order,
+        cashback_share as cashback
     from sums;

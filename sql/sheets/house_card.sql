@@ -95,7 +95,11 @@ select
             if(offers.payout_rounding = 'down', 'down to', 'to the nearest'),
             printf('%.' || offers.payout_decimals || 'f', pow(10, -offers.payout_decimals))
         ),
-        caps.in_words
+        caps.in_words,
+        printf(
+            'Cashback of %g%% of each first stake counts in the return and the edge, and is no part of a payout.',
+            100 * nullif(offers.cashback, 0)
+        )
     ) as paid_as,
     if(games.has_several, results.bet_label, null) as bet,
     offers.share,

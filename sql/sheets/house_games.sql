@@ -5,8 +5,10 @@
 -- legend: House edge = The expected loss per initial stake, pushes counted.
 -- legend: Deviation = The standard deviation of one round, in stakes.
 -- legend: Cost per hour = The expected loss in money at that stake and pace, with any allowance for mistakes in play.
+-- legend: Cashback = The share of each first stake that comes back beside the payouts. Return, edge and cost count it.
 -- signs: signs
--- optional: stake, rounds_per_hour, cost_per_hour, deviation
+-- optional: stake, rounds_per_hour, cost_per_hour, deviation, cashback
+-- format: cashback = 0.00##%
 -- format: stake = #,##0.00##########
 -- format: deviation, cost_per_hour = #,##0.00
 with exact_edges as (
@@ -34,9 +36,11 @@ select
         when games.method != 'exact' and exact_edges.name is not null then 'edge exact; the rest ' || games.method
         else games.method
     end as method,
+    nullif(games.cashback, 0) as cashback,
     concat_ws(
         ', ', 'Return, House edge',
-        if(games.std_dev is null, null, 'Deviation'), if(games.cost_per_hour is null, null, 'Cost per hour')
+        if(games.std_dev is null, null, 'Deviation'), if(games.cost_per_hour is null, null, 'Cost per hour'),
+        if(games.cashback > 0, 'Cashback', null)
     ) as signs
 from {{ ref('house_summary') }} as games
 left join exact_edges using (name)

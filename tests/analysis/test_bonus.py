@@ -150,3 +150,12 @@ def test_a_slot_is_exact_over_35000_rounds():
 )
 def test_refusals(cli, arguments, words):
     assert cli("bonus", "--bonus", 40, *arguments).refused(words)
+
+
+@pytest.mark.parametrize("most", [None, 100])
+def test_a_sticky_bonus_over_many_rounds(cli, most):
+    chances = [36 / 37, *[0] * 35, 1 / 37]
+    (_, whole), (_, taken_back) = (walked(chances, 40, 1400, cap) for cap in (40 + (most or np.inf), 40))
+    capped = ["--max-cashout", most] if most else []
+    (found,) = cli("bonus", STRAIGHT, "--bonus", 40, "--sticky", *capped, "--format", "json").json
+    assert found["expected_cost"] == pytest.approx(whole - taken_back, abs=1e-7)

@@ -201,3 +201,15 @@ def test_a_bet_is_chosen_from_the_overview_or_by_its_game_and_mistakes_are_refus
             assert not calculator.locator(".answer").is_visible()
         widget(page, "session", bet="no/such")
         assert "“no/such” as Bet" in page.locator("section:not([hidden]) .notices").inner_text()
+
+
+def test_the_calculators_count_cashback(browser):
+    Path("oddsdb.toml").write_text('[house]\ncashback = "1.5%"\n')
+    oddsdb.build(["roulette"])
+    oddsdb.report(out="book.html")
+    with (
+        opened(browser, Path("book.html").resolve()) as page,
+        duckdb.connect("data/odds.duckdb", read_only=True) as connection,
+    ):
+        shown = ask(page, connection, bet="roulette/american/red", bankroll="", stake=10, rounds=60)
+    assert shown["expected_result"] == pytest.approx(600 * (0.015 - 2 / 38))

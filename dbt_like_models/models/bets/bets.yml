@@ -102,7 +102,7 @@ models:
           Here it is the game's own, or the house's if that lists just one. Otherwise it is 1 where rounding or a cap
           needs a stake, and NULL elsewhere.
       - name: house_edge
-        description: Here it is as paid, and without extra_edge.
+        description: Here it is as paid, after cashback, and without extra_edge.
 
   - name: stake_metrics
     description: >
@@ -114,12 +114,26 @@ models:
       meta: {key: [bet_id, stake], order_by: "game, bet_order, stake"}
     columns:
       - name: house_edge
-        description: Here it is as paid, so it is the edge in bet_metrics plus rounding_edge and cap_edge.
+        description: Here it is as paid, so it is the edge in bet_metrics plus rounding_edge and cap_edge, less cashback.
       - name: method
         description: >
           A bet of several chips, hands or lines is approximate where rounding changes a payout, since a house may
           round each part and not the total. A bet with choices, such as video poker or blackjack, is approximate
           where the cap cuts a payout: its play was solved without the cap, and other play may then return more.
+
+  - name: promotional_chips
+    description: >
+      One row per featured bet that loses no more than its stake: what a free bet, a match play and a dead chip are worth
+      on it, for each unit of face value, at the listed payouts. A push is played again, and so is any part of the
+      stake that a losing round returns.
+    config:
+      materialized: table
+      meta: {key: [bet_id], order_by: sort_order}
+    columns:
+      - name: method
+        description: >
+          A bet with choices, such as video poker, is approximate: its play is the best one for cash, and other play
+          may get more from a chip.
 
   - name: decided_bets
     description: The unrounded edge of each bet, with and without its pushes.

@@ -63,6 +63,16 @@ payout_rounding: How a payout is rounded to the currency, down or nearest (halve
 max_payout: The most that the house pays for a round at this stake, in money, the stake included. NULL for no cap.
 rounding_edge: The part of the house_edge that comes from rounding payouts. Negative where rounding favours the player.
 cap_edge: The part of the house_edge that comes from capping payouts, after they are rounded.
+cashback: >
+  The share of each round's first stake that comes back, however the round ends. 0 for none. It counts in the row's
+  return and edge, and in no payout.
+free_bet_value: >
+  The mean cash from a chip of 1 that is taken after one win or loss, and pays only its winnings. NULL if no round is
+  decided.
+match_play_value: >
+  The mean gain from a coupon of 1 that is staked beside 1 of the player's own money for one win or loss, net of what
+  that money loses. NULL if no round is decided.
+dead_chip_value: The mean cash from a chip of 1 that is played until it is lost. NULL if the bet cannot lose.
 fair_multiplier: The payout, stake included, at which the bet would have no edge.
 rounds: The number of rounds played, at one unit each.
 payout_multiplier_fraction: The exact payout_multiplier as text, in decimals or, where these never end, as a fraction.

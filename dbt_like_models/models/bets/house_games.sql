@@ -17,7 +17,8 @@ with offers as (
             0::double as std_dev,
             0::double as max_profit,
             0::double as max_payout,
-            0::double as max_multiplier
+            0::double as max_multiplier,
+            0::double as cashback
         where false
     {% endif %}
 ),
@@ -35,7 +36,8 @@ priced as (
             rounding := offers.rounding,
             max_profit := offers.max_profit,
             max_payout := offers.max_payout,
-            max_multiplier := offers.max_multiplier
+            max_multiplier := offers.max_multiplier,
+            cashback := offers.cashback
         ) as paid
 )
 
@@ -51,17 +53,18 @@ select
     priced.payout_decimals,
     priced.payout_rounding,
     priced.max_payout,
-    coalesce(priced.return_to_player, raw.settled(1 - offers.edge)) as return_to_player,
-    coalesce(priced.house_edge, offers.edge) as house_edge,
+    coalesce(priced.return_to_player, raw.settled(1 - offers.edge + offers.cashback)) as return_to_player,
+    coalesce(priced.house_edge, raw.settled(offers.edge - offers.cashback)) as house_edge,
     coalesce(priced.std_dev, offers.std_dev) as std_dev,
     offers.extra_edge,
     round(
         offers.stake * offers.rounds_per_hour * coalesce(offers.share, 1)
-        * (coalesce(priced.house_edge, offers.edge) + coalesce(offers.extra_edge, 0)),
+        * (coalesce(priced.house_edge, raw.settled(offers.edge - offers.cashback)) + coalesce(offers.extra_edge, 0)),
         8
     ) + 0 as cost_per_hour,
     coalesce(priced.method, 'approximate') as method,
-    offers.house_order::integer as house_order
+    offers.house_order::integer as house_order,
+    offers.cashback
 from offers
 left join priced on offers.house_order = priced.house_order
 order by offers.house_order

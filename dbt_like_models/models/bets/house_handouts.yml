@@ -9,8 +9,8 @@ models:
     columns:
       - name: house_edge
         description: >
-          Here it is as paid, and without extra_edge. It is NULL where a game's bets differ in it and have no shares,
-          as are return_to_player and cost_per_hour.
+          Here it is as paid, after cashback, and without extra_edge. It is NULL where a game's bets differ in it and
+          have no shares, as are return_to_player and cost_per_hour.
       - name: std_dev
         description: Here it is NULL where a game has several bets and no shares.
       - name: method
@@ -19,7 +19,7 @@ models:
   - name: house_payouts
     description: >
       One row per name, bet and outcome of the house's games: its chance, and what it pays after that game's own
-      rounding and cap. It is empty until you list your games.
+      rounding and cap, without cashback. It is empty until you list your games.
     config:
       materialized: table
       meta: {key: [name, bet_id, outcome], order_by: "house_order, listed_net_units desc, outcome"}

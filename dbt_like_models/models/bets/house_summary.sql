@@ -5,6 +5,7 @@ with sums as (
         max(stake) as stake,
         max(rounds_per_hour) as rounds_per_hour,
         max(extra_edge) as extra_edge,
+        max(cashback) as cashback,
         min(house_edge) as lowest_house_edge,
         max(house_edge) as highest_house_edge,
         -- These two are NULL unless the game is given as shares.
@@ -42,6 +43,7 @@ select
     extra_edge,
     round(stake * rounds_per_hour * (house_edge + coalesce(extra_edge, 0)), 8) + 0 as cost_per_hour,
     method,
-    house_order
+    house_order,
+    cashback
 from whole
 order by house_order

@@ -6,7 +6,8 @@ with offers as (
         terms.rounding,
         terms.max_profit,
         terms.max_payout,
-        terms.max_multiplier
+        terms.max_multiplier,
+        terms.cashback
     from {{ ref('bets') }} as bets
     cross join {{ source('house', 'oddsdb_house_terms') }} as terms
     where bets.is_featured
@@ -33,7 +34,8 @@ select
     labels.variant,
     labels.rtp,
     labels.is_headline,
-    labels.sort_order
+    labels.sort_order,
+    paid.cashback
 from offers
 cross join
     bet_at_stake(
@@ -43,7 +45,8 @@ cross join
         rounding := offers.rounding,
         max_profit := offers.max_profit,
         max_payout := offers.max_payout,
-        max_multiplier := offers.max_multiplier
+        max_multiplier := offers.max_multiplier,
+        cashback := offers.cashback
     ) as paid
 inner join {{ ref('featured_bets') }} as labels on paid.bet_id = labels.bet_id
 order by paid.game, paid.bet_order, paid.stake

@@ -48,6 +48,8 @@ class _Promotion:
     bonus: Fraction
     turnover: Fraction
     max_cashout: Fraction | None
+    # What is taken back at cash-out: the bonus if it is sticky, else 0.
+    sticky: Fraction
 
     def playthrough(self, found: Staked) -> Playthrough:
         stake, balance = found.terms.stake, self.deposit + self.bonus
@@ -66,11 +68,17 @@ class _Promotion:
                 f"The wagering takes {rounds:,} rounds, past the limit of {MAX_ROUNDS:,}. {_FEWER_ROUNDS}"
             )
         cap = None if self.max_cashout is None else self.max_cashout / stake
-        return Playthrough(Steps.of(found.bet), balance / stake, rounds, cap)
+        return Playthrough(Steps.of(found.bet), balance / stake, rounds, cap, self.sticky / stake)
 
 
 def _promotion(
-    deposit: Number, bonus: Number, wagering: Number, on: str, weight: Number, max_cashout: Number | None
+    deposit: Number,
+    bonus: Number,
+    wagering: Number,
+    on: str,
+    weight: Number,
+    max_cashout: Number | None,
+    sticky: bool,
 ) -> _Promotion:
     paid_in, given = parse_number(deposit, "deposit", "100 or 2.5"), parse_positive(bonus, "bonus")
     if paid_in < 0 or "%" in str(deposit):
@@ -94,7 +102,11 @@ def _promotion(
         note(
             "The maximum cash-out includes the deposit, and is below it. To cap only winnings, add the deposit."
         )
-    return _Promotion(paid_in, given, times * base / share, cap)
+    if sticky:
+        note(
+            "The player is taken to stop once the wagering is met. One who plays on with a sticky bonus can cost more."
+        )
+    return _Promotion(paid_in, given, times * base / share, cap, given if sticky else Fraction(0))
 
 
 def _featured_ids(db: StrPath | None) -> list[str]:
@@ -175,10 +187,13 @@ def _row(
         "clear_probability": _clear_probability(walk, solved),
         "expected_cashout": _without_noise(cashout, noise),
         "expected_cost": _without_noise(cashout - promotion.deposit, noise),
-        "naive_cost": significant(promotion.bonus + walk.steps.mean * promotion.turnover, 12),
+        "naive_cost": significant(
+            promotion.bonus - promotion.sticky + walk.steps.mean * promotion.turnover, 12
+        ),
         "expected_turnover": turnover,
         "method": _method(found, walk, plan, solved),
         **terms_row(found.terms),
+        "cashback": float(found.terms.house.cashback or 0),
         "name": found.game and found.game.name,
     }
 
@@ -194,6 +209,7 @@ def bonus(
     stake: Number | None = None,
     weight: Number = 1,
     max_cashout: Number | None = None,
+    sticky: bool = False,
     featured: bool = False,
     db: StrPath | None = None,
     progress: Progress = SILENT,
@@ -204,9 +220,10 @@ def bonus(
     The player stakes flat until `wagering` times the bonus (with `on="total"`, and the deposit) is met, or
     until the balance cannot cover a stake. `weight` is the share of a stake that counts.
     Both costs are net of the deposit: `naive_cost` is the bonus less the edge on the wagering.
+    A `sticky` bonus is taken back at cash-out, before `max_cashout` applies.
     `featured` adds all featured bets, and puts the costliest first.
     """
-    promotion = _promotion(deposit, bonus, wagering, on, weight, max_cashout)
+    promotion = _promotion(deposit, bonus, wagering, on, weight, max_cashout, sticky)
     with resolving(bet_ids, db, options) as resolver:
         if not resolver.sources and not featured:
             raise OddsError("There is no bet to cost. Give a bet's id or a file, or --featured.")
@@ -234,11 +251,12 @@ def bonus(
         _row(promotion, found, walk, plans[walk], solved[walk])
         for found, walk in zip(bets, walks, strict=True)
     ]
-    has_terms, has_names = (
-        any(found.terms.house.changes_payouts for found in bets),
-        any(found.game for found in bets),
-    )
-    frame = pl.DataFrame(
-        rows, _SCHEMA | (dict(TERMS_COLUMNS) if has_terms else {}) | ({"name": str} if has_names else {})
-    )
+    schema: dict[str, Any] = dict(_SCHEMA)
+    if any(found.terms.house.changes_payouts for found in bets):
+        schema |= TERMS_COLUMNS
+    if any(found.terms.house.cashback for found in bets):
+        schema["cashback"] = float
+    if any(found.game for found in bets):
+        schema["name"] = str
+    frame = pl.DataFrame(rows, schema)
     return frame.sort("expected_cost", descending=True, maintain_order=True) if featured else frame

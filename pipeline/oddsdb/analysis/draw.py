@@ -101,9 +101,11 @@ def draw(
     with resolving(sources, db, {**options, "video_poker": is_file, "wild": wild}) as resolver:
         machine = _machine(resolver, played, db)
     if (house := resolver.house_for(sources[0])).changes_payouts:
-        terms = Terms(resolver.stake_for(sources[0], played) or Fraction(1), house)
+        terms = Terms(resolver.stake_for(sources[0], played) or Fraction(1), house.without_cashback)
         note(f"The pays are those for {terms}.")
         machine = machine.as_paid(terms.net_units)
+    if house.cashback:
+        note("Cashback is the same for every hold, and expected_return leaves it out.")
     dealt = _parse_deal(cards_text(cards), machine)
     ranked = []
     for held, counts in holds_of(machine, dealt).items():

@@ -77,10 +77,13 @@ class _BankedBet:
     def paid(self, stake: Fraction, is_rounded: bool = True) -> Steps:
         """A stake of 0 stands for the smallest ones, which no cap in money touches."""
         house = self.house if is_rounded else replace(self.house, decimals=None)
-        terms = Terms(stake, house) if stake else Terms(house=House(max_multiplier=house.max_multiplier))
-        if not terms.house.changes_payouts:
+        smallest = House(max_multiplier=house.max_multiplier, cashback=house.cashback)
+        terms = Terms(stake, house) if stake else Terms(house=smallest)
+        if not terms.house.changes_results:
             return self.listed
-        return Steps.merged((terms.net_units(net), chance) for net, chance in self.listed.pairs())
+        return Steps.merged(
+            (terms.with_cashback(terms.net_units(net)), chance) for net, chance in self.listed.pairs()
+        )
 
     def stake_for(self, reserve: float) -> Fraction | None:
         """The largest stake that leaves the bank this many stakes. None if that is every stake it can take."""
@@ -153,6 +156,7 @@ def _note_on_limit(bet: Bet, banked: _BankedBet, found: _Limit, rounds: int | No
         note(f"No stake on {bet.bet_id} is too large: {cause}.", kind="no limit")
     elif not found.stake and rounds is None and banked.paid(Fraction(0)).mean >= 0:
         where = " at small stakes" if banked.house.changes_payouts else ""
+        where += " after cashback" if banked.house.cashback else ""
         note(
             f"{bet.bet_id} has no house edge{where}, so in the end it ruins any bank. Set a horizon with --rounds.",
             kind="no edge",
@@ -238,7 +242,7 @@ def limits(
         raise OddsError("There is no bet to set a limit for. Give a bet's id or a file.")
     rows = []
     for bet, house, game in bets:
-        if house.changes_payouts:
+        if house.changes_results:
             note(f"Terms: {house}.")
         if bet.jackpot and bet.jackpot.amount:
             note(

@@ -1,6 +1,6 @@
 """Prices bets side by side, with no build: ids and files, at any stakes, and with settings changed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -21,9 +21,16 @@ from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.typed import Number, parse_rtp, several
 from oddsdb.paytables.options import Options, PlayedStakes
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes
-from oddsdb.pricing.jackpots import JackpotFigures, at_stake, jackpot_figures, parse_funding, stake_of
+from oddsdb.pricing.jackpots import (
+    Funding,
+    JackpotFigures,
+    at_stake,
+    jackpot_figures,
+    parse_funding,
+    stake_of,
+)
 from oddsdb.pricing.metrics import bet_metrics, large_bet_metrics
-from oddsdb.pricing.paid_bets import TERMS_COLUMNS, as_paid, player_edge_note, terms_row
+from oddsdb.pricing.paid_bets import TERMS_COLUMNS, as_paid, credited_metrics, player_edge_note, terms_row
 from oddsdb.pricing.resolver import Resolver, played_at, resolving, tell
 from oddsdb.pricing.sources import Bets, BetSource, bet_sources
 from oddsdb.runtime.paths import StrPath, user_path
@@ -92,7 +99,7 @@ def _rows(source: BetSource, by_case: dict[str | None, Bet], cases: Sequence[_Ca
             case.resolver.house_game(source),
         )
         for stake in (stake_of(bet, given) for given in case.stakes(source)):
-            listed, has_terms = at_stake(bet, stake), bool(stake) or house.changes_payouts
+            listed, has_terms = at_stake(bet, stake), bool(stake) or house.changes_results
             paid, terms = as_paid(listed, stake, house, game)
             rows.append(_Row(listed, paid, terms, case.name, has_terms, game.name if game else None))
     if all(case.stakes(source) == cases[0].stakes(source) for case in cases):
@@ -116,7 +123,7 @@ def _require_ids_apart(rows: Sequence[_Row]) -> None:
 
 def _note_if_unchanged(rows: Sequence[_Row], changes: Overrides) -> None:
     def figures(case: str) -> list[object]:
-        return [(row.terms.stake, row.paid.outcomes) for row in rows if row.case == case]
+        return [(row.terms.stake, row.terms.credited(row.paid).outcomes) for row in rows if row.case == case]
 
     if figures("current") == figures("changed"):
         cause = (
@@ -127,8 +134,8 @@ def _note_if_unchanged(rows: Sequence[_Row], changes: Overrides) -> None:
         note(f"--set changes none of these bets. {cause}")
 
 
-def _player_edge_notes(rows: Sequence[_Row]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (player_edge_note(row.paid) for row in rows))))
+def _player_edge_notes(bets: Iterable[Bet]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(player_edge_note, bets))))
 
 
 def _jackpot_columns(figures: JackpotFigures | None, has_long_run: bool) -> dict[str, float | None]:
@@ -159,6 +166,7 @@ def _frame(rows: Sequence[_Row], has_long_run: bool) -> pl.DataFrame:
         edges = ([round(float(edge), 13) + 0.0 for edge in row.terms.added_edges(row.listed)] for row in rows)
         frame = frame.hstack(pl.DataFrame([terms_row(row.terms) for row in rows], TERMS_COLUMNS))
         frame = frame.hstack(pl.DataFrame(edges, {"rounding_edge": float, "cap_edge": float}, orient="row"))
+    frame = credited_metrics(frame, [row.terms for row in rows])
     if any(row.jackpot for row in rows):
         jackpots = [_jackpot_columns(row.jackpot, has_long_run) for row in rows]
         frame = frame.hstack(pl.DataFrame(jackpots, dict.fromkeys(jackpots[0], float)))
@@ -191,13 +199,22 @@ def _unlumped_as_paid(row: _Row, listed: Unlumped) -> Unlumped:
     return Unlumped(TopPrize(TOP_PRIZE, 1 + net, capped))
 
 
+def _sheet_jackpot(row: _Row, funding: Funding | None) -> JackpotFigures | None:
+    """Without cashback, like the rest of the sheet."""
+    if not row.terms.house.cashback:
+        return row.jackpot
+    return jackpot_figures(row.listed, row.terms.without_cashback, funding)
+
+
 def _par_game(rows: Sequence[_Row], files: Sequence[OwnGame]) -> OwnGame:
     bets = tuple({bet.bet_id: bet for bet in _sheet_bets(rows)}.values())
-    notes = [*(text for game in files for text in game.notes), *_player_edge_notes(rows)]
+    notes = [*(text for game in files for text in game.notes), *_player_edge_notes(row.paid for row in rows)]
     notes += dict.fromkeys(
         meter_note(row.paid.game, row.jackpot.amount, row.jackpot.stake) for row in rows if row.jackpot
     )
-    terms = dict.fromkeys(row.terms for row in rows if row.terms.house.changes_payouts)
+    terms = dict.fromkeys(row.terms.without_cashback for row in rows if row.terms.house.changes_payouts)
+    if any(row.terms.house.cashback for row in rows):
+        notes.append("Cashback is no prize of the game, so the figures on this sheet leave it out.")
     notes += [f"The figures are as paid at {each}." for each in terms]
     listed = {bet_id: each for game in files for bet_id, each in game.unlumped.items()}
     unlumped = {
@@ -290,7 +307,7 @@ def price(
         for name, given in {"current": (), "changed": overrides}.items() if changes else [(None, ())]:
             resolver = stack.enter_context(resolving(given_bets, db, {**options, "overrides": given}))
             cases.append(_Case(name, resolver, played))
-        with_terms = any(case.stakes(sources[0])[0] or case.resolver.house.changes_payouts for case in cases)
+        with_terms = any(case.stakes(sources[0])[0] or case.resolver.house.changes_results for case in cases)
         is_whole = resolver.reading.lookup_table and len(sources) == 1 and not (with_terms or changes)
         for source in resolver.sources:
             if isinstance(source, str):
@@ -312,7 +329,7 @@ def price(
             "'10% of jackpot'. Leave them out."
         )
     _require_ids_apart(rows)
-    tell(_player_edge_notes(rows))
+    tell(_player_edge_notes(row.terms.credited(row.paid) for row in rows))
     if changes:
         _note_if_unchanged(rows, changes)
     if sheet:
@@ -325,7 +342,7 @@ def price(
 
         with progress.step("PAR sheet"):
             named = zip(rows, _sheet_bets(rows), strict=True)
-            jackpots = {bet.bet_id: row.jackpot for row, bet in named if row.jackpot}
+            jackpots = {bet.bet_id: found for row, bet in named if (found := _sheet_jackpot(row, funding))}
             write_par(_par_game(rows, files), sheet, jackpots)
     if is_whole and not isinstance(sources[0], str):
         return _whole_lookup_table(sources[0], resolver.options_of(sources[0]))

@@ -15,7 +15,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
 from oddsdb.intake.values.typed import Number, parse_whole
 from oddsdb.pricing.metrics import bet_metrics
-from oddsdb.pricing.paid_bets import Staked, stacked
+from oddsdb.pricing.paid_bets import Staked, credited_metrics, stacked
 from oddsdb.pricing.resolver import BetOptions, staked_bets
 from oddsdb.pricing.sources import Bets
 from oddsdb.runtime.paths import StrPath
@@ -75,18 +75,19 @@ def _rows(found: Staked, count: int, stream: int, progress: Progress) -> pl.Data
         play = found.listed.solve_again(found.terms.net_units).play
     elif found.terms.house.changes_payouts:
         play = _paid(play, found)
-    exact = bet_metrics([bet]).row(0, named=True)
+    exact = credited_metrics(bet_metrics([found.paid]), [found.terms]).row(0, named=True)
     with progress.step("playing"):
         hits, wins, mean, mean_square = (_totals(play, count, stream) / count).tolist()
 
+    credited = mean + float(found.terms.house.cashback or 0)
     hit, win, std_dev = exact["hit_probability"], exact["win_probability"], exact["std_dev"]
     if 0 < win * count < 10:
         progress.note(f"Only {win * count:.2g} wins are expected, too few for standard errors to mean much.")
     figures = {
         "hit_probability": (hits, sqrt(hit * (1 - hit))),
         "win_probability": (wins, sqrt(win * (1 - win))),
-        "return_to_player": (1 + mean, std_dev),
-        "house_edge": (-mean, std_dev),
+        "return_to_player": (1 + credited, std_dev),
+        "house_edge": (-credited, std_dev),
         "std_dev": (
             sqrt(max(mean_square - mean**2, 0)),
             _spread_of_deviation(bet, -exact["house_edge"], std_dev),

@@ -15,7 +15,7 @@ from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.game import Settings
 from oddsdb.core.terms import Terms
-from oddsdb.intake.values.house_terms import TERMS, house_of
+from oddsdb.intake.values.house_terms import PAYOUT_TERMS, house_of
 from oddsdb.pricing.resolver import Resolver
 from oddsdb.runtime.progress import note
 
@@ -29,7 +29,7 @@ class TermsInForce:
 
     def _has_own(self, name: str) -> bool:
         game = self._logs[0].options.game(name)
-        return bool(game and game.terms)
+        return bool(game and game.terms.keys() & PAYOUT_TERMS)
 
     def _settings(self, name: str) -> Settings:
         return self._resolver.settings_for(name) if self._has_own(name) else self._resolver.settings
@@ -49,7 +49,8 @@ class TermsInForce:
 
     def _rules(self, name: str) -> PayoutRules:
         settings, stake = self._settings(name), self._logs[0].options.stake
-        house = house_of(settings)
+        # A logged payout does not include cashback.
+        house = house_of(settings).without_cashback
         with at(name) if self._has_own(name) else nullcontext():
             if house.max_multiplier is not None and house.max_multiplier < 1:
                 raise OddsError(
@@ -61,7 +62,7 @@ class TermsInForce:
                 Terms(stake, house)
         decimals = self._decimals_shown if house.decimals is None else house.decimals
         rules = PayoutRules(decimals, settings["rounding"] or "unknown", Caps(replace(house, decimals=None)))
-        in_force = [key for key in TERMS if settings[key] is not None]
+        in_force = [key for key in PAYOUT_TERMS if settings[key] is not None]
         if stake or in_force or self._has_own(name):
             whose = f" of {name}" * self._has_own(name)
             staked = f"a stake of {decimal_text(stake)}, " if stake else ""

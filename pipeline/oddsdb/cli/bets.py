@@ -42,6 +42,7 @@ _LEADING = (
     "house_edge",
     "rounding_edge",
     "cap_edge",
+    "cashback",
     "jackpot",
     "break_even_jackpot",
     "long_run_return",
@@ -57,7 +58,7 @@ def _figures(name: str, values: list[Any], chance: Callable[[float], str]) -> li
     def written(value: float) -> str:
         if name.endswith("probability"):
             return chance(value)
-        if name.endswith(("return_to_player", "_return", "edge")):
+        if name.endswith(("return_to_player", "_return", "edge", "cashback")):
             return percent(value)
         if name.endswith("jackpot") or name.startswith("rounds_between"):
             return readable(value, 2)

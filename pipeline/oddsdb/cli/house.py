@@ -144,6 +144,7 @@ def bonus(
     max_cashout: Annotated[
         str | None, option("A", "The most that can be cashed out, the deposit included.")
     ] = None,
+    sticky: Annotated[bool, typer.Option("--sticky", help="The bonus is taken back at cash-out.")] = False,
     featured: Annotated[
         bool, typer.Option("--featured", help="Rank all featured bets by their cost.")
     ] = False,
@@ -165,6 +166,7 @@ def bonus(
         stake=stake,
         weight=weight,
         max_cashout=max_cashout,
+        sticky=sticky,
         featured=featured,
         overrides=overrides or (),
         db=db,

@@ -59,8 +59,9 @@ TERMS = (
     Shared("max_profit", "A", "The most a round wins, without the stake."),
     Shared("max_payout", "A", "The most a round pays, with the stake."),
     Shared("max_multiplier", "X", "The most a round pays, in stakes."),
+    Shared("cashback", "R", "The share of each first stake that comes back."),
 )
-CAPS = TERMS[2:]
+CAPS = TERMS[2:5]
 PAYTABLE = (
     Shared("rest_loses", None, "Rounds that a paytable does not list lose."),
     Shared("pays", "for-one|to-one", "Whether a paytable's bare payouts include the stake."),

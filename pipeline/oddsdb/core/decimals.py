@@ -46,6 +46,10 @@ def decimal_text(value: Fraction, at_least: int = 0) -> str:
     return f"{sign}{whole}.{rest:0{decimals}d}" if decimals else f"{sign}{whole}"
 
 
+class Percentage(Fraction):
+    """A share that is stored with its percent sign, because a large one is refused without it."""
+
+
 def percent_text(value: Fraction) -> str:
     """
     >>> percent_text(Fraction(197, 200))

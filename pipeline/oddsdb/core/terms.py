@@ -1,4 +1,7 @@
-"""A house's terms turn a bet into money: its payouts are rounded to the currency's decimals, and then capped."""
+"""A house's terms turn a bet into money: its payouts are rounded to the currency's decimals, and then capped.
+
+Cashback comes on top, and is no part of a payout. Bankrolls and edges count it. Prizes, logs and a table's win do not.
+"""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -6,7 +9,7 @@ from math import floor
 from typing import Literal
 
 from oddsdb.core.bets import Bet
-from oddsdb.core.decimals import decimal_text
+from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError
 
 Rounding = Literal["down", "nearest"]
@@ -21,6 +24,8 @@ class House:
     max_profit: Fraction | None = None
     max_payout: Fraction | None = None
     max_multiplier: Fraction | None = None
+    # The share of each round's first stake that comes back, however the round ends. It is neither rounded nor capped.
+    cashback: Fraction | None = None
 
     @property
     def has_cap(self) -> bool:
@@ -29,6 +34,14 @@ class House:
     @property
     def changes_payouts(self) -> bool:
         return self.has_cap or self.decimals is not None
+
+    @property
+    def changes_results(self) -> bool:
+        return self.changes_payouts or bool(self.cashback)
+
+    @property
+    def without_cashback(self) -> "House":
+        return replace(self, cashback=None)
 
     def cap(self, stake: Fraction) -> Fraction | None:
         """The most that a round at this stake pays, the stake included."""
@@ -54,6 +67,7 @@ class House:
         parts = [] if self.decimals is None else [f"payouts rounded {way} at {self.decimals} decimals"]
         caps = {"profit": self.max_profit, "payout": self.max_payout, "multiplier": self.max_multiplier}
         parts += [f"a maximum {name} of {decimal_text(cap)}" for name, cap in caps.items() if cap is not None]
+        parts += [f"cashback of {percent_text(self.cashback)}"] if self.cashback else []
         return ", ".join(parts) or "no rounding and no cap"
 
 
@@ -84,6 +98,21 @@ class Terms:
 
     def net_units(self, net_units: Fraction) -> Fraction:
         return self.payout(1 + net_units) / self.stake - 1
+
+    @property
+    def without_cashback(self) -> "Terms":
+        return replace(self, house=self.house.without_cashback)
+
+    def with_cashback(self, paid_net: Fraction) -> Fraction:
+        """What a round adds to the player's balance, in stakes."""
+        return paid_net + (self.house.cashback or 0)
+
+    def credited(self, paid: Bet) -> Bet:
+        """A bet as `paid`, with cashback in each result. Every choice earns the same, so the best play stays."""
+        if not self.house.cashback:
+            return paid
+        outcomes = tuple(replace(o, net_units=self.with_cashback(o.net_units)) for o in paid.outcomes)
+        return replace(paid, outcomes=outcomes, solve_again=None)
 
     def paid(self, bet: Bet) -> Bet:
         """The bet as this house pays it, with its play solved for those pays where the game can do that."""

@@ -95,6 +95,9 @@ def _priced_rows(
     max_stake: Fraction | None,
 ) -> dict[Groups, list[PricedRow]]:
     houses = {name: resolver.house_for(sources.get(name, "")) for name in {row.bet for row in rows}}
+    if any(house.cashback for house in houses.values()):
+        note("Cashback is left out, since a game's win does not include it. Give wins before cashback.")
+    houses = {name: house.without_cashback for name, house in houses.items()}
     played = []
     stakes_by_bet: dict[str, list[Fraction]] = defaultdict(list)
     for row in rows:
@@ -271,7 +274,9 @@ def hold(
     filled = {name: kind for name, kind in schema.items() if any(name in row for row in results)}
     frame = pl.DataFrame(results, schema=headings | filled)
 
-    said = remarks(whole, resolver.house, max(row["resolution"] for row in results), len(far))
+    said = remarks(
+        whole, resolver.house.without_cashback, max(row["resolution"] for row in results), len(far)
+    )
     for remark in said:
         note(remark)
     if page:

@@ -73,14 +73,14 @@ def stake_of(bet: Bet, given: Fraction | None) -> Fraction | None:
 
 
 def _edge_and_slope(bet: Bet, terms: Terms, meter: Fraction) -> tuple[Fraction, Fraction]:
-    """The edge as paid at a meter of so many stakes, and what each further stake in the meter takes off it.
+    """The edge after all terms at a meter of so many stakes, and what each further stake in the meter takes off it.
 
     The jackpot itself is not rounded, so that the edge has no steps.
     """
     listed = at_meter(bet, meter * terms.stake, terms.stake)
     assert listed.jackpot
     paid, cap = terms.paid(listed), terms.house.cap(terms.stake)
-    edge, slope = paid.house_edge, Fraction(0)
+    edge, slope = terms.credited(paid).house_edge, Fraction(0)
     for outcome in paid.outcomes:
         if share := listed.jackpot.shares.get(outcome.name):
             amount = listed.jackpot.payout(outcome.name) * terms.stake
@@ -142,7 +142,7 @@ def jackpot_figures(bet: Bet, terms: Terms, funding: Funding | None) -> JackpotF
     """`bet` is as listed, at the stake of `terms`. None if it has no jackpot."""
     if not (jackpot := bet.jackpot):
         return None
-    paid, empty = terms.paid(bet), replace(jackpot, amount=Fraction(0))
+    paid, empty = terms.credited(terms.paid(bet)), replace(jackpot, amount=Fraction(0))
     won = (
         o.probability * (terms.payout(jackpot.payout(o.name)) - terms.payout(empty.payout(o.name)))
         for o in paid.outcomes

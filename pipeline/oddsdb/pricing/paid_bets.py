@@ -1,8 +1,9 @@
 """A bet as a house pays it, with the notes and columns that say under which terms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -34,10 +35,10 @@ def note_outdated_play(bet: Bet, terms: Terms) -> None:
 def as_paid(
     bet: Bet, stake: Fraction | None, house: House, game: HouseGame | None = None
 ) -> tuple[Bet, Terms]:
-    """Also notes the terms, and what the reader should know of their effect."""
+    """The bet is without cashback. Also notes the terms, and what the reader should know of their effect."""
     terms = Terms(stake or Fraction(1), house)
     paid = terms.paid(bet)
-    if house.changes_payouts:
+    if house.changes_results:
         note(f"Terms of {game.name}: {house}." if game and game.terms else f"Terms: {house}.")
     if stake is None and (house.decimals, house.max_profit, house.max_payout) != (None, None, None):
         note("What these terms cost depends on the stake, which is taken as 1. Give yours with --stake.")
@@ -67,16 +68,37 @@ def terms_row(terms: Terms) -> dict[str, Any]:
     return dict(zip(TERMS_COLUMNS, values, strict=True))
 
 
+def credited_metrics(metrics: pl.DataFrame, terms: Sequence[Terms]) -> pl.DataFrame:
+    """Rows of `bet_metrics` with each one's `cashback`. It moves the return and the edge, and is no hit or prize."""
+    if not any(each.house.cashback for each in terms):
+        return metrics
+    # The figures go through their digits, so that the sums have no float noise.
+    means = [
+        each.with_cashback(-Fraction(str(edge)))
+        for each, edge in zip(terms, metrics["house_edge"], strict=True)
+    ]
+    return metrics.with_columns(
+        return_to_player=pl.Series([float(1 + mean) for mean in means]),
+        house_edge=pl.Series([float(-mean) for mean in means]),
+        cashback=pl.Series([float(each.house.cashback or 0) for each in terms]),
+    )
+
+
 @dataclass(frozen=True)
 class Staked:
-    """One bet at one stake. `bet` is as the house pays it, and `play` deals it as listed."""
+    """One bet at one stake. `paid` is as the house pays it, and `play` deals it as listed."""
 
     listed: Bet
-    bet: Bet
+    paid: Bet
     terms: Terms
     play: Player | None = None
     # If it was asked for by one of the house's names.
     game: HouseGame | None = None
+
+    @cached_property
+    def bet(self) -> Bet:
+        """As it moves a balance, so with cashback."""
+        return self.terms.credited(self.paid)
 
     def labelled(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Adds the columns that say which terms were used, if any were, and the house's `name` if that was."""
@@ -85,6 +107,8 @@ class Staked:
             frame = frame.with_columns(
                 pl.lit(row[name], kind).alias(name) for name, kind in TERMS_COLUMNS.items()
             )
+        if cashback := self.terms.house.cashback:
+            frame = frame.with_columns(cashback=float(cashback))
         return frame.with_columns(name=pl.lit(self.game.name)) if self.game else frame
 
 

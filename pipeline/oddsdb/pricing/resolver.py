@@ -19,7 +19,7 @@ from oddsdb.equipment.own_game import OwnGame
 from oddsdb.games.own_games.files import file_player, game_name, is_slot, read_game
 from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.intake.values.house_entries import house_games
-from oddsdb.intake.values.house_terms import TERMS, house_of, parse_stake, with_options
+from oddsdb.intake.values.house_terms import PAYOUT_TERMS, TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values.typed import Number, several
 from oddsdb.paytables.jackpots import no_jackpot_in
 from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options
@@ -46,6 +46,7 @@ class BetOptions(TypedDict, total=False):
     max_profit: Number | None
     max_payout: Number | None
     max_multiplier: Number | None
+    cashback: Number | None
     overrides: Given
     rest_loses: bool
     pays: str | None
@@ -133,9 +134,8 @@ class Resolver:
         if not (game := self.house_game(source)):
             return self.settings
         own = {"stakes": (game.stake,)} if game.stake else {}
-        if game.is_stand_in:
-            return {**self.settings, **dict.fromkeys(TERMS), **own}
-        return with_options({**self.settings, **game.terms, **own}, **self._terms)
+        settings = with_options({**self.settings, **game.terms, **own}, **self._terms)
+        return settings | dict.fromkeys(PAYOUT_TERMS) if game.is_stand_in else settings
 
     def house_for(self, source: BetSource) -> House:
         return house_of(self.settings_for(source)) if self.house_game(source) else self.house

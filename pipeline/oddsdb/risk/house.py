@@ -53,13 +53,12 @@ def _tables(inputs: Inputs) -> Iterator[Table]:
             "decimals": terms.house.decimals,
             "rounding": terms.house.rounding,
             **{name: (cap := getattr(terms.house, name)) and float(cap) for name in _CAPS},
+            "cashback": float(terms.house.cashback or 0),
         }
         for terms in table_terms(inputs.settings)
     ]
-    yield Table(
-        "oddsdb_house_terms",
-        pl.DataFrame(rows, {"stake": str, "decimals": int, "rounding": str} | dict.fromkeys(_CAPS, float)),
-    )
+    columns = {"stake": str, "decimals": int, "rounding": str} | dict.fromkeys((*_CAPS, "cashback"), float)
+    yield Table("oddsdb_house_terms", pl.DataFrame(rows, columns))
 
 
 HOUSE = Stage(

@@ -40,19 +40,20 @@ create macro raw.limbo_paid(stake, target, decimals, rounding, profit, payout, m
 
 -- What a winning limbo bet pays, stake included: stake × target, rounded in integers and then capped. The terms are
 -- those of bet_at_stake: each defaults to the one under [house] that the database was built with, and NULL switches
--- it off. The stake may have up to eight decimals, or as many as the currency.
+-- it off. Cashback is no part of a payout. The stake may have up to eight decimals, or as many as the currency.
 -- Example: select limbo_payout(0.37, 1.23)
 -- Gives: 0.45
 create macro limbo_payout(
     stake, target, decimals := 2, rounding := 'down', max_profit := null, max_payout := null, max_multiplier := null
 ) as raw.limbo_paid(stake, target, decimals, rounding, max_profit, max_payout, max_multiplier, 'limbo_payout');
 
--- The true edge of a limbo bet at a given stake, when a win pays what limbo_payout gives under the same terms.
+-- The true edge of a limbo bet at a given stake, when a win pays what limbo_payout gives under the same terms,
+-- and cashback returns its share of the stake.
 -- Example: select limbo_house_edge(1, 10000, max_profit := 1000)
 -- Gives: 0.900901
 create macro limbo_house_edge(
     stake, target, max_profit := null, rtp := 0.99,
-    decimals := 2, rounding := 'down', max_payout := null, max_multiplier := null
+    decimals := 2, rounding := 'down', max_payout := null, max_multiplier := null, cashback := null
 ) as (
     case
         when stake + target + rtp is null then null
@@ -60,7 +61,7 @@ create macro limbo_house_edge(
         else raw.settled(
             1 - rtp::double / target * raw.limbo_paid(
                 stake, target, decimals, rounding, max_profit, max_payout, max_multiplier, 'limbo_house_edge'
-            ) / stake
+            ) / stake - raw.cashback_share(cashback, 'limbo_house_edge')
         )
     end
 );

@@ -85,23 +85,24 @@ create macro raw.likely_places(steps, rounds, tail) as list_reduce(
 -- With `only_ruin`, `high` is instead where a walk is safe, and it comes `nearing` closer in every round.
 create macro raw.session_plan(
     caller, fingerprint, only_ruin, bet, bankroll, rounds, stake, goal,
-    decimals, max_profit, rounding, max_payout, max_multiplier
+    decimals, max_profit, rounding, max_payout, max_multiplier, cashback
 ) as table
     with outcomes as (
         select
             any_value(amount) as amount,
             any_value(listed_method) as listed_method,
             bool_or(is_doubtful) as is_doubtful,
-            raw.settled(fsum(chance * paid_net)) as mean,
-            min(paid_net) as worst,
-            max(paid_net) as best,
+            raw.settled(fsum(chance * credited_net)) as mean,
+            min(credited_net) as worst,
+            max(credited_net) as best,
+            1000000 // gcd(1000000, round(any_value(cashback_share) * 1e6)::hugeint) as cashback_denominator,
             list({
-                'net': paid_net,
+                'net': credited_net,
                 'chance': greatest(chance, 1e-300),
                 'denominator': raw.paid_denominator(paid_net, is_capped, amount, cap, coins, denominator)
             } order by paid_net) as paid
         from raw.paid_outcomes(
-            caller, fingerprint, bet, stake, decimals, max_profit, rounding, max_payout, max_multiplier
+            caller, fingerprint, bet, stake, decimals, max_profit, rounding, max_payout, max_multiplier, cashback
         )
         where is_possible
     ),
@@ -114,7 +115,7 @@ create macro raw.session_plan(
             floor(1e14 / (horizon * greatest(-worst, 1, least(coalesce(to_goal, 0) / amount / horizon, best))))::hugeint
                 as finest,
             list_reduce(
-                [1::hugeint] || list_transform(followed, lambda o: least(o.denominator, 1e18::hugeint)),
+                [cashback_denominator] || list_transform(followed, lambda o: least(o.denominator, 1e18::hugeint)),
                 lambda a, b: least(lcm(a, b), 1e18::hugeint)
             ) as needed,
             least(needed, greatest(finest, 1))::double as per_stake
@@ -166,7 +167,7 @@ create macro raw.session_plan(
 -- and the rounds that ending there is expected to leave `unplayed`.
 create macro raw.session_ends(
     caller, fingerprint, only_ruin, bet, bankroll, rounds, stake, goal,
-    decimals, max_profit, rounding, max_payout, max_multiplier
+    decimals, max_profit, rounding, max_payout, max_multiplier, cashback
 ) as table
     with recursive laid_out as (
         select
@@ -176,7 +177,7 @@ create macro raw.session_ends(
                 as first_rows
         from raw.session_plan(
             caller, fingerprint, only_ruin, bet, bankroll, rounds, stake, goal,
-            decimals, max_profit, rounding, max_payout, max_multiplier
+            decimals, max_profit, rounding, max_payout, max_multiplier, cashback
         )
     ),
 

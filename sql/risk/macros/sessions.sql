@@ -10,7 +10,8 @@ create macro raw.solved_chance(chance, is_possible, is_certain) as (
 -- Gives: 0.3217218469
 create macro session_balances(
     bet_id, bankroll, rounds, stake := 1, goal := null,
-    decimals := null, max_profit := null, rounding := 'down', max_payout := null, max_multiplier := null
+    decimals := null, max_profit := null, rounding := 'down', max_payout := null, max_multiplier := null,
+    cashback := null
 ) as table
     select
         -- The sum keeps 13 digits of its largest term.
@@ -23,7 +24,7 @@ create macro session_balances(
     from
         raw.session_ends(
             'session_balances', 'BETS_FINGERPRINT', false, bet_id, bankroll, rounds, stake, goal,
-            decimals, max_profit, rounding, max_payout, max_multiplier
+            decimals, max_profit, rounding, max_payout, max_multiplier, cashback
         )
     group by result, ending, method, opening, amount, lowest, highest
     having fsum(chance) >= 1e-15
@@ -39,7 +40,8 @@ create macro session_balances(
 -- Gives: 0.2926732481
 create macro session_odds(
     bet_id, bankroll, rounds, stake := 1, goal := null,
-    decimals := null, max_profit := null, rounding := 'down', max_payout := null, max_multiplier := null
+    decimals := null, max_profit := null, rounding := 'down', max_payout := null, max_multiplier := null,
+    cashback := null
 ) as table
     with ends as (
         -- The margin lets a chance that is exactly a percentile's level count as reaching it.
@@ -48,7 +50,7 @@ create macro session_odds(
             sum(chance) over (order by place) + 1e-10 as at_or_below
         from raw.session_ends(
             'session_odds', 'BETS_FINGERPRINT', false, bet_id, bankroll, rounds, stake, goal,
-            decimals, max_profit, rounding, max_payout, max_multiplier
+            decimals, max_profit, rounding, max_payout, max_multiplier, cashback
         )
     ),
 
@@ -94,6 +96,7 @@ create macro ruin_within(bet_id, bankroll, rounds) as table
         any_value(method) as method
     from
         raw.session_ends(
-            'ruin_within', 'BETS_FINGERPRINT', true, bet_id, bankroll, rounds, 1, null, null, null, null, null, null
+            'ruin_within', 'BETS_FINGERPRINT', true, bet_id, bankroll, rounds, 1, null,
+            null, null, null, null, null, null
         )
     where opening is not null;

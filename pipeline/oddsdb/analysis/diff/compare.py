@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 import polars as pl
@@ -30,8 +31,8 @@ _TABLES = """
     create table setting_changes (setting varchar, value_old varchar, value_new varchar);
     create table terms (
         stake_order integer, stake double, paid_alike_up_to double,
-        coins_old hugeint, is_nearest_old boolean, most_net_old double,
-        coins_new hugeint, is_nearest_new boolean, most_net_new double
+        coins_old hugeint, is_nearest_old boolean, most_net_old double, cashback_old double,
+        coins_new hugeint, is_nearest_new boolean, most_net_new double, cashback_new double
     )"""
 _RESULT = """
     select
@@ -45,13 +46,22 @@ _RESULT = """
         concat(name, bet_id, setting), stake nulls first"""
 
 
-def _paying(terms: Terms) -> tuple[int, bool, float | None]:
-    """The stake in coins, whether they are rounded to the nearest, and the largest net result."""
+class _Paying(NamedTuple):
+    """One side of a row of the table `terms`."""
+
+    coins: int
+    is_nearest: bool
+    most_net: float | None
+    cashback: float
+
+
+def _paying(terms: Terms) -> _Paying:
     house = terms.house
     assert house.decimals is not None
     cap = house.cap(terms.stake)
     most_net = None if cap is None else float(cap / terms.stake - 1)
-    return int(terms.stake * 10**house.decimals), house.rounding == "nearest", most_net
+    coins = int(terms.stake * 10**house.decimals)
+    return _Paying(coins, house.rounding == "nearest", most_net, float(house.cashback or 0))
 
 
 def _terms_rows(old: Database, new: Database) -> Iterator[list[object]]:
@@ -71,8 +81,9 @@ def _terms_rows(old: Database, new: Database) -> Iterator[list[object]]:
             continue
         if before != after:
             # If only the cap differs, it takes a payout within a coin of the lower one.
-            caps = [cap for cap in (before[2], after[2]) if cap is not None]
-            alike_up_to = min(caps) - 1 / before[0] if before[:2] == after[:2] else -float("inf")
+            caps = [cap for cap in (before.most_net, after.most_net) if cap is not None]
+            is_only_cap = before._replace(most_net=after.most_net) == after
+            alike_up_to = min(caps) - 1 / before.coins if is_only_cap else -float("inf")
             yield [order, float(stake), alike_up_to, *before, *after]
 
 
@@ -85,7 +96,7 @@ def _compare(connection: duckdb.DuckDBPyConnection, old_path: Path, new_path: Pa
     # DuckDB attaches a file only once.
     new = open_as(connection, "new", new_path, "old" if identity(old_path) == identity(new_path) else "new")
     if terms := list(_terms_rows(old, new)):
-        connection.executemany("insert into terms values (?, ?, ?, ?, ?, ?, ?, ?, ?)", terms)
+        connection.executemany("insert into terms values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", terms)
     if settings := setting_changes(old.stages, new.stages):
         columns = [list(column) for column in zip(*settings, strict=True)]
         connection.execute("insert into setting_changes select unnest(?), unnest(?), unnest(?)", columns)

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.sqltext import literal
 from oddsdb.core.terms import House
+from oddsdb.intake.values.house_terms import house_of
 from oddsdb.warehouse.catalog import OBJECTS, Name, StoredStage, no_rows, raw_tables, read_stored
 from oddsdb.warehouse.models.precedence import private_name
 from oddsdb.warehouse.reading.connections import refusal_to_open
@@ -47,15 +49,13 @@ def _attach(connection: duckdb.DuckDBPyConnection, path: Path, alias: str) -> No
 def _terms(connection: duckdb.DuckDBPyConnection) -> tuple[House | None, frozenset[Fraction]]:
     if "oddsdb_house_terms" not in raw_tables(connection):
         return None, frozenset()
-    rows = connection.sql("""
-        select stake, decimals, rounding, max_profit, max_payout, max_multiplier from raw.oddsdb_house_terms
-    """).fetchall()
-    _, decimals, rounding, *caps = rows[0]
-    profit, payout, multiplier = (None if cap is None else Fraction(str(cap)) for cap in caps)
-    house = House(
-        decimals=decimals, rounding=rounding, max_profit=profit, max_payout=payout, max_multiplier=multiplier
-    )
-    return house, frozenset(Fraction(stake) for stake, *_ in rows)
+    # Beside the stake, its columns are those terms of `House` that the file's release knew.
+    rows = [row for (row,) in connection.sql("select terms from raw.oddsdb_house_terms as terms").fetchall()]
+    stakes = frozenset(Fraction(row.pop("stake")) for row in rows)
+    terms: dict[str, Any] = {
+        key: Fraction(str(term)) if isinstance(term, float) else term for key, term in rows[0].items()
+    }
+    return house_of(terms), stakes
 
 
 def open_as(connection: duckdb.DuckDBPyConnection, side: str, path: Path, alias: str) -> Database:

@@ -11,7 +11,7 @@ create macro rounded(net, numerator, denominator, coins, is_nearest) as (
 create macro is_apart(net, other_net) as abs(net - other_net) > 1e-13 * greatest(net, 1);
 
 -- The outcomes of the bets that both files have. Those of an unchanged bet stand here once, with both chances.
--- A lost stake pays nothing under any terms, so it is left out.
+-- A lost stake pays nothing under any terms, so it is left out, unless the bet has no other outcome.
 create table payouts as
 with outcomes as (
     select
@@ -41,7 +41,7 @@ select
     split_part(net_units_fraction, '/', 1) as numerator,
     try_cast(coalesce(nullif(split_part(net_units_fraction, '/', 2), ''), '1') as hugeint) as denominator
 from outcomes
-where net_units != -1 and probability > 0;
+where (net_units != -1 or probability = 1) and probability > 0;
 
 -- Each bet is taken at the stake where the terms move its edge most.
 create table telling_stakes as
@@ -50,6 +50,7 @@ with paid as (
         bet_id,
         stake_order,
         chance_new,
+        cashback_old - cashback_new as cashback_cut,
         least(rounded(net_units, numerator, denominator, coins_old, is_nearest_old), most_net_old) as net_old,
         least(rounded(net_units, numerator, denominator, coins_new, is_nearest_new), most_net_new) as net_new
     from payouts
@@ -61,10 +62,10 @@ moves as (
     select
         bet_id,
         stake_order,
-        abs(sum(chance_new * (net_old - net_new))) as move
+        abs(sum(chance_new * (net_old - net_new)) + cashback_cut) as move
     from paid
-    group by bet_id, stake_order
-    having bool_or(is_apart(net_old, net_new))
+    group by bet_id, stake_order, cashback_cut
+    having cashback_cut != 0 or bool_or(is_apart(net_old, net_new))
 )
 
 select
@@ -97,6 +98,8 @@ sums as (
     select
         bet_id,
         stake,
+        cashback_old,
+        cashback_new,
         fsum(chance_old * payout_old) as mean_old,
         fsum(chance_new * payout_new) as mean_new,
         fsum(chance_old * payout_old * payout_old) as square_old,
@@ -105,7 +108,7 @@ sums as (
         bool_or(is_apart(net_units, rounded_old) or is_apart(net_units, rounded_new)) as is_rounded,
         bool_or(rounded_old > most_net_old or rounded_new > most_net_new) as is_capped
     from paid
-    group by bet_id, stake
+    group by bet_id, stake, cashback_old, cashback_new
 )
 
 select
@@ -122,8 +125,8 @@ select
         when coalesce(has_best_play, true) and is_capped then 'approximate'
         else 'exact'
     end as method,
-    raw.settled(1 - mean_old) as house_edge_old,
-    raw.settled(1 - mean_new) as house_edge_new,
+    raw.settled(1 - mean_old - cashback_old) as house_edge_old,
+    raw.settled(1 - mean_new - cashback_new) as house_edge_new,
     std_dev_of(mean_old, square_old) as std_dev_old,
     std_dev_of(mean_new, square_new) as std_dev_new
 from sums

@@ -12,7 +12,7 @@ SESSION = Page(
 
 _QUERIES = {
     "offers": f"""
-        select name, bet_id, stake, decimals, rounding, max_profit, max_payout, max_multiplier,
+        select name, bet_id, stake, decimals, rounding, columns('^(max_.*|cashback)$'),
             decimals is not null as states_decimals
         from raw.oddsdb_house_games
         semi join {LISTED_SQL} using (bet_id)

@@ -38,18 +38,18 @@ _SQL = f"""
     ),
     -- Eight featured bets of each game, from the smallest prize to the largest, and some that the settings add.
     featured as (
-        select bet_id, game_label, bet_name, bet_order, top_payout_multiplier as prize,
+        select bet_id, game_label, bet_name, bet_order, top_payout_multiplier as prize, house_edge as listed_edge,
             ntile(8) over (partition by game order by prize, house_edge, bet_order) as band
         from {FEATURED_SQL}
         semi join stake_metrics using (bet_id)
     ),
     chosen as (
-        select bet_id, game_label, bet_name, prize
+        select bet_id, game_label, bet_name, prize, listed_edge
         from featured
         qualify row_number() over (partition by game_label, band order by prize = 1, prize, bet_order) = 1
             or bet_id in (select bet_id from raw.oddsdb_featured order by bet_id limit 40)
     )
-    select chosen.game_label, chosen.bet_name, cap, stake, house_edge, rounding_edge, cap_edge, method
+    select chosen.game_label, chosen.bet_name, cap, stake, house_edge, listed_edge, rounding_edge, cap_edge, method
     from chosen, terms, bet_at_stake(
         chosen.bet_id, terms.amount, decimals := terms.decimals, rounding := terms.rounding,
         max_profit := terms.max_profit, max_payout := terms.max_payout, max_multiplier := terms.max_multiplier
@@ -62,9 +62,7 @@ _CAUSE = "datum.cap_edge > 0 ? 'Capped' : datum.rounding_edge != 0 ? 'Rounded' :
 
 
 def _edge_by_stake(base: alt.Chart) -> Any:
-    stakes = base.transform_calculate(
-        listed_edge="datum.house_edge - datum.rounding_edge - datum.cap_edge", cause=_CAUSE
-    ).encode(
+    stakes = base.transform_calculate(cause=_CAUSE).encode(
         x=alt.X("stake:Q", title="Stake, in money")
         .scale(type="log", nice=False, padding=12)
         .axis(format=",.12~f", values=[10.0**power for power in range(-12, 12)])
@@ -95,8 +93,9 @@ CHARTS = (
         STAKES,
         "Edge against stake",
         "Small stakes lose to the rounding of payouts, and large ones to the cap. The dashed line is the edge "
-        "with neither. Only the dots are priced: a stake between two of them can round differently. Where the cap "
-        "cuts a bet with choices, its edge is approximate: the play was solved without the cap.",
+        "with neither, and before any cashback. Only the dots are priced: a stake between two of them can round "
+        "differently. Where the cap cuts a bet with choices, its edge is approximate: the play was solved "
+        "without the cap.",
         _SQL,
         _edge_by_stake,
         (Selector("game_label", "Game"), Selector("bet_name", "Bet"), Selector("cap", "Cap")),

@@ -49,9 +49,8 @@ def calculator(
 ) -> Widget:
     """A widget whose script calls calculator.js or session.js, which pay by the house's terms."""
     house = """
-        select distinct decimals, rounding, max_profit, max_payout, max_multiplier,
-            (settings ->> 'decimals') is not null as states_decimals
-        from raw.oddsdb_house_terms, raw.oddsdb_stages
+        select distinct terms.* exclude (stake), (settings ->> 'decimals') is not null as states_decimals
+        from raw.oddsdb_house_terms as terms, raw.oddsdb_stages
         where stage = 'house'"""
     return Widget(
         page, title, caption, {**queries, "house": house}, script, WIDGET_STYLE, optional=("house", *optional)

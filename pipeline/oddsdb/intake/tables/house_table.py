@@ -26,7 +26,8 @@ _ALSO_HEADED = {
     "stake": "average bet, avg bet, mean stake",
     "rounds_per_hour": "hands per hour, decisions per hour, spins per hour, pace",
 }
-_TEXTS, _RATIOS = ("name", "bet", "template", "steps", "rounding"), ("share", "edge", "extra_edge")
+_TEXTS = ("name", "bet", "template", "steps", "rounding")
+_RATIOS = ("share", "edge", "extra_edge", "cashback")
 
 
 def _roles() -> list[Role]:

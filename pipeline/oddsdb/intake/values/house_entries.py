@@ -10,7 +10,7 @@ from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.house_games import HouseGame, is_pattern, name_key
 from oddsdb.intake.tables.rows import TOTAL_LABEL
 from oddsdb.intake.toml_file import plain_keys
-from oddsdb.intake.values.house_terms import TERMS, parse_stake
+from oddsdb.intake.values.house_terms import PAYOUT_TERMS, TERMS, parse_stake
 from oddsdb.intake.values.typed import parse_number, parse_positive, shown
 
 MAX_GAMES = 500
@@ -101,8 +101,8 @@ def house_game(entry: Mapping[str, Any]) -> HouseGame:
             )
         if not (game.bets or game.is_stand_in or game.template):
             raise OddsError('Say what it is, with a bet such as "craps/pass", or with edge and std_dev.')
-        if game.is_stand_in and (terms or game.template):
-            raise OddsError(f"Its payouts are unknown, so it can have no {next(iter(terms), 'template')}.")
+        if game.is_stand_in and (needless := [key for key in (*PAYOUT_TERMS, "template") if key in entry]):
+            raise OddsError(f"Its payouts are unknown, so it can have no {needless[0]}.")
     return game
 
 

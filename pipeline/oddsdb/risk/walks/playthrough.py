@@ -55,10 +55,13 @@ class Plan:
 
 @dataclass(frozen=True)
 class Playthrough:
+    """`sticky` is taken back from the last balance, as far as that goes. The `cap` is on what is then left."""
+
     steps: Steps
     bankroll: Fraction
     rounds: int
     cap: Fraction | None = None
+    sticky: Fraction = Fraction(0)
 
     def plan(self, exact_work: float = EXACT_WORK) -> Plan:
         """The exact way if it is within that work, else one on the finest grid that is quick."""
@@ -103,21 +106,26 @@ class Playthrough:
 
     @cached_property
     def _binding_cap(self) -> Fraction | None:
-        return None if self.cap is None or self.cap >= self.bankroll + self._reach(1) else self.cap
+        """The balance from which the cap holds, if that is within reach."""
+        if self.cap is None or self.cap + self.sticky >= self.bankroll + self._reach(1):
+            return None
+        return self.cap + self.sticky
 
     def _cheapest(self, limit: float) -> Plan:
         """The walk covers all rounds but the last, after which any balance above 0 is kept."""
         steps, cap, walked = self.steps, self._binding_cap, self.rounds - 1
-        # From here up, a balance is never ruined, and ends above the cap.
-        safe = max(cap or Fraction(0), Fraction(1)) + self._reach(-1)
+        # Above this last balance, the cash-out is a straight line.
+        bend = cap or self.sticky
+        # From here up, a balance is never ruined, and ends above the bend.
+        safe = max(bend, Fraction(1)) + self._reach(-1)
         if self.bankroll >= safe or not self.rounds:
-            free = float(self.bankroll + self.rounds * steps.mean if cap is None else cap)
-            return Plan(0, partial(Cashout, 1.0, free, self.rounds, free))
+            free = self.bankroll + self.rounds * steps.mean if cap is None else cap
+            return Plan(0, partial(Cashout, 1.0, float(free - self.sticky), self.rounds, float(free)))
         # The lattice leaves out wins that lead to safety from anywhere, but counting wins needs its one win.
         longest_kept = steps.nets[-1] if len(steps.nets) == 2 else steps.nets[0]
         lattice = Lattice.of(steps, self.bankroll, max(safe, longest_kept + 2))
-        # Above these positions, the last round can lead neither to nothing nor below the cap.
-        watched = ceil((cap or 0) / lattice.unit) - lattice.jumps[0] + 1
+        # Above these positions, the last round can lead neither to nothing nor below the bend.
+        watched = ceil(bend / lattice.unit) - lattice.jumps[0] + 1
         work, walk = quickest_walk(lattice, walked, watched, limit)
         return Plan(work, lambda: self._cashout(lattice, walk()))
 
@@ -146,11 +154,18 @@ class Playthrough:
         mean = float(self.steps.mean)
         expected = max(float(self.bankroll) + mean * played - forfeited, 0.0)
         scale = float(self.bankroll) + abs(mean) * self.rounds
-        if self._binding_cap is not None:
-            # The debts take the same share of the cash-outs as they do without the cap.
-            kept = expected / (expected + debts) if self.may_be_short_of_a_raise and debts > 0 else 1
-            scale = float(self._binding_cap)
-            expected = kept * (
-                scale * (1 - end.ruin) - end.chances @ self._shortfall(balances, scale) + last_debts
+        # The debts take the same share of every part of the last balances.
+        kept = expected / (expected + debts) if debts > 0 and self.may_be_short_of_a_raise else 1
+
+        def up_to(level: float) -> float:
+            """The mean of the last balance, counted up to this level."""
+            return float(
+                kept * (level * (1 - end.ruin) - end.chances @ self._shortfall(balances, level) + last_debts)
             )
+
+        if self._binding_cap is not None:
+            scale = float(self._binding_cap)
+            expected = up_to(scale)
+        if self.sticky:
+            expected -= up_to(float(self.sticky))
         return Cashout(float(1 - end.ruin - emptied), float(expected), float(played), scale)

@@ -12,7 +12,7 @@ from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.game import Item, Settings, Table
 from oddsdb.core.house_games import HouseGame
-from oddsdb.core.terms import Terms
+from oddsdb.core.terms import House, Terms
 from oddsdb.intake.values.house_entries import house_games
 from oddsdb.intake.values.house_terms import house_of
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES, MAX_STAKE
@@ -29,15 +29,17 @@ _CAPS = ("max_profit", "max_payout", "max_multiplier")
 _COLUMNS = {
     **dict.fromkeys(("name", "bet_id", "paid_stake", "rounding"), str),
     "decimals": int,
-    **dict.fromkeys((*_FIGURES, *_CAPS), float),
+    **dict.fromkeys((*_FIGURES, *_CAPS, "cashback"), float),
 }
 
 
 def _terms(game: HouseGame, settings: Settings) -> Terms:
     if (stake := game.stake or Fraction(1)) > MAX_STAKE:
         raise OddsError(f"The stake is above the limit of {MAX_STAKE:,}. Lower it.")
-    terms = Terms(stake, house_of({} if game.is_stand_in else {**settings, **game.terms}))
-    house = terms.house
+    house = house_of({**settings, **game.terms})
+    if game.is_stand_in:
+        house = House(cashback=house.cashback)
+    terms = Terms(stake, house)
     if not game.stake and (house.decimals, house.max_profit, house.max_payout) != (None, None, None):
         note(
             f"{game.name} has no stake, so its rounding and caps are those at a stake of 1.", kind="no stake"
@@ -54,6 +56,7 @@ def _row(game: HouseGame, terms: Terms, bet: Bet | None, share: Fraction | None)
         "rounding": terms.house.rounding,
         "decimals": terms.house.decimals,
         **{key: None if figures[key] is None else float(figures[key]) for key in (*_FIGURES, *_CAPS)},
+        "cashback": float(terms.house.cashback or 0),
     }
 
 

@@ -79,11 +79,12 @@ CONVENTIONS = Display(
         **dict.fromkeys(
             ("*_edge", "house_edge_*", "*equity", "return_to_player", "return_contribution"), "0.0000%"
         ),
-        **dict.fromkeys(("*rtp", "accepted_risk"), "0.0###%"),
+        **dict.fromkeys(("*rtp", "accepted_risk", "cashback"), "0.0###%"),
         **dict.fromkeys(("*_share", "*_frequency"), "0.00%"),
         **dict.fromkeys(
             ("*multiplier", "*one_in", "target", "*_units", "stake", "max_payout"), AMOUNT_FORMAT
         ),
+        **dict.fromkeys(("free_bet_value", "match_play_value", "dead_chip_value"), "#,##0.0000"),
         "*_rounds": "#,##0.0",
         **dict.fromkeys(("std_dev", "variance", "skewness", "volatility_index_90"), "#,##0.0000"),
     },

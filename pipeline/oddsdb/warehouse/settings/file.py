@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from oddsdb.core.decimals import decimal_text
+from oddsdb.core.decimals import Percentage, decimal_text, percent_text
 from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.game import Settings
 from oddsdb.core.stage import Section, Stage
@@ -235,6 +235,8 @@ def settings_json(settings: Settings) -> str:
     """The one spelling of a stage's settings, which `stored_settings` reads back."""
 
     def encode(value: Any) -> Any:
+        if isinstance(value, Percentage):
+            return percent_text(value)
         if isinstance(value, Fraction | Decimal):
             return decimal_text(Fraction(value))
         if dataclasses.is_dataclass(value) and not isinstance(value, type):

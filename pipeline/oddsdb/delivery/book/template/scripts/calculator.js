@@ -6,7 +6,7 @@ import { choiceField } from "book/fields.js";
 import { chance as chanceText, number, percent } from "book/format.js";
 import { Fraction, ONE, ZERO } from "book/fraction.js";
 import { FIGURE_COLUMNS, SessionCalculator, figure, tableWithInputs } from "book/session.js";
-import { payout } from "book/terms.js";
+import { cashback, payout } from "book/terms.js";
 import { neitherEnd } from "book/walk.js";
 
 /** The fewest rounds that hold a win with this chance. The last factor keeps float noise from adding a round. */
@@ -14,10 +14,12 @@ function roundsFor(p, chance) {
   return Math.ceil((Math.log1p(-chance) / Math.log1p(-p)) * (1 - 1e-13));
 }
 
+const afterCashback = (house) => (house.cashback ? ", after cashback" : "");
+
 function figures({ chance, multiplier }, house, stake, rounds) {
   const p = chance.toNumber();
   const paid = payout(house, stake, multiplier);
-  const edge = ONE.minus(chance.times(paid).over(stake));
+  const edge = ONE.minus(chance.times(paid).plus(cashback(house, stake)).over(stake));
   const staked = stake.times(new Fraction(rounds));
   const logOfNoWin = rounds * Math.log1p(-p);
   const edgeText = (value) => percent(value, 4);
@@ -28,7 +30,7 @@ function figures({ chance, multiplier }, house, stake, rounds) {
     figure("Multiplier", multiplier.toNumber(), () => `×${multiplier.toText()}`),
     figure("A win pays, with the stake", paid.toNumber(), () => paid.toText()),
     figure("House edge of the bet", ONE.minus(chance.times(multiplier)).toNumber(), edgeText),
-    figure("House edge at this stake", edge.toNumber(), edgeText),
+    figure(`House edge at this stake${afterCashback(house)}`, edge.toNumber(), edgeText),
     unlimited("Staked over all rounds", staked.toNumber(), () => staked.toText()),
     unlimited("Expected loss over all rounds", staked.times(edge).toNumber(), number),
     unlimited("Chance of no win at all", neitherEnd(Math.exp(logOfNoWin)), chanceText),
@@ -69,7 +71,7 @@ export function calculator({ element: root, rows, state }, { name, fields, price
     if (summary.hidden) return output.replaceChildren();
     const found = figures(priced, session.terms.house(), stake, rounds);
     const [win, , , pays, , edge] = found.map(({ shown }) => shown);
-    summary.textContent = `This wins ${win} of the time and then pays ${pays}, which is a house edge of ${edge}.`;
+    summary.textContent = `This wins ${win} of the time and then pays ${pays}, which is a house edge of ${edge}${afterCashback(session.terms.house())}.`;
     output.replaceChildren(tableWithInputs([...fields, session.stake, session.rounds, session.terms])(FIGURE_COLUMNS, found, name));
   }
   state.onChange(update);

@@ -8,7 +8,7 @@ import { Fraction } from "book/fraction.js";
 import { Lattice } from "book/lattice.js";
 import { roundsInReach } from "book/reach.js";
 import { table } from "book/table.js";
-import { approximations, parseStake, payout, termsField } from "book/terms.js";
+import { approximations, cashback, parseStake, payout, termsField } from "book/terms.js";
 import { percentile, solve } from "book/walk.js";
 
 const MONEY = { least: "0.00000001", most: 1e12, decimals: 8 };
@@ -131,7 +131,7 @@ export class SessionCalculator {
     if ([bet, bankroll, stake, rounds, goal].includes(undefined)) return this.#decline("Correct the marked field to see the session.");
 
     const house = this.terms.house();
-    const outcomes = bet.outcomes.map(({ multiplier, chance }) => ({ net: payout(house, stake, multiplier).minus(stake), chance }));
+    const outcomes = bet.outcomes.map(({ multiplier, chance }) => ({ net: payout(house, stake, multiplier).plus(cashback(house, stake)).minus(stake), chance }));
     const question = { outcomes, bankroll, stake, rounds, goal };
     const lattice = outcomes.length && new Lattice(question);
     const inReach = lattice && roundsInReach(lattice);

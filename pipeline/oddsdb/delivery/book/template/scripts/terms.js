@@ -1,10 +1,11 @@
-// A house's terms turn a bet into money, as in core/terms.py: a payout is rounded, and then capped.
+// A house's terms turn a bet into money, as in core/terms.py: a payout is rounded, and then capped. Cashback comes on top.
 
 import { Refusal, choiceField, parseDecimal } from "book/fields.js";
 import { Fraction, ONE } from "book/fraction.js";
 
 const STAKE = { name: "stake", least: "0.00000001", most: 1e9, decimals: 8, example: "0.25" };
 const CAPS = { max_profit: "profit", max_payout: "payout", max_multiplier: "multiplier" };
+const cashbackText = (house) => `${Fraction.of(house.cashback).times(new Fraction(100)).toText(0)}%`;
 const isSet = (term) => term !== null && term !== undefined;
 
 function termsInWords(house) {
@@ -13,11 +14,12 @@ function termsInWords(house) {
   return [
     isSet(house.decimals) ? `${way} to ${house.decimals} decimals` : "Not rounded",
     ...caps.map((cap) => `maximum ${CAPS[cap]} ${Fraction.of(house[cap]).toText(0)}`),
+    ...(house.cashback ? [`cashback ${cashbackText(house)}`] : []),
   ].join(", ");
 }
 
 /** The choice between the built terms and none. Where the house states no decimals, the built terms have those of
- *  stake_metrics, and `stated` is a third choice if it has a cap. `usual` is "house" or "stated".
+ *  stake_metrics, and `stated` is a third choice if it has a cap or cashback. `usual` is "house" or "stated".
  *  `house()` gives the chosen terms, and `options()` what a command needs to be told of them. It knows those of
  *  [house] already, unless the built terms are those of one of the house's games, which have its `name`. */
 export function termsField(state, built = {}, usual = "house") {
@@ -30,7 +32,10 @@ export function termsField(state, built = {}, usual = "house") {
   const house = () => houses[field.read()];
   const changed = () =>
     built.name ? ["decimals", "rounding", ...Object.keys(CAPS)] : ["decimals", ...Object.keys(CAPS)].filter((term) => (house()[term] ?? null) !== (stated[term] ?? null));
-  return { ...field, house, options: () => changed().map((term) => `--${term.replace("_", "-")} ${house()[term] ?? "none"}`) };
+  const payoutOptions = () => changed().map((term) => `--${term.replace("_", "-")} ${house()[term] ?? "none"}`);
+  const cashbackOptions = () =>
+    built.name || (built.cashback && !house().cashback) ? [`--cashback ${house().cashback ? cashbackText(house()) : "none"}`] : [];
+  return { ...field, house, options: () => [...payoutOptions(), ...cashbackOptions()] };
 }
 
 function rounded(house, amount) {
@@ -47,6 +52,11 @@ export function payout(house, stake, multiplier) {
     isSet(house.max_multiplier) && stake.times(Fraction.of(house.max_multiplier)),
   ];
   return caps.reduce((least, cap) => (cap && cap.isBelow(least) ? cap : least), rounded(house, stake.times(multiplier)));
+}
+
+/** The money that comes back in every round, beside its payout. */
+export function cashback(house, stake) {
+  return stake.times(Fraction.of(house.cashback ?? 0));
 }
 
 /** Why the bet as this house pays it is only approximate, in a sentence for each reason. */
