@@ -62,7 +62,8 @@ create macro raw.cap_number(cap, macro_name) as (
 create macro raw.cashback_share(cashback, macro_name) as (
     case
         when cashback is null then 0
-        when try_cast(cashback as double) between 0 and 0.999999
+        when
+            try_cast(cashback as double) between 0 and 0.999999
             and abs(try_cast(cashback as double) - round(try_cast(cashback as double), 6)) < 1e-15
             then round(try_cast(cashback as double), 6)
         else error(

@@ -2,7 +2,8 @@
 -- subtitle: {game_label}
 -- description: What each featured bet costs as it is paid, with each round's payout rounded to the currency and then
 --     capped. The edge is the listed edge plus the parts from rounding and from the cap, less any cashback. The
---     stakes and the terms are those of the settings. "Max payout" includes the stake, and is empty where there is no cap.
+--     stakes and the terms are those of the settings. "Max payout" includes the stake, and is empty
+--     where there is no cap.
 -- split: game
 -- optional: cashback
 -- format: house_edge, listed_edge, from_rounding, from_cap, cashback = 0.0000%
