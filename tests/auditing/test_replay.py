@@ -66,6 +66,17 @@ def mismatched(rows, **options):
     return oddsdb.audit(saved(rows), pool=True, **options)["mismatched_rows"].to_list()
 
 
+def test_a_band_of_dice_is_replayed_and_either_end_may_win():
+    rolls = [next(words("secret", nonce)) * 10001 >> 32 for nonce in range(60)]
+    lower, upper = sorted(rolls)[15], sorted(rolls)[45]
+    bet, prize = f"dice/10001/0.99/between/{lower / 100}/{upper / 100}", round(9900 / (upper - lower), 8)
+    for band in (range(lower, upper), range(lower + 1, upper + 1)):
+        rows = [[bet, 1.0, prize * (roll in band), "secret", "mine", n] for n, roll in enumerate(rolls)]
+        assert mismatched(rows) == [0]
+    rows[rolls.index(sorted(rolls)[30])][2] = 0.0
+    assert mismatched(rows) == [1]
+
+
 @pytest.fixture
 def own_tables():
     Path("oddsdb.toml").write_text(

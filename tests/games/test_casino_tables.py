@@ -207,6 +207,33 @@ def test_an_override_is_priced_and_played():
     assert (round(edge["exact"], 4), abs(edge["z_score"]) < 4) == (0.0484, True)
 
 
+@pytest.mark.parametrize(
+    ("payouts", "prize", "refund"),
+    [
+        ({"tie_refund": "0.9 for 1"}, 0.95, 0.9),
+        ({"8d/banker/tie_refund": "lose"}, 0.95, 0),
+        ({"8d/player/tie_refund": "lose"}, 0.95, 1),
+        ({"8d/banker": "0.96 to 1"}, 0.96, 1),
+    ],
+)
+def test_what_a_tie_returns_to_the_banker_bet(payouts, prize, refund):
+    banker = 2292252566437888 / 4998398275503360
+    # The tie bet at 8 to 1 costs 14.3596%.
+    tie = (1 - 0.143596) / 9
+    overrides = {f"baccarat.payouts.{line}": payout for line, payout in payouts.items()}
+    priced = oddsdb.price("baccarat/8d/banker", overrides=overrides)
+    assert priced["return_to_player"][-1] == approx(banker * (1 + prize) + tie * refund, abs=1e-6)
+
+
+@pytest.mark.slow
+def test_a_tie_that_costs_something_is_no_win():
+    Path("oddsdb.toml").write_text('[baccarat]\ndecks = 8\n[baccarat.payouts]\ntie_refund = "1 for 2"')
+    oddsdb.build("baccarat")
+    banker = oddsdb.query("from baccarat_bets where wager = 'banker'").row(0, named=True)
+    assert (banker["combinations"], banker["payout_multiplier"]) == (2292252566437888, 1.95)
+    assert banker["push_probability"] == 0
+
+
 @pytest.mark.slow
 def test_an_override_is_built_stored_and_played():
     Path("own.toml").write_text('[baccarat]\ndecks = 8\n[baccarat.payouts]\ntie = "9 to 1"')

@@ -1,8 +1,8 @@
-"""Dice with unrounded payouts. Ids are `dice/<results>/<rtp>/<over or under>/<mark>`, or end in `between/<mark>/<mark>`.
+"""Dice with unrounded payouts. Ids are `dice/<results>/<rtp>/<over or under>/<mark>`.
 
 The number runs from 0.00 to 99.99 in 10,000 results, or to 100.00 in 10,001, and must be strictly over or under the
-mark. A band takes in its lower mark and not its upper, so its chance is its width. A win pays rtp / its nominal chance,
-which counts the winning results out of 10,000.
+mark. The id of a band ends in `between/<mark>/<mark>`. It takes in its lower mark and not its upper.
+A win pays rtp / its nominal chance, which counts the winning results out of 10,000.
 """
 
 from collections.abc import Iterator, Sequence
