@@ -142,9 +142,9 @@ def test_several_random_hands_are_simulated():
 
 def test_impossible_spots_are_refused():
     with pytest.raises(OddsError, match="As is given twice"):
-        omaha_showdowns([cards("AsAhKsKh"), None], cards("As2c3c"), [], 0)
+        oddsdb.equity(["AsAhKsKh", "random"], board="As2c3c")
     with pytest.raises(OddsError, match="deck runs out"):
-        omaha_showdowns([cards("AsAhKsKh"), None], [], range(40), 0)
+        oddsdb.equity(["AsAhKsKh", "random"], dead=[rank + suit for rank in "23456789TJ" for suit in "shdc"])
 
 
 @pytest.mark.slow

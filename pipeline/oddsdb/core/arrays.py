@@ -12,5 +12,6 @@ if TYPE_CHECKING:
     Flags = NDArray[np.bool_]
     Ints = NDArray[np.int64]
     Random = np.random.Generator
+    Shorts = NDArray[np.int16]
 else:
-    Array = Complexes = Doubles = Flags = Ints = Random = Any
+    Array = Complexes = Doubles = Flags = Ints = Random = Shorts = Any

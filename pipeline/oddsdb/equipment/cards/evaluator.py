@@ -10,6 +10,7 @@ greater of `rank_strength`, which ignores suits, and the deck's `flush_strength`
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,8 @@ CATEGORY_SHIFT = 26
 RANK_BITS: Ints = 1 << np.arange(13, dtype=np.int64)
 MASKS: Ints = np.arange(1 << 13, dtype=np.int64)
 BIT_COUNT: Ints = np.bitwise_count(MASKS).astype(np.int64)
+# `CHOOSE[n, k]`: the ways to take k of the n cards that are left of a rank.
+CHOOSE: Ints = np.array([[comb(n, k) for k in range(5)] for n in range(5)])
 
 
 def _highest(count: int) -> Ints:

@@ -6,7 +6,6 @@ time: each hand with a flush leaves the category of its ranks for that of its fl
 
 from collections.abc import Sequence
 from functools import cache
-from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.evaluator import (
     CATEGORIES,
     CATEGORY_SHIFT,
+    CHOOSE,
     FULL_DECK,
     RANK_BITS,
     Deck,
@@ -22,12 +22,10 @@ from oddsdb.equipment.cards.evaluator import (
     rank_strength,
 )
 
-_CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)], dtype=np.int8)
-
 
 def _suitings(drawn: Ints, left: Ints) -> Ints:
     """The ways to draw so many cards of each rank from those left; none if a count is negative."""
-    ways: Ints = (_CHOOSE[left, drawn.clip(0)] * (drawn >= 0)).prod(axis=-1, dtype=np.int64)
+    ways: Ints = (CHOOSE.astype(np.int8)[left, drawn.clip(0)] * (drawn >= 0)).prod(axis=-1, dtype=np.int64)
     return ways
 
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from oddsdb.core.arrays import Ints
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.equipment.cards.deck import COMBOS
 from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
@@ -21,8 +20,6 @@ from oddsdb.equipment.cards.evaluator import (
     rank_multisets,
     rank_strength,
 )
-
-Shorts = NDArray[np.int16]
 
 # The 7,462 distinct poker hands, and 0 for no flush.
 STRENGTHS = 7463

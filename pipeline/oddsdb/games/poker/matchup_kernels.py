@@ -1,12 +1,9 @@
 """The two inner loops of the matchups. Strengths are 16-bit, so that a loop compares 16 boards at a time."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.runtime.jit import kernel
-
-Ints = NDArray[np.int64]
-Shorts = NDArray[np.int16]
 
 # The columns of a kind of hand, relative to one suit. An off-suit rank is -1 where that card is in the suit.
 _RANK_PAIR, _MASK, _IN_SUIT, _FIRST_OFF_SUIT, _SECOND_OFF_SUIT = range(5)

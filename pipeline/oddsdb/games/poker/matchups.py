@@ -9,20 +9,18 @@ import polars as pl
 
 from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.deck import COMBOS, hand_name
-from oddsdb.equipment.cards.evaluator import FULL_DECK, RANK_BITS, Deck
+from oddsdb.equipment.cards.evaluator import CHOOSE, FULL_DECK, RANK_BITS, Deck
 from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS, tables
 from oddsdb.games.poker.matchup_kernels import add_flush_wins, count_by_ranks
 from oddsdb.games.poker.one_suit import kinds_of, suited_boards
 from oddsdb.runtime.threads import cores, in_parallel
-
-_CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)], dtype=np.int16)
 
 
 def _wins_by_ranks(heroes: Ints, villains: Ints, left: Ints, deck: Deck) -> Ints:
     lookup = tables(deck)
     mine, theirs = lookup.pair_of_combo[heroes], lookup.pair_of_combo[villains]
     free = (left[:, None] - np.arange(5)).clip(0)
-    ways = np.ascontiguousarray(_CHOOSE[free[:, :, None], lookup.boards.T[:, None, :]])
+    ways = np.ascontiguousarray(CHOOSE[free[:, :, None], lookup.boards.T[:, None, :]], dtype=np.int16)
     wins = np.zeros((len(lookup.pairs),) * 2, dtype=np.int64)
     in_parallel(
         lambda share: count_by_ranks(lookup.by_ranks, ways, lookup.pairs, share, np.unique(theirs), wins),

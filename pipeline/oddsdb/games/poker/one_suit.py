@@ -12,6 +12,11 @@ from oddsdb.core.arrays import Ints
 from oddsdb.equipment.cards.evaluator import FULL_DECK, RANK_BITS, Deck
 from oddsdb.equipment.cards.strength_tables import CARDS, MASK_KEYS, RANK_KEYS, tables
 
+# A card's *label* is its rank, plus `IN_SUIT` if it is in the suit. Cards with one label play alike.
+IN_SUIT = 13
+LABELS = 26
+CARDS_BY_LABEL: Ints = np.repeat([3, 1], 13)
+
 
 @cache
 def suited_boards(deck: Deck = FULL_DECK) -> list[tuple[Ints, Ints, Ints]]:

@@ -3,11 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.equipment.cards.strength_tables import STRENGTHS
 from oddsdb.runtime.jit import kernel
 
-Ints = NDArray[np.int64]
-Shorts = NDArray[np.int16]
 Doubles = NDArray[np.float64]
 
 # Weights are kept by card, and their sum after the last card.

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from oddsdb.core.arrays import Doubles, Ints, Random
+from oddsdb.core.arrays import Doubles, Ints, Random, Shorts
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.evaluator import FULL_DECK, Deck
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS, Shorts, subsets, tables
+from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS, subsets, tables
 from oddsdb.games.poker.matchups import board_count, can_meet, preflop_wins
 from oddsdb.games.poker.showdown_kernels import sweep, tally
 from oddsdb.runtime.threads import in_parallel

@@ -8,8 +8,9 @@ from math import comb
 import numpy as np
 import polars as pl
 
-from oddsdb.core.arrays import Ints
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.equipment.cards.deck import COMBOS, HANDS, hand_name
+from oddsdb.equipment.cards.evaluator import CHOOSE
 from oddsdb.equipment.cards.strength_tables import COMBO_BITS, tables
 from oddsdb.games.poker.one_suit import kinds_of, suited_boards
 from oddsdb.games.poker.three_way_kernels import (
@@ -17,7 +18,6 @@ from oddsdb.games.poker.three_way_kernels import (
     BLOCKED,
     PADDED_KINDS,
     Int32s,
-    Shorts,
     add_flush_changes,
     count_by_ranks,
     sum_over_combos,
@@ -29,7 +29,7 @@ _BOARDS = comb(46, 5)
 _HEROES_PER_FRAME = 22
 _HAND_OF: Ints = np.array([HANDS.index(hand_name(combo)) for combo in COMBOS])
 # The ways to choose k of a rank's cards once n are held, by [n, k]. Three hands can ask for six.
-_SUITINGS = np.array([[comb(max(4 - n, 0), k) for k in range(5)] for n in range(7)], dtype=np.int16)
+_SUITINGS = CHOOSE[(4 - np.arange(7)).clip(0)].astype(np.int16)
 
 
 @dataclass(frozen=True)

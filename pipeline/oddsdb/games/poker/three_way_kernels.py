@@ -11,11 +11,10 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.runtime.jit import kernel
 
-Ints = NDArray[np.int64]
 Int32s = NDArray[np.int32]
-Shorts = NDArray[np.int16]
 
 _HEAD_STARTS = 2
 # A set of boards is nine words of 32 bits, which just holds the 286 ways to have three cards in a suit.

@@ -6,34 +6,30 @@ from math import comb, prod
 
 import numpy as np
 
-from oddsdb.core.arrays import Ints
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.equipment.cards.deck import COMBOS, hand_name
-from oddsdb.equipment.cards.evaluator import RANK_BITS
-from oddsdb.equipment.cards.strength_tables import CARDS, Shorts, tables
+from oddsdb.equipment.cards.evaluator import CHOOSE, RANK_BITS
+from oddsdb.equipment.cards.strength_tables import CARDS, tables
 from oddsdb.games.poker.multiway.graph_kernels import OPPONENTS, POT, chips_won
-from oddsdb.games.poker.one_suit import kinds_of, suited_boards
+from oddsdb.games.poker.one_suit import CARDS_BY_LABEL, IN_SUIT, LABELS, kinds_of, suited_boards
 from oddsdb.runtime.threads import in_parallel
-
-_CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)])
-# A card's type is its rank, and 13 more if it is in the suit that could make a flush.
-_WHOLE_DECK = np.repeat([3, 1], 13)
 
 
 def _chips(hands: Ints, strengths: Shorts, counts: Ints) -> tuple[Ints, Ints]:
-    """`[board, hand]` combos of each pair of types, and `[opponents - 1, board, hand]` chips for each combo."""
-    is_one_type = hands[:, 0] == hands[:, 1]
+    """`[board, hand]` combos of each pair of labels, and `[opponents - 1, board, hand]` chips for each combo."""
+    is_one_label = hands[:, 0] == hands[:, 1]
     few = counts.astype(np.int8)
-    combos = few.take(hands[:, 0], axis=1) * (few.take(hands[:, 1], axis=1) - is_one_type)
-    combos[:, is_one_type] //= 2
+    combos = few.take(hands[:, 0], axis=1) * (few.take(hands[:, 1], axis=1) - is_one_label)
+    combos[:, is_one_label] //= 2
     return combos, chips_won(hands, np.where(combos > 0, strengths, np.int16(-1)), counts)
 
 
 @cache
 def _kinds() -> tuple[Ints, Ints, Ints]:
-    """Each kind of hand's rank pair, its mask in the suit, and the types of its two cards."""
+    """Each kind of hand's rank pair, its mask in the suit, and the labels of its two cards."""
     kinds, kind_of = kinds_of(np.arange(len(COMBOS)))
     cards = CARDS[np.unique(kind_of[0], return_index=True)[1]]
-    return kinds[:, 0], kinds[:, 1], cards // 4 + 13 * (cards % 4 == 0)
+    return kinds[:, 0], kinds[:, 1], cards // 4 + IN_SUIT * (cards % 4 == 0)
 
 
 def chips_by_ranks(rank_boards: Ints) -> tuple[Ints, Ints]:
@@ -46,8 +42,8 @@ def chips_by_ranks(rank_boards: Ints) -> tuple[Ints, Ints]:
 def chips_in_suit(off_suit: Ints, masks: Ints, rank_boards: Ints) -> tuple[Ints, Ints]:
     """The same by kind of hand and with flushes, on boards with `masks` in the suit and the ranks `off_suit`."""
     lookup, (pairs, held, hands) = tables(), _kinds()
-    counts = np.tile(_WHOLE_DECK - np.bincount(off_suit, minlength=26), (len(masks), 1))
-    counts[:, 13:] -= masks[:, None] & RANK_BITS > 0
+    counts = np.tile(CARDS_BY_LABEL - np.bincount(off_suit, minlength=LABELS), (len(masks), 1))
+    counts[:, IN_SUIT:] -= masks[:, None] & RANK_BITS > 0
     by_ranks = lookup.by_ranks.T[rank_boards].take(pairs, axis=1)
     return _chips(hands, np.maximum(by_ranks, lookup.flushes.take(masks[:, None] | held)), counts)
 
@@ -61,13 +57,13 @@ def exact_equities() -> dict[str, list[Fraction]]:
     """For each class, against one, two and three opponents."""
     lookup, pairs, kind_of = tables(), _kinds()[0], kinds_of(np.arange(len(COMBOS)))[1]
     pair_combos, plain = chips_by_ranks(np.arange(len(lookup.boards)))
-    by_pair = np.einsum("b,bh,obh->ho", _CHOOSE[4, lookup.boards].prod(axis=1), pair_combos, plain)
+    by_pair = np.einsum("b,bh,obh->ho", CHOOSE[4, lookup.boards].prod(axis=1), pair_combos, plain)
 
     def flush_change(boards: tuple[Ints, Ints, Ints]) -> Ints:
         off_suit, _, rank_boards = boards
         combos, chips = chips_in_suit(*boards)
         chips -= plain.take(rank_boards, axis=1).take(pairs, axis=2)
-        suitings = _CHOOSE[3, np.bincount(off_suit)].prod()
+        suitings = CHOOSE[3, np.bincount(off_suit)].prod()
         change: Ints = suitings * np.einsum("bh,obh->ho", combos.astype(np.int64), chips)
         return change
 

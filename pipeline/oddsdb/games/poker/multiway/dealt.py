@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.core.arrays import Doubles, Ints
+from oddsdb.core.arrays import Doubles, Ints, Shorts
 from oddsdb.equipment.cards.deck import COMBOS, DECK, HANDS, hand_name
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, Shorts, tables
+from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, tables
 from oddsdb.runtime.jit import kernel
 from oddsdb.runtime.threads import in_parallel
 

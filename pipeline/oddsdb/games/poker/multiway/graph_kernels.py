@@ -1,15 +1,14 @@
 """A hero's share of the pot on one board, over all deals to one, two and three opponents.
 
 The unseen cards are the vertices of a graph and the hands its edges, so a deal is a set of edges that share no card.
-docs/poker-matchups.md derives the count. Cards that play alike are one type, and the graph has one row for each type.
+docs/poker-matchups.md derives the count. The graph has one row for each label of card: see `one_suit`.
 """
 
 from typing import Any
 
 import numpy as np
 
-from oddsdb.core.arrays import Ints
-from oddsdb.equipment.cards.strength_tables import Shorts
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.runtime.jit import kernel
 
 OPPONENTS = 3
@@ -18,10 +17,10 @@ POT = 12
 # Simpson's rule: the mean of a cubic from 0 to 1, in sixths of its values at 0, 1/2 and 1.
 _SIMPSON = (1, 4, 1)
 
-# Room for 26 types of card. With rows of a fixed length and 16 bits, one instruction takes 16 types.
-_TYPES = 32
-_SAME = np.eye(_TYPES, dtype=np.int16)
-_ROW, _SQUARE = (np.int16, (_TYPES,)), (np.int16, (_TYPES, _TYPES))
+# Room for 26 labels of card. With rows of a fixed length and 16 bits, one instruction takes 16 labels.
+_LABELS = 32
+_SAME = np.eye(_LABELS, dtype=np.int16)
+_ROW, _SQUARE = (np.int16, (_LABELS,)), (np.int16, (_LABELS, _LABELS))
 _GRAPH = np.dtype(
     [
         # For two different cards: the weight of that hand, and of all paths between them by way of a third card.
@@ -32,7 +31,7 @@ _GRAPH = np.dtype(
 )
 _CARDS = np.dtype(
     [
-        # How many cards the type has.
+        # How many cards the label has.
         ("count", *_ROW),
         # For one of them, sums over its hands: of the weight, of its square, and of weight × the other card's degree.
         ("degree", *_ROW),
@@ -45,18 +44,18 @@ _CARDS = np.dtype(
 
 
 @kernel
-def _add_weight(graph: Any, cards: Any, first: int, second: int, types: int) -> None:
-    """Adds 1 to the weight of every hand of these two types. Only `onward` and `triangles` fall out of date."""
+def _add_weight(graph: Any, cards: Any, first: int, second: int, labels: int) -> None:
+    """Adds 1 to the weight of every hand of these two labels. Only `onward` and `triangles` fall out of date."""
     weight = graph.weight[first, second]
     for end, middle in ((first, second), (second, first)):
         middles, between_ends = cards.count[middle] - _SAME[middle, end], graph.paths[end, end]
         cards.degree[end] += middles
         cards.squares[end] += middles * (2 * weight + 1)
-        for far in range(_TYPES):
+        for far in range(_LABELS):
             graph.paths[end, far] += (middles - _SAME[middle, far]) * graph.weight[middle, far]
-        # Between two cards of the end's type, both steps of the path grow.
+        # Between two cards of the end's label, both steps of the path grow.
         graph.paths[end, end] = between_ends + (middles - _SAME[middle, end]) * (2 * weight + 1)
-        for far in range(types):
+        for far in range(labels):
             graph.paths[far, end] = graph.paths[end, far]
         if first == second:
             break
@@ -64,13 +63,13 @@ def _add_weight(graph: Any, cards: Any, first: int, second: int, types: int) -> 
 
 
 @kernel
-def _sum_paths(graph: Any, cards: Any, types: int) -> None:
+def _sum_paths(graph: Any, cards: Any, labels: int) -> None:
     # Two steps from a card either come back to it, or are a path to another.
-    for card in range(_TYPES):
+    for card in range(_LABELS):
         cards.onward[card], cards.triangles[card] = cards.squares[card], 0
-    for other in range(types):
+    for other in range(labels):
         count = cards.count[other]
-        for card in range(_TYPES):
+        for card in range(_LABELS):
             paths, weight = (count - _SAME[other, card]) * graph.paths[other, card], graph.weight[other, card]
             cards.onward[card] += paths
             cards.triangles[card] += paths * weight
@@ -78,9 +77,9 @@ def _sum_paths(graph: Any, cards: Any, types: int) -> None:
 
 @kernel
 def _take_out(graph: Any, cards: Any, first: int, second: int, rest: Any) -> None:
-    """Fills `rest` with what is left of `cards` once the hero holds one card of each of these two types."""
+    """Fills `rest` with what is left of `cards` once the hero holds one card of each of these two labels."""
     own, first_degree, second_degree = graph.weight[first, second], cards.degree[first], cards.degree[second]
-    for card in range(_TYPES):
+    for card in range(_LABELS):
         to_first, to_second = graph.weight[first, card], graph.weight[second, card]
         # Without those by way of the hero's other card. Numba would widen them to 64 bits.
         paths_to_first = np.int16(graph.paths[first, card] - to_second * own)
@@ -99,7 +98,7 @@ def _weigh_deals(cards: Any) -> tuple[np.integer, ...]:
     """The weight of all deals to one, two and three opponents in order. A deal weighs the product of its hands."""
     # Sums over all cards, named as in the docs: d is the degree, q the squares, s onward and r the triangles.
     d = q = r = dd = ddd = dq = ds = np.int32(0)
-    for card in range(_TYPES):
+    for card in range(_LABELS):
         count, degree, squares = cards.count[card], cards.degree[card], cards.squares[card]
         degrees = np.int16(count * degree)
         d = np.int32(d + degrees)
@@ -117,12 +116,12 @@ def _weigh_deals(cards: Any) -> tuple[np.integer, ...]:
 
 @kernel
 def _sweep(
-    graph: Any, unseen: Any, rest: Any, types: int, hands: Ints, strengths: Shorts, orders: Ints, sums: Ints
+    graph: Any, unseen: Any, rest: Any, labels: int, hands: Ints, strengths: Shorts, orders: Ints, sums: Ints
 ) -> None:
     """Goes up in strength on each board. Beaten hands weigh 2, and the hero's equals 0, then 1, then 2."""
     for board in range(len(strengths)):
-        for first in range(types):
-            for second in range(_TYPES):
+        for first in range(labels):
+            for second in range(_LABELS):
                 graph.weight[first, second] = graph.paths[first, second] = 0
         cards, order, stop = unseen[board], orders[board], 0
         while stop < len(order):
@@ -134,8 +133,8 @@ def _sweep(
             for tied_weight in range(3):
                 if tied_weight:
                     for place in range(start, stop):
-                        _add_weight(graph, cards, hands[order[place], 0], hands[order[place], 1], types)
-                    _sum_paths(graph, cards, types)
+                        _add_weight(graph, cards, hands[order[place], 0], hands[order[place], 1], labels)
+                    _sum_paths(graph, cards, labels)
                 for place in range(start, stop):
                     hero = order[place]
                     _take_out(graph, cards, hands[hero, 0], hands[hero, 1], rest)
@@ -147,14 +146,14 @@ def _sweep(
 def chips_won(hands: Ints, strengths: Shorts, counts: Ints) -> Ints:
     """`[opponents - 1, board, hand]`: the chips that one such hand wins, summed over all deals to the opponents.
 
-    `hands` lists every pair of types once, and `counts[board, type]` the unseen cards, at most 47 in all.
+    `hands` lists every pair of labels once, and `counts[board, label]` the unseen cards, at most 47 in all.
     `strengths[board, hand]` is -1 where the hand cannot be dealt.
     """
-    boards, types = counts.shape
+    boards, labels = counts.shape
     graph, unseen, rest = np.zeros(1, _GRAPH)[0], np.zeros(boards, _CARDS), np.zeros(1, _CARDS)[0]
-    unseen["count"][:, :types] = counts
+    unseen["count"][:, :labels] = counts
     sums = np.zeros((OPPONENTS, *strengths.shape), dtype=np.int64)
-    _sweep(graph, unseen, rest, types, hands, strengths, strengths.argsort(kind="stable"), sums)
+    _sweep(graph, unseen, rest, labels, hands, strengths, strengths.argsort(kind="stable"), sums)
     # The sums are in sixths of a pot, and doubled for each opponent. For one opponent, that makes twelfths.
     sums[1] //= 2
     sums[2] //= 4

@@ -13,18 +13,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.core.arrays import Ints
+from oddsdb.core.arrays import Ints, Shorts
+from oddsdb.equipment.cards.evaluator import CHOOSE
 from oddsdb.equipment.cards.strength_tables import STRENGTHS, tables
 from oddsdb.games.poker.omaha.strengths import (
     HOLE_CARDS,
-    IN_SUIT,
-    LABELS,
     PLAYED,
-    Shorts,
     five_cards,
     pair_strengths,
 )
-from oddsdb.games.poker.one_suit import suited_boards
+from oddsdb.games.poker.one_suit import CARDS_BY_LABEL, IN_SUIT, LABELS, suited_boards
 from oddsdb.runtime.jit import kernel
 from oddsdb.runtime.threads import in_parallel
 
@@ -33,10 +31,8 @@ Places = NDArray[np.uint16]
 # For each kind of hand, on one board: how many opponents it beats, and how many it ties with.
 Results = NDArray[np.int32]
 
-# The cards of each label in the deck: when suits are ignored, and when one suit is told from the rest.
+# The cards of each label in the deck, when suits are ignored.
 _BY_RANKS: Ints = np.repeat([4, 0], 13)
-_BY_ONE_SUIT: Ints = np.repeat([3, 1], 13)
-_CHOOSE: Ints = np.array([[comb(n, k) for k in range(5)] for n in range(5)])
 # A hand's parts are its subsets of none to three cards.
 _PARTS = 15
 _PAIRS = len(PLAYED)
@@ -111,7 +107,7 @@ def _fill_ways(kinds: _Kinds, left: Ints, ways: Ints) -> None:
     """In how many ways each kind can be held, if `left[label]` cards are there."""
     ways[-1] = 1
     for kind in range(len(kinds.last) - 1, -1, -1):
-        ways[kind] = ways[kinds.rest[kind]] * _CHOOSE[left[kinds.last[kind]], kinds.copies[kind]]
+        ways[kind] = ways[kinds.rest[kind]] * CHOOSE[left[kinds.last[kind]], kinds.copies[kind]]
 
 
 @kernel
@@ -175,7 +171,7 @@ def _ways(deck: Ints, board: Sequence[int] | Ints = ()) -> tuple[int, Ints]:
         np.empty(len(_places()), dtype=np.int64),
     )
     _fill_ways(_kinds(), deck - taken, ways)
-    return int(_CHOOSE[deck, taken].prod()), ways
+    return int(CHOOSE[deck, taken].prod()), ways
 
 
 def _count_by_ranks(rank_boards: Ints, plain: Results) -> Ints:
@@ -208,7 +204,7 @@ def _count_flush_changes(groups: Sequence[list[_SuitedBoard]], plain: Results) -
     for group in groups:
         boards, after_unpaired = sorted(group, key=_SuitedBoard.is_paired), False
         for board, pairs in zip(boards, pair_strengths(np.array([b.labels for b in boards])), strict=True):
-            suitings, ways = _ways(_BY_ONE_SUIT, board.labels)
+            suitings, ways = _ways(CARDS_BY_LABEL, board.labels)
             # On an unpaired board only a flush beats a flush. So the flushes keep their results from the last such.
             keeps_flushes = after_unpaired and not board.is_paired()
             _sweep(kinds, pairs.ravel(), ways, true[:_FLUSHLESS_HANDS] if keeps_flushes else true)
@@ -244,5 +240,5 @@ def wins_and_ties(hands: Ints, rank_boards: Sequence[int] | None = None) -> Ints
     )
     changes = np.sum(counted, axis=0)
     for suit in range(4):
-        results += _of_one_hand(changes, _BY_ONE_SUIT, hands // 4 + IN_SUIT * (hands % 4 == suit))
+        results += _of_one_hand(changes, CARDS_BY_LABEL, hands // 4 + IN_SUIT * (hands % 4 == suit))
     return results

@@ -1,4 +1,7 @@
-"""Omaha showdowns and categories for given hands, a board and dead cards. A hand of None is a random one."""
+"""Omaha showdowns and categories for given hands, a board and dead cards. A hand of None is a random one.
+
+`typed_spots` has checked that one deck can deal the cards.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,14 +9,12 @@ from math import comb
 
 import numpy as np
 
-from oddsdb.core.arrays import Ints, Random
-from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards.deck import DECK, refuse_repeats
+from oddsdb.core.arrays import Ints, Random, Shorts
+from oddsdb.equipment.cards.deck import DECK
 from oddsdb.equipment.cards.evaluator import BIT_COUNT, CATEGORIES, MASKS
 from oddsdb.equipment.cards.strength_tables import CARD_BITS, MASK_KEYS, subsets
 from oddsdb.games.poker.omaha.strengths import (
     HOLE_CARDS,
-    Shorts,
     five_cards,
     hand_strengths,
     labels,
@@ -68,20 +69,12 @@ def _count_weaker(pairs: Shorts, unseen: Ints, limits: Ints, counts: Ints) -> No
 
 
 @dataclass(frozen=True)
-class _Spot:
-    """The hands that are known, and the other cards that are."""
+class _KnownCards:
+    """Random hands are left out."""
 
     hands: Sequence[Sequence[int]]
     board: Sequence[int]
     dead: Sequence[int]
-
-    @classmethod
-    def of(cls, hands: Sequence[Hand], board: Sequence[int], dead: Sequence[int], cards: int) -> "_Spot":
-        spot = cls([hand for hand in hands if hand is not None], board, dead)
-        refuse_repeats([*spot.held, *board, *dead])
-        if cards + len(dead) + HOLE_CARDS * len(hands) > len(DECK):
-            raise OddsError(f"With {len(dead)} dead cards the deck runs out. Give fewer.")
-        return spot
 
     @property
     def held(self) -> Ints:
@@ -111,7 +104,7 @@ class _Spot:
 class _Boards:
     """Some boards of a spot, each standing for `weights` boards, and the known hands' strengths on them."""
 
-    def __init__(self, spot: _Spot, bits: Ints, weights: Ints) -> None:
+    def __init__(self, spot: _KnownCards, bits: Ints, weights: Ints) -> None:
         on_board = bits[:, None] & CARD_BITS != 0
         is_unseen = ~on_board & np.isin(DECK, spot.unseen)
         self._cards, self._unseen = (
@@ -132,7 +125,7 @@ class _Boards:
         return counts
 
 
-def _sum_over_boards(spot: _Spot, cards: int, count: Callable[[_Boards], Ints]) -> Ints:
+def _sum_over_boards(spot: _KnownCards, cards: int, count: Callable[[_Boards], Ints]) -> Ints:
     bits, weights = spot.distinct_boards(cards)
     pieces = [slice(start, start + _BOARDS_AT_ONCE) for start in range(0, len(bits), _BOARDS_AT_ONCE)]
     five_cards()
@@ -160,7 +153,7 @@ def _tally_with_random_hand(boards: _Boards, seat: int) -> Ints:
     return total
 
 
-def _tally_of_random_deals(spot: _Spot, hands: Sequence[Hand], random: Random) -> Ints:
+def _tally_of_random_deals(spot: _KnownCards, hands: Sequence[Hand], random: Random) -> Ints:
     """Each row is a deal: the players' cards and then the board's, with -1 until a card is drawn."""
     given = [card for hand in hands for card in hand or [-1] * HOLE_CARDS]
     given += [*spot.board] + [-1] * (5 - len(spot.board))
@@ -174,7 +167,7 @@ def _tally_of_random_deals(spot: _Spot, hands: Sequence[Hand], random: Random) -
 
 def omaha_showdowns(hands: Sequence[Hand], board: Sequence[int], dead: Sequence[int], seed: int) -> Showdowns:
     """Exact with at most one random hand. Otherwise simulated."""
-    spot = _Spot.of(hands, board, dead, 5)
+    spot = _KnownCards([hand for hand in hands if hand is not None], board, dead)
     random_seats = [seat for seat, hand in enumerate(hands) if hand is None]
     if len(random_seats) > 1:
         streams = [np.random.default_rng([seed, part]) for part in range(TRIALS // _BOARDS_AT_ONCE)]
@@ -202,5 +195,6 @@ def omaha_categories(hand: Hand, board: Sequence[int], dead: Sequence[int], card
             return boards.weights @ boards.random_hands_below(np.tile(limits, (len(boards.weights), 1)))
         return boards.weights @ (boards.strengths < limits)
 
-    counts = np.diff(_sum_over_boards(_Spot.of([hand], board, dead, cards), cards, at_most), prepend=0)
+    spot = _KnownCards([] if hand is None else [hand], board, dead)
+    counts = np.diff(_sum_over_boards(spot, cards, at_most), prepend=0)
     return dict(zip(CATEGORIES, counts.tolist(), strict=True))

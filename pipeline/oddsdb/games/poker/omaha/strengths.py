@@ -1,7 +1,7 @@
 """The strength of Omaha hands, by way of every two hole cards' strength on a board.
 
-A board has at most one suit with three cards. So all that matters of a card is its *label*: its rank, plus 13 if it is
-in that suit. Strengths are renumbered from 0 to below `STRENGTHS`, so that they fit 16 bits.
+A board has at most one suit with three cards. So all that matters of a card is its label: see `one_suit`.
+Strengths are renumbered from 0 to below `STRENGTHS`, so that they fit 16 bits.
 """
 
 from dataclasses import dataclass
@@ -9,9 +9,8 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from oddsdb.core.arrays import Ints
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.equipment.cards.evaluator import (
     CATEGORY_SHIFT,
     FLUSH_STRENGTH,
@@ -20,13 +19,10 @@ from oddsdb.equipment.cards.evaluator import (
     rank_strength,
 )
 from oddsdb.equipment.cards.strength_tables import RANK_KEYS
+from oddsdb.games.poker.one_suit import IN_SUIT, LABELS
 from oddsdb.runtime.jit import kernel
 
-Shorts = NDArray[np.int16]
-
 HOLE_CARDS = 4
-IN_SUIT = 13
-LABELS = 26
 # The six ways to play two of the four hole cards.
 PLAYED = tuple(combinations(range(HOLE_CARDS), 2))
 
