@@ -18,9 +18,9 @@ POT = 12
 _SIMPSON = (1, 4, 1)
 
 # Room for 26 labels of card. With rows of a fixed length and 16 bits, one instruction takes 16 labels.
-_LABELS = 32
-_SAME = np.eye(_LABELS, dtype=np.int16)
-_ROW, _SQUARE = (np.int16, (_LABELS,)), (np.int16, (_LABELS, _LABELS))
+_PADDED_LABELS = 32
+_SAME = np.eye(_PADDED_LABELS, dtype=np.int16)
+_ROW, _SQUARE = (np.int16, (_PADDED_LABELS,)), (np.int16, (_PADDED_LABELS, _PADDED_LABELS))
 _GRAPH = np.dtype(
     [
         # For two different cards: the weight of that hand, and of all paths between them by way of a third card.
@@ -51,7 +51,7 @@ def _add_weight(graph: Any, cards: Any, first: int, second: int, labels: int) ->
         middles, between_ends = cards.count[middle] - _SAME[middle, end], graph.paths[end, end]
         cards.degree[end] += middles
         cards.squares[end] += middles * (2 * weight + 1)
-        for far in range(_LABELS):
+        for far in range(_PADDED_LABELS):
             graph.paths[end, far] += (middles - _SAME[middle, far]) * graph.weight[middle, far]
         # Between two cards of the end's label, both steps of the path grow.
         graph.paths[end, end] = between_ends + (middles - _SAME[middle, end]) * (2 * weight + 1)
@@ -65,11 +65,11 @@ def _add_weight(graph: Any, cards: Any, first: int, second: int, labels: int) ->
 @kernel
 def _sum_paths(graph: Any, cards: Any, labels: int) -> None:
     # Two steps from a card either come back to it, or are a path to another.
-    for card in range(_LABELS):
+    for card in range(_PADDED_LABELS):
         cards.onward[card], cards.triangles[card] = cards.squares[card], 0
     for other in range(labels):
         count = cards.count[other]
-        for card in range(_LABELS):
+        for card in range(_PADDED_LABELS):
             paths, weight = (count - _SAME[other, card]) * graph.paths[other, card], graph.weight[other, card]
             cards.onward[card] += paths
             cards.triangles[card] += paths * weight
@@ -79,7 +79,7 @@ def _sum_paths(graph: Any, cards: Any, labels: int) -> None:
 def _take_out(graph: Any, cards: Any, first: int, second: int, rest: Any) -> None:
     """Fills `rest` with what is left of `cards` once the hero holds one card of each of these two labels."""
     own, first_degree, second_degree = graph.weight[first, second], cards.degree[first], cards.degree[second]
-    for card in range(_LABELS):
+    for card in range(_PADDED_LABELS):
         to_first, to_second = graph.weight[first, card], graph.weight[second, card]
         # Without those by way of the hero's other card. Numba would widen them to 64 bits.
         paths_to_first = np.int16(graph.paths[first, card] - to_second * own)
@@ -98,7 +98,7 @@ def _weigh_deals(cards: Any) -> tuple[np.integer, ...]:
     """The weight of all deals to one, two and three opponents in order. A deal weighs the product of its hands."""
     # Sums over all cards, named as in the docs: d is the degree, q the squares, s onward and r the triangles.
     d = q = r = dd = ddd = dq = ds = np.int32(0)
-    for card in range(_LABELS):
+    for card in range(_PADDED_LABELS):
         count, degree, squares = cards.count[card], cards.degree[card], cards.squares[card]
         degrees = np.int16(count * degree)
         d = np.int32(d + degrees)
@@ -121,7 +121,7 @@ def _sweep(
     """Goes up in strength on each board. Beaten hands weigh 2, and the hero's equals 0, then 1, then 2."""
     for board in range(len(strengths)):
         for first in range(labels):
-            for second in range(_LABELS):
+            for second in range(_PADDED_LABELS):
                 graph.weight[first, second] = graph.paths[first, second] = 0
         cards, order, stop = unseen[board], orders[board], 0
         while stop < len(order):

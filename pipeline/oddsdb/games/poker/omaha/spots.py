@@ -55,7 +55,7 @@ def _count_weaker(pairs: Shorts, unseen: Ints, limits: Ints, counts: Ints) -> No
                 for b in range(a):
                     bits |= (1 if pairs[board, cards[a], cards[b]] < limit else 0) << b
                 weak[a] = bits
-                weak_pairs += _bit_count(bits)
+                weak_pairs += _bit_count(weak[a])
             # A limit that lets in no further pair lets in no further hand.
             if weak_pairs != weak_pairs_before:
                 hands = 0
