@@ -208,3 +208,13 @@ def test_two_combos_stay_a_range_and_say_so(cli):
 )
 def test_refusals(cli, arguments, words):
     assert cli(*arguments.split("|")).refused(*words)
+
+
+@pytest.mark.parametrize("typed", ["Ah Th", "[Ah Th]", "[AhTh]", "10♥, A♥"])
+def test_a_lone_hand_may_be_written_as_a_board_is(typed):
+    assert oddsdb.hands(typed, board="Qh 7h 2c").equals(oddsdb.hands("AhTh", board="Qh7h2c"))
+
+
+def test_a_players_range_must_be_text():
+    with pytest.raises(oddsdb.OddsError, match="as text"):
+        oddsdb.equity([["Ah", "Kh"], "QQ"])

@@ -44,6 +44,8 @@ def _spot(
 def _require_players(ranges: Sequence[str]) -> None:
     if isinstance(ranges, str) or not 2 <= len(ranges) <= 9:
         raise OddsError('Give two to nine ranges, and put quotes around one with spaces: "QQ+ AKs" random.')
+    if not all(isinstance(text, str) for text in ranges):
+        raise OddsError('Give each hand or range as text, like ["AhKh", "QQ+,AKs"].')
 
 
 def _with_two_hole_cards(spot: Spot | OmahaSpot, option: str) -> Spot:

@@ -29,6 +29,8 @@ GAMES = HOLDEM, OMAHA, SHORT_DECK = ("holdem", "omaha", "short_deck")
 _CARD = rf"(?:10|[2-9tjqka])[{SUITS}]"
 # No hold'em range is written in these ways: AsKsQhJh, As Ks Qh Jh or [As,Ks,Qh,Jh].
 _FOUR_CARDS = re.compile(rf"\[?\s*(?:(?:{_CARD}){{4}}|{_CARD}(?:[\s,]+{_CARD}){{3}})\s*\]?")
+# One hand as a hand history writes it: As Ks or [As Ks].
+_TWO_CARDS = re.compile(rf"\[?\s*({_CARD})[\s,]*({_CARD})\s*\]?")
 # AsKs QhJh is a hold'em range of two combos, and could be meant as one Omaha hand.
 _TWO_AND_TWO = re.compile(rf"(?:{_CARD}){{2}}\s+(?:{_CARD}){{2}}")
 _ANY_FOUR_CARDS = ("random", "any", "*", "xxxx", "****", "100%")
@@ -105,6 +107,12 @@ def read_omaha_spot(hands: Sequence[str], board: Cards, dead: Cards) -> OmahaSpo
     return OmahaSpot(held, shown, gone)
 
 
+def _as_range(text: str) -> str:
+    """In a range a space parts two terms, so the two cards of a lone hand are joined."""
+    found = _TWO_CARDS.fullmatch(_plain(text))
+    return found[1].capitalize() + found[2].capitalize() if found else text
+
+
 def read_spot(ranges: Sequence[str], board: Cards, dead: Cards, deck: Deck) -> Spot:
     """For the games with two hole cards."""
     shown, gone = _known_cards(board, dead)
@@ -113,7 +121,7 @@ def read_spot(ranges: Sequence[str], board: Cards, dead: Cards, deck: Deck) -> S
             raise OddsError(
                 f"The short deck has no {card_name(card)}. Its cards run from the six to the ace."
             )
-    parsed = [parse_range(text, lambda: hand_ranking(deck), deck.missing) for text in ranges]
+    parsed = [parse_range(_as_range(text), lambda: hand_ranking(deck), deck.missing) for text in ranges]
     held = [card for one in parsed if len(one.weights) == 1 for card in COMBOS[next(iter(one.weights))]]
     refuse_repeats([*shown, *gone, *held])
     _require_enough_cards(len(DECK) - len(deck.missing), 2 * len(ranges), gone)
