@@ -140,10 +140,10 @@ def _player_edge_notes(bets: Iterable[Bet]) -> list[str]:
 
 def _jackpot_columns(figures: JackpotFigures | None, has_long_run: bool) -> dict[str, float | None]:
     columns = {
-        "jackpot": figures and figures.amount,
-        "break_even_jackpot": figures and figures.break_even,
-        "base_return": figures and figures.base_return,
-        "jackpot_return": figures and figures.jackpot_return,
+        "jackpot": figures.amount if figures else None,
+        "break_even_jackpot": figures.break_even if figures else None,
+        "base_return": figures.base_return if figures else None,
+        "jackpot_return": figures.jackpot_return if figures else None,
     }
     if has_long_run:
         long_run = figures.long_run if figures else None

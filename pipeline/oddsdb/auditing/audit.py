@@ -133,7 +133,8 @@ def _at_logged_stake(listed: Listed, resolver: Resolver, log: Log, stake: Number
     """A jackpot is money, and is counted in the stake of the first round."""
     if not (listed.bet.jackpot and listed.bet.jackpot.amount):
         return listed
-    first = tuple(Fraction(f"{logged:.15g}") for _, logged in log.first_rows("kind = 0", ["stake"])[:1])
+    logged = log.run(f"select stake from {log.sample} where stake > 0 limit 1")
+    first = tuple(Fraction(f"{amount:.15g}") for (amount,) in logged)
     if stake is None:
         return resolver.one(resolver.sources[0], PlayedStakes(first))
     return listed._replace(bet=at_stake(listed.bet, next(iter(first), None)))

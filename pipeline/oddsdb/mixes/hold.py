@@ -36,6 +36,7 @@ from oddsdb.mixes.unknown_names import require_known_names
 from oddsdb.mixes.verdicts import Verdict, verdicts
 from oddsdb.mixes.win_columns import RESULTS
 from oddsdb.paytables.options import PlayedStakes
+from oddsdb.pricing.jackpots import at_stake
 from oddsdb.pricing.resolver import BetOptions, Resolver, resolving
 from oddsdb.pricing.sources import BetSource, as_source
 from oddsdb.runtime.paths import StrPath
@@ -117,7 +118,9 @@ def _priced_rows(
         game = resolver.house_game(sources[name])
         bet, _ = resolver.one(sources[name], PlayedStakes((stake,) if stake else tuple(stakes_by_bet[name])))
         parts = (
-            [part.bet for part, _ in resolver.finder.of_house(game)] if game and len(game.bets) > 1 else []
+            [at_stake(part.bet, stake) if stake else part.bet for part, _ in resolver.finder.of_house(game)]
+            if game and len(game.bets) > 1
+            else []
         )
         for each in (bet, *parts):
             require_true_prizes(each)
@@ -127,7 +130,7 @@ def _priced_rows(
     for row, reported in played:
         with at(row.place):
             bet = house_bet(row.bet)
-            if any(each.jackpot for each in (bet.bet, *bet.parts)):
+            if bet.bet.jackpot or any(part.bet.jackpot for part in bet.parts):
                 if not reported.has_rounds:
                     raise OddsError(
                         f"The jackpot of {row.bet} is money, so its worth depends on the stake. Give the row its "
