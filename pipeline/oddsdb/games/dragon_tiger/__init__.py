@@ -4,7 +4,7 @@ A tie returns half of a bet on either. Big, small and suit are bets on one card,
 the same odds on either card and any suit, so they are listed once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -38,7 +38,7 @@ def _backing(side: str, coup: Coup, pays: Pays) -> Result:
     return ("win", pays(side)) if winner == side else LOSE
 
 
-LAYOUT = {
+LAYOUT: dict[str, Callable[[Coup, Pays], Result]] = {
     "dragon": partial(_backing, "dragon"),
     "tiger": partial(_backing, "tiger"),
     "tie": wins_if(lambda coup: coup.dragon.rank == coup.tiger.rank, "tie"),
