@@ -18,8 +18,8 @@ _NOT_NUMBERS = {
 }
 # DuckDB 1.1 takes these by name only.
 _DEFAULTED = {"max_profit", "rtp", "bonus_draws", "second_drum_balls", "in_favour", "z", "buy_in_bb"}
-_DEFAULTED |= {"decimals", "rounding", "max_payout", "max_multiplier"}
-_RIGHT_NUMBERS = {"target": "2", "goal": "2", "decimal_odds": "2", "american_odds": "100"}
+_DEFAULTED |= {"decimals", "rounding", "max_payout", "max_multiplier", "cashback"}
+_RIGHT_NUMBERS = {"cashback": "0.01", "target": "2", "goal": "2", "decimal_odds": "2", "american_odds": "100"}
 _DEFAULTED_IN = {"session_odds": {"stake", "goal"}, "session_balances": {"stake", "goal"}}
 
 
