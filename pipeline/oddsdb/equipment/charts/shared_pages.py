@@ -175,7 +175,7 @@ def cash_out_line(steps: str, title: str, base: alt.Chart) -> Any:
     )
 
 
-def _labelled_bars(base: alt.Chart, figure: str, title: str, *tips: alt.Tooltip) -> Any:
+def labelled_bars(base: alt.Chart, figure: str, title: str, *tips: alt.Tooltip) -> Any:
     room_for_labels = alt.Scale(range=[0, alt.ExprRef("width - 56")])
     rows = base.encode(
         x=alt.X(f"{figure}:Q", title=title, scale=room_for_labels).axis(format=".2~%", tickCount=5),
@@ -202,7 +202,7 @@ def two_edges(page: Page, game: str) -> Chart:
             unnest([house_edge, house_edge_per_wagered]) as edge, average_wager_units
         from {game}_bets order by bet_order, label
         """,
-        lambda base: _labelled_bars(base, "edge", "House edge", *tips),
+        lambda base: labelled_bars(base, "edge", "House edge", *tips),
         (Selector("bet_name", "Bet"),),
         height=70,
         row_height=28,
@@ -235,7 +235,7 @@ def endings(page: Page, game: str, shortened: tuple[str, str] = ("", "")) -> Cha
         group by all
         order by min(bet_order), mean_net_units desc, label
         """,
-        lambda base: _labelled_bars(base, "probability", "Chance", *tips),
+        lambda base: labelled_bars(base, "probability", "Chance", *tips),
         (Selector("bet_name", "Bet"),),
         height=70,
         row_height=28,
