@@ -17,7 +17,8 @@ def solve_trips(pays: Mapping[str, Fraction]) -> Solution:
     nets = np.array([float(ending.net_units) for ending in settled.values()])
 
     def play(random: Random, rounds: int) -> Doubles:
-        return nets[strength(deal(1, 7, random, rounds)) >> CATEGORY_SHIFT]
+        won: Doubles = nets[strength(deal(1, 7, random, rounds)) >> CATEGORY_SHIFT]
+        return won
 
     endings = {settled[hand]: count for hand, count in count_categories(7).items()}
     return Solution(endings, play, f"up to {odds_label(max(pays.values()))}")
