@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.house_games import HouseGame, name_key
+from oddsdb.core.words import snake_case
 from oddsdb.intake.tables.headers import Role, is_among, listed
 from oddsdb.intake.tables.lookalikes import looks_like, refuse_mix_as_log
 from oddsdb.intake.tables.rows import text_of
@@ -126,13 +127,20 @@ class LogOptions:
 class Group:
     """A column's own cells, or a `period` of its times. A lost round has the cell of `if_lost`, if that is given.
 
-    A column that `is_by_name` is read only in the rows of the house's games that need it.
+    A column that `is_by_name` is read only in the rows of the house's games that need it. With
+    `is_stake_band`, the round's stake counts in place of the column.
     """
 
     column: int
     period: str | None = None
     if_lost: int | None = None
     is_by_name: bool = False
+    is_stake_band: bool = False
+
+    @property
+    def key(self) -> "Group":
+        """What SQL groups by. Days are joined into longer periods afterwards."""
+        return replace(self, period=self.period and "day")
 
 
 @dataclass(frozen=True)
@@ -329,11 +337,13 @@ def _ids(table: InputTable, options: LogOptions, names: int) -> Template | None:
     return None
 
 
-def _group(table: InputTable, options: LogOptions, name: str) -> Group:
-    """A column that is called `week` or `month` is taken as it is, unless a time column was named."""
+def _group(table: InputTable, options: LogOptions, name: str, amounts: int) -> Group:
+    """A column that is called `month` or `stake_band` is taken as it is. A time column that was named comes first."""
     role, period = Role("group", "--by", (), name), name.strip().lower()
     if period in PERIODS and (options.time_column or not role.matches(table.header)):
         return Group(_time(table, options), period)
+    if snake_case(name) == "stake_band" and not role.matches(table.header):
+        return Group(amounts, is_stake_band=True)
     return Group(_named(table, role))
 
 
@@ -376,6 +386,6 @@ def find_columns(table: InputTable, options: LogOptions) -> LogColumns:
         _require_no_stakes(table, options, [found["payout"], *(each.column for each in bet.fields)])
     if options.time_column:
         _time(table, options)
-    groups = tuple(_group(table, options, name) for name in options.by)
+    groups = tuple(_group(table, options, name, found["payout"]) for name in options.by)
     seeds = tuple(table.claim(_SEEDS).values())
     return LogColumns(found.get("stake"), found["payout"], bet, ids, groups, seeds)

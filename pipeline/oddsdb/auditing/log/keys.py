@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from decimal import Decimal
 from functools import cache, cached_property
 
-from oddsdb.auditing.log.columns import FIELD, Group, Template
+from oddsdb.auditing.log.columns import FIELD, Template
 from oddsdb.auditing.log.names import cell_sql, has_name_sql
 from oddsdb.auditing.log.rounds import Kind, Log
 from oddsdb.core.errors import OddsError, at
@@ -33,7 +33,7 @@ class LogKeys:
     def __init__(self, log: Log, found: Sequence[Texts]) -> None:
         self._log, self._found = log, found
         self._names = {text: name for name, texts in log.names.spellings.items() for text in texts}
-        self._group_keys = [log.keys.index(Group(g.column, g.period and "day")) for g in log.columns.groups]
+        self._group_keys = [log.keys.index(group.key) for group in log.columns.groups]
         self._keys_of = cache(lambda template: list(map(log.keys.index, template.fields)))
         self._mark, self._group = cache(self._column_mark), cache(self._group_name)
 
@@ -154,6 +154,8 @@ class LogKeys:
 
     def _group_name(self, key: int, period: str | None, text: str | None) -> str:
         name = text_of(cell_of(text))
+        if self._log.keys[key].is_stake_band:
+            return _stake_band(int(name))
         if not period:
             # The first key may be the house's names, whose spellings are one group.
             return self._names.get(text or "", name) if key == 0 else name
@@ -165,6 +167,14 @@ class LogKeys:
         return [
             tuple(self._group(key, group.period, texts[key]) for key, group in pairs) for texts in self._found
         ]
+
+
+def _stake_band(power: int) -> str:
+    """
+    >>> _stake_band(-1), _stake_band(2)
+    ('0.1 to under 1', '100 to under 1000')
+    """
+    return f"{Decimal(10) ** power:f} to under {Decimal(10) ** (power + 1):f}"
 
 
 def _filled(text: str | None) -> str | Decimal:

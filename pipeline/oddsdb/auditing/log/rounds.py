@@ -30,6 +30,8 @@ NAMED_ROWS, _LONG_LOG = 5, 1_000_000
 _RATIO_CLASS = (
     "case when payout = 0 then 0 else ceil(sign(payout) * ln(1 + abs(payout) / stake) * 64)::integer end"
 )
+# The power of ten that a stake reaches. One that was scaled from cents may fall short of it by a double's noise.
+_STAKE_BAND = "case when kind = 0 then floor(log10(stake) + 1e-13)::integer end"
 
 
 class Kind(IntEnum):
@@ -80,7 +82,7 @@ class Log:
 
     def _choose_keys(self) -> None:
         stream, self._readers = self.stream, self.names.readers()
-        groups = (Group(group.column, group.period and "day") for group in self.columns.groups)
+        groups = (group.key for group in self.columns.groups)
         self.keys = list(dict.fromkeys([*self.columns.bet.fields, *groups, *self._readers]))
         self.key_names = [f"k{n}" for n in range(len(self.keys))]
         self.key_list = ", ".join(["kind", *self.key_names])
@@ -104,6 +106,8 @@ class Log:
 
     def _key(self, key: Group) -> str:
         kind = self.stream.types[key.column]
+        if key.is_stake_band:
+            return _STAKE_BAND
         if key.if_lost is not None:
             lost, paid = map(self.stream.text, (key.if_lost, key.column))
             return f"case when payout = 0 then {lost} else {paid} end"
@@ -136,7 +140,7 @@ class Log:
         """SQL for each key, as the text that `cell_of` reads."""
         return [
             f"{name}::varchar"
-            if key.period or key.if_lost is not None
+            if key.period or key.is_stake_band or key.if_lost is not None
             else self.stream.text(key.column, name)
             for key, name in zip(self.keys, self.key_names, strict=True)
         ]

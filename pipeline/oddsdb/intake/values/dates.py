@@ -16,7 +16,7 @@ from oddsdb.intake.values.numbers import TYPED, plain_text
 Order = Literal["day-first", "month-first", "year-first"]
 
 ORDERS: tuple[Order, ...] = ("day-first", "month-first", "year-first")
-PERIODS = ("day", "week", "month")
+PERIODS = ("day", "week", "month", "quarter", "year")
 
 _MONTHS = (
     "j[aä]n",
@@ -137,10 +137,16 @@ def read_day(text: str, order: Order | None, possible: Collection[Order] = ORDER
 def period_of(day: date, period: str) -> str:
     """
     >>> [period_of(date(2027, 1, 1), period) for period in PERIODS]
-    ['2027-01-01', '2026-W53', '2027-01']
+    ['2027-01-01', '2026-W53', '2027-01', '2027-Q1', '2027']
     """
     year, week, _ = day.isocalendar()
-    return {"day": day.isoformat(), "week": f"{year}-W{week:02}", "month": day.isoformat()[:7]}[period]
+    return {
+        "day": day.isoformat(),
+        "week": f"{year}-W{week:02}",
+        "month": day.isoformat()[:7],
+        "quarter": f"{day.year}-Q{(day.month + 2) // 3}",
+        "year": str(day.year),
+    }[period]
 
 
 def parse_order(value: object) -> Order | None:
