@@ -12,13 +12,15 @@ from typing import TextIO
 import numpy as np
 import polars as pl
 
-from oddsdb.auditing.bad_rows import BadRows
+from oddsdb.auditing.bad_rows import NOTED, BadRows
 from oddsdb.auditing.catalogue import Catalogue, only_bet
 from oddsdb.auditing.log.columns import FIELD, LogOptions, require_template
 from oddsdb.auditing.log.keys import LogKeys
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.log.unknown_names import require_known_names
 from oddsdb.auditing.payouts.explanations import explaining_terms
+from oddsdb.auditing.report.page import MOST_BAD_ROWS, write_page
+from oddsdb.auditing.report.scope import log_file, require_no_seed_groups
 from oddsdb.auditing.step_readings import ask_how_steps_were_logged
 from oddsdb.auditing.tally import Tally, tally_logs
 from oddsdb.auditing.terms import TermsInForce
@@ -28,6 +30,7 @@ from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
 from oddsdb.core.words import counted
 from oddsdb.delivery.files import writing_file
+from oddsdb.delivery.html_page import reserved_report
 from oddsdb.intake.tables.frames import Frame
 from oddsdb.intake.tables.sources import Source, TableFile, file_source, frame_source
 from oddsdb.intake.tables.sql_numbers import NumberReader
@@ -271,6 +274,13 @@ def _note_allowances_and_causes(tallies: Sequence[Tally], logs: Sequence[Log]) -
         _note_likely_cause(name, [tally for tally in tallies if tally.bet.name == name], logs)
 
 
+def _house_name(resolver: Resolver) -> str | None:
+    """A mistake in the settings does not stop a log of ids."""
+    with suppress(OddsError):
+        return resolver.name_and_games["name"] or None
+    return None
+
+
 @with_notes
 def audit(
     logs: StrPath | Frame | Iterable[StrPath | Frame],
@@ -293,6 +303,7 @@ def audit(
     steps: str | None = None,
     scheme: str | None = None,
     bad_rows: StrPath | None = None,
+    report: StrPath | None = None,
     stake_column: str | None = None,
     payout_column: str | None = None,
     profit_column: str | None = None,
@@ -314,8 +325,10 @@ def audit(
     hold those names, and the result then starts with `name`. Terms that are not given come from the settings.
     `steps` is "planned" or "taken", for games that the player may stop at any step and that lack that key.
     `scheme` says how seeds give results, or is "none". Without it, the one that fits is found.
+    `report` names an HTML file, which gets the result as a page to hand in.
     """
     sources, level = _log_sources(logs), parse_alpha(alpha)
+    page = None if report is None else reserved_report(report)
     caps = {"max_profit": max_profit, "max_payout": max_payout, "max_multiplier": max_multiplier}
     terms = {"decimals": decimals, "rounding": _rounding_option(rounding), **caps}
     if _word(steps) not in (None, "planned", "taken"):
@@ -349,11 +362,15 @@ def audit(
         options, listed = _with_bets(resolver, options, stake)
         _require_use_for_busts(options)
         with _opened(sources, options) as opened:
+            if page:
+                require_no_seed_groups(opened)
             catalogue = Catalogue(resolver, TermsInForce(resolver, terms, opened), options)
             if listed:
                 catalogue.enter(options.name, _at_logged_stake(listed, resolver, opened[0], stake))
             _check_first_rows(opened, catalogue)
-            listing = BadRows(opened[0].stream.connection, file, with_names=bool(options.games))
+            listing = BadRows(
+                opened[0].stream.connection, file, bool(options.games), MOST_BAD_ROWS if page else NOTED
+            )
             tallies = tally_logs(opened, catalogue, _word(scheme), listing)
             catalogue.require_steps()
             if listed and stake is None and (usual := _stake_if_most_wins_are_impossible(tallies)):
@@ -361,6 +378,9 @@ def audit(
                 resolver.one(resolver.sources[0], PlayedStakes((usual,)))
             _require_jackpots_as_given(tallies)
             _note_allowances_and_causes(tallies, opened)
+            files = list(map(log_file, opened)) if page else []
         result = verdicts(tallies, options.by, pool=pool, alpha=level)
         ask_how_steps_were_logged(result, tallies, catalogue, pool=pool, alpha=level)
+    if page:
+        write_page(page, result, files, catalogue, listing, house_name=_house_name(resolver), alpha=level)
     return result

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import Literal, TextIO
+from typing import Literal, NamedTuple, TextIO
 
 from duckdb import DuckDBPyConnection
 
@@ -16,6 +16,10 @@ from oddsdb.runtime.progress import note
 
 Problem = Literal["impossible", "mismatched"]
 
+PROBLEMS: dict[Problem, str] = {
+    "impossible": "with a payout that the bet cannot produce",
+    "mismatched": "that the seeds do not bear out",
+}
 NOTED = 5
 COLUMNS = ("file", "row", "bet_id", "problem", "stake", "payout", "possible_payout", "drawn_multiplier")
 
@@ -33,16 +37,31 @@ class BadRow:
     drawn: str = ""
 
 
+class ListedRow(NamedTuple):
+    """A bad row in words."""
+
+    problem: Problem
+    place: str
+    bet: str
+    stake: str
+    payout: str
+    possible: str
+    drawn: str
+
+
 def _amount(value: float) -> str:
     return f"{value:.15g}" if abs(value) >= 1e-4 or not value else f"{value:.18f}".rstrip("0")
 
 
 class BadRows:
-    """`with_names`, the file has a last column for the house's names."""
+    """`with_names`, the file has a last column for the house's names. The first `most` of each problem are `kept`."""
 
-    def __init__(self, connection: DuckDBPyConnection, file: TextIO | None, with_names: bool) -> None:
-        self._with_names = with_names
-        self._noted: Counter[Problem] = Counter()
+    def __init__(
+        self, connection: DuckDBPyConnection, file: TextIO | None, with_names: bool, most: int = NOTED
+    ) -> None:
+        self._with_names, self._most = with_names, most
+        self.kept: list[ListedRow] = []
+        self._counts: Counter[Problem] = Counter()
         self._writer = csv.writer(file, lineterminator="\n") if file else None
         # The connection itself is busy handing over the rows.
         cursor = connection.cursor()
@@ -51,7 +70,7 @@ class BadRows:
             self._writer.writerow([*COLUMNS, *["name"] * with_names])
 
     def wants(self, problem: Problem) -> bool:
-        return bool(self._writer) or self._noted[problem] < NOTED
+        return bool(self._writer) or self._counts[problem] < self._most
 
     def add(self, log: Log, bad: BadRow) -> None:
         row, bet = log.stream.row_number(bad.ordinal), bad.bet
@@ -64,8 +83,12 @@ class BadRows:
             file = self._guard(log.stream.file.name)
             name = [self._guard(bet.name)] if self._with_names else []
             self._writer.writerow((file, row, bet_id, bad.problem, stake, payout, possible, bad.drawn, *name))
-        if self._noted[bad.problem] < NOTED:
-            self._noted[bad.problem] += 1
+        self._counts[bad.problem] += 1
+        if self._counts[bad.problem] <= self._most:
+            self.kept.append(
+                ListedRow(bad.problem, log.table.place(row), str(bet), stake, payout, possible, bad.drawn)
+            )
+        if self._counts[bad.problem] <= NOTED:
             reason = (
                 f"Its seeds draw {bad.drawn}, which pays" if bad.drawn else "The nearest possible payout is"
             )

@@ -11,7 +11,6 @@ from oddsdb.cli.options import (
     PAYTABLE,
     PLAY,
     Alpha,
-    By,
     Database,
     Format,
     Output,
@@ -33,6 +32,8 @@ _FEW_ROUNDS = 1000
 
 
 def _alarms(result: "pl.DataFrame", bad_rows: Path | None) -> list[str]:
+    from oddsdb.auditing.bad_rows import PROBLEMS
+
     alarms = []
     if (outside := result.filter(result["verdict"] != "ok").sort("p_value", maintain_order=True)).height:
         names = outside.select(*result.columns[: result.columns.index("rounds")], "verdict").head(_NAMED)
@@ -44,11 +45,8 @@ def _alarms(result: "pl.DataFrame", bad_rows: Path | None) -> list[str]:
             f"{'; ...' if outside.height > _NAMED else '.'}"
         )
     where = f"They are listed in {bad_rows}." if bad_rows else "--bad-rows FILE lists them all."
-    for column, what in (
-        ("impossible_rows", "with a payout that the bet cannot produce"),
-        ("mismatched_rows", "that the seeds do not bear out"),
-    ):
-        if count := int(result[column].sum()):
+    for problem, what in PROBLEMS.items():
+        if count := int(result[f"{problem}_rows"].sum()):
             alarms.append(f"{counted(count, 'row')} {what}. {where}")
     return alarms
 
@@ -81,10 +79,14 @@ def audit(
         list[Path],
         typer.Argument(metavar="LOG...", help="CSV, TSV, JSON, xlsx or Parquet, or gzip of one."),
     ],
-    by: By = None,
+    by: Annotated[
+        list[str] | None,
+        option("NAME", "Split by a column, day, week, month, quarter, year or stake_band. Repeatable."),
+    ] = None,
     pool: Annotated[bool, typer.Option("--pool", help="One verdict for each game, not each bet.")] = False,
     alpha: Alpha = "0.05",
     bad_rows: Annotated[Path | None, option("FILE", "Write every bad row to this CSV file.")] = None,
+    report: Annotated[Path | None, option("FILE", "Write an HTML page to hand in.")] = None,
     db: Database = None,
     output: Output = Format.TABLE,
     **options: Any,
@@ -100,11 +102,14 @@ def audit(
         pool=pool,
         alpha=alpha,
         bad_rows=bad_rows,
+        report=report,
         db=db,
         progress=TerminalProgress(),
         **given,
     )
     print_frame(result, output)
+    if report:
+        say(f"Wrote {report}.")
     if (
         not pool
         and result["bet_id"].n_unique() >= 20

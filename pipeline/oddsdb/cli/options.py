@@ -99,7 +99,9 @@ PLAY = (
     *TABLE,
     Shared("date_order", "ORDER", "For a date such as 03/04/26: day-first, month-first or year-first."),
 )
-By = Annotated[list[str] | None, option("NAME", "Split by a column, or day, week, month, quarter or year. Repeatable.")]
+By = Annotated[
+    list[str] | None, option("NAME", "Split by a column, or day, week, month, quarter or year. Repeatable.")
+]
 Alpha = Annotated[str, option("P", "The chance of any false alarm in the whole result.")]
 
 Command = Callable[..., None]

@@ -43,6 +43,17 @@ def bars(edges: Doubles, at_most: Doubles) -> list[Bar]:
     return list(map(Bar, edges[:-1].tolist(), edges[1:].tolist(), np.diff(at_most).clip(0).tolist()))
 
 
+def round_ticks(start: float, end: float, least: float) -> list[float]:
+    """Round numbers for an axis, at least so far apart.
+
+    >>> round_ticks(3, 17, 4)
+    [5.0, 10.0, 15.0]
+    """
+    power = 10.0 ** floor(log10(least))
+    step = next(first * power for first in (1, 2, 5, 10) if first * power >= least)
+    return [n * step for n in range(ceil(start / step), floor(end / step) + 1)]
+
+
 def _short(amount: float) -> str:
     """
     >>> _short(-20000), _short(1.25e6), _short(0.5)
@@ -76,6 +87,4 @@ class Histogram:
         ranges = [bar for bar in self.bars if not bar.name] or self.bars
         start, end = ranges[0].start, ranges[-1].end
         least = (self.bars[-1].end - self.bars[0].start) / _TICKS
-        power = 10.0 ** floor(log10(least))
-        step = next(first * power for first in (1, 2, 5, 10) if first * power >= least)
-        return {n * step: _short(n * step) for n in range(ceil(start / step), floor(end / step) + 1)}
+        return {tick: _short(tick) for tick in round_ticks(start, end, least)}

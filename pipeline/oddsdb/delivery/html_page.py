@@ -11,6 +11,8 @@ from oddsdb.runtime.paths import StrPath, user_path
 
 HTML_SUFFIXES = (".html", ".htm")
 _SHELL = Path(__file__).parent / "template"
+# For a page that uses the parts in report.html.
+REPORT_STYLE = _SHELL / "report.css"
 
 
 def require_html_name(path: Path, what: str) -> None:

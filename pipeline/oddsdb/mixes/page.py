@@ -9,7 +9,7 @@ import polars as pl
 
 from oddsdb.core.digits import percent, readable
 from oddsdb.delivery.histogram import Histogram, bars, edges_of_bars
-from oddsdb.delivery.html_page import write_html
+from oddsdb.delivery.html_page import REPORT_STYLE, write_html
 from oddsdb.mixes import phrases
 from oddsdb.mixes.findings import findings, is_unusual
 from oddsdb.mixes.pools import PERCENTILES, Pool
@@ -58,6 +58,7 @@ def write_page(
     write_html(
         path,
         _TEMPLATE / "hold.html",
+        styles=[REPORT_STYLE],
         filters={
             "chance": phrases.chance,
             "money": phrases.money_in_brief(result),

@@ -63,6 +63,10 @@ def record_input(path: Path) -> bool:
     return is_new
 
 
+def inputs_so_far() -> list[Path]:
+    return list((_FILES.get() or _Files()).inputs.values())
+
+
 def is_input(path: Path) -> bool:
     return identity(path) in (_FILES.get() or _Files()).inputs
 

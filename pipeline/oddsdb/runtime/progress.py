@@ -46,6 +46,12 @@ def note(message: str, kind: str | None = None) -> None:
         progress.note(message)
 
 
+def notes_so_far() -> list[str]:
+    """What `note` has said in the running command."""
+    _, said = _LISTENER.get() or (SILENT, {})
+    return [message for alike in said.values() for message in sorted(alike)]
+
+
 def advance(share: float) -> None:
     """As `Progress.advance`, for code that is handed no `Progress`."""
     (_LISTENER.get() or (SILENT, {}))[0].advance(share)

@@ -265,7 +265,7 @@ def _missing(table: InputTable, name: str, stake: int | None = None) -> OddsErro
     return lookalike or OddsError(f"{table} has no {name} column among {headings}. {_CURES[name]}")
 
 
-def _time(table: InputTable, options: LogOptions) -> int:
+def time_column(table: InputTable, options: LogOptions) -> int:
     if (column := table.claim(options.tiers("time")).get("time")) is None:
         raise _missing(table, "time")
     return column
@@ -341,7 +341,7 @@ def _group(table: InputTable, options: LogOptions, name: str, amounts: int) -> G
     """A column that is called `month` or `stake_band` is taken as it is. A time column that was named comes first."""
     role, period = Role("group", "--by", (), name), name.strip().lower()
     if period in PERIODS and (options.time_column or not role.matches(table.header)):
-        return Group(_time(table, options), period)
+        return Group(time_column(table, options), period)
     if snake_case(name) == "stake_band" and not role.matches(table.header):
         return Group(amounts, is_stake_band=True)
     return Group(_named(table, role))
@@ -385,7 +385,7 @@ def find_columns(table: InputTable, options: LogOptions) -> LogColumns:
     if options.stake:
         _require_no_stakes(table, options, [found["payout"], *(each.column for each in bet.fields)])
     if options.time_column:
-        _time(table, options)
+        time_column(table, options)
     groups = tuple(_group(table, options, name, found["payout"]) for name in options.by)
     seeds = tuple(table.claim(_SEEDS).values())
     return LogColumns(found.get("stake"), found["payout"], bet, ids, groups, seeds)

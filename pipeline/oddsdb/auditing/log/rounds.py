@@ -105,17 +105,18 @@ class Log:
         return f"case when {has_name_sql(self._readers[key])} then {value} end" if key.is_by_name else value
 
     def _key(self, key: Group) -> str:
-        kind = self.stream.types[key.column]
         if key.is_stake_band:
             return _STAKE_BAND
         if key.if_lost is not None:
             lost, paid = map(self.stream.text, (key.if_lost, key.column))
             return f"case when payout = 0 then {lost} else {paid} end"
-        if not key.period:
-            return f"c{key.column}"
-        if kind.startswith(("DATE", "TIMESTAMP")):
-            return f"c{key.column}::date"
-        return day_sql(self.stream.text(key.column))
+        return self.day_sql(key.column) if key.period else f"c{key.column}"
+
+    def day_sql(self, column: int) -> str:
+        """A date, or the text that `read_day` takes."""
+        if self.stream.types[column].startswith(("DATE", "TIMESTAMP")):
+            return f"c{column}::date"
+        return day_sql(self.stream.text(column))
 
     def due_by_bust(self) -> str | None:
         """SQL for the multiplier that a round is due, where its cash-out and its bust contradict its payout.

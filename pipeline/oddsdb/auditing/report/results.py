@@ -1,0 +1,109 @@
+"""The frame of an audit or of the monitor, as the page lists it: a result for each test, and sums for each game."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import fsum
+from typing import Any
+
+import polars as pl
+
+from oddsdb.auditing.catalogue import AuditedBet
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Alarm:
+    """Days in a row on which the monitor gave one verdict other than `ok`."""
+
+    verdict: str
+    first_day: str
+    last_day: str
+    fault_began: str | None
+
+
+@dataclass(frozen=True)
+class Result:
+    """One test. `row` is its row of an audit. Of the monitor it is the last of its `days`, with the sums of all.
+
+    `name` is the house's, or "".
+    """
+
+    name: str
+    subject: str
+    groups: tuple[str, ...]
+    row: Row
+    days: pl.DataFrame | None = None
+    alarms: tuple[Alarm, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.subject})" if self.name else self.subject
+
+    @property
+    def in_groups(self) -> str:
+        return " · ".join(group or "(blank)" for group in self.groups)
+
+    @property
+    def is_alarm(self) -> bool:
+        return bool(self.row["verdict"] != "ok")
+
+    def __str__(self) -> str:
+        return f"{self.title} in {self.in_groups}" if self.groups else self.title
+
+
+def sums(rows: Sequence[Row]) -> Row:
+    """Returns are weighted by turnover. The theoretical one is unknown if any row's is."""
+    played = [row for row in rows if row["turnover"]]
+    turnover = fsum(row["turnover"] for row in played)
+    added = {"rounds": sum(row["rounds"] for row in rows), "turnover": turnover}
+    for column in ("actual_rtp", "return_to_player"):
+        is_known = played and all(row[column] is not None for row in played)
+        added[column] = fsum(row["turnover"] * row[column] for row in played) / turnover if is_known else None
+    return added
+
+
+def _alarms(days: Sequence[Row]) -> tuple[Alarm, ...]:
+    runs = (list(run) for verdict, run in groupby(days, key=lambda day: day["verdict"]) if verdict != "ok")
+    return tuple(
+        Alarm(run[0]["verdict"], run[0]["day"], run[-1]["day"], run[-1]["fault_began"]) for run in runs
+    )
+
+
+def results_of(frame: pl.DataFrame, is_monitor: bool) -> list[Result]:
+    keys = frame.columns[: frame.columns.index("day" if is_monitor else "rounds")]
+
+    def result(row: Row, days: pl.DataFrame | None = None, alarms: tuple[Alarm, ...] = ()) -> Result:
+        name, subject, *groups = [""] * (keys[0] != "name") + [row[key] or "" for key in keys]
+        return Result(name, subject, tuple(groups), row, days, alarms)
+
+    if not is_monitor:
+        return list(map(result, frame.iter_rows(named=True)))
+    found = []
+    for days in frame.partition_by(keys, maintain_order=True):
+        rows = days.to_dicts()
+        found.append(result(rows[-1] | sums(rows), days, _alarms(rows)))
+    return found
+
+
+def games_of(results: Sequence[Result], bets: Sequence[AuditedBet]) -> list[Row]:
+    """A row for each of the house's names, and for each game of the rounds that have no name."""
+    by_subject = {
+        (bet.name, subject): bet
+        for bet in bets
+        for subject in (bet.game, bet.bet_id, bet.run and bet.run.name)
+    }
+    rows, ids, terms = defaultdict(list), defaultdict(list), {}
+    for result in results:
+        bet = by_subject[result.name, result.subject]
+        rows[bet.name, "" if bet.name else bet.game].append(result.row)
+    for bet in bets:
+        key = bet.name, "" if bet.name else bet.game
+        ids[key].append(bet.bet_id)
+        terms[key] = str(bet.rules)
+    return [
+        {"title": "".join(key), "ids": ids[key], "terms": terms[key], **sums(own)}
+        for key, own in rows.items()
+    ]

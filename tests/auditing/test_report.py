@@ -1,0 +1,124 @@
+"""The page of `audit --report`, in a browser. Expected figures come from sums by hand and the binomial law."""
+
+import hmac
+from contextlib import contextmanager
+from pathlib import Path
+
+import polars as pl
+import pytest
+from scipy.stats import binom
+
+import oddsdb
+from oddsdb.core.errors import OddsError
+
+DOUBLE = "limbo/0.99/2.00"
+SEED = "5ec4e7" * 10
+
+
+def saved(name, header, rows):
+    path = Path(name).resolve()
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in [[header], *rows]))
+    return path
+
+
+def played(wins, rounds, *cells):
+    return [(*cells, 1, 2 * (n < wins)) for n in range(rounds)]
+
+
+@contextmanager
+def shown(browser, width=390):
+    """Fails if the page is wider than the window, or asks for anything but its own file."""
+    address, requests = Path("page.html").resolve().as_uri(), []
+    with browser.new_page(viewport={"width": width, "height": 900}) as page:
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(address)
+        yield page
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert requests == [address]
+
+
+def cells(page, part):
+    rows = page.locator(f"#{part} tbody tr").all()
+    return [[" ".join(text.split()) for text in row.locator("th, td").all_text_contents()] for row in rows]
+
+
+@pytest.mark.parametrize(("width", "media"), [(390, "screen"), (688, "print")])
+def test_an_alarm_opens_the_page_and_its_dot_lies_outside_the_limits(cli, browser, width, media):
+    """688 pixels is A4 less the margins."""
+    rows = played(495, 1000, "2026-01-05", "north") + played(400, 1000, "2026-03-31", "<b>south</b>")
+    log = saved("log.csv", "date,brand,stake,payout", rows)
+    asked = ("--bet", DOUBLE, "--by", "brand", "--max-profit", 50, "--report", "page.html")
+    assert cli("audit", log, *asked).code == 1
+    with shown(browser, width) as page:
+        page.emulate_media(media=media)
+        assert (
+            page.locator("h2").first.inner_text()
+            == f"Alarm: {DOUBLE} in <b>south</b> paid less than chance allows."
+        )
+        assert page.locator(".lead").inner_text() == "2026-01-05 to 2026-03-31"
+        assert page.locator("dd").all_inner_texts() == ["2,000", "2,000.00", "89.50%", "99.00%"]
+        ((_, actual, theory, limits, _, verdict),) = cells(page, "alarms")
+        assert (actual, theory, verdict) == ("80.00%", "99.00%", "▼ Low")
+        wins = binom.ppf([0.05 / 4, 1 - 0.05 / 4], 1000, 0.495)
+        assert [float(limit[:-1]) for limit in limits.split(" to ")] == pytest.approx(wins / 5, abs=0.21)
+        for row, is_within in ((".low", False), (".ok", True)):
+            bar, dot = (page.locator(f"#results {row} {mark}").bounding_box() for mark in ("rect", "circle"))
+            assert (bar["x"] < dot["x"] < bar["x"] + bar["width"]) == is_within
+        assert "maximum profit of 50" in cells(page, "games")[0][-1]
+
+
+def test_bad_rows_are_listed_without_seeds_or_folders(browser):
+    def payout(nonce):
+        digest = hmac.digest(SEED.encode(), f"me:{nonce}:0".encode(), "sha256")
+        return 2 * (int.from_bytes(digest[:4]) / 2**32 < 0.495)
+
+    rows = [(SEED, "me", nonce, 1, payout(nonce)) for nonce in range(100)]
+    rows[3], rows[7] = (*rows[3][:4], 2 - payout(3)), (*rows[7][:4], 1.5)
+    logs = [
+        saved("north/log.csv", "stake,payout", [*played(1, 3), ("Total", "")]),
+        saved("south/log.csv", "server_seed,client_seed,nonce,stake,payout", rows),
+    ]
+    oddsdb.audit(logs, bet=DOUBLE, report="page.html")
+    html = Path("page.html").read_text(encoding="utf-8")
+    assert SEED[:12] not in html and str(Path.cwd()) not in html and "south" not in html
+    with shown(browser) as page:
+        listed = [(row[0].split(" limbo")[0], *row[2:]) for row in cells(page, "bad-rows")]
+        assert ("log.csv (2), row 9", "1.5", "2", "Impossible") in listed
+        assert ("log.csv (2), row 5", str(2 - payout(3)), str(payout(3)), "Mismatched") in listed
+        assert "1 row with a payout that the bet cannot produce" in page.locator("h2").first.inner_text()
+        assert "log.csv (1): skipped" in page.locator("#notes").inner_text()
+    with pytest.raises(OddsError, match="would show the seeds in 'server_seed'"):
+        oddsdb.audit(logs[1], bet=DOUBLE, by="server_seed", report="page.html")
+
+
+def test_among_thousands_of_results_the_alarm_is_shown_and_the_rest_are_counted(browser):
+    rows = [(f"p{n}", 10, 0) for n in range(2000)] + played(0, 60, "zoe")
+    oddsdb.audit(saved("log.csv", "player,stake,payout", rows), bet=DOUBLE, by="player", report="page.html")
+    with shown(browser) as page:
+        assert page.locator("#results tbody tr").count() == 100
+        assert "zoe" in page.locator("#results .low").inner_text()
+        assert "100 of the 2,001 results" in page.locator("#results .note").inner_text()
+
+
+@pytest.mark.parametrize(
+    ("order", "period"), [(None, "The period is not known"), ("day-first", "2026-04-03 to 2026-04-05")]
+)
+def test_unclear_dates_are_not_guessed_and_stop_nothing(order, period):
+    log = pl.DataFrame({"date": ["03/04/2026", "05/04/2026"], "stake": [1, 1], "payout": [2, 0]})
+    oddsdb.audit(log, bet=DOUBLE, date_order=order, report="page.html")
+    html = Path("page.html").read_text(encoding="utf-8")
+    assert f'"lead">{period}<' in html and f"No alarm in 2 rounds: {DOUBLE} is within" in html
+
+
+def test_steps_taken_show_their_losses_in_place_of_limits(browser):
+    """Two rounds each turn one tile of 25, among 5 mines."""
+    log = saved("log.csv", "picks,stake,payout", [(1, 100, 123.75), (1, 100, 0)])
+    oddsdb.audit(log, bet_template="mines/0.99/5/{picks}", steps="taken", report="page.html")
+    with shown(browser) as page:
+        assert cells(page, "results")[0][3:] == ["–", "1 lost, 0.4 expected", "OK"]
+
+
+def test_a_name_that_is_no_page_is_refused_before_the_log_is_read():
+    with pytest.raises(OddsError, match="is an HTML file"):
+        oddsdb.audit("missing.csv", bet=DOUBLE, report="audit.pdf")
