@@ -5,7 +5,9 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import date
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
@@ -18,13 +20,15 @@ from oddsdb.auditing.log.columns import FIELD, LogOptions, require_template
 from oddsdb.auditing.log.keys import LogKeys
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.log.unknown_names import require_known_names
+from oddsdb.auditing.monitor.daily_rows import daily_rows, groups_by_day, parse_since, would_stay_ok
+from oddsdb.auditing.monitor.faults import CLASS_WIDTH
 from oddsdb.auditing.payouts.explanations import explaining_terms
 from oddsdb.auditing.report.page import MOST_BAD_ROWS, write_page
 from oddsdb.auditing.report.scope import log_file, require_no_seed_groups
 from oddsdb.auditing.step_readings import ask_how_steps_were_logged
 from oddsdb.auditing.tally import Tally, tally_logs
 from oddsdb.auditing.terms import TermsInForce
-from oddsdb.auditing.verdicts import verdicts
+from oddsdb.auditing.verdicts import verdicts, would_be_ok
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
@@ -290,6 +294,8 @@ def audit(
     by: str | Iterable[str] = (),
     pool: bool = False,
     alpha: Number = 0.05,
+    monitor: bool = False,
+    since: date | str | None = None,
     stake: Number | None = None,
     decimals: int | str | None = None,
     rounding: str | None = None,
@@ -325,10 +331,12 @@ def audit(
     hold those names, and the result then starts with `name`. Terms that are not given come from the settings.
     `steps` is "planned" or "taken", for games that the player may stop at any step and that lack that key.
     `scheme` says how seeds give results, or is "none". Without it, the one that fits is found.
+    With `monitor` there is a row for each day too, from `since` on, and `alpha` holds for a year of daily looks.
     `report` names an HTML file, which gets the result as a page to hand in.
     """
     sources, level = _log_sources(logs), parse_alpha(alpha)
     page = None if report is None else reserved_report(report)
+    groups, first_day = tuple(dict.fromkeys(several(by))), parse_since(since, monitor)
     caps = {"max_profit": max_profit, "max_payout": max_payout, "max_multiplier": max_multiplier}
     terms = {"decimals": decimals, "rounding": _rounding_option(rounding), **caps}
     if _word(steps) not in (None, "planned", "taken"):
@@ -352,7 +360,8 @@ def audit(
         steps=_word(steps),
         bust_column=bust_column,
         time_column=time_column,
-        by=tuple(dict.fromkeys(several(by))),
+        by=groups_by_day(groups) if monitor else groups,
+        monitor=monitor,
         sheet=sheet,
         decimal_mark=parse_mark(decimal_mark),
         date_order=parse_order(date_order),
@@ -371,7 +380,9 @@ def audit(
             listing = BadRows(
                 opened[0].stream.connection, file, bool(options.games), MOST_BAD_ROWS if page else NOTED
             )
-            tallies = tally_logs(opened, catalogue, _word(scheme), listing)
+            tallies = tally_logs(
+                opened, catalogue, _word(scheme), listing, CLASS_WIDTH if monitor else None, first_day
+            )
             catalogue.require_steps()
             if listed and stake is None and (usual := _stake_if_most_wins_are_impossible(tallies)):
                 # Given the stakes played, a paytable's reader asks whether its bare payouts are money.
@@ -379,8 +390,9 @@ def audit(
             _require_jackpots_as_given(tallies)
             _note_allowances_and_causes(tallies, opened)
             files = list(map(log_file, opened)) if page else []
-        result = verdicts(tallies, options.by, pool=pool, alpha=level)
-        ask_how_steps_were_logged(result, tallies, catalogue, pool=pool, alpha=level)
+        rows_of, are_ok = (daily_rows, would_stay_ok) if monitor else (verdicts, would_be_ok)
+        result = rows_of(tallies, options.by, pool=pool, alpha=level)
+        ask_how_steps_were_logged(result, tallies, catalogue, pool=pool, are_ok=partial(are_ok, alpha=level))
     if page:
         write_page(page, result, files, catalogue, listing, house_name=_house_name(resolver), alpha=level)
     return result

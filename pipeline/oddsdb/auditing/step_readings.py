@@ -1,15 +1,18 @@
 """A log has the steps planned or the steps taken. Read the wrong way, an honest game raises an alarm."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from oddsdb.auditing.catalogue import Catalogue
 from oddsdb.auditing.tally import Tally
-from oddsdb.auditing.verdicts import in_words, judged, tests_of
+from oddsdb.auditing.verdicts import Tests, in_words, tests_of
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.progress import note
+
+# Whether some tests are all ok, among all that share alpha.
+AreOk = Callable[[Tests, Tests], bool]
 
 
 def _open_to_doubt(catalogue: Catalogue) -> set[tuple[str, str]]:
@@ -29,7 +32,7 @@ def _open_to_doubt(catalogue: Catalogue) -> set[tuple[str, str]]:
 
 
 def _is_ok_if_read_otherwise(
-    name: str, tallies: Sequence[Tally], catalogue: Catalogue, pool: bool, alpha: float
+    name: str, tallies: Sequence[Tally], catalogue: Catalogue, pool: bool, are_ok: AreOk
 ) -> bool:
     """Whether this name's games with steps are. The others stay as they were read."""
     runs = {bet.bet_id: catalogue.run_of(bet.bet_id) for bet in catalogue.bets if bet.name == name}
@@ -41,11 +44,11 @@ def _is_ok_if_read_otherwise(
     ]
     tests = tests_of(turned, pool)
     own = {names: each for names, each in tests.items() if names[0] == name and runs[each[0].bet.bet_id]}
-    return all(found.verdict == "ok" for found in judged(own, alpha, len(tests)).values())
+    return are_ok(own, tests)
 
 
 def ask_how_steps_were_logged(
-    result: pl.DataFrame, tallies: Sequence[Tally], catalogue: Catalogue, *, pool: bool, alpha: float
+    result: pl.DataFrame, tallies: Sequence[Tally], catalogue: Catalogue, *, pool: bool, are_ok: AreOk
 ) -> None:
     """Refuses a result whose alarms would be gone under the other reading. Only the user can say which is right."""
     if (result["verdict"] == "ok").all():
@@ -56,7 +59,7 @@ def ask_how_steps_were_logged(
         names for names in alarms if any((t.bet.name, t.bet.bet_id) in doubted for t in tests[names])
     ]
     is_cleared = {
-        name: _is_ok_if_read_otherwise(name, tallies, catalogue, pool, alpha)
+        name: _is_ok_if_read_otherwise(name, tallies, catalogue, pool, are_ok)
         for name in dict.fromkeys(name for name, *_ in in_question)
     }
     has_bad_rows = any(tally.impossible_rows or tally.mismatched_rows for tally in tallies)

@@ -82,13 +82,19 @@ class _Evidence:
         )
 
 
+def step_log_ratios(chances: Doubles, hazards: Doubles, is_lost: bool) -> Doubles:
+    """A row for each step of one round, and a column for each hazard."""
+    logs = np.log(chances)
+    ratios = np.outer(logs, hazards - 1)
+    if is_lost:
+        ratios[-1] = np.log(np.expm1(hazards * logs[-1]) / np.expm1(logs[-1]))
+    return ratios
+
+
 def _round_rows(chances: Doubles, risks: Doubles, is_lost: bool) -> Doubles:
     """A row as in `_Evidence` for each step of one round."""
-    logs = np.log(chances)
-    rows = np.column_stack([np.outer(logs, _HAZARDS - 1), np.zeros(len(logs)), risks])
-    if is_lost:
-        rows[-1, :-2] = np.log(np.expm1(_HAZARDS * logs[-1]) / np.expm1(logs[-1]))
-        rows[-1, -2] = 1
+    rows = np.column_stack([step_log_ratios(chances, _HAZARDS, is_lost), np.zeros(len(chances)), risks])
+    rows[-1, -2] = is_lost
     return rows
 
 

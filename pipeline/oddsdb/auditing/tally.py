@@ -28,10 +28,12 @@ from oddsdb.auditing.replay.mismatches import mismatched_rows, require_scheme
 from oddsdb.auditing.terms import TermsInForce
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.risk.totals.summands import Wholes
+from oddsdb.risk.totals.summands import Doubles, Wholes
 
 MAX_TALLIES = 250_000
 MAX_CELLS = 1_000_000
+# Classes of a fixed width cannot be joined. This many take about 1 GB.
+MAX_FIXED_CLASSES = 4_000_000
 # How far ln(stake) may range within a class. The narrowest part stakes that differ by 0.012%, the next by 0.8%.
 CLASS_WIDTHS = (1 / 8192, 1 / 128, 1 / 32, 1 / 8, 1 / 2)
 # DuckDB groups at the speed of reading while its table stays about this small.
@@ -44,8 +46,8 @@ _SHORT = 200_000
 class Tally:
     """The rounds of one bet, under one name, in one group.
 
-    Each class of `play` has its `losses`, and floor(ln(stake)) as its level. The caps are expected to keep back
-    `withheld`. `mismatched_rows` is None if no round could be verified.
+    Each class of `play` has its `losses`, its sum of payout / stake, and floor(ln(stake)) as its level. The caps are
+    expected to keep back `withheld`. `mismatched_rows` is None if no round could be verified.
     """
 
     bet: AuditedBet
@@ -53,6 +55,7 @@ class Tally:
     play: Play
     stake_levels: Wholes
     losses: Wholes
+    multiplier_sums: Doubles
     turnover: float
     payout: float
     withheld: float
@@ -90,7 +93,7 @@ def _count(log: Log, terms: TermsInForce, width: float) -> None:
                 count(*) as rounds, count_if(payout = 0)::bigint as losses,
                 fsum(stake) as stake_sums, sum(stake * stake) as stake_squares,
                 min(stake) as lowest_stakes, max(stake) as highest_stakes, fsum(payout) as payout,
-                max(lowest) as lowest, min(highest) as highest
+                fsum(payout / stake) as multiplier_sums, max(lowest) as lowest, min(highest) as highest
             from {terms.among(log.names.possible).with_range_sql(log.rows(log.stream.rows))}
             group by all"""
 
@@ -147,15 +150,28 @@ def _withheld(log: Log, by_name: RulesByName) -> dict[int, float]:
     return at(in_cells)
 
 
-def _classes(connection: DuckDBPyConnection, width: float) -> pl.DataFrame:
+def _require_few_classes(connection: DuckDBPyConnection) -> None:
+    ((classes,),) = connection.execute(
+        "select count(distinct (tally, stake_class)) from all_cells"
+    ).fetchall()
+    if classes > MAX_FIXED_CLASSES:
+        raise OddsError(
+            f"The logs have {classes:,} combinations of bet, group, day and class of stake, and the limit is "
+            f"{MAX_FIXED_CLASSES:,}. Use fewer columns in --by, or give a later --since."
+        )
+
+
+def _classes(connection: DuckDBPyConnection, width: float, is_fixed: bool) -> pl.DataFrame:
     """A row for each tally and class of stake. Where the first rows promised too few cells, classes are joined."""
     ((cells,),) = connection.execute("select count(*) from all_cells").fetchall()
-    joined = 4 ** (cells // MAX_CELLS).bit_length()
+    joined = 1 if is_fixed else 4 ** (cells // MAX_CELLS).bit_length()
+    if is_fixed and cells > MAX_FIXED_CLASSES:
+        _require_few_classes(connection)
     query = f"""
         select tally, floor(min(stake_class) * {width:.17e})::bigint as stake_levels, sum(rounds)::bigint as rounds,
             fsum(stake_sums) as stake_sums, sum(stake_squares) as stake_squares,
             min(lowest_stakes) as lowest_stakes, max(highest_stakes) as highest_stakes,
-            sum(losses)::bigint as losses, fsum(payout) as payout
+            sum(losses)::bigint as losses, fsum(multiplier_sums) as multiplier_sums, fsum(payout) as payout
         from all_cells
         group by tally, floor(stake_class / {joined})
         order by tally, lowest_stakes"""
@@ -163,9 +179,15 @@ def _classes(connection: DuckDBPyConnection, width: float) -> pl.DataFrame:
 
 
 def tally_logs(
-    logs: Sequence[Log], catalogue: Catalogue, scheme: str | None, listing: BadRows
+    logs: Sequence[Log],
+    catalogue: Catalogue,
+    scheme: str | None,
+    listing: BadRows,
+    fixed_width: float | None = None,
+    since: str = "",
 ) -> list[Tally]:
-    connection, bets, width = logs[0].stream.connection, catalogue.bets, _class_width(logs)
+    """Without a `fixed_width`, the classes of stake suit the logs. With `since`, the last group is the day."""
+    connection, bets, width = logs[0].stream.connection, catalogue.bets, fixed_width or _class_width(logs)
     # In SQL, `tally` is the number given here to a bet's place in the catalogue and the names of its groups.
     numbers: dict[tuple[int, tuple[str, ...]], int] = {}
     withheld, impossible, mismatched = Counter[int](), Counter[int](), Counter[int]()
@@ -174,15 +196,25 @@ def tally_logs(
         require_known_names(log, "counted", logs)
         keys = LogKeys.counted(log, MAX_TALLIES)
         places = keys.bets(catalogue.place_of)
-        own = [numbers.setdefault(both, len(numbers)) for both in zip(places, keys.groups(), strict=True)]
+        own = [
+            None if since and groups[-1] < since else numbers.setdefault((place, groups), len(numbers))
+            for place, groups in zip(places, keys.groups(), strict=True)
+        ]
+        if not (played := [place for place, number in zip(places, own, strict=True) if number is not None]):
+            continue
         if len(numbers) > MAX_TALLIES:
             raise OddsError(
                 f"The logs have over {MAX_TALLIES:,} combinations of bet and group, which is the limit. "
                 "Use fewer columns in --by, or audit them in parts."
             )
-        store(connection, "numbers", pl.DataFrame({"bet": places, "tally": own}).cast(pl.Int32))
+        store(
+            connection,
+            "numbers",
+            pl.DataFrame({"bet": places, "tally": own}, dict.fromkeys(("bet", "tally"), pl.Int32)),
+        )
         log.run(f"""
-            create or replace table {log.keys_table} as from {log.keys_table} positional join numbers;
+            create or replace table {log.keys_table} as
+                from {log.keys_table} positional join numbers where tally is not null;
             create or replace table cells as select * exclude ({log.key_list}) from {log.with_bets("counted")};
             create table if not exists all_cells as from cells limit 0;
             insert into all_cells from cells""")
@@ -192,10 +224,13 @@ def tally_logs(
             _require_stakes_within(log, rules)
             withheld.update(_withheld(log, rules))
         impossible.update(impossible_rows(log, bets, rules, listing))
-        mismatched.update(mismatched_rows(log, list(dict.fromkeys(places)), bets, scheme, rules, listing))
+        mismatched.update(mismatched_rows(log, list(dict.fromkeys(played)), bets, scheme, rules, listing))
+    if not numbers:
+        raise OddsError(f"No round was played on or after {since}. Give an earlier --since, or a later log.")
     require_scheme(bets, scheme)
 
-    tally, levels, *play, losses, payout = (column.to_numpy() for column in _classes(connection, width))
+    columns = _classes(connection, width, is_fixed=bool(fixed_width))
+    tally, levels, *play, losses, multiplier_sums, payout = (column.to_numpy() for column in columns)
     edges = tally.searchsorted(np.arange(len(numbers) + 1))
     turnovers, payouts = (np.add.reduceat(sums, edges[:-1]).tolist() for sums in (play[1], payout))
     classes = [slice(start, end) for start, end in pairwise(edges.tolist())]
@@ -206,6 +241,7 @@ def tally_logs(
             play=Play(bets[place].steps, *(column[classes[n]] for column in play)),
             stake_levels=levels[classes[n]],
             losses=losses[classes[n]],
+            multiplier_sums=multiplier_sums[classes[n]],
             turnover=turnovers[n],
             payout=payouts[n],
             withheld=withheld[n],

@@ -44,6 +44,11 @@ class TermsInForce:
             return decimals_shown(np.reshape(log.run(query) if names else [], (-1, 2)), noise=1e-13)
 
         if (decimals := max(map(shown_by, self._logs))) != USUAL_DECIMALS[0]:
+            if self._logs[0].options.monitor:
+                raise OddsError(
+                    f"The amounts show {decimals} decimals. A longer log may show others, which would change the "
+                    f"monitor's earlier days. Give the currency's own, such as --decimals {decimals}."
+                )
             note(f"The amounts show {decimals} decimals. If the currency has others, give --decimals.")
         return decimals
 

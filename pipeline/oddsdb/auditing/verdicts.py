@@ -40,6 +40,7 @@ _NOTED = 5
 
 # A test's name in the house or "", its bet or game, and its groups.
 Names = tuple[str, ...]
+Tests = Mapping[Names, list[Tally]]
 
 
 def natural_order(names: Sequence[str]) -> list[list[Any]]:
@@ -77,7 +78,7 @@ def tests_of(tallies: Iterable[Tally], pool: bool) -> dict[Names, list[Tally]]:
     return {names: tests[names] for names in sorted(tests, key=lambda names: (natural_order(names), names))}
 
 
-def _batches(tests: Mapping[Names, list[Tally]]) -> Iterator[dict[Names, list[Tally]]]:
+def _batches(tests: Tests) -> Iterator[dict[Names, list[Tally]]]:
     """Runs of tests of one name that are small in memory, and enough of them to keep the cores busy."""
     for _, of_one_name in groupby(tests, key=lambda names: names[0]):
         batch, entries = {}, 0
@@ -100,45 +101,52 @@ def _ratio(value: float) -> float:
     return round(value, 8) + 0.0
 
 
-def _figures(tallies: Sequence[Tally], found: Judgement | Survived) -> dict[str, Any]:
+def _return_due(tallies: Sequence[Tally], turnover: float) -> float | None:
+    if any(tally.bet.run for tally in tallies):
+        # A lost round does not show where it would have stopped. So its return is known only if all stops have one.
+        returns = {None if tally.withheld else _ratio(tally.bet.return_to_player) for tally in tallies}
+        return returns.pop() if len(returns) == 1 else None
+    return _ratio(fsum(t.turnover * t.bet.return_to_player - t.withheld for t in tallies) / turnover)
+
+
+def observed(tallies: Sequence[Tally]) -> dict[str, Any]:
+    """The figures that take no test."""
     turnover = _added(tally.turnover for tally in tallies)
     verified = [tally.mismatched_rows for tally in tallies if tally.mismatched_rows is not None]
-    figures = {
+    return {
         "rounds": sum(int(tally.play.rounds.sum()) for tally in tallies),
         "turnover": turnover,
         "actual_rtp": _ratio(_added(tally.payout for tally in tallies) / turnover),
-        "p_value": significant(found.p_value, 6),
-        "verdict": found.verdict,
+        "return_to_player": _return_due(tallies, turnover),
         "impossible_rows": sum(tally.impossible_rows for tally in tallies),
         "mismatched_rows": sum(verified) if verified else None,
     }
+
+
+def _figures(tallies: Sequence[Tally], found: Judgement | Survived) -> dict[str, Any]:
+    figures = observed(tallies) | {"p_value": significant(found.p_value, 6), "verdict": found.verdict}
     if isinstance(found, Survived):
-        # A lost round does not show where it would have stopped. So its return is known only if all stops have one.
-        returns = {None if tally.withheld else _ratio(tally.bet.return_to_player) for tally in tallies}
         return figures | {
-            "return_to_player": returns.pop() if len(returns) == 1 else None,
             "method": "bounded",
             "losses": found.losses,
             "expected_losses": round(found.expected_losses, 2),
         }
-    due = fsum(tally.turnover * tally.bet.return_to_player - tally.withheld for tally in tallies)
     is_exact = all(tally.bet.is_exact and not tally.bet.extra_edge for tally in tallies)
     return figures | {
-        "return_to_player": _ratio(due / turnover),
-        "lower_rtp": _ratio(found.lower_payout / turnover),
-        "upper_rtp": _ratio(found.upper_payout / turnover),
+        "lower_rtp": _ratio(found.lower_payout / figures["turnover"]),
+        "upper_rtp": _ratio(found.upper_payout / figures["turnover"]),
         "method": found.method if is_exact else "approximate",
     }
 
 
-def judged(tests: Mapping[Names, list[Tally]], alpha: float, among: int) -> dict[Names, Judgement | Survived]:
+def judged(tests: Tests, alpha: float, among: int) -> dict[Names, Judgement | Survived]:
     """Bets with a `run` are judged by their steps, and the others by what they paid. `among` tests share alpha."""
     found: dict[Names, Judgement | Survived] = {}
     for names, own in tests.items():
         if played := [Played(t.bet.run, t.stake_levels, t.play.rounds, t.losses) for t in own if t.bet.run]:
             found[names] = judge_survival(played, alpha / among)
 
-    def by_payout(batch: Mapping[Names, list[Tally]]) -> dict[Names, Judgement]:
+    def by_payout(batch: Tests) -> dict[Names, Judgement]:
         paid = [([t.play for t in own], _added(t.payout for t in own)) for own in batch.values()]
         # A name has one set of terms.
         bet = next(iter(batch.values()))[0].bet
@@ -150,18 +158,26 @@ def judged(tests: Mapping[Names, list[Tally]], alpha: float, among: int) -> dict
     return found
 
 
+def would_be_ok(own: Tests, among: Tests, alpha: float) -> bool:
+    return all(found.verdict == "ok" for found in judged(own, alpha, len(among)).values())
+
+
+def result_frame(
+    rows: Sequence[tuple[Any, ...]], by: Sequence[str], figures: dict[str, Any], *, pool: bool
+) -> pl.DataFrame:
+    """A row has a test's names and then its figures. The column `name` is there only if some round has one."""
+    first = 0 if any(row[0] for row in rows) else 1
+    heading, *headings = ("name", "game" if pool else "bet_id", *by)[first:]
+    cells = [(name or None, *rest)[first:] for name, *rest in rows]
+    return pl.DataFrame(cells, name_columns(heading, headings, figures) | figures, orient="row")
+
+
 def verdicts(tallies: Sequence[Tally], by: Sequence[str], *, pool: bool, alpha: float) -> pl.DataFrame:
-    """The column `name` is there only if some round has one."""
     tests = tests_of(tallies, pool)
     found = judged(tests, alpha, len(tests))
     survived = {names: each for names, each in found.items() if isinstance(each, Survived)}
     for names in [names for names, each in survived.items() if each.verdict != "ok"][:_NOTED]:
         note(f"{in_words(names)}: {survived[names].where}.")
     columns = FIGURES | LOSSES if survived else FIGURES
-    first = 0 if any(name for name, *_ in tests) else 1
-    rows = [
-        (names[0] or None, *names[1:], *map(_figures(own, found[names]).get, columns))[first:]
-        for names, own in tests.items()
-    ]
-    heading, *headings = ("name", "game" if pool else "bet_id", *by)[first:]
-    return pl.DataFrame(rows, name_columns(heading, headings, columns) | columns, orient="row")
+    rows = [(*names, *map(_figures(own, found[names]).get, columns)) for names, own in tests.items()]
+    return result_frame(rows, by, columns, pool=pool)

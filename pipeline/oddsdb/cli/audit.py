@@ -31,11 +31,29 @@ _NAMED = 3
 _FEW_ROUNDS = 1000
 
 
-def _alarms(result: "pl.DataFrame", bad_rows: Path | None) -> list[str]:
+def _standing_alarms(result: "pl.DataFrame") -> list[str]:
+    """The monitor's, the earliest first."""
+    names = result.columns[: result.columns.index("day")]
+    raised = result.filter(result["verdict"] != "ok").sort("day", maintain_order=True)
+    first = raised.unique(names, keep="first", maintain_order=True).select(
+        *names, "verdict", "day", "fault_began"
+    )
+    alarms = [
+        f"{' '.join(filter(None, name))} has been {verdict} since {day}. The fault most likely began on {began}."
+        for *name, verdict, day, began in first.head(_NAMED).iter_rows()
+    ]
+    if first.height > _NAMED:
+        alarms.append(f"{first.height:,} alarms stand in all.")
+    return alarms
+
+
+def _alarms(result: "pl.DataFrame", bad_rows: Path | None, monitor: bool) -> list[str]:
     from oddsdb.auditing.bad_rows import PROBLEMS
 
     alarms = []
-    if (outside := result.filter(result["verdict"] != "ok").sort("p_value", maintain_order=True)).height:
+    if monitor:
+        alarms += _standing_alarms(result)
+    elif (outside := result.filter(result["verdict"] != "ok").sort("p_value", maintain_order=True)).height:
         names = outside.select(*result.columns[: result.columns.index("rounds")], "verdict").head(_NAMED)
         worst = "; ".join(
             f"{' '.join(filter(None, name))} is {verdict}" for *name, verdict in names.iter_rows()
@@ -85,6 +103,13 @@ def audit(
     ] = None,
     pool: Annotated[bool, typer.Option("--pool", help="One verdict for each game, not each bet.")] = False,
     alpha: Alpha = "0.05",
+    monitor: Annotated[
+        bool,
+        typer.Option("--monitor", help="A verdict for each day. --alpha is then for a year of daily looks."),
+    ] = False,
+    since: Annotated[
+        str | None, option("DAY", "With --monitor: start afresh on this day, as after a repair.")
+    ] = None,
     bad_rows: Annotated[Path | None, option("FILE", "Write every bad row to this CSV file.")] = None,
     report: Annotated[Path | None, option("FILE", "Write an HTML page to hand in.")] = None,
     db: Database = None,
@@ -101,6 +126,8 @@ def audit(
         by=by or (),
         pool=pool,
         alpha=alpha,
+        monitor=monitor,
+        since=since,
         bad_rows=bad_rows,
         report=report,
         db=db,
@@ -111,14 +138,14 @@ def audit(
     if report:
         say(f"Wrote {report}.")
     if (
-        not pool
+        not (pool or monitor)
         and result["bet_id"].n_unique() >= 20
         and (result["rounds"] < _FEW_ROUNDS).sum() > result.height / 2
     ):
         say(
             f"Note: Most bets have under {_FEW_ROUNDS:,} rounds, which prove little. --pool judges whole games."
         )
-    alarms = _alarms(result, bad_rows)
+    alarms = _alarms(result, bad_rows, monitor)
     for alarm in alarms:
         say(f"Alarm: {alarm}")
     if alarms:

@@ -87,6 +87,7 @@ class LogOptions:
     date_order: Order | None = None
     missing_is_loss: bool = False
     keep_totals: bool = False
+    monitor: bool = False
 
     def tiers(self, name: str) -> list[Role]:
         """The roles of one column, the surest first. A loose heading such as Win does not count above words."""
@@ -340,7 +341,7 @@ def _ids(table: InputTable, options: LogOptions, names: int) -> Template | None:
 def _group(table: InputTable, options: LogOptions, name: str, amounts: int) -> Group:
     """A column that is called `month` or `stake_band` is taken as it is. A time column that was named comes first."""
     role, period = Role("group", "--by", (), name), name.strip().lower()
-    if period in PERIODS and (options.time_column or not role.matches(table.header)):
+    if period in PERIODS and (options.time_column or options.monitor or not role.matches(table.header)):
         return Group(time_column(table, options), period)
     if snake_case(name) == "stake_band" and not role.matches(table.header):
         return Group(amounts, is_stake_band=True)

@@ -49,7 +49,7 @@ def bernstein_margin(variance: float, jump: float, chance: float) -> float:
     return third + sqrt(third**2 - 2 * log(chance) * variance)
 
 
-def _is_whole(numbers: Doubles) -> NDArray[np.bool_]:
+def is_whole(numbers: Doubles) -> NDArray[np.bool_]:
     return np.asarray(np.abs(numbers - np.rint(numbers)) <= NOISE * np.abs(numbers))
 
 
@@ -70,13 +70,13 @@ def _chords(caps: Caps, pays: Doubles, lowest: Doubles, highest: Doubles) -> tup
     return first, slopes, np.maximum(2 * middle - first - last, 0)
 
 
-def _rounding_errors(
+def rounding_errors(
     rules: PayoutRules, pays: Doubles, lowest: Doubles, highest: Doubles
 ) -> tuple[Doubles, Doubles]:
     """The most money that rounding can cut from a payout at any stake of a class, and the most that it can add."""
     cut, added = ROUNDING_ERRORS[rules.rounding]
-    has_whole_stakes = _is_whole(lowest * 10.0**rules.decimals) & _is_whole(highest * 10.0**rules.decimals)
-    coins = np.where((pays == 0) | (_is_whole(pays) & has_whole_stakes), 0, rules.coin)
+    has_whole_stakes = is_whole(lowest * 10.0**rules.decimals) & is_whole(highest * 10.0**rules.decimals)
+    coins = np.where((pays == 0) | (is_whole(pays) & has_whole_stakes), 0, rules.coin)
     # A debt that is cut towards zero adds to the payout.
     return coins * cut, coins * np.where(pays < 0, cut, added)
 
@@ -107,7 +107,7 @@ def bound_totals(tests: Sequence[Sequence[Play]], rules: PayoutRules) -> list[To
 
     # Within a class a payout is its centre, plus its slope times the stake's distance from the mean stake.
     centres, slopes = mean * pays, pays.copy()
-    cut, added = _rounding_errors(rules, pays, low, high)
+    cut, added = rounding_errors(rules, pays, low, high)
     capped = np.flatnonzero(is_mixed & (high * pays > rules.caps.at(high)))
     at_lowest, slopes[capped], errors = _chords(rules.caps, pays[capped], low[capped], high[capped])
     centres[capped] = at_lowest + slopes[capped] * (mean - low)[capped]
