@@ -11,6 +11,7 @@ from benchmarks.bench import Bench, Measurement
 GROUPS = (
     "simulation",
     "audit",
+    "monitor",
     "lookup_table",
     "builds",
     "three_way",

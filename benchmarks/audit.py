@@ -46,11 +46,15 @@ CASES = (
 )
 
 
-def write_log(path: Path, case: Case, rounds: int) -> None:
-    """In a process of its own, so that this one stays small while memory is measured."""
+def write_log(path: Path, case: Case, rounds: int, days: int | None = None) -> None:
+    """In a process of its own, so that this one stays small while memory is measured.
+
+    Without `days`, a round is played each second.
+    """
+    second = f"i * {days * 86_400} // {rounds}" if days else "i"
     target, stake, drawn = (f"((hash(hash(i) // 3 + {n}) >> 11) / pow(2, 53))" for n in range(3))
     sql = f"""set enable_progress_bar = false; copy (
-        select i as round, timestamp '2026-01-01' + to_seconds(i) as time,
+        select i as round, timestamp '2026-01-01' + to_seconds({second}) as time,
             (hundredths * 0.01)::decimal(9, 2) as target, (cents * 0.01)::decimal(9, 2) as stake,
             ((drawn * hundredths < 99)::bigint * cents * hundredths // 100 * 0.01)::decimal(14, 2) as payout
         from (
