@@ -93,6 +93,14 @@ def test_a_group_called_name_gives_way_only_to_the_houses_names(house):
         assert total({"by": "name"}, game=game, name="Ann", rounds=5, stake=1)[column] == "Ann"
 
 
+@pytest.mark.slow
+def test_a_game_is_suggested_however_its_name_is_parted(cli, full):
+    Path("mix.csv").write_text("game,rounds,stake\nUltimate Texas Hold'em,9,1\nSicbo,9,1\nMinesweeper,9,1\n")
+    said = cli("hold", "mix.csv", "--db", full).err
+    assert '# bet = "ultimate_texas_holdem/best_play"' in said and '# bet = "sic_bo/' in said
+    assert "mines/" not in said
+
+
 def test_all_unknown_names_are_listed_and_their_entries_work(cli, tiny):
     names = ["Coin Toss", 'Hold\'em "Plus" \\', "Blackjack 6/5", "Rouletta"]
     Path("oddsdb.toml").write_text(GAMES, "utf-8")

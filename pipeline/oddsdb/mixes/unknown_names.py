@@ -39,6 +39,12 @@ def _featured_ids(db: StrPath | None) -> list[str]:
     return []
 
 
+def _spells(words: str, game: str) -> bool:
+    """Whether some of the words make the game's name, however they are parted, as "hold em" or "black jack" do."""
+    letters = map(re.escape, game.replace(" ", ""))
+    return bool(re.search(rf"\b{' ?'.join(letters)}\b", words))
+
+
 def _like(name: str, bet_ids: Sequence[str]) -> list[str]:
     """The ids whose game is in the name or that have it as a part. Those that share most of its words come first.
 
@@ -47,7 +53,7 @@ def _like(name: str, bet_ids: Sequence[str]) -> list[str]:
     """
     words = words_of(name)
     parts = {bet_id: list(map(words_of, bet_id.split("/"))) for bet_id in bet_ids}
-    alike = [bet_id for bet_id, own in parts.items() if f" {own[0]} " in f" {words} " or words in own]
+    alike = [bet_id for bet_id, own in parts.items() if _spells(words, own[0]) or words in own]
     return sorted(alike, key=lambda bet_id: -len({*words.split()} & {*words_of(bet_id).split()}))[:_SUGGESTED]
 
 
