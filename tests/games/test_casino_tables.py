@@ -225,6 +225,15 @@ def test_what_a_tie_returns_to_the_banker_bet(payouts, prize, refund):
     assert priced["return_to_player"][-1] == approx(banker * (1 + prize) + tie * refund, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("bet", "line"),
+    [("dragon_tiger/8d/dragon", "tie_refund"), ("baccarat/8d/banker", "8d/banker/tie_refund")],
+)
+def test_a_refund_of_more_than_the_stake_is_refused(bet, line):
+    with pytest.raises(oddsdb.OddsError, match="more than the stake"):
+        oddsdb.price(bet, overrides={f"{bet.partition('/')[0]}.payouts.{line}": "1 to 2"})
+
+
 @pytest.mark.slow
 def test_a_tie_that_costs_something_is_no_win():
     Path("oddsdb.toml").write_text('[baccarat]\ndecks = 8\n[baccarat.payouts]\ntie_refund = "1 for 2"')

@@ -125,6 +125,12 @@ def _by_event(amounts: Sequence[float], places: Callable[..., Array]) -> Callabl
     return looked_up
 
 
+def on_a_tie(pays: Pays) -> Result:
+    """For a bet on one of two sides: a push, unless the line `tie_refund` keeps some of the stake."""
+    net = pays("tie_refund")
+    return ("tie", net) if net else PUSH
+
+
 def wins_if(wins: Callable[[Event], bool], line: str) -> Callable[[Event, Pays], Result]:
     """Settles a wager that is paid by one line of the paytable, or else lost."""
     return lambda event, pays: ("win", pays(line)) if wins(event) else LOSE

@@ -91,3 +91,13 @@ def require_real(
             raise OddsError(f"The bet {name!r} has {len(own)} payouts. Name one of them, such as {choices}.")
         if name not in real and not own:
             raise unknown("bet or payout", name, [*sorted(lines), *sorted(lines_by_bet.keys() - lines)])
+
+
+def require_refunds_within_stake(overrides: Mapping[str, str], refunds: Collection[str]) -> None:
+    """Half the stake back is easily written "1 to 2", which would turn a tie into a win."""
+    for name, payout in overrides.items():
+        if name.rpartition("/")[2] in refunds and parse_payout(payout) > 0:
+            raise OddsError(
+                f"{name} would give back more than the stake. Write the share that comes back, like "
+                '"0.5 for 1", or "push" for all of it.'
+            )

@@ -11,7 +11,13 @@ from oddsdb.core.bets import Bet
 from oddsdb.core.game import Game, Offer, Settings, Table
 from oddsdb.core.wagers import Pays, Wager
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.paytable import Paytable, parse_lines, parse_overrides, require_real
+from oddsdb.equipment.paytable import (
+    Paytable,
+    parse_lines,
+    parse_overrides,
+    require_real,
+    require_refunds_within_stake,
+)
 from oddsdb.equipment.solved_wager import SolvedWager
 from oddsdb.intake.values.typed import list_of, parse_whole
 
@@ -60,6 +66,7 @@ def table_game(
         if settings["payouts"]:
             lines_by_bet = {wager.path: set(wager.lines) for wager in wagers(settings)}
             require_real(settings["payouts"], lines_by_bet, refunds)
+            require_refunds_within_stake(settings["payouts"], refunds)
 
     fields["parsers"] = {"payouts": partial(parse_overrides, name), **fields.get("parsers", {})}
     return Game(name=name, summary=summary, bets=bets, read_id=read_id, check_settings=check, **fields)

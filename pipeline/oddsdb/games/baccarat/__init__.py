@@ -6,22 +6,17 @@ from math import perm
 from typing import Any
 
 from oddsdb.core.game import Settings, Table
-from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
+from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, on_a_tie, wins_if
 from oddsdb.core.words import counted
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import shoe_game
 from oddsdb.games.baccarat.coups import COUPS, Coup, count_coups, coup_weights, deal_coups, deal_pairs
 
 
-def _on_a_tie(pays: Pays) -> Result:
-    net = pays("tie_refund")
-    return ("tie", net) if net else PUSH
-
-
 def _backing(side: str, coup: Coup, pays: Pays) -> Result:
     if coup.winner == side:
         return "win", pays(side)
-    return _on_a_tie(pays) if coup.winner == "tie" else LOSE
+    return on_a_tie(pays) if coup.winner == "tie" else LOSE
 
 
 def _is_dragon_7(coup: Coup) -> bool:
@@ -34,7 +29,7 @@ def _is_panda_8(coup: Coup) -> bool:
 
 def _without_commission(coup: Coup, pays: Pays) -> Result:
     if coup.winner == "tie":
-        return _on_a_tie(pays)
+        return on_a_tie(pays)
     if _is_dragon_7(coup):
         return PUSH
     return ("win", pays("banker_no_commission")) if coup.winner == "banker" else LOSE

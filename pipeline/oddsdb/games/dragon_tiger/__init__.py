@@ -9,7 +9,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, wins_if
+from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, on_a_tie, wins_if
 from oddsdb.core.words import counted, label_of
 from oddsdb.equipment.cards.deck import DECK, RANKS, SUITS, deal
 from oddsdb.equipment.packaged import packaged
@@ -33,7 +33,7 @@ COUPS = [Coup(*cards) for cards in product(CARDS, CARDS)]
 
 def _backing(side: str, coup: Coup, pays: Pays) -> Result:
     if coup.dragon.rank == coup.tiger.rank:
-        return ("tie", pays("tie_refund")) if pays("tie_refund") else PUSH
+        return on_a_tie(pays)
     winner = "dragon" if coup.dragon.rank > coup.tiger.rank else "tiger"
     return ("win", pays(side)) if winner == side else LOSE
 
