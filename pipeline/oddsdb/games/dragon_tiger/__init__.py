@@ -9,7 +9,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, on_a_tie, wins_if
+from oddsdb.core.wagers import LOSE, Draw, Pays, Result, Wager, on_a_tie, wins_if
 from oddsdb.core.words import counted, label_of
 from oddsdb.equipment.cards.deck import DECK, RANKS, SUITS, deal
 from oddsdb.equipment.packaged import packaged
