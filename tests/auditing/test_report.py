@@ -13,6 +13,8 @@ from oddsdb.core.errors import OddsError
 
 DOUBLE = "limbo/0.99/2.00"
 SEED = "5ec4e7" * 10
+# 688 pixels is A4 less the margins.
+PHONE_AND_A4 = [(390, "screen"), pytest.param(688, "print", marks=pytest.mark.slow)]
 
 
 def saved(name, header, rows):
@@ -43,9 +45,8 @@ def cells(page, part):
     return [[" ".join(text.split()) for text in row.locator("th, td").all_text_contents()] for row in rows]
 
 
-@pytest.mark.parametrize(("width", "media"), [(390, "screen"), (688, "print")])
+@pytest.mark.parametrize(("width", "media"), PHONE_AND_A4)
 def test_an_alarm_opens_the_page_and_its_dot_lies_outside_the_limits(cli, browser, width, media):
-    """688 pixels is A4 less the margins."""
     rows = played(495, 1000, "2026-01-05", "north") + played(400, 1000, "2026-03-31", "<b>south</b>")
     log = saved("log.csv", "date,brand,stake,payout", rows)
     asked = ("--bet", DOUBLE, "--by", "brand", "--max-profit", 50, "--report", "page.html")
@@ -92,6 +93,7 @@ def test_bad_rows_are_listed_without_seeds_or_folders(browser):
         oddsdb.audit(logs[1], bet=DOUBLE, by="server_seed", report="page.html")
 
 
+@pytest.mark.slow
 def test_among_thousands_of_results_the_alarm_is_shown_and_the_rest_are_counted(browser):
     rows = [(f"p{n}", 10, 0) for n in range(2000)] + played(0, 60, "zoe")
     oddsdb.audit(saved("log.csv", "player,stake,payout", rows), bet=DOUBLE, by="player", report="page.html")
@@ -111,12 +113,51 @@ def test_unclear_dates_are_not_guessed_and_stop_nothing(order, period):
     assert f'"lead">{period}<' in html and f"No alarm in 2 rounds: {DOUBLE} is within" in html
 
 
+@pytest.mark.slow
 def test_steps_taken_show_their_losses_in_place_of_limits(browser):
     """Two rounds each turn one tile of 25, among 5 mines."""
     log = saved("log.csv", "picks,stake,payout", [(1, 100, 123.75), (1, 100, 0)])
     oddsdb.audit(log, bet_template="mines/0.99/5/{picks}", steps="taken", report="page.html")
     with shown(browser) as page:
         assert cells(page, "results")[0][3:] == ["–", "1 lost, 0.4 expected", "OK"]
+
+
+@pytest.mark.parametrize(("width", "media"), PHONE_AND_A4)
+def test_the_monitors_page_dates_the_alarm_and_draws_the_evidence_across_its_limit(browser, width, media):
+    """In the south, no round wins from the 11th on."""
+    rows = [
+        row
+        for day in range(1, 21)
+        for brand in ("north", "south")
+        for row in played(0 if brand == "south" and day > 10 else 99, 200, f"2026-03-{day:02}", brand)
+    ]
+    log = saved("log.csv", "date,brand,stake,payout", rows)
+    oddsdb.audit(log, bet=DOUBLE, by="brand", monitor=True, report="page.html")
+    with shown(browser, width) as page:
+        page.emulate_media(media=media)
+        assert page.locator("h2").first.inner_text() == (
+            f"Alarm as of 2026-03-20: {DOUBLE} in south paid less than chance allows, most likely from 2026-03-11 on."
+        )
+        assert [row[1:] for row in cells(page, "alarms")] == [
+            ["2026-03-11", "2026-03-11", "2026-03-20", "▼ Low"]
+        ]
+        assert [row[1:4] for row in cells(page, "results")] == [
+            ["99.00%"] * 3,
+            ["49.50%", "99.00%", "49.50%"],
+        ]
+        for chart, crosses in zip(page.locator(".chart").all(), (True, False), strict=True):
+            evidence, limit = (chart.locator(line).bounding_box() for line in (".evidence", ".limit"))
+            assert (evidence["y"] < limit["y"]) == crosses
+            assert chart.locator("rect").count() == 2 * crosses
+
+
+def test_the_page_of_a_monitor_started_afresh_leaves_out_the_earlier_days():
+    rows = [("2026-03-01", 1, 7), *played(0, 200, "2026-03-01"), *played(99, 200, "2026-03-02")]
+    log = saved("log.csv", "date,stake,payout", rows)
+    oddsdb.audit(log, bet=DOUBLE, monitor=True, since="2026-03-02", report="page.html")
+    html = Path("page.html").read_text(encoding="utf-8")
+    assert "No alarm in 200 rounds up to 2026-03-02" in html and "started afresh on 2026-03-02" in html
+    assert 'id="bad-rows"' not in html
 
 
 def test_a_name_that_is_no_page_is_refused_before_the_log_is_read():

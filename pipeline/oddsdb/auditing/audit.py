@@ -394,5 +394,14 @@ def audit(
         result = rows_of(tallies, options.by, pool=pool, alpha=level)
         ask_how_steps_were_logged(result, tallies, catalogue, pool=pool, are_ok=partial(are_ok, alpha=level))
     if page:
-        write_page(page, result, files, catalogue, listing, house_name=_house_name(resolver), alpha=level)
+        write_page(
+            page,
+            result,
+            files,
+            catalogue,
+            listing,
+            house_name=_house_name(resolver),
+            alpha=level,
+            since=first_day,
+        )
     return result

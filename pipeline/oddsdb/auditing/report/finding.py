@@ -11,10 +11,13 @@ from oddsdb.core.words import counted, first_few
 
 _NAMED = 3
 _NO_PROOF = "That does not rule out a fault too small to show in this many rounds."
+_NO_TOTAL = (
+    "Their total is not tested. A fault too small to show in the rounds of any one result is not ruled out."
+)
 
 
 class Finding(NamedTuple):
-    tone: Literal["good", "doubtful", "alarm"]
+    tone: Literal["good", "alarm"]
     headline: str
     details: list[str]
 
@@ -40,8 +43,7 @@ def _bad_rows(frame: pl.DataFrame) -> list[str]:
 def finding(results: Sequence[Result], frame: pl.DataFrame, last_day: str | None) -> Finding:
     """`last_day` is the monitor's, and None for a single look. `results` come with the gravest first."""
     alarms = [result for result in results if result.is_alarm]
-    ended = [result for result in results if result.alarms and not result.is_alarm]
-    when = f" on {last_day}" if last_day else ""
+    when = f" as of {last_day}" if last_day else ""
     faults, details = _bad_rows(frame), []
     if len(alarms) == 1:
         faults.insert(0, _fault(alarms[0]))
@@ -50,15 +52,13 @@ def finding(results: Sequence[Result], frame: pl.DataFrame, last_day: str | None
         details.append(_named(alarms))
     elif faults:
         details.append("Every return is within its limits all the same.")
-    if ended:
-        details.append(f"An earlier alarm has ended for {first_few(list(map(str, ended)), _NAMED)}.")
     if faults:
         return Finding("alarm", f"Alarm{when}: {', and '.join(faults)}.", details)
-    if ended:
-        return Finding("doubtful", f"No alarm stands{when}, but there was one before.", details)
     rounds = counted(int(frame["rounds"].sum()), "round")
-    who = f"{results[0]} is" if len(results) == 1 else f"all {len(results):,} results are"
+    who = f"{results[0]} is" if len(results) == 1 else f"each of the {len(results):,} results is"
     up_to = f" up to {last_day}" if last_day else ""
     return Finding(
-        "good", f"No alarm in {rounds}{up_to}: {who} within the limits of an honest game.", [_NO_PROOF]
+        "good",
+        f"No alarm in {rounds}{up_to}: {who} within the limits of an honest game.",
+        [_NO_TOTAL if results[1:] else _NO_PROOF],
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from oddsdb.auditing.bad_rows import BadRows
+from oddsdb.auditing.bad_rows import PROBLEMS, BadRows
 from oddsdb.auditing.catalogue import Catalogue
 from oddsdb.auditing.report.charts import Timeline, strip
 from oddsdb.auditing.report.finding import finding
@@ -24,10 +24,10 @@ MOST_BAD_ROWS, _MOST_RESULTS, _MOST_ALARMS, _MOST_CHARTS = 50, 100, 200, 12
 _RETURNS = ("actual_rtp", "return_to_player", "lower_rtp", "upper_rtp", "rolling_rtp")
 
 
-def _gravest_first(result: Result) -> tuple[bool, bool, float, float]:
+def _gravest_first(result: Result) -> tuple[bool, float, float]:
     row = result.row
     strength = row.get("p_value", 0) - row.get("evidence", 0) if result.is_alarm else 0
-    return not result.is_alarm, not result.alarms, strength, -row["turnover"]
+    return not result.is_alarm, strength, -row["turnover"]
 
 
 def _returns(row: dict[str, float | None]) -> dict[str, str]:
@@ -55,15 +55,15 @@ def write_page(
     *,
     house_name: str | None,
     alpha: float,
-    is_monitor: bool = False,
+    since: str,
 ) -> None:
     """`frame` is the audit's or the monitor's. A failure leaves an earlier file as it was."""
+    options, bets, is_monitor = catalogue.options, catalogue.bets, catalogue.options.monitor
     results = results_of(frame, is_monitor)
     ranked = sorted(results, key=_gravest_first)
     shown = set(map(id, ranked[:_MOST_RESULTS]))
     last_day = str(frame["day"].max()) if is_monitor else None
     logged = [day for file in files for day in file.days] if all(file.days for file in files) else []
-    options, bets = catalogue.options, catalogue.bets
     # The page has tables of the terms and of the bad rows.
     in_tables = ("Terms:", "Terms of ", *(f"{bad.place}: " for bad in listing.kept))
     write_html(
@@ -84,20 +84,22 @@ def write_page(
         house_name=house_name,
         finding=finding(ranked, frame, last_day),
         is_monitor=is_monitor,
+        since=since,
         period=_period(frame["day"].unique().to_list() if is_monitor else logged),
         files=files,
         total=sums([result.row for result in results]),
         games=games_of(results, bets),
-        groups=options.by,
+        groups=options.by[:-1] if is_monitor else options.by,
         stake=options.stake and decimal_text(options.stake),
         result_count=len(results),
         results=[result for result in results if id(result) in shown],
-        alarmed=[result for result in ranked if result.is_alarm or result.alarms],
+        alarmed=[result for result in ranked if result.is_alarm],
         most_alarms=_MOST_ALARMS,
         charted=ranked[:_MOST_CHARTS],
         bad_rows=listing.kept,
-        bad_row_count=int(frame["impossible_rows"].sum() + frame["mismatched_rows"].sum()),
+        bad_row_count=sum(int(frame[f"{problem}_rows"].sum()) for problem in PROBLEMS),
         methods=set(frame["method"]),
+        has_lumps=any(bet.is_lumped for bet in bets),
         has_steps=any(bet.run for bet in bets),
         alpha=f"{readable(100 * alpha)}%",
         notes=[note for note in notes_so_far() if not note.startswith(in_tables)],

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from math import fsum
 from typing import Any
 
@@ -12,16 +11,6 @@ import polars as pl
 from oddsdb.auditing.catalogue import AuditedBet
 
 Row = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Alarm:
-    """Days in a row on which the monitor gave one verdict other than `ok`."""
-
-    verdict: str
-    first_day: str
-    last_day: str
-    fault_began: str | None
 
 
 @dataclass(frozen=True)
@@ -36,7 +25,6 @@ class Result:
     groups: tuple[str, ...]
     row: Row
     days: pl.DataFrame | None = None
-    alarms: tuple[Alarm, ...] = ()
 
     @property
     def title(self) -> str:
@@ -49,6 +37,15 @@ class Result:
     @property
     def is_alarm(self) -> bool:
         return bool(self.row["verdict"] != "ok")
+
+    @property
+    def raised(self) -> str | None:
+        """The first day of the monitor's alarm, which stands from then on."""
+        return (
+            None
+            if self.days is None
+            else next(iter(self.days.filter(pl.col("verdict") != "ok")["day"]), None)
+        )
 
     def __str__(self) -> str:
         return f"{self.title} in {self.in_groups}" if self.groups else self.title
@@ -65,26 +62,19 @@ def sums(rows: Sequence[Row]) -> Row:
     return added
 
 
-def _alarms(days: Sequence[Row]) -> tuple[Alarm, ...]:
-    runs = (list(run) for verdict, run in groupby(days, key=lambda day: day["verdict"]) if verdict != "ok")
-    return tuple(
-        Alarm(run[0]["verdict"], run[0]["day"], run[-1]["day"], run[-1]["fault_began"]) for run in runs
-    )
-
-
 def results_of(frame: pl.DataFrame, is_monitor: bool) -> list[Result]:
     keys = frame.columns[: frame.columns.index("day" if is_monitor else "rounds")]
 
-    def result(row: Row, days: pl.DataFrame | None = None, alarms: tuple[Alarm, ...] = ()) -> Result:
+    def result(row: Row, days: pl.DataFrame | None = None) -> Result:
         name, subject, *groups = [""] * (keys[0] != "name") + [row[key] or "" for key in keys]
-        return Result(name, subject, tuple(groups), row, days, alarms)
+        return Result(name, subject, tuple(groups), row, days)
 
     if not is_monitor:
         return list(map(result, frame.iter_rows(named=True)))
     found = []
     for days in frame.partition_by(keys, maintain_order=True):
         rows = days.to_dicts()
-        found.append(result(rows[-1] | sums(rows), days, _alarms(rows)))
+        found.append(result(rows[-1] | sums(rows), days))
     return found
 
 
