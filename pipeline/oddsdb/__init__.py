@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from oddsdb.core.charts import Chart, Page, Selector
     from oddsdb.core.errors import CheckError, OddsError
     from oddsdb.core.game import Game, Offer, Settings, Table
-    from oddsdb.core.seeds import Replay, Scheme, SeedDraw
+    from oddsdb.core.seeds import GameScheme, Replay, Scheme, SeedDraw
     from oddsdb.core.wagers import LOSE, PUSH, Draw, Wager, equally_likely, wins_if
     from oddsdb.delivery.book.book import report
     from oddsdb.delivery.dashboard.bundle import dashboard
@@ -50,6 +50,7 @@ __all__ = [
     "CheckError",
     "Draw",
     "Game",
+    "GameScheme",
     "OddsError",
     "Offer",
     "Outcome",
@@ -119,7 +120,7 @@ _EXPORTS = {
     "delivery.book.book": ["report"],
     "equipment.table_game": ["table_game"],
     "analysis.verify": ["verify", "verify_limbo"],
-    "core.seeds": ["Replay", "Scheme", "SeedDraw"],
+    "core.seeds": ["GameScheme", "Replay", "Scheme", "SeedDraw"],
     "games.poker.prize_equity": ["icm"],
     "mixes.hold": ["hold"],
     "warehouse.build.run": ["build"],

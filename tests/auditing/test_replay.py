@@ -234,7 +234,7 @@ def test_a_scheme_that_does_not_apply_is_refused(cli):
     log = saved(played(DICE, 3))
     assert cli("audit", log, "--scheme", "steak").refused("steak", "Did you mean stake")
     assert cli("audit", log, "--scheme", "betkyo").refused("scheme for dice", "stake, none")
-    assert cli("audit", log, "--scheme", "stake", "--bet", "roulette/european/red").refused(
+    assert cli("audit", log, "--scheme", "stake", "--bet", "roulette/american/red").refused(
         "roulette", "--scheme"
     )
 
@@ -270,6 +270,6 @@ def test_a_word_in_place_of_a_server_seed_is_not_hashed():
 
 
 def test_seeds_that_cannot_be_used_are_mentioned(cli):
-    rows = [["crash/0.99/2.00", 1.0, 2.0 * (n % 2), "secret", "mine", n] for n in range(20)]
+    rows = [["roulette/european/dozen", 1.0, 3.0 * (n % 2), "secret", "mine", n] for n in range(20)]
     assert "the seeds are not used" in cli("audit", saved(rows)).err
     assert cli("audit", "log.csv", "--scheme", "stake").refused("No scheme recomputes")

@@ -175,7 +175,7 @@ def test_settings_add_tables_boards_and_rules(is_built):
         (["verify", "mines", *SEEDS, 1], ["--mines"]),
         (["verify", "dice", *SEEDS, 1, "--rows", 8], ["--rows does not apply"]),
         (["verify", "dice", *SEEDS, 1, "--scheme", "betkyo"], ["Known: stake"]),
-        (["verify", "roulette", *SEEDS, 1], ["plinko"]),
+        (["verify", "craps", *SEEDS, 1], ["plinko"]),
         (["verify", "crash", *PRESENT_BUSTABIT, 12_279_451, "--count", 2], ["signature"]),
         (["verify", "crash", STAKE_CHAIN[0], SIGNED_SALT], ["signature"]),
         (["verify", "crash", STAKE_CHAIN[0], SIGNED_SALT, 11_000_000], ["signature"]),

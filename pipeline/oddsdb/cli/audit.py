@@ -81,7 +81,7 @@ def _alarms(result: "pl.DataFrame", bad_rows: Path | None, monitor: bool) -> lis
     Shared(
         "steps", "planned|taken", "With a cash-out: whether a lost row has the goal, or the step that lost."
     ),
-    Shared("scheme", "NAME", "How seeds give results: stake, betkyo or none. Default: the one that fits."),
+    Shared("scheme", "NAME", "How seeds give results, such as stake, or none. Default: the one that fits."),
     Shared("stake_column", "NAME", "The column of stakes."),
     Shared("payout_column", "NAME", "The column of payouts, stake included."),
     Shared("profit_column", "NAME", "In place of payouts: payout less stake."),

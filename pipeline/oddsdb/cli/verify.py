@@ -74,7 +74,7 @@ def any_game(
     difficulty: Annotated[str | None, option("NAME", "From easy to master, for tower.")] = None,
     output: Output = Format.TABLE,
 ) -> None:
-    """dice, hilo, mines, plinko, wheel, keno, tower or diamonds, under the scheme stake.
+    """dice, hilo, mines, plinko, wheel, keno, tower, diamonds or roulette, under the scheme stake or your own.
 
     Example: oddsdb verify mines SERVER_SEED my-seed 1 --mines 3
     """
@@ -100,15 +100,13 @@ def limbo(
     server_seed: ServerSeed,
     client_seed: ClientSeed,
     nonce: Nonce,
-    scheme: Annotated[
-        str | None, option("betkyo|stake", "How seeds become numbers. Default: betkyo.")
-    ] = None,
+    scheme: Annotated[str | None, option("NAME", "How seeds become numbers. Default: betkyo.")] = None,
     commitment: Commitment = None,
     count: Count = "1",
     rtp: Rtp = "0.99",
     output: Output = Format.TABLE,
 ) -> None:
-    """Limbo's multipliers, under the scheme betkyo or stake.
+    """Limbo's multipliers, under the scheme betkyo, stake, bcgame or your own.
 
     Example: oddsdb verify limbo SERVER_SEED my-seed 1 --count 10
     """
@@ -131,13 +129,13 @@ def crash(
     salt: Annotated[str, typer.Argument(help="The chain's public salt, as text.")],
     number: Annotated[str | None, typer.Argument(help="That game's number, if you know it.")] = None,
     scheme: Annotated[
-        str | None, option("stake|bustabit", "Default: bustabit for its own salts, and else stake.")
+        str | None, option("NAME", "Default: bustabit or roobet for their own salts, and else stake.")
     ] = None,
     count: Annotated[str, option("N", "How many games, going back along the chain.")] = "1",
     rtp: Rtp = "0.99",
     output: Output = Format.TABLE,
 ) -> None:
-    """Crash points along a chain of hashes, under the scheme stake or bustabit.
+    """Crash points along a chain of hashes, under the scheme stake, bustabit, roobet or your own.
 
     Example: oddsdb verify crash GAME_HASH SALT --scheme stake --count 10
     """

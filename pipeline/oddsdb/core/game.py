@@ -15,7 +15,7 @@ from oddsdb.core.arrays import Doubles, Random
 from oddsdb.core.bets import Bet, BetFrames
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.runs import Run
-from oddsdb.core.seeds import ChainRound, Replay, SeedDraw
+from oddsdb.core.seeds import ChainRound, Replay, Results, SeedDraw
 from oddsdb.core.words import label_of
 
 if TYPE_CHECKING:
@@ -53,6 +53,8 @@ class Offer:
     play: Player | None = None
     # One for each scheme under which a log's rounds of this bet can be recomputed.
     replays: Sequence[Replay] = ()
+    # For a game with `results`: the multiplier due on each of them, given in steps. NaN leaves a round open.
+    pays_result: Callable[[Doubles], Doubles] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +82,9 @@ class Game:
     draw_options: Settings = field(default_factory=dict)
     # A column in which `verify` repeats the result as a number.
     result_column: str | None = None
-    # In place of `draws`: the rounds back along a chain, from a hash, the salt, its number, a scheme and the rtp.
+    # If a round comes down to one figure. A user's scheme may then have a formula of its own for that.
+    results: Results | None = None
+    # `verify` prefers this to `draws`: the rounds back along a chain, from a hash, salt, number, scheme and rtp.
     chain: Callable[[str, str, int | None, str | None, Fraction], Iterable[ChainRound]] | None = None
 
     # The name as a reader writes it, such as "Sic bo".

@@ -37,6 +37,8 @@ class Draw(Generic[Event]):
     # If rounds come from seeds: how they are drawn, and the place in `events` of each row of numbers.
     # The place is OPEN where the rule does not say how that round ends.
     seeded: tuple[SeedDraw, Callable[[Any], Any]] | None = None
+    # Likewise the place of each of the game's `results`, given in steps.
+    place_of_result: Callable[[Any], Any] | None = None
 
 
 def equally_likely(events: Iterable[Event]) -> Draw[Event]:
@@ -104,14 +106,15 @@ class Wager(Generic[Event]):
 
     def offer(self, game: str, pays: Pays) -> Offer:
         results = self._results(pays)
+        # OPEN is the last place.
+        multipliers = [*(float(net + 1) for _, net in results), nan]
         replays = []
         if self.draw.seeded:
             draw, places = self.draw.seeded
-            # OPEN is the last place.
-            multipliers = [*(float(net + 1) for _, net in results), nan]
             replays.append(Replay(draw, _by_event(multipliers, places)))
         play = _by_event([float(net) for _, net in results], self.draw.deal)
-        return Offer(self._bet(game, results, pays), play, replays)
+        pays_result = self.draw.place_of_result and _by_event(multipliers, self.draw.place_of_result)
+        return Offer(self._bet(game, results, pays), play, replays, pays_result)
 
 
 def _by_event(amounts: Sequence[float], places: Callable[..., Array]) -> Callable[..., Doubles]:

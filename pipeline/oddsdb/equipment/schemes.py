@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import hmac
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
@@ -16,6 +17,7 @@ Item = TypeVar("Item")
 
 STAKE = Scheme("stake", "{client}:{nonce}:{block}")
 BETKYO = Scheme("betkyo", "{client}-{nonce}-{block}", words=2)
+BCGAME = Scheme("bcgame", "{client}:{nonce}", bits=52)
 
 _KEY_BYTES = 64
 _PADS = {
@@ -38,15 +40,37 @@ def _padded_keys(servers: pl.Series) -> pl.DataFrame:
     return pl.DataFrame({"server": servers, **pads})
 
 
+def _numbers_in(digests: bytes, scheme: Scheme, count: int) -> Numbers:
+    import numpy as np
+
+    words = WORDS_IN_A_DIGEST[scheme.hash] * scheme.blocks(count)
+    return scheme.numbers(np.frombuffer(digests, dtype=">u4").reshape(-1, words), count)
+
+
+def plain_numbers(scheme: Scheme, rounds: Iterable[tuple[str, str, int]], count: int) -> Numbers:
+    """As `seeded_numbers`, for a few rounds or a hash that DuckDB lacks."""
+    digests = (
+        hmac.digest(
+            server.encode(),
+            scheme.message.format(client=client, nonce=nonce, block=block).encode(),
+            scheme.hash,
+        )
+        for server, client, nonce in rounds
+        for block in range(scheme.blocks(count))
+    )
+    return _numbers_in(b"".join(digests), scheme, count)
+
+
 def seeded_numbers(scheme: Scheme, rounds: pl.DataFrame, count: int) -> Numbers:
     """A row of numbers for each `server`, `client` and `nonce`.
 
     DuckDB does the hashing, because it frees the interpreter lock, so that threads can use every core.
     """
     import duckdb
-    import numpy as np
     import polars as pl
 
+    if scheme.hash != "sha256":
+        return plain_numbers(scheme, rounds.select("server", "client", "nonce").iter_rows(), count)
     blocks = scheme.blocks(count)
     keyed = (
         rounds.select("server", "client", "nonce")
@@ -62,7 +86,7 @@ def seeded_numbers(scheme: Scheme, rounds: pl.DataFrame, count: int) -> Numbers:
             f"sha256(outer_key || unhex(sha256(inner_key || {message})))"
         )
         digests = bytes.fromhex(pl.DataFrame(hashed).to_series().str.join().item())
-    return scheme.numbers(np.frombuffer(digests, dtype=">u4").reshape(-1, WORDS_IN_A_DIGEST * blocks), count)
+    return _numbers_in(digests, scheme, count)
 
 
 def drawn_from(pool: Iterable[Item], numbers: Iterable[float]) -> Iterator[Item]:

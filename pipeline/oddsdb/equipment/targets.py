@@ -14,10 +14,12 @@ from oddsdb.core.bets import Bet, win_or_lose
 from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
+from oddsdb.core.seeds import Results
 from oddsdb.core.words import label_of
 from oddsdb.intake.values.typed import parse_number, parse_rtp
 
 LOWEST_TARGET, HIGHEST_TARGET = 101, 100_000_000
+MULTIPLIERS = Results("multiplier", decimals=2)
 
 # A log can name thousands of targets of one setting.
 _PLAIN_TARGET = re.compile(r"(\d{1,6})\.(\d\d)", re.ASCII)

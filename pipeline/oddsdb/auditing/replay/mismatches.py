@@ -123,13 +123,18 @@ def mismatched_rows(
     if named and (lacking := [bet.bet_id for bet in played if named not in bet.replays]):
         others = f" and {len(lacking) - 1:,} more" * (len(lacking) > 1)
         note(f"{log.table}: the {named} scheme does not recompute {lacking[0]}{others}.")
+    seeded_games = {bet.game for bet in played if bet.replays}
+    if not named and (left := [bet.bet_id for bet in played if bet.game in seeded_games and not bet.replays]):
+        others = f" and {len(left) - 1:,} more" * (len(left) > 1)
+        note(f"{log.table}: no scheme recomputes {left[0]}{others}. Only the payouts are tested there.")
     games = {n: bets[n].name or bets[n].game for n in places if bets[n].replays.keys() & schemes}
     counts = Counter[int]()
     with TemporaryDirectory(prefix="oddsdb-replay-") as folder:
         batches = seeded_batches(log, games, rules, Path(folder))
-        replayer = Replayer(batches, bets, schemes)
+        replayer = Replayer(batches, bets, schemes, bool(named))
         fits = [Fit(named, replayer.sessions(named))] if named else replayer.fits()
         fits = [replayer.in_best_orders(fit) for fit in fits if fit.sessions.height]
+        fits = [shared for fit in fits for shared in replayer.shared_with_rivals(fit)]
         for batch in batches if fits else ():
             judged = pl.concat(replayer.judged(batch, fit) for fit in fits)
             counts.update(dict(judged.group_by("tally").agg(pl.col("is_wrong").sum()).rows()))

@@ -7,7 +7,7 @@ stray rounds" to "it is all chance". Chance alone takes such a ratio to R at mos
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import log
+from math import inf, log
 from pathlib import Path
 
 import polars as pl
@@ -35,7 +35,18 @@ _MANY_SESSIONS = 10
 # Wrong rounds are few up to this share.
 _MOST_WRONG = 0.1
 _SAMPLE_ROWS = 2_000
-_SETTLED = ("ordinal", "tally", "game", "server_id", "session", *PAID, "due", "chance", "is_wrong")
+_SETTLED = (
+    "ordinal",
+    "tally",
+    "game",
+    "server_id",
+    "session",
+    *PAID,
+    "due",
+    "chance",
+    "is_wrong",
+    "is_fresh",
+)
 
 # A session's rounds are summed apart for each table of prizes, whose order takes a proof of its own.
 _SESSION = ("game", "server_id", "session", "table")
@@ -44,9 +55,12 @@ _wrong, _rounds = pl.col("wrong"), pl.col("rounds")
 
 
 def _session_sums(replayed: pl.DataFrame) -> pl.DataFrame:
-    """From each round's `is_wrong` and `chance` of agreeing. Sums of parts can be added up."""
+    """From each round's `is_wrong` and `chance` of agreeing. Sums of parts can be added up.
+
+    Bets that share a draw agree or disagree together, so only one of them is evidence.
+    """
     ratios = {
-        name: (share + (1 - share) * ~pl.col("is_wrong") / pl.col("chance")).log()
+        name: (share + (1 - share) * ~pl.col("is_wrong") / pl.col("chance")).log() * pl.col("is_fresh")
         for name, share in _STRAY_SHARES.items()
     }
     return (
@@ -89,6 +103,15 @@ def _fitting_sessions(sums: pl.DataFrame, log_tries: float) -> pl.DataFrame:
     return sums.join(fitting, on="session", how="semi")
 
 
+def _won_by(rival: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
+    """The sessions that a rival explains better than the scheme that holds them. Ties go to the better overall."""
+    theirs, ours = (sums.group_by("session").agg(_rounds.sum(), _wrong.sum()) for sums in (rival, held))
+    both = theirs.join(ours, on=["session", "rounds"], suffix="_held")
+    held_wrong = pl.col("wrong_held")
+    wins_tie = (_wrong == held_wrong) & (_wrong.sum() < held_wrong.sum())
+    return both.filter((_wrong < held_wrong) | wins_tie).select("session")
+
+
 @dataclass(frozen=True)
 class Fit:
     """Sessions that are judged by a scheme. Without `is_sure` they all agree, but so they might by chance."""
@@ -103,8 +126,11 @@ class Fit:
 class Replayer:
     """Replays the batches under one scheme after another, and keeps each round's result beside its batch."""
 
-    def __init__(self, batches: list[Batch], bets: Sequence[AuditedBet], schemes: list[str]) -> None:
+    def __init__(
+        self, batches: list[Batch], bets: Sequence[AuditedBet], schemes: list[str], is_named: bool
+    ) -> None:
         self._batches, self._bets, self._schemes = batches, bets, schemes
+        self._is_named = is_named
 
     def _file(self, batch: Batch, scheme: str) -> Path:
         return batch.path.with_suffix(f".{self._schemes.index(scheme)}")
@@ -116,7 +142,7 @@ class Replayer:
             rounds = batch.read()
             for fit in done:
                 rounds = rounds.join(fit.sessions, on="session", how="anti")
-            settled = settlements(rounds, self._bets, scheme)
+            settled = settlements(rounds, self._bets, scheme, self._is_named)
             settled.select(_SETTLED).write_ipc(self._file(batch, scheme))
             return _session_sums(settled)
 
@@ -171,15 +197,41 @@ class Replayer:
             ]
         return sums.join(pl.concat(fitting), on=_SESSION, how="semi")
 
+    def _evidence(self, scheme: str, sample: pl.DataFrame) -> float:
+        """Its logarithm. It is lowest for a scheme that recomputes none of the rounds."""
+        sums = _session_sums(settlements(sample, self._bets, scheme))
+        return float(sums.select(_log_evidence(pooled=True)).item()) if sums.height else -inf
+
     def _likeliest_first(self) -> list[str]:
         """By a sample. The right scheme leaves no rounds for the others to hash."""
+        if not self._schemes[1:]:
+            return self._schemes
         sample = self._batches[0].read().head(_SAMPLE_ROWS)
+        return sorted(self._schemes, key=lambda scheme: self._evidence(scheme, sample), reverse=True)
 
-        def evidence(scheme: str) -> float:
-            sums = _session_sums(settlements(sample, self._bets, scheme))
-            return float(sums.select(_log_evidence(pooled=True)).item())
+    def _rivals(self, fit: Fit) -> list[str]:
+        """The other schemes that a sample of its rounds does not rule out."""
+        rounds = (
+            batch.read().join(fit.sessions, on="session", how="semi", maintain_order="left")
+            for batch in self._batches
+        )
+        sample = next(some for some in rounds if some.height).head(_SAMPLE_ROWS)
+        others = (scheme for scheme in self._schemes if scheme != fit.scheme)
+        return [scheme for scheme in others if self._evidence(scheme, sample) > -log(_PROOF)]
 
-        return sorted(self._schemes, key=evidence, reverse=True) if self._schemes[1:] else self._schemes
+    def shared_with_rivals(self, fit: Fit) -> list[Fit]:
+        """Two schemes may differ in only a few rounds, so that both are proven. The one that came first must not
+        accuse the rounds of the other."""
+        fits = [fit]
+        for scheme in self._rivals(fit) if fit.sessions["wrong"].sum() else ():
+            sums = self.sessions(scheme).join(fit.sessions, on="session", how="semi")
+            rival = self.in_best_orders(Fit(scheme, self._fitting(scheme, sums)))
+            won = _won_by(rival.sessions, pl.concat(each.sessions for each in fits))
+            fits = [
+                replace(each, sessions=each.sessions.join(won, on="session", how="anti")) for each in fits
+            ]
+            fits.append(replace(rival, sessions=rival.sessions.join(won, on="session", how="semi")))
+        return [each for each in fits if each.sessions.height]
 
     def fits(self) -> list[Fit]:
         sure: list[Fit] = []

@@ -52,20 +52,31 @@ def _is_wrong() -> pl.Expr:
     return due.is_not_nan() & ~due.is_between(least - NOISE * least.abs(), most + NOISE * most.abs())
 
 
-def settlements(rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str) -> pl.DataFrame:
+def settlements(
+    rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str, is_named: bool = False
+) -> pl.DataFrame:
     """The rounds whose bet has the scheme, with the multiplier `due` and what `session_sums` needs.
 
     A round that the rule leaves open has a `due` of NaN. It agrees whatever it paid, and so proves nothing.
     If a table of prizes pays the bet, `table` is the bet's place and `result` the round's place in that table.
+    Several bets may share a draw, as on one spin or one game of crash. The first of them `is_fresh`.
     """
     replays = {n: bets[n].replays[scheme] for n in rounds["bet"].unique() if scheme in bets[n].replays}
     # Bets that take the same numbers are hashed together.
     kinds: dict[tuple[Scheme, int], list[int]] = defaultdict(list)
     for place, replay in replays.items():
         kinds[replay.draw.scheme, replay.draw.count].append(place)
-    found = [rounds.clear().with_columns(due=0.0, least=0.0, most=0.0, chance=1.0, table=0, result=0)]
+    found = [
+        rounds.clear().with_columns(
+            due=0.0, least=0.0, most=0.0, chance=1.0, table=0, result=0, is_fresh=True
+        )
+    ]
     for (hashing, count), places in kinds.items():
-        alike = rounds.filter(pl.col("bet").is_in(places)).sort("bet")
+        alike = rounds.filter(pl.col("bet").is_in(places)).sort("bet", maintain_order=True)
+        if hashing.salts and not is_named:
+            alike = alike.filter(pl.col("client").is_in(hashing.salts))
+        if alike.is_empty():
+            continue
         numbers, amounts = seeded_numbers(hashing, alike, count), alike.select(_AMOUNTS).to_numpy()
         due, least, most, chance = np.empty((4, alike.height))
         tables, results = np.full((2, alike.height), NO_TABLE, dtype=np.int32)
@@ -79,8 +90,17 @@ def settlements(rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str) -
                 due[rows] = replays[place].pays(numbers[rows])
             least[rows], most[rows], chance[rows] = _paid_as(bets[place], amounts[rows])
         chance = np.where(np.isnan(due), 1, np.maximum(chance, _LEAST_CHANCE))
+        is_fresh = (alike["session"] ^ pl.Series(numbers[:, 0]).hash()).is_first_distinct()
         found.append(
-            alike.with_columns(due=due, least=least, most=most, chance=chance, table=tables, result=results)
+            alike.with_columns(
+                due=due,
+                least=least,
+                most=most,
+                chance=chance,
+                table=tables,
+                result=results,
+                is_fresh=is_fresh,
+            )
         )
     return pl.concat(found).with_columns(is_wrong=_is_wrong())
 

@@ -4,14 +4,16 @@ It reaches a target with the chance rtp / target, so a fixed cash-out has the od
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Game, Offer, Settings
 from oddsdb.core.runs import Run
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.targets import Targets, target_player
+from oddsdb.equipment.targets import MULTIPLIERS, Targets, target_player
 from oddsdb.games.crash.chain import rounds_back
 from oddsdb.games.crash.runs import START, run_to
+from oddsdb.games.crash.seeds import draws, pays_point, replays
 from oddsdb.intake.values.typed import list_of, parse_rtp
 
 # In hundredths. These are built, and every other target is priced on demand.
@@ -27,8 +29,9 @@ def bets(settings: Settings) -> Iterator[Bet]:
 
 
 def read_id(bet_id: str, settings: Settings) -> Offer | None:
-    found = TARGETS.read(bet_id)
-    return Offer(TARGETS.bet(*found), target_player(*found)) if found else None
+    if not (found := TARGETS.read(bet_id)):
+        return None
+    return Offer(TARGETS.bet(*found), target_player(*found), replays(*found), partial(pays_point, found[1]))
 
 
 def read_run(bet_id: str, settings: Settings) -> Run | None:
@@ -43,6 +46,8 @@ GAME = Game(
     bets=bets,
     read_id=read_id,
     read_run=read_run,
+    draws=lambda options: draws(parse_rtp(options["rtp"])),
+    results=MULTIPLIERS,
     chain=rounds_back,
     draw_options={"rtp": "0.99"},
     defaults=packaged("crash"),

@@ -113,4 +113,5 @@ GAME = table_game(
     defaults=packaged("dice"),
     parsers={"rtp": list_of(_parse_rtp, MAX_SETTINGS), "results": _parse_results},
     draws=lambda options: [unrounded.SEEDED],
+    results=unrounded.ROLLS,
 )

@@ -12,7 +12,7 @@ from oddsdb.core.arrays import Array
 from oddsdb.core.decimals import decimal_text, percent_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Settings
-from oddsdb.core.seeds import SeedDraw
+from oddsdb.core.seeds import Results, SeedDraw
 from oddsdb.core.wagers import LOSE, OPEN, Draw, Wager
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.equipment.targets import multiplier_text
@@ -24,6 +24,7 @@ SIDES = ("under", "over")
 BAND = "between"
 FEATURED_WINNERS = (100, 1_000, 2_500, 4_950, 7_500, 9_000)
 
+ROLLS = Results("roll", decimals=2, highest=100)
 SEEDED = SeedDraw(STAKE, 1, lambda numbers: multiplier_text(int(numbers[0] * STAKE_RESULTS)))
 
 
@@ -47,18 +48,21 @@ def roll(results: int, rtp: Fraction, side: str, *marks: int) -> Wager[bool]:
     def wins(rolled: Array) -> Array:
         return ((winners.start <= rolled) & (rolled < winners.stop)).astype(int)
 
-    def replayed(numbers: Array) -> Array:
+    def settled(rolled: Array) -> Array:
         import numpy as np
 
-        rolled = (numbers[:, 0] * results).astype(int)
         # The odds are the same whichever end of a band wins, so an honest game may take either.
         return np.where(np.isin(rolled, marks), OPEN, wins(rolled)) if side == BAND else wins(rolled)
+
+    def replayed(numbers: Array) -> Array:
+        return settled((numbers[:, 0] * results).astype(int))
 
     draw = Draw(
         (False, True),
         lambda: (results - len(winners), len(winners)),
         lambda rng, rounds: wins((rng.random(rounds) * results).astype(int)),
         (SEEDED, replayed) if results == STAKE_RESULTS else None,
+        settled,
     )
     return Wager(
         f"{results}/{decimal_text(rtp)}/{wager}",

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 from oddsdb.core.bets import BetFrames
 from oddsdb.core.game import Game, Offer, Settings, Table
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.targets import LOWEST_TARGET, Targets, patterns, target_player
-from oddsdb.games.limbo.seeds import draws, replays
+from oddsdb.equipment.targets import LOWEST_TARGET, MULTIPLIERS, Targets, patterns, target_player
+from oddsdb.games.limbo.seeds import draws, pays_drawn, replays
 from oddsdb.intake.values.typed import list_of, parse_rtp
 
 MAX_SETTINGS = 12
@@ -61,8 +62,9 @@ def bets(settings: Settings) -> Iterator[BetFrames | Table]:
 
 
 def read_id(bet_id: str, settings: Settings) -> Offer | None:
-    found = TARGETS.read(bet_id)
-    return Offer(TARGETS.bet(*found), target_player(*found), replays(*found)) if found else None
+    if not (found := TARGETS.read(bet_id)):
+        return None
+    return Offer(TARGETS.bet(*found), target_player(*found), replays(*found), partial(pays_drawn, found[1]))
 
 
 GAME = Game(
@@ -73,6 +75,7 @@ GAME = Game(
     read_id=read_id,
     draws=lambda options: draws(parse_rtp(options["rtp"])),
     draw_options={"rtp": "0.99"},
+    results=MULTIPLIERS,
     result_column="drawn_multiplier",
     defaults=packaged("limbo"),
     parsers={"rtp": list_of(parse_rtp, MAX_SETTINGS)},

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from oddsdb.core.arrays import Array
+from oddsdb.core.arrays import Array, Doubles
 from oddsdb.core.seeds import Numbers, Replay, SeedDraw
-from oddsdb.equipment.schemes import BETKYO, STAKE
+from oddsdb.equipment.schemes import BCGAME, BETKYO, STAKE
 from oddsdb.equipment.targets import multiplier_text
 
 BETKYO_HIGHEST = 1_000_000
@@ -35,18 +35,34 @@ def stake_hundredths(uniform: Numbers, rtp: Fraction, grid: int = STAKE_GRIDS[0]
     return drawn
 
 
+def bcgame_hundredths(uniform: Numbers, rtp: Fraction) -> Array:
+    """In doubles, as the operator's verifier computes it. It has no highest multiplier."""
+    import numpy as np
+
+    drawn: Array = np.maximum(np.floor(float(100 * rtp) / (1 - uniform)), 100)
+    return drawn
+
+
+def pays_drawn(target: int, hundredths: Array) -> Doubles:
+    paid: Array = (hundredths >= target) * (target / 100)
+    return paid
+
+
 @lru_cache(maxsize=64)
-def draws(rtp: Fraction) -> tuple[SeedDraw, SeedDraw]:
+def draws(rtp: Fraction) -> tuple[SeedDraw, SeedDraw, SeedDraw]:
     return (
         SeedDraw(BETKYO, 1, lambda numbers: multiplier_text(int(betkyo_hundredths(numbers[0], float(rtp))))),
         SeedDraw(STAKE, 1, lambda numbers: multiplier_text(int(stake_hundredths(numbers[0], rtp)))),
+        SeedDraw(BCGAME, 1, lambda numbers: multiplier_text(int(bcgame_hundredths(numbers[0], rtp)))),
     )
 
 
 def replays(rtp: Fraction, target: int) -> list[Replay]:
     def betkyo_pays(numbers: Numbers) -> Array:
-        paid: Array = (betkyo_hundredths(numbers[:, 0], float(rtp)) >= target) * (target / 100)
-        return paid
+        return pays_drawn(target, betkyo_hundredths(numbers[:, 0], float(rtp)))
+
+    def bcgame_pays(numbers: Numbers) -> Array:
+        return pays_drawn(target, bcgame_hundredths(numbers[:, 0], rtp))
 
     def stake_pays(numbers: Numbers) -> Array:
         """A round that one of the three formulas wins and another loses is left open."""
@@ -57,5 +73,9 @@ def replays(rtp: Fraction, target: int) -> list[Replay]:
         wins.append(uniform * target <= float(100 * rtp))
         return np.select([np.all(wins, axis=0), np.any(wins, axis=0)], [target / 100, np.nan], 0.0)
 
-    betkyo, stake = draws(rtp)
-    return [*([Replay(betkyo, betkyo_pays)] if target <= BETKYO_HIGHEST else []), Replay(stake, stake_pays)]
+    betkyo, stake, bcgame = draws(rtp)
+    return [
+        *([Replay(betkyo, betkyo_pays)] if target <= BETKYO_HIGHEST else []),
+        Replay(stake, stake_pays),
+        Replay(bcgame, bcgame_pays),
+    ]

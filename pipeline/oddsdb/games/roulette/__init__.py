@@ -4,12 +4,16 @@ Bets of one kind have the same odds wherever they lie, so each kind is listed on
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from oddsdb.core.arrays import Array
 from oddsdb.core.game import Settings
+from oddsdb.core.seeds import Numbers, Results, SeedDraw
 from oddsdb.core.wagers import LOSE, Pays, Result, Wager, equally_likely
 from oddsdb.equipment.packaged import packaged
+from oddsdb.equipment.schemes import STAKE
 from oddsdb.equipment.table_game import table_game
 
 DOUBLE_ZERO = 37
@@ -52,6 +56,17 @@ CALLED: dict[str, Chips] = {
 }
 CHIP_LINES = {1: "straight_up", 2: "split", 3: "trio", 4: "corner"}
 
+# The id of any other bet does not say where its chips lay, so its rounds cannot be recomputed.
+ON_FIXED_NUMBERS = {*EVEN_MONEY, "snake", "first_four", "voisins", "tiers", "orphelins", "jeu_zero"}
+
+
+def _pocket(numbers: Numbers) -> Array:
+    """Of a single-zero wheel."""
+    return (numbers[..., 0] * 37).astype(int)
+
+
+SEEDED = SeedDraw(STAKE, 1, lambda numbers: str(_pocket(numbers)))
+
 
 def _settle(wheel: str, kind: str, numbers: tuple[int, ...], pocket: int, pays: Pays) -> Result:
     if pocket in numbers:
@@ -72,6 +87,7 @@ def _settle_called(chips: Chips, pocket: int, pays: Pays) -> Result:
 def wagers(settings: Settings) -> Iterator[Wager[int]]:
     for wheel, pockets in WHEELS.items():
         spin, is_american = equally_likely(pockets), wheel == "american"
+        seeded_spin = replace(spin, seeded=(SEEDED, _pocket), place_of_result=lambda drawn: drawn.astype(int))
         placed = ON_EVERY_WHEEL | (AMERICAN if is_american else SINGLE_ZERO)
         layout = {kind: (partial(_settle, wheel, kind, on), len(on), 1) for kind, on in placed.items()}
         for kind, chips in {} if is_american else CALLED.items():
@@ -80,7 +96,7 @@ def wagers(settings: Settings) -> Iterator[Wager[int]]:
             yield Wager(
                 f"{wheel}/{kind}",
                 f"{wheel.title()} roulette: {kind.replace('_', ' ')}",
-                spin,
+                seeded_spin if kind in ON_FIXED_NUMBERS and not is_american else spin,
                 settle,
                 {
                     "wheel": wheel,
@@ -100,4 +116,6 @@ GAME = table_game(
     wagers,
     payouts=packaged("roulette", "paytable"),
     family="table",
+    draws=lambda options: [SEEDED],
+    results=Results("pocket", decimals=0, highest=36),
 )

@@ -20,6 +20,7 @@ from oddsdb.core.stage import Stage, stage_of
 from oddsdb.warehouse.fingerprints import files_digest
 from oddsdb.warehouse.plugins.blame import BlamedError, in_python, shown_path
 from oddsdb.warehouse.plugins.user_games import guarded
+from oddsdb.warehouse.plugins.user_schemes import UserScheme, listed_schemes
 from oddsdb.warehouse.settings.file import PROJECT
 
 ENTRY_POINT = "oddsdb.games"
@@ -187,10 +188,10 @@ def _installed() -> Iterator[Found]:
         yield _of_user(game, module, "package", path, root, files_digest(_inputs_in(root)))
 
 
-def _in_folders(folders: Sequence[Path]) -> Iterator[Found]:
+def _in_folders(modules: Sequence[tuple[ModuleType, Path]]) -> Iterator[Found]:
     seen: set[tuple[str, Path]] = set()
     unclaimed: dict[Path, tuple[str, Game]] = {}
-    for module, path in _modules_of(folders):
+    for module, path in modules:
         if hasattr(module, "GAME"):
             found = _of_user(module.GAME, module, "folder", path, path.parent, _digest_with_neighbours(path))
             # One file of a folder may import the game from another.
@@ -204,14 +205,21 @@ def _in_folders(folders: Sequence[Path]) -> Iterator[Found]:
             raise BlamedError(file, None, f"Write GAME = in place of {name} =, or the game is not found.")
 
 
-def their_games(folders: Sequence[Path]) -> list[Found]:
+def _schemes_in(module: ModuleType, path: Path) -> list[UserScheme]:
+    file = Path(module.__file__ or path)
+    return listed_schemes(getattr(module, "SCHEMES", ()), file, path.parent)
+
+
+def their_code(folders: Sequence[Path]) -> tuple[list[Found], list[UserScheme]]:
     """The only place where a user's Python is started. A game in a folder wins over an installed one."""
     listed: dict[str, Found] = {}
     try:
-        for found in _in_folders(folders):
+        modules = list(_modules_of(folders))
+        for found in _in_folders(modules):
             if (first := listed.setdefault(found.game.name, found)) is not found:
                 files = " and ".join(str(shown_path(each.path)) for each in (first, found) if each.path)
                 raise OddsError(f"{files} are both the game {found.game.name!r}. Rename one.")
-        return list(({found.game.name: found for found in _installed()} | listed).values())
+        schemes = [scheme for module, path in modules for scheme in _schemes_in(module, path)]
+        return list(({found.game.name: found for found in _installed()} | listed).values()), schemes
     except OSError as error:
         raise OddsError(f"Cannot read {error.filename}: {first_line(error)}.") from error

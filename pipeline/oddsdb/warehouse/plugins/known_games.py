@@ -1,7 +1,7 @@
 """Decides which games count, of ours, the user's and those that a database holds. A user's name always wins."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 
 from oddsdb import risk
@@ -9,7 +9,8 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game
 from oddsdb.core.stage import Stage, stage_of
 from oddsdb.warehouse.catalog import Stored, StoredStage
-from oddsdb.warehouse.plugins.discovery import Found, our_games, their_games
+from oddsdb.warehouse.plugins.discovery import Found, our_games, their_code
+from oddsdb.warehouse.plugins.user_schemes import with_schemes
 from oddsdb.warehouse.settings.file import LOCAL_FILE, SettingsFile, read_settings, stored_settings
 from oddsdb.warehouse.settings.overrides import Overrides
 
@@ -93,7 +94,9 @@ def _not_found(theirs: Sequence[Found], file: SettingsFile, stored: Stored) -> t
 
 def known_games(file: SettingsFile, stored: Stored, renewed: Collection[str] | None = ()) -> KnownGames:
     """`renewed` names the stages that are about to take today's settings. None stands for all."""
-    ours, theirs = our_games(), their_games(file.present("games"))
+    ours, (theirs, schemes) = our_games(), their_code(file.present("games"))
+    extended = with_schemes((found.game for found in ours), schemes)
+    ours = [replace(found, game=extended.get(found.game.name, found.game)) for found in ours]
     deleted, absent = _not_found(theirs, file, stored)
     users_rows = [row for row in stored.games if row.is_users_code and row.stage not in deleted]
     taken = _users_names([*ours, *theirs], file, stored, renewed) | {row.game for row in users_rows}
