@@ -46,7 +46,7 @@ class Game:
         """Day 0 is the first, and the fault starts on `FAULT_DAY`."""
         random, cents, numbers = np.random.default_rng(1), np.array(list(self.stakes)), np.arange(days)
         paid = np.array([[c * (net + 1) // 1 / c for net in self.bet.steps.nets] for c in self.stakes])
-        chances = self.chances(fall * np.outer(numbers >= FAULT_DAY, cents >= from_cents))
+        chances = self.chances(np.where(np.outer(numbers >= FAULT_DAY, cents >= from_cents), fall, 0.0))
         places, stakes = numbers.repeat(len(cents)), np.tile(cents / 100, days)
         levels, starts = np.floor(np.log(stakes)).astype(int), starting_weights(numbers, numbers[:1], ALPHA)
 

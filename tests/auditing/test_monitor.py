@@ -66,7 +66,9 @@ def test_the_figures_of_each_day_are_the_logs_own():
             assert row[column] == pytest.approx(played["payout"].sum() / played["stake"].sum(), abs=1e-8)
 
 
-@pytest.mark.parametrize(("faulty", "verdict"), [(0.75, "low"), (1.25, "high")])
+@pytest.mark.parametrize(
+    ("faulty", "verdict"), [(0.75, "low"), pytest.param(1.25, "high", marks=pytest.mark.slow)]
+)
 def test_a_late_fault_raises_an_alarm_that_stands_until_since(cli, faulty, verdict):
     log = limbo([0.99] * 40 + [faulty] * 5 + [0.99] * 40)
     log.with_columns(payout=pl.when(pl.int_range(pl.len()) == 3).then(0.5).otherwise("payout")).write_csv(
@@ -107,6 +109,7 @@ def test_a_fault_at_high_stakes_is_not_drowned_by_the_low_ones():
     assert monitor(log)["verdict"][-1] == "low"
 
 
+@pytest.mark.slow
 def test_absurd_payouts_do_not_overflow():
     log = limbo([0.99] * 3, 5).with_columns(stake=0.01, payout=1e14)
     assert monitor(log).select("evidence", "verdict", "impossible_rows").rows() == [(1e12, "high", 5)] * 3
@@ -171,7 +174,7 @@ def test_no_year_has_more_weight_than_alpha(first_days):
 
 
 def mines(rigged):
-    """The player aims for 4 picks among 3 mines. From the sixth day on, safe picks are mines with the chance `rigged`."""
+    """The player aims for 4 picks among 3 mines. From the sixth day on, a share of safe picks is `rigged`."""
     random, rows = np.random.default_rng(3), []
     for n in range(3000):
         end = next((k for k in range(1, 5) if random.random() < 3 / (26 - k) + rigged * (n >= 1500)), None)
@@ -179,6 +182,7 @@ def mines(rigged):
     return pl.DataFrame(rows, ["date", "picks", "stake", "payout"], orient="row")
 
 
+@pytest.mark.slow
 def test_the_steps_taken_are_monitored_and_never_taken_for_planned():
     options = {"bet_template": "mines/0.99/3/{picks}"}
     assert set(monitor(mines(0), steps="taken", **options)["verdict"]) == {"ok"}

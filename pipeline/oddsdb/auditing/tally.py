@@ -32,7 +32,7 @@ from oddsdb.risk.totals.summands import Doubles, Wholes
 
 MAX_TALLIES = 250_000
 MAX_CELLS = 1_000_000
-# Classes of a fixed width cannot be joined. This many take about 1 GB.
+# Classes of a fixed width cannot be joined. This many bounds the memory.
 MAX_FIXED_CLASSES = 4_000_000
 # How far ln(stake) may range within a class. The narrowest part stakes that differ by 0.012%, the next by 0.8%.
 CLASS_WIDTHS = (1 / 8192, 1 / 128, 1 / 32, 1 / 8, 1 / 2)

@@ -124,7 +124,8 @@ def observed(tallies: Sequence[Tally]) -> dict[str, Any]:
 
 
 def _figures(tallies: Sequence[Tally], found: Judgement | Survived) -> dict[str, Any]:
-    figures = observed(tallies) | {"p_value": significant(found.p_value, 6), "verdict": found.verdict}
+    figures = observed(tallies)
+    figures.update(p_value=significant(found.p_value, 6), verdict=found.verdict)
     if isinstance(found, Survived):
         return figures | {
             "method": "bounded",
