@@ -170,6 +170,48 @@ def test_roulette_is_replayed_only_where_the_id_fixes_the_numbers(cli):
     assert mismatched(cheated(rows, 3)) == [3]
 
 
+RED = (1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36)
+
+
+def red_for_black():
+    """Every fifth bet was on black."""
+    return played(
+        "roulette/european/red", lambda n: 2 * (pocket(n) > 0 and (pocket(n) in RED) == (n % 5 > 0)), 600
+    )
+
+
+def test_a_log_that_writes_red_for_black_is_not_accused(cli):
+    done = cli("audit", saved(red_for_black()))
+    assert "could not be verified" in done.err and "give --scheme stake" in done.err
+    assert "No alarm" in done.err
+    assert mismatched(red_for_black(), scheme="stake") == [sum(pocket(n) > 0 for n in range(0, 600, 5))]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [1, 30])
+def test_a_known_hash_with_another_formula_is_not_accused(players):
+    rows = played(
+        "roulette/european/odd",
+        lambda n: 2 * (int(37 * uniform("house", f"guest:{n}:0") + 0.1) % 37 % 2),
+        400,
+    )
+    assert mismatched(rows * players) == [None]
+
+
+@pytest.mark.slow
+def test_overpaid_rounds_do_not_hide_denied_wins():
+    def odd(rounds):
+        return played("roulette/european/odd", lambda n: 2 * (pocket(n) % 2), rounds)
+
+    assert mismatched(red_for_black() + cheated(odd(900)[600:], 25))[0] > 25
+    # As many small wins are given as large ones are denied.
+    rows = odd(600)
+    lost, won = ([row for row in rows if row[2] == paid][:30] for paid in (0, 2))
+    for given, denied in zip(lost, won, strict=True):
+        given[2], denied[1:3] = 2.0, (100.0, 0.0)
+    assert mismatched(rows) == [60]
+
+
 def add(*schemes):
     Path("oddsdb.toml").write_text('[project]\ngames = ["games"]\n')
     Path("games").mkdir(exist_ok=True)

@@ -11,6 +11,7 @@ from oddsdb.auditing.bad_rows import BadRow, BadRows
 from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.payouts.rules import RulesByName
+from oddsdb.auditing.replay.balance import without_balanced_games
 from oddsdb.auditing.replay.scheme_fit import Fit, Replayer
 from oddsdb.auditing.replay.seeded_rounds import SEEDS, Batch, seeded_batches
 from oddsdb.auditing.replay.settlements import Order
@@ -135,12 +136,16 @@ def mismatched_rows(
         fits = [Fit(named, replayer.sessions(named))] if named else replayer.fits()
         fits = [replayer.in_best_orders(fit) for fit in fits if fit.sessions.height]
         fits = [shared for fit in fits for shared in replayer.shared_with_rivals(fit)]
+        checked = [(fit, []) if named else without_balanced_games(replayer, batches, fit) for fit in fits]
+        fits = [fit for fit, _ in checked if fit.sessions.height]
         for batch in batches if fits else ():
             judged = pl.concat(replayer.judged(batch, fit) for fit in fits)
             counts.update(dict(judged.group_by("tally").agg(pl.col("is_wrong").sum()).rows()))
             if listing.wants("mismatched") and (wrong := judged.filter("is_wrong")).height:
                 _list(log, wrong.join(batch.read(), on="ordinal").sort("ordinal"), bets, listing)
     note(f"{log.table}: {_remarks(batches, fits, schemes, bool(named))}")
+    for remark in (remark for _, remarks in checked for remark in remarks):
+        note(f"{log.table}: {remark}")
     for fit in fits:
         for place, order in fit.orders.items():
             if said := _order_said(order, int(fit.sessions.filter(table=place)["wrong"].sum())):

@@ -27,7 +27,7 @@ from oddsdb.runtime.threads import in_parallel
 
 # The evidence is averaged over these shares of stray rounds.
 _STRAY_SHARES = {"logs_if_rare": 0.01, "logs_if_some": 0.1, "logs_if_many": 0.5}
-_PROOF = 1_000
+PROOF = 1_000
 # Several wrong rounds in a session with less evidence than this may come from a wrong seed.
 _WEAK_EVIDENCE = 100
 # So may one, unless another session proves its server seed, or this many show that seeds are right as a rule.
@@ -88,7 +88,7 @@ def _fitting_sessions(sums: pl.DataFrame, log_tries: float) -> pl.DataFrame:
     wrong round always, and the rest if wrong rounds are few and scattered, as wrong seeds would not leave them.
     """
     sessions = sums.drop("table").group_by("game", "server_id", "session").sum()
-    needed = log(_PROOF) + log_tries
+    needed = log(PROOF) + log_tries
     sessions = sessions.with_columns(is_proven=_log_evidence() >= needed + log(sessions.height))
     is_proven = pl.col("is_proven")
     game_fits = is_proven.any() | (_log_evidence(pooled=True) >= needed)
@@ -217,7 +217,7 @@ class Replayer:
         )
         sample = next(some for some in rounds if some.height).head(_SAMPLE_ROWS)
         others = (scheme for scheme in self._schemes if scheme != fit.scheme)
-        return [scheme for scheme in others if self._evidence(scheme, sample) > -log(_PROOF)]
+        return [scheme for scheme in others if self._evidence(scheme, sample) > -log(PROOF)]
 
     def shared_with_rivals(self, fit: Fit) -> list[Fit]:
         """Two schemes may differ in only a few rounds, so that both are proven. The one that came first must not

@@ -55,7 +55,7 @@ def _is_wrong() -> pl.Expr:
 def settlements(
     rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str, is_named: bool = False
 ) -> pl.DataFrame:
-    """The rounds whose bet has the scheme, with the multiplier `due` and what `session_sums` needs.
+    """The rounds whose bet has the scheme, with the multiplier `due` and the `chance` of agreeing with it.
 
     A round that the rule leaves open has a `due` of NaN. It agrees whatever it paid, and so proves nothing.
     If a table of prizes pays the bet, `table` is the bet's place and `result` the round's place in that table.
