@@ -160,6 +160,20 @@ def test_the_page_of_a_monitor_started_afresh_leaves_out_the_earlier_days():
     assert 'id="bad-rows"' not in html
 
 
+def test_the_chart_takes_the_theoretical_return_over_the_same_days_as_the_actual_one():
+    """Each day pays just what is due: 0.99 at a stake of 1, and 0.7425 at 10, where a win is capped at 15."""
+    rows = [
+        (day, stake, win * (n < 99))
+        for day, stake, win in (("2026-03-01", 1, 2), ("2026-03-30", 10, 15), ("2026-03-31", 1, 2))
+        for n in range(200)
+    ]
+    log = saved("log.csv", "date,stake,payout", rows)
+    oddsdb.audit(log, bet=DOUBLE, max_payout=15, monitor=True, report="page.html")
+    html = Path("page.html").read_text(encoding="utf-8")
+    theory, actual = (html.split(f'"{line}" points="')[1].split('"')[0] for line in ("theory", "rolling"))
+    assert theory == actual and len(theory.split()) == 3
+
+
 def test_a_name_that_is_no_page_is_refused_before_the_log_is_read():
     with pytest.raises(OddsError, match="is an HTML file"):
         oddsdb.audit("missing.csv", bet=DOUBLE, report="audit.pdf")

@@ -8,6 +8,7 @@ from math import log10
 
 import polars as pl
 
+from oddsdb.auditing.monitor.daily_rows import ROLLING_DAYS
 from oddsdb.auditing.report.results import Row
 from oddsdb.core.digits import readable
 from oddsdb.delivery.histogram import round_ticks
@@ -35,6 +36,16 @@ class Timeline:
     days: pl.DataFrame
 
     @cached_property
+    def _drawn(self) -> pl.DataFrame:
+        """Caps and the mix of bets move the theoretical return, so it is taken over the days of `rolling_rtp`."""
+        theory, turnover = pl.col("return_to_player"), pl.col("turnover")
+        due, staked = (
+            amount.rolling_sum_by(pl.col("day").str.to_date(), f"{ROLLING_DAYS}d")
+            for amount in (theory.fill_null(0) * turnover, theory.is_not_null() * turnover)
+        )
+        return self.days.with_columns(return_to_player=pl.when(theory.is_not_null()).then(due / staked))
+
+    @cached_property
     def _ends(self) -> tuple[float, float]:
         first, last = (date.fromisoformat(self.days["day"][n]).toordinal() for n in (0, -1))
         return first - 0.5, last + 0.5
@@ -45,7 +56,7 @@ class Timeline:
 
     @cached_property
     def _returns(self) -> tuple[float, float]:
-        values = pl.concat([self.days["rolling_rtp"], self.days["return_to_player"]]).drop_nulls().to_list()
+        values = pl.concat(self._drawn["rolling_rtp", "return_to_player"]).drop_nulls().to_list()
         low, high = min(values, default=1), max(values, default=1)
         margin = max(0.08 * (high - low), 0.002)
         return low - margin, high + margin
@@ -57,7 +68,7 @@ class Timeline:
 
     def line(self, column: str) -> str:
         """The points of a polyline. A lone day is as wide as the chart."""
-        known = self.days.select("day", column).drop_nulls().rows()
+        known = self._drawn.select("day", column).drop_nulls().rows()
         shifts: Sequence[float] = (0,) if len(known) > 1 else (-0.5, 0.5)
         return " ".join(
             f"{self.x(day, shift)},{self._y(column, value)}" for day, value in known for shift in shifts
