@@ -17,6 +17,8 @@ from oddsdb.warehouse.stored_bets import read_bets
 from release.releases import COMMITS
 from release.test_upgrade import Release, install_release
 
+pytestmark = pytest.mark.slow
+
 OLD = """
 [own_games]
 files = ["spread.csv", "split.csv", "gone.csv"]

@@ -66,6 +66,7 @@ def test_a_lumped_slot_is_audited_by_its_total_alone():
     assert (found["verdict"], found["method"], found["impossible_rows"]) == ("ok", "approximate", 0)
 
 
+@pytest.mark.slow
 def test_listed_files_become_games_and_outlive_their_files(cli, monkeypatch):
     name = "=1+1'; drop table bets; --<b>"
     Path("mine").mkdir()

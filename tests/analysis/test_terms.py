@@ -74,6 +74,7 @@ def test_play_is_paid_on_the_same_terms():
     assert floored.select("observed", "exact").row(0) == (0, 0)
 
 
+@pytest.mark.slow
 def test_an_option_beats_the_setting_and_the_setting_beats_the_database(cli):
     oddsdb.build("coin", overrides={"house.max_multiplier": 2})
     assert edges(cli("price", "limbo/0.99/4", *JSON).json) == [0.505]
@@ -122,6 +123,7 @@ def test_a_changed_setting_stands_beside_the_current_one(cli):
     assert "changes none" in cli("price", "limbo/0.99/2.00", *TIE[1:]).err
 
 
+@pytest.mark.slow
 def test_a_setting_changes_a_built_game_for_one_call(cli):
     Path("oddsdb.toml").write_text('[coin.payouts]\nToss = "1 to 2"')
     oddsdb.build("coin")
@@ -136,6 +138,7 @@ def test_a_setting_changes_a_built_game_for_one_call(cli):
     assert oddsdb.query("select house_edge from bet_metrics where bet_id = 'coin/toss'").item() == -1
 
 
+@pytest.mark.slow
 def test_a_setting_changes_a_built_game_of_the_users(cli):
     oddsdb.init()
     oddsdb.build("sevens")

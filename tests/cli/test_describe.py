@@ -117,7 +117,7 @@ def test_the_listing_is_by_topic(notes, make, cli):
         "example",
         "topic",
     ]
-    assert listing["topic"].rle().struct.field("value").to_list() == ["Hi-lo", "Bets"]
+    assert listing["topic"].rle().struct.field("value").to_list() == ["Hi-lo", "Bets", "On request"]
     printed = cli("describe").out
     assert headings(printed) == ["Hi-lo", "Bets", "Your tables and views"]
     theirs = [" ".join(line.split()) for line in printed.partition("Your tables and views")[2].splitlines()]

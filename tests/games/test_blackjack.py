@@ -204,6 +204,7 @@ def test_a_blackjack_bet_has_its_risk(rows):
 @pytest.mark.parametrize(
     "name", ["1d_h17", "6d_s17_european", "infinite_s17", "spanish_21_6d_h17", "pontoon_8d"]
 )
+@pytest.mark.slow
 def test_real_shoes_agree(full, name):
     assert oddsdb.simulate(f"blackjack/{name}", rounds=4_000_000, seed=21, db=full)["z_score"].abs().max() < 4
 

@@ -59,6 +59,7 @@ def deal_every_board(hands):
     return (len(first) * totals).tolist()
 
 
+@pytest.mark.slow
 def test_every_order_of_three_classes_matches_dealing_every_board():
     """Shared ranks and suits are where the correction for flushes can go wrong."""
     hands = ("A5o", "A5s", "54s")

@@ -191,7 +191,7 @@ def test_layouts_of_one_paytable(tmp_path, lines, stake):
         (["Hand,Pays", *ONE, "Five of a kind,15"], "--wild"),
         (["Hand,Pays", *ONE, "Quads,30"], "same hand"),
         (["Hand,Pays", "Royal flush,4,000", *ONE[1:]], "quotes"),
-        (["Royal flush,Jackpot", *ONE[1:]], "row 1"),
+        (["Royal flush,Ask staff", *ONE[1:]], "row 1"),
         (["Hand,Pays", "Royal flush,", *ONE[1:]], "row 2"),
     ],
 )

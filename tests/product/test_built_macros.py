@@ -13,7 +13,9 @@ import oddsdb
 from support.tools import side_environment
 from support.toys import toy_bet, toy_game
 
-CLIENTS = ["current", pytest.param("old-client", marks=pytest.mark.slow)]
+pytestmark = pytest.mark.slow
+
+CLIENTS = ["current", "old-client"]
 CLIENT = """
 import json, sys, duckdb
 connection = duckdb.connect()

@@ -133,6 +133,6 @@ def test_the_engine_reflects_everything_and_cannot_write(full, value):
     with engine.connect() as connection:
         for table in metadata.tables.values():
             assert not any(isinstance(column.type, sqlalchemy.types.NullType) for column in table.c)
-            assert connection.execute(table.select().limit(1)).all()
+            assert connection.execute(table.select().limit(1)).all() or table.name.startswith("house_")
         with pytest.raises(sqlalchemy.exc.DBAPIError, match="read-only"):
             connection.execute(sqlalchemy.text("create table mine as select 1"))

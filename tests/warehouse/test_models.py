@@ -89,6 +89,7 @@ def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project):
         ("select 'AA' as hand", hand_test("uniqe"), "unknown test"),
     ],
 )
+@pytest.mark.slow
 def test_a_faulty_model_fails_the_build(tiny, project, sql, entry, message):
     add_model(project, "toy", sql, **entry)
     with pytest.raises(oddsdb.CheckError, match=message):
@@ -115,6 +116,7 @@ FAIR = toy_bet("fair", {1: F(1, 2), -1: F(1, 2)})
         ([FAIR, FAIR], "unique: bets.bet_id"),
     ],
 )
+@pytest.mark.slow
 def test_a_faulty_game_fails_the_build(bets, checks):
     with toy_game(bets), pytest.raises(oddsdb.CheckError, match=checks):
         oddsdb.build("toy")

@@ -14,6 +14,8 @@ import oddsdb
 from oddsdb.runtime.progress import Progress
 from support.tools import run_oddsdb
 
+pytestmark = pytest.mark.slow
+
 # A fair coin that pays half the stake has an edge of a quarter.
 HALF_PAY = "coin.payouts.toss=1 to 2"
 ANALYSTS_WORK = """
@@ -191,8 +193,6 @@ KILLED_BUILD = """
 import contextlib, os, sys, oddsdb
 from oddsdb.runtime.progress import Progress
 
-pytestmark = pytest.mark.slow
-
 def kill_at(event):
     if event == {moment!r}:
         os.kill(os.getpid(), 9)
@@ -208,9 +208,7 @@ oddsdb.build("coin", force=True, progress=Killer())
 """
 
 
-@pytest.mark.parametrize(
-    "moment", ["swap", *(pytest.param(step, marks=pytest.mark.slow) for step in ("coin", "checks"))]
-)
+@pytest.mark.parametrize("moment", ["swap", "coin", "checks"])
 def test_after_a_kill_the_old_file_is_whole_and_the_next_build_cleans_up(tiny, moment):
     before, script = tiny.read_bytes(), KILLED_BUILD.format(moment=moment)
     assert subprocess.run([sys.executable, "-c", script]).returncode == -9
