@@ -1,6 +1,7 @@
 """Clocks and the record of one measurement."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -49,6 +50,8 @@ class Measurement:
 class Run:
     seconds: float
     peak_mb: float
+    # The seconds of each step that the command reported.
+    steps: dict[str, float]
 
 
 def seconds_in_turns(
@@ -82,10 +85,12 @@ def oddsdb(*arguments: object, **environment: str) -> Run:
         )
         _, status, usage = os.wait4(process.pid, 0)
         elapsed = time.perf_counter() - started
-        if os.waitstatus_to_exitcode(status):
-            messages.seek(0)
-            raise RuntimeError(messages.read())
-    return Run(elapsed, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+        messages.seek(0)
+        said = messages.read()
+    if os.waitstatus_to_exitcode(status):
+        raise RuntimeError(said)
+    steps = {name: float(took) for name, took in re.findall(r"^  (\w+) +([\d.]+) s$", said, re.MULTILINE)}
+    return Run(elapsed, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), steps)
 
 
 def fresh_build(database: Path, *arguments: object, repeats: int = REPEATS, **environment: str) -> Run:
@@ -93,7 +98,7 @@ def fresh_build(database: Path, *arguments: object, repeats: int = REPEATS, **en
     for _ in range(repeats):
         database.unlink(missing_ok=True)
         runs.append(oddsdb("build", *arguments, "--db", database, **environment))
-    return Run(median(run.seconds for run in runs), max(run.peak_mb for run in runs))
+    return Run(median(run.seconds for run in runs), max(run.peak_mb for run in runs), runs[-1].steps)
 
 
 def floor(database: Path) -> float:
@@ -121,5 +126,10 @@ class Bench:
     @cached_property
     def database(self) -> Path:
         path = self.folder / "odds.duckdb"
-        oddsdb("build", "--db", path)
+        if not path.exists():
+            oddsdb("build", "--db", path)
         return path
+
+    @cached_property
+    def full_floor(self) -> float:
+        return floor(self.database)

@@ -6,27 +6,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.bench import REPEATS, Bench, Measurement, floor, fresh_build, oddsdb
+from benchmarks.bench import REPEATS, Bench, Measurement, Run, floor, fresh_build, oddsdb
 from oddsdb import stages
 
 CORE = ("hilo", "limbo", "poker")
 # The number of stages that get a row of their own.
-SHOWN = 5
+SHOWN = 3
 
 
-def _single_stages(database: Path, full_floor: float) -> Iterator[Measurement]:
-    """Each stage runs once. The slowest are then repeated and shown, and the next one stands for the rest."""
-
-    def forced(stage: str) -> float:
-        return oddsdb("build", stage, "--force", "--db", database).seconds
-
-    built = stages(database).filter("is_built")["stage"]
-    first = {stage: forced(stage) for stage in built if stage not in CORE}
-    slowest = sorted(first, key=first.__getitem__, reverse=True)
-    for place, stage in enumerate(slowest[: SHOWN + 1]):
-        took = median([first[stage], *(forced(stage) for _ in range(REPEATS - 1))])
-        note = f", the slowest of the other {len(slowest) - SHOWN}" if place == SHOWN else ""
-        yield Measurement(f"`build {stage} --force`{note}", took, "full floor", full_floor, 5)
+def _single_stages(database: Path, full: Run, full_floor: float) -> Iterator[Measurement]:
+    """Those that took longest in the full build stand for the rest."""
+    others = set(stages(database)["stage"]).intersection(full.steps).difference(CORE)
+    for stage in sorted(others, key=full.steps.__getitem__, reverse=True)[:SHOWN]:
+        took = median(oddsdb("build", stage, "--force", "--db", database).seconds for _ in range(REPEATS))
+        yield Measurement(f"`build {stage} --force`", took, "full floor", full_floor, 5)
 
     # The last payout is the default, which leaves the file as the other benchmarks expect it.
     config, times = database.with_name("payout.toml"), []
@@ -49,14 +42,14 @@ def measure(bench: Bench) -> Iterator[Measurement]:
         4,
     )
 
-    database = bench.database
-    full, full_floor = fresh_build(database), floor(database)
+    database = bench.folder / "odds.duckdb"
+    full, full_floor = fresh_build(database), bench.full_floor
     yield Measurement(
         f"Full build ({database.stat().st_size / 1e6:.0f} MB)", full.seconds, "full floor", full_floor, 10
     )
     cold = fresh_build(core, repeats=1, NUMBA_CACHE_DIR=str(bench.folder / "cold"))
     yield Measurement("First build, kernels not yet compiled", cold.seconds, "full floor", full_floor, 20)
-    yield from _single_stages(database, full_floor)
+    yield from _single_stages(database, full, full_floor)
     unchanged = median(oddsdb("build", "--db", database).seconds for _ in range(REPEATS))
     yield Measurement("Build with nothing changed", unchanged, "full build", full.seconds, 0.1)
     yield Measurement("Peak memory of a full build", full.peak_mb, "limit", 2000, 1, "MB")

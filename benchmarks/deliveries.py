@@ -4,7 +4,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench, Measurement, floor, oddsdb, seconds, seconds_in_turns
+from benchmarks.bench import Bench, Measurement, oddsdb, seconds, seconds_in_turns
 from oddsdb.core.sqltext import literal
 from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.reading.published import chosen_relations, published_relations
@@ -41,4 +41,4 @@ def measure(bench: Bench) -> Iterator[Measurement]:
 
     as_make = ("export", "--tidy", "--exclude", "poker_combo_matchups", "--out", bench.folder / "tidy")
     took = seconds(lambda: oddsdb(*as_make, "--db", bench.database))
-    yield Measurement("The sheets of `make`, workbook included", took, "full floor", floor(bench.database), 4)
+    yield Measurement("The sheets of `make`, workbook included", took, "full floor", bench.full_floor, 4)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench, Measurement, floor, oddsdb, seconds
+from benchmarks.bench import Bench, Measurement, oddsdb, seconds
 
 CHANGES = {
     "one payout changed": ("roulette", "--set", "roulette.payouts.straight_up=34 to 1"),
@@ -15,7 +15,7 @@ CHANGES = {
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:
-    new, full_floor = bench.folder / "changed.duckdb", floor(bench.database)
+    new, full_floor = bench.folder / "changed.duckdb", bench.full_floor
 
     def compare() -> None:
         command = [sys.executable, "-m", "oddsdb", "diff", str(bench.database), str(new), "--format", "csv"]

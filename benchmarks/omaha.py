@@ -11,7 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from benchmarks.bench import Bench, Measurement, floor, fresh_build, seconds
+from benchmarks.bench import Bench, Measurement, fresh_build, seconds
 from oddsdb.core.arrays import Ints
 from oddsdb.games.poker.omaha.spots import omaha_showdowns
 from oddsdb.runtime.threads import cores
@@ -49,7 +49,7 @@ def peer_seconds_per_board() -> float:
 
 def measure(bench: Bench) -> Iterator[Measurement]:
     run = fresh_build(bench.folder / "omaha.duckdb", "omaha", repeats=1)
-    yield Measurement("`build omaha`", run.seconds, "full floor", floor(bench.database), 10)
+    yield Measurement("`build omaha`", run.seconds, "full floor", bench.full_floor, 10)
     yield Measurement("Its peak memory", run.peak_mb, "limit", 2000, 1, "MB")
     if find_spec("phevaluator"):
         peer = f"PokerHandEvaluator, only to evaluate, scaled to {DISTINCT_BOARDS:,} boards and all cores"

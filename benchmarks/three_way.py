@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench, Measurement, floor, oddsdb, seconds
+from benchmarks.bench import Bench, Measurement, oddsdb, seconds
 from benchmarks.queries import SCAN
 from oddsdb.warehouse.reading.connections import reading
 
@@ -16,7 +16,7 @@ QUERIES = (
 
 
 def measure(bench: Bench) -> Iterator[Measurement]:
-    database, full_floor = bench.folder / "three_way.duckdb", floor(bench.database)
+    database, full_floor = bench.folder / "three_way.duckdb", bench.full_floor
     shutil.copy(bench.database, database)
     run = oddsdb("build", "three_way", "--db", database)
     yield Measurement("`build three_way`", run.seconds, "full floor", full_floor, 10)

@@ -119,7 +119,7 @@ def test_the_listing_is_by_topic(notes, make, cli):
     ]
     assert listing["topic"].rle().struct.field("value").to_list() == ["Hi-lo", "Bets", "On request"]
     printed = cli("describe").out
-    assert headings(printed) == ["Hi-lo", "Bets", "Your tables and views"]
+    assert headings(printed) == ["Hi-lo", "Bets", "On request", "Your tables and views"]
     theirs = [" ".join(line.split()) for line in printed.partition("Your tables and views")[2].splitlines()]
     assert {"broken view", "My notes table One row per sitting.", "lab.seats view"} <= set(theirs)
     assert "My notes" not in cli("describe", "--format", "csv").out
