@@ -1,15 +1,23 @@
 -- Every featured bet has a row at each stake. Its edge as paid is its listed edge plus what rounding and the cap add,
 -- less cashback.
 -- Rounding down takes less than one coin a round, rounding to the nearest moves at most half, and a cap gives nothing.
-with expected as (
+with terms as (
+    -- A database may lack the column.
+    select * from {{ source('house', 'oddsdb_house_terms') }}
+    union all by name
+    select 0 as cashback
+    where false
+),
+
+expected as (
     select
         metrics.bet_id,
         terms.stake::double as stake,
-        metrics.house_edge - terms.cashback as house_edge,
+        metrics.house_edge - coalesce(terms.cashback, 0) as house_edge,
         pow(10, -terms.decimals) / terms.stake::double as coin_units,
         case when terms.rounding = 'down' then 0.5 else 0 end as middle_coins
     from {{ ref('bet_metrics') }} as metrics
-    cross join {{ source('house', 'oddsdb_house_terms') }} as terms
+    cross join terms
     where metrics.is_featured
 )
 
