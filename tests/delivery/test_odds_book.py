@@ -25,7 +25,7 @@ def test_every_chart_draws_within_the_window_and_has_its_table_and_sql(browser, 
     with opened(browser, whole_book, width) as page:
         for title in titles(page):
             for figure in show(page, title).all():
-                assert figure.locator("svg .role-mark path").count() >= 2
+                assert figure.locator("svg .role-mark :is(path, text)").count() >= 2
                 assert figure.evaluate(CUT_LABELS) == []
                 assert "_" not in open_table(figure).text_content()
                 assert "select" in figure.locator("pre").text_content()

@@ -38,6 +38,8 @@ MAY_DIFFER = {
     },
     "data_dictionary": {"description", "object_description", "signature", "example"},
 }
+# A new game takes a place among the others, which keep their order.
+PLACES = {"sort_order", "game_order"}
 # Version 0.2.0 moved chances in these off 0 and 1, which moves a figure by a last digit. CHANGELOG.md says so.
 MOVED = {
     "bet_outcomes",
@@ -154,7 +156,7 @@ def opened(database):
 
 def lasting(relation, columns):
     """The columns whose values an upgrade must keep."""
-    return [column for column in columns if column not in MAY_DIFFER.get(relation, ())]
+    return [column for column in columns if column not in {*MAY_DIFFER.get(relation, ()), *PLACES}]
 
 
 def quoted(columns):
@@ -297,6 +299,15 @@ def test_the_old_database_exports_the_old_sheets(release, tmp_path):
 
 def test_a_full_rebuild_loses_nothing(rebuilt, losses):
     assert "\n".join(losses(rebuilt)) == ""
+
+
+def test_bets_keep_their_order(release, rebuilt):
+    old, new = (
+        oddsdb.query("from bets where is_featured", db) for db in (release.project / DATABASE, rebuilt)
+    )
+    order = ["sort_order"] if "sort_order" in old.columns else ["game", "bet_order"]
+    old_ids = old.sort(order)["bet_id"].to_list()
+    assert new.filter(pl.col("bet_id").is_in(old_ids)).sort(order)["bet_id"].to_list() == old_ids
 
 
 def test_bounds_on_ruin_only_narrow(release, rebuilt):

@@ -35,6 +35,7 @@ COUNTED = (
     "poker_hand_frequencies",
     "poker_river_odds",
     "poker_turn_odds",
+    "short_deck_hand_frequencies",
 )
 
 

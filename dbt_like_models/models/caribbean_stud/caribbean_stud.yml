@@ -16,7 +16,7 @@ models:
       The values are means over the suits, which change the flushes that the dealer can hold.
     config:
       materialized: table
-      meta: {key: [seen_order, upcard_rank], bulk: true}
+      meta: {key: [seen_order, upcard_rank]}
     columns:
       - name: combinations
         description: Here, deals of the player's five cards and the upcard.

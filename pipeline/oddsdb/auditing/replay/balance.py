@@ -17,6 +17,8 @@ from oddsdb.auditing.replay.settlements import NO_TABLE
 # A fault may touch the whole game, one pair of seeds or one bet. It may show in the rounds or only in the money.
 _PARTS = ("game", "session", "bet")
 _MEASURES = ("sign", "money")
+# Another formula, or another bet, disagrees again and again. An odd round or two were altered.
+_FEWEST_EACH_WAY = 3
 # Tables of prizes are judged by their order.
 _has_no_table = pl.col("table") == NO_TABLE
 
@@ -45,7 +47,7 @@ def without_balanced_games(replayer: Replayer, batches: Sequence[Batch], fit: Fi
     sessions, remarks = fit.sessions, []
     for gaps in pl.concat(_gaps(replayer, batch, fit) for batch in batches).partition_by("game"):
         game, more, less = gaps["game"][0], (gaps["sign"] > 0).sum(), (gaps["sign"] < 0).sum()
-        if more and less and not any(_leans(gaps, part) for part in _PARTS):
+        if min(more, less) >= _FEWEST_EACH_WAY and not any(_leans(gaps, part) for part in _PARTS):
             sessions = sessions.filter((pl.col("game") != game) | ~_has_no_table)
             remarks.append(
                 f"{game} comes near the {fit.scheme} scheme, but paid less than it gives in {less:,} of its rounds "
