@@ -3,7 +3,7 @@
 -- terms: House edge with the best play: {edge}.
 -- terms: Solved for the payouts that were built. Of two choices of equal value, it takes the larger bet.
 -- best_play: bet_id
--- legend: By suits = It depends on the suits. The table three_card_poker_strategy has the choice for each pattern of suits
+-- legend: By suits = It depends on the suits. The table three_card_poker_strategy has the choice for each pattern
 -- format: chance = 0.00%
 -- colour: Play = #D3EFD9
 -- colour: Fold = #F6CFC9
