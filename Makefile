@@ -3,7 +3,8 @@ PORT ?= 8088
 BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 LOCK := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
-PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
+# A file's tests share what is slow to set up, so they stay in one process.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # Makes the environment $(1) afresh. A failure leaves its bin/python behind, so that file proves nothing.
 VENV = $(PYTHON) -m venv --clear $(1) || { \
@@ -23,11 +24,10 @@ dashboard: .venv-superset/stamp .venv/runtime.stamp
 		data/odds-dashboard.zip --home data/superset --port $(PORT)
 
 test: .venv/dev.stamp
-	$(PYTEST) --dist worksteal -m "not slow"
+	$(PYTEST) -m "not slow"
 
-# A file's tests share what is slow to set up, so they stay in one process.
 test-slow: .venv/dev.stamp .venv-dbt/stamp .venv-old-client/stamp .venv-superset/stamp
-	$(PYTEST) --dist loadfile -m slow
+	$(PYTEST) -m slow
 
 test-all: test test-slow
 
@@ -54,7 +54,7 @@ lock: .venv/dev.stamp
 	$(LOCK) --group superset -o requirements/superset.txt
 
 clean:
-	rm -rf .venv .venv-* data/sheets
+	rm -rf .venv .venv-* .pytest_cache data/sheets
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "oddsdb needs Python 3.11 or later: try make PYTHON=python3.12")'

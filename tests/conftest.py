@@ -37,27 +37,36 @@ def empty_working_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("ODDSDB_DB", raising=False)
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """One process starts on the full database at once, while the others run the files that do not need it."""
+    waiting = {item.path for item in items if "full" in item.fixturenames}
+    first = min(waiting, default=None)
+    items.sort(key=lambda item: (item.path != first, item.path in waiting))
+
+
 @pytest.fixture(scope="session")
 def built_once(tmp_path_factory):
-    """Builds a database once for all test processes."""
+    """Builds a database once for all test processes. In a `home` that outlasts the run, only what has changed."""
     folder = tmp_path_factory.getbasetemp()
     folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
 
-    def build(name, stages):
-        path, config = folder / name / "odds.duckdb", folder / f"{name}.toml"
+    def build(name, stages, home=folder):
+        path, config, done = home / name / "odds.duckdb", folder / f"{name}.toml", folder / f"{name}.done"
         with filelock.FileLock(folder / f"{name}.lock"):
-            if not path.exists():
+            if not done.exists():
                 config.write_text("")
                 oddsdb.build(stages, db=path, config=config)
+                done.touch()
         return path
 
     return build
 
 
 @pytest.fixture(scope="session")
-def full(built_once):
-    """The default database at full size. Read it only."""
-    return built_once("full", [])
+def full(built_once, pytestconfig):
+    """The default database at full size. Read it only. `pytest --cache-clear` builds it from nothing."""
+    return built_once("full", [], home=pytestconfig.cache.mkdir("databases"))
 
 
 def at_the_default_path(database, folder):

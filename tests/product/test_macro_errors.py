@@ -24,7 +24,8 @@ print(json.dumps({name: list(filter(None, map(error_of, calls))) for name, calls
 """
 
 
-@pytest.mark.parametrize("client", ["current", pytest.param("old-client", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("client", ["current", "old-client"])
 def test_every_macro_raises_in_its_own_name(full, connection, client):
     python = sys.executable if client == "current" else side_environment(client) / "python"
     calls = json.dumps(mistakes(connection))

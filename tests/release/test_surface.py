@@ -49,8 +49,9 @@ def test_a_surface_can_be_pinned_as_text(today):
     assert from_text(to_text(today)) == today
 
 
-@pytest.mark.parametrize("commit", COMMITS)
-def test_a_file_with_every_released_setting_is_accepted(commit, tmp_path):
+def test_a_file_with_every_released_setting_is_accepted(tmp_path):
+    """The latest release's project has the keys of the earlier ones too."""
+    commit = COMMITS[-1]
     sections = tomllib.loads((copy_project(commit, tmp_path) / "oddsdb.toml").read_text("utf-8"))
     sections.pop("project", None)
     given = {f"{section}.{key}" for section, keys in sections.items() for key in keys}

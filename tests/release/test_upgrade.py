@@ -140,10 +140,12 @@ def old_project(release, tmp_path):
 
 @pytest.fixture(scope="module")
 def rebuilt(release, tmp_path_factory):
-    """The user's database after today's full build."""
+    """The user's database after today's build. The latest release also gets the stages that are new since."""
     project = shutil.copytree(release.project, tmp_path_factory.mktemp("rebuilt"), dirs_exist_ok=True)
     with chdir(project):
-        assert oddsdb.build(db=DATABASE, force=True).changed
+        stages = set(oddsdb.query("select stage from build_info", DATABASE)["stage"])
+        built = oddsdb.build([] if release.commit == COMMITS[-1] else sorted(stages), db=DATABASE).built
+    assert stages <= set(built)
     return project / DATABASE
 
 
