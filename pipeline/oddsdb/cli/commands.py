@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -89,9 +91,15 @@ def _discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
+@cache
+def _parser() -> Callable[..., object]:
+    """Calling `app` itself would work out every command's options anew each time."""
+    return typer.main.get_command(app)
+
+
 def run_command(arguments: list[str]) -> int:
     try:
-        code = app(arguments or ["--help"], prog_name="oddsdb", standalone_mode=False)
+        code = _parser()(arguments or ["--help"], prog_name="oddsdb", standalone_mode=False)
         sys.stdout.flush()
     except oddsdb.OddsError as error:
         say(f"Error: {error}")
