@@ -29,7 +29,7 @@ from oddsdb.pricing.jackpots import (
     parse_funding,
     stake_of,
 )
-from oddsdb.pricing.metrics import bet_metrics, large_bet_metrics
+from oddsdb.pricing.metrics import bet_metrics
 from oddsdb.pricing.paid_bets import TERMS_COLUMNS, as_paid, credited_metrics, player_edge_note, terms_row
 from oddsdb.pricing.resolver import Resolver, played_at, resolving, tell
 from oddsdb.pricing.sources import Bets, BetSource, bet_sources
@@ -158,7 +158,7 @@ def _jackpot_columns(figures: JackpotFigures | None, has_long_run: bool) -> dict
 
 def _frame(rows: Sequence[_Row], has_long_run: bool) -> pl.DataFrame:
     """A bet can have several rows, so each goes through the SQL under a number in place of its id."""
-    numbered = (replace(row.paid, bet_id=f"{row.paid.game}/{number}") for number, row in enumerate(rows))
+    numbered = [replace(row.paid, bet_id=f"{row.paid.game}/{number}") for number, row in enumerate(rows)]
     frame = bet_metrics(numbered).with_columns(bet_id=pl.Series([row.paid.bet_id for row in rows]))
     is_known = pl.Series([not row.listed.is_stand_in for row in rows])
     frame = frame.with_columns(pl.when(is_known).then(pl.col(_OF_THE_PAYOUTS)))
@@ -237,7 +237,7 @@ def _whole_lookup_table(source: Source, options: Options) -> pl.DataFrame:
     from oddsdb.paytables.lookup_table import read_lookup_table
 
     table = read_lookup_table(source, game_name(source, options), options)
-    metrics = large_bet_metrics(table.bet, table.outcomes)
+    metrics = bet_metrics([table.bet], table.outcomes)
     returns = {table.bet.bet_id: metrics["return_to_player"].item()}
     tell([*table.notes, *odd_return_notes(returns, IN_A_LOOKUP_TABLE)])
     return metrics

@@ -12,12 +12,10 @@ from oddsdb.analysis.diff.settings import setting_changes
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.terms import Terms
+from oddsdb.pricing.metrics import with_macros
 from oddsdb.runtime.inputs import identity
 from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
-from oddsdb.warehouse.models.project import parse_project
-from oddsdb.warehouse.models.sql_files import our_files
-from oddsdb.warehouse.reading.connections import in_memory
 
 # These come from our own files, since an old database lacks them.
 _MACROS = (
@@ -25,7 +23,6 @@ _MACROS = (
     *("text_modulo", "fits_integers", "rounded_off", "rounding_excess", "in_whole_coins"),
 )
 _TABLES = """
-    create schema raw;
     -- The greatest of two is the less sure.
     create type method as enum ('exact', 'bounded', 'approximate', 'simulated');
     create table setting_changes (setting varchar, value_old varchar, value_new varchar);
@@ -89,9 +86,6 @@ def _terms_rows(old: Database, new: Database) -> Iterator[list[object]]:
 
 def _compare(connection: duckdb.DuckDBPyConnection, old_path: Path, new_path: Path) -> pl.DataFrame:
     connection.execute(_TABLES)
-    macros = parse_project(our_files(home="bets")).macros
-    for name in _MACROS:
-        connection.execute(f"create macro raw.{name}{macros[name].sql}")
     old = open_as(connection, "old", old_path, "old")
     # DuckDB attaches a file only once.
     new = open_as(connection, "new", new_path, "old" if identity(old_path) == identity(new_path) else "new")
@@ -113,7 +107,7 @@ def diff(old: StrPath, new: StrPath, *, progress: Progress = SILENT) -> pl.DataF
 
     `change` is `changed`, `changed_as_paid`, `removed`, `added` or `setting`. The largest moves of the edge come first.
     """
-    with in_memory() as connection:
+    with with_macros(_MACROS) as connection:
         try:
             return _compare(connection, user_path(old), user_path(new))
         except duckdb.Error as error:
