@@ -21,13 +21,16 @@ def cores() -> int:
 
 
 def in_parallel(
-    work: Callable[[Item], Result], items: Iterable[Item], bar: tuple[float, float] | None = None
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    bar: tuple[float, float] | None = None,
+    threads: int | None = None,
 ) -> list[Result]:
     """Results in the order of the items. An error or Ctrl-C drops the items not yet begun.
 
     With `bar`, the progress bar moves from its first share to its second as the items are done.
     """
-    pool, items, results = ThreadPoolExecutor(cores()), list(items), []
+    pool, items, results = ThreadPoolExecutor(threads or cores()), list(items), []
     try:
         for result in pool.map(work, items):
             results.append(result)

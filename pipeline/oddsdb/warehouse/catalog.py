@@ -48,14 +48,16 @@ class Owned:
     comment: str = PRIVATE
     # For a raw table, the stage that wrote it.
     stage: str | None = None
-    # For a model that is a table, the stages behind it and a digest of them and its SQL.
+    # For a model that is a table, the stages behind it and a digest of them and its SQL. Our macros have the digest.
     inputs: str = ""
     fingerprint: str | None = None
     # For a table, its column names. With a column added, it holds a user's data.
     column_names: str | None = None
 
     def outlives(self, kept_stages: set[str]) -> bool:
-        """Whether it is a table whose rows come from these stages alone."""
+        """Whether it is a macro of ours, or a table whose rows come from these stages alone."""
+        if self.key.is_macro:
+            return bool(self.fingerprint)
         stages = {self.stage} if self.stage else set(self.inputs.split())
         return bool(stages) and stages <= kept_stages
 
@@ -180,21 +182,18 @@ GAMES = Owned("raw", "oddsdb_games", "table")
 BET_GAMES = Owned("raw", "oddsdb_bet_games", "view")
 FILES = Owned("raw", "oddsdb_files", "table")
 
-_CATALOG = """
-    select database_name, schema_name, name, kind, coalesce(comment, ''), column_names, parameters from (
-        select database_name, schema_name, table_name as name, 'table' as kind, comment, column_names, [] as parameters
-        from duckdb_tables() left join (
-            select table_oid, string_agg(column_name, ' ' order by column_index) as column_names
-            from duckdb_columns() where not internal and database_name = current_database() group by all
-        ) using (table_oid)
-        union all
-        select database_name, schema_name, view_name, 'view', comment, null, [] from duckdb_views() where not internal
-        union all
-        select database_name, schema_name, function_name, function_type, comment, null, parameters
-        from duckdb_functions() where not internal
-    )
-    where database_name = current_database()
-    order by schema_name != 'main', lower(schema_name), lower(name), name, len(parameters)
+_TABLES_AND_VIEWS = """
+    select database_name, schema_name, table_name as name, 'table' as kind, comment, column_names, [] as parameters
+    from duckdb_tables() left join (
+        select table_oid, string_agg(column_name, ' ' order by column_index) as column_names
+        from duckdb_columns() where not internal and database_name = current_database() group by all
+    ) using (table_oid)
+    union all
+    select database_name, schema_name, view_name, 'view', comment, null, [] from duckdb_views() where not internal
+"""
+_MACROS = """
+    select database_name, schema_name, function_name, function_type, comment, null, parameters
+    from duckdb_functions() where not internal
 """
 
 
@@ -230,7 +229,8 @@ def read_stored(connection: DuckDBPyConnection) -> Stored:
     tables = raw_tables(connection)
 
     def rows(table: Owned, columns: str = "*") -> list[tuple[Any, ...]]:
-        return connection.sql(f"select {columns} from {table.key}").fetchall() if table.name in tables else []
+        query = f"select {columns} from {table.key}"
+        return connection.execute(query).fetchall() if table.name in tables else []
 
     if (version := max((row[0] for row in rows(STAGES, "format_version")), default=0)) > FORMAT_VERSION:
         raise OddsError(
@@ -243,12 +243,18 @@ def read_stored(connection: DuckDBPyConnection) -> Stored:
     )
 
 
-def read_inventory(connection: DuckDBPyConnection) -> Inventory:
+def read_inventory(connection: DuckDBPyConnection, *, macros: bool = True) -> Inventory:
+    """Listing the `macros` takes half of the time. Without them, ours count as lost."""
     stored, recorded = read_stored(connection), []
-    entries = [CatalogEntry(*row) for row in connection.execute(_CATALOG).fetchall()]
+    listed = connection.execute(f"""
+        select * replace (coalesce(comment, '') as comment)
+        from ({f"{_TABLES_AND_VIEWS} union all {_MACROS}" if macros else _TABLES_AND_VIEWS})
+        where database_name = current_database()
+        order by schema_name != 'main', lower(schema_name), lower(name), name, len(parameters)""")
+    entries = [CatalogEntry(*row) for row in listed.fetchall()]
     marks = {entry.key: (entry.kind, entry.comment, entry.column_names) for entry in entries}
     if OBJECTS.key in marks:
-        recorded = [Owned(*row) for row in connection.sql(f"from {OBJECTS.key}").fetchall()]
+        recorded = [Owned(*row) for row in connection.execute(f"from {OBJECTS.key}").fetchall()]
     ours = {
         owned.key: owned
         for owned in recorded

@@ -1,7 +1,6 @@
 """Runs the data checks. Each selects offending rows."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import duckdb
@@ -9,8 +8,9 @@ import duckdb
 from oddsdb.core.errors import CheckError, first_line
 from oddsdb.core.sqltext import identifier
 from oddsdb.runtime.interrupts import CONNECTIONS
+from oddsdb.runtime.threads import in_parallel
 from oddsdb.warehouse.catalog import Name
-from oddsdb.warehouse.models.project import Project, Query
+from oddsdb.warehouse.models.project import Project
 from oddsdb.warehouse.models.templates import render
 from oddsdb.warehouse.plugins.blame import BlamedError, in_sql
 
@@ -23,16 +23,6 @@ class CheckResult:
     example: str | None
 
 
-def _run(connection: duckdb.DuckDBPyConnection, name: str, check: Query, sql: str) -> CheckResult:
-    try:
-        with in_sql(check.file, check.sql):
-            query = f"select count(*), min(offender::varchar) from ({sql}\n) as offender"
-            count, example = connection.sql(query).fetchall()[0]
-    except (duckdb.ProgrammingError, duckdb.DataError, BlamedError) as error:
-        return CheckResult(name, False, None, first_line(error))
-    return CheckResult(name, count == 0, count, example and example[:300])
-
-
 def run_checks(
     connection: duckdb.DuckDBPyConnection, project: Project, exists: Callable[[Name], bool]
 ) -> list[CheckResult]:
@@ -40,24 +30,24 @@ def run_checks(
 
     Two run at a time, since small checks use one core. More would only compete for memory.
     """
-    (database,) = connection.sql("select current_database()").fetchall()[0]
+    (database,) = connection.execute("select current_database()").fetchall()[0]
+    rendered = {name: render(check, project, exists) for name, check in project.checks.items()}
 
-    def run(name: str, check: Query, sql: str) -> CheckResult:
+    def run(name: str) -> CheckResult:
+        check = project.checks[name]
+        query = f"select count(*), min(offender::varchar) from ({rendered[name].sql}\n) as offender"
         with connection.cursor() as cursor:
             CONNECTIONS.add(cursor)
             cursor.execute(f"use {identifier(database)}; set enable_progress_bar = false")
-            return _run(cursor, name, check, sql)
+            try:
+                with in_sql(check.file, check.sql):
+                    # `sql` would bind the query twice, which on a small file takes longer than running it.
+                    count, example = cursor.execute(query).fetchall()[0]
+            except (duckdb.ProgrammingError, duckdb.DataError, BlamedError) as error:
+                return CheckResult(name, False, None, first_line(error))
+        return CheckResult(name, count == 0, count, example and example[:300])
 
-    pool = ThreadPoolExecutor(2)
-    try:
-        started = [
-            pool.submit(run, name, check, rendered.sql)
-            for name, check in project.checks.items()
-            if not (rendered := render(check, project, exists)).missing
-        ]
-        return [check.result() for check in started]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return in_parallel(run, (name for name in rendered if not rendered[name].missing), threads=2)
 
 
 def require_passed(results: list[CheckResult]) -> None:

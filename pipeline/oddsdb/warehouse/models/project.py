@@ -116,6 +116,11 @@ class Project:
     # The names that ours gave up, since a user's object has them.
     displaced: frozenset[Name] = frozenset()
 
+    @property
+    def parts(self) -> list[Macro | Model]:
+        """All that becomes an object in the database."""
+        return [*self.macros.values(), *self.models.values()]
+
 
 def _one_line(text: object) -> str:
     return " ".join(str(text).split())

@@ -32,8 +32,7 @@ _SELF_CONTAINED = ("range", "generate_series", "unnest")
 
 def in_order(project: Project) -> list[Model | Macro]:
     """Ours come first, so that a user's SQL finds them however it names them."""
-    parts: list[Model | Macro] = [*project.macros.values(), *project.models.values()]
-    nodes = {node.place: node for node in parts}
+    nodes = {node.place: node for node in project.parts}
     graph = {
         place: sorted(referenced_models(node, project) | called_macros(node, project), key=str)
         for place, node in nodes.items()
@@ -169,7 +168,8 @@ def run_models(
 ) -> None:
     """Creates every macro and model whose inputs are in the file. `games` are the stages with bets.
 
-    A table that is still in the file is kept if its SQL and all the stages behind it are unchanged.
+    A table that is still in the file is kept if its SQL and all the stages behind it are unchanged. So is a macro of
+    ours if its SQL is.
     """
     stages_behind = {key: {owned.stage or _BOOKKEEPING} for key, owned in catalog.ours.items()}
     for view in (BETS, OUTCOMES, BET_GAMES):
@@ -181,14 +181,20 @@ def run_models(
     sql_behind = {BET_GAMES.key: fingerprint_of(listed)}
     left_over = {key for key, owned in catalog.ours.items() if owned.fingerprint}
 
+    def drop_left_over(names: Set[Name]) -> None:
+        catalog.drop(catalog.ours[name] for name in names & left_over)
+        left_over.difference_update(names)
+
     def exists(name: Name) -> bool:
         return name in catalog.ours and name not in left_over
 
+    drop_left_over(left_over - {node.place for node in project.parts})
     for node in in_order(project):
         key, rendered = node.place, render(node, project, exists)
         if rendered.missing:
             if node.is_users:
                 note(f"{node.file} waits for {min(rendered.missing, key=str).name}, which is not built.")
+            drop_left_over({key})
             continue
         used = sorted(rendered.uses, key=str)
         stages_behind[key] = set().union(*(stages_behind[name] for name in used))
@@ -200,12 +206,12 @@ def run_models(
             stages = _stages_of_table(node, stages_behind[key], games)
             fingerprint = fingerprint_of(sql_behind[key], [fingerprints.get(stage) for stage in stages])
             owned = replace(owned, inputs=" ".join(stages), fingerprint=fingerprint)
-        if key in left_over:
+        elif isinstance(node, Macro) and not node.is_users:
+            owned = replace(owned, fingerprint=fingerprint_of(rendered.sql))
+        if key in left_over and replace(catalog.ours[key], column_names=None) == owned:
             left_over.remove(key)
-            if replace(catalog.ours[key], column_names=None) == owned:
-                if EACH_GAME in owned.inputs.split():
-                    _add_missing_games(catalog, key, rendered.sql, {game for game, *_ in listed})
-                continue
-            catalog.drop([catalog.ours[key]])
-        _create(catalog, node, owned, rendered.sql)
-    catalog.drop(catalog.ours[key] for key in left_over)
+            if EACH_GAME in owned.inputs.split():
+                _add_missing_games(catalog, key, rendered.sql, {game for game, *_ in listed})
+        else:
+            drop_left_over({key})
+            _create(catalog, node, owned, rendered.sql)

@@ -1,12 +1,14 @@
 """Finds the games: ours in `oddsdb.games`, a user's in their folders, and those of installed packages."""
 
+import os
 import pkgutil
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module, invalidate_caches
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
@@ -31,7 +33,7 @@ _PACKAGE = "oddsdb_project_"
 _NO_INPUTS = ("*.sql", "*.md", "*.pyc", "*.html", "*.duckdb*", "models/*.yml", "models/*.yaml")
 
 # What the last import added to `sys.path`, so that a game can `import` a module beside it.
-_on_path: list[Path] = []
+_on_path: list[str] = []
 
 Origin = Literal["oddsdb", "folder", "package"]
 
@@ -84,19 +86,19 @@ def _modules_in(folder: Path) -> dict[str, Path]:
 def _is_beside_a_game(name: str, module: object) -> bool:
     top = name.partition(".")[0]
     file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-    homes = [home for folder in _on_path for home in (folder / top, folder / f"{top}.py")]
-    return bool(file and any(map(Path(file).is_relative_to, homes)))
+    homes = tuple(f"{folder}{os.sep}{top}{end}" for folder in _on_path for end in (os.sep, ".py"))
+    return isinstance(file, str) and file.startswith(homes)
 
 
 def _forget() -> None:
+    """Undoes the last import of a user's folders, if there was one."""
+    if f"{_PACKAGE}0" not in sys.modules:
+        return
     for name, module in list(sys.modules.items()):
-        if name.startswith(_PACKAGE) or (_on_path and _is_beside_a_game(name, module)):
+        if name.startswith(_PACKAGE) or _is_beside_a_game(name, module):
             del sys.modules[name]
-    for folder in _on_path:
-        if str(folder) in sys.path:
-            sys.path.remove(str(folder))
+    sys.path[:] = [entry for entry in sys.path if entry not in _on_path]
     _on_path.clear()
-    invalidate_caches()
 
 
 def _import_afresh(name: str) -> ModuleType:
@@ -111,14 +113,14 @@ def _import_afresh(name: str) -> ModuleType:
 def _modules_of(folders: Sequence[Path]) -> Iterator[tuple[ModuleType, Path]]:
     """Each module with its file or folder. A folder without `__init__.py` gives each of its files."""
     _forget()
-    for folder in map(Path.resolve, folders):
-        if str(folder) not in sys.path:
-            sys.path.append(str(folder))
-            _on_path.append(folder)
-    for number, folder in enumerate(map(Path.resolve, folders)):
+    folders = [folder.resolve() for folder in folders]
+    _on_path.extend(entry for entry in map(str, folders) if entry not in sys.path)
+    sys.path.extend(_on_path)
+    for number, folder in enumerate(folders):
         package = ModuleType(f"{_PACKAGE}{number}")
         package.__path__ = [str(folder)]
         sys.modules[package.__name__] = package
+        invalidate_caches()
         for name, path in _modules_in(folder).items():
             if name.startswith("_"):
                 continue
@@ -171,9 +173,15 @@ def _of_user(game: object, module: ModuleType, origin: Origin, path: Path, root:
     return Found(guarded(game, file, root), module, origin, path, digest)
 
 
+@lru_cache(maxsize=1)
+def _entry_points(_search_path: tuple[str, ...]) -> EntryPoints:
+    """Listing them reads a file of every installed package, so it is done again only if `sys.path` changes."""
+    return entry_points(group=ENTRY_POINT)
+
+
 def _installed() -> Iterator[Found]:
     """An entry point names a module with `GAME`, or the game itself."""
-    for point in entry_points(group=ENTRY_POINT):
+    for point in _entry_points(tuple(sys.path)):
         package = point.module.partition(".")[0]
         if not (spec := find_spec(package)):
             raise OddsError(

@@ -5,20 +5,17 @@ from oddsdb.core.game import Settings
 from oddsdb.core.stage import Stage
 from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import note
-from oddsdb.warehouse.catalog import Stored, read_stored
+from oddsdb.warehouse.catalog import Stored
 from oddsdb.warehouse.plugins.known_games import games_for_reading, require_known
-from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.reading.connections import existing, stored_in
 from oddsdb.warehouse.settings.file import read_settings, stored_settings
 from oddsdb.warehouse.settings.overrides import Overrides
 
 
 def _stored(db: StrPath | None, is_needed: bool) -> Stored:
     """No database has to exist, unless one was named."""
-    if not (db or database_path(db).exists()):
-        return Stored()
     try:
-        with reading(db, built=False) as connection:
-            return read_stored(connection)
+        return stored_in(existing(db) if db else None)
     except OddsError:
         if is_needed:
             raise

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -18,7 +19,7 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.runtime.inputs import record_input
 from oddsdb.runtime.interrupts import CONNECTIONS
 from oddsdb.runtime.paths import StrPath, database_path
-from oddsdb.warehouse.catalog import OBJECTS, raw_tables
+from oddsdb.warehouse.catalog import OBJECTS, Stored, raw_tables, read_stored
 
 if TYPE_CHECKING:
     import polars as pl
@@ -113,6 +114,21 @@ def reading(db: StrPath | None, *, built: bool = True) -> Iterator[duckdb.DuckDB
         finally:
             # After Ctrl-C the query runs on, and closing would wait for it.
             connection.interrupt()
+
+
+@lru_cache(maxsize=8)
+def _stored_in(path: Path, *_version: int) -> Stored:
+    with reading(path, built=False) as connection:
+        return read_stored(connection)
+
+
+def stored_in(db: StrPath | None) -> Stored:
+    """Empty if there is no database. Opening one takes a tenth of a second, so an unchanged file is read once."""
+    if not (path := database_path(db)).exists():
+        return Stored()
+    record_input(path)
+    status = path.stat()
+    return _stored_in(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 @contextmanager

@@ -4,21 +4,17 @@ from dataclasses import asdict
 
 import polars as pl
 
-from oddsdb.runtime.paths import StrPath, database_path
-from oddsdb.warehouse.catalog import Stored, read_inventory, read_stored
+from oddsdb.runtime.paths import StrPath
+from oddsdb.warehouse.catalog import read_inventory
 from oddsdb.warehouse.models.checks import CheckResult, run_checks
 from oddsdb.warehouse.models.precedence import project_as_built
 from oddsdb.warehouse.plugins.known_games import games_for_reading
-from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.reading.connections import reading, stored_in
 
 
 def stages(db: StrPath | None = None) -> pl.DataFrame:
     """Every stage, whether the database holds it, and the settings that it was built with."""
-    stored = Stored()
-    if database_path(db).exists():
-        with reading(db, built=False) as connection:
-            stored = read_stored(connection)
-    known = games_for_reading(stored)
+    known = games_for_reading(stored_in(db))
     built = known.stored
     summaries = {
         name: stage.summary + f". On request: oddsdb build {name}" * stage.on_request

@@ -155,16 +155,12 @@ class Relations:
         self._published = {relation.name.lower(): relation for relation in self.published}
 
     @cached_property
-    def _objects(self) -> list[CatalogEntry]:
-        return read_inventory(self._connection).hand_made
-
-    @property
     def hand_made(self) -> list[CatalogEntry]:
-        return [made for made in self._objects if not made.is_macro]
+        return read_inventory(self._connection, macros=False).hand_made
 
-    @property
+    @cached_property
     def hand_made_macros(self) -> list[CatalogEntry]:
-        return [made for made in self._objects if made.is_macro]
+        return [made for made in read_inventory(self._connection).hand_made if made.is_macro]
 
     @property
     def names(self) -> list[str]:

@@ -12,10 +12,10 @@ from oddsdb.core.game import Settings
 from oddsdb.core.terms import House
 from oddsdb.intake.values.house_terms import house_of
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES
-from oddsdb.runtime.paths import StrPath, database_path
+from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import note
-from oddsdb.warehouse.catalog import raw_tables, read_stored
-from oddsdb.warehouse.reading.connections import reading
+from oddsdb.warehouse.catalog import Stored, raw_tables, read_stored
+from oddsdb.warehouse.reading.connections import stored_in
 from oddsdb.warehouse.settings.file import overridden, parse_settings, read_settings, stored_settings
 from oddsdb.warehouse.settings.overrides import Overrides
 
@@ -39,13 +39,13 @@ def built_terms(connection: duckdb.DuckDBPyConnection) -> BuiltTerms | None:
     return BuiltTerms(house_of(stated), Fraction(stake))
 
 
-def _built_games(connection: duckdb.DuckDBPyConnection) -> Settings:
-    stored = read_stored(connection).stages.get(HOUSE_GAMES.name)
-    return stored_settings(HOUSE_GAMES, stored.settings if stored else "{}")
+def _built_games(stored: Stored) -> Settings:
+    built = stored.stages.get(HOUSE_GAMES.name)
+    return stored_settings(HOUSE_GAMES, built.settings if built else "{}")
 
 
 def built_house_name(connection: duckdb.DuckDBPyConnection) -> str | None:
-    name: str | None = _built_games(connection)["name"]
+    name: str | None = _built_games(read_stored(connection))["name"]
     return name
 
 
@@ -53,10 +53,7 @@ def name_and_games(db: StrPath | None) -> Settings:
     """Those of the settings file if it has [house], else those that the database was built with."""
     if HOUSE.name in (file := read_settings()).sections:
         return file.settings_of(HOUSE_GAMES)
-    if not database_path(db).exists():
-        return stored_settings(HOUSE_GAMES, "{}")
-    with reading(db, built=False) as connection:
-        return _built_games(connection)
+    return _built_games(stored_in(db))
 
 
 def _without_overrides(db: StrPath | None) -> Settings:
@@ -70,16 +67,15 @@ def _without_overrides(db: StrPath | None) -> Settings:
             house_only = replace(file, sections={HOUSE.name: file.sections[HOUSE.name]})
             house_only.require_known(risk.STAGES)
             return file.settings_of(HOUSE)
-    if database_path(db).exists():
-        with suppress(OddsError), reading(db, built=False) as connection:
-            if stored := read_stored(connection).stages.get(HOUSE.name):
-                settings = stored_settings(HOUSE, stored.settings)
-                if keys := [key for key, value in settings.items() if value is not None]:
-                    note(
-                        f"The database was built with these settings under [house], which hold unless you give "
-                        f"others: {', '.join(keys)}. `oddsdb build house` resets them."
-                    )
-                return settings
+    with suppress(OddsError):
+        if stored := stored_in(db).stages.get(HOUSE.name):
+            settings = stored_settings(HOUSE, stored.settings)
+            if keys := [key for key, value in settings.items() if value is not None]:
+                note(
+                    f"The database was built with these settings under [house], which hold unless you give "
+                    f"others: {', '.join(keys)}. `oddsdb build house` resets them."
+                )
+            return settings
     return parse_settings(HOUSE, {}, "The defaults")
 
 
