@@ -14,7 +14,7 @@ from oddsdb.cli.options import (
     Database,
     Format,
     Output,
-    Shared,
+    Passed,
     option,
     taking,
 )
@@ -71,25 +71,25 @@ def _alarms(result: "pl.DataFrame", bad_rows: Path | None, monitor: bool) -> lis
 
 @app.command()
 @taking(
-    Shared("bet", "ID|NAME|FILE", "The bet of all rows: an id, a game of the house, a paytable or a slot."),
-    Shared("bet_template", "TEXT", "Ids from columns: 'limbo/0.99/{target}'."),
-    Shared("stake", "S", "The stake of every round, if the log has none."),
-    Shared("decimals", "N", "The currency's decimals. Default: as the log shows."),
-    Shared("rounding", "down|nearest|unknown", "How payouts are rounded. Default: unknown."),
+    Passed("bet", "ID|NAME|FILE", "The bet of all rows: an id, a game of the house, a paytable or a slot."),
+    Passed("bet_template", "TEXT", "Ids from columns: 'limbo/0.99/{target}'."),
+    Passed("stake", "S", "The stake of every round, if the log has none."),
+    Passed("decimals", "N", "The currency's decimals. Default: as the log shows."),
+    Passed("rounding", "down|nearest|unknown", "How payouts are rounded. Default: unknown."),
     *CAPS,
     *PAYTABLE,
-    Shared(
+    Passed(
         "steps", "planned|taken", "With a cash-out: whether a lost row has the goal, or the step that lost."
     ),
-    Shared("scheme", "NAME", "How seeds give results, such as stake, or none. Default: the one that fits."),
-    Shared("stake_column", "NAME", "The column of stakes."),
-    Shared("payout_column", "NAME", "The column of payouts, stake included."),
-    Shared("profit_column", "NAME", "In place of payouts: payout less stake."),
-    Shared("missing_is_loss", None, "An empty, NA or - payout or profit is a lost stake."),
-    Shared("keep_totals", None, "Rows that look like totals are rounds."),
-    Shared("bet_column", "NAME", "The column of bet ids, or of the house's names."),
-    Shared("bust_column", "NAME", "With --steps taken: where lost rounds ended."),
-    Shared("time_column", "NAME", "The column of times."),
+    Passed("scheme", "NAME", "How seeds give results, such as stake, or none. Default: the one that fits."),
+    Passed("stake_column", "NAME", "The column of stakes."),
+    Passed("payout_column", "NAME", "The column of payouts, stake included."),
+    Passed("profit_column", "NAME", "In place of payouts: payout less stake."),
+    Passed("missing_is_loss", None, "An empty, NA or - payout or profit is a lost stake."),
+    Passed("keep_totals", None, "Rows that look like totals are rounds."),
+    Passed("bet_column", "NAME", "The column of bet ids, or of the house's names."),
+    Passed("bust_column", "NAME", "With --steps taken: where lost rounds ended."),
+    Passed("time_column", "NAME", "The column of times."),
     *PLAY,
 )
 def audit(

@@ -1,24 +1,23 @@
 """The commands that work out a bet: its odds, its risk, its play."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import oddsdb
 from oddsdb.cli.options import (
+    DB,
     MORE_OF_A_PAYTABLE,
     PAYTABLE,
+    SET,
+    STAKE,
     TERMS,
     WILD,
     Bets,
-    Database,
     Format,
     Output,
-    Overrides,
-    Stake,
-    option,
+    Passed,
     taking,
     taking_bets,
 )
@@ -32,6 +31,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_GOAL = Passed("goal", "G", "Stop at this balance or above.")
+_ROUNDS = Passed("rounds", "N", "Stop after this many rounds.")
 # In a terminal, `price` shows these first and in this order. CSV and JSON have the columns of `bet_metrics`.
 _LEADING = (
     "name",
@@ -86,25 +87,20 @@ def _print_for_people(metrics: "pl.DataFrame") -> None:
 
 
 @app.command()
-@taking(*TERMS, *PAYTABLE, *MORE_OF_A_PAYTABLE)
-def price(
-    file: Bets,
-    stake: Annotated[
-        list[str] | None,
-        option("S", "What the player stakes, in money. Repeatable."),
-    ] = None,
-    par: Annotated[Path | None, option("FILE", "Write a PAR sheet: .html or .xlsx.")] = None,
-    target_rtp: Annotated[
-        str | None, option("RTP", "Find edits to a slot's strips that give this return.")
-    ] = None,
-    out: Annotated[Path | None, option("FILE", "Write the tuned slot to this new file.")] = None,
-    jackpot_seed: Annotated[str | None, option("A", "The money at which a jackpot starts again.")] = None,
-    jackpot_rate: Annotated[str | None, option("R", "The share of every stake that feeds it.")] = None,
-    overrides: Overrides = None,
-    db: Database = None,
-    output: Output = Format.TABLE,
-    **options: Any,
-) -> None:
+@taking(
+    Passed("stake", "S", "What the player stakes, in money. Repeatable.", repeats=True),
+    Passed("par", "FILE", "Write a PAR sheet: .html or .xlsx."),
+    Passed("target_rtp", "RTP", "Find edits to a slot's strips that give this return."),
+    Passed("out", "FILE", "Write the tuned slot to this new file."),
+    Passed("jackpot_seed", "A", "The money at which a jackpot starts again."),
+    Passed("jackpot_rate", "R", "The share of every stake that feeds it."),
+    SET,
+    *TERMS,
+    *PAYTABLE,
+    *MORE_OF_A_PAYTABLE,
+    DB,
+)
+def price(file: Bets, output: Output = Format.TABLE, **options: Any) -> None:
     """Give the exact odds of bets, paytables and slots, side by side.
 
     Example: oddsdb price wheel.csv --bet-column risk --par wheel.html
@@ -113,25 +109,13 @@ def price(
 
     Example: oddsdb price slot.toml --target-rtp 96% --out tuned.toml
     """
-    metrics = oddsdb.price(
-        file,
-        stake=stake,
-        par=par,
-        target_rtp=target_rtp,
-        out=out,
-        jackpot_seed=jackpot_seed,
-        jackpot_rate=jackpot_rate,
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
-    if output is Format.TABLE and not target_rtp:
+    metrics = oddsdb.price(file, progress=TerminalProgress(), **options)
+    if output is Format.TABLE and "target_rtp" not in options:
         _print_for_people(metrics)
     else:
         print_frame(metrics, output)
-    if par or out:
-        say(f"Wrote {par or out}.")
+    if written := options.get("par") or options.get("out"):
+        say(f"Wrote {written}.")
 
 
 def _session_chance(chance: float) -> str:
@@ -149,123 +133,73 @@ def _print_sessions(sessions: "pl.DataFrame") -> None:
 
 
 @app.command()
-@taking_bets
-def session(
-    bet_id: Bets,
-    bankroll: Annotated[str | None, option("B", "The balance at the start. Default: unlimited.")] = None,
-    stake: Stake = None,
-    rounds: Annotated[str | None, option("N", "Stop after this many rounds.")] = None,
-    hours: Annotated[str | None, option("H", "Stop after this many hours of --rounds-per-hour.")] = None,
-    rounds_per_hour: Annotated[str | None, option("N", "The pace of play. Adds the cost per hour.")] = None,
-    goal: Annotated[str | None, option("G", "Stop at this balance or above.")] = None,
-    report: Annotated[Path | None, option("FILE", "Draw the final balances on an HTML page.")] = None,
-    overrides: Overrides = None,
-    db: Database = None,
-    output: Output = Format.TABLE,
-    **options: Any,
-) -> None:
+@taking_bets(
+    Passed("bankroll", "B", "The balance at the start. Default: unlimited."),
+    STAKE,
+    _ROUNDS,
+    Passed("hours", "H", "Stop after this many hours of --rounds-per-hour."),
+    Passed("rounds_per_hour", "N", "The pace of play. Adds the cost per hour."),
+    _GOAL,
+    Passed("report", "FILE", "Draw the final balances on an HTML page."),
+)
+def session(bet_id: Bets, output: Output = Format.TABLE, **options: Any) -> None:
     """Show what happens to a bankroll in one session.
 
     Example: oddsdb session roulette/american/red --bankroll 100 --stake 10 --hours 1 --rounds-per-hour 60
     """
-    sessions = oddsdb.session(
-        bet_id,
-        bankroll=bankroll,
-        stake=stake,
-        rounds=rounds,
-        hours=hours,
-        rounds_per_hour=rounds_per_hour,
-        goal=goal,
-        report=report,
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
+    sessions = oddsdb.session(bet_id, progress=TerminalProgress(), **options)
     if output is Format.TABLE:
         _print_sessions(sessions)
     else:
         print_frame(sessions, output)
-    if report:
+    if report := options.get("report"):
         say(f"Wrote {report}.")
 
 
 @app.command()
-@taking_bets
-def ruin(
-    bet_id: Bets,
-    bankroll: Annotated[str | None, option("B", "The balance at the start.")] = None,
-    goal: Annotated[str | None, option("G", "Stop at this balance or above.")] = None,
-    rounds: Annotated[str | None, option("N", "Stop after this many rounds.")] = None,
-    stake: Stake = None,
-    risk: Annotated[
-        str | None, option("R", "Find the smallest bankroll with at most this risk, such as 1%.")
-    ] = None,
-    overrides: Overrides = None,
-    db: Database = None,
-    output: Output = Format.TABLE,
-    **options: Any,
-) -> None:
+@taking_bets(
+    Passed("bankroll", "B", "The balance at the start."),
+    _GOAL,
+    _ROUNDS,
+    STAKE,
+    Passed("risk", "R", "Find the smallest bankroll with at most this risk, such as 1%."),
+)
+def ruin(bet_id: Bets, output: Output = Format.TABLE, **options: Any) -> None:
     """Give a bet's risk of ruin, or the bankroll for a risk.
 
     Example: oddsdb ruin limbo/0.99/100.00 --bankroll 100 --rounds 1000
     """
-    found = oddsdb.ruin(
-        bet_id,
-        bankroll=bankroll,
-        goal=goal,
-        rounds=rounds,
-        stake=stake,
-        risk=risk,
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
-    print_frame(found, output)
+    print_frame(oddsdb.ruin(bet_id, progress=TerminalProgress(), **options), output)
 
 
 @app.command()
-@taking_bets
-def simulate(
-    bet_id: Bets,
-    rounds: Annotated[str, option("N", "How many rounds to play.")] = "1000000",
-    seed: Annotated[str, option("S", "The same seed gives the same rounds.")] = "0",
-    stake: Stake = None,
-    overrides: Overrides = None,
-    db: Database = None,
-    output: Output = Format.TABLE,
-    **options: Any,
-) -> None:
+@taking_bets(
+    Passed("rounds", "N", "How many rounds to play.", "1000000"),
+    Passed("seed", "S", "The same seed gives the same rounds.", "0"),
+    STAKE,
+)
+def simulate(bet_id: Bets, output: Output = Format.TABLE, **options: Any) -> None:
     """Play a bet by its rules, and show observed against exact.
 
     Example: oddsdb simulate hilo/per_call/0.99/run/12-10-9 --rounds 1000000 --seed 7
     """
-    figures = oddsdb.simulate(
-        bet_id,
-        rounds=rounds,
-        seed=seed,
-        stake=stake,
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
-    print_frame(figures, output)
+    print_frame(oddsdb.simulate(bet_id, progress=TerminalProgress(), **options), output)
 
 
 @app.command()
-@taking(WILD, *TERMS, *PAYTABLE)
+@taking(
+    Passed("bet", "ID", "A video poker bet's id, or a paytable's file.", "video_poker/jacks_or_better/9_6"),
+    STAKE,
+    SET,
+    WILD,
+    *TERMS,
+    *PAYTABLE,
+    DB,
+)
 def draw(
     cards: Annotated[
         list[str], typer.Argument(metavar="CARDS", help="The five cards dealt. A joker is Joker.")
     ],
-    bet: Annotated[
-        str, option("ID", "A video poker bet's id, or a paytable's file.")
-    ] = "video_poker/jacks_or_better/9_6",
-    stake: Stake = None,
-    overrides: Overrides = None,
-    db: Database = None,
     output: Output = Format.TABLE,
     **options: Any,
 ) -> None:
@@ -273,13 +207,4 @@ def draw(
 
     Example: oddsdb draw "Ks Qs Js 9s 4d" --bet video_poker/jacks_or_better/9_6
     """
-    holds = oddsdb.draw(
-        " ".join(cards),
-        bet,
-        stake=stake,
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
-    print_frame(holds, output)
+    print_frame(oddsdb.draw(" ".join(cards), progress=TerminalProgress(), **options), output)

@@ -1,16 +1,14 @@
 """Commands that build the database and ask it questions."""
 
-import os
-import sys
 import time
 from pathlib import Path
 from shlex import quote
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import oddsdb
-from oddsdb.cli.options import Database, Format, Output, Overrides
+from oddsdb.cli.options import SET, Database, Format, Output, Passed, taking, typed_query
 from oddsdb.cli.printing import print_frame, print_rows
 from oddsdb.cli.terminal import TerminalProgress, say
 
@@ -33,37 +31,25 @@ def init(
 
 
 @app.command()
+@taking(
+    Passed("rtp", "R", "An RTP such as 98.5%, for hi-lo or else the named games. Repeatable.", repeats=True),
+    Passed("config", "FILE", "The settings. Default: oddsdb.toml, if there is one."),
+    Passed("force", None, "Run the stages even if nothing changed."),
+    SET,
+)
 def build(
     stages: Annotated[
         list[str] | None, typer.Argument(metavar="[STAGE]...", help="Default: all. See `oddsdb stages`.")
     ] = None,
-    rtp: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="R", help="An RTP such as 98.5%, for hi-lo or else the named games. Repeatable."
-        ),
-    ] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The settings. Default: oddsdb.toml, if there is one.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Run the stages even if nothing changed.")] = False,
-    overrides: Overrides = None,
     db: Database = None,
+    **options: Any,
 ) -> None:
     """Build the database, keeping whatever you added to it.
 
     Example: oddsdb build hilo --rtp 0.97 --rtp 98.5%
     """
     started = time.perf_counter()
-    result = oddsdb.build(
-        stages or (),
-        db=db,
-        rtp=rtp or (),
-        config=config,
-        force=force,
-        overrides=overrides or (),
-        progress=TerminalProgress(),
-    )
+    result = oddsdb.build(stages or (), db=db, progress=TerminalProgress(), **options)
     if result.changed:
         size = result.path.stat().st_size / 1e6
         kept = f" Unchanged: {', '.join(result.kept)}." if result.kept else ""
@@ -112,13 +98,7 @@ def query(
 
     Example: oddsdb query "select * from limbo_targets where target = 2"
     """
-    from oddsdb.intake.text import decode
     from oddsdb.warehouse.reading.connections import streamed_query
 
-    text = (
-        decode(sys.stdin.buffer.read(), "Standard input")
-        if sql == "-"
-        else decode(os.fsencode(sql), "The query")
-    )
-    with streamed_query(text, db) as (columns, rows):
+    with streamed_query(typed_query(sql), db) as (columns, rows):
         print_rows(columns, rows, output)

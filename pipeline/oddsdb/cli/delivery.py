@@ -1,86 +1,57 @@
 """Commands that get the odds out of the database."""
 
-import os
-import sys
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import oddsdb
-from oddsdb.cli.options import AllBets, Database, Exclude, FeaturedCopy
+from oddsdb.cli.options import DB, Passed, taking, typed_query
 from oddsdb.cli.terminal import TerminalProgress, say
 from oddsdb.core.words import counted
 from oddsdb.runtime.paths import DEFAULT_BOOK, DEFAULT_DASHBOARD, DEFAULT_SHEETS
 
 app = typer.Typer()
 
-HouseOnly = Annotated[
-    bool, typer.Option("--house", help="Only your house's games, under its names and as it pays them.")
-]
+_HOUSE = Passed("house", None, "Only your house's games, under its names and as it pays them.")
+_SELECTION = (
+    Passed("all_bets", None, "Take every bet, not only the featured ones.", flag="--all"),
+    Passed("featured", None, "Cut every table to the featured bets, and leave out bulk tables."),
+    Passed("exclude", "NAME", "Leave this one out. May be repeated.", repeats=True),
+)
 
 
 @app.command()
+@taking(
+    Passed("out", "DIR", "The folder to write into.", DEFAULT_SHEETS),
+    Passed("to", "csv|parquet|xlsx", "The kind of file.", "csv"),
+    Passed("query", "SQL", "Export this query's result; - reads standard input."),
+    Passed("name", "NAME", "The name of the query's file. Default: query."),
+    Passed("tidy", None, "Write a folder for people: an index, the workbook and sorted CSV."),
+    Passed("locale", "de", "Write CSV for that language's Excel."),
+    _HOUSE,
+    Passed("game", "NAME", "Only this game, by our name or your house's. May be repeated.", repeats=True),
+    *_SELECTION,
+    DB,
+)
 def export(
     names: Annotated[
         list[str] | None,
         typer.Argument(metavar="[NAME]...", help="Tables, views and wall sheets. Default: all."),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")] = DEFAULT_SHEETS,
-    to: Annotated[str, typer.Option(metavar="csv|parquet|xlsx", help="The kind of file.")] = "csv",
-    query: Annotated[
-        str | None, typer.Option(metavar="SQL", help="Export this query's result; - reads standard input.")
-    ] = None,
-    name: Annotated[
-        str | None,
-        typer.Option("--name", metavar="NAME", help="The name of the query's file. Default: query."),
-    ] = None,
-    tidy: Annotated[
-        bool, typer.Option("--tidy", help="Write a folder for people: an index, the workbook and sorted CSV.")
-    ] = False,
-    locale: Annotated[
-        str | None, typer.Option(metavar="de", help="Write CSV for that language's Excel.")
-    ] = None,
-    house: HouseOnly = False,
-    game: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Only this game, by our name or your house's. May be repeated."),
-    ] = None,
-    all_bets: AllBets = False,
-    featured: FeaturedCopy = False,
-    exclude: Exclude = None,
-    db: Database = None,
+    **options: Any,
 ) -> None:
     """Write odds sheets as CSV, Parquet or one workbook.
 
     Example: oddsdb export hilo_buttons bet_metrics --out sheets
     """
-    from oddsdb.intake.text import decode
-
-    if query == "-":
-        query = decode(sys.stdin.buffer.read(), "Standard input")
-    elif query is not None:
-        query = decode(os.fsencode(query), "The query")
-    files = oddsdb.export(
-        names or (),
-        out=out,
-        to=to,
-        query=query,
-        name=name,
-        tidy=tidy,
-        house=house,
-        game=game or (),
-        locale=locale,
-        db=db,
-        all_bets=all_bets,
-        featured=featured,
-        exclude=exclude or (),
-        progress=TerminalProgress(),
-    )
-    say(f"Wrote {files[0]}." if len(files) == 1 else f"Wrote {len(files)} files to {out}.")
+    if "query" in options:
+        options["query"] = typed_query(options["query"])
+    files = oddsdb.export(names or (), progress=TerminalProgress(), **options)
+    say(f"Wrote {files[0]}." if len(files) == 1 else f"Wrote {len(files)} files to {options['out']}.")
 
 
 @app.command()
+@taking(Passed("schema", "NAME", "The schema in PostgreSQL.", "odds"), *_SELECTION, DB)
 def publish(
     url: Annotated[
         str, typer.Argument(metavar="URL", help="postgresql://USER@HOST/DATABASE or sqlite:///FILE.")
@@ -88,11 +59,7 @@ def publish(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME]...", help="Tables and views. Default: all.")
     ] = None,
-    schema: Annotated[str, typer.Option(metavar="NAME", help="The schema in PostgreSQL.")] = "odds",
-    all_bets: AllBets = False,
-    featured: FeaturedCopy = False,
-    exclude: Exclude = None,
-    db: Database = None,
+    **options: Any,
 ) -> None:
     """Copy the odds to PostgreSQL or SQLite, all or nothing.
 
@@ -100,57 +67,37 @@ def publish(
 
     Example: oddsdb publish postgresql://analyst@localhost/bi --schema odds
     """
-    counts = oddsdb.publish(
-        url,
-        names or (),
-        schema=schema,
-        db=db,
-        all_bets=all_bets,
-        featured=featured,
-        exclude=exclude or (),
-        progress=TerminalProgress(),
-    )
+    counts = oddsdb.publish(url, names or (), progress=TerminalProgress(), **options)
     say(f"Published {counted(len(counts), 'table')}, with {sum(counts.values()):,} rows.")
-    if not all_bets and not featured:
+    if not options["all_bets"] and not options["featured"]:
         say("Tables that span all games hold the featured bets. --all takes every bet.")
 
 
 @app.command()
-def report(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")] = DEFAULT_BOOK,
-    house: HouseOnly = False,
-    db: Database = None,
-) -> None:
+@taking(Passed("out", "FILE", "The HTML file to write.", DEFAULT_BOOK), _HOUSE, DB)
+def report(**options: Any) -> None:
     """Write the odds book: charts in one offline HTML file.
 
     Example: oddsdb report --out odds-book.html
     """
-    path = oddsdb.report(out, db=db, house=house, progress=TerminalProgress())
+    path = oddsdb.report(progress=TerminalProgress(), **options)
     say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
 
 
 @app.command()
-def dashboard(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The ZIP file to write.")] = DEFAULT_DASHBOARD,
-    url: Annotated[
-        str | None,
-        typer.Option("--url", metavar="URL", help="A published PostgreSQL copy. Default: the database file."),
-    ] = None,
-    schema: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The copy's schema. Default: odds.")
-    ] = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A table that the copy lacks. Repeatable.")
-    ] = None,
-    db: Database = None,
-) -> None:
+@taking(
+    Passed("out", "FILE", "The ZIP file to write.", DEFAULT_DASHBOARD),
+    Passed("url", "URL", "A published PostgreSQL copy. Default: the database file."),
+    Passed("schema", "NAME", "The copy's schema. Default: odds."),
+    Passed("exclude", "NAME", "A table that the copy lacks. Repeatable.", repeats=True),
+    DB,
+)
+def dashboard(**options: Any) -> None:
     """Write a dashboard to import into Apache Superset.
 
     The bundle never holds a password. If the URL has one, Superset asks for it at the import.
 
     Example: oddsdb dashboard --out odds.zip --url postgresql://dashboards@localhost/bi
     """
-    path = oddsdb.dashboard(
-        out, url=url, schema=schema, exclude=exclude or (), db=db, progress=TerminalProgress()
-    )
+    path = oddsdb.dashboard(progress=TerminalProgress(), **options)
     say(f"Wrote {path}. In Superset, import it on the Dashboards page.")

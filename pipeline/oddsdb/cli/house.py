@@ -7,18 +7,18 @@ import typer
 
 import oddsdb
 from oddsdb.cli.options import (
+    ALPHA,
+    DB,
     PAYTABLE,
     PLAY,
+    REQUIRED,
+    SET,
+    STAKE,
     TERMS,
-    Alpha,
     Bets,
-    By,
-    Database,
     Format,
     Output,
-    Overrides,
-    Stake,
-    option,
+    Passed,
     taking,
     taking_bets,
 )
@@ -44,7 +44,7 @@ def _print_hold(result: "pl.DataFrame") -> None:
 
     rows, groups, decimals = shown_rows(result), group_columns(result), money_decimals(result)
     bet = "name" if "name" in rows[0] else "bet_id"
-    far = ["file_row"] * ("file_row" in rows[0])
+    far = ["file_row"] if "file_row" in rows[0] else []
 
     def cells(row: dict[str, Any], names: list[str]) -> list[str | None]:
         figures = (
@@ -77,26 +77,32 @@ def _say_findings(result: "pl.DataFrame") -> None:
 
 
 @app.command()
-@taking(*PLAY, *TERMS, *PAYTABLE)
+@taking(
+    Passed(
+        "by", "NAME", "Split by a column, or day, week, month, quarter or year. Repeatable.", repeats=True
+    ),
+    Passed("report", "FILE", "Write an HTML page: the verdicts, and where to look."),
+    ALPHA,
+    Passed("flat_stakes", None, "All rounds of a row had its mean stake."),
+    Passed("max_stake", "S", "The table limit, which no stake was above."),
+    Passed(
+        "columns",
+        "NAME=HEADING",
+        "Say which column is which: 'win=Net'. Repeatable.",
+        repeats=True,
+        flag="--column",
+    ),
+    SET,
+    *PLAY,
+    *TERMS,
+    *PAYTABLE,
+    DB,
+)
 def hold(
     file: Annotated[
         Path,
         typer.Argument(help="A table of bet ids or the house's names, with rounds or hours, and stakes."),
     ],
-    by: By = None,
-    report: Annotated[
-        Path | None, option("FILE", "Write an HTML page: the verdicts, and where to look.")
-    ] = None,
-    alpha: Alpha = "0.05",
-    flat_stakes: Annotated[
-        bool, typer.Option("--flat-stakes", help="All rounds of a row had its mean stake.")
-    ] = False,
-    max_stake: Annotated[str | None, option("S", "The table limit, which no stake was above.")] = None,
-    column: Annotated[
-        list[str] | None, option("NAME=HEADING", "Say which column is which: 'win=Net'. Repeatable.")
-    ] = None,
-    overrides: Overrides = None,
-    db: Database = None,
     output: Output = Format.TABLE,
     **options: Any,
 ) -> None:
@@ -104,52 +110,33 @@ def hold(
 
     Example: oddsdb hold march.csv --by pit --report march.html
     """
-    result = oddsdb.hold(
-        file,
-        by=by or (),
-        report=report,
-        alpha=alpha,
-        flat_stakes=flat_stakes,
-        max_stake=max_stake,
-        columns=column or (),
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
+    result = oddsdb.hold(file, progress=TerminalProgress(), **options)
     if output is Format.TABLE:
         _print_hold(result)
     else:
         print_frame(result, output)
-    if report:
+    if report := options.get("report"):
         say(f"Wrote {report}.")
     _say_findings(result)
 
 
 @app.command()
-@taking_bets
+@taking_bets(
+    Passed("bonus", "A", "The money that the house adds.", REQUIRED),
+    Passed("deposit", "A", "The player's own money.", "0"),
+    Passed("wagering", "X", "How many times it must be staked.", "35"),
+    Passed("on", "bonus|total", "What must be staked: the bonus, or the deposit too.", "bonus"),
+    STAKE,
+    Passed("weight", "W", "The share of a stake that counts.", "100%"),
+    Passed("max_cashout", "A", "The most that can be cashed out, the deposit included."),
+    Passed("sticky", None, "The bonus is taken back at cash-out."),
+    Passed("featured", None, "Rank all featured bets by their cost."),
+)
 def bonus(
-    bonus: Annotated[str, option("A", "The money that the house adds.")],
     bets: Annotated[
         list[str] | None,
         typer.Argument(metavar="BET...", help="Bets' ids, built or not, or files of one bet."),
     ] = None,
-    deposit: Annotated[str, option("A", "The player's own money.")] = "0",
-    wagering: Annotated[str, option("X", "How many times it must be staked.")] = "35",
-    on: Annotated[
-        str, option("bonus|total", "What must be staked: the bonus, or the deposit too.")
-    ] = "bonus",
-    stake: Stake = None,
-    weight: Annotated[str, option("W", "The share of a stake that counts.")] = "100%",
-    max_cashout: Annotated[
-        str | None, option("A", "The most that can be cashed out, the deposit included.")
-    ] = None,
-    sticky: Annotated[bool, typer.Option("--sticky", help="The bonus is taken back at cash-out.")] = False,
-    featured: Annotated[
-        bool, typer.Option("--featured", help="Rank all featured bets by their cost.")
-    ] = False,
-    overrides: Overrides = None,
-    db: Database = None,
     output: Output = Format.TABLE,
     **options: Any,
 ) -> None:
@@ -157,82 +144,29 @@ def bonus(
 
     Example: oddsdb bonus roulette/european/red --deposit 100 --bonus 100 --wagering 35 --stake 5
     """
-    found = oddsdb.bonus(
-        bets or (),
-        bonus=bonus,
-        deposit=deposit,
-        wagering=wagering,
-        on=on,
-        stake=stake,
-        weight=weight,
-        max_cashout=max_cashout,
-        sticky=sticky,
-        featured=featured,
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
-    print_frame(found, output)
+    print_frame(oddsdb.bonus(bets or (), progress=TerminalProgress(), **options), output)
 
 
 @app.command()
-@taking_bets
-def rebate(
-    bet_id: Bets,
-    share: Annotated[str, option("R", "The share of a session's loss that is refunded.")],
-    stake: Stake = None,
-    overrides: Overrides = None,
-    db: Database = None,
-    output: Output = Format.TABLE,
-    **options: Any,
-) -> None:
+@taking_bets(Passed("share", "R", "The share of a session's loss that is refunded.", REQUIRED), STAKE)
+def rebate(bet_id: Bets, output: Output = Format.TABLE, **options: Any) -> None:
     """Give the most that a refund of losses can cost a session.
 
     Example: oddsdb rebate limbo/0.99/2.00 --share 20%
     """
-    found = oddsdb.rebate(
-        bet_id,
-        share=share,
-        stake=stake,
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
-    print_frame(found, output)
+    print_frame(oddsdb.rebate(bet_id, progress=TerminalProgress(), **options), output)
 
 
 @app.command()
-@taking_bets
-def limits(
-    bet_id: Bets,
-    bank: Annotated[str, option("B", "The money that the house can lose.")],
-    risk: Annotated[str, option("R", "The accepted chance that the bank is ruined.")] = "1%",
-    rounds: Annotated[
-        str | None, option("N", "Count ruin within this many rounds. Default: for ever.")
-    ] = None,
-    stake: Annotated[
-        str | None, option("S", "As --prizes-for, where a paytable says that it is money.")
-    ] = None,
-    overrides: Overrides = None,
-    db: Database = None,
-    output: Output = Format.TABLE,
-    **options: Any,
-) -> None:
+@taking_bets(
+    Passed("bank", "B", "The money that the house can lose.", REQUIRED),
+    Passed("risk", "R", "The accepted chance that the bank is ruined.", "1%"),
+    Passed("rounds", "N", "Count ruin within this many rounds. Default: for ever."),
+    Passed("stake", "S", "As --prizes-for, where a paytable says that it is money."),
+)
+def limits(bet_id: Bets, output: Output = Format.TABLE, **options: Any) -> None:
     """Give the largest stake for a bank, and its Kelly stake.
 
     Example: oddsdb limits limbo/0.99/500.00 --bank 2000000 --risk 1%
     """
-    found = oddsdb.limits(
-        bet_id,
-        bank=bank,
-        risk=risk,
-        rounds=rounds,
-        stake=stake,
-        overrides=overrides or (),
-        db=db,
-        progress=TerminalProgress(),
-        **options,
-    )
-    print_frame(found, output)
+    print_frame(oddsdb.limits(bet_id, progress=TerminalProgress(), **options), output)

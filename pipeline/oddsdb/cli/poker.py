@@ -5,90 +5,60 @@ from typing import Annotated, Any
 import typer
 
 import oddsdb
-from oddsdb.cli.options import Format, Output, Overrides, option
+from oddsdb.cli.options import SET, Format, Output, Passed, option, taking
 from oddsdb.cli.printing import print_frame
 from oddsdb.cli.terminal import TerminalProgress
 
 app = typer.Typer()
 
-UnreadDatabase = Annotated[
-    str | None, typer.Option(hidden=True, help="Accepted as everywhere; no database is read.")
-]
-RulesDatabase = Annotated[
-    str | None, option("PATH", "The database whose short deck rule holds, unless the settings state one.")
-]
-Board = Annotated[str, option("CARDS", "Three to five cards, such as Ks9h4h.")]
-Dead = Annotated[str, option("CARDS", "Cards that are out of play.")]
-PokerGame = Annotated[
-    str | None, option("NAME", "holdem, omaha or short_deck. Default: holdem, or omaha for four hole cards.")
-]
+_SPOT = (
+    Passed("board", "CARDS", "Three to five cards, such as Ks9h4h.", ""),
+    Passed("dead", "CARDS", "Cards that are out of play.", ""),
+    Passed("game", "NAME", "holdem, omaha or short_deck. Default: holdem, or omaha for four hole cards."),
+    SET,
+    Passed("db", "PATH", "The database whose short deck rule holds, unless the settings state one."),
+)
 
 
 @app.command()
+@taking(Passed("draws", None, "Break the range down: top pair, set, flush draw, gutshot and so on."), *_SPOT)
 def hands(
     hand: Annotated[
         str, typer.Argument(metavar="RANGE", help="A hand such as AhKh, or a range such as QQ+,AKs.")
     ],
-    board: Board = "",
-    dead: Dead = "",
-    draws: Annotated[
-        bool,
-        typer.Option("--draws", help="Break the range down: top pair, set, flush draw, gutshot and so on."),
-    ] = False,
-    game: PokerGame = None,
-    overrides: Overrides = None,
-    db: RulesDatabase = None,
     output: Output = Format.TABLE,
+    **options: Any,
 ) -> None:
     """Give what a poker hand or range makes by each street.
 
     Example: oddsdb hands AhKh --board Qh7h2c
     """
-    rows = oddsdb.hands(
-        hand,
-        board=board,
-        dead=dead,
-        draws=draws,
-        game=game,
-        db=db,
-        overrides=overrides or (),
-        progress=TerminalProgress(),
-    )
+    rows = oddsdb.hands(hand, progress=TerminalProgress(), **options)
     # A reader is spared the rows that cannot happen. A program gets the same rows for every hand.
     print_frame(rows.filter(rows["probability"] > 0) if output is Format.TABLE else rows, output)
 
 
 @app.command()
+@taking(*_SPOT)
 def equity(
     ranges: Annotated[
         list[str], typer.Argument(metavar="RANGE RANGE [RANGE]...", help="One for each player.")
     ],
-    board: Board = "",
-    dead: Dead = "",
     outs: Annotated[
         bool, typer.Option("--outs", help="List the first player's clean and dirty outs.")
     ] = False,
-    game: PokerGame = None,
     seed: Annotated[str, option("S", "For a spot that is too large to enumerate.")] = "0",
-    overrides: Overrides = None,
-    db: RulesDatabase = None,
     output: Output = Format.TABLE,
+    **spot: Any,
 ) -> None:
     """Give the all-in equity of two to nine poker hands or ranges.
 
     Example: oddsdb equity AhKh QQ+,AKs --board Ks9h4h
     """
-    spot: dict[str, Any] = {
-        "board": board,
-        "dead": dead,
-        "game": game,
-        "db": db,
-        "overrides": overrides or (),
-    }
     if outs:
-        print_frame(oddsdb.outs(ranges, **spot, progress=TerminalProgress()), output)
+        print_frame(oddsdb.outs(ranges, progress=TerminalProgress(), **spot), output)
     else:
-        print_frame(oddsdb.equity(ranges, **spot, seed=seed, progress=TerminalProgress()), output)
+        print_frame(oddsdb.equity(ranges, seed=seed, progress=TerminalProgress(), **spot), output)
 
 
 @app.command()
@@ -98,7 +68,9 @@ def icm(
     calls: Annotated[
         bool, typer.Option("--calls", help="Add the equity needed to call each opponent's all-in.")
     ] = False,
-    db: UnreadDatabase = None,
+    db: Annotated[
+        str | None, typer.Option(hidden=True, help="Accepted as everywhere; no database is read.")
+    ] = None,
     output: Output = Format.TABLE,
 ) -> None:
     """Give each tournament stack's worth in prizes.
