@@ -29,13 +29,18 @@ def toml_text(path: Path) -> str:
     return _TYPESET.sub(lambda found: found["meant"] or found[0].translate(_TYPOGRAPHY), text)
 
 
+def named_path(name: str, folder: Path) -> Path:
+    """The file that a TOML file in this folder names, with either kind of slash."""
+    return folder / user_path(name.strip().replace("\\", "/"))
+
+
 def _file_names(value: Any) -> Iterator[str]:
     """The texts, at any depth, that end in an extension."""
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _file_names(item)
     elif isinstance(value, str) and re.search(r"\.\w+\s*$", value):
-        yield value.strip().replace("\\", "/")
+        yield value
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -48,7 +53,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         table = tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise OddsError(f"{path} is not valid TOML: {error}. {_cure(text, str(error))}") from error
-    for file in (path.parent / user_path(name) for name in _file_names(table)):
+    for file in (named_path(name, path.parent) for name in _file_names(table)):
         if record_input(file) and file.suffix.lower() == ".toml" and file.is_file():
             # A mistake in it is for its own reader to explain.
             with suppress(OddsError):

@@ -9,6 +9,7 @@ from oddsdb.core.bets import Bet, Method, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.jackpots import EMPTY, Jackpot, share_name
+from oddsdb.core.words import counted
 from oddsdb.equipment.drums import parse_format
 from oddsdb.equipment.own_game import OwnGame, id_part
 from oddsdb.intake.tables.reader import open_table
@@ -17,9 +18,8 @@ from oddsdb.intake.tables.table import TakeNote
 from oddsdb.intake.values.numbers import plain_text
 from oddsdb.paytables.chances import chances_of
 from oddsdb.paytables.columns import roles
-from oddsdb.paytables.jackpots import jackpot_stake
 from oddsdb.paytables.keno import keno_outcomes, read_keno
-from oddsdb.paytables.lines import Line, Lines, read_lines
+from oddsdb.paytables.lines import Line, Lines, Paid, read_lines
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.plinko import plinko_outcomes, read_plinko
 from oddsdb.paytables.returns import is_usual, return_to_check
@@ -42,7 +42,7 @@ def _outcome_names(lines: list[Line]) -> list[str]:
     return names
 
 
-def _listed(lines: list[Line], options: Options, note: TakeNote) -> tuple[list[Outcome], Method]:
+def _listed(lines: list[Line], options: Options, note: TakeNote) -> tuple[Paid, Method]:
     chances, rest, method = chances_of(lines, options, note)
     if impossible := [line.row for line, chance in zip(lines, chances, strict=True) if not chance]:
         note(f"A chance of 0 adds nothing, as in row {', '.join(map(str, impossible[:10]))}.")
@@ -51,36 +51,26 @@ def _listed(lines: list[Line], options: Options, note: TakeNote) -> tuple[list[O
         note(f"{repeated[0]!r} is listed more than once. If the file holds several bets, use --bet-column.")
     lines, chances = [*lines, Line(0, (), "rest")], [*chances, rest]
     named = zip(_outcome_names(lines), chances, lines, strict=True)
-    outcomes = [Outcome(name, chance, line.net_units) for name, chance, line in named if chance]
-    if min(outcome.net_units for outcome in outcomes) >= 0:
+    paid = [(Outcome(name, chance, line.net_units), line) for name, chance, line in named if chance]
+    if all(line.net_units >= 0 for _, line in paid):
         note(
             "No outcome loses anything. Check that the losing rounds are listed, and that 0 does not mean a loss."
         )
-    return outcomes, method
+    return paid, method
 
 
-def _outcomes(lines: list[Line], options: Options, note: TakeNote) -> tuple[list[Outcome], Method]:
+def _outcomes(lines: list[Line], options: Options, note: TakeNote) -> tuple[Paid, Method]:
     if options.keno:
         return keno_outcomes(lines, parse_format(options.keno)), "exact"
     return (plinko_outcomes(lines, note), "exact") if options.plinko else _listed(lines, options, note)
 
 
-def _jackpot(lines: list[Line], outcomes: list[Outcome], options: Options, stake: Fraction) -> Jackpot | None:
+def _jackpot(paid: Paid, amount: Fraction, stake: Fraction) -> Jackpot | None:
     """None unless one of these outcomes wins a share of it."""
-    if not any(line.jackpot_share for line in lines):
+    if not (won := {outcome: line.jackpot_share for outcome, line in paid if line.jackpot_share}):
         return None
-    if options.keno:
-        names = [f"catch_{line.hits}" for line in lines]
-    elif options.plinko:
-        lines, names = sorted(lines, key=lambda line: line.bucket or 0), [each.name for each in outcomes]
-    else:
-        names = _outcome_names(lines)
-    nets = {outcome.name: outcome.net_units for outcome in outcomes}
-    named = zip(names, lines, strict=True)
-    shares = {name: line.jackpot_share for name, line in named if line.jackpot_share and name in nets}
-    amount = options.jackpot or Fraction(0)
-    keeps_stake = all(nets[name] == share * amount / stake for name, share in shares.items())
-    return Jackpot(shares, amount, stake, keeps_stake) if shares else None
+    keeps_stake = all(outcome.net_units == share * amount / stake for outcome, share in won.items())
+    return Jackpot({outcome.name: share for outcome, share in won.items()}, amount, stake, keeps_stake)
 
 
 def _read(source: Source, options: Options, note: TakeNote) -> Lines:
@@ -145,11 +135,12 @@ def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnG
         raise OddsError(f"{table} splits into {len(groups):,} bets, and the limit is {MAX_BETS:,}.")
     bets: dict[str, Bet] = {}
     for labels, own in groups.items():
-        picks = [f"{labels[-1]} pick{'s' * (labels[-1] != '1')}"] if keno else []
+        picks = [counted(own[0].picks, "pick")] if keno else []
         words = ", ".join(_with_headings(labels[:-1] if keno else labels, own[0].bet_headings) + picks)
-        where, said = f"{table}{f', bet {words!r}' if words else ''}", list[str]()
+        where = f"{table}, bet {words!r}" if words else str(table)
+        said: list[str] = []
         with at(where):
-            outcomes, method = _outcomes(own, options, said.append)
+            paid, method = _outcomes(own, options, said.append)
         notes += [f"{where}: {text}" for text in said]
         plain = bet_id = "/".join([game, *map(id_part, labels or ["main"])])
         # Names that differ only in their signs, such as A+ and A-, are still two bets.
@@ -157,11 +148,11 @@ def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnG
             if bet_id not in bets:
                 break
             bet_id = f"{plain}_{number}"
-        jackpot = _jackpot(own, outcomes, options, jackpot_stake(options, stake.amount))
+        jackpot = _jackpot(paid, options.jackpot or Fraction(0), options.jackpot_stake(stake.amount))
         bets[bet_id] = Bet(
             bet_id,
             _bet_name(title, words) + (EMPTY if jackpot and not jackpot.amount else ""),
-            tuple(outcomes),
+            tuple(outcome for outcome, _ in paid),
             method=method,
             wager=bet_id.partition("/")[2] if labels else None,
             wager_label=words[:1].upper() + words[1:] or None,

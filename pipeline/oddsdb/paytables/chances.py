@@ -7,7 +7,7 @@ from math import fsum, lcm
 from oddsdb.core.bets import Method
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.table import TakeNote
-from oddsdb.paytables.cells import Chance, rounding_room
+from oddsdb.paytables.chance_cells import Chance, rounding_room
 from oddsdb.paytables.lines import Line
 from oddsdb.paytables.options import Options
 
@@ -115,11 +115,9 @@ def _require_agreement(
         if options.total_weight and abs(chance - printed.value) <= MAX_ROUNDING * chance:
             slightly_off.append(row)
             continue
-        cure = "Check --total-weight, or name the weights with --weight-column to use them alone."
-        if not options.total_weight:
-            cure = (
-                "Choose with --probability-column or --weight-column. For prizes only, give --total-weight."
-            )
+        cure = "Choose with --probability-column or --weight-column. For prizes only, give --total-weight."
+        if options.total_weight:
+            cure = "Check --total-weight, or name the weights with --weight-column to use them alone."
         raise OddsError(
             f"Row {row} has the probability {_figure(printed.value)}, but its weight gives {_figure(chance)}. {cure}"
         )

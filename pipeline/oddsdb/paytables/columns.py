@@ -14,7 +14,7 @@ from oddsdb.intake.tables.lookalikes import looks_like
 from oddsdb.intake.tables.rows import Row
 from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.numbers import Cell, Mark, has_currency, marks_shown, read_number
-from oddsdb.paytables.cells import ONE_IN, is_colon_odds, is_odds, is_one_in_heading
+from oddsdb.paytables.chance_cells import ONE_IN, is_colon_odds, is_odds, is_one_in_heading
 from oddsdb.paytables.options import Basis, Options
 
 FREQUENCY = listed("frequency, freq, häufigkeit, hit frequency, hit rate, trefferquote")
@@ -205,9 +205,8 @@ def find_columns(table: InputTable, options: Options, needs_picks: bool = True) 
         )
     free = (n for n in range(len(table.header)) if n not in found.values())
     names = [n for n in free if is_among(table.header[n], [*OUTCOME, *LOOSE_PAYS])]
-    outcome = found.pop(
-        "outcome", min(names, key=lambda n: not is_among(table.header[n], OUTCOME), default=None)
-    )
+    likeliest = min(names, key=lambda n: not is_among(table.header[n], OUTCOME), default=None)
+    outcome = found.pop("outcome", likeliest)
     bets = tuple(found.pop(role.name) for role in named if role.name != "outcome")
     if options.plinko and "bucket" not in found and outcome is not None and _is_numbering(table, outcome):
         found["bucket"], outcome = outcome, None

@@ -13,13 +13,14 @@ from oddsdb.equipment.drums import MAX_PICKS, Format, catch_chances, parse_forma
 from oddsdb.intake.tables.headers import Role, is_among, words_of
 from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
 from oddsdb.intake.tables.reader import only_one, open_table, open_tables
-from oddsdb.intake.tables.rows import Row, RowKind, is_total
+from oddsdb.intake.tables.rows import Row, RowKind, is_total, name_in
 from oddsdb.intake.tables.sources import Source, as_file
 from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell, plain_text, readings
 from oddsdb.paytables.columns import BETS, has_payouts, roles
-from oddsdb.paytables.lines import Line, Lines, filled_down, grid_nets, name_in, read_lines
+from oddsdb.paytables.lines import Line, Lines, Paid, grid_nets, read_lines
 from oddsdb.paytables.options import Options
+from oddsdb.paytables.outcome_rows import filled_down
 from oddsdb.paytables.prizes import Prize, read_prize
 
 MAX_ROWS = 5_000
@@ -134,11 +135,8 @@ def _pay_rows(grid: _Grid, note: TakeNote) -> list[Row]:
             return RowKind.DATA
         if _SUMMARY.search(words_of(str(label or row.filled[0]))):
             return RowKind.SUMMARY
-        return (
-            RowKind.REMARK
-            if len(row.filled) == 1 and (row.is_lone_text or not re.search(r"\d", str(label)))
-            else None
-        )
+        is_remark = len(row.filled) == 1 and (row.is_lone_text or not re.search(r"\d", str(label)))
+        return RowKind.REMARK if is_remark else None
 
     rows = list(table.body(note, own_kind, max_rows=MAX_ROWS, has_margin=True))
     for row in rows:
@@ -180,18 +178,11 @@ def _squares(grid: _Grid, rows: list[Row], options: Options, note: TakeNote) -> 
     columns = number_columns(grid.table, rows, grid.across, options.decimal_mark, note)
     read = {place: column.reader(_pay) for place, column in columns.items()}
     levels = [n for n in range(min(grid.across)) if n != grid.labels and any(row.at(n) != "" for row in rows)]
-    return [
-        _Square(
-            row.number,
-            place,
-            tuple(name_in(row.at(n)) for n in levels),
-            _count(row.at(grid.labels)) or 0,
-            across,
-            read[place](row),
-        )
-        for row in filled_down(grid.table, rows, levels, note)
-        for place, across in grid.across.items()
-    ]
+    squares = []
+    for row in filled_down(grid.table, rows, levels, note):
+        level, down = tuple(name_in(row.at(n)) for n in levels), _count(row.at(grid.labels)) or 0
+        squares += [_Square(row.number, n, level, down, grid.across[n], read[n](row)) for n in grid.across]
+    return squares
 
 
 def _labelled_axis(labels: list[Cell]) -> Axis | None:
@@ -296,7 +287,7 @@ def read_keno(source: Source, options: Options, note: TakeNote) -> Lines:
     return read_lines(only_one(tables), options, note)
 
 
-def keno_outcomes(lines: list[Line], game: Format) -> list[Outcome]:
+def keno_outcomes(lines: list[Line], game: Format) -> Paid:
     picks, most = lines[0].picks, min(game.balls, MAX_PICKS)
     if not 1 <= picks <= most:
         raise OddsError(f"Row {lines[0].row} has {picks} picks. They must be from 1 to {most}.")
@@ -309,7 +300,5 @@ def keno_outcomes(lines: list[Line], game: Format) -> list[Outcome]:
                 f"Rows {first.row} and {line.row} both pay {line.hits} hits. If the file holds several "
                 "paytables, split it with --bet-column."
             )
-    return [
-        Outcome(f"catch_{hits}", chance, paid[hits].net_units if hits in paid else Fraction(-1))
-        for hits, chance in chances.items()
-    ]
+    by_hits = {hits: paid.get(hits, Line(0, (), "")) for hits in chances}
+    return [(Outcome(f"catch_{hits}", chances[hits], line.net_units), line) for hits, line in by_hits.items()]

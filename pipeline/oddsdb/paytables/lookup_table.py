@@ -65,9 +65,7 @@ class Weights:
         return int(self.plain["weight"].sum()) + self.others.total()
 
     def by_payout(self) -> Counter[int]:
-        weights = Counter(
-            dict(zip(self.plain["payout"].to_list(), self.plain["weight"].to_list(), strict=True))
-        )
+        weights = Counter(dict(self.plain.iter_rows()))
         weights.update(self.others)
         return weights
 
@@ -106,16 +104,12 @@ def _find_columns(source: Source, options: Options, note: TakeNote) -> tuple[Inp
         if options.weight_column or options.multiplier_column:
             raise OddsError(f"{table} has no header to name a column by. Order them: id, weight, payout.")
         # A worksheet may have a title further left than the table.
-        margin = min(
-            (len(row.cells) - len(row.filled) for row in table.sample() if _is_round(row)), default=0
-        )
-        margin = margin if table.worksheet else 0
+        indents = (len(row.cells) - len(row.filled) for row in table.sample() if _is_round(row))
+        margin = min(indents, default=0) if table.worksheet else 0
         return replace(table, header=("",) * (margin + 3)), _Columns(margin, margin + 1, margin + 2)
-    found, headed = table.claim(roles), [n for n, heading in enumerate(table.header) if heading]
-    if len(found) == 2:
-        spare = (
-            n for n in (headed if table.worksheet else range(len(table.header))) if n not in found.values()
-        )
+    if len(found := table.claim(roles)) == 2:
+        places = (n for n, heading in enumerate(table.header) if heading or not table.worksheet)
+        spare = (n for n in places if n not in found.values())
         return table, _Columns(next(spare, None), **found)
     if len(table.header) != 3 or found.get("weight", 1) != 1 or found.get("payout", 2) != 2:
         raise OddsError(
@@ -152,9 +146,9 @@ def _lines(table: InputTable) -> tuple[pl.DataFrame, str]:
     lines = lines.filter(pl.col("line").str.strip_chars_start("\t;|, \x1a") != "")
     if lines.height > MAX_ROWS:
         raise _too_long(table)
-    return lines.filter(
-        ~pl.col("row").is_in(table.skipped)
-    ) if table.skipped else lines, table.delimiter or "\t"
+    if table.skipped:
+        lines = lines.filter(~pl.col("row").is_in(table.skipped))
+    return lines, table.delimiter or "\t"
 
 
 def _plain_line(width: int, columns: _Columns, delimiter: str) -> str:
@@ -286,8 +280,10 @@ class LookupTable:
         if len(weights) <= MAX_LISTED:
             outcomes = tuple(_outcome(payout, Fraction(weights[payout], total)) for payout in sorted(weights))
             return OwnGame(self.bet.name, (replace(self.bet, outcomes=outcomes),), self.notes)
-        chances, width = _lumped_chances(weights, total)
-        outcomes = tuple(_outcome(payout, chances[payout], LUMP) for payout in sorted(chances))
+        kept, width = lumped(weights, total, STAKE, MAX_LISTED)
+        # Rounding leaves the sum a hair off, which the likeliest payout takes up.
+        kept[max(kept, key=kept.__getitem__)] += GRID - kept.total()
+        outcomes = tuple(_outcome(payout, Fraction(kept[payout], GRID), LUMP) for payout in sorted(kept))
         note = (
             f"{self.bet.name} has {len(weights):,} different payouts. A PAR sheet or a database lists at most "
             f"{MAX_LISTED:,}, and labels the bet approximate: payouts within {width:.1%} of each other are lumped "
@@ -300,17 +296,9 @@ class LookupTable:
         return OwnGame(bet.name, (bet,), (*self.notes, note), unlumped={bet.bet_id: unlumped})
 
 
-def _lumped_chances(weights: Counter[int], total: int) -> tuple[dict[int, Fraction], float]:
-    kept, width = lumped(weights, total, STAKE, MAX_LISTED)
-    # Rounding leaves the sum a hair off, which the likeliest payout takes up.
-    kept[max(kept, key=kept.__getitem__)] += GRID - kept.total()
-    return {payout: Fraction(weight, GRID) for payout, weight in kept.items()}, width
-
-
 def read_lookup_table(path: Source, game: str, options: Options) -> LookupTable:
     notes: list[str] = []
     weights = _read_weights(path, options, notes.append)
     method: Method = "approximate" if weights.is_rounded else "exact"
-    return LookupTable(
-        Bet(f"{game}/main", options.game or name_of(path), (), method=method), weights, tuple(notes)
-    )
+    bet = Bet(f"{game}/main", options.game or name_of(path), (), method=method)
+    return LookupTable(bet, weights, tuple(notes))

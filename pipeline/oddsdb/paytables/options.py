@@ -1,15 +1,25 @@
 """How to read a game's file: the options of `oddsdb price`, which are also the keys of a file in the settings."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from oddsdb.core.errors import OddsError, unknown
+from oddsdb.core.jackpots import meter_in_stakes
 from oddsdb.equipment.cards.draw_poker.hands import Wild, parse_wild
 from oddsdb.intake.tables.headers import words_of
 from oddsdb.intake.values.numbers import Mark, parse_mark
-from oddsdb.intake.values.typed import parse_number, parse_positive, parse_switch, parse_whole, shown
+from oddsdb.intake.values.typed import (
+    one_of,
+    parse_number,
+    parse_positive,
+    parse_switch,
+    parse_whole,
+    several,
+    shown,
+)
 
 Basis = Literal["for-one", "to-one"]
 # A chance of 1:25 is one in 25, or one win against 25 losses.
@@ -58,6 +68,14 @@ class Options:
     jackpot: Fraction | None = None
     played: PlayedStakes = NOT_PLAYED
 
+    def jackpot_stake(self, prizes_for: Fraction) -> Fraction:
+        """The stake that is played, or else the one that the table's other prizes are for."""
+        return next(iter(self.played.stakes), None) or self.stake or self.prizes_for or prizes_for
+
+    def meter(self, prizes_for: Fraction) -> Fraction:
+        """The jackpot in stakes."""
+        return meter_in_stakes(self.jackpot or Fraction(0), self.jackpot_stake(prizes_for))
+
 
 def _text(value: Any) -> str:
     if not isinstance(value, str | int) or isinstance(value, bool) or not str(value).strip():
@@ -65,29 +83,20 @@ def _text(value: Any) -> str:
     return str(value).strip()
 
 
-def _texts(value: Any) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(_text, value if isinstance(value, list | tuple) else [value])))
-
-
-def _rows(value: Any) -> tuple[int, ...]:
-    return tuple(
-        parse_whole(row, "row", 1, 10**7) for row in (value if isinstance(value, list | tuple) else [value])
-    )
-
-
 def _basis(value: Any) -> Basis:
     bases: dict[str, Basis] = {"for": "for-one", "to": "to-one"}
-    first, _, rest = words_of(str(value)).partition(" ")
-    if first not in bases or rest not in ("", "one", "1"):
-        raise OddsError(f"Pays are for-one (the stake included) or to-one (without it), not {shown(value)}.")
-    return bases[first]
+    refusal = f"Pays are for-one (the stake included) or to-one (without it), not {shown(value)}."
+    return one_of(re.sub(r" (one|1)$", "", words_of(str(value))), bases, refusal)
 
 
 def _colon_odds(value: Any) -> ColonOdds:
     ways: dict[str, ColonOdds] = {"one in": "one-in", "1 in": "one-in", "against": "against"}
-    if (way := words_of(str(value))) not in ways:
-        raise OddsError(f"Odds of 1:25 are one-in (1 in 25) or against (1 in 26), not {shown(value)}.")
-    return ways[way]
+    refusal = f"Odds of 1:25 are one-in (1 in 25) or against (1 in 26), not {shown(value)}."
+    return one_of(words_of(str(value)), ways, refusal)
+
+
+def _rows(value: Any) -> tuple[int, ...]:
+    return tuple(parse_whole(row, "row", 1, 10**7) for row in several(value))
 
 
 def parse_jackpot(value: Any, what: str = "jackpot") -> Fraction:
@@ -97,32 +106,34 @@ def parse_jackpot(value: Any, what: str = "jackpot") -> Fraction:
     return amount
 
 
+def no_jackpot_in(file: object) -> str:
+    return (
+        f"{file} has no prize that depends on --jackpot. Write 'jackpot' or '10% of jackpot' in place of a "
+        "payout, or leave the option out."
+    )
+
+
 _KEYS = [name for name in Options.__dataclass_fields__ if name != "played"]
 _PARSERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_KEYS, _text) | {
-    "bet_columns": _texts,
+    "bet_columns": lambda value: tuple(dict.fromkeys(map(_text, several(value)))),
     "pays": _basis,
     "prizes_for": lambda value: parse_positive(value, "stake of the prizes"),
     "stake": lambda value: parse_positive(value, "stake"),
     "total_weight": lambda value: parse_positive(value, "total weight"),
     "jackpot": parse_jackpot,
-    "rest_loses": parse_switch,
-    "lookup_table": parse_switch,
-    "plinko": parse_switch,
-    "video_poker": parse_switch,
+    **dict.fromkeys(("rest_loses", "lookup_table", "plinko", "video_poker"), parse_switch),
     "wild": parse_wild,
     "colon_odds": _colon_odds,
     "decimal_mark": parse_mark,
     "skip_rows": _rows,
     "outcome_rows": _rows,
 }
+_GIVEN_CHANCES = ("probability_column", "weight_column", "total_weight")
 _RIVALS = (
     ("multiplier_column", "net_column"),
     ("probability_column", "weight_column"),
-    *(
-        ("plinko", other)
-        for other in ("keno", "probability_column", "weight_column", "total_weight", "rest_loses")
-    ),
-    *(("keno", other) for other in ("probability_column", "weight_column", "total_weight")),
+    *(("plinko", other) for other in ("keno", *_GIVEN_CHANCES, "rest_loses")),
+    *(("keno", other) for other in _GIVEN_CHANCES),
 )
 _FOR_ANY_TABLE = ("game", "sheet", "decimal_mark", "multiplier_column", "skip_rows")
 # The further options that each of these kinds of table takes.

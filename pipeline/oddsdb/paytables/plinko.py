@@ -11,12 +11,12 @@ from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import is_among
 from oddsdb.intake.tables.number_columns import number_columns
 from oddsdb.intake.tables.reader import open_table
-from oddsdb.intake.tables.rows import Row, RowKind
+from oddsdb.intake.tables.rows import Row, RowKind, name_in
 from oddsdb.intake.tables.sources import Source, as_file
 from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell
 from oddsdb.paytables.columns import PROBABILITY, WEIGHT, has_payouts, roles
-from oddsdb.paytables.lines import Line, Lines, grid_nets, name_in, read_lines
+from oddsdb.paytables.lines import Line, Lines, Paid, grid_nets, read_lines
 from oddsdb.paytables.options import Options
 from oddsdb.paytables.prizes import read_prize
 
@@ -103,7 +103,7 @@ def read_plinko(source: Source, options: Options, note: TakeNote) -> Lines:
     return read_lines(table, options, note)
 
 
-def plinko_outcomes(lines: Sequence[Line], note: TakeNote) -> list[Outcome]:
+def plinko_outcomes(lines: Sequence[Line], note: TakeNote) -> Paid:
     """Buckets stand in the order of their numbers, from 0 or from 1, or else in that of the rows."""
     if not 2 <= len(lines) <= MAX_BUCKETS:
         raise OddsError(f"There are {len(lines):,} buckets. A plinko board has from 2 to {MAX_BUCKETS}.")
@@ -126,6 +126,6 @@ def plinko_outcomes(lines: Sequence[Line], note: TakeNote) -> list[Outcome]:
         note("The two sides of the board pay differently. If only half of it is listed, add the other half.")
     rows = len(lines) - 1
     return [
-        Outcome(f"bucket_{n}", Fraction(comb(rows, n), 2**rows), line.net_units)
+        (Outcome(f"bucket_{n}", Fraction(comb(rows, n), 2**rows), line.net_units), line)
         for n, line in enumerate(lines)
     ]

@@ -53,8 +53,9 @@ def is_in_stakes(heading: str) -> bool:
 
 
 def _amount_in(pattern: str | re.Pattern[str], text: str) -> Fraction | None:
-    found = re.search(pattern, plain_text(text))
-    return Fraction(re.findall(_NUMBER, found[0])[0].replace(",", ".")) or None if found else None
+    if not (found := re.search(pattern, plain_text(text))):
+        return None
+    return Fraction(re.findall(_NUMBER, found[0])[0].replace(",", "."))
 
 
 def _stake_hinted(plain: Sequence[Prize], heading: str, captions: Sequence[str]) -> Fraction | None:
@@ -77,19 +78,12 @@ def _unit(prizes: Collection[Prize], heading: str) -> Unit:
     has_signs = any(prize.is_money for prize in prizes if prize.number)
     if _PER_UNIT_STAKED.search(words_of(heading)) or (is_in_stakes(heading) and not has_signs):
         return "multiples"
-    if (
-        has_signs
-        or has_currency(heading)
-        or CENTS.search(plain_text(heading))
-        or _MONEY_WORDS.search(words_of(heading))
-    ):
+    says_money = has_currency(heading) or CENTS.search(plain_text(heading))
+    if has_signs or says_money or _MONEY_WORDS.search(words_of(heading)):
         return "money"
     # As under "Pays per 100", or among cells such as x2 or 35 to 1.
-    if heading_scale(heading.replace("%", "")) < 1 or any(
-        prize.basis and not prize.is_bare for prize in prizes
-    ):
-        return "multiples"
-    return "unstated"
+    has_multiples = any(prize.basis and not prize.is_bare for prize in prizes)
+    return "multiples" if heading_scale(heading.replace("%", "")) < 1 or has_multiples else "unstated"
 
 
 def _names_a_unit(text: str) -> bool:

@@ -9,12 +9,10 @@ from typing import TypeVar
 
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.tables.number_columns import ReadNumber
+from oddsdb.intake.tables.number_columns import ReadNumber, ratio
 from oddsdb.intake.tables.table import TakeNote
 from oddsdb.intake.values.numbers import CENT_MARKS, Cell, has_currency, plain_text, scale_word
 from oddsdb.intake.values.payouts import MAX_PAYOUT, marked_net
-from oddsdb.paytables.cells import ratio
-from oddsdb.paytables.jackpots import jackpot_share
 from oddsdb.paytables.options import Basis
 
 # Where a prize stands: its row, or its row and column.
@@ -24,6 +22,13 @@ Key = TypeVar("Key")
 SAYS_TO_ONE = re.compile(r"\b(to (1|one)|net|profit)\b")
 MAX_LOSS = 1_000
 _LOST = ("-", "—", "lose", "loses", "loss", "lost", "nothing", "no win", "verlust", "verloren", "niete")
+_JACKPOT = r"(?:the )?(?:(?:progressive )?jackpots?|progressive)\*?"
+# A bare number is no share: "5000 jackpot" and "1 jackpot" could be amounts.
+_SHARE = r"(?P<share>[\d.,]+ ?%|\d+/\d+|0[.,]\d+)"
+_JACKPOT_SHARES = (
+    re.compile(rf"(?:{_SHARE} ?(?:(?:of|des|vom|[x×*]) ?)?)?{_JACKPOT}"),
+    re.compile(rf"{_JACKPOT} ?[(x×*]? ?{_SHARE}\)?"),
+)
 
 
 @dataclass(frozen=True)
@@ -31,9 +36,9 @@ class Prize:
     """`number` is in net units if the cell says what it means, and as printed if it is bare."""
 
     number: Fraction
-    is_bare: bool
+    is_bare: bool = False
     # What the cell shows about its column.
-    basis: Basis | None
+    basis: Basis | None = None
     is_word_for_loss: bool = False
     is_money: bool = False
     is_cents: bool = False
@@ -45,23 +50,34 @@ class Prize:
         return bool(self.jackpot_share) or self.number > (0 if self.is_bare else -1)
 
 
+def _jackpot_share(cell: str, read: ReadNumber) -> Fraction:
+    found = next(filter(None, (form.fullmatch(plain_text(cell)) for form in _JACKPOT_SHARES)), None)
+    if not found:
+        raise OddsError(
+            f"{cell[:60]!r} is no share of a jackpot. Write 'jackpot' or '10% of jackpot', or a number for a fixed "
+            "prize. A table has one meter, so give any other jackpot as a number."
+        )
+    share = ratio(found["share"], read) if found["share"] else Fraction(1)
+    if not 0 < share <= 1:
+        raise OddsError(f"The share in {cell[:60]!r} must be above 0 and at most 100%.")
+    return share
+
+
+def mentions_jackpot(cell: Cell) -> bool:
+    return isinstance(cell, str) and bool(re.search("jackpot|progressive", cell, re.IGNORECASE))
+
+
 def read_prize(cell: Cell, read: ReadNumber) -> Prize:
     text = plain_text(cell) if isinstance(cell, str) else ""
     if text in _LOST:
-        return Prize(Fraction(-1), False, None, is_word_for_loss=True)
-    if share := jackpot_share(cell, read):
-        return Prize(Fraction(0), False, None, jackpot_share=share)
+        return Prize(Fraction(-1), is_word_for_loss=True)
+    if mentions_jackpot(cell):
+        return Prize(Fraction(0), jackpot_share=_jackpot_share(str(cell), read))
     if (net := marked_net(text, partial(ratio, read=read))) is not None:
-        is_to_one = any(sign in text for sign in (":", "to", "zu", "even"))
-        return Prize(net, False, None if text == "push" else "to-one" if is_to_one else "for-one")
-    number = ratio(cell, read)
-    return Prize(
-        number,
-        True,
-        "to-one" if number < 0 else None,
-        is_money=has_currency(text),
-        is_cents=scale_word(text) in CENT_MARKS,
-    )
+        basis: Basis = "to-one" if any(sign in text for sign in (":", "to", "zu", "even")) else "for-one"
+        return Prize(net, basis=None if text == "push" else basis)
+    number, is_money, is_cents = ratio(cell, read), has_currency(text), scale_word(text) in CENT_MARKS
+    return Prize(number, True, "to-one" if number < 0 else None, is_money=is_money, is_cents=is_cents)
 
 
 def _basis_shown(prizes: Mapping[Key, Prize]) -> Basis | None:
@@ -99,7 +115,7 @@ def net_units(
             raise OddsError(
                 f"{place(row)}: a multiplier cannot be negative. For net results, name the column with --net-column."
             )
-        nets[row] = number / stake - (basis == "for-one")
+        nets[row] = number / stake - (1 if basis == "for-one" else 0)
         if not -MAX_LOSS <= nets[row] <= MAX_PAYOUT:
             raise OddsError(
                 f"{place(row)}: the limits are a win of {MAX_PAYOUT:,} stakes and a loss of {MAX_LOSS:,}."
@@ -111,5 +127,5 @@ def net_units(
                     f"{place(row)}: the jackpot could be all that its winner gets (for one), or come on top of "
                     "the stake (to one). Say which with --pays for-one or --pays to-one."
                 )
-            nets[row] = prize.jackpot_share * meter - (basis == "for-one")
+            nets[row] = prize.jackpot_share * meter - (1 if basis == "for-one" else 0)
     return nets

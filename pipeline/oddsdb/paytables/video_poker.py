@@ -19,10 +19,9 @@ from oddsdb.intake.tables.rows import Row, RowKind
 from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell
-from oddsdb.paytables.jackpots import jackpot_stake, mentions_jackpot, meter_of, no_jackpot_in
-from oddsdb.paytables.options import Options
+from oddsdb.paytables.options import Options, no_jackpot_in
 from oddsdb.paytables.prize_stake import prize_stake
-from oddsdb.paytables.prizes import SAYS_TO_ONE, Prize, net_units, read_prize
+from oddsdb.paytables.prizes import SAYS_TO_ONE, Prize, mentions_jackpot, net_units, read_prize
 from oddsdb.paytables.returns import return_of
 
 MAX_ROWS, MAX_HANDS = 500, 60
@@ -44,7 +43,7 @@ _USUAL = ("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flus
 
 
 @dataclass(frozen=True)
-class _Column:
+class _PayColumn:
     """One column of pays, by row. They are for each coin, and include the stake."""
 
     pays: dict[int, Fraction]
@@ -121,9 +120,8 @@ def _by_position(places: list[int], rows: list[Row], table: InputTable) -> Coins
     """Five columns without headings are for 1 to 5 coins, in the direction in which the pays rise."""
     for order in (places, places[::-1]):
         for row in rows:
-            pays = [
-                int(text) for place in order if (text := str(row.at(place)).removesuffix(".0")).isdecimal()
-            ]
+            texts = (str(row.at(place)).removesuffix(".0") for place in order)
+            pays = [int(text) for text in texts if text.isdecimal()]
             if pays and pays[0] and pays == [pays[0] * coins for coins in range(1, FULL_COINS + 1)]:
                 return {place: coins for coins, place in enumerate(order, 1)}
     raise OddsError(
@@ -133,10 +131,8 @@ def _by_position(places: list[int], rows: list[Row], table: InputTable) -> Coins
 
 def _pay_columns(table: InputTable, hand: int, options: Options, note: TakeNote) -> Coins:
     rows = [row for row in table.sample() if hand_named(str(row.at(hand)))]
-    headings = [
-        *table.header,
-        *[""] * max(len(row.cells) - len(table.header) for row in rows or [Row(0, ())]),
-    ]
+    widest = max((len(row.cells) for row in rows), default=0)
+    headings = [*table.header, *[""] * (widest - len(table.header))]
     # In delimited text, a cell past the header is refused with its row.
     width = len(table.header if table.delimiter else headings)
     numbered = [n for n in range(width) if n != hand and any(_is_number(row.at(n)) for row in rows)]
@@ -208,13 +204,12 @@ def _stake_of(
     return prize_stake(prizes, replace(options, stake=None), str(column), column.heading, (), shown).amount
 
 
-def _pays(column: NumberColumn, coins: Coins, options: Options, note: TakeNote) -> _Column:
+def _pays(column: NumberColumn, coins: Coins, options: Options, note: TakeNote) -> _PayColumn:
     def parse(cell: Cell, read: ReadNumber) -> Prize:
         # Pays are whole coins, so 4,000 is no four.
-        is_grouped = (
-            not column.mark and isinstance(cell, str) and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", cell)
-        )
-        return read_prize(re.sub("[.,]", "", str(cell)) if is_grouped else cell, read)
+        if not column.mark and isinstance(cell, str) and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", cell):
+            cell = re.sub("[.,]", "", cell)
+        return read_prize(cell, read)
 
     table, read = column.table, column.reader(parse)
     prizes = {row.number: read(row) for row in column.rows}
@@ -225,16 +220,15 @@ def _pays(column: NumberColumn, coins: Coins, options: Options, note: TakeNote) 
     basis = options.pays or ("to-one" if says_to_one else "for-one")
     # The stake that is given is that of the most coins.
     part = Fraction(coins[column.place] or 1, max(count or 1 for count in coins.values()))
-    meter = meter_of(options, stake / part) / part
+    meter = options.meter(stake / part) / part
     nets = net_units(prizes, basis, stake, lambda row: table.place(row, column.place), note, meter)
-    for number in (number for number, net in nets.items() if net < -1):
-        raise OddsError(
-            f"{table.place(number, column.place)}: a hand cannot lose more than the stake. Write 0."
-        )
-    return _Column(
+    if lost := [number for number, net in nets.items() if net < -1]:
+        place = table.place(lost[0], column.place)
+        raise OddsError(f"{place}: a hand cannot lose more than the stake. Write 0.")
+    return _PayColumn(
         {number: net + 1 for number, net in nets.items()},
         {number: prize.jackpot_share for number, prize in prizes.items() if prize.jackpot_share},
-        jackpot_stake(options, stake),
+        options.jackpot_stake(stake),
         basis == "to-one",
     )
 

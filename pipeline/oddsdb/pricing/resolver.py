@@ -21,8 +21,7 @@ from oddsdb.intake.tables.sources import Source, name_of
 from oddsdb.intake.values.house_entries import house_games
 from oddsdb.intake.values.house_terms import PAYOUT_TERMS, TERMS, house_of, parse_stake, with_options
 from oddsdb.intake.values.typed import Number, several
-from oddsdb.paytables.jackpots import no_jackpot_in
-from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, parse_options
+from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, no_jackpot_in, parse_options
 from oddsdb.pricing.jackpots import at_stake, stake_of
 from oddsdb.pricing.named_bets import named_bets
 from oddsdb.pricing.paid_bets import Staked, as_paid

@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from oddsdb.core.bets import Bet
-from oddsdb.core.errors import OddsError
+from oddsdb.core.errors import OddsError, at
 from oddsdb.core.game import Game, Note, Offer, Player, Settings, on_first_round
 from oddsdb.core.jackpots import meter_note
 from oddsdb.games.own_games.files import game_name, is_slot, read_game, slot_file_player
-from oddsdb.intake.toml_file import plain_keys
-from oddsdb.intake.values.typed import shown
-from oddsdb.paytables.jackpots import no_jackpot_in
-from oddsdb.paytables.options import Options, parse_options
-from oddsdb.runtime.paths import user_path
+from oddsdb.intake.toml_file import named_path, plain_keys
+from oddsdb.intake.values.typed import several, shown
+from oddsdb.paytables.options import Options, no_jackpot_in, parse_options
 
 MAX_FILES, MAX_BETS = 100, 2_000
 # No file that we read is larger.
@@ -39,16 +37,13 @@ def _parse_entry(value: Any) -> dict[str, Any]:
         raise OddsError(f'{shown(value)} names no file. Write "wheel.csv" or {{ file = "wheel.csv", ... }}.')
     if min(entry["file"]) < " ":
         raise OddsError(f"{entry['file']!r} has lost a backslash. Write a Windows path in single quotes.")
-    try:
+    with at(entry["file"]):
         options = {key: value for key, value in asdict(_options(entry)).items() if value and key != "played"}
-    except OddsError as error:
-        raise OddsError(f"{entry['file']}: {error}") from error
     return {key: entry[key] for key in _OWN_KEYS if key in entry} | options
 
 
 def _parse_files(value: Any) -> list[dict[str, Any]]:
-    entries = value if isinstance(value, list) else [] if value is None else [value]
-    if len(entries) > MAX_FILES:
+    if len(entries := several(value)) > MAX_FILES:
         raise OddsError(f"The list has {len(entries):,} files, and the limit is {MAX_FILES}.")
     return list(map(_parse_entry, entries))
 
@@ -72,8 +67,7 @@ def _digests(path: Path) -> str | None:
 
 
 def _locate(settings: Settings, folder: Path) -> Settings:
-    paths = (folder / user_path(entry["file"].strip().replace("\\", "/")) for entry in settings["files"])
-    located = zip(settings["files"], paths, strict=True)
+    located = ((entry, named_path(entry["file"], folder)) for entry in settings["files"])
     return {"files": [entry | {"file": path.as_posix(), "sha256": _digests(path)} for entry, path in located]}
 
 
@@ -121,9 +115,8 @@ def read_id(bet_id: str, settings: Settings) -> Offer | None:
     game, _, wager = bet_id.lower().partition("/")
     if not (entry := _games(settings).get(game)):
         return None
-    return Offer(
-        play=on_first_round(lambda: _slot_player(entry, wager)) if is_slot(Path(entry["file"])) else None
-    )
+    play = on_first_round(lambda: _slot_player(entry, wager))
+    return Offer(play=play if is_slot(Path(entry["file"])) else None)
 
 
 GAME = Game(

@@ -13,13 +13,9 @@ from oddsdb.intake.values.numbers import Cell, plain_text
 _GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _MONEY = r"(?:[$€£]|eur|usd|gbp|chf)?"
 _COUNTS = {
-    "hundred": 100,
-    "cent": 100,
-    "thousand": 1000,
-    "tausend": 1000,
-    "mille": 1000,
-    "million": 10**6,
-    "mio": 10**6,
+    **dict.fromkeys(("hundred", "cent"), 100),
+    **dict.fromkeys(("thousand", "tausend", "mille"), 1000),
+    **dict.fromkeys(("million", "mio"), 10**6),
 }
 # "per 1,000" or "out of 216", but not "per 5 coins", which names the stake.
 _PER = re.compile(
@@ -42,15 +38,14 @@ def _unit(words: str, letters: str = "", beside_money: bool = True) -> re.Patter
     return re.compile("|".join(forms))
 
 
+_THOUSANDS = r"thousands?|tausend|tsd|teur|(?:in )?1[,.' ]?000s|(?<![,.])'?000s?|in 1[,.' ]?000"
 # C$ is the Canadian dollar.
 CENTS = _unit("cents?|pence|pennies|rappen|hundredths|¢", "c|ct|p", beside_money=False)
 _UNITS = {
     _unit("‰|promille|permille|per mil"): Fraction(1, 1000),
     _unit("‱|basis points?|bps?"): Fraction(1, 10_000),
     _unit("ppm"): Fraction(1, 10**6),
-    _unit(r"thousands?|tausend|tsd|teur|(?:in )?1[,.' ]?000s|(?<![,.])'?000s?|in 1[,.' ]?000", "k"): Fraction(
-        1000
-    ),
+    _unit(_THOUSANDS, "k"): Fraction(1000),
     _unit("millions?|millionen|mio", "m|mn|mm"): Fraction(10**6),
     _unit("billions?|milliarden|mrd", "bn"): Fraction(10**9),
     CENTS: Fraction(1, 100),

@@ -37,9 +37,8 @@ def _is_plainly_zero(formula: bytes) -> bool | None:
     if not (found := _PLAIN_ARITHMETIC.fullmatch(formula.replace(b" ", b""))):
         return None
     left, right = float(found[1]), float(found[3] or 0)
-    return {b"-": left == right, b"*": not (left and right), b"/": not left}.get(
-        found[2], not (left or right)
-    )
+    by_sign = {b"+": left + right == 0, b"-": left == right, b"*": 0 in (left, right), b"/": left == 0}
+    return by_sign[found[2] or b"+"]
 
 
 def _with_missing_results(sheet: bytes, is_calculated: bool) -> bytes:
@@ -78,9 +77,8 @@ def _with_missing_results(sheet: bytes, is_calculated: bool) -> bytes:
 
 def _changed_parts(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
     names = archive.namelist()
-    is_calculated = not (
-        "xl/workbook.xml" in names and _NOT_CALCULATED.search(archive.read("xl/workbook.xml"))
-    )
+    settings = archive.read("xl/workbook.xml") if "xl/workbook.xml" in names else b""
+    is_calculated = not _NOT_CALCULATED.search(settings)
     for name in names:
         if name == "content.xml":
             original = archive.read(name)

@@ -1,36 +1,17 @@
-"""Says what a refused file looks like, and what to do with a file of that kind."""
+"""Says what a refused table looks like, and which command takes a table of that kind."""
 
 import re
-import zipfile
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import pairwise
 from typing import Literal
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import Role, listed, words_of
 from oddsdb.intake.tables.rows import Row
-from oddsdb.intake.tables.sources import TableFile
 from oddsdb.intake.tables.table import InputTable
 
 Texts = Sequence[Sequence[str]]
 
-_SAVE = "Save the table as CSV or xlsx."
-_UNPACK = "Unpack it, and give the file that is in it."
-_BY_START = {
-    rb"%PDF-": "a PDF. Copy its table into a spreadsheet, and save that as CSV or xlsx.",
-    rb"\x1f\x8b": f"a gzip archive. {_UNPACK}",
-    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": f"an archive. {_UNPACK}",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture. Type its table into a spreadsheet, and save that as CSV or xlsx.",
-    rb"SQLite format 3\0|.{8}DUCK.\0": "a database. Export the table as CSV or Parquet.",
-}
-_BY_TEXT = {
-    r"""\[\s*[\[{]|\[\s*$|\{\s*["'}]|\[[\d\s.,]+\]\s*$""": f"JSON. {_SAVE}",
-    r"<(!doctype html|html|table)\b|<.*<(table|body|div|p)\b": (
-        "HTML. Open it in a spreadsheet, and save the table as CSV or xlsx."
-    ),
-    r"<\?xml": f"XML. {_SAVE}",
-}
 _USUAL_COLUMNS = {
     "paytable": "outcome, probability and multiplier",
     "log": "stake and payout",
@@ -62,30 +43,6 @@ FLAT_STAKE = ("stake, flat stake, stake per round, einsatz", "bet size, bet amou
 
 class ReelStripsError(OddsError):
     """Reel strips were given in place of another table."""
-
-
-def refuse_other_format(file: TableFile) -> None:
-    """Refuses an archive, a PDF or another binary file that is no workbook."""
-    start = file.start[:4096]
-    for pattern, what in _BY_START.items():
-        if re.match(pattern, start, re.DOTALL):
-            raise OddsError(f"{file.name} looks like {what}")
-    if start.startswith(b"PK"):
-        with suppress(zipfile.BadZipFile), file.open() as content, zipfile.ZipFile(content) as archive:
-            names = archive.namelist()
-            if "word/document.xml" in names:
-                raise OddsError(f"{file.name} looks like a Word document. Copy its table into a spreadsheet.")
-            if not any(name == "content.xml" or name.lower().startswith(("xl/", "xl\\")) for name in names):
-                raise OddsError(f"{file.name} looks like a zip archive. {_UNPACK}")
-
-
-def refuse_other_text(file: TableFile) -> None:
-    """Refuses JSON, HTML and XML. A table's title may look like these, so look for a table first."""
-    with file.text(whole=False) as lines:
-        text = lines.read(4096).strip()
-    for pattern, what in _BY_TEXT.items():
-        if re.match(pattern, text, re.DOTALL | re.IGNORECASE):
-            raise OddsError(f"{file.name} looks like {what}")
 
 
 def _counts_on(cells: Sequence[str]) -> bool:

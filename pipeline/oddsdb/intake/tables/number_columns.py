@@ -13,6 +13,7 @@ from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import (
     Cell,
     Mark,
+    fraction_of,
     marks_hinted,
     marks_shown,
     read_number,
@@ -25,6 +26,27 @@ Value = TypeVar("Value")
 ReadNumber = Callable[[Cell], Decimal]
 
 _MOST_KEPT = 100_000
+_MAX_EXPONENT = 60
+
+
+def exact(number: Decimal) -> Fraction:
+    """A decimal that fills a spreadsheet's 15 digits stands for the simple fraction that it rounds, if there is one.
+
+    >>> exact(Decimal("0.0277777777777778")), exact(Decimal("0.0278"))
+    (Fraction(1, 36), Fraction(139, 5000))
+    """
+    if number and abs(number.adjusted()) > _MAX_EXPONENT:
+        raise OddsError(f"{number} is past the limit of 10 to the power of ±{_MAX_EXPONENT}.")
+    value = Fraction(number or 0)
+    if len(number.as_tuple().digits) < 14:
+        return value
+    simple = value.limit_denominator(10**6)
+    return simple if abs(simple - value) <= abs(value) / (2 * 10**14) else value
+
+
+def ratio(cell: Cell, read: ReadNumber) -> Fraction:
+    """A number, a fraction such as `7/6` or `1 1/2`, or a percentage."""
+    return fraction_of(cell, lambda part: exact(read(part)))
 
 
 @dataclass
@@ -45,12 +67,8 @@ class NumberColumn:
 
     def number(self, cell: Cell) -> Decimal:
         number = read_number(cell, self.mark, self.table.delimiter)
-        if (
-            self.note
-            and isinstance(cell, str)
-            and str(number) != cell
-            and len(set(readings(cell).values())) > 1
-        ):
+        is_rewritten = isinstance(cell, str) and str(number) != cell
+        if self.note and is_rewritten and len(set(readings(str(cell)).values())) > 1:
             self.note(
                 f"{self}: {cell!r} is read as {number}, by the decimal mark of the other columns. "
                 "--decimal-mark decides it."
@@ -82,10 +100,8 @@ class NumberColumn:
 
     @property
     def is_headed_percent(self) -> bool:
-        words = words_of(self.heading).split()
-        return "%" in self.heading or any(
-            word in words for word in ("percent", "percentage", "pct", "prozent")
-        )
+        words = set(words_of(self.heading).split())
+        return "%" in self.heading or bool(words & {"percent", "percentage", "pct", "prozent"})
 
     def percent_scale(self) -> Fraction | None:
         """What turns the stored numbers into shares, if a worksheet shows them all as percentages."""
@@ -98,7 +114,9 @@ class NumberColumn:
             raise OddsError(
                 f"{self}: only some cells have a % sign as text in their format. Format all alike."
             )
-        return Fraction(1, 100) if is_text == {True} else Fraction(1) if is_text == {False} else None
+        if is_text == {True}:
+            return Fraction(1, 100)
+        return Fraction(1) if is_text == {False} else None
 
 
 def number_columns(
@@ -108,9 +126,6 @@ def number_columns(
     shown = {place: marks_shown(row.at(place) for row in rows) for place in places}
     if not any(shown.values()) and table.delimiter != ",":
         shown = {place: marks_hinted(row.at(place) for row in rows) for place in shown}
-    return {
-        place: NumberColumn(
-            table, place, rows, mark, note if mark and not given and not shown[place] else None
-        )
-        for place, mark in settle_marks(shown, given).items()
-    }
+    marks = settle_marks(shown, given)
+    borrowed = {place for place, mark in marks.items() if mark and not given and not shown[place]}
+    return {n: NumberColumn(table, n, rows, marks[n], note if n in borrowed else None) for n in marks}

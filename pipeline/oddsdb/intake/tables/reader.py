@@ -17,10 +17,9 @@ from oddsdb.core.errors import OddsError, unknown
 from oddsdb.intake.tables import markdown
 from oddsdb.intake.tables.frames import read_parquet
 from oddsdb.intake.tables.headers import Role
-from oddsdb.intake.tables.lookalikes import refuse_other_format, refuse_other_text
 from oddsdb.intake.tables.merged_cells import two_row_header
 from oddsdb.intake.tables.rows import Row, frame_rows, text_rows
-from oddsdb.intake.tables.sources import Source, TableFile, as_file
+from oddsdb.intake.tables.sources import Source, TableFile, as_file, refuse_other_format, refuse_other_text
 from oddsdb.intake.tables.table import MAX_COLUMNS, InputTable
 from oddsdb.intake.tables.workbooks import worksheets
 
@@ -75,11 +74,10 @@ def _in_markdown(file: TableFile, sheet: str | None) -> list[InputTable]:
 def _under_each_delimiter(file: TableFile) -> Iterator[InputTable]:
     for delimiter in _DELIMITERS:
         rows = partial(text_rows, file, delimiter)
+        table = InputTable(file.name, file, every_row=rows, delimiter=delimiter)
         # Under the wrong delimiter a quote may never close.
         with suppress(OddsError):
-            yield _with_first_rows(
-                InputTable(file.name, file, every_row=rows, delimiter=delimiter), rows(whole=False)
-            )
+            yield _with_first_rows(table, rows(whole=False))
 
 
 def _readings(source: TableFile | pl.DataFrame, sheet: str | None, max_bytes: int) -> list[list[InputTable]]:

@@ -112,6 +112,11 @@ def text_of(cell: Cell) -> str:
     return f"{cell.normalize():f}" if isinstance(cell, Decimal) else str(cell)
 
 
+def name_in(cell: Cell) -> str:
+    """As one short line, without the control characters that a workbook cannot hold."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text_of(cell)).split())[:200]
+
+
 def text_rows(file: TableFile, delimiter: str, whole: bool = True) -> Iterator[Row]:
     with file.text(whole) as lines:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)

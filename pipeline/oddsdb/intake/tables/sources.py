@@ -1,9 +1,15 @@
-"""A table's file. A small one is read once. gzip is unpacked, and a log's frame saved, in a temporary folder."""
+"""A table's file, and what to do with a file of another format.
+
+A small one is read once. gzip is unpacked, and a log's frame saved, in a temporary folder.
+"""
 
 import gzip
 import io
+import re
 import shutil
+import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +30,22 @@ _SIGNATURES: dict[bytes, Kind] = {
     b"PK\x03\x04": "workbook",
     b"\xd0\xcf\x11\xe0": "workbook",
     b"PAR1": "parquet",
+}
+_SAVE = "Save the table as CSV or xlsx."
+_UNPACK = "Unpack it, and give the file that is in it."
+_BY_START = {
+    rb"%PDF-": "a PDF. Copy its table into a spreadsheet, and save that as CSV or xlsx.",
+    rb"\x1f\x8b": f"a gzip archive. {_UNPACK}",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": f"an archive. {_UNPACK}",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture. Type its table into a spreadsheet, and save that as CSV or xlsx.",
+    rb"SQLite format 3\0|.{8}DUCK.\0": "a database. Export the table as CSV or Parquet.",
+}
+_BY_TEXT = {
+    r"""\[\s*[\[{]|\[\s*$|\{\s*["'}]|\[[\d\s.,]+\]\s*$""": f"JSON. {_SAVE}",
+    r"<(!doctype html|html|table)\b|<.*<(table|body|div|p)\b": (
+        "HTML. Open it in a spreadsheet, and save the table as CSV or xlsx."
+    ),
+    r"<\?xml": f"XML. {_SAVE}",
 }
 
 
@@ -69,6 +91,30 @@ class TableFile:
         """With Unix line ends. Without `whole` it is for reading the start only."""
         encoding = self.encoding(whole)
         return io.TextIOWrapper(self.open(), encoding, errors="replace")
+
+
+def refuse_other_format(file: TableFile) -> None:
+    """Refuses an archive, a PDF or another binary file that is no workbook."""
+    start = file.start[:4096]
+    for pattern, what in _BY_START.items():
+        if re.match(pattern, start, re.DOTALL):
+            raise OddsError(f"{file.name} looks like {what}")
+    if start.startswith(b"PK"):
+        with suppress(zipfile.BadZipFile), file.open() as content, zipfile.ZipFile(content) as archive:
+            names = archive.namelist()
+            if "word/document.xml" in names:
+                raise OddsError(f"{file.name} looks like a Word document. Copy its table into a spreadsheet.")
+            if not any(name == "content.xml" or name.lower().startswith(("xl/", "xl\\")) for name in names):
+                raise OddsError(f"{file.name} looks like a zip archive. {_UNPACK}")
+
+
+def refuse_other_text(file: TableFile) -> None:
+    """Refuses JSON, HTML and XML. A table's title may look like these, so look for a table first."""
+    with file.text(whole=False) as lines:
+        text = lines.read(4096).strip()
+    for pattern, what in _BY_TEXT.items():
+        if re.match(pattern, text, re.DOTALL | re.IGNORECASE):
+            raise OddsError(f"{file.name} looks like {what}")
 
 
 def name_of(source: Source) -> str:

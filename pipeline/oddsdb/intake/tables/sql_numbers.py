@@ -21,7 +21,7 @@ _UNIT = r"(?:[€$£¥₹₿]|EUR|USD|USDT|GBP|CHF|BTC)"
 
 
 def cell_of(text: str | None) -> str | Decimal:
-    """What `Table.rows()` gives for a text of a stream."""
+    """What `InputTable.rows()` gives for a text of a stream."""
     if text and text[0] == TYPED and re.fullmatch(rf"{TYPED}-?\d+(\.\d+)?(e[+-]?\d+)?", text):
         return Decimal(f"{float(text[1:]):.15g}" if "." in text else text[1:])
     return cell_text(text or "").lstrip(TYPED)

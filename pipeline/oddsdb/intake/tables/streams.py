@@ -75,14 +75,10 @@ class Stream:
         self.table: InputTable
         if self._is_parquet:
             self._open_parquet()
-            return
-        self.table = (
-            json_table(file, roles, sheet)
-            if is_json(file)
-            else open_table(file, roles, sheet, None, MAX_BYTES)
-        )
-        self.types = ["VARCHAR"] * len(self.table.header)
-        self._open_text()
+        elif is_json(file):
+            self._open_text(json_table(file, roles, sheet))
+        else:
+            self._open_text(open_table(file, roles, sheet, max_bytes=MAX_BYTES))
 
     @property
     def has_named_cells(self) -> bool:
@@ -106,10 +102,8 @@ class Stream:
     def _open_parquet(self) -> None:
         self._parquet = f"read_parquet({_exactly(self.file.path)}, hive_partitioning = false)"
         try:
-            header, types, *_ = zip(
-                *self.connection.execute(f"describe from {self._parquet}").fetchall(), strict=True
-            )
-            self.types = list(types)
+            described = self.connection.execute(f"describe from {self._parquet}").fetchall()
+            header, self.types = tuple(row[0] for row in described), [row[1] for row in described]
             self._read_with(self._parquet, len(header))
             texts = ", ".join(map(self.text, range(len(header))))
             found = self.connection.execute(f"select {texts} from {self.rows} limit {FIRST_ROWS}").fetchall()
@@ -120,8 +114,9 @@ class Stream:
         first = tuple(trimmed(number, list(map(cell_of, row))) for number, row in enumerate(found, 1))
         self.table = InputTable(self.file.name, self.file, header, 0, partial(iter, first), first)
 
-    def _open_text(self) -> None:
-        table, width = self.table, len(self.types)
+    def _open_text(self, table: InputTable) -> None:
+        width = len(table.header)
+        self.table, self.types = table, ["VARCHAR"] * width
         with suppress(duckdb.Error):
             if table.delimiter:
                 self._csv = self._from_the_header_on(table.delimiter)
@@ -156,9 +151,8 @@ class Stream:
                         f"{table.place(row.number)} has a quote that takes in the rows below. Close or remove it."
                     )
                 # A remark beside the table counts as one in the first column.
-                kept = [
-                    cell.replace("\r", " ") for cell in (cells[:width] if any(cells[:width]) else cells[-1:])
-                ]
+                kept = cells[:width] if any(cells[:width]) else cells[-1:]
+                kept = [cell.replace("\r", " ") for cell in kept]
                 writer.writerow([*kept, *[""] * (width - len(kept)), row.number])
         self._may_rewrite, self._csv = False, None
         reader = _csv_sql(self._copy, width + 1, ",", r"header = false, new_line = '\n'")
@@ -186,9 +180,8 @@ class Stream:
         try:
             return self._fetch(query)
         except duckdb.Error as error:
-            if not self._may_rewrite or isinstance(
-                error, duckdb.OutOfMemoryException | duckdb.InterruptException
-            ):
+            is_stopped = isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException)
+            if is_stopped or not self._may_rewrite:
                 raise OddsError(f"Cannot read {self.table}: {first_line(error)}") from error
         self._rewrite()
         return self.run(query)

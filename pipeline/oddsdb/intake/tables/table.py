@@ -7,11 +7,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice, pairwise, starmap
 
 import polars as pl
 
 from oddsdb.core.errors import OddsError
+from oddsdb.core.words import counted
 from oddsdb.intake.tables.cell_errors import NO_RESULT, address, error_refusal, is_error
 from oddsdb.intake.tables.headers import Role
 from oddsdb.intake.tables.merged_cells import Merge, with_merges
@@ -118,7 +119,7 @@ class InputTable:
     @property
     def titles(self) -> list[Row]:
         """What stands above the header, or above the data where there is none. The nearest comes first."""
-        last = self.header_row - any(self.header)
+        last = self.header_row - 1 if any(self.header) else self.header_row
         rows = {row.number: row for row in self.first_rows if row.cells and row.number <= last}
         rows |= {row.number: row for row in self.prose if row.number <= self.header_row}
         return [rows[number] for number in sorted(rows, reverse=True)]
@@ -139,10 +140,10 @@ class InputTable:
         if not role.holds or role.given:
             return True
         cells = [row.at(column) for row in self.sample() if row.at(column) != "" and not row.is_summary]
-        # Empty cells do not speak against a heading, and nothing speaks for a guess.
-        return (
-            2 * sum(bool(role.holds(cell)) for cell in cells) > len(cells) if cells else bool(role.headings)
-        )
+        if not cells:
+            # Empty cells do not speak against a heading, and nothing speaks for a guess.
+            return bool(role.headings)
+        return sum(bool(role.holds(cell)) for cell in cells) > len(cells) / 2
 
     def claim(self, roles: Iterable[Role], taken: Iterable[int] = ()) -> dict[str, int]:
         """The column of each role that has one, by the role's name. No column has two roles.
@@ -183,11 +184,9 @@ class InputTable:
 
     def rows(self) -> Iterator[Row]:
         """The rows below the header that are not blank. Each has the values of the merged cells that cover it."""
-        rows = (row for row in self.every_row() if row.number > self.header_row)
+        rows: Iterator[Row] = (row for row in self.every_row() if row.number > self.header_row)
         if self.worksheet and self.worksheet.merges and not self.turned_from:
-            rows = (
-                self._unmerged(row, covering) for row, covering in with_merges(rows, self.worksheet.merges)
-            )
+            rows = starmap(self._unmerged, with_merges(rows, self.worksheet.merges))
         rows = (self.checked(row) for row in rows if row.number not in self.skipped)
         return (row for row in rows if row.cells)
 
@@ -249,7 +248,7 @@ class InputTable:
         plural, first = "s" * (count > 1), first[:_NAMED_ROWS]
         named = ", ".join(map(str, first)) + ", ..." * (count > len(first))
         where = f" ({'column' if self.turned_from else 'row'}{plural} {named})" if first else ""
-        return f"{self}: skipped {count:,} {kind.value}{plural}{where}."
+        return f"{self}: skipped {counted(count, kind.value)}{where}."
 
     def _require_width(self, row: Row, has_margin: bool) -> None:
         """A delimiter within a cell pushes the rest of its row along."""

@@ -9,6 +9,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -97,9 +98,8 @@ def _ods_formats(content: bytes, name: str) -> Formats:
     for rows, cells in with_places(sheet.iter(_ODS % ("table", "table-row")), "number-rows-repeated", 1):
         for columns, cell in with_places(cells, "number-columns-repeated", 0):
             kind, shown = cell.get(_ODS % ("office", "value-type")), cell.find(_ODS % ("text", "p"))
-            if kind == "percentage" or (
-                kind == "float" and shown is not None and "%" in "".join(shown.itertext())
-            ):
+            has_sign = kind == "float" and shown is not None and "%" in "".join(shown.itertext())
+            if kind == "percentage" or has_sign:
                 code = "%" if kind == "percentage" else '"%"'
                 yield from ((row, column, code) for row in rows for column in columns)
 
@@ -128,13 +128,9 @@ class Worksheet:
             return None
         import xlrd
 
+        options = {"logfile": io.StringIO(), "formatting_info": True, "ignore_workbook_corruption": True}
         try:
             with self.file.open() as content:
-                options = {
-                    "logfile": io.StringIO(),
-                    "formatting_info": True,
-                    "ignore_workbook_corruption": True,
-                }
                 return xlrd.open_workbook(file_contents=content.read(), **options).sheet_by_name(self.name)
         except Exception as error:  # xlrd meets a damaged file with errors of many kinds.
             raise _unreadable(self.file, error) from error
@@ -186,16 +182,14 @@ class Worksheet:
 
         A true percent format shows 0.25 as 25%. One in which the sign is quoted or escaped shows 25 so.
         """
-        try:
+        # openpyxl fails, with errors of many kinds, on some files whose values can be read.
+        with suppress(Exception):
             return {
                 (row, column - self.first_column): "%" not in re.sub(r'"[^"]*"|[\\_*].', "", code)
                 for row, column, code in self._formats()
                 if "%" in code
             }
-        except (
-            Exception
-        ):  # openpyxl fails, with errors of many kinds, on some files whose values can be read.
-            return {}
+        return {}
 
 
 def worksheets(file: TableFile) -> list[Worksheet]:

@@ -108,14 +108,12 @@ def parse_amounts(typed: str | Iterable[Number], what: str, limit: int) -> list[
     texts = [item for item in items if isinstance(item, str)]
     unclear = [] if is_certain else texts
     if _reads_as_grouped(unclear):
-        example = ";".join(texts[:8]) + (";..." if len(texts) > 8 else "")
+        example = ";".join(texts[:8]) + ";..." * (len(texts) > 8)
         raise OddsError(
             f"The {what}s {shown(typed)} are ambiguous. Leave out thousands separators, "
             f"or write '{example}' if these are {len(texts)} {what}s."
         )
     if any(_may_be_thousands(*pair) for pair in pairwise(unclear)) or any(map(_GROUPED.match, texts)):
-        listed = "; ".join(f"{amount:.15g}" for amount in amounts[:10]) + (
-            "; ..." if len(amounts) > 10 else ""
-        )
+        listed = "; ".join(f"{amount:.15g}" for amount in amounts[:10]) + "; ..." * (len(amounts) > 10)
         note(f"Read the {what}s as {listed}.")
     return amounts

@@ -12,29 +12,19 @@ from typing import Literal
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.values.numbers import TYPED, plain_text
+from oddsdb.intake.values.typed import one_of
 
 Order = Literal["day-first", "month-first", "year-first"]
 
 ORDERS: tuple[Order, ...] = ("day-first", "month-first", "year-first")
 PERIODS = ("day", "week", "month", "quarter", "year")
 
-_MONTHS = (
-    "j[aä]n",
-    "feb",
-    "m[aä]r|mrz",
-    "apr",
-    "ma[iy]",
-    "jun",
-    "jul",
-    "aug",
-    "sep",
-    "o[ck]t",
-    "nov",
-    "de[cz]",
-)
+# How their names start, in English and German.
+_MONTHS = "j[aä]n feb m[aä]r|mrz apr ma[iy] jun jul aug sep o[ck]t nov de[cz]".split()  # noqa: SIM905
 _CLOCK = (
     r"(?i)T?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?[\s\pZ]*([ap]\.?m\.?|uhr)?\s*(z\b|utc|gmt)?\s*([+-]\d\d(:?\d\d)?)?"
 )
+_WEEKDAY_OR_ZONE = re.compile(r"^[a-z]+\.?,? (?=[\d./-]{6,}\b)|(?<=\d) [a-z]{1,5}$")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -51,7 +41,7 @@ def day_sql(text: str) -> str:
 
 
 def _year(digits: str) -> int:
-    return int(digits) + 2000 * (len(digits) == 2)
+    return 2000 + int(digits) if len(digits) == 2 else int(digits)
 
 
 def _candidates(text: str) -> dict[Order, tuple[int, int, int]]:
@@ -85,9 +75,7 @@ def readings(text: str) -> dict[Order, date]:
     >>> [str(day) for text in ("03/04/2026", "26-01-05") for day in readings(text).values()]
     ['2026-04-03', '2026-03-04', '2005-01-26', '2026-01-05']
     """
-    bare = re.sub(
-        r"^[a-z]+\.?,? (?=[\d./-]{6,}\b)|(?<=\d) [a-z]{1,5}$", "", plain_text(text[:80]).strip(' ,="')
-    )
+    bare = _WEEKDAY_OR_ZONE.sub("", plain_text(text[:80]).strip(' ,="'))
     found = {}
     for order, parts in _candidates(bare.strip(" ,")).items():
         with suppress(ValueError):
@@ -151,7 +139,5 @@ def period_of(day: date, period: str) -> str:
 
 def parse_order(value: object) -> Order | None:
     """The value of `--date-order`."""
-    key = re.sub(r"[\s_]", "-", str(value).strip().lower())
-    if value is not None and key not in ORDERS:
-        raise OddsError(f"The date order {str(value)[:20]!r} must be day-first, month-first or year-first.")
-    return next((order for order in ORDERS if order == key), None)
+    refusal = f"The date order {str(value)[:20]!r} must be day-first, month-first or year-first."
+    return None if value is None else one_of(value, {way.replace("-", " "): way for way in ORDERS}, refusal)

@@ -11,7 +11,7 @@ from oddsdb.core.house_games import HouseGame, is_pattern, name_key
 from oddsdb.intake.tables.rows import TOTAL_LABEL
 from oddsdb.intake.toml_file import plain_keys
 from oddsdb.intake.values.house_terms import PAYOUT_TERMS, TERMS, parse_stake
-from oddsdb.intake.values.typed import parse_number, parse_positive, shown
+from oddsdb.intake.values.typed import one_of, parse_number, parse_positive, several, shown
 
 MAX_GAMES = 500
 # A bare edge above this may well be a percentage that lost its sign.
@@ -37,9 +37,9 @@ def _name(value: Any) -> str:
 
 
 def _steps(value: Any) -> str:
-    if (word := str(value).strip().lower()) not in ("planned", "taken"):
-        raise OddsError(f"{shown(value)} must be planned or taken.")
-    return word
+    return one_of(
+        value, {"planned": "planned", "taken": "taken"}, f"{shown(value)} must be planned or taken."
+    )
 
 
 def _edge(value: Any) -> Fraction:
@@ -119,7 +119,7 @@ def house_games(entries: Iterable[Mapping[str, Any]]) -> dict[str, HouseGame]:
 
 def parse_entries(value: Any) -> list[dict[str, Any] | str]:
     """Checks the entries, and keeps them as they were typed. A text names a table of more."""
-    listed = value if isinstance(value, list) else [] if value is None else [value]
+    listed = several(value)
     entries = [plain_keys(each, "A game") if isinstance(each, dict) else parse_text(each) for each in listed]
     house_games(entry for entry in entries if isinstance(entry, dict))
     return entries

@@ -27,9 +27,8 @@ def parse_rounding(value: Any) -> Rounding:
 
 
 def _multiplier(value: Any) -> Fraction:
-    return parse_positive(
-        value.strip().strip("xX×") if isinstance(value, str) else value, "maximum multiplier"
-    )
+    number = value.strip().strip("xX×") if isinstance(value, str) else value
+    return parse_positive(number, "maximum multiplier")
 
 
 def _cashback(value: Any) -> Percentage | None:

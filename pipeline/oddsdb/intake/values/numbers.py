@@ -247,15 +247,7 @@ def read_number(cell: Cell, mark: Mark | None, delimiter: str | None = None) -> 
 
 def parse_mark(value: object) -> Mark | None:
     """The value of `--decimal-mark`."""
-    names: dict[object, Mark | None] = {
-        None: None,
-        ".": ".",
-        "point": ".",
-        "dot": ".",
-        ",": ",",
-        "comma": ",",
-    }
-    key = value if value is None else str(value).strip().lower()
-    if key not in names:
-        raise OddsError(f"The decimal mark {str(value)[:20]!r} must be point or comma.")
-    return names[key]
+    names: dict[str, Mark] = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
+    if (mark := names.get(str(value).strip().lower())) or value is None:
+        return mark
+    raise OddsError(f"The decimal mark {str(value)[:20]!r} must be point or comma.")

@@ -36,7 +36,7 @@ def marked_net(text: str, number: Callable[[str], Fraction]) -> Fraction | None:
         raise OddsError(f"The payout {shown(text)} is negative. A lost stake is 0 for 1.")
     if not staked or won / staked > MAX_PAYOUT:
         raise OddsError(f"The payout {shown(text)} is over the limit of {MAX_PAYOUT:,} times the stake.")
-    return won / staked - has_stake
+    return won / staked - 1 if has_stake else won / staked
 
 
 def parse_payout(value: Any) -> Fraction:
@@ -64,8 +64,6 @@ def payout_text(net: Fraction) -> str:
     >>> payout_text(Fraction(7, 6)), payout_text(Fraction(-1, 2))
     ('7 to 6', '1 for 2')
     """
-    return (
-        f"{net.numerator} to {net.denominator}"
-        if net >= 0
-        else f"{(net + 1).numerator} for {net.denominator}"
-    )
+    if net >= 0:
+        return f"{net.numerator} to {net.denominator}"
+    return f"{(net + 1).numerator} for {net.denominator}"

@@ -19,6 +19,7 @@ Number = str | int | float | Decimal | Fraction
 
 RTP_DECIMALS = 6
 MAX_NONCE = 2**53
+SWITCH = {"true": True, "yes": True, "false": False, "no": False}
 
 # A typed number must lie within this many powers of ten of 1.
 _MAX_EXPONENT = 300
@@ -95,23 +96,28 @@ def parse_whole(value: Any, what: str, lowest: int, highest: int, must_be_clear:
     return int(number)
 
 
+def one_of(value: Any, meanings: Mapping[str, T], refusal: str) -> T:
+    """What a phrase means, in any letter case, and with dashes or underscores for its spaces.
+
+    >>> one_of(" Line_Bet", {"line bet": 1, "total bet": 20}, "Say which bet.")
+    1
+    """
+    if (phrase := re.sub(r"[\s_-]+", " ", str(value).strip().lower())) not in meanings:
+        raise OddsError(refusal)
+    return meanings[phrase]
+
+
 def parse_switch(value: Any) -> bool:
-    words = {"true": True, "yes": True, "false": False, "no": False}
-    if (word := str(value).strip().lower()) not in words:
-        raise OddsError(f"{shown(value)} is neither true nor false.")
-    return words[word]
+    return one_of(value, SWITCH, f"{shown(value)} is neither true nor false.")
 
 
 def parse_rtp(value: Any) -> Fraction:
     """A configured return in (0, 1]."""
     rtp = parse_number(value, "rtp")
     if not 0 < rtp <= 1:
-        meant_percent = 50 <= rtp <= 100 and "%" not in str(value)
-        cure = (
-            f"For a percentage write {str(value).strip()}%."
-            if meant_percent
-            else "Write it like 0.99 or 99%."
-        )
+        cure = "Write it like 0.99 or 99%."
+        if 50 <= rtp <= 100 and "%" not in str(value):
+            cure = f"For a percentage write {str(value).strip()}%."
         raise OddsError(f"The rtp {shown(value)} is outside (0, 1]. {cure}")
     if (rtp * 10**RTP_DECIMALS).denominator != 1:
         raise OddsError(f"The rtp {shown(value)} has more than {RTP_DECIMALS} decimals. Round it.")
@@ -124,8 +130,10 @@ def several(given: object) -> list[Any]:
     >>> several("ab"), several(iter("ab")), several(None)
     (['ab'], ['a', 'b'], [])
     """
+    if given is None:
+        return []
     is_one = isinstance(given, str | bytes | Mapping | IOBase) or hasattr(type(given), "columns")
-    return list(given) if isinstance(given, Iterable) and not is_one else [] if given is None else [given]
+    return list(given) if isinstance(given, Iterable) and not is_one else [given]
 
 
 def list_of(parse: Callable[[Any], T], limit: int) -> Callable[[Any], tuple[T, ...]]:

@@ -1,4 +1,4 @@
-"""The numbers in a paytable's cells, and its column of chances."""
+"""A paytable's column of chances: what each cell says, and how far it may have been rounded."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,15 +11,15 @@ from math import fsum
 
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.headers import is_among, listed, words_of
-from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber
+from oddsdb.intake.tables.number_columns import NumberColumn, ReadNumber, exact, ratio
 from oddsdb.intake.tables.rows import Row
-from oddsdb.intake.values.numbers import Cell, fraction_of, is_fraction, plain_text, readings, scale_word
+from oddsdb.intake.values.numbers import Cell, is_fraction, plain_text, readings, scale_word
 from oddsdb.paytables.options import ColonOdds, Options
 
 ONE_IN = listed("one in, 1 in, 1 in x, 1 in n, odds 1 in, chance 1 in, chances 1 in, eins in")
-MAX_EXPONENT = 60
 
 _ONE_IN = re.compile(r"(one|eins?|[^a-z]+?) ?(?:in|out of|of|von|aus) ?(.+)")
+_STARTS_LIKE_ODDS = re.compile(r"\D{0,8}(1|one|eins?) ?(in|out of|von|aus) ?\d")
 _ABOUT = re.compile(r"^(?:[~≈]|approx\.?|approximately|about|ca\.|etwa) ?")
 _COLON_ODDS = re.compile(r"1 ?(?::|to|zu) ?(\d.*)")
 _OVERALL_ODDS = re.compile(r"overall\D{0,40}1 ?(?P<sign>in|:|to) ?(?P<tries>\d{1,3}[.,]\d\d?)(?!\d)")
@@ -50,35 +50,9 @@ class Chance:
         return value * tries / (tries + half), min(value * tries / max(tries - half, 1e-300), 1)
 
 
-def _past_the_limit(number: Decimal) -> OddsError:
-    return OddsError(f"{number} is past the limit of 10 to the power of ±{MAX_EXPONENT}.")
-
-
-def exact(number: Decimal) -> Fraction:
-    """A decimal that fills a spreadsheet's 15 digits stands for the simple fraction that it rounds, if there is one.
-
-    >>> exact(Decimal("0.0277777777777778")), exact(Decimal("0.0278"))
-    (Fraction(1, 36), Fraction(139, 5000))
-    """
-    if number and abs(number.adjusted()) > MAX_EXPONENT:
-        raise _past_the_limit(number)
-    value = Fraction(number or 0)
-    if len(number.as_tuple().digits) < 14:
-        return value
-    simple = value.limit_denominator(10**6)
-    return simple if abs(simple - value) <= abs(value) / (2 * 10**14) else value
-
-
-def ratio(cell: Cell, read: ReadNumber) -> Fraction:
-    """A number, a fraction such as `7/6` or `1 1/2`, or a percentage."""
-    return fraction_of(cell, lambda part: exact(read(part)))
-
-
 def is_odds(cell: Cell) -> bool:
     """Whether it is written like `1 in 4`."""
-    return isinstance(cell, str) and bool(
-        re.match(r"\D{0,8}(1|one|eins?) ?(in|out of|von|aus) ?\d", plain_text(cell))
-    )
+    return isinstance(cell, str) and bool(_STARTS_LIKE_ODDS.match(plain_text(cell)))
 
 
 def is_colon_odds(cell: Cell) -> bool:
@@ -89,7 +63,8 @@ def is_one_in_heading(heading: str) -> bool:
     return is_among(heading, ONE_IN) or bool(re.search(r"\b(1|one|eins) in\b", words_of(heading)))
 
 
-def _odds(times: Fraction, tries_cell: Cell, read: ReadNumber, scale: Fraction) -> Chance:
+def _odds(tries_cell: Cell, read: ReadNumber, times: Fraction | int = 1, scale: Fraction | int = 1) -> Chance:
+    """Of `times` wins in so many tries. A heading may `scale` the tries."""
     text = plain_text(tries_cell) if isinstance(tries_cell, str) else ""
     if (tries := ratio(tries_cell, read)) <= 0:
         raise OddsError(f"One in {tries} is no chance.")
@@ -109,9 +84,15 @@ def _share(cell: Cell, read: ReadNumber, scale: Fraction) -> Chance:
     places = len(str(scale.denominator)) - 1
     if is_fraction(str(cell)) or (scale.numerator, scale.denominator) != (1, 10**places):
         return Chance(ratio(cell, read) * scale)
-    if (number := read(cell)) and abs(number.adjusted()) > MAX_EXPONENT:
-        raise _past_the_limit(number)
-    return Chance(exact(printed := number.scaleb(-places)), printed)
+    printed = read(cell).scaleb(-places)
+    return Chance(exact(printed), printed)
+
+
+def _fraction(text: str, read: ReadNumber) -> Chance:
+    """1/3.53 is as rounded as 1 in 3.53."""
+    chance, (top, _, bottom) = Chance(ratio(text, read)), text.partition("/")
+    odds = _odds(bottom.strip(), read) if top.strip() == "1" else chance
+    return odds if odds.looks_rounded else chance
 
 
 def _colon_odds(text: str, read: ReadNumber, way: ColonOdds | None) -> Chance:
@@ -122,8 +103,7 @@ def _colon_odds(text: str, read: ReadNumber, way: ColonOdds | None) -> Chance:
             f"{text[:60]!r} could mean 1 in {found[1][:60]}, or one win against {found[1][:60]} losses. "
             "Say which with --colon-odds one-in or --colon-odds against."
         )
-    tries = read(found[1]) + 1 if way == "against" else found[1]
-    return _odds(Fraction(1), tries, read, Fraction(1))
+    return _odds(read(found[1]) + 1 if way == "against" else found[1], read)
 
 
 def _chance(
@@ -141,17 +121,11 @@ def _chance(
     if re.search(r"\d ?(:|to|zu) ?\d", text):
         chance = _colon_odds(text, read, colon)
     elif one_in := _ONE_IN.fullmatch(text):
-        times = Fraction(1) if one_in[1].isalpha() else exact(read(one_in[1]))
-        chance = _odds(times, one_in[2], read, Fraction(1))
+        chance = _odds(one_in[2], read, times=1 if one_in[1].isalpha() else exact(read(one_in[1])))
     elif is_own_fraction:
-        chance, (top, _, bottom) = Chance(ratio(text, read)), text.partition("/")
-        if (
-            top.strip() == "1"
-            and (odds := _odds(Fraction(1), bottom.strip(), read, Fraction(1))).looks_rounded
-        ):
-            chance = odds
+        chance = _fraction(text, read)
     elif is_one_in and not unit:
-        chance = _odds(Fraction(1), number_cell, read, scale)
+        chance = _odds(number_cell, read, scale=scale)
     else:
         chance = _share(number_cell, read, _SCALES[unit] if unit else scale)
     if not 0 <= chance.value <= 1:
@@ -177,16 +151,6 @@ def _scale_of_chances(column: NumberColumn, rest_loses: bool) -> Fraction:
     return Fraction(1)
 
 
-def _fits_overall_odds(captions: str, hit_chance: float, colon: ColonOdds | None) -> bool | None:
-    """Whether the overall odds that a caption states are this chance of a prize. None if it states none."""
-    if not hit_chance or not (overall := _OVERALL_ODDS.search(captions)):
-        return None
-    tries = float(overall["tries"].replace(",", "."))
-    if overall["sign"] != "in" and colon == "against":
-        tries += 1
-    return abs(tries - 1 / hit_chance) <= _OVERALL_ROUNDING
-
-
 def chance_reader(
     column: NumberColumn, options: Options, captions: Sequence[str], wins: Sequence[Row]
 ) -> Callable[[Row], Chance]:
@@ -195,16 +159,19 @@ def chance_reader(
     if scale > 1 and not is_one_in:
         raise OddsError(f"{column}: this is no unit for a chance. Write it like 'per 1000'.")
     said = " ".join(captions)
+    overall = _OVERALL_ODDS.search(said)
 
     def reader(colon: ColonOdds | None) -> Callable[[Row], Chance]:
         return column.reader(partial(_chance, scale=scale, is_one_in=is_one_in, colon=colon))
 
     def fits(colon: ColonOdds | None) -> bool | None:
+        """Whether the overall odds in a caption are those of the wins. None if either is unknown."""
         with suppress(OddsError):
-            if _OVERALL_ODDS.search(said):
-                return _fits_overall_odds(
-                    said, fsum(chance.value for chance in map(reader(colon), wins)), colon
-                )
+            if overall and (hit_chance := fsum(chance.value for chance in map(reader(colon), wins))):
+                tries = float(overall["tries"].replace(",", "."))
+                if overall["sign"] != "in" and colon == "against":
+                    tries += 1
+                return abs(tries - 1 / hit_chance) <= _OVERALL_ROUNDING
         return None
 
     colon = options.colon_odds or ("one-in" if is_one_in else None)
