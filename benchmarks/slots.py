@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, Measurement, oddsdb, seconds
 from oddsdb.runtime.paths import ASSETS
-from oddsdb.slots import slot_game
+from oddsdb.slots.bets import slot_game
 from oddsdb.slots.file.reader import read_slot
 from oddsdb.slots.rules import Slot
 

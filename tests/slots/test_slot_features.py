@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from oddsdb.core.errors import OddsError
-from oddsdb.slots import slot_game
+from oddsdb.slots.bets import slot_game
 from oddsdb.slots.distribution import combinations, sampled_rounds
 from oddsdb.slots.file.reader import read_slot
 

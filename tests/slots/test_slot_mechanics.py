@@ -10,13 +10,14 @@ import pytest
 
 import oddsdb
 from oddsdb.core.errors import OddsError
-from oddsdb.slots import slot_game, slot_player
+from oddsdb.slots.bets import slot_game
 from oddsdb.slots.distribution import combinations, generating_function
 from oddsdb.slots.distribution.combinations import count_spin
 from oddsdb.slots.distribution.free_spins import FreeRun
 from oddsdb.slots.expectation import HitCounter
 from oddsdb.slots.file.reader import read_slot
 from oddsdb.slots.rules import Bonus, FullScreen, Pay, Purchase, Wild
+from oddsdb.slots.simulator import slot_player
 from support.plain_slots import counted, figures, payouts, played_out, random_slot, spin_results, table
 
 

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 import oddsdb
-from oddsdb.slots import slot_game
+from oddsdb.slots.bets import slot_game
 from oddsdb.slots.distribution import coarse_wins, generating_function
 from oddsdb.slots.file.reader import read_slot
 from support.plain_slots import figures, payouts, played_out, random_slot, table
@@ -35,6 +35,12 @@ pays = { b = { 1 = 1801 }, major = { 1 = 1000000 }, grand = { 1 = 5000000 } }"""
 def fewer_steps_under_a_cap(monkeypatch):
     """The jackpots lie beyond the solved wins either way, and this is much quicker."""
     monkeypatch.setattr(generating_function, "MAX_CAPPED_STEPS", 2**15)
+
+
+@pytest.fixture
+def fewer_steps(monkeypatch):
+    """The same without a cap. The first test below solves as many as a user's slot would."""
+    monkeypatch.setattr(generating_function, "MAX_STEPS", 2**15)
 
 
 def jackpot_rounds():
@@ -64,7 +70,7 @@ def test_jackpots_beyond_the_solved_wins_keep_their_sizes_and_chances(cap):
         assert chance_from(least, payouts(game)) == pytest.approx(chance_from(least, expected), rel=0.01)
 
 
-def test_one_grand_jackpot_is_as_surprising_to_an_audit_as_it_really_is():
+def test_one_grand_jackpot_is_as_surprising_to_an_audit_as_it_really_is(fewer_steps):
     Path("slot.toml").write_text(JACKPOTS)
     pl.DataFrame({"stake": 1, "payout": [0.0] * 600 + [1.21] * 400 + [50_000]}).write_csv("log.csv")
     # Only a grand jackpot, or five major ones, pays so much. The p-value is two-sided.
@@ -74,7 +80,7 @@ def test_one_grand_jackpot_is_as_surprising_to_an_audit_as_it_really_is():
     )
 
 
-def test_a_prize_too_rare_to_solve_moves_no_other_jackpot():
+def test_a_prize_too_rare_to_solve_moves_no_other_jackpot(fewer_steps):
     """One free spin in 10^12 shows both megas, and their prize holds nearly all the variance."""
     text = JACKPOTS.replace('s:50"', 's:50", "-"').replace('grand:5"', 'grand:5 mega:1", "-:999999 mega"')
     Path("slot.toml").write_text(text.replace("pays = {", "pays = { mega = { 2 = 100000000000 },"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import oddsdb
-from oddsdb.slots import slot_game
+from oddsdb.slots.bets import slot_game
 from oddsdb.slots.file.reader import read_slot
 from oddsdb.slots.rules import Reel
 from support.plain_slots import figures, played_out, random_slot, spin_results

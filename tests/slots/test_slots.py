@@ -10,10 +10,11 @@ import pytest
 
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.paths import ASSETS
-from oddsdb.slots import slot_game, slot_player
+from oddsdb.slots.bets import slot_game
 from oddsdb.slots.distribution import combinations, rounds, sampled_rounds
 from oddsdb.slots.file.reader import read_slot
 from oddsdb.slots.rules import FreeSpins, Pay, Reel, Slot
+from oddsdb.slots.simulator import slot_player
 from support.plain_slots import counted, figures, payouts, played_out, random_slot, spin_results, table
 
 EXAMPLES = ["slot_three_reels", "slot_five_reels", "slot_ways_free_spins", "slot_features"]
@@ -208,8 +209,12 @@ def test_examples_return_what_their_pays_add_up_to(name):
 
 @pytest.mark.parametrize("which", [*EXAMPLES, 0, 1, 2, 3])
 def test_spinning_agrees_with_the_count(which):
-    slot = example(which)[0] if which in EXAMPLES else random_slot(which, which > 1, free_spins=True)
-    _, mean, variance, hit, win = figures(payouts(slot_game(slot, "own")))
+    if which in EXAMPLES:
+        slot, game = example(which)
+    else:
+        slot = random_slot(which, which > 1, free_spins=True)
+        game = slot_game(slot, "own")
+    _, mean, variance, hit, win = figures(payouts(game))
     nets = slot_player(slot)(np.random.default_rng(1), 100_000)
     for seen, expected, spread in [
         (nets + 1, mean, variance),

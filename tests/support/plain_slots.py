@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache, partial
 from itertools import combinations, permutations, product, takewhile
 from math import prod
 
@@ -79,18 +80,18 @@ def screen_multiplier(slot, window):
     return max(found)
 
 
-def window_win(slot, window):
-    """Without bonuses."""
+def window_win(slot, window, on_line):
+    """Without bonuses. `on_line` is `line_win` for this slot."""
     scattered = sum(prize(pay.prizes, in_window(slot, pay.symbols, window)) for pay in slot.scatters)
     for name in (name for name, wild in slot.wilds.items() if wild.expands):
         window = [[name] * slot.rows if name in column else column for column in window]
-    won = sum(line_win(slot, along(line, window)) for line in slot.lines)
+    won = sum(on_line(along(line, window)) for line in slot.lines)
     won += sum(ways_win(slot, pay, window) for pay in slot.pays if not slot.lines)
     return (won * screen_multiplier(slot, window) + scattered) * slot.multiplier
 
 
 def along(line, window):
-    return [column[row] for column, row in zip(window, line, strict=True)]
+    return tuple(column[row] for column, row in zip(window, line, strict=True))
 
 
 def bonus_prizes(bonus, plays):
@@ -101,29 +102,47 @@ def bonus_prizes(bonus, plays):
 
 
 def bonuses_played(slot, window):
-    for bonus in slot.bonuses:
+    """The place of each, and its draws or picks."""
+    for place, bonus in enumerate(slot.bonuses):
         runs = [len([*takewhile(bonus.symbols.__contains__, along(line, window))]) for line in slot.lines]
         for count in runs if bonus.on_line else [in_window(slot, bonus.symbols, window)]:
             if plays := prize(bonus.plays, count):
-                yield bonus_prizes(bonus, plays)
+                yield place, plays
 
 
-def spin_results(slot):
-    """Chances by the total bets and the free spins won."""
-    results, above, feature = Counter(), (slot.rows - 1) // 2, slot.free_spins
+def judged_windows(slot):
+    """Weights by the win without bonuses, the free spins won and the bonuses played."""
+    judged, above, feature = Counter(), (slot.rows - 1) // 2, slot.free_spins
+    on_line = cache(partial(line_win, slot))
     for stops in product(*(range(len(reel.symbols)) for reel in slot.reels)):
         placed = list(zip(slot.reels, stops, strict=True))
         window = [
             (reel.symbols * 3)[len(reel.symbols) + stop - above :][: slot.rows] for reel, stop in placed
         ]
         spins = prize(feature.spins, in_window(slot, slot.members(feature.symbol), window)) if feature else 0
-        chance = prod(Fraction(reel.weights[stop], sum(reel.weights)) for reel, stop in placed)
-        wins = {window_win(slot, window): chance}
-        for prizes in bonuses_played(slot, window):
-            before, wins = wins, Counter()
-            for (won, share), (more, count) in product(before.items(), prizes.items()):
-                wins[won + more] += share * Fraction(count, prizes.total())
-        results.update({(won, spins): share for won, share in wins.items()})
+        result = window_win(slot, window, on_line), spins, tuple(bonuses_played(slot, window))
+        judged[result] += prod(reel.weights[stop] for reel, stop in placed)
+    return judged
+
+
+def spin_results(slot):
+    """Chances by the total bets and the free spins won."""
+
+    @cache
+    def paid_by(played):
+        if not played:
+            return {0: 1}
+        (place, plays), paid = played[0], Counter()
+        prizes = prizes_of(place, plays)
+        for (won, chance), (more, count) in product(paid_by(played[1:]).items(), prizes.items()):
+            paid[won + more] += chance * Fraction(count, prizes.total())
+        return paid
+
+    prizes_of = cache(lambda place, plays: bonus_prizes(slot.bonuses[place], plays))
+    results, cycle = Counter(), prod(sum(reel.weights) for reel in slot.reels)
+    for (won, spins, played), weight in judged_windows(slot).items():
+        for more, chance in paid_by(played).items():
+            results[won + more, spins] += chance * Fraction(weight, cycle)
     return results
 
 

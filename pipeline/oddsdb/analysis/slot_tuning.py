@@ -15,7 +15,7 @@ from oddsdb.delivery.files import reserve_file, writing_file
 from oddsdb.games.own_games.files import is_slot
 from oddsdb.pricing.metrics import bet_metrics
 from oddsdb.runtime.progress import Progress
-from oddsdb.slots import slot_game
+from oddsdb.slots.bets import slot_game
 from oddsdb.slots.expectation import SlotCounter
 from oddsdb.slots.file.reader import read_slot
 from oddsdb.slots.rules import Slot

@@ -166,7 +166,4 @@ def wagers_of(slot: Slot, expected: Expectation) -> list[SlotWager]:
     if not (slot.free_spins and (purchase := slot.free_spins.purchase)):
         return [spin]
     spins = expected.spins_played({purchase.spins: Fraction(1)})
-    return [
-        spin,
-        SlotWager(BUY, purchase.price, expected.worth_of(spins), spins, bought_spins=purchase.spins),
-    ]
+    return [spin, SlotWager(BUY, purchase.price, expected.worth_of(spins), spins, purchase.spins)]

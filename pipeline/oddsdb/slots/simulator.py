@@ -8,8 +8,8 @@ import numpy as np
 
 from oddsdb.core.arrays import Array, Doubles, Flags, Ints, Random
 from oddsdb.core.game import Player
-from oddsdb.slots.expectation import SlotCounter
-from oddsdb.slots.rules import BUY, Bonus, FullScreen, Pay, Slot, reached
+from oddsdb.slots.expectation import SlotCounter, SlotWager, wagers_of
+from oddsdb.slots.rules import SPIN, Bonus, FullScreen, Pay, Slot, reached
 
 # For each reel, an entry for each spin, or for each line of each spin.
 ByReel = list[Array]
@@ -85,9 +85,8 @@ class _Spinner:
         left, is_across = self._ways_run(pay, self._expanded, stops)
         if not self._slot.both_ways:
             return left
-        return self._with_both_ways(
-            left, self._ways_run(pay, self._expanded[::-1], stops[::-1])[0], is_across
-        )
+        right, _ = self._ways_run(pay, self._expanded[::-1], stops[::-1])
+        return self._with_both_ways(left, right, is_across)
 
     def _line_runs(self, symbols: ByReel) -> tuple[Ints, Flags]:
         """The best run from the first of these reels on, and whether some run reaches the last."""
@@ -111,9 +110,8 @@ class _Spinner:
         slot, symbols = self._slot, self._on_lines(self._expanded, stops)
         best, is_across = self._line_runs(symbols)
         for pay in slot.pays_anywhere:
-            best = np.maximum(
-                best, self._prizes(pay)[sum(self._among(pay.symbols)[each] for each in symbols)]
-            )
+            counts = sum(self._among(pay.symbols)[each] for each in symbols)
+            best = np.maximum(best, self._prizes(pay)[counts])
         if slot.both_ways:
             best = self._with_both_ways(best, self._line_runs(symbols[::-1])[0], is_across)
         won: Ints = best.reshape(-1, len(slot.lines)).sum(axis=1)
@@ -122,11 +120,8 @@ class _Spinner:
     def _screen_multipliers(self, screen: FullScreen, stops: ByReel) -> Ints:
         widest = np.zeros_like(stops[0])
         for symbol in screen.symbols:
-            wilds = {
-                name
-                for name, wild in self._slot.wilds.items()
-                if screen.wilds_count and symbol in wild.replaces
-            }
+            standing_in = self._slot.wilds.items() if screen.wilds_count else ()
+            wilds = {name for name, wild in standing_in if symbol in wild.replaces}
             among, width = self._among(frozenset({symbol, *wilds})), np.zeros_like(widest)
             for reel, (shown, at) in enumerate(zip(self._expanded, stops, strict=True), 1):
                 width = (width + 1) * among[shown].min(axis=1)[at]
@@ -179,15 +174,15 @@ class _Spinner:
         return won, self._by_count(feature.spins)[self._in_window(slot.members(feature.symbol), stops)]
 
 
-def round_player(slot: Slot, wager: str) -> Player:
+def round_player(slot: Slot, wager: SlotWager) -> Player:
     """It gives the steps won before `max_win`. They are floats, exact up to 2**53, since a round has no last spin."""
     paid, free, feature = _Spinner(slot), _Spinner(slot.games[-1]), slot.free_spins
-    bought = feature.purchase.spins if wager == BUY and feature and feature.purchase else 0
     max_spins = feature.max_spins if feature and feature.max_spins else _ENDLESS
 
     def play_batch(random: Random, rounds: int) -> Doubles:
-        won, played, awarded = np.zeros(rounds), np.zeros(rounds, np.int64), np.full(rounds, bought)
-        if not bought:
+        won, played = np.zeros(rounds), np.zeros(rounds, np.int64)
+        awarded = np.full(rounds, wager.bought_spins)
+        if not wager.bought_spins:
             won[:], awarded[:] = paid.spin(random, rounds)
         while (owed := np.minimum(awarded, max_spins) - played).any():
             waiting = np.flatnonzero(owed)
@@ -205,9 +200,9 @@ def round_player(slot: Slot, wager: str) -> Player:
     return play
 
 
-def player(slot: Slot, wager: str) -> Player:
-    # It refuses free spins that never end.
-    SlotCounter(slot).expectation(slot)
-    play, purchase = round_player(slot, wager), slot.free_spins and slot.free_spins.purchase
-    stake = slot.steps(purchase.price if wager == BUY and purchase else Fraction(1))
+def slot_player(slot: Slot, name: str = SPIN) -> Player:
+    """Spins the reels, and plays out every free spin that a round wins. Refuses free spins that never end."""
+    wagers = wagers_of(slot, SlotCounter(slot).expectation(slot))
+    wager = next((each for each in wagers if each.name == name), wagers[0])
+    play, stake = round_player(slot, wager), slot.steps(wager.price)
     return lambda random, rounds: (np.minimum(play(random, rounds), slot.cap or np.inf) - stake) / stake

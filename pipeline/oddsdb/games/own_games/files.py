@@ -32,39 +32,25 @@ def game_name(path: Source, options: Options) -> str:
     return f"own_{name}" if name in RESERVED else name
 
 
-def read_game(path: Source, game: str, options: Options) -> OwnGame:
-    read = _of_its_kind(path, game, options)
-    if is_slot(path):
-        causes: str | None = IN_A_SLOT
-    else:
-        causes = IN_A_LOOKUP_TABLE if options.lookup_table else None
-    warnings = odd_return_notes({bet.bet_id: return_to_check(bet) for bet in read.bets}, causes)
-    return replace(read, notes=(*read.notes, *warnings))
+def _read_slot(path: Path, game: str, options: Options) -> OwnGame:
+    from oddsdb.slots.bets import slot_game
+    from oddsdb.slots.file.reader import read_slot
 
-
-def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
-    if is_slot(path):
-        from oddsdb.slots import slot_game
-        from oddsdb.slots.file.reader import read_slot
-
-        if replace(options, game=None, played=NOT_PLAYED) != Options():
-            raise OddsError(
-                f"{path} is a slot, and options for a paytable's columns do not apply. Leave them out."
-            )
-        slot = read_slot(path)
-        return slot_game(
-            replace(slot, name=options.game) if options.game and slot.name == path.stem else slot, game
+    if replace(options, game=None, played=NOT_PLAYED) != Options():
+        raise OddsError(
+            f"{path} is a slot, and options for a paytable's columns do not apply. Leave them out."
         )
+    slot = read_slot(path)
+    if options.game and slot.name == path.stem:
+        slot = replace(slot, name=options.game)
+    return slot_game(slot, game)
 
+
+def _read_paytable(path: Source, game: str, options: Options) -> OwnGame:
     if options.video_poker:
         from oddsdb.paytables.video_poker import video_poker_game
 
         return video_poker_game(path, options.game or name_of(path), game, options)
-
-    if options.lookup_table:
-        from oddsdb.paytables.lookup_table import read_lookup_table
-
-        return read_lookup_table(path, game, options).as_game()
 
     from oddsdb.intake.tables.lookalikes import ReelStripsError
     from oddsdb.paytables.bets import paytable_game
@@ -79,9 +65,22 @@ def _of_its_kind(path: Source, game: str, options: Options) -> OwnGame:
         raise
 
 
+def read_game(path: Source, game: str, options: Options) -> OwnGame:
+    if is_slot(path):
+        read, causes = _read_slot(path, game, options), IN_A_SLOT
+    elif options.lookup_table:
+        from oddsdb.paytables.lookup_table import read_lookup_table
+
+        read, causes = read_lookup_table(path, game, options).as_game(), IN_A_LOOKUP_TABLE
+    else:
+        read, causes = _read_paytable(path, game, options), None
+    warnings = odd_return_notes({bet.bet_id: return_to_check(bet) for bet in read.bets}, causes)
+    return replace(read, notes=(*read.notes, *warnings))
+
+
 def slot_file_player(path: Path, wager: str = "spin") -> Player:
-    from oddsdb.slots import slot_player
     from oddsdb.slots.file.reader import read_slot
+    from oddsdb.slots.simulator import slot_player
 
     return slot_player(read_slot(path), wager)
 

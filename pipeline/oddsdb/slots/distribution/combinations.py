@@ -111,15 +111,9 @@ def _extend(states: _States, layer: Layer, room: int, by_win: Ints = _NO_WINS) -
     new = _States(np.empty((rows, states.nodes.shape[1]), np.uint16), np.empty((rows, 2), np.int64))
     # The table is never over half full, so a search of it soon finds an empty place.
     table = np.zeros(2 ** (2 * most - 1).bit_length(), np.uint32)
+    gained = np.empty_like(layer.gains[0])
     used, end, work = add_reel(
-        states.nodes,
-        states.tallies,
-        layer,
-        new.nodes,
-        new.tallies,
-        by_win,
-        table,
-        np.empty_like(layer.gains[0]),
+        states.nodes, states.tallies, layer, new.nodes, new.tallies, by_win, table, gained
     )
     return new[1 : int(end)], used, work
 

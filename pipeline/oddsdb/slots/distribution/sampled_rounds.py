@@ -83,7 +83,7 @@ def _rounds_to_play(slot: Slot, wager: SlotWager) -> int:
 def sampled_rounds(slot: Slot, wager: SlotWager) -> Rounds:
     """The seed is fixed."""
     rounds, stake, cap = _rounds_to_play(slot, wager), slot.steps(wager.price), slot.cap
-    wins = round_player(slot, wager.name)(np.random.default_rng(0), rounds)
+    wins = round_player(slot, wager)(np.random.default_rng(0), rounds)
     sample = Counter(map(int, wins))
     weights, as_played = capped(with_mean(sample, wager.mean * slot.stake), cap), capped(sample, cap)
     how = ", weighted to give that return"

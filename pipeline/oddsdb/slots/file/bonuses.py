@@ -2,22 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.values.typed import parse_number, parse_whole, shown
 from oddsdb.slots import limits
-from oddsdb.slots.file.strips import items
-from oddsdb.slots.file.values import (
-    by_count,
-    by_symbol,
-    choice,
-    known_symbol,
-    required,
-    table_of,
-)
+from oddsdb.slots.file.strips import items, symbol_and_weight
+from oddsdb.slots.file.values import by_count, by_symbol, choice, known_symbol, required, table_of
 from oddsdb.slots.rules import Bonus, Slot
 
 _KEYS = ("symbol", "count", "on", "prize", "prizes", "draws", "picks", "pays_per")
@@ -26,24 +18,17 @@ COLLECT = "collect"
 _COMMA_IN_NUMBER = re.compile(r"\d,\d")
 
 
-def _entries(value: Any, where: str) -> Iterator[tuple[Any, Any]]:
+def _entries(value: Any) -> list[tuple[Any, Any]]:
     """Each prize with its weight: `"10:3 50"`, `[[10, 3], 50]` or `{ 10 = 3, 50 = 1 }`."""
     if isinstance(value, dict):
         if any(isinstance(weight, dict) for weight in value.values()):
             raise OddsError('Put quotes around a prize with a decimal point, like "2.5" = 10.')
-        yield from value.items()
-        return
+        return list(value.items())
     if isinstance(value, str) and _COMMA_IN_NUMBER.search(value):
         raise OddsError(
             "A comma between digits is unclear. Part the prizes with spaces, and write 1000 or 1.5."
         )
-    for item in items(value, where):
-        if isinstance(item, list) and len(item) == 2:
-            yield item[0], item[1]
-        elif isinstance(item, str) and ":" in item:
-            yield item.partition(":")[::2]
-        else:
-            yield item, 1
+    return list(map(symbol_and_weight, items(value, "prizes")))
 
 
 def _prizes(table: dict[str, Any], bets: int) -> tuple[Counter[Fraction], int]:
@@ -52,15 +37,14 @@ def _prizes(table: dict[str, Any], bets: int) -> tuple[Counter[Fraction], int]:
         raise OddsError(
             'Give either one prize, like prize = 1000, or several, like prizes = "5:10 20:3 100:1".'
         )
-    entries = list(_entries(table["prizes"], "prizes")) if "prizes" in table else [(table["prize"], 1)]
+    entries = _entries(table["prizes"]) if "prizes" in table else [(table["prize"], 1)]
     if len(entries) > limits.MAX_PRIZES:
         raise OddsError(f"There are {len(entries):,} prizes, and the limit is {limits.MAX_PRIZES:,}.")
     prizes: Counter[Fraction] = Counter()
     stoppers = 0
     for prize, given in entries:
-        weight = parse_whole(
-            given, f"weight of the prize {shown(prize)}", 1, limits.MAX_CYCLE, must_be_clear=True
-        )
+        what = f"weight of the prize {shown(prize)}"
+        weight = parse_whole(given, what, 1, limits.MAX_CYCLE, must_be_clear=True)
         if str(prize).strip().lower() == COLLECT:
             stoppers += weight
         elif (amount := parse_number(prize, "prize", must_be_clear=True)) < 0:
@@ -90,12 +74,10 @@ def _plays(table: dict[str, Any], most: int) -> dict[int, int]:
 
 def _bonus(name: str, table: dict[str, Any], slot: Slot, symbols: set[str]) -> Bonus:
     symbol = known_symbol(required(table, "symbol", "It", '"wheel"'), {*symbols, *slot.groups}, "symbol")
-    on_line = choice(table.get("on", "window"), "on", ("window", "line")) == "line"
+    on_line = choice(table, "on", "window", "line") == "line"
     if on_line and not slot.lines:
         raise OddsError('A ways game has no lines. Write on = "window".')
-    in_line_bets = (
-        choice(table.get("pays_per", "total bet"), "pays_per", ("total bet", "line bet")) == "line bet"
-    )
+    in_line_bets = choice(table, "pays_per", "total bet", "line bet") == "line bet"
     if in_line_bets and not (slot.line_bets or slot.lines):
         raise OddsError("The slot has no line bets. Give the prizes in total bets.")
     plays = _plays(table, len(slot.reels) * (1 if on_line else slot.rows))

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.toml_file import read_toml
-from oddsdb.intake.values.typed import parse_number, parse_positive, parse_whole, shown
+from oddsdb.intake.values.typed import one_of, parse_number, parse_positive, parse_whole, shown
 from oddsdb.slots import limits
 from oddsdb.slots.file.bonuses import read_bonuses
 from oddsdb.slots.file.checks import check_rules, lost_role_notes
@@ -51,12 +51,8 @@ def _lines(file: dict[str, Any], reels: int, rows: int) -> tuple[tuple[int, ...]
 
 def _line_bets(file: dict[str, Any], lines: int) -> int | None:
     """None if pays are multiples of the total bet."""
-    unit = " ".join(str(file.get("pays_per", "")).lower().replace("_", " ").replace("-", " ").split())
-    if unit not in ("line bet", "total bet"):
-        raise OddsError(
-            'Say what the pays are multiples of: pays_per = "line bet" or pays_per = "total bet".'
-        )
-    if unit == "total bet":
+    refusal = 'Say what the pays are multiples of: pays_per = "line bet" or pays_per = "total bet".'
+    if one_of(file.get("pays_per"), {"total bet": True, "line bet": False}, refusal):
         if "line_bets" in file:
             raise OddsError('line_bets has no effect with pays_per = "total bet". Remove it.')
         return None
@@ -142,6 +138,9 @@ def _free_spins(table: dict[str, Any], reels: Reels | None, slot: Slot, symbols:
     def symbol(key: str, among: set[str]) -> str:
         return known_symbol(table[key], {*among, *slot.groups}, f"[free_spins] {key}")
 
+    def whole(key: str, what: str, most: int) -> int | None:
+        return parse_whole(table[key], what, 1, most) if key in table else None
+
     def own_pays(key: str) -> tuple[Pay, ...] | None:
         return _pays(table, key, slot, symbols, "free_spins.") if key in table else None
 
@@ -152,16 +151,12 @@ def _free_spins(table: dict[str, Any], reels: Reels | None, slot: Slot, symbols:
         symbol=symbol("symbol", {each for reel in slot.reels for each in reel.symbols}),
         spins=awards("spins"),
         retriggers={} if again is False else awards("spins" if again else "retrigger"),
-        multiplier=parse_whole(
-            table.get("multiplier", 1), "free spins' multiplier", 1, limits.MAX_MULTIPLIER
-        ),
+        multiplier=whole("multiplier", "free spins' multiplier", limits.MAX_MULTIPLIER) or 1,
         reels=reels,
         pays=own_pays("pays"),
         scatters=own_pays("scatters"),
         retrigger_symbol=symbol("retrigger_symbol", symbols) if "retrigger_symbol" in table else None,
-        max_spins=parse_whole(table["max_spins"], "max_spins", 1, limits.MAX_ROUND_SPINS)
-        if "max_spins" in table
-        else None,
+        max_spins=whole("max_spins", "max_spins", limits.MAX_ROUND_SPINS),
         purchase=_purchase(table["buy"], awards("spins")) if "buy" in table else None,
     )
 
@@ -175,18 +170,14 @@ def _full_screen(value: Any, slot: Slot, symbols: set[str]) -> FullScreen:
         return parse_whole(times, "multiplier of a full screen", 2, limits.MAX_MULTIPLIER)
 
     times = required(table, "multiplier", where, "2")
-    multipliers = (
-        by_count(times, where, len(slot.reels), parse)
-        if isinstance(times, dict)
-        else {len(slot.reels): parse(times)}
-    )
+    reels = len(slot.reels)
+    multipliers = by_count(times, where, reels, parse) if isinstance(times, dict) else {reels: parse(times)}
     if 0 in multipliers.values():
         raise OddsError(
             f"{where} has a multiplier of 0 for more reels than a higher one. Remove or correct it."
         )
-    paying = frozenset().union(
-        *(pay.symbols for game in slot.games for pay in (*game.pays, *game.pays_anywhere))
-    )
+    pays = (pay for game in slot.games for pay in (*game.pays, *game.pays_anywhere))
+    paying = frozenset(symbol for pay in pays for symbol in pay.symbols)
     return FullScreen(
         known_symbols(table["symbols"], symbols, where) if "symbols" in table else paying,
         multipliers,
@@ -226,7 +217,6 @@ def _slot(file: dict[str, Any], path: Path) -> Slot:
     symbols = {symbol for reel in (*reels, *(free_reels or ())) for symbol in reel.symbols}
     if len(symbols) > limits.MAX_SYMBOLS:
         raise OddsError(f"The reels have {len(symbols):,} symbols, and the limit is {limits.MAX_SYMBOLS}.")
-    wilds_alone = choice(file.get("wilds_alone", "best pay"), "wilds_alone", ("best pay", "own pay"))
     slot = Slot(
         name=" ".join(str(name).split())[:200] or path.stem,
         rows=rows,
@@ -234,7 +224,7 @@ def _slot(file: dict[str, Any], path: Path) -> Slot:
         lines=lines,
         pays=(),
         line_bets=_line_bets(file, len(lines)),
-        wilds_pay_as_symbols=wilds_alone == "best pay",
+        wilds_pay_as_symbols=choice(file, "wilds_alone", "best pay", "own pay") == "best pay",
         both_ways=_both_ways(file.get("both_ways", False)),
         max_win=_total_bets(file["max_win"], "max_win") if "max_win" in file else None,
         groups=_groups(file, symbols),

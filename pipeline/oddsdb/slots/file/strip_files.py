@@ -14,9 +14,8 @@ from oddsdb.intake.tables.number_columns import ReadNumber, number_columns
 from oddsdb.intake.tables.reader import only_one, open_tables
 from oddsdb.intake.tables.rows import Row, RowKind, is_total
 from oddsdb.intake.tables.table import InputTable
-from oddsdb.intake.toml_file import plain_keys, read_toml
+from oddsdb.intake.toml_file import named_path, plain_keys, read_toml
 from oddsdb.intake.values.numbers import Cell
-from oddsdb.runtime.paths import user_path
 from oddsdb.runtime.progress import note
 from oddsdb.slots.limits import MAX_STOPS, MAX_SYMBOLS, MAX_WEIGHT
 
@@ -55,7 +54,7 @@ def named_file(value: Any, folder: Path) -> StripFile | None:
             'reels must list one strip for each reel, like ["A B C", "B C A", "C A B"], or name a file, like '
             '"base.csv" or { file = "strips.xlsx", sheet = "Base" }.'
         )
-    return StripFile(folder / user_path(name.replace("\\", "/")), keys.get("sheet") and str(keys["sheet"]))
+    return StripFile(named_path(name, folder), keys.get("sheet") and str(keys["sheet"]))
 
 
 def files_of(slot_file: Path) -> list[Path]:
@@ -178,9 +177,9 @@ def _count(cell: Cell, read: ReadNumber) -> int:
 
 
 def _from_counts(table: InputTable, rows: list[Row], symbols: int, reels: Sequence[int]) -> list[list[str]]:
-    for row in (row for row in rows if row.at(symbols) == ""):
+    if unnamed := [row.number for row in rows if row.at(symbols) == ""]:
         raise OddsError(
-            f"{table.place(row.number)} names no symbol. Name it, or if the row is a sum, write Total."
+            f"{table.place(unnamed[0])} names no symbol. Name it, or if the row is a sum, write Total."
         )
     if lengths := [row.number for row in rows if is_among(str(row.at(symbols)), _LENGTHS)]:
         note(table.skipped_note(RowKind.SUMMARY, lengths, len(lengths)))
@@ -212,8 +211,8 @@ def _under_headings(table: InputTable, reels: dict[int, int], rows_shown: int) -
                 f"{where}: the column {heading[:40]!r} is no reel. Remove it. A weight goes in its stop's cell, "
                 "like bar:4."
             )
-        for row in (row for row in rows if row.at(column) != ""):
-            raise OddsError(f"{table.place(row.number, column)} has no heading. Remove it, or name its reel.")
+        if filled := [row.number for row in rows if row.at(column) != ""]:
+            raise OddsError(f"{table.place(filled[0], column)} has no heading. Remove it, or name its reel.")
     if symbols is None:
         for column in left:
             _require_stop_numbers(table, rows, column)
@@ -233,10 +232,8 @@ def read_strips(file: StripFile, rows_shown: int = 1) -> list[list[str]]:
     # A sheet with one line of notes is no rival.
     tables = [table for table in tables if sum(len(row.filled) > 1 for row in table.first_rows) > 1] or tables
     table = only_one(tables, f'reels = {{ file = "{file.path.name}", sheet = "{tables[0].sheet}" }}')
-    if (
-        len(_reel_numbers([row.at(0) for row in table.first_rows])) > 1
-        and len(_reel_numbers(table.header)) < 2
-    ):
+    first_column = [row.at(0) for row in table.first_rows]
+    if len(_reel_numbers(first_column)) > 1 and len(_reel_numbers(table.header)) < 2:
         table = table.turned()
     if len(reels := _reel_numbers(table.header)) < 2:
         rows = [row for row in table.first_rows if row.cells]

@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.intake.toml_file import plain_keys
-from oddsdb.intake.values.typed import parse_whole, shown
+from oddsdb.intake.values.typed import SWITCH, one_of, parse_whole, shown
 from oddsdb.slots import limits
 from oddsdb.slots.file.strips import items, symbol_name
 from oddsdb.slots.rules import Prize
@@ -58,22 +58,20 @@ def known_symbols(value: Any, known: Collection[str], where: str) -> frozenset[s
 
 
 def flag(value: Any) -> bool | None:
-    return {"true": True, "yes": True, "false": False, "no": False}.get(str(value).strip().lower())
+    return SWITCH.get(str(value).strip().lower())
 
 
 def switch(table: dict[str, Any], key: str, where: str) -> bool:
     """False if the key is left out."""
-    if (is_on := flag(table.get(key, False))) is None:
-        raise OddsError(f"{where}: {key} must be true or false, not {shown(table[key])}.")
-    return is_on
+    value = table.get(key, False)
+    return one_of(value, SWITCH, f"{where}: {key} must be true or false, not {shown(value)}.")
 
 
-def choice(value: Any, key: str, choices: Collection[str]) -> str:
-    """One of some phrases, in any letter case, with spaces, dashes or underscores."""
-    if (words := " ".join(re.split(r"[\s_-]+", str(value).strip().lower()))) not in choices:
-        listed = " or ".join(f'"{each}"' for each in choices)
-        raise OddsError(f"{key} must be {listed}, not {shown(value)}.")
-    return words
+def choice(table: dict[str, Any], key: str, usual: str, other: str) -> str:
+    """One of two phrases. It is the `usual` one if the key is left out."""
+    value = table.get(key, usual)
+    refusal = f'{key} must be "{usual}" or "{other}", not {shown(value)}.'
+    return one_of(value, {usual: usual, other: other}, refusal)
 
 
 def by_count(value: Any, where: str, most: int, parse: Callable[[Any], Prize]) -> dict[int, Prize]:

@@ -5,16 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from oddsdb.slots.lanes.rule import (
-    BONUS,
-    FROM_RIGHT,
-    NOTHING,
-    Rule,
-    Win,
-    award_of,
-    better_of,
-    win_of,
-)
+from oddsdb.slots.lanes.rule import BONUS, FROM_RIGHT, NOTHING, Rule, Win, award_of, better_of, win_of
 from oddsdb.slots.rules import Bonus, Slot
 
 

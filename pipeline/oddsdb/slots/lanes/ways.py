@@ -4,15 +4,7 @@ from collections import Counter
 from itertools import product
 from typing import NamedTuple
 
-from oddsdb.slots.lanes.rule import (
-    FROM_RIGHT,
-    NOTHING,
-    Rule,
-    Win,
-    better_of,
-    one_lane,
-    win_of,
-)
+from oddsdb.slots.lanes.rule import FROM_RIGHT, NOTHING, Rule, Win, better_of, one_lane, win_of
 from oddsdb.slots.rules import Column, Pay, Slot
 
 
@@ -48,19 +40,16 @@ def ways_rules(slot: Slot, pay: Pay) -> list[Rule]:
     def from_right(run: _Run, _: int, worths: tuple[int, ...]) -> _Run:
         return _longer(slot, run, worths) if worths else _START
 
+    def settle_left(run: _Run) -> Win:
+        return win_of(slot, "ways", pay, run.length, run.times_paid)
+
     def settle_right(run: _Run) -> Win:
         """A run across all reels is paid once, from the left."""
         if run.length == len(slot.reels):
             return NOTHING
         return win_of(slot, "ways" + FROM_RIGHT, pay, run.length, run.times_paid)
 
-    left = Rule(
-        one_lane(slot),
-        see,
-        _START,
-        from_left,
-        lambda run: win_of(slot, "ways", pay, run.length, run.times_paid),
-    )
+    left = Rule(one_lane(slot), see, _START, from_left, settle_left)
     if not slot.both_ways:
         return [left]
     right = Rule(one_lane(slot), see, _START, from_right, settle_right)

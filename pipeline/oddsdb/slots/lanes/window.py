@@ -27,9 +27,8 @@ def scatter(slot: Slot, pay: Pay) -> Rule:
 
 
 def trigger(slot: Slot, feature: FreeSpins) -> Rule:
-    return _counter(
-        slot, slot.members(feature.symbol), partial(award_of, TRIGGER, feature.symbol, feature.spins)
-    )
+    settle = partial(award_of, TRIGGER, feature.symbol, feature.spins)
+    return _counter(slot, slot.members(feature.symbol), settle)
 
 
 def window_bonus(slot: Slot, bonus: Bonus) -> Rule:
@@ -44,9 +43,8 @@ class _Blocks(NamedTuple):
 
 def _blocks(slot: Slot, screen: FullScreen) -> Rule:
     def fills(symbol: str, seen: str) -> bool:
-        return seen == symbol or (
-            screen.wilds_count and seen in slot.wilds and symbol in slot.wilds[seen].replaces
-        )
+        stands_in = screen.wilds_count and seen in slot.wilds and symbol in slot.wilds[seen].replaces
+        return seen == symbol or stands_in
 
     @cache
     def see(column: Column, _: int) -> tuple[str, ...]:
@@ -70,9 +68,7 @@ def on_full_screen(slot: Slot, screen: FullScreen, rule: Rule) -> Rule:
     """The same rule, with its wins multiplied."""
 
     def settle(case: Any, blocks: _Blocks) -> Win:
-        win = rule.settle(case)
-        return (
-            win._replace(steps=win.steps * blocks.multiplier, screen=blocks.multiplier) if win.steps else win
-        )
+        win, times = rule.settle(case), blocks.multiplier
+        return win._replace(steps=win.steps * times, screen=times) if win.steps else win
 
     return paired(rule, _blocks(slot, screen), settle)

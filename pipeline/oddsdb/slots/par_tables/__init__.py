@@ -36,5 +36,6 @@ def par_tables(
         tables += [features.variances(slot, paid, run)] if paid and run else []
         if free.hits.slot.reels != slot.reels:
             tables.append(symbols_table("Symbols by reel in free spins", free.hits.slot.reels))
-    tables += [features.purchase(slot, expected), features.max_win(slot, bets)]
+        tables += [features.purchase(slot, each.wager, free) for each in bets[1:]]
+    tables.append(features.max_win(slot, bets))
     return tuple(table for table in tables if table and table.rows)

@@ -12,7 +12,7 @@ from oddsdb.equipment.own_game import Detail, Row
 from oddsdb.slots.capped_spins import mean_over_rounds
 from oddsdb.slots.distribution.combinations import Spin
 from oddsdb.slots.distribution.free_spins import FreeRun, round_moments
-from oddsdb.slots.expectation import Expectation
+from oddsdb.slots.expectation import Expectation, SlotWager
 from oddsdb.slots.lanes.rule import BONUS, TRIGGER
 from oddsdb.slots.par_tables.pays import BASE, FREE, Phase
 from oddsdb.slots.rules import Bonus, Slot
@@ -24,9 +24,7 @@ _MOST_PRIZES = 50
 @dataclass(frozen=True)
 class Priced:
     bet: Bet
-    # In total bets.
-    price: Fraction
-    uncapped_return: Fraction
+    wager: SlotWager
     cap_chance: Fraction | None
 
 
@@ -78,9 +76,8 @@ def bonuses(phases: Sequence[Phase]) -> Detail:
         "Return = average prize × hits ÷ combinations, and in free spins × free spins per paid spin. Prizes are in "
         "total bets. On lines, hits are summed over all lines, and the probability is for one line."
     )
-    return Detail(
-        "Bonuses and jackpots", [row for phase in phases for row in _bonus_rows(phase)], explanation
-    )
+    rows = [row for phase in phases for row in _bonus_rows(phase)]
+    return Detail("Bonuses and jackpots", rows, explanation)
 
 
 def bonus_prizes(slot: Slot) -> Detail:
@@ -91,13 +88,8 @@ def bonus_prizes(slot: Slot) -> Detail:
         total = sum(weight for _, weight in items)
         if 1 < len(items) <= _MOST_PRIZES:
             rows += [
-                {
-                    "bonus": bonus.name,
-                    "prize": prize,
-                    "weight": weight,
-                    "probability": Fraction(weight, total),
-                }
-                for prize, weight in items
+                {"bonus": bonus.name, "prize": prize, "weight": n, "probability": Fraction(n, total)}
+                for prize, n in items
             ]
     return Detail(
         "Bonus prizes", rows, "In total bets. The probability is that of one draw, or of the first pick."
@@ -163,11 +155,9 @@ def variances(slot: Slot, paid: Spin, run: FreeRun) -> Detail:
     base = variance(moments_of(wins, paid.total))
     feature, whole = (variance(round_moments(each, paid.total, run)) for each in (awards, paid.results))
     parts = {BASE: base, FREE: feature, "Twice their covariance": whole - base - feature}
-    about = (
-        "It is before the max win."
-        if slot.max_win
-        else "The whole game's is the square of the standard deviation."
-    )
+    about = "The whole game's is the square of the standard deviation."
+    if slot.max_win:
+        about = "It is before the max win."
     return Detail(
         "Variance by source",
         [{"source": source, "variance": part} for source, part in parts.items()],
@@ -176,16 +166,13 @@ def variances(slot: Slot, paid: Spin, run: FreeRun) -> Detail:
     )
 
 
-def purchase(slot: Slot, expected: Expectation) -> Detail | None:
-    if not (slot.free_spins and (bought := slot.free_spins.purchase) and expected.free):
-        return None
-    played = expected.spins_played({bought.spins: Fraction(1)})
+def purchase(slot: Slot, bought: SlotWager, free: Phase) -> Detail:
     row: Row = {
         "price": bought.price,
-        "free_spins": bought.spins,
-        "spins_played": played,
-        "total_bets_per_spin": expected.free.returned,
-        "return": expected.worth_of(played) / bought.price,
+        "free_spins": bought.bought_spins,
+        "spins_played": bought.spins_a_round,
+        "total_bets_per_spin": free.hits.returned,
+        "return": bought.mean / bought.price,
     }
     explanation = "Return = spins played × total bets per spin ÷ price, which is in total bets."
     if slot.max_win:
@@ -199,7 +186,7 @@ def max_win(slot: Slot, bets: Sequence[Priced]) -> Detail:
             "bet": each.bet.bet_id,
             "max_win": slot.max_win,
             "probability": each.cap_chance,
-            "uncapped_return": each.uncapped_return,
+            "uncapped_return": each.wager.mean / each.wager.price,
             "return": 1 - each.bet.house_edge,
             "method": each.bet.method,
         }

@@ -48,9 +48,8 @@ def with_reels(original: Path, reels: Reels, new: Path) -> str:
     strips.extend(_strip(reel, spellings) for reel in reels)
     document[place] = strips.multiline(True)
     feature: Any = document.get(_as_spelled(document, "free_spins") or "", {})
-    if (key := _as_spelled(feature, "reels")) and (
-        file := named_file(feature[key].unwrap(), original.parent)
-    ):
+    key = _as_spelled(feature, "reels")
+    if key and (file := named_file(feature[key].unwrap(), original.parent)):
         # A file of strips is looked for beside the slot file, which may have moved.
         try:
             path = Path(os.path.relpath(file.path.resolve(), new.parent.resolve())).as_posix()

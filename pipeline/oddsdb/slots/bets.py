@@ -68,17 +68,14 @@ def _outcome(steps: int, rounds: Rounds, stake: int, cap: int | None) -> Outcome
 
 def _bet(slot: Slot, game: str, wager: SlotWager, rounds: Rounds) -> Bet:
     stake, cap = slot.steps(wager.price), slot.cap
-    is_one_win = len(slot.lines) == 1 and not (
-        slot.scatters or slot.free_spins or slot.bonuses or slot.both_ways
-    )
+    won = sorted(steps for steps, chance in rounds.chances.items() if chance)
+    has_feature = bool(slot.scatters or slot.free_spins or slot.bonuses or slot.both_ways)
     return Bet(
         f"{game}/{wager.name}",
         slot.name if wager.name == SPIN else f"{slot.name}, bought free spins",
-        tuple(
-            _outcome(steps, rounds, stake, cap) for steps in sorted(rounds.chances) if rounds.chances[steps]
-        ),
+        tuple(_outcome(steps, rounds, stake, cap) for steps in won),
         method=rounds.method,
-        is_paid_in_parts=not is_one_win,
+        is_paid_in_parts=len(slot.lines) != 1 or has_feature,
     )
 
 
@@ -91,7 +88,8 @@ def _notes(slot: Slot, wager: SlotWager, rounds: Rounds, earlier: list[str]) -> 
     return [f"One unit is the total bet of a paid spin{coins}.", *slot.notes, *rounds.notes]
 
 
-def price(slot: Slot, game: str) -> OwnGame:
+def slot_game(slot: Slot, game: str) -> OwnGame:
+    """The bet `<game>/spin`, `<game>/buy` if free spins can be bought, and the tables of the PAR sheet."""
     check_size(slot)
     counter = SlotCounter(slot)
     expected = counter.expectation(slot)
@@ -107,7 +105,7 @@ def price(slot: Slot, game: str) -> OwnGame:
     notes: list[str] = []
     for wager, rounds in found.items():
         bet = _bet(slot, game, wager, rounds)
-        priced.append(Priced(bet, wager.price, wager.mean / wager.price, rounds.cap_chance))
+        priced.append(Priced(bet, wager, rounds.cap_chance))
         notes += _notes(slot, wager, rounds, notes)
         if rounds.unlumped:
             unlumped[bet.bet_id] = rounds.unlumped
