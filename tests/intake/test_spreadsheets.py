@@ -216,7 +216,7 @@ def test_a_value_far_from_the_table_is_refused():
     with xlsxwriter.Workbook("book.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, HEADER)
-        sheet.write("Z1048576", "stray")
+        sheet.write(8_000, 2_600, "stray")
     with pytest.raises(OddsError, match="Delete stray cells"):
         returns(Path("book.xlsx"))
 

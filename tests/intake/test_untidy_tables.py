@@ -120,7 +120,8 @@ def workbook(rows, top=0, left=0):
         sheet = book.add_worksheet("Figures")
         for number, row in enumerate(rows, top):
             sheet.write_row(number, left, row)
-        sheet.write_blank(2**20 - 1, 25, None, book.add_format({"bold": True}))
+        # Up to this blank the sheet has more than the limit of 20 million cells.
+        sheet.write_blank(8_000, 2_600, None, book.add_format({"bold": True}))
     return content.getvalue()
 
 

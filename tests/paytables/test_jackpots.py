@@ -24,11 +24,6 @@ EIGHT_FIVE = (
 )
 
 
-@pytest.fixture(autouse=True)
-def _in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def saved(text, name="game.csv"):
     Path(name).write_text(text, "utf-8")
     return name
@@ -65,18 +60,17 @@ def test_the_meter_is_money_at_each_stake():
         assert row["break_even_jackpot"] == approx(stake * (HANDS - FIXED) / SHARES)
 
 
-@pytest.mark.parametrize(
-    ("cell", "share"),
-    [
-        ("Jackpot", 1),
-        ("Progressive", 1),
-        ("25 % of the jackpot", 0.25),
-        ("Jackpot (50%)", 0.5),
-        ("1/5 jackpot", 0.2),
-    ],
-)
-def test_ways_to_write_a_share(cell, share):
-    assert priced(wheel(cell), jackpot=20)["return_to_player"] == approx(0.6 + share * 0.2)
+def test_ways_to_write_a_share():
+    shares = {
+        "Jackpot": 1,
+        "Progressive": 1,
+        "25 % of the jackpot": 0.25,
+        "Jackpot (50%)": 0.5,
+        "1/5 jackpot": 0.2,
+    }
+    files = [saved(WHEEL.format(top=cell), f"wheel_{n}.csv") for n, cell in enumerate(shares)]
+    returns = oddsdb.price(files, jackpot=20)["return_to_player"].to_list()
+    assert returns == approx([0.6 + share * 0.2 for share in shares.values()])
 
 
 @pytest.mark.parametrize("cell", ["150% of jackpot", "Mini jackpot", "5000 jackpot", "jackpot + 50"])

@@ -28,27 +28,33 @@ def returned(cli, *arguments):
     return [row["return_to_player"] for row in cli("price", *arguments, "--format", "json").json]
 
 
-@pytest.mark.parametrize("stake", ["0.50", 1, 10])
-@pytest.mark.parametrize(
-    ("heading", "win", "loss", "options"),
-    [
-        ("multiplier", 4.5, 0, []),
-        ("Faktor", 4.5, 0, []),
-        ("Pays to 1", 3.5, -1, []),
-        ("Net odds", 3.5, "lose", []),
-        ("Pays", 3.5, -1, []),
-        ("net", 3.5, -1, []),
-        ("Prize", 3.5, -1, []),
-        ("Prize", "x4.5", 0, []),
-        ("Payout (x)", 4.5, 0, ["--pays", "for-one"]),
-        ("Odds", 3.5, "lose", ["--pays", "to-one"]),
-        ("Payout (per $1)", "$4.50", 0, ["--pays", "for-one"]),
-        ("Prize (per dollar)", "$4.50", 0, ["--pays", "for-one"]),
-        ("Payout (per coin)", 4.5, 0, ["--pays", "for-one"]),
+# By the value of --pays: the heading, the win and the loss.
+MULTIPLES = {
+    None: [
+        ("multiplier", 4.5, 0),
+        ("Faktor", 4.5, 0),
+        ("Pays to 1", 3.5, -1),
+        ("Net odds", 3.5, "lose"),
+        ("Pays", 3.5, -1),
+        ("net", 3.5, -1),
+        ("Prize", 3.5, -1),
+        ("Prize", "x4.5", 0),
     ],
-)
-def test_a_stake_divides_no_multiple(cli, heading, win, loss, options, stake):
-    assert returned(cli, saved(heading, win, loss), *options, "--stake", stake) == [0.9]
+    "to-one": [("Odds", 3.5, "lose")],
+    "for-one": [
+        ("Payout (x)", 4.5, 0),
+        ("Payout (per $1)", "$4.50", 0),
+        ("Prize (per dollar)", "$4.50", 0),
+        ("Payout (per coin)", 4.5, 0),
+    ],
+}
+
+
+@pytest.mark.parametrize("stake", ["0.50", 1, 10])
+@pytest.mark.parametrize("pays", MULTIPLES)
+def test_a_stake_divides_no_multiple(pays, stake):
+    files = [saved(*table, name=f"game_{n}.csv") for n, table in enumerate(MULTIPLES[pays])]
+    assert oddsdb.price(files, pays=pays, stake=stake)["return_to_player"].to_list() == [0.9] * len(files)
 
 
 @pytest.mark.parametrize(
