@@ -114,7 +114,7 @@ def test_every_form_gives_the_clean_outcomes(content):
         ("picks,hits,multiplier\n1,1,3\n1,1,4", {"keno": "10/40"}, ["Rows 2 and 3", "--bet-column"]),
         ({"S": [["chance", "multiplier"], [datetime.date(2026, 1, 4), 2]]}, {}, ["row 3", "date", "text"]),
         ({name: [["chance", "multiplier"], [1, 2]] for name in "AB"}, {}, ["'A', 'B'", "--sheet"]),
-        ("weight,multiplier\n" + "1,2\n" * 100_001, {}, ["100,000 rows"]),
+        pytest.param("weight,multiplier\n" + "1,2\n" * 100_001, {}, ["100,000 rows"], marks=pytest.mark.slow),
         (
             "b,weight,multiplier\n" + "".join(f"{n},1,2\n" for n in range(1001)),
             {"bet_columns": "b"},

@@ -11,7 +11,7 @@ import pytest
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.paths import ASSETS
 from oddsdb.slots.bets import slot_game
-from oddsdb.slots.distribution import combinations, rounds, sampled_rounds
+from oddsdb.slots.distribution import combinations, generating_function, rounds, sampled_rounds
 from oddsdb.slots.file.reader import read_slot
 from oddsdb.slots.rules import FreeSpins, Pay, Reel, Slot
 from oddsdb.slots.simulator import slot_player
@@ -92,7 +92,8 @@ def test_retriggers_follow_the_catalan_numbers():
 
 
 @pytest.mark.parametrize("pay", [Fraction(1, 4), 2, 10**7])
-def test_free_spins_that_pay_below_the_stake_or_beyond_what_is_solved(pay):
+def test_free_spins_that_pay_below_the_stake_or_beyond_what_is_solved(pay, monkeypatch):
+    monkeypatch.setattr(generating_function, "MAX_STEPS", 2**15)
     # A trigger only spins again, so the round ends on either other symbol with the same chance.
     chances = payouts(slot_game(one_reel("sax", (1, 1, 1), {"a": pay}, {1: 1}, {1: 1}), "own"))
     assert figures(chances) == pytest.approx(figures({0: 0.5, pay: 0.5}), rel=1e-12, abs=1e-12)

@@ -17,10 +17,14 @@ def prize(table, count):
     return next((table[needed] for needed in range(count, 0, -1) if needed in table), 0)
 
 
+def stands_for(slot, symbol, pay):
+    return symbol in pay.symbols or (symbol in slot.wilds and slot.wilds[symbol].replaces & pay.symbols)
+
+
 def run_win(slot, pay, run):
     """What these symbols, from the first reel on, win as `pay`; None if one of them does not match."""
     wilds = [symbol for symbol in run if symbol not in pay.symbols]
-    if not all(w in slot.wilds and slot.wilds[w].replaces & pay.symbols for w in wilds):
+    if not all(stands_for(slot, wild, pay) for wild in wilds):
         return None
     if len(wilds) == len(run):
         return prize(pay.prizes, len(run)) * slot.wilds_pay_as_symbols
@@ -37,8 +41,6 @@ def in_window(slot, symbols, window):
 
 
 def two_directions(slot, left, right, is_across):
-    if not slot.both_ways:
-        return left
     return max(left, right) if is_across or slot.both_ways == "best" else left + right
 
 
@@ -53,20 +55,21 @@ def line_win(slot, symbols):
         return max(wins)
 
     anywhere = [prize(pay.prizes, sum(s in pay.symbols for s in symbols)) for pay in slot.pays_anywhere]
+    left = max([best_run(symbols), *anywhere])
+    if not slot.both_ways:
+        return left
     is_across = any(run_win(slot, pay, symbols) is not None for pay in slot.pays)
-    return two_directions(slot, max([best_run(symbols), *anywhere]), best_run(symbols[::-1]), is_across)
+    return two_directions(slot, left, best_run(symbols[::-1]), is_across)
 
 
 def ways_win(slot, pay, window):
-    def longest(window):
-        for length in range(len(window), 0, -1):
-            ways = [run_win(slot, pay, path) for path in product(*window[:length])]
-            if ways := [way for way in ways if way is not None]:
-                return sum(ways), length
-        return 0, 0
+    def every_way(columns):
+        reached = list(takewhile(bool, columns))
+        return sum(run_win(slot, pay, way) for way in product(*reached))
 
-    left, length = longest(window)
-    return two_directions(slot, left, longest(window[::-1])[0], length == len(window))
+    matching = [[symbol for symbol in column if stands_for(slot, symbol, pay)] for column in window]
+    left = every_way(matching)
+    return two_directions(slot, left, every_way(matching[::-1]), all(matching)) if slot.both_ways else left
 
 
 def screen_multiplier(slot, window):
