@@ -102,6 +102,8 @@ KINDS = {
         [4, 1207.5],
     ),
 }
+# Each of their files takes a command of its own.
+ONE_AT_A_TIME = ("mix", "log")
 
 
 def delimited(rows, delimiter=",", encoding="utf-8", end="\n", **options):
@@ -210,7 +212,7 @@ def command(name, paths):
 
 def figures(cli, name, paths):
     """By file, and all that the commands said. `price` takes all files at once, which is much quicker."""
-    if name not in ("mix", "log"):
+    if name not in ONE_AT_A_TIME:
         done = cli(*command(name, paths))
         found = {
             path: [row for row in done.json if row["bet_id"].startswith(f"{path.stem}/")] for path in paths
@@ -225,9 +227,17 @@ def figures(cli, name, paths):
     return found, "".join(run.err for run in runs.values())
 
 
-@pytest.mark.parametrize("name", KINDS)
-def test_an_untidy_table_gives_the_tidy_figures_and_says_what_it_skipped(cli, name):
-    skipped = {saved(way, content): what for way, (content, what) in untidy_files(KINDS[name]).items()}
+@pytest.mark.parametrize(
+    ("name", "ways"),
+    [
+        *((name, "whole report" if name in ONE_AT_A_TIME else "") for name in KINDS),
+        *(pytest.param(name, "", marks=pytest.mark.slow) for name in ONE_AT_A_TIME),
+    ],
+)
+def test_an_untidy_table_gives_the_tidy_figures_and_says_what_it_skipped(cli, name, ways):
+    """Of the files whose names start with `ways`."""
+    files = untidy_files(KINDS[name]).items()
+    skipped = {saved(way, content): what for way, (content, what) in files if way.startswith(ways)}
     found, said = figures(cli, name, list(skipped))
     assert found == dict.fromkeys(skipped, pytest.approx(KINDS[name].figure, abs=1e-6))
     notes = {
