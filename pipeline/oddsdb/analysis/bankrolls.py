@@ -1,4 +1,4 @@
-"""What `ruin` and `session` share: a bankroll and a goal in stakes."""
+"""A bankroll and a goal, in stakes."""
 
 from fractions import Fraction
 

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 import polars as pl
 
+from oddsdb.analysis.bankrolls import MAX_UNITS
 from oddsdb.core.chances import uncertain
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.digits import significant
@@ -21,9 +22,7 @@ from oddsdb.risk.walks.within import MAX_ROUNDS
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.runtime.threads import in_parallel
-from oddsdb.warehouse.reading.connections import reading
 
-MAX_UNITS = 10**9
 # In nanoseconds on one core, estimated. Many bets share the work of four exact answers, down to this for each.
 _LEAST_EXACT_WORK = 4e9
 _MAX_WORK_IN_ALL = 3e11
@@ -109,15 +108,6 @@ def _promotion(
     return _Promotion(paid_in, given, times * base / share, cap, given if sticky else Fraction(0))
 
 
-def _featured_ids(db: StrPath | None) -> list[str]:
-    with reading(db) as connection:
-        found = connection.sql("select bet_id from raw.bets where is_featured order by game, bet_order")
-        ids = [row[0] for row in found.fetchall()]
-    if not ids:
-        raise OddsError("This database has no featured bets. Run `oddsdb build`.")
-    return ids
-
-
 def _plans(names: dict[Playthrough, str]) -> dict[Playthrough, Plan]:
     """All work is weighed before any is done, so that a refusal comes at once."""
     exact_work = min(EXACT_WORK, max(_LEAST_EXACT_WORK, 4 * EXACT_WORK / len(names)))
@@ -194,7 +184,7 @@ def _row(
         "method": _method(found, walk, plan, solved),
         **terms_row(found.terms),
         "cashback": float(found.terms.house.cashback or 0),
-        "name": found.game and found.game.name,
+        "name": found.name,
     }
 
 
@@ -229,28 +219,25 @@ def bonus(
             raise OddsError("There is no bet to cost. Give a bet's id or a file, or --featured.")
         bets = resolver.staked(stake)
         if featured:
+            if not (ids := resolver.featured_ids()):
+                raise OddsError("This database has no featured bets. Run `oddsdb build`.")
             named = {found.bet.bet_id for found in bets}
             with progress.step("featured bets"):
-                bets += resolver.staked(stake, [each for each in _featured_ids(db) if each not in named])
+                bets += resolver.staked(stake, [each for each in ids if each not in named])
 
     # Bets with the same distribution are the same walk, and are solved once.
-    walks = [promotion.playthrough(found) for found in bets]
-    plans = _plans({walk: found.bet.bet_id for found, walk in zip(bets, walks, strict=True)})
+    walks = [(found, promotion.playthrough(found)) for found in bets]
+    plans = _plans({walk: found.bet.bet_id for found, walk in walks})
     shown_progress = progress if featured or sum(plan.work for plan in plans.values()) > 2e9 else SILENT
     solved: dict[Playthrough, Cashout] = {}
     for game in dict.fromkeys(found.bet.game for found in bets):
-        due = {
-            walk for found, walk in zip(bets, walks, strict=True) if found.bet.game == game
-        } - solved.keys()
+        due = {walk for found, walk in walks if found.bet.game == game} - solved.keys()
         longest_first = sorted(due, key=lambda walk: -plans[walk].work)
         with shown_progress.step(game):
             answers = in_parallel(lambda walk: plans[walk].solve(), longest_first)
         solved |= zip(longest_first, answers, strict=True)
 
-    rows = [
-        _row(promotion, found, walk, plans[walk], solved[walk])
-        for found, walk in zip(bets, walks, strict=True)
-    ]
+    rows = [_row(promotion, found, walk, plans[walk], solved[walk]) for found, walk in walks]
     schema: dict[str, Any] = dict(_SCHEMA)
     if any(found.terms.house.changes_payouts for found in bets):
         schema |= TERMS_COLUMNS

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from typing import Any, Unpack
+from typing import Unpack
 
 import polars as pl
 
@@ -73,9 +73,25 @@ def _names(cards: list[int] | tuple[int, ...]) -> str:
     return " ".join("Joker" if card == JOKER else card_name(card) for card in cards) or "none"
 
 
-def _figure(exact: Fraction | int) -> float:
-    """To the 13 significant digits of the database's figures."""
-    return significant(exact, 13)
+def _ranked_holds(machine: Machine, dealt: list[int]) -> pl.DataFrame:
+    ranked = []
+    for held, counts in holds_of(machine, dealt).items():
+        chances = (Fraction(count, sum(counts)) for count in counts)
+        law = list(zip(chances, machine.lines.values(), strict=True))
+        mean = sum(chance * pay for chance, pay in law)
+        variance = sum(chance * (pay - mean) ** 2 for chance, pay in law)
+        row = {
+            "hold": _names(held),
+            "discard": _names([card for card in dealt if card not in held]),
+            "expected_return": significant(mean, 13),
+            "variance": significant(variance, 13),
+            "hit_probability": significant(sum(chance for chance, pay in law if pay), 13),
+            "combinations": sum(counts),
+        }
+        ranked.append((-mean, variance, -len(held), row))
+    ranked.sort(key=lambda entry: entry[:3])
+    losses = [entry[0] for entry in ranked]
+    return pl.DataFrame({"hold_rank": losses.index(loss) + 1, **row} for loss, _, _, row in ranked)
 
 
 @with_notes
@@ -106,24 +122,4 @@ def draw(
         machine = machine.as_paid(terms.net_units)
     if house.cashback:
         note("Cashback is the same for every hold, and expected_return leaves it out.")
-    dealt = _parse_deal(cards_text(cards), machine)
-    ranked = []
-    for held, counts in holds_of(machine, dealt).items():
-        law = [
-            (Fraction(count, sum(counts)), pay)
-            for count, pay in zip(counts, machine.lines.values(), strict=True)
-        ]
-        mean = sum(chance * pay for chance, pay in law)
-        variance = sum(chance * (pay - mean) ** 2 for chance, pay in law)
-        row: dict[str, Any] = {
-            "hold": _names(held),
-            "discard": _names([card for card in dealt if card not in held]),
-            "expected_return": _figure(mean),
-            "variance": _figure(variance),
-            "hit_probability": _figure(sum(chance for chance, pay in law if pay)),
-            "combinations": sum(counts),
-        }
-        ranked.append((-mean, variance, -len(held), row))
-    ranked.sort(key=lambda entry: entry[:3])
-    losses = [entry[0] for entry in ranked]
-    return pl.DataFrame({"hold_rank": losses.index(loss) + 1, **row} for loss, _, _, row in ranked)
+    return _ranked_holds(machine, _parse_deal(cards_text(cards), machine))

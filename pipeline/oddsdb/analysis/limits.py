@@ -146,13 +146,12 @@ class _BankedBet:
 
 def _note_on_limit(bet: Bet, banked: _BankedBet, found: _Limit, rounds: int | None) -> None:
     if found.stake is None:
-        cause = "a player can never win"
-        if banked.listed.nets[-1] > 0:
-            cause = (
-                "the cap keeps the risk low enough"
-                if banked.house.has_cap
-                else "players are too unlikely to get ahead"
-            )
+        if banked.listed.nets[-1] <= 0:
+            cause = "a player can never win"
+        elif banked.house.has_cap:
+            cause = "the cap keeps the risk low enough"
+        else:
+            cause = "players are too unlikely to get ahead"
         note(f"No stake on {bet.bet_id} is too large: {cause}.", kind="no limit")
     elif not found.stake and rounds is None and banked.paid(Fraction(0)).mean >= 0:
         where = " at small stakes" if banked.house.changes_payouts else ""
@@ -187,14 +186,9 @@ def _row(bet: Bet, banked: _BankedBet, risk: Fraction, rounds: int | None) -> di
         note_outdated_play(as_listed, terms)
     if found.stake != found.upper:
         method = "bounded" if method == "exact" else method
-        source = (
-            "Lundberg's bound"
-            if found.stake == lundberg.stake
-            else "a bound, as the search is past its limit"
-        )
-        note(
-            f"max_stake of {bet.bet_id} is {source}: it is safe, and a larger stake may be too.", kind="bound"
-        )
+        is_lundbergs = found.stake == lundberg.stake
+        source = "Lundberg's bound" if is_lundbergs else "a bound, as the search is past its limit"
+        note(f"max_stake of {bet.bet_id} is {source}: it is safe, and a larger stake may be too.", "bound")
     profit, kelly_profit = banked.top_profit(found.stake), banked.top_profit(kelly)
     figures = found.stake, found.upper, profit, lundberg.stake, kelly, kelly_profit
     return {

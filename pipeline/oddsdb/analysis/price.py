@@ -1,6 +1,6 @@
 """Prices bets side by side, with no build: ids and files, at any stakes, and with settings changed."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,19 +10,15 @@ from typing import Any
 import polars as pl
 
 from oddsdb.core.bets import Bet
-from oddsdb.core.decimals import decimal_text
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
-from oddsdb.core.jackpots import meter_note
-from oddsdb.core.terms import Terms
-from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
+from oddsdb.equipment.own_game import OwnGame
 from oddsdb.games.own_games.files import game_name, is_slot
 from oddsdb.intake.tables.sources import Source
 from oddsdb.intake.values.typed import Number, parse_rtp, several
 from oddsdb.paytables.options import Options, PlayedStakes
 from oddsdb.paytables.returns import IN_A_LOOKUP_TABLE, odd_return_notes
 from oddsdb.pricing.jackpots import (
-    Funding,
     JackpotFigures,
     at_stake,
     jackpot_figures,
@@ -30,7 +26,14 @@ from oddsdb.pricing.jackpots import (
     stake_of,
 )
 from oddsdb.pricing.metrics import bet_metrics
-from oddsdb.pricing.paid_bets import TERMS_COLUMNS, as_paid, credited_metrics, player_edge_note, terms_row
+from oddsdb.pricing.paid_bets import (
+    TERMS_COLUMNS,
+    PricedBet,
+    as_paid,
+    credited_metrics,
+    player_edge_notes,
+    terms_row,
+)
 from oddsdb.pricing.resolver import Resolver, played_at, resolving, tell
 from oddsdb.pricing.sources import Bets, BetSource, bet_sources
 from oddsdb.runtime.paths import StrPath, user_path
@@ -46,6 +49,8 @@ _OF_THE_PAYOUTS = (
     "top_payout_multiplier",
     "top_payout_probability",
 )
+_JACKPOT = ("jackpot", "break_even_jackpot", "base_return", "jackpot_return")
+_LONG_RUN = ("long_run_return", "mean_jackpot", "rounds_between_hits", "rounds_between_full_hits")
 
 
 @dataclass(frozen=True)
@@ -59,18 +64,6 @@ class _Case:
     def stakes(self, source: BetSource) -> Sequence[Fraction | None]:
         """The one stake is None if nobody gave any."""
         return self.played.stakes or self.resolver.settings_for(source)["stakes"] or [None]
-
-
-@dataclass(frozen=True)
-class _Row:
-    listed: Bet
-    paid: Bet
-    terms: Terms
-    case: str | None
-    # Whether a stake or a term was given, and the house's name for it if that was.
-    has_terms: bool
-    name: str | None
-    jackpot: JackpotFigures | None = None
 
 
 def _found(source: str, cases: Sequence[_Case]) -> list[dict[str | None, Bet]]:
@@ -89,41 +82,37 @@ def _found(source: str, cases: Sequence[_Case]) -> list[dict[str | None, Bet]]:
     ]
 
 
-def _rows(source: BetSource, by_case: dict[str | None, Bet], cases: Sequence[_Case]) -> list[_Row]:
+def _rows(source: BetSource, by_case: dict[str | None, Bet], cases: Sequence[_Case]) -> list[PricedBet]:
     """A row for each stake and case, with the two cases of a stake next to each other."""
     rows = []
     for case in (case for case in cases if case.name in by_case):
-        bet, house, game = (
-            by_case[case.name],
-            case.resolver.house_for(source),
-            case.resolver.house_game(source),
-        )
+        bet = by_case[case.name]
+        house, game = case.resolver.house_for(source), case.resolver.house_game(source)
         for stake in (stake_of(bet, given) for given in case.stakes(source)):
             listed, has_terms = at_stake(bet, stake), bool(stake) or house.changes_results
             paid, terms = as_paid(listed, stake, house, game)
-            rows.append(_Row(listed, paid, terms, case.name, has_terms, game.name if game else None))
+            rows.append(PricedBet(listed, paid, terms, game=game, case=case.name, has_terms=has_terms))
     if all(case.stakes(source) == cases[0].stakes(source) for case in cases):
         order = {stake: place for place, stake in enumerate(cases[0].stakes(source))}
         rows.sort(key=lambda row: order.get(row.terms.stake, 0))
     return rows
 
 
-def _require_ids_apart(rows: Sequence[_Row]) -> None:
+def _require_ids_apart(rows: Sequence[PricedBet]) -> None:
     """A file that is named like one of our games can also have a bet that is named like one of that game's."""
     first: dict[object, Bet] = {}
     for row in rows:
-        if (
-            first.setdefault((row.listed.bet_id, row.case, row.jackpot and row.terms.stake), row.listed)
-            != row.listed
-        ):
+        # A jackpot makes a bet differ from stake to stake.
+        key = row.listed.bet_id, row.case, row.terms.stake if row.jackpot else None
+        if first.setdefault(key, row.listed) != row.listed:
             raise OddsError(
                 f"Two different bets have the id {row.listed.bet_id}. Name the file's game with --game."
             )
 
 
-def _note_if_unchanged(rows: Sequence[_Row], changes: Overrides) -> None:
+def _note_if_unchanged(rows: Sequence[PricedBet], changes: Overrides) -> None:
     def figures(case: str) -> list[object]:
-        return [(row.terms.stake, row.terms.credited(row.paid).outcomes) for row in rows if row.case == case]
+        return [(row.terms.stake, row.bet.outcomes) for row in rows if row.case == case]
 
     if figures("current") == figures("changed"):
         cause = (
@@ -134,29 +123,21 @@ def _note_if_unchanged(rows: Sequence[_Row], changes: Overrides) -> None:
         note(f"--set changes none of these bets. {cause}")
 
 
-def _player_edge_notes(bets: Iterable[Bet]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(player_edge_note, bets))))
+def _jackpot_columns(figures: JackpotFigures | None, names: Sequence[str]) -> dict[str, float | None]:
+    values: list[Fraction | None] = []
+    if figures:
+        values += figures.amount, figures.break_even, figures.base_return, figures.jackpot_return
+    if figures and (run := figures.long_run):
+        values += (
+            run.return_to_player,
+            run.mean_jackpot,
+            run.rounds_between_hits,
+            run.rounds_between_full_hits,
+        )
+    return {name: None if x is None else significant(x, 13) for name, x in zip_longest(names, values)}
 
 
-def _jackpot_columns(figures: JackpotFigures | None, has_long_run: bool) -> dict[str, float | None]:
-    columns = {
-        "jackpot": figures.amount if figures else None,
-        "break_even_jackpot": figures.break_even if figures else None,
-        "base_return": figures.base_return if figures else None,
-        "jackpot_return": figures.jackpot_return if figures else None,
-    }
-    if has_long_run:
-        long_run = figures.long_run if figures else None
-        columns |= {
-            "long_run_return": long_run.return_to_player if long_run else None,
-            "mean_jackpot": long_run.mean_jackpot if long_run else None,
-            "rounds_between_hits": long_run.rounds_between_hits if long_run else None,
-            "rounds_between_full_hits": long_run.rounds_between_full_hits if long_run else None,
-        }
-    return {name: None if value is None else significant(value, 13) for name, value in columns.items()}
-
-
-def _frame(rows: Sequence[_Row], has_long_run: bool) -> pl.DataFrame:
+def _frame(rows: Sequence[PricedBet], has_long_run: bool) -> pl.DataFrame:
     """A bet can have several rows, so each goes through the SQL under a number in place of its id."""
     numbered = [replace(row.paid, bet_id=f"{row.paid.game}/{number}") for number, row in enumerate(rows)]
     frame = bet_metrics(numbered).with_columns(bet_id=pl.Series([row.paid.bet_id for row in rows]))
@@ -168,68 +149,13 @@ def _frame(rows: Sequence[_Row], has_long_run: bool) -> pl.DataFrame:
         frame = frame.hstack(pl.DataFrame(edges, {"rounding_edge": float, "cap_edge": float}, orient="row"))
     frame = credited_metrics(frame, [row.terms for row in rows])
     if any(row.jackpot for row in rows):
-        jackpots = [_jackpot_columns(row.jackpot, has_long_run) for row in rows]
-        frame = frame.hstack(pl.DataFrame(jackpots, dict.fromkeys(jackpots[0], float)))
+        names = (*_JACKPOT, *_LONG_RUN) if has_long_run else _JACKPOT
+        jackpots = [_jackpot_columns(row.jackpot, names) for row in rows]
+        frame = frame.hstack(pl.DataFrame(jackpots, dict.fromkeys(names, float)))
     labels = {"case": [row.case for row in rows], "name": [row.name for row in rows]}
     return frame.with_columns(
         pl.Series(column, texts, pl.String) for column, texts in labels.items() if any(texts)
     )
-
-
-def _sheet_bets(rows: Sequence[_Row]) -> Iterator[Bet]:
-    """Where a bet has several rows, its id and name say which one this is."""
-    has_stakes = len({row.terms.stake for row in rows}) > 1
-    for row in rows:
-        labels = [row.name] if row.name and row.name != row.paid.name else []
-        labels += [f"stake {decimal_text(row.terms.stake)}"] if has_stakes else []
-        suffix = f" ({', '.join([*labels, row.case] if row.case else labels)})" if labels or row.case else ""
-        yield replace(row.paid, bet_id=row.paid.bet_id + suffix, name=row.paid.name + suffix)
-
-
-def _unlumped_as_paid(row: _Row, listed: Unlumped) -> Unlumped:
-    """Terms move payouts between the game's own bands. A cap that the top prize reaches is the top prize."""
-    if row.paid.outcomes == row.listed.outcomes:
-        return listed
-    if not (top := listed.top_prize):
-        return Unlumped(None)
-    net = row.terms.net_units(top.payout - 1)
-    if net != row.terms.net_units(2 * top.payout):
-        return Unlumped(replace(top, payout=1 + net))
-    capped = sum((o.probability for o in row.paid.outcomes if o.net_units == net), Fraction(0))
-    return Unlumped(TopPrize(TOP_PRIZE, 1 + net, capped))
-
-
-def _sheet_jackpot(row: _Row, funding: Funding | None) -> JackpotFigures | None:
-    """Without cashback, like the rest of the sheet."""
-    if not row.terms.house.cashback:
-        return row.jackpot
-    return jackpot_figures(row.listed, row.terms.without_cashback, funding)
-
-
-def _par_game(rows: Sequence[_Row], files: Sequence[OwnGame]) -> OwnGame:
-    bets = tuple({bet.bet_id: bet for bet in _sheet_bets(rows)}.values())
-    notes = [*(text for game in files for text in game.notes), *_player_edge_notes(row.paid for row in rows)]
-    notes += dict.fromkeys(
-        meter_note(row.paid.game, row.jackpot.amount, row.jackpot.stake) for row in rows if row.jackpot
-    )
-    terms = dict.fromkeys(row.terms.without_cashback for row in rows if row.terms.house.changes_payouts)
-    if any(row.terms.house.cashback for row in rows):
-        notes.append("Cashback is no prize of the game, so the figures on this sheet leave it out.")
-    notes += [f"The figures are as paid at {each}." for each in terms]
-    listed = {bet_id: each for game in files for bet_id, each in game.unlumped.items()}
-    unlumped = {
-        bet.bet_id: _unlumped_as_paid(row, listed[row.listed.bet_id])
-        for row, bet in zip(rows, _sheet_bets(rows), strict=True)
-        if row.listed.bet_id in listed
-    }
-    if len(files) != 1 or {row.listed.bet_id for row in rows} != {bet.bet_id for bet in files[0].bets}:
-        title = rows[0].paid.name if len(bets) == 1 else "Bets side by side"
-        return OwnGame(title, bets, tuple(notes), unlumped=unlumped)
-    game = files[0]
-    details = (*game.details, *game.more_details())
-    if terms and game.details:
-        notes.append("The tables of symbols and pays are those of the game, before rounding and caps.")
-    return replace(game, bets=bets, notes=tuple(notes), details=details, unlumped=unlumped)
 
 
 def _whole_lookup_table(source: Source, options: Options) -> pl.DataFrame:
@@ -300,7 +226,7 @@ def price(
 
         require_par_name(sheet)
 
-    rows: list[_Row] = []
+    rows: list[PricedBet] = []
     files: list[OwnGame] = []
     with ExitStack() as stack:
         cases = []
@@ -329,21 +255,13 @@ def price(
             "'10% of jackpot'. Leave them out."
         )
     _require_ids_apart(rows)
-    tell(_player_edge_notes(row.terms.credited(row.paid) for row in rows))
+    tell(player_edge_notes(row.bet for row in rows))
     if changes:
         _note_if_unchanged(rows, changes)
     if sheet:
-        from oddsdb.delivery.par import write_par
+        from oddsdb.analysis.price_sheet import write_sheet
 
-        for unknown in (row.name for row in rows if row.listed.is_stand_in):
-            raise OddsError(
-                f"A PAR sheet lists payouts, and {unknown} has only an edge and a deviation. Leave it out."
-            )
-
-        with progress.step("PAR sheet"):
-            named = zip(rows, _sheet_bets(rows), strict=True)
-            jackpots = {bet.bet_id: found for row, bet in named if (found := _sheet_jackpot(row, funding))}
-            write_par(_par_game(rows, files), sheet, jackpots)
+        write_sheet(sheet, rows, files, funding, progress)
     if is_whole and not isinstance(sources[0], str):
         return _whole_lookup_table(sources[0], resolver.options_of(sources[0]))
     return _frame(rows, has_long_run=funding is not None)

@@ -92,12 +92,12 @@ def _row(
     @cache
     def solve(units: Fraction) -> Ruin:
         if horizon is not None:
-            solved = ruin_within(steps, [units], [horizon], target)[0][0]
+            walked = ruin_within(steps, [units], [horizon], target)[0][0]
         elif target is not None:
-            solved = ruin_before_goal(steps, units, target)
+            walked = ruin_before_goal(steps, units, target)
         else:
-            solved = lifetime_ruin(steps, units)
-        return solved.qualified(steps, units, target, horizon)
+            walked = lifetime_ruin(steps, units)
+        return walked.qualified(steps, units, target, horizon)
 
     is_limited = horizon is not None or target is not None
     is_certain = not is_limited and steps.mean <= 0 and steps.nets[0] < 0
@@ -115,6 +115,7 @@ def _row(
     elif is_certain:
         note(certainty)
 
+    solved = solve(units)
     row = {
         "bet_id": bet.bet_id,
         "stake": float(unit),
@@ -122,15 +123,15 @@ def _row(
         "bankroll_units": float(units),
         "goal_units": None if target is None else float(target),
         "rounds": horizon,
-        **solve(units).columns(),
+        **solved.columns(),
     }
-    if solve(units).may_be_short_of_a_raise:
+    if solved.may_be_short_of_a_raise:
         note_raises(bet)
-    if not solve(units).is_solved:
+    if not solved.is_solved:
         note("The exact walk is past the limit on work. The truth lies between ruin_lower and ruin_upper.")
     if bet.method != "exact":
         row["method"] = bet.method
-    balance = _expected_balance(steps, units, solve(units).expected_rounds, is_limited)
+    balance = _expected_balance(steps, units, solved.expected_rounds, is_limited)
     return found.labelled(pl.DataFrame([row], schema=_SCHEMA)).with_columns(
         expected_balance=pl.lit(None if balance is None else float(balance * unit), pl.Float64)
     )

@@ -1,6 +1,7 @@
 """What happens to a bankroll in one session, for any bets side by side."""
 
 from fractions import Fraction
+from functools import cache
 from math import floor
 from typing import Any, Unpack
 
@@ -135,13 +136,13 @@ def session(
         profit = "" if goal is None else " The balance starts at 0, so the goal is a profit."
         note(f"With no --bankroll the money is unlimited, and every round can be played.{profit}")
 
-    endings: dict[Session, Ending] = {}
+    # Bets with the same distribution are solved once.
+    ending_of, solved = cache(Session.ending), []
     for found, asked in zip(bets, questions, strict=True):
         try:
-            endings[asked] = endings.get(asked) or asked.ending()
+            solved.append((found, asked, ending_of(asked)))
         except TooLargeError as error:
             raise TooLargeError(f"{found.bet.bet_id}: {error}") from error
-    solved = [(found, asked, endings[asked]) for found, asked in zip(bets, questions, strict=True)]
     result = stacked(_row(*each, pace) for each in solved)
     if page:
         write_page(page, result, solved)

@@ -38,7 +38,7 @@ def _results(asked: Session, ending: Ending) -> list[Bar]:
     width = max(edges[1] - edges[0], _LEAST_WIDTH * (edges[-1] - edges[0]))
     ruin = Bar(edges[0] - width, edges[0], ending.ruin, is_marked=True, name="Ruin")
     goal = Bar(edges[-1], edges[-1] + width, ending.goal, is_marked=True, name="Goal")
-    return [ruin] * is_ruin_shown + ranges + [goal] * is_goal_shown
+    return ([ruin] if is_ruin_shown else []) + ranges + ([goal] if is_goal_shown else [])
 
 
 def _chart(found: Staked, asked: Session, ending: Ending) -> Histogram:

@@ -7,8 +7,8 @@ from typing import Unpack
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Doubles, Random
 from oddsdb.core.bets import Bet
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
@@ -27,16 +27,16 @@ MAX_ROUNDS = 2_000_000_000
 BATCH = 2**17
 
 
-def _totals(play: Player, rounds: int, seed: int) -> NDArray[np.float64]:
+def _totals(play: Player, rounds: int, seed: int) -> Doubles:
     """Hits, wins, and the sums of the net results and of their squares."""
 
-    def batch(start: int) -> NDArray[np.float64]:
+    def batch(start: int) -> Doubles:
         nets = play(np.random.default_rng([seed, start // BATCH]), min(BATCH, rounds - start))
         return np.array(
             [np.count_nonzero(nets > -1), np.count_nonzero(nets > 0), nets.sum(), np.square(nets).sum()]
         )
 
-    totals: NDArray[np.float64] = np.sum(in_parallel(batch, range(0, rounds, BATCH)), axis=0)
+    totals: Doubles = np.sum(in_parallel(batch, range(0, rounds, BATCH)), axis=0)
     return totals
 
 
@@ -48,7 +48,7 @@ def _paid(play: Player, found: Staked) -> Player:
     def paid(net: float) -> float:
         return float(found.terms.net_units(exact.get(net) or Fraction(net).limit_denominator(10**6)))
 
-    def play_for_money(random: np.random.Generator, rounds: int) -> NDArray[np.float64]:
+    def play_for_money(random: Random, rounds: int) -> Doubles:
         nets, places = np.unique(play(random, rounds), return_inverse=True)
         return np.array([paid(net) for net in nets.tolist()])[places]
 
@@ -61,6 +61,10 @@ def _spread_of_deviation(bet: Bet, mean: float, std_dev: float) -> float:
         return 0.0
     kurtosis = sum(float(o.probability) * ((float(o.net_units) - mean) / std_dev) ** 4 for o in bet.outcomes)
     return std_dev * sqrt(max(kurtosis - 1, 0)) / 2
+
+
+def _z_score(gap: float, spread: float, rounds: int) -> float | None:
+    return round(gap * sqrt(rounds) / spread, 2) + 0.0 if spread > 1e-6 else None
 
 
 def _rows(found: Staked, count: int, stream: int, progress: Progress) -> pl.DataFrame:
@@ -100,9 +104,7 @@ def _rows(found: Staked, count: int, stream: int, progress: Progress) -> pl.Data
             "observed": round(observed, 10) + 0.0,
             "exact": exact[name],
             "standard_error": significant(spread / sqrt(count), 6),
-            "z_score": round((observed - exact[name]) * sqrt(count) / spread, 2) + 0.0
-            if spread > 1e-6
-            else None,
+            "z_score": _z_score(observed - exact[name], spread, count),
             "rounds": count,
             "seed": stream,
             "method": "simulated",

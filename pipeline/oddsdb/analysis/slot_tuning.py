@@ -23,13 +23,8 @@ from oddsdb.slots.tuning.edits import return_of
 from oddsdb.slots.tuning.search import MAX_EDITS, TOLERANCE, Tuned, tune
 from oddsdb.slots.tuning.tuned_file import with_reels
 
-_FIGURES = {
-    "return_to_player": pl.Float64,
-    "hit_probability": pl.Float64,
-    "std_dev": pl.Float64,
-    "method": pl.String,
-}
-_COLUMNS = {"step": pl.String, "symbol": pl.String, "reel": pl.Int64, "stop": pl.Int64} | _FIGURES
+_FIGURES = {"return_to_player": float, "hit_probability": float, "std_dev": float, "method": str}
+_COLUMNS = {"step": str, "symbol": str, "reel": int, "stop": int, **_FIGURES}
 # Quick searches under a cap on the win, each of which allows for what the cap cut off in the one before.
 _QUICK_SEARCHES = 3
 _LITTLE_CUT_OFF = 0.01
@@ -48,10 +43,8 @@ def _search(slot: Slot, returned: Fraction, target: Fraction, progress: Progress
     nearest, cut_off = Tuned(slot, returned), start.returned - returned
     for _ in range(_QUICK_SEARCHES if cut_off < _LITTLE_CUT_OFF else 0):
         found = tune(start, target + cut_off, uncapped)
-        paid, is_in_reach = (
-            capped(found.slot) or Fraction(0),
-            abs(found.returned - target - cut_off) <= TOLERANCE,
-        )
+        paid = capped(found.slot) or Fraction(0)
+        is_in_reach = abs(found.returned - target - cut_off) <= TOLERANCE
         nearest = min(nearest, replace(found, returned=paid), key=lambda each: abs(each.returned - target))
         if abs(nearest.returned - target) <= TOLERANCE or not is_in_reach:
             return nearest

@@ -148,10 +148,8 @@ def _missing(table: InputTable, name: str, places: Mapping[str, int]) -> OddsErr
     elif name == "rounds":
         other = " The players' hours of play will do too, with --column hours=HEADING."
     elif name == "turnover":
-        what, other = (
-            "stake or turnover",
-            " Or give each of the house's games its usual stake in the settings.",
-        )
+        what = "stake or turnover"
+        other = " Or give each of the house's games its usual stake in the settings."
     lookalike = None if "rounds" in places else looks_like(table, "mix")
     return lookalike or OddsError(
         f"{table} has no {what} column among {seen}. Add one, or name it with --column {name}=HEADING.{other}"
@@ -185,9 +183,8 @@ def _takes_hours(table: InputTable, places: Mapping[str, int], is_named: bool) -
     """Hours stand in only where a row counts no rounds."""
     if "hours" not in places:
         return False
-    if is_among(table.header[places["hours"]], listed(_TABLE_HOURS)) and not (
-        is_named or "rounds_per_hour" in places
-    ):
+    is_of_tables = is_among(table.header[places["hours"]], listed(_TABLE_HOURS))
+    if is_of_tables and not (is_named or "rounds_per_hour" in places):
         return False
     return "rounds" not in places or any(
         str(row.at(places["rounds"])).lower() in MISSING and row.at(places["hours"]) != ""

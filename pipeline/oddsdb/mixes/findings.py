@@ -34,7 +34,8 @@ def _one_time_in(row: Row) -> str:
     """How often a win is as far out on its own side. An alarm's p-value may be only a bound."""
     if (times := 2 / row["p_value"]) > 1e6:
         return "less than 1 time in a million"
-    return f"{'no more than ' * (row['verdict'] in ALARMS)}about 1 time in {significant(times, 2):,.0f}"
+    about = "no more than about" if row["verdict"] in ALARMS else "about"
+    return f"{about} 1 time in {significant(times, 2):,.0f}"
 
 
 def _side(row: Row) -> Literal["low", "high"]:
@@ -78,9 +79,8 @@ def _largest_gaps(rows: Sequence[Row], total: Row, money: Money) -> list[str]:
     alike = [row for row in bets if row["difference"] * total["difference"] > 0]
     largest = sorted(alike, key=lambda row: -abs(row["difference"]))[:_LARGEST_GAPS]
     listed = "; ".join(f"{_names(row)[0]} by {money(abs(row['difference']))}" for row in largest)
-    return (
-        [f"Furthest {'above' if total['difference'] > 0 else 'below'} expected: {listed}."] if largest else []
-    )
+    side = "above" if total["difference"] > 0 else "below"
+    return [f"Furthest {side} expected: {listed}."] if largest else []
 
 
 def _of_the_total(rows: Sequence[Row], total: Row, money: Money) -> Finding:
@@ -104,7 +104,7 @@ def _names(row: Row) -> tuple[str, str]:
     if row["is_total"]:
         return (f"{group} as a whole",) * 2
     if row.get("file_row"):
-        return row["file_row"], f"{row['file_row']} of {row['bet']}" + f" in {group}" * bool(group)
+        return row["file_row"], f"{row['file_row']} of {row['bet']}" + (f" in {group}" if group else "")
     full = f"{group} ({row['bet']})" if group else row["bet"]
     return group if row["is_whole_group"] and group else full, full
 

@@ -105,7 +105,8 @@ def _priced_rows(
         with at(row.place):
             if reported := reported_row(row, flat_stakes, max_stake, houses[row.bet].max_payout):
                 played.append((row, reported))
-                stakes_by_bet[row.bet] += [reported.stakes.mean] * reported.has_rounds
+                if reported.has_rounds:
+                    stakes_by_bet[row.bet].append(reported.stakes.mean)
     rounds = sum(reported.stakes.rounds for _, reported in played)
     if not 0 < rounds <= MAX_ROUNDS:
         raise OddsError(f"The mix has {rounds:,} rounds. Give from 1 to {MAX_ROUNDS:,}.")
@@ -117,11 +118,8 @@ def _priced_rows(
             raise OddsError("The bet id is missing. Fill it in, or remove the row.")
         game = resolver.house_game(sources[name])
         bet, _ = resolver.one(sources[name], PlayedStakes((stake,) if stake else tuple(stakes_by_bet[name])))
-        parts = (
-            [at_stake(part.bet, stake) if stake else part.bet for part, _ in resolver.finder.of_house(game)]
-            if game and len(game.bets) > 1
-            else []
-        )
+        shares = resolver.finder.of_house(game) if game and len(game.bets) > 1 else []
+        parts = [at_stake(part.bet, stake) if stake else part.bet for part, _ in shares]
         for each in (bet, *parts):
             require_true_prizes(each)
         return HouseBet(bet, houses[name], decimals, game, parts)
@@ -199,9 +197,8 @@ def _results(
 ) -> Iterator[dict[str, Any]]:
     """A row of the file that is `far` out follows the row of its bet."""
     distinct = list(dict.fromkeys([*(line.pool for line in lines), *far]))
-    found = dict(
-        zip(distinct, in_parallel(lambda pool: _figures(pool, judged.get(pool)), distinct), strict=True)
-    )
+    figures = in_parallel(lambda pool: _figures(pool, judged.get(pool)), distinct)
+    found = dict(zip(distinct, figures, strict=True))
     far_rows = {pool.rows[0]: found[pool] for pool in far}
     for bet_id, name, groups, pool in lines:
         named = dict(zip(headings, (bet_id, *groups), strict=True)) | ({"name": name} if name else {})
@@ -264,7 +261,7 @@ def hold(
         resolving([_located(row, folder) for row in by_bet.values()], db, options) as resolver,
     ):
         sources = dict(zip(by_bet, resolver.sources, strict=True))
-        require_known_names(resolver, db)
+        require_known_names(resolver)
         lines = _pools(_priced_rows(rows, resolver, sources, flat_stakes, limit))
 
     whole = lines[-1].pool
@@ -277,9 +274,8 @@ def hold(
     filled = {name: kind for name, kind in schema.items() if any(name in row for row in results)}
     frame = pl.DataFrame(results, schema=headings | filled)
 
-    said = remarks(
-        whole, resolver.house.without_cashback, max(row["resolution"] for row in results), len(far)
-    )
+    resolution = max(row["resolution"] for row in results)
+    said = remarks(whole, resolver.house.without_cashback, resolution, len(far))
     for remark in said:
         note(remark)
     if page:

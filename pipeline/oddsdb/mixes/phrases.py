@@ -36,9 +36,8 @@ def shown_rows(result: pl.DataFrame) -> list[Row]:
         row |= {"bet_id": bet_id, "bet": row.get("name") or bet_id, "is_total": bet_id == TOTAL}
         row["groups"] = {name: cell for name, cell in zip(headings, cells, strict=False) if cell is not None}
         if "actual_win" in row:
-            row["difference"] = (
-                None if row["actual_win"] is None else row["actual_win"] - row["theoretical_win"]
-            )
+            win = row["actual_win"]
+            row["difference"] = None if win is None else win - row["theoretical_win"]
         rows.append(row)
     bets = Counter(
         tuple(row["groups"].values()) for row in rows if not (row["is_total"] or row.get("file_row"))
@@ -56,7 +55,7 @@ def whole_of(rows: list[Row]) -> Row:
 def money_decimals(result: pl.DataFrame) -> int:
     """Cents, or more where the stakes are small, as in bitcoin."""
     least = min((result["turnover"] / result["rounds"].fill_null(1)).to_list())
-    return min(max(2, -floor(log10(least))) + 2 * (least < 0.01), _MOST_DECIMALS)
+    return 2 if least >= 0.01 else min(2 - floor(log10(least)), _MOST_DECIMALS)
 
 
 def money_in_brief(result: pl.DataFrame) -> Callable[[float], str]:

@@ -185,9 +185,8 @@ class PricedRow:
         if not reported.has_rounds:
             return cls(reported, bet, [(bet.on_a_handle(stakes.turnover), 1)])
         if stakes.are_flat:
-            return cls(
-                reported, bet, [(bet.at_flat_stake(stakes.mean, stakes.mean == stated_stake), stakes.rounds)]
-            )
+            flat = bet.at_flat_stake(stakes.mean, is_stated=stakes.mean == stated_stake)
+            return cls(reported, bet, [(flat, stakes.rounds)])
         return cls(reported, bet, [(bet.at_uneven_stake(stake), rounds) for stake, rounds in stakes.likely()])
 
     @property
@@ -204,11 +203,8 @@ class PricedRow:
     @property
     def extra_win(self) -> float:
         """What players' mistakes are expected to add."""
-        return (
-            float(self.reported.extra_edge * self.reported.stakes.turnover)
-            if self.reported.extra_edge
-            else 0.0
-        )
+        extra_edge = self.reported.extra_edge
+        return float(extra_edge * self.reported.stakes.turnover) if extra_edge else 0.0
 
     @property
     def rounded_rounds(self) -> float:
@@ -278,12 +274,8 @@ class Pool:
 
     @kept
     def std_dev(self) -> float:
-        return sqrt(
-            fsum(
-                staked.results.variance * float(staked.stake) ** 2 * n
-                for staked, n in self._each_played.items()
-            )
-        )
+        each = self._each_played.items()
+        return sqrt(fsum(staked.results.variance * float(staked.stake) ** 2 * n for staked, n in each))
 
     @kept
     def win(self) -> Fraction | None:
@@ -310,9 +302,8 @@ class Pool:
         expected = fsum(row.rounded_rounds for row in rounded)
         most = expected + bernstein_margin(expected, 1, NEARLY_NEVER)
         rounds = sum(row.reported.stakes.rounds for row in rounded)
-        return min(most, rounds) * max(
-            (bet.most_rounding(sign) for bet in {row.bet for row in rounded}), default=0
-        )
+        each = max((bet.most_rounding(sign) for bet in {row.bet for row in rounded}), default=0)
+        return min(most, rounds) * each
 
     def total(self) -> Total:
         """The distribution of the win, less `extra_win`."""

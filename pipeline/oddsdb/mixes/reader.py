@@ -75,9 +75,8 @@ class _Figures:
 
     def _number(self, cell: Cell, read: ReadNumber) -> Fraction:
         number = read(cell)
-        if number and not (
-            SMALLEST <= abs(number) <= LARGEST or (self._is_share and number.adjusted() > -30)
-        ):
+        is_in_range = SMALLEST <= abs(number) <= LARGEST or (self._is_share and number.adjusted() > -30)
+        if number and not is_in_range:
             raise OddsError(f"{number:.6g} is outside {SMALLEST:g} to {LARGEST:g}. Use another unit.")
         if not self._is_share:
             self._last_digits.add(max(min(int(number.as_tuple().exponent), 15), -30))
@@ -88,9 +87,8 @@ class _Figures:
             return None
         if not self._is_share:
             return self._number(cell, read) * self._scale
-        return fraction_of(cell, lambda part: self._number(part, read)) * (
-            1 if "%" in str(cell) else self._scale
-        )
+        share = fraction_of(cell, lambda part: self._number(part, read))
+        return share if "%" in str(cell) else share * self._scale
 
     @property
     def error(self) -> Fraction:

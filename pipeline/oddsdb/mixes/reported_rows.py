@@ -140,19 +140,17 @@ def _win(row: MixRow, turnover: Fraction, turnover_error: Fraction) -> tuple[Fra
     win, payout = sign * row.figures[name] if name in row.figures else None, row.figures.get("payout")
     if payout is not None:
         error = turnover_error + row.errors["payout"]
-        either = row.figures.get(EITHER_WIN)
-        if either is not None and abs(abs(turnover - payout) - abs(either)) > 2 * (
-            error + row.errors[EITHER_WIN]
-        ):
+        kept_back, either = turnover - payout, row.figures.get(EITHER_WIN)
+        if either is not None and abs(abs(kept_back) - abs(either)) > 2 * (error + row.errors[EITHER_WIN]):
             raise OddsError(
-                f"The turnover less the payout is {_shown(turnover - payout)}, but another column gives a result of "
+                f"The turnover less the payout is {_shown(kept_back)}, but another column gives a result of "
                 f"{_shown(either)}. Correct the row, or give --column win=none to go by the payout."
             )
         if win is None:
-            return turnover - payout, float(error)
-        if abs(turnover - payout - win) > 2 * (error + row.errors[name]):
+            return kept_back, float(error)
+        if abs(kept_back - win) > 2 * (error + row.errors[name]):
             raise OddsError(
-                f"The turnover less the payout is {_shown(turnover - payout)}, but the house's win is {_shown(win)}. "
+                f"The turnover less the payout is {_shown(kept_back)}, but the house's win is {_shown(win)}. "
                 "A payout includes the stake. Correct the row, or give --column win=none or --column payout=none."
             )
     if win is None:
@@ -255,9 +253,9 @@ def reported_row(
         )
     is_flat = (not error and "mean_stake" not in estimated) or rounds == 1 or (limit and limit <= mean)
     std_dev = 0.0 if is_flat else _std_dev(row, rounds, mean, limit)
-    stakes = Stakes(
-        rounds, turnover, 0.0 if std_dev is None and flat_stakes else std_dev, limit and max(limit, mean)
-    )
+    if std_dev is None and flat_stakes:
+        std_dev = 0.0
+    stakes = Stakes(rounds, turnover, std_dev, limit and max(limit, mean))
     extremes = list(_extremes(stakes, estimated, "turnover" in figures)) if estimated else []
     if stakes.std_dev is None and stated_limit is None:
         stakes, *extremes = map(_with_assumed_limit, (stakes, *extremes))

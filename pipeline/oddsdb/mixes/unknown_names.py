@@ -10,8 +10,6 @@ from oddsdb.intake.tables.headers import words_of
 from oddsdb.intake.values.house_entries import MAX_GAMES
 from oddsdb.pricing.entries_to_paste import unknown_names
 from oddsdb.pricing.resolver import Resolver
-from oddsdb.runtime.paths import StrPath
-from oddsdb.warehouse.reading.connections import reading
 
 _LIKE_AN_ID = re.compile(r"/?[a-z0-9_]+/\S*")
 _SUGGESTED = 3
@@ -32,13 +30,6 @@ def _is_unknown(text: str, resolver: Resolver) -> bool:
     return True
 
 
-def _featured_ids(db: StrPath | None) -> list[str]:
-    with suppress(OddsError), reading(db) as connection:
-        found = connection.sql("select bet_id from raw.bets where is_featured order by game, bet_order")
-        return [bet_id for (bet_id,) in found.fetchall()]
-    return []
-
-
 def _spells(words: str, game: str) -> bool:
     """Whether some of the words make the game's name, however they are parted, as "hold em" or "black jack" do."""
     letters = map(re.escape, game.replace(" ", ""))
@@ -57,7 +48,7 @@ def _like(name: str, bet_ids: Sequence[str]) -> list[str]:
     return sorted(alike, key=lambda bet_id: -len({*words.split()} & {*words_of(bet_id).split()}))[:_SUGGESTED]
 
 
-def require_known_names(resolver: Resolver, db: StrPath | None) -> None:
+def require_known_names(resolver: Resolver) -> None:
     """Among the resolver's sources."""
     texts = (source for source in resolver.sources if isinstance(source, str))
     unknown: dict[str, str] = {}
@@ -71,7 +62,9 @@ def require_known_names(resolver: Resolver, db: StrPath | None) -> None:
             f"The mix has {len(names):,} names that no bet id or game of the house has, such as {names[0]!r}. "
             "Name the bets' column with --column bet_id=HEADING."
         )
-    bet_ids = _featured_ids(db)
+    bet_ids = []
+    with suppress(OddsError):
+        bet_ids = resolver.featured_ids()
     raise unknown_names(
         "The mix has",
         {

@@ -66,7 +66,8 @@ def _to_settle(pool: Pool, bound: float, level: float) -> str:
     """Only what the file lacks. `bound` is the p-value that holds for all stakes."""
     uneven = [row.reported.stakes for row in pool.rows if not row.reported.stakes.are_flat]
     if facts := _facts_lacking(pool):
-        return f"give {', and '.join(facts)}." + " It may also take a row for each stake." * bool(uneven)
+        also = " It may also take a row for each stake." if uneven else ""
+        return f"give {', and '.join(facts)}.{also}"
     ways = ["a row for each stake", "the rounds' log to oddsdb audit"] if uneven else []
     if bound < 2:
         # The logarithm of Chernoff's bound is in step with the play. Further rows take up to half of the level.
@@ -80,9 +81,8 @@ def _to_settle(pool: Pool, bound: float, level: float) -> str:
         ),
     }
     helps = " or ".join(name for name, is_lacking in lacking.items() if is_lacking)
-    return f"give {', or '.join(ways or ['more play'])}." + (
-        f" It may be enough to give {helps}." if helps else ""
-    )
+    easier = f" It may be enough to give {helps}." if helps else ""
+    return f"give {', or '.join(ways or ['more play'])}.{easier}"
 
 
 def _judged(pool: Pool, level: float, tests: int) -> Verdict:

@@ -130,11 +130,8 @@ def question(origin: object, heading: str) -> OddsError:
 
 
 def _several(origin: object, name: str, headings: Collection[str]) -> OddsError:
-    cure = (
-        f"Choose with --column {name}=HEADING{', or player_win=HEADING for the players' * (name == 'win')}."
-        if len(set(headings)) > 1
-        else "Rename one."
-    )
+    other = ", or player_win=HEADING for the players" if name == "win" else ""
+    cure = f"Choose with --column {name}=HEADING{other}." if len(set(headings)) > 1 else "Rename one."
     return OddsError(f"{origin}: the {name} could be {' or '.join(map(repr, headings))}. {cure}")
 
 

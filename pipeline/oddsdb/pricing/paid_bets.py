@@ -14,6 +14,7 @@ from oddsdb.core.digits import significant
 from oddsdb.core.game import Player
 from oddsdb.core.house_games import HouseGame
 from oddsdb.core.terms import House, Terms
+from oddsdb.pricing.jackpots import JackpotFigures
 from oddsdb.runtime.progress import note
 
 # Flooring to cents gets a note if it would move the edge by more.
@@ -100,6 +101,10 @@ class Staked:
         """As it moves a balance, so with cashback."""
         return self.terms.credited(self.paid)
 
+    @property
+    def name(self) -> str | None:
+        return self.game.name if self.game else None
+
     def labelled(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Adds the columns that say which terms were used, if any were, and the house's `name` if that was."""
         if self.terms.house.changes_payouts:
@@ -109,7 +114,16 @@ class Staked:
             )
         if cashback := self.terms.house.cashback:
             frame = frame.with_columns(cashback=float(cashback))
-        return frame.with_columns(name=pl.lit(self.game.name)) if self.game else frame
+        return frame.with_columns(name=pl.lit(self.name)) if self.name else frame
+
+
+@dataclass(frozen=True, kw_only=True)
+class PricedBet(Staked):
+    """A row of `price`. Under `--set` its `case` is current or changed. A given stake counts for `has_terms`."""
+
+    case: str | None
+    has_terms: bool
+    jackpot: JackpotFigures | None = None
 
 
 def stacked(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
@@ -117,20 +131,19 @@ def stacked(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(frames, how="diagonal")
 
 
-def player_edge_note(bet: Bet) -> str | None:
-    """For a bet with choices that favours the player, and can lose."""
-    if (
-        not bet.has_best_play
-        or bet.house_edge >= 0
-        or all(outcome.net_units >= 0 for outcome in bet.outcomes)
-    ):
-        return None
-    # These load Numba, which most prices do without.
-    from oddsdb.risk.walks.lifetime import bankrolls_around
-    from oddsdb.risk.walks.steps import Steps
+def player_edge_notes(bets: Iterable[Bet]) -> list[str]:
+    """For the bets with choices that favour the player, and can lose."""
+    notes = []
+    for bet in bets:
+        if bet.has_best_play and bet.house_edge < 0 and any(each.net_units < 0 for each in bet.outcomes):
+            # These load Numba, which most prices do without.
+            from oddsdb.risk.walks.lifetime import bankrolls_around
+            from oddsdb.risk.walks.steps import Steps
 
-    _, enough = bankrolls_around(Steps.of(bet), Fraction(1, 100))
-    return (
-        f"{bet.bet_id} returns {float(1 - bet.house_edge):.2%}, which is over 100%, but only with perfect play. "
-        f"Keeping the chance of ever being ruined to 1% takes a bankroll of about {significant(enough, 3):,.0f} stakes."
-    )
+            _, enough = bankrolls_around(Steps.of(bet), Fraction(1, 100))
+            notes.append(
+                f"{bet.bet_id} returns {float(1 - bet.house_edge):.2%}, which is over 100%, but only with perfect "
+                "play. Keeping the chance of ever being ruined to 1% takes a bankroll of about "
+                f"{significant(enough, 3):,.0f} stakes."
+            )
+    return list(dict.fromkeys(notes))

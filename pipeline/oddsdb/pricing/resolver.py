@@ -8,10 +8,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypedDict
 
+from oddsdb.core.arrays import Doubles, Random
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError, at, unknown
-from oddsdb.core.game import Offer, Settings
+from oddsdb.core.game import Offer, Player, Settings
 from oddsdb.core.house_games import HouseGame, is_file, name_key
 from oddsdb.core.terms import House
 from oddsdb.core.words import first_few
@@ -23,12 +24,12 @@ from oddsdb.intake.values.house_terms import PAYOUT_TERMS, TERMS, house_of, pars
 from oddsdb.intake.values.typed import Number, several
 from oddsdb.paytables.options import NOT_PLAYED, Options, PlayedStakes, no_jackpot_in, parse_options
 from oddsdb.pricing.jackpots import at_stake, stake_of
-from oddsdb.pricing.named_bets import named_bets
 from oddsdb.pricing.paid_bets import Staked, as_paid
 from oddsdb.pricing.sources import Bets, BetSource, bet_sources, names_apart, source_key
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.plugins.bet_finder import BetFinder, Listed, bet_finder
+from oddsdb.warehouse.reading.connections import reading
 from oddsdb.warehouse.settings.house import house_settings, name_and_games
 from oddsdb.warehouse.settings.overrides import Given, parse_overrides
 
@@ -54,10 +55,8 @@ class BetOptions(TypedDict, total=False):
 
 
 # Those that repeat on the command line may be named as they are there.
-_OPTIONS = {*BetOptions.__annotations__, *vars(Options()), "bet_column", "skip_row", "outcome_row"} - {
-    "played",
-    "stake",
-}
+_OPTIONS = {*BetOptions.__annotations__, *vars(Options()), "bet_column", "skip_row", "outcome_row"}
+_OPTIONS -= {"played", "stake"}
 
 
 def played_at(*stakes: Number | None) -> PlayedStakes:
@@ -78,6 +77,18 @@ def _options_given(options: Options) -> list[str]:
     return [
         f"--{name.replace('_', '-').replace('columns', 'column').replace('rows', 'row')}" for name in names
     ]
+
+
+def _mixed_player(players: Sequence[Player], shares: Sequence[Fraction]) -> Player:
+    def play(random: Random, rounds: int) -> Doubles:
+        import numpy as np
+
+        counts = random.multinomial(rounds, list(map(float, shares))).tolist()
+        return np.concatenate(
+            [each(random, count) for each, count in zip(players, counts, strict=True) if count]
+        )
+
+    return play
 
 
 class Resolver:
@@ -142,13 +153,13 @@ class Resolver:
     def stake_for(self, source: BetSource, played: PlayedStakes) -> Fraction | None:
         if played.stakes:
             return played.stakes[0]
-        game = self.house_game(source)
-        if game and game.stake:
+        if (game := self.house_game(source)) and game.stake:
             note(
                 f"The stake of {decimal_text(game.stake)} is that of {game.name} in the settings.",
-                kind="own stake",
+                "own stake",
             )
-        return game.stake if game and game.stake else self.usual_stake
+            return game.stake
+        return self.usual_stake
 
     @cached_property
     def settings(self) -> Settings:
@@ -211,12 +222,39 @@ class Resolver:
             names = first_few([game.name for game in self.house_games.values()], 20)
             raise OddsError(f"{error} The house's games are {names}.") from error
 
+    def _of_name(self, game: HouseGame, played: PlayedStakes) -> list[Listed]:
+        """Shares make one bet, and so do an edge and a deviation. A pattern or a paytable can have many."""
+        if game.is_stand_in:
+            note(
+                f"{game.name} is known only by its edge and deviation. A simple bet with those two stands in for it, "
+                "so the figures are approximate.",
+                kind="stand-in",
+            )
+            return [Listed(game.stand_in(), Offer())]
+        found = [
+            (Listed(self._as_staked(game.name, played, bet), offer), share)
+            for (bet, offer), share in self.finder.of_house(game)
+        ]
+        if not found:
+            raise OddsError("It has only a template, which is for logs. Give it a bet under [house].")
+        shared = [(listed, share) for listed, share in found if share]
+        if len(shared) < 2:
+            return [listed for listed, _ in found]
+        players = [listed.offer.play for listed, _ in shared if listed.offer.play]
+        play = _mixed_player(players, [share for _, share in shared]) if len(players) == len(shared) else None
+        return [Listed(game.mixed([(listed.bet, share) for listed, share in shared]), Offer(play=play))]
+
+    def featured_ids(self) -> list[str]:
+        with reading(self._db) as connection:
+            found = connection.sql("select bet_id from raw.bets where is_featured order by game, bet_order")
+            return [bet_id for (bet_id,) in found.fetchall()]
+
     def listed(self, source: BetSource, played: PlayedStakes = NOT_PLAYED) -> list[Listed]:
         """The bet of an id, the bets of a name, the paid spin of a slot, or all bets of a paytable."""
         as_staked = partial(self._as_staked, source, played)
         if game := self.house_game(source):
             with at(game.name):
-                return named_bets(game, self.finder, as_staked)
+                return self._of_name(game, played)
         if isinstance(source, str):
             bet, offer = self._of_id(source)
             return [Listed(as_staked(bet), offer)]
@@ -231,11 +269,8 @@ class Resolver:
         try:
             first, *others = self.listed(source, played)
         except OddsError as error:
-            if (
-                isinstance(source, str)
-                or is_slot(source)
-                or (isinstance(source, Path) and not source.exists())
-            ):
+            is_missing = isinstance(source, Path) and not source.exists()
+            if isinstance(source, str) or is_slot(source) or is_missing:
                 raise
             raise OddsError(f"{error} {_OTHER_OPTIONS}") from error
         if others and (game := self.house_game(source)):
@@ -252,21 +287,13 @@ class Resolver:
     def staked(self, stake: Number | None, sources: Sequence[BetSource] | None = None) -> list[Staked]:
         """The call's bets, or these, as the house pays them at `--stake`."""
         played = played_at(stake)
-        return [
-            Staked(
-                bet,
-                *as_paid(
-                    bet,
-                    stake_of(bet, self.stake_for(source, played)),
-                    self.house_for(source),
-                    self.house_game(source),
-                ),
-                offer.play,
-                self.house_game(source),
-            )
-            for source in (self.sources if sources is None else sources)
-            for bet, offer in self.listed(source, played)
-        ]
+        found = []
+        for source in self.sources if sources is None else sources:
+            for bet, offer in self.listed(source, played):
+                game, staked = self.house_game(source), stake_of(bet, self.stake_for(source, played))
+                paid, terms = as_paid(bet, staked, self.house_for(source), game)
+                found.append(Staked(bet, paid, terms, offer.play, game))
+        return found
 
 
 @contextmanager
