@@ -1,12 +1,17 @@
 """`oddsdb bonus`. The second method here is `walked`, in floats; the solver's own tests walk in fractions."""
 
 from collections import Counter
+from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import oddsdb
+from oddsdb.pricing.resolver import staked_bets
+from oddsdb.risk.walks.playthrough import EXACT_WORK, Playthrough
+from oddsdb.risk.walks.steps import Steps
 from support.tools import ROOT
 
 RED, STRAIGHT = "roulette/european/red", "roulette/european/straight_up"
@@ -88,6 +93,7 @@ def test_a_raise_that_the_balance_may_not_cover_is_not_exact():
     assert row("craps/pass/10x_odds", bonus=400, wagering=0.05)["method"] == "exact"
 
 
+@cache
 def pass_line(balance):
     """Results and their chances for a player who takes as much of 3-4-5x odds as the balance covers, in tenths."""
     results = [(10, 8 / 36), (-10, 4 / 36)]
@@ -97,15 +103,22 @@ def pass_line(balance):
     return results
 
 
-@pytest.mark.parametrize(("wagering", "cap", "off"), [(1, None, 0.005), (20, None, 0.03), (20, 500, 0.06)])
-def test_raises_on_credit_cost_about_what_a_player_without_credit_does(wagering, cap, off):
+@cache
+def balances_on_the_pass_line(rounds):
     balances = {40: 1.0}
-    for _ in range(4 * wagering):
+    for _ in range(rounds):
         after = Counter()
         for balance, mass in balances.items():
-            for net, chance in pass_line(balance) if balance >= 10 else ():
+            # From six stakes on, the balance covers all odds.
+            for net, chance in pass_line(min(balance, 60)) if balance >= 10 else ():
                 after[balance + net] += mass * chance
         balances = after
+    return balances
+
+
+@pytest.mark.parametrize(("wagering", "cap", "off"), [(1, None, 0.005), (20, None, 0.03), (20, 500, 0.06)])
+def test_raises_on_credit_cost_about_what_a_player_without_credit_does(wagering, cap, off):
+    balances = balances_on_the_pass_line(4 * wagering)
     truth = sum(min(2.5 * balance, cap or np.inf) * mass for balance, mass in balances.items())
     found = row("craps/pass/3_4_5x_odds", bonus=100, stake=25, wagering=wagering, max_cashout=cap)
     assert 100 > found["expected_cost"] == pytest.approx(truth, rel=off)
@@ -127,10 +140,20 @@ def test_a_cap_below_the_deposit_gets_a_note(cli):
 
 
 @pytest.mark.slow
-def test_a_slot_is_exact_over_35000_rounds():
-    found = row(ROOT / "data/examples/slot_five_reels.toml", bonus=100, stake=0.1)
-    assert (found["rounds"], found["method"]) == (35_000, "exact")
+@pytest.mark.parametrize(("slot", "stake", "rounds"), [("three_reels", 0.1, 35_000), ("five_reels", 1, 3500)])
+def test_a_slot_is_exact_over_many_rounds(slot, stake, rounds):
+    found = row(ROOT / f"data/examples/slot_{slot}.toml", bonus=100, stake=stake)
+    assert (found["rounds"], found["method"]) == (rounds, "exact")
     assert found["naive_cost"] < 0 < found["expected_cost"]
+
+
+@pytest.mark.slow
+def test_35000_rounds_of_five_reels_need_no_coarser_grid():
+    (slot,) = staked_bets(ROOT / "data/examples/slot_five_reels.toml", 0.1, None, {})
+    assert (
+        Playthrough(Steps.of(slot.bet), Fraction(1000), 35_000, None, Fraction(0)).plan(EXACT_WORK).grid
+        is None
+    )
 
 
 @pytest.mark.parametrize(

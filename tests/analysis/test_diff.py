@@ -185,7 +185,6 @@ def test_every_format_has_the_settings_and_exits_with_1(cli, pair, changes):
     assert "house.max_profit 1000 500" in " ".join(table.out.split())
 
 
-@pytest.mark.slow
 def test_like_changes_are_summed_up(cli, pair, changes):
     out = cli("diff", *pair).out
     mines = changes.filter(game="mines")
@@ -205,7 +204,6 @@ def test_a_file_is_the_same_as_itself_and_is_only_read(cli, pair):
     assert list(Path().iterdir()) == [copy]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("noise", "moved"), [("1e-15", []), ("1e-10", ["roulette/european/red"])])
 @pytest.mark.parametrize("column", ["probability", "net_units"])
 def test_float_noise_is_no_change(pair, column, noise, moved):
@@ -214,7 +212,6 @@ def test_float_noise_is_no_change(pair, column, noise, moved):
     assert list(oddsdb.diff(pair[0], new)["bet_id"]) == moved
 
 
-@pytest.mark.slow
 def test_a_stake_that_one_house_refuses_is_left_out(cli, pair):
     new = edited(pair[0], "update raw.oddsdb_house_terms set decimals = 0, stake = '7'")
     result = cli("diff", pair[0], new, "--format", "json")
@@ -223,7 +220,6 @@ def test_a_stake_that_one_house_refuses_is_left_out(cli, pair):
     assert result.code == 1
 
 
-@pytest.mark.slow
 def test_a_file_without_bets(pair):
     oddsdb.build(["poker"], db="poker.duckdb")
     changes = oddsdb.diff("poker.duckdb", pair[1])
@@ -242,7 +238,6 @@ def test_bad_files_are_refused(cli, pair):
     assert not Path("missing.duckdb").exists()
 
 
-@pytest.mark.slow
 def test_a_cap_moves_a_million_bets(cli, full):
     new = edited(full, "update raw.oddsdb_house_terms set max_profit = 5000")
     out = cli("diff", full, new).out
@@ -251,16 +246,15 @@ def test_a_cap_moves_a_million_bets(cli, full):
     assert len(out.splitlines()) < 100
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("commit", COMMITS)
-def test_a_file_from_an_earlier_release(commit, tmp_path):
+def test_a_file_from_an_earlier_release(commit, tmp_path, pair):
     Release(commit, install_release(commit, tmp_path), tmp_path).oddsdb(
         "build", "roulette", "--db", "old.duckdb"
     )
-    oddsdb.build(["roulette"], db="new.duckdb", overrides={"roulette.payouts.straight_up": "34 to 1"})
+    shutil.copy(pair[1], "new.duckdb")
     for files, expected in (("old", "new"), (1 / 37, 2 / 37)), (("new", "old"), (2 / 37, 1 / 37)):
         changes = oddsdb.diff(*(f"{name}.duckdb" for name in files))
         changed = of_bets(changes, "changed")
         assert edges(changed["roulette/european/straight_up"]) == expected
-        assert "roulette/european/red" not in changes["bet_id"]
+        assert "roulette/european/red" not in changes.filter(changes["name"].is_null())["bet_id"]
         assert "roulette.payouts.straight_up" in changes["setting"]

@@ -1,12 +1,12 @@
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from itertools import combinations, product
 from math import prod
+from random import Random
 
 import duckdb
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pytest import approx
 
 import oddsdb
@@ -88,27 +88,39 @@ PIECES += ["AK-87s", "QQ@25", "JJ @ 2.5%", "5%@50", "QQ@0.25", "QQ@101", "QQ@0",
 PIECES += ["QX", "AK:2", "101%", "0%", "-", "[", ":", "AKs-Q9s", "AsAs", "22", "5%", "[x]"]
 
 
-@settings(max_examples=80)
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(PIECES[:12] * 4 + PIECES), st.sampled_from([",", " ", ", ", ",", ""])),
-        max_size=4,
+def readings_of_seeded_ranges():
+    """Each piece alone, and then several in a row, with the weights that Python reads. A refused one has none."""
+    random, readings = Random(1), {}
+    pieces, gaps = PIECES[:12] * 4 + PIECES, [",", " ", ", ", ",", ""]
+    joined = (
+        "".join(random.choice(pieces) + random.choice(gaps) for _ in range(2 + n % 3)) for n in range(60)
     )
-)
-def test_sql_and_python_read_one_grammar(connection, parts):
-    text = "".join(piece + gap for piece, gap in parts)
-    try:
-        in_sql = dict(
-            connection.execute(
-                f"select combo_order - 1, weight from raw.range_weights('{text}') where combo_order > 0"
-            ).fetchall()
+    for text in ("", *PIECES, *joined):
+        try:
+            readings[text] = weights(text)
+        except oddsdb.OddsError:
+            readings[text] = {}
+    return readings
+
+
+def test_sql_and_python_read_one_grammar(connection):
+    def in_sql(texts):
+        found = connection.execute(
+            """select typed, combo_order - 1, weight from unnest(?) as texts(typed), raw.range_weights(typed)
+            where combo_order > 0""",
+            [texts],
         )
-    except duckdb.InvalidInputException:
-        in_sql = {}
-    try:
-        assert in_sql == approx(weights(text))
-    except oddsdb.OddsError:
-        assert in_sql == {}
+        return {(text, combo): weight for text, combo, weight in found.fetchall()}
+
+    readings = readings_of_seeded_ranges()
+    expected = {(text, combo): weight for text, read in readings.items() for combo, weight in read.items()}
+    assert in_sql([text for text in readings if readings[text]]) == approx(expected)
+    for refused in (text for text in readings if not readings[text]):
+        with suppress(duckdb.InvalidInputException):
+            assert (
+                connection.execute(f"from raw.range_weights('{refused}') where combo_order > 0").fetchall()
+                == []
+            )
 
 
 @pytest.mark.parametrize(

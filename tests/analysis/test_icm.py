@@ -3,6 +3,7 @@
 import json
 import subprocess
 from fractions import Fraction
+from functools import cache
 from itertools import permutations
 from math import prod
 
@@ -15,20 +16,24 @@ import oddsdb
 from support.tools import side_environment
 
 
-def plain_places(stacks):
+@cache
+def plain_places(*stacks):
     places = [[Fraction(0)] * len(stacks) for _ in stacks]
-    for order in permutations(range(len(stacks))):
-        chance = Fraction(1)
-        for place, player in enumerate(order):
-            left = sum(stacks[other] for other in order[place:])
-            chance *= Fraction(stacks[player], left) if left else Fraction(1, len(stacks) - place)
-        for place, player in enumerate(order):
-            places[player][place] += chance
+
+    def finish(left, chance):
+        chips = sum(stacks[player] for player in left)
+        for player in left:
+            takes = chance * (Fraction(stacks[player], chips) if chips else Fraction(1, len(left)))
+            places[player][len(stacks) - len(left)] += takes
+            if takes:
+                finish(left - {player}, takes)
+
+    finish(set(range(len(stacks))), Fraction(1))
     return places
 
 
 def plain_equities(stacks, prizes):
-    return [sum(map(prod, zip(places, prizes, strict=False))) for places in plain_places(stacks)]
+    return [sum(map(prod, zip(places, prizes, strict=False))) for places in plain_places(*stacks)]
 
 
 def close(expected):
@@ -47,7 +52,7 @@ def test_subsets_agree_with_finishing_orders(table):
     stacks, prizes = table
     found = oddsdb.icm(stacks, prizes)
     assert found["prize_equity"].to_list() == close(plain_equities(stacks, prizes))
-    for row, places in zip(found.select("^place_.*$").rows(), plain_places(stacks), strict=True):
+    for row, places in zip(found.select("^place_.*$").rows(), plain_places(*stacks), strict=True):
         assert list(row) == close(places[: len(prizes)])
 
 
@@ -57,7 +62,7 @@ def test_the_macro_agrees_with_finishing_orders(rows, table):
     stacks, prizes = table
     found = rows(f"from icm({stacks}, {prizes})")
     assert [row["prize_equity"] for row in found] == close(plain_equities(stacks, prizes))
-    for row, places in zip(found, plain_places(stacks), strict=True):
+    for row, places in zip(found, plain_places(*stacks), strict=True):
         assert row["place_probabilities"] == close(places[: len(prizes)])
 
 

@@ -123,11 +123,6 @@ def test_the_tables_and_the_commands_agree_on_each_games_cashback(generous):
             column(f"select game from bet_at_stake('{RED}', 1, cashback := 1)")
 
 
-def test_a_large_share_is_read_back_from_the_database(tiny):
-    oddsdb.build(["house"], overrides=["house.cashback=20%"])
-    assert only(oddsdb.price(RED))["cashback"] == 0.2
-
-
 def test_an_honest_game_is_not_accused_of_keeping_the_cashback(generous):
     log = pl.DataFrame({"game": "Red", "stake": 10, "payout": ([20] * 18 + [0] * 19) * 100})
     audited = only(oddsdb.audit(log, db=generous))

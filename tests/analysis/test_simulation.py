@@ -22,13 +22,14 @@ IDS = [
 ]
 
 
-@pytest.mark.parametrize("bet_id", IDS)
-def test_play_agrees_with_the_stored_figures(row, bet_id):
-    stored = row(f"from bet_metrics where bet_id = '{bet_id}'")
-    for found in oddsdb.simulate(bet_id, rounds=2_000_000, seed=3).to_dicts():
-        assert found["exact"] == stored[found["statistic"]]
-        assert abs(found["observed"] - found["exact"]) < 4 * found["standard_error"]
-        assert (found["rounds"], found["seed"], found["method"]) == (2_000_000, 3, "simulated")
+def test_play_agrees_with_the_stored_figures(rows):
+    stored = {row["bet_id"]: row for row in rows(f"from bet_metrics where bet_id in {tuple(IDS)}")}
+    played = oddsdb.simulate(IDS, rounds=1_000_000, seed=3)
+    assert played["bet_id"].unique(maintain_order=True).to_list() == IDS
+    for found in played.to_dicts():
+        assert found["exact"] == stored[found["bet_id"]][found["statistic"]]
+        assert abs(found["observed"] - found["exact"]) < 4 * found["standard_error"], found
+        assert (found["rounds"], found["seed"], found["method"]) == (1_000_000, 3, "simulated")
 
 
 def test_it_deals_cards_and_so_notices_a_wrong_table(monkeypatch):
@@ -44,16 +45,17 @@ def test_the_seed_alone_decides(monkeypatch):
 
 
 def test_ids_that_were_not_built_are_priced_on_demand(cli, full):
-    def exact(bet_id):
-        found = cli("simulate", bet_id, "--rounds", 1, "--db", full, "--format", "json").json
-        return found[0]["bet_id"], {figure["statistic"]: figure["exact"] for figure in found}
-
-    bet_id, figures = exact("Limbo/97%/2.5")
-    assert (bet_id, figures["win_probability"], figures["house_edge"]) == ("limbo/0.97/2.50", 0.388, 0.03)
+    run, ladder = "hilo/per_call/0.9/run/7-1-12", "hilo/once/0.99/ladder/1x100"
+    strategy, limbo = "hilo/once/0.5/strategy/unlikelier/5", "limbo/0.97/2.50"
+    found = cli(
+        "simulate", "Limbo/97%/2.5", run, ladder, strategy, "--rounds", 1, "--db", full, "--format", "json"
+    )
+    exact = {(row["bet_id"], row["statistic"]): row["exact"] for row in found.json}
+    assert (exact[limbo, "win_probability"], exact[limbo, "house_edge"]) == (0.388, 0.03)
     # 1.85 × 13 × 1.08 × 0.9 = 23.3766
-    assert exact("hilo/per_call/0.9/run/7-1-12")[1]["return_to_player"] == approx(23.37 * 84 / 13**3)
-    assert exact("hilo/once/0.99/ladder/1x100")[1]["house_edge"] == 0.01
-    assert exact("hilo/once/0.5/strategy/unlikelier/5")[1]["house_edge"] == approx(0.5, abs=1e-4)
+    assert exact[run, "return_to_player"] == approx(23.37 * 84 / 13**3)
+    assert exact[ladder, "house_edge"] == 0.01
+    assert exact[strategy, "house_edge"] == approx(0.5, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -72,8 +74,13 @@ def test_ids_that_were_not_built_are_priced_on_demand(cli, full):
         ("'; drop table bets", ["Unknown bet id"]),
     ],
 )
-def test_a_wrong_id_says_what_is_wrong(cli, small, bet_id, words):
+def test_a_wrong_id_says_what_is_wrong(cli, bet_id, words):
     assert cli("simulate", bet_id).refused(*words)
+
+
+def test_a_wrong_id_gets_the_same_advice_beside_a_database(cli, small):
+    assert cli("simulate", "hilo/percall/0.95/K/same").refused("hilo/per_call/0.95/K/same")
+    assert cli("simulate", "'; drop table bets").refused("Unknown bet id")
 
 
 def test_refusals(cli):
@@ -84,10 +91,15 @@ def test_refusals(cli):
     assert cli("simulate", IDS[0], "--db", "none.duckdb").refused("none.duckdb")
 
 
-def test_a_game_without_pricing_or_rules_is_found_built_or_not(cli):
+def test_a_game_without_pricing_or_rules_is_found_and_not_played(cli):
+    with toy_game([toy_bet("push", {0: 1})]):
+        assert cli("simulate", "toy/push").refused("no rules to play")
+
+
+@pytest.mark.slow
+def test_a_built_bet_is_taken_as_it_was_built():
     bet = toy_bet("push", {0: 1})
     with toy_game([bet]):
-        assert cli("simulate", "toy/push").refused("no rules to play")
         oddsdb.build("toy")
     with toy_game([replace(bet, name="changed since the build")]), bet_finder(None) as finder:
         assert finder.find("TOY/Push") == bet

@@ -1,6 +1,7 @@
 """Stakes, cents and caps. Expected values are worked by hand beside each test, or recomputed with Decimal."""
 
 import json
+import shutil
 from decimal import ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from fractions import Fraction as F
 from math import comb
@@ -20,6 +21,20 @@ TIE = ("baccarat/8d/tie", "--set", "baccarat.payouts.tie=9 to 1")
 
 def edges(rows):
     return [row["house_edge"] for row in rows]
+
+
+@pytest.fixture(scope="module")
+def built_with_terms(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("terms")
+    (folder / "oddsdb.toml").write_text('[house]\nmax_profit = 2\ncashback = "20%"')
+    return oddsdb.build("dice", rtp="2%", db=folder / "odds.duckdb", config=folder / "oddsdb.toml").path
+
+
+@pytest.fixture
+def with_terms(built_with_terms):
+    """This test's own database of dice at an RTP of 2%, with a maximum profit of 2 and 20% cashback."""
+    Path("data").mkdir()
+    shutil.copy(built_with_terms, "data/odds.duckdb")
 
 
 @given(
@@ -74,10 +89,7 @@ def test_play_is_paid_on_the_same_terms():
     assert floored.select("observed", "exact").row(0) == (0, 0)
 
 
-@pytest.mark.slow
-def test_an_option_beats_the_setting_and_the_setting_beats_the_database(cli):
-    oddsdb.build("coin", overrides={"house.max_multiplier": 2})
-    assert edges(cli("price", "limbo/0.99/4", *JSON).json) == [0.505]
+def test_an_option_beats_the_setting_and_the_setting_beats_the_database(cli, with_terms):
     Path("oddsdb.toml").write_text("[house]\nstakes = [0.10]\ndecimals = 2")
     assert edges(cli("price", BUTTON, *JSON).json) == [pytest.approx(1 / 13)]
     assert edges(cli("price", BUTTON, "--rounding", "nearest", *JSON).json) == [
@@ -168,16 +180,21 @@ def test_any_bet_has_a_par_sheet(cli):
     assert all(text in sheet for text in ("baccarat/8d/tie (changed)", "a maximum profit of 42", "14.3596%"))
 
 
-def test_rtp_goes_to_the_named_games_where_hilo_is_not_among_them():
-    oddsdb.build("dice", rtp="2%")
-    assert json.loads(oddsdb.stages().filter(stage="dice")["settings"].item())["rtp"] == ["0.02"]
+def test_rtp_goes_to_the_named_games_where_hilo_is_not_among_them(built_with_terms):
+    assert json.loads(oddsdb.stages(built_with_terms).filter(stage="dice")["settings"].item())["rtp"] == [
+        "0.02"
+    ]
 
 
-def test_terms_that_nobody_typed_are_named(cli):
-    oddsdb.build("coin", overrides={"house.max_profit": 2})
-    assert all(
-        words in cli("price", "limbo/0.99/4").err for words in ("database", "max_profit", "taken as 1")
-    )
+def test_the_terms_of_the_database_hold_and_are_named(cli, with_terms):
+    """It pays 3 in place of 4, with the chance 0.2475. A cashback of 0.2 would be refused if it were typed."""
+    result = cli("price", "limbo/0.99/4", *JSON)
+    assert (edges(result.json), result.json[0]["cashback"]) == ([0.0575], 0.2)
+    assert all(words in result.err for words in ("database", "max_profit", "taken as 1"))
+
+
+@pytest.mark.slow
+def test_a_build_of_the_house_resets_its_terms(cli, with_terms):
     oddsdb.build("house")
     assert not cli("price", "limbo/0.99/4").err
 

@@ -56,8 +56,10 @@ def test_formats(cli, small):
 
 
 def test_a_table_cuts_no_figure_and_says_when_it_stops(cli, small):
-    assert "0.0215384615385" in cli("query", "from bet_metrics where is_featured").out
-    result = cli("query", "from range(2000)")
+    assert (
+        "0.0215384615385" in cli("query", "from bet_metrics where bet_id like 'hilo/per_call/0.99/K/%'").out
+    )
+    result = cli("query", "from range(1001)")
     assert "first 1,000 rows" in result.err
     assert len(cli("query", "from range(25000)", "--format", "json").json) == 25_000
 
@@ -136,6 +138,7 @@ def test_describe_a_relation_or_a_column(cli, small):
     assert entry["data_type"] == "VARCHAR"
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_a_query_is_no_traceback(small):
     process = subprocess.Popen(
         [sys.executable, "-m", "oddsdb", "query", "-"],

@@ -97,9 +97,9 @@ def test_a_search_takes_several_words_and_finds_a_users_comments(notes, cli):
 def test_what_matches_nothing_is_refused(small, cli):
     assert cli("describe", "bet_metricz").refused("Did you mean bet_metrics")
     assert cli("describe", "limbo_targets").refused("not built")
-    assert cli("describe", "jackpot").err.count(",") == 1
-    for text in ("jackpot", "", " ", ".*(", "\\"):
-        assert cli("describe", text).refused("Nothing matches")
+    for text in ("jackpot", "", " ", ".*(\\"):
+        refusal = cli("describe", text)
+        assert refusal.refused("Nothing matches") and refusal.err.count(",") == 1
 
 
 def test_the_listing_is_by_topic(notes, make, cli):

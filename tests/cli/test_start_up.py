@@ -57,7 +57,7 @@ def test_nothing_else_is_imported_before_main_runs():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "oddsdb oddsdb.cli\n"
 
 
-@pytest.mark.parametrize("bet", ["limbo/0.99/2.00", str(ASSETS / "data" / "examples" / "wheel.csv")])
-def test_a_price_that_needs_no_kernel_does_not_wait_for_numba(bet):
-    program = "import sys, oddsdb; print(len(oddsdb.price(sys.argv[1])), 'numba' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", program, bet], text=True) == "1 False\n"
+def test_a_price_that_needs_no_kernel_does_not_wait_for_numba():
+    bets = "limbo/0.99/2.00", ASSETS / "data" / "examples" / "wheel.csv"
+    program = "import sys, oddsdb; print(len(oddsdb.price(sys.argv[1:])), 'numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program, *bets], text=True) == "2 False\n"
