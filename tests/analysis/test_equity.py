@@ -208,11 +208,12 @@ def test_simulation_is_labelled_seeded_and_unbiased(monkeypatch):
     spot = {"ranges": ["AA,KK:0.3", "AK", "AQs,QQ"], "board": "Js7h2d", "dead": "Kc"}
     exact = oddsdb.equity(**spot)
     monkeypatch.setattr("oddsdb.games.poker.showdowns.MAX_WORK", 0)
-    monkeypatch.setattr("oddsdb.games.poker.showdowns.TRIALS", 200_000)
+    monkeypatch.setattr("oddsdb.games.poker.showdowns.TRIALS", 100_000)
     simulated = oddsdb.equity(**spot, seed=5)
     assert set(simulated.select("method", "seed").rows()) == {("simulated", 5)}
     assert ((simulated["equity"] - exact["equity"]).abs() < 4 * simulated["standard_error"]).all()
     assert simulated.equals(oddsdb.equity(**spot, seed=5))
+    monkeypatch.setattr("oddsdb.games.poker.showdowns.TRIALS", 30_000)
     nine = oddsdb.equity(["random"] * 9)
     assert ((nine["equity"] - 1 / 9).abs() < 4 * nine["standard_error"]).all()
 

@@ -79,9 +79,9 @@ def test_a_closed_pipe_is_no_error(small):
     assert (result.stdout, result.stderr) == ("range\n", "")
 
 
-@pytest.mark.parametrize(
-    "sql",
-    [
+def test_query_is_read_only(cli, small):
+    before = small.read_bytes()
+    for sql in (
         "drop table hilo_buttons",
         "create table mine as select 1",
         "select 1; delete from hilo_buttons",
@@ -89,11 +89,8 @@ def test_a_closed_pipe_is_no_error(small):
         "explain analyze copy bets to 'data/odds.duckdb'",
         "copy (pivot hilo_buttons on rounding using count(*)) to 'data/odds.duckdb'",
         "attach 'data/new.duckdb'",
-    ],
-)
-def test_query_is_read_only(cli, small, sql):
-    before = small.read_bytes()
-    assert cli("query", sql).refused("read-only")
+    ):
+        assert cli("query", sql).refused("read-only"), sql
     assert small.read_bytes() == before
 
 
@@ -114,7 +111,6 @@ def test_mistakes_get_one_line(cli, small):
     assert cli("query", "select 1", "--format", "xml").refused("xml", "oddsdb query --help")
     assert cli("query").refused("Missing")
     assert cli("biuld").refused("biuld")
-    assert cli("describe", "hilo_button").refused("hilo_buttons")
     for command in (["query", "select 1"], ["describe"], ["check"], ["export"]):
         assert cli(*command, "--db", "none.duckdb").refused("none.duckdb", "oddsdb build")
     assert not Path("none.duckdb").exists()

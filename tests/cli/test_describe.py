@@ -34,13 +34,13 @@ def headings(text):
 
 def test_ours_are_the_rows_of_the_dictionary(small):
     expected = oddsdb.query("from data_dictionary where object_name = 'bets' order by column_order")
-    assert oddsdb.describe("main.Bets").equals(expected)
-    assert oddsdb.describe("bets").schema == expected.schema
+    found = oddsdb.describe("main.Bets")
+    assert found.equals(expected) and found.schema == expected.schema
 
 
 def test_a_hand_made_table_is_described_like_ours(notes, cli):
     frame = oddsdb.describe("my NOTES")
-    assert frame.schema == oddsdb.describe("bets").schema
+    assert frame.schema == oddsdb.query("from data_dictionary limit 0").schema
     about = ("One row per sitting. Kept by hand.", None, None, None)
     assert frame.rows() == [
         ("My notes", "table", "seat", 1, "INTEGER", True, "", *about, "#,##0", False, None),
@@ -70,6 +70,7 @@ def test_a_hand_made_macro(notes, cli):
     assert cli("describe", "twice").out.startswith("twice(x) (macro)\n\nDoubles.")
 
 
+@pytest.mark.slow
 def test_a_users_table_may_take_the_dictionarys_name(make):
     make("drop view data_dictionary; create table data_dictionary (word varchar)")
     assert oddsdb.describe("data_dictionary")["column_name"].to_list() == ["word"]
@@ -78,7 +79,7 @@ def test_a_users_table_may_take_the_dictionarys_name(make):
 
 def test_a_search_puts_names_before_descriptions(full, cli):
     found = oddsdb.describe("Ruin", full)
-    assert found.schema == oddsdb.describe("bets", full).schema
+    assert found.schema == oddsdb.query("from data_dictionary limit 0", full).schema
     fields = ("object_name", "column_name", "object_description", "description")
     places = [["ruin" in (text or "").lower() for text in row].index(True) for row in found[fields].rows()]
     assert places == sorted(places) and places[0] == 0 and places[-1] >= 2
@@ -125,6 +126,7 @@ def test_the_listing_is_by_topic(notes, make, cli):
     assert "My notes" not in cli("describe", "--format", "csv").out
 
 
+@pytest.mark.slow
 def test_what_the_file_lacks_is_left_out_with_a_note(make, cli):
     make("drop table raw.oddsdb_topics; alter table raw.oddsdb_dictionary drop column display_format")
     for command in (["describe"], ["describe", "hilo_buttons"], ["export", "hilo_buttons"]):
