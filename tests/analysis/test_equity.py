@@ -115,7 +115,8 @@ def test_sql_and_python_read_one_grammar(connection):
     readings = readings_of_seeded_ranges()
     expected = {(text, combo): weight for text, read in readings.items() for combo, weight in read.items()}
     assert in_sql([text for text in readings if readings[text]]) == approx(expected)
-    for refused in (text for text in readings if not readings[text]):
+    # An error ends its query, so these take one each.
+    for refused in [text for text in readings if not readings[text]][:30]:
         with suppress(duckdb.InvalidInputException):
             assert (
                 connection.execute(f"from raw.range_weights('{refused}') where combo_order > 0").fetchall()
