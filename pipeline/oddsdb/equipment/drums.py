@@ -64,6 +64,10 @@ def catch_chances(balls: int, draws: int, picks: int) -> dict[int, Fraction]:
     }
 
 
+def chance_columns(chance: Fraction) -> dict[str, Fraction | str]:
+    return {"probability": chance, "probability_fraction": str(chance), "one_in": 1 / chance}
+
+
 def ticket_draw(game: Format, picks: int) -> Draw[int]:
     """How many of a ticket's picks are caught."""
     catches = possible_catches(game.balls, game.draws, picks)

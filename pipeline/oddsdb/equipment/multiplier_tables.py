@@ -21,9 +21,8 @@ Tables = dict[str, tuple[Fraction, ...]]
 
 
 def _multiplier(value: Any) -> Fraction:
-    number = parse_number(
-        value.strip("xX× ") if isinstance(value, str) else value, "multiplier", "0, 0.5 or 130"
-    )
+    bare = value.strip("xX× ") if isinstance(value, str) else value
+    number = parse_number(bare, "multiplier", "0, 0.5 or 130")
     if not 0 <= number <= MAX_PAYOUT:
         raise OddsError(
             f"The multiplier {shown(value)} must be from 0 to {MAX_PAYOUT:,}. It includes the stake."

@@ -38,7 +38,7 @@ class Targets:
     featured: tuple[int, ...]
 
     def bet(self, rtp: Fraction, target: int) -> Bet:
-        text = f"{target // 100}.{target % 100:02d}"
+        text = hundredths_text(target)
         bet_id, name = (pattern.format(text) for pattern in patterns(self.game, rtp))
         outcomes = win_or_lose(Fraction(100 * rtp.numerator, target * rtp.denominator), Fraction(target, 100))
         return Bet(bet_id, name, outcomes, target in self.featured, wager=f"x{text}", rtp=rtp)
@@ -73,9 +73,14 @@ def target_player(rtp: Fraction, target: int) -> Player:
     return play
 
 
+def hundredths_text(hundredths: int) -> str:
+    """With both decimals, as in an id."""
+    return f"{hundredths // 100}.{hundredths % 100:02d}"
+
+
 def multiplier_text(hundredths: int) -> str:
     """
-    >>> multiplier_text(130), multiplier_text(380769230)
-    ('1.3', '3807692.3')
+    >>> multiplier_text(100), multiplier_text(130), multiplier_text(380769231)
+    ('1.0', '1.3', '3807692.31')
     """
-    return decimal_text(Fraction(hundredths, 100), 1)
+    return hundredths_text(hundredths).removesuffix("0")

@@ -58,9 +58,9 @@ def _tables(inputs: Inputs) -> Iterator[Table]:
     from oddsdb.risk import distributions, win_or_lose
 
     yield from distributions.featured_tables(inputs)
-    scenarios = inputs.table("scenarios").rows()
+    highest = inputs.settings["solve_all_up_to"]
     within_reach = [
-        (bankroll, goal) for bankroll, goal in scenarios if goal <= inputs.settings["solve_all_up_to"]
+        (bankroll, goal) for bankroll, goal in inputs.table("scenarios").rows() if goal <= highest
     ]
     yield Table("risk_to_goal", win_or_lose.ruin_rows(inputs, within_reach))
     yield Table("risk_to_goal", distributions.few_payout_rows(inputs, within_reach))

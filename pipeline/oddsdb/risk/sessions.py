@@ -19,7 +19,7 @@ from oddsdb.risk.walks.lattice import Lattice
 from oddsdb.risk.walks.many_rounds import quickest_walk
 from oddsdb.risk.walks.reach import longest_play, reach
 from oddsdb.risk.walks.round_by_round import WalkState, by_stepping, stepping_work
-from oddsdb.risk.walks.steps import Steps, TooLargeError, round_grid
+from oddsdb.risk.walks.steps import Steps, TooLargeError, round_grids
 
 # The chances at which percentiles are found: three to publish, and the two ends of a chart.
 PUBLISHED_LEVELS, CHART_LEVELS = (0.05, 0.5, 0.95), (0.001, 0.99)
@@ -27,8 +27,8 @@ PUBLISHED_LEVELS, CHART_LEVELS = (0.05, 0.5, 0.95), (0.001, 0.99)
 _MAX_WORK = 2e10
 # The most pairs of a balance and a win that may lead past the goal. Each is listed.
 _MAX_ARRIVALS = 20_000_000
-# Payouts that are too fine are spread over a grid, with the most points per stake in this range that are quick.
-_FINEST_GRID, _COARSEST_GRID = 10_000, 10
+# Payouts that are too fine are spread over a grid, with the first of these points per stake that is quick.
+_GRIDS = [grid for grid in round_grids(10_000) if grid >= 10]
 # A cumulative chance that misses a level by less than this reaches it. session_odds has the same margin.
 _TIE = 1e-10
 
@@ -118,8 +118,7 @@ class Session:
     def _as_a_walk(self) -> Ending:
         if exactly := self._walked(self.steps):
             return exactly
-        grid = _FINEST_GRID + 1
-        while (grid := round_grid(grid - 1)) >= _COARSEST_GRID:
+        for grid in _GRIDS:
             if on_a_grid := self._walked(self.steps.spread(grid)):
                 return replace(on_a_grid, is_exact=False)
         raise TooLargeError(
@@ -129,9 +128,9 @@ class Session:
     def _walked(self, steps: Steps) -> Ending | None:
         """None past the limit on work. Unlimited money is a bankroll that is out of ruin's reach."""
         start = self._start or Fraction(1 + self._fall)
-        return (
-            self._to_the_goal(steps, start, self._profit) if self._profit else self._to_the_end(steps, start)
-        )
+        if self._profit:
+            return self._to_the_goal(steps, start, self._profit)
+        return self._to_the_end(steps, start)
 
     def _to_the_end(self, steps: Steps, start: Fraction) -> Ending | None:
         """A balance is followed until it is too high to fall back to any percentile."""

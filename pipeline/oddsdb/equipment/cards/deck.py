@@ -55,6 +55,12 @@ def hand_name(combo: Combo) -> str:
     return RANKS[combo[0] // 4] + RANKS[combo[1] // 4] + suffix
 
 
+def hand_columns(combo: Combo) -> dict[str, str]:
+    """Its class, as the tables of starting hands describe it."""
+    hand = hand_name(combo)
+    return {"hand": hand, "kind": kind_of(combo), "high_rank": hand[0], "low_rank": hand[1]}
+
+
 def _chart_order(combo: Combo) -> tuple[int, int, bool, int, int]:
     high, low = combo
     return -(high // 4), -(low // 4), kind_of(combo) != "suited", -high, -low
@@ -88,9 +94,8 @@ def parse_cards(text: str, what: str, skipped: re.Pattern[str] | None = None) ->
                 f"Cannot read the {what} {text[:60]!r} at position {found.start() + 1}. Write cards like AsTh2c."
             )
         if found["rank"]:
-            cards.append(
-                4 * RANKS.index(found["rank"].replace("10", "t").upper()) + SUITS.index(found["suit"])
-            )
+            rank = found["rank"].replace("10", "t").upper()
+            cards.append(4 * RANKS.index(rank) + SUITS.index(found["suit"]))
     return cards
 
 

@@ -34,10 +34,21 @@ HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_F
 CATEGORY_SHIFT = 26
 
 RANK_BITS: Ints = 1 << np.arange(13, dtype=np.int64)
-MASKS: Ints = np.arange(1 << 13, dtype=np.int64)
+# A mask is a set of ranks, as the sum of their bits.
+ALL_RANKS = 2**13 - 1
+MASKS: Ints = np.arange(ALL_RANKS + 1, dtype=np.int64)
+# `[mask, rank]` is 1 if the mask has the rank.
+MASK_COUNTS = (MASKS[:, None] & RANK_BITS > 0).astype(np.int8)
 BIT_COUNT: Ints = np.bitwise_count(MASKS).astype(np.int64)
+# A set of cards is the sum of their bits: a mask for each suit, side by side.
+CARD_BITS: Ints = 1 << (np.arange(52) % 4 * 13 + np.arange(52) // 4)
 # `CHOOSE[n, k]`: the ways to take k of the n cards that are left of a rank.
 CHOOSE: Ints = np.array([[comb(n, k) for k in range(5)] for n in range(5)])
+
+
+def suit_masks(sets: Ints) -> Ints:
+    """The ranks that sets of cards hold in each suit, along a new first axis."""
+    return np.array([sets >> 13 * suit & ALL_RANKS for suit in range(4)])
 
 
 def _highest(count: int) -> Ints:
@@ -133,20 +144,19 @@ def rank_strength(counts: NDArray[np.integer], deck: Deck = FULL_DECK) -> Ints:
 
 def strength(cards: Ints, deck: Deck = FULL_DECK) -> Ints:
     """The strength of hands whose last axis lists five to seven different cards."""
-    bits = RANK_BITS[cards // 4]
-    suits = np.stack([(bits * (cards % 4 == suit)).sum(axis=-1) for suit in range(4)], axis=-1)
-    counts = ((suits[..., None] & RANK_BITS) > 0).sum(axis=-2)
-    best: Ints = np.maximum(rank_strength(counts, deck), deck.flush_strength[suits].max(axis=-1))
+    suits = suit_masks(CARD_BITS[cards].sum(axis=-1))
+    by_ranks = rank_strength(MASK_COUNTS[suits].sum(axis=0, dtype=np.int8), deck)
+    best: Ints = np.maximum(by_ranks, deck.flush_strength[suits].max(axis=0))
     return best
 
 
 @cache
 def rank_multisets(size: int, deck: Deck = FULL_DECK) -> Ints:
-    """Every way to hold `size` cards when suits are ignored, as rows of 13 counts."""
+    """Every way to hold `size` cards when suits are ignored: rows of 13 counts, sorted by aces, kings and so on."""
     counts = np.zeros((1, 0), dtype=np.int8)
-    for rank in reversed(range(13)):
+    for rank in range(13):
         room = size - counts.sum(axis=1)
         choices = range(5 if rank >= deck.lowest else 1)
-        counts = np.concatenate([np.insert(counts[room >= n], 0, n, axis=1) for n in choices])
+        counts = np.concatenate([np.insert(counts[room >= n], rank, n, axis=1) for n in choices])
     complete: Ints = counts[counts.sum(axis=1) == size].astype(np.int64)
     return complete

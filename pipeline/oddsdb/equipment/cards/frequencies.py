@@ -4,7 +4,7 @@ The count goes by ranks alone first. Only one suit can hold five of seven cards,
 time: each hand with a flush leaves the category of its ranks for that of its flush.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -16,6 +16,7 @@ from oddsdb.equipment.cards.evaluator import (
     CATEGORY_SHIFT,
     CHOOSE,
     FULL_DECK,
+    MASK_COUNTS,
     RANK_BITS,
     Deck,
     rank_multisets,
@@ -45,7 +46,7 @@ def _flushes(in_suit: int, outside: int, deck: Deck) -> tuple[Ints, Ints, NDArra
     That is 1 for the category of the flush, and -1 for the one that the ranks alone would have.
     """
     masks, off_suit = deck.masks(in_suit), rank_multisets(outside, deck)
-    counts = (masks[:, None, None] & RANK_BITS > 0).astype(np.int8) + off_suit.astype(np.int8)
+    counts = MASK_COUNTS[masks, None] + off_suit.astype(np.int8)
     only = np.eye(len(CATEGORIES), dtype=np.int8)
     gained = only[deck.flush_strength[masks, None] >> CATEGORY_SHIFT]
     return masks, off_suit, gained - only[rank_strength(counts, deck) >> CATEGORY_SHIFT]
@@ -80,7 +81,20 @@ def categories_by_hand(cards: int, hands: Ints, dead: Sequence[int] = (), deck: 
     return totals
 
 
-def count_categories(cards: int, held: Sequence[int] = (), deck: Deck = FULL_DECK) -> dict[str, int]:
-    """How many hands of `cards` cards with the `held` ones fall in each category, from the weakest up."""
-    (totals,) = categories_by_hand(cards, np.array([held], dtype=np.int64), deck=deck).tolist()
+def count_categories(cards: int, deck: Deck = FULL_DECK) -> dict[str, int]:
+    """How many hands of `cards` cards fall in each category, from the weakest up."""
+    (totals,) = categories_by_hand(cards, np.zeros((1, 0), dtype=np.int64), deck=deck).tolist()
     return dict(zip(deck.categories, totals, strict=True))
+
+
+def category_rows(counts: Mapping[str, int]) -> list[dict[str, int | str]]:
+    """From counts with the weakest category first. The best has the rank 1."""
+    return [
+        {"category": category, "category_rank": len(counts) - place, "combinations": count}
+        for place, (category, count) in enumerate(counts.items())
+    ]
+
+
+def frequency_rows(deck: Deck = FULL_DECK) -> list[dict[str, int | str]]:
+    """Of hands of five, six and seven cards."""
+    return [{"cards": n, **row} for n in (5, 6, 7) for row in category_rows(count_categories(n, deck))]

@@ -5,32 +5,42 @@ Strengths are renumbered from 0 to below `STRENGTHS`, so that they fit 16 bits.
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 
 from oddsdb.core.arrays import Ints, Shorts
-from oddsdb.equipment.cards.deck import COMBOS
+from oddsdb.equipment.cards.deck import COMBOS, HANDS, hand_name
 from oddsdb.equipment.cards.evaluator import (
+    ALL_RANKS,
     BIT_COUNT,
+    CARD_BITS,
     CATEGORY_SHIFT,
     FULL_DECK,
+    MASK_COUNTS,
     MASKS,
-    RANK_BITS,
     Deck,
     rank_multisets,
     rank_strength,
+    suit_masks,
 )
 
 # The 7,462 distinct poker hands, and 0 for no flush.
 STRENGTHS = 7463
 CARDS: Ints = np.array(COMBOS)
-# A set of cards as one number: 13 rank bits for each suit.
-CARD_BITS: Ints = 1 << (np.arange(52) % 4 * 13 + np.arange(52) // 4)
-_ONE_SUIT = 2**13 - 1
 COMBO_BITS: Ints = CARD_BITS[CARDS].sum(axis=1)
-# A multiset of ranks as one number. Adding two keys joins their multisets.
+# Each combo's place in HANDS.
+HAND_OF: Ints = np.array([HANDS.index(hand_name(combo)) for combo in COMBOS])
+# The combo of two cards, in either order.
+COMBO_OF: Ints = np.zeros((52, 52), dtype=np.int64)
+COMBO_OF[CARDS, CARDS[:, ::-1]] = np.arange(len(COMBOS))[:, None]
+# `[swap, card]`: the card under each of the 24 ways to rename the suits.
+SUIT_SWAPS: Ints = np.array(
+    [[4 * rank + suit for rank in range(13) for suit in suits] for suits in permutations(range(4))]
+)
+# A multiset of ranks as one number. Adding two keys joins their multisets. `rank_multisets` is in their order.
 RANK_KEYS: Ints = 8 ** np.arange(13)
-MASK_KEYS: Ints = (MASKS[:, None] & RANK_BITS > 0) @ RANK_KEYS
+MASK_KEYS: Ints = MASK_COUNTS @ RANK_KEYS
 
 
 @dataclass(frozen=True)
@@ -55,43 +65,31 @@ class Tables:
 
     def read(self, bits: Ints) -> Boards:
         keys, shifts = np.zeros_like(bits), np.zeros_like(bits)
-        for shift in range(0, 52, 13):
-            masks = bits >> shift & _ONE_SUIT
+        for suit, masks in enumerate(suit_masks(bits)):
             keys += MASK_KEYS[masks]
-            shifts[BIT_COUNT[masks] >= 3] = shift
+            shifts[BIT_COUNT[masks] >= 3] = 13 * suit
         return Boards(bits, np.searchsorted(self.board_keys, keys), shifts)
 
     def strength(self, combos: Ints, boards: Boards) -> Shorts:
         """Of each combo on its board; the arrays broadcast."""
-        flushes = self.flushes[(COMBO_BITS[combos] | boards.bits) >> boards.shifts & _ONE_SUIT]
+        flushes = self.flushes[(COMBO_BITS[combos] | boards.bits) >> boards.shifts & ALL_RANKS]
         best: Shorts = np.maximum(self.by_ranks[self.pair_of_combo[combos], boards.rank_boards], flushes)
         return best
-
-
-def _by_key(size: int, deck: Deck) -> Ints:
-    multisets = rank_multisets(size, deck)
-    return multisets[np.argsort(multisets @ RANK_KEYS)]
 
 
 @cache
 def tables(deck: Deck = FULL_DECK) -> Tables:
     """The rank pairs have the same numbers in every deck. The rank boards are the deck's own."""
-    pairs, boards, sevens = _by_key(2, FULL_DECK), _by_key(5, deck), _by_key(7, deck)
+    pairs, boards, sevens = rank_multisets(2), rank_multisets(5, deck), rank_multisets(7, deck)
     strengths = np.concatenate([deck.flush_strength, rank_strength(sevens, deck)])
     distinct, places = np.unique(strengths, return_inverse=True)
     flushes, by_sevens = np.split(places.astype(np.int16), [len(MASKS)])
     # Five cards of a rank, or ranks that the deck lacks, find some other hand here. They are never dealt.
-    keys = (pairs @ RANK_KEYS)[:, None] + boards @ RANK_KEYS
-    hands = np.searchsorted(sevens @ RANK_KEYS, keys).clip(max=len(sevens) - 1)
-    pair_of_combo = np.searchsorted(pairs @ RANK_KEYS, RANK_KEYS[CARDS // 4].sum(axis=1))
+    pair_keys, board_keys = pairs @ RANK_KEYS, boards @ RANK_KEYS
+    hands = np.searchsorted(sevens @ RANK_KEYS, pair_keys[:, None] + board_keys).clip(max=len(sevens) - 1)
+    pair_of_combo = np.searchsorted(pair_keys, RANK_KEYS[CARDS // 4].sum(axis=1))
     return Tables(
-        pairs,
-        boards,
-        boards @ RANK_KEYS,
-        by_sevens[hands],
-        flushes,
-        pair_of_combo,
-        distinct >> CATEGORY_SHIFT,
+        pairs, boards, board_keys, by_sevens[hands], flushes, pair_of_combo, distinct >> CATEGORY_SHIFT
     )
 
 

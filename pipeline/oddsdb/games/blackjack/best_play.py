@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles, Flags
 from oddsdb.games.blackjack import kernels
 from oddsdb.games.blackjack.dealer import Shoe
 from oddsdb.games.blackjack.endings import allowed_actions, doubled_endings, payoffs, standing_endings
-from oddsdb.games.blackjack.hands import Doubles, Flags, all_hands, suit_shares
+from oddsdb.games.blackjack.hands import all_hands, suit_shares
 from oddsdb.games.blackjack.rules import Rules
 
 
@@ -57,10 +58,8 @@ class HandSolver:
 
     def played_out(self, strategy: Strategy, reach: Doubles, gone: int = 0) -> Doubles:
         """The mass of each upcard, ending and result, from that of each starting hand against each upcard."""
-        cards, standing = (
-            self._cards(strategy.split_card, gone),
-            self._standing[strategy.split_card is not None],
-        )
+        cards = self._cards(strategy.split_card, gone)
+        standing = self._standing[strategy.split_card is not None]
         return kernels.played_out(
             self._graph, cards, standing, self._doubled, strategy.actions, strategy.rescues, reach
         )

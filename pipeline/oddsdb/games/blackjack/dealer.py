@@ -10,7 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from oddsdb.games.blackjack.hands import ACE, Doubles, Wholes, all_hands
+from oddsdb.core.arrays import Doubles, Ints
+from oddsdb.games.blackjack.hands import ACE, all_hands
 from oddsdb.games.blackjack.kernels import RESULT_COUNT, dealer_results
 from oddsdb.games.blackjack.rules import MAX_HANDS
 
@@ -30,8 +31,8 @@ class Shoe:
     # By row, upcard and result: the chance of that upcard and that result together.
     results: Doubles
     # The row for each hand. `split_rows[card, n]` is for hands with that card, when n + 1 more of it are gone too.
-    rows: Wholes
-    split_rows: Wholes
+    rows: Ints
+    split_rows: Ints
 
     def without(self, card: int, count: int) -> Doubles:
         left: Doubles = np.maximum(self.cards - self.depletion * count * (np.arange(10) == card), 0)
@@ -48,13 +49,14 @@ def _result(cards: tuple[int, ...], hits_soft_17: bool) -> int | None:
 
 
 @cache
-def _finished_hands(hits_soft_17: bool) -> tuple[Wholes, Wholes]:
+def _finished_hands(hits_soft_17: bool) -> tuple[Ints, Ints]:
     """A tree of the dealer's hands by sorted cards, and its leaves.
 
     A branch is (parent, card, copies of it before, cards before); a leaf (branch, upcard and result, orders).
     """
-    drawing: dict[tuple[int, ...], Wholes] = {(card,): np.eye(10, dtype=np.int64)[card] for card in range(10)}
-    branches, leaves, places = [(0, 0, 0, 0)], [], dict[tuple[int, ...], int]({(): 0})
+    drawing: dict[tuple[int, ...], Ints] = {(card,): np.eye(10, dtype=np.int64)[card] for card in range(10)}
+    places: dict[tuple[int, ...], int] = {(): 0}
+    branches, leaves = [(0, 0, 0, 0)], []
 
     def place_of(cards: tuple[int, ...]) -> int:
         if cards not in places:
@@ -63,7 +65,7 @@ def _finished_hands(hits_soft_17: bool) -> tuple[Wholes, Wholes]:
         return places[cards]
 
     while drawing:
-        longer: dict[tuple[int, ...], Wholes] = defaultdict(lambda: np.zeros(10, dtype=np.int64))
+        longer: dict[tuple[int, ...], Ints] = defaultdict(lambda: np.zeros(10, dtype=np.int64))
         for cards, orders in drawing.items():
             for card in range(10):
                 longer[tuple(sorted((*cards, card)))] += orders
@@ -72,22 +74,20 @@ def _finished_hands(hits_soft_17: bool) -> tuple[Wholes, Wholes]:
             if (result := _result(cards, hits_soft_17)) is None:
                 drawing[cards] = orders
             else:
+                place = place_of(cards)
                 leaves += [
-                    (place_of(cards), RESULT_COUNT * up + result, n)
-                    for up, n in enumerate(orders.tolist())
-                    if n
+                    (place, RESULT_COUNT * up + result, n) for up, n in enumerate(orders.tolist()) if n
                 ]
     return np.array(branches), np.array(leaves)
 
 
 @cache
-def _removals() -> tuple[Wholes, Wholes, Wholes]:
+def _removals() -> tuple[Ints, Ints, Ints]:
     """The distinct sets of cards gone, the first of them empty, and `Shoe`'s rows into them."""
     counts, digits = all_hands().counts, _BASE ** np.arange(10)
     own = counts @ digits
-    split = np.where(
-        counts.T[:, None] > 0, own + np.outer(digits, np.arange(1, MOST_GONE + 1))[:, :, None], 0
-    )
+    more_gone = np.outer(digits, np.arange(1, MOST_GONE + 1))
+    split = np.where(counts.T[:, None] > 0, own + more_gone[:, :, None], 0)
     codes, rows = np.unique(np.concatenate([own, split.ravel()]), return_inverse=True)
     split_rows = np.where(split > 0, rows[len(own) :].reshape(split.shape), -1)
     return codes[:, None] // digits % _BASE, rows[: len(own)], split_rows

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles, Flags, Ints
 from oddsdb.games.blackjack.dealer import BLACKJACK, BUST
-from oddsdb.games.blackjack.hands import ACE, BONUS_HANDS, SEVEN, Doubles, Flags, Wholes, all_hands
+from oddsdb.games.blackjack.hands import ACE, BONUS_HANDS, SEVEN, all_hands
 from oddsdb.games.blackjack.kernels import BUSTED, DOUBLED_BUSTED, ENDINGS, RESCUED, RESULT_COUNT, SURRENDERED
 from oddsdb.games.blackjack.rules import Rules
 
@@ -31,11 +32,8 @@ def net_of(rules: Rules, ending: int, result: int) -> Fraction:
         return Fraction(-1)
     if ending in (BUSTED, DOUBLED_BUSTED, SURRENDERED, RESCUED):
         return Fraction(-stake, 2 if ending in (SURRENDERED, RESCUED) else 1)
-    if (
-        (total == 21 and rules.twenty_one_wins)
-        or result == BUST
-        or (result != BLACKJACK and total > 17 + result)
-    ):
+    beats_the_dealer = result == BUST or (result != BLACKJACK and total > 17 + result)
+    if beats_the_dealer or (total == 21 and rules.twenty_one_wins):
         if ending == SUPER_BONUS:
             return Fraction(rules.super_bonus_units)
         return BONUSES[ending - BONUS] if ending >= BONUS else Fraction(stake)
@@ -60,7 +58,7 @@ def payoffs(rules: Rules) -> Payoffs:
     return Payoffs(nets, np.array(nets, dtype=float) * is_played, stakes)
 
 
-def standing_endings(rules: Rules, is_split: bool) -> Wholes:
+def standing_endings(rules: Rules, is_split: bool) -> Ints:
     """By hand and upcard."""
     hands = all_hands()
     endings = np.repeat(np.maximum(hands.total - 16, 0)[:, None], 10, axis=1)
@@ -76,13 +74,13 @@ def standing_endings(rules: Rules, is_split: bool) -> Wholes:
     return endings
 
 
-def doubled_endings(rules: Rules) -> Wholes:
+def doubled_endings(rules: Rules) -> Ints:
     """By hand and the card that it doubles with, where that is no bust."""
     hands, totals = all_hands(), all_hands().total[all_hands().child]
     if rules.doubled_ace_is_one:
         totals = hands.hard[:, None] + np.arange(1, 11)
         totals[:, ACE] += 10 * (totals[:, ACE] <= 11)
-    endings: Wholes = DOUBLED + np.clip(totals - 16, 0, 5)
+    endings: Ints = DOUBLED + np.clip(totals - 16, 0, 5)
     return endings
 
 

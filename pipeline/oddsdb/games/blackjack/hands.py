@@ -9,11 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-Doubles = NDArray[np.float64]
-Wholes = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+from oddsdb.core.arrays import Doubles, Ints
 
 CARDS = "A23456789T"
 ACE, SEVEN, TEN = 0, 6, 9
@@ -27,15 +24,15 @@ class Hands:
     """Arrays by hand. A hand stands before all that it can become."""
 
     cards: tuple[tuple[int, ...], ...]
-    suits: Wholes
+    suits: Ints
     # How many of each card it holds.
-    counts: Wholes
+    counts: Ints
     # The first of the hands that each further card makes; -1 for a bust.
-    child: Wholes
-    size: Wholes
+    child: Ints
+    size: Ints
     # With every ace as 1, and at its best.
-    hard: Wholes
-    total: Wholes
+    hard: Ints
+    total: Ints
 
 
 def _grown(cards: tuple[int, ...], room: int) -> Iterator[tuple[int, ...]]:

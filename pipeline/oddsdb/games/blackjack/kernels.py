@@ -8,7 +8,7 @@ results, so busted hands need no place in the graph.
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsdb.games.blackjack.hands import Doubles, Flags, Wholes
+from oddsdb.core.arrays import Doubles, Flags, Ints
 from oddsdb.runtime.jit import kernel
 
 ACTIONS = ("stand", "hit", "double", "surrender", "split")
@@ -20,9 +20,9 @@ RESULT_COUNT = 7
 
 Actions = NDArray[np.int8]
 # `Hands.child`, `suit_shares` and `Hands.counts`.
-Graph = tuple[Wholes, Doubles, Wholes]
+Graph = tuple[Ints, Doubles, Ints]
 # The cards left before the hand's own, the depletion, each hand's row (-1 to leave it out) and `Shoe.results`.
-Cards = tuple[Doubles, float, Wholes, Doubles]
+Cards = tuple[Doubles, float, Ints, Doubles]
 
 # Shoes go through the dealer's tree this many at a time, so that the inner loops are vectors.
 _BATCH = 32
@@ -34,7 +34,7 @@ _BRANCH, _SLOT, _ORDERS = range(3)
 
 
 @kernel
-def dealer_results(shoes: Doubles, depletion: float, branches: Wholes, leaves: Wholes) -> Doubles:
+def dealer_results(shoes: Doubles, depletion: float, branches: Ints, leaves: Ints) -> Doubles:
     """By shoe, the chance of each upcard and result together, in the slot `upcard * RESULT_COUNT + result`."""
     slots = 10 * RESULT_COUNT
     results = np.zeros((len(shoes), slots))
@@ -68,7 +68,7 @@ def dealer_results(shoes: Doubles, depletion: float, branches: Wholes, leaves: W
 
 
 @kernel
-def next_card(left: Doubles, depletion: float, held: Wholes, chances: Doubles) -> None:
+def next_card(left: Doubles, depletion: float, held: Ints, chances: Doubles) -> None:
     """Fills `chances`."""
     total = 0.0
     for card in range(10):
@@ -91,8 +91,8 @@ def best_play(
     graph: Graph,
     cards: Cards,
     pays: Doubles,
-    standing: Wholes,
-    doubled: Wholes,
+    standing: Ints,
+    doubled: Ints,
     allowed: Flags,
     may_rescue: bool,
 ) -> tuple[Doubles, Actions, Flags]:
@@ -147,8 +147,8 @@ def _add_mass(masses: Doubles, ending: int, chance: float, results: Doubles, row
 def played_out(
     graph: Graph,
     cards: Cards,
-    standing: Wholes,
-    doubled: Wholes,
+    standing: Ints,
+    doubled: Ints,
     actions: Actions,
     rescues: Flags,
     reach: Doubles,

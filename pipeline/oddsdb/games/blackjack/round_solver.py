@@ -9,9 +9,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.games.blackjack.best_play import HandSolver, Strategy
 from oddsdb.games.blackjack.dealer import BLACKJACK, Shoe, shoe_of
-from oddsdb.games.blackjack.hands import Doubles, all_hands
+from oddsdb.games.blackjack.hands import all_hands
 from oddsdb.games.blackjack.kernels import ACTIONS, SPLIT, Actions
 from oddsdb.games.blackjack.rules import Rules
 from oddsdb.games.blackjack.splits import LOWEST_HALVES, Split

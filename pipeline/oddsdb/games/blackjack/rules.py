@@ -66,8 +66,9 @@ def _decks(value: Any) -> int | None:
 
 
 def _blackjack_pays(value: Any) -> Fraction:
-    net = marked_net(value, parse_number) if isinstance(value, str) else None
-    if not 1 <= (net := parse_number(value, "payout") if net is None else net) <= 3 or net.denominator > 100:
+    marked = marked_net(value, parse_number) if isinstance(value, str) else None
+    net = parse_number(value, "payout") if marked is None else marked
+    if not 1 <= net <= 3 or net.denominator > 100:
         raise OddsError(
             f'{shown(value)} must be from 1:1 to 3:1, in at most hundredths. Write it like "3:2".'
         )
@@ -120,9 +121,8 @@ def _declared(table: Any, known: Mapping[str, Rules]) -> Rules:
         with at(key):
             given[key] = _PARSERS[key](value)
     if like is None:
-        alike = (
-            asdict(rules) for rules in known.values() if rules.variant == given.get("variant", "blackjack")
-        )
+        variant = given.get("variant", "blackjack")
+        alike = (asdict(rules) for rules in known.values() if rules.variant == variant)
         return changed(next(alike, {}), given)
     base = known[known_name(like, known)]
     if given.get("variant", base.variant) != base.variant:

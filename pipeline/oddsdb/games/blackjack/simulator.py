@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles, Flags, Ints
 from oddsdb.core.game import Player
-from oddsdb.games.blackjack.hands import ACE, SEVEN, TEN, Doubles, Flags, Wholes, all_hands
+from oddsdb.games.blackjack.hands import ACE, SEVEN, TEN, all_hands
 from oddsdb.games.blackjack.kernels import DOUBLE, HIT, SPLIT, SURRENDER, Actions
 from oddsdb.games.blackjack.round_solver import Solution
 from oddsdb.games.blackjack.rules import MAX_HANDS
@@ -33,11 +34,11 @@ class Felt(NamedTuple):
 
 
 class Strategies(NamedTuple):
-    child: Wholes
+    child: Ints
     has_suits: Flags
     actions: Actions
     rescues: Flags
-    split_limits: Wholes
+    split_limits: Ints
 
 
 @kernel
@@ -62,9 +63,7 @@ def _twenty_one_pays(felt: Felt, size: int, first: int, second: int, last: int, 
 
 
 @kernel
-def _play_rounds(
-    rng: np.random.Generator, rounds: int, shoe: Wholes, felt: Felt, play: Strategies
-) -> Doubles:
+def _play_rounds(rng: np.random.Generator, rounds: int, shoe: Ints, felt: Felt, play: Strategies) -> Doubles:
     nets, dealt = np.zeros(rounds), np.zeros(1, np.int64)
     firsts, totals = np.zeros(MAX_HANDS, np.int64), np.zeros(MAX_HANDS, np.int64)
     stakes, prizes = np.zeros(MAX_HANDS), np.zeros(MAX_HANDS)

@@ -16,9 +16,10 @@ from math import comb
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.games.blackjack.best_play import HandSolver, Strategy
 from oddsdb.games.blackjack.dealer import BLACKJACK
-from oddsdb.games.blackjack.hands import ACE, Doubles, Wholes, all_hands
+from oddsdb.games.blackjack.hands import ACE, all_hands
 from oddsdb.games.blackjack.kernels import RESULT_COUNT
 from oddsdb.games.blackjack.rules import MAX_HANDS
 
@@ -62,7 +63,7 @@ class Split:
         self._layouts = {limit: self._laid_out(limit) for limit in range(2, most + 1)}
         values = np.array([self._sum(limit, game.payoffs.in_play) for limit in self._layouts])
         # By upcard, the number of hands up to which to resplit. A gain within the noise of doubles is none.
-        self.limits: Wholes = 2 + np.argmax(values > values.max(axis=0) - 1e-15, axis=0)
+        self.limits: Ints = 2 + np.argmax(values > values.max(axis=0) - 1e-15, axis=0)
         self.values: Doubles = values[self.limits - 2, np.arange(10)]
 
     def _masses(self, more: int) -> tuple[Doubles, Doubles]:
@@ -116,9 +117,8 @@ class Split:
                 mass = layout.hands[0][1][ups].sum(axis=1)
                 law, lowest = (layout.orders * weights[ups, None] * mass)[:, :, None], 0
                 for count, masses in layout.hands:
-                    hand = (
-                        np.einsum("uer,ers->urs", masses[ups], slots) / np.maximum(mass, 1e-300)[:, :, None]
-                    )
+                    hand = np.einsum("uer,ers->urs", masses[ups], slots)
+                    hand /= np.maximum(mass, 1e-300)[:, :, None]
                     hand *= (hand > _NOISE) & (mass > _NOISE**2)[:, :, None]
                     for _ in range(count):
                         law, lowest = _convolved(law, hand), lowest + _LOWEST

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.game import Table
 from oddsdb.core.words import counted, label_of
 from oddsdb.games.blackjack.dealer import BLACKJACK, RESULTS
 from oddsdb.games.blackjack.endings import DOUBLED, doubled_endings
-from oddsdb.games.blackjack.hands import CARDS, SUITS, Doubles, all_hands
+from oddsdb.games.blackjack.hands import CARDS, SUITS, all_hands
 from oddsdb.games.blackjack.kernels import ACTIONS, DOUBLE, RESCUED, SPLIT
 from oddsdb.games.blackjack.round_solver import Solution, solve_all
 from oddsdb.games.blackjack.rules import Rules, shipped, single_changes
@@ -78,9 +79,7 @@ def bet_of(name: str, solution: Solution) -> Bet:
 def _by_upcard(columns: Mapping[str, Any]) -> pl.DataFrame:
     """Columns by hand, or by hand and upcard, as a row for each hand and upcard."""
     arrays = {name: np.asarray(column) for name, column in columns.items()}
-    flat = {
-        name: array.ravel() if array.ndim == 2 else np.repeat(array, 10) for name, array in arrays.items()
-    }
+    flat = {name: each.ravel() if each.ndim == 2 else each.repeat(10) for name, each in arrays.items()}
     frame = pl.DataFrame(flat, nan_to_null=True)
     return frame.with_columns(upcard=pl.Series(list(CARDS) * (frame.height // 10)))
 
@@ -91,9 +90,8 @@ def _decisions(solution: Solution) -> pl.DataFrame:
     places = np.flatnonzero(solution.dealt)
     results = shoe.results[shoe.rows[places]]
     in_play = results[:, :, : BLACKJACK + (rules.hole_card != "peek")].sum(axis=2)
-    values = (
-        np.where(np.isfinite(solution.values[places]), solution.values[places], np.nan) / in_play[:, :, None]
-    )
+    values = solution.values[places] / in_play[:, :, None]
+    values[~np.isfinite(values)] = np.nan
     has_suits = np.append(hands.suits[1:], 0)[places] + hands.suits[places] > 0
     limits = np.full((len(places), 10), np.nan)
     for card, split in solution.splits.items():
@@ -119,10 +117,8 @@ def _later_decisions(solution: Solution) -> pl.DataFrame:
     hands, shoe = all_hands(), solution.game.shoe
     is_possible = (shoe.depletion * hands.counts <= shoe.cards).all(axis=1)
     places = np.flatnonzero((hands.size > 2) & (hands.total < 21) & is_possible)
-    keys = np.stack([hands.total, hands.total != hands.hard, np.minimum(hands.size, _MOST_CARDS)], axis=1)[
-        places
-    ]
-    classes, groups = np.unique(keys, axis=0, return_inverse=True)
+    keys = np.stack([hands.total, hands.total != hands.hard, np.minimum(hands.size, _MOST_CARDS)], axis=1)
+    classes, groups = np.unique(keys[places], axis=0, return_inverse=True)
     members = groups == np.arange(len(classes))[:, None]
     # Where the best play never gets to a total, all ways count alike.
     reach, values = solution.reach[places] + 1e-30, solution.strategy.values[places]
@@ -214,17 +210,10 @@ def listing(sets: Mapping[str, Rules], effects_of: Sequence[str]) -> Iterator[Be
         for table, frame in stored.frames.items():
             tables.setdefault(table, []).append(frame.with_columns(bet_id=pl.lit(bet.bet_id)))
     yield Table("blackjack_rule_sets", rows)
-    yield from (
-        Table(f"blackjack_{table}", pl.concat(frames, rechunk=True)) for table, frames in tables.items()
-    )
-    effects = [
-        (
-            f"blackjack/{name}",
-            rule,
-            _text(getattr(sets[name], rule)),
-            _text(getattr(new, rule)),
-            solved[new].edge,
-        )
-        for name, rule, new in changes
-    ]
+    for table, frames in tables.items():
+        yield Table(f"blackjack_{table}", pl.concat(frames, rechunk=True))
+    effects = []
+    for name, rule, new in changes:
+        before, after = getattr(sets[name], rule), getattr(new, rule)
+        effects.append((f"blackjack/{name}", rule, _text(before), _text(after), solved[new].edge))
     yield Table("blackjack_changes", pl.DataFrame(effects, _EFFECT_COLUMNS, orient="row"))

@@ -16,7 +16,7 @@ import numpy as np
 from oddsdb.core.arrays import Array, Doubles, Flags, Random
 from oddsdb.core.wagers import Pays
 from oddsdb.equipment.cards.deck import RANKS, deal
-from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, strength
+from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, MASK_COUNTS, strength
 from oddsdb.equipment.solved_wager import Ending, Solution, odds_label
 from oddsdb.games.caribbean_stud.showdowns import ACE_KING, HOLE_CARDS, RESULTS, Views, keys_of, views
 
@@ -90,7 +90,7 @@ def _choice_rows(seen: Views, raises: Flags, nets: Doubles) -> Iterator[dict[str
         raise_in_suit = [""] * 13
         for rank in np.flatnonzero((raised[hand] > 0) & (raised[hand] < deals[hand])):
             masks = seen.in_suit[start:end][raises[start:end, rank] & (seen.deals[start:end, rank] > 0)]
-            spelled = (_spelled([mask >> bit & 1 for bit in range(13)]) for mask in masks[::-1].tolist())
+            spelled = map(_spelled, MASK_COUNTS[masks[::-1]].tolist())
             raise_in_suit[rank] = " ".join(ranks or "none" for ranks in spelled)
         yield {
             "seen_ranks": _spelled(seen.ranks[start].tolist()),

@@ -19,7 +19,9 @@ from oddsdb.equipment.cards.deck import RANKS
 from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
     CATEGORY_SHIFT,
+    CHOOSE,
     FLUSH_STRENGTH,
+    MASK_COUNTS,
     MASKS,
     RANK_BITS,
     rank_multisets,
@@ -30,7 +32,6 @@ RESULTS = ("dealer_does_not_qualify", "win", "tie", "lose")
 HOLE_CARDS = comb(46, 4)
 # The weakest hand with which the dealer plays.
 ACE_KING = int(rank_strength(np.array([rank in "AK432" for rank in RANKS])))
-CHOOSE = np.array([[comb(cards, taken) for cards in range(5)] for taken in range(5)], np.int32)
 
 
 @dataclass(frozen=True)
@@ -66,17 +67,13 @@ def keys_of(hands: Array, upcards: Array, strengths: Ints) -> Ints:
     return _key(strengths, in_suit)
 
 
-def _as_counts(masks: Ints) -> Array:
-    return (masks[:, None] & RANK_BITS > 0).astype(np.int8)
-
-
 def _list_views(hands: Array) -> tuple[Ints, Ints, Ints, Ints]:
     """Each view's row of `hands`, strength and ranks in the upcard's suit, and the ways to give the hand such suits."""
     held, found = (hands > 0) @ RANK_BITS, []
     plain, flush = rank_strength(hands), FLUSH_STRENGTH[held]
     for in_suit in MASKS[BIT_COUNT <= 5]:
         rows = np.flatnonzero(held & in_suit == in_suit)
-        ways = CHOOSE[hands[rows] - _as_counts(in_suit[None]), 3].prod(axis=1)
+        ways = CHOOSE[3, hands[rows] - MASK_COUNTS[in_suit]].prod(axis=1)
         # Five different ranks make a flush in the upcard's suit, or in any of the three others.
         flushes = (flush[rows] > 0) * {5: 1, 0: 3}.get(BIT_COUNT[in_suit], 0)
         for strengths, count in ((plain, ways - flushes), (flush, flushes)):
@@ -93,7 +90,7 @@ def _results(left: Array, rows: Ints, players: Ints, holes: Array, dealers: Ints
     `players`. A row of `holes` counts the ranks drawn, and gives the dealer the strength `dealers`.
     """
     order = np.argsort(dealers)
-    ways_to_take = CHOOSE[:, left.T.clip(0)]
+    ways_to_take = CHOOSE.T.astype(np.int32)[:, left.T.clip(0)]
     weaker = np.zeros((len(holes) + 1, len(left)), np.int32)
     for place, hole in enumerate(holes[order].tolist()):
         ways = prod(ways_to_take[taken, rank] for rank, taken in enumerate(hole) if taken)
@@ -112,7 +109,7 @@ def views() -> Views:
     results = np.empty((len(rows), 13, len(RESULTS)), np.int32)
     for rank, upcard in enumerate(np.eye(13, dtype=np.int8)):
         suited = holes[(holes + upcard).max(axis=1) == 1]
-        left, left_in_suit = 4 - hands - upcard, 1 - _as_counts(suit_masks)
+        left, left_in_suit = 4 - hands - upcard, 1 - MASK_COUNTS[suit_masks]
         flushes = FLUSH_STRENGTH[(suited + upcard) @ RANK_BITS]
         results[:, rank] = (
             _results(left, rows, strengths, holes, rank_strength(holes + upcard))
@@ -120,5 +117,5 @@ def views() -> Views:
             + _results(left_in_suit, suit_rows, strengths, suited, flushes)
         )
     # The upcard has any of four suits, and is no card of the player's.
-    deals = 4 * ways[:, None] * (1 - _as_counts(in_suit))
+    deals = 4 * ways[:, None] * (1 - MASK_COUNTS[in_suit])
     return Views(hands.astype(np.int8)[rows], strengths, in_suit, deals, results)

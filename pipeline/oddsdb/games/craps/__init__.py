@@ -189,14 +189,8 @@ def _line_bets() -> Iterator[Wager[Line]]:
         for label, odds in ODDS.items():
             staked = {p: odds[p] * (1 if settle is _pass else _true_odds(p)) for p in POINTS}
             average = sum(chance * staked[point] for point, chance in point_chances.items())
-            yield _wager(
-                f"{name}/{label}_odds",
-                LINE,
-                partial(settle, name, odds),
-                rolls,
-                average,
-                partial(_with_odds_label, name),
-            )
+            path, payout_label = f"{name}/{label}_odds", partial(_with_odds_label, name)
+            yield _wager(path, LINE, partial(settle, name, odds), rolls, average, payout_label)
 
 
 def wagers(settings: Settings) -> Iterator[Wager[Any]]:

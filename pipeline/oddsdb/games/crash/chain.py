@@ -96,6 +96,5 @@ def rounds_back(
             _note_doubt(game, differing.pop(), is_last=doubts == _DOUBTS_NOTED)
         yield game
         hashes_bytes = scheme == "bustabit" and _bustabit_hashes_bytes(salt, number)
-        game_hash = hashlib.sha256(
-            bytes.fromhex(game_hash) if hashes_bytes else game_hash.encode()
-        ).hexdigest()
+        hashed = bytes.fromhex(game_hash) if hashes_bytes else game_hash.encode()
+        game_hash = hashlib.sha256(hashed).hexdigest()

@@ -15,6 +15,7 @@ from oddsdb.core.game import Settings, Table
 from oddsdb.core.wagers import LOSE, Draw, Wager, equally_likely, wins_if
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.table_game import table_game
+from oddsdb.equipment.targets import hundredths_text
 from oddsdb.games.dice import unrounded
 from oddsdb.intake.values.typed import list_of, parse_number, parse_rtp, parse_whole
 
@@ -33,7 +34,7 @@ def highest_mark(rtp: Fraction) -> int:
 
 def roll_under(rtp: Fraction, mark: int) -> Wager[bool]:
     """`mark` is in hundredths."""
-    payout, text = floor_to(rtp * ROLLS / mark, 2), f"{mark // 100}.{mark % 100:02d}"
+    payout, text = floor_to(rtp * ROLLS / mark, 2), hundredths_text(mark)
     roll = Draw(
         (False, True),
         lambda: (ROLLS - mark, mark),
@@ -84,9 +85,8 @@ def wagers(settings: Settings) -> Iterator[Wager[int] | Wager[bool]]:
 def totals(settings: Settings) -> Iterator[Table]:
     for dice in (1, 2, 3):
         ways = Counter(map(sum, product(FACES, repeat=dice)))
-        yield Table(
-            "dice_ways", [{"dice": dice, "total": total, "combinations": n} for total, n in ways.items()]
-        )
+        rows = [{"dice": dice, "total": total, "combinations": n} for total, n in ways.items()]
+        yield Table("dice_ways", rows)
 
 
 def _parse_rtp(value: object) -> Fraction:
@@ -96,10 +96,10 @@ def _parse_rtp(value: object) -> Fraction:
 
 
 def _parse_results(value: object) -> tuple[int, ...]:
-    parse = list_of(
-        lambda n: parse_whole(n, "number of results", unrounded.NOMINAL, unrounded.STAKE_RESULTS), 2
-    )
-    return parse(value) if value else ()
+    def parse(results: object) -> int:
+        return parse_whole(results, "number of results", unrounded.NOMINAL, unrounded.STAKE_RESULTS)
+
+    return list_of(parse, 2)(value) if value else ()
 
 
 GAME = table_game(

@@ -15,7 +15,7 @@ from oddsdb.core.game import Settings
 from oddsdb.core.seeds import Results, SeedDraw
 from oddsdb.core.wagers import LOSE, OPEN, Draw, Wager
 from oddsdb.equipment.schemes import STAKE
-from oddsdb.equipment.targets import multiplier_text
+from oddsdb.equipment.targets import hundredths_text, multiplier_text
 from oddsdb.intake.values.typed import parse_number, parse_rtp
 
 NOMINAL, STAKE_RESULTS = 10_000, 10_001
@@ -42,7 +42,7 @@ def _is_offered(rtp: Fraction, winners: range) -> bool:
 
 def roll(results: int, rtp: Fraction, side: str, *marks: int) -> Wager[bool]:
     """A band has two marks, and the other sides one."""
-    winners, texts = _winners(results, side, marks), [f"{mark // 100}.{mark % 100:02d}" for mark in marks]
+    winners, texts = _winners(results, side, marks), list(map(hundredths_text, marks))
     wager, words = "/".join([side, *texts]), f"{side} {' and '.join(texts)}"
 
     def wins(rolled: Array) -> Array:

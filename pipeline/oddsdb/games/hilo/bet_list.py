@@ -96,9 +96,8 @@ def all_bets(rules: tuple[str, ...], rtps: tuple[Fraction, ...]) -> Iterator[Bet
     for pricing in (Pricing(rounding, rtp) for rounding in ROUNDINGS if rounding in rules for rtp in rtps):
         for kind in (_buttons, _ladders, _strategies, _routes):
             for table, bet, row in kind(pricing):
-                tables[table].append(
-                    {"bet_id": bet.bet_id, "rounding": pricing.rounding, "rtp": pricing.rtp, **row}
-                )
+                keys = {"bet_id": bet.bet_id, "rounding": pricing.rounding, "rtp": pricing.rtp}
+                tables[table].append(keys | row)
                 if bet.bet_id not in listed:
                     listed.add(bet.bet_id)
                     yield bet

@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from oddsdb.core.bets import Bet, win_or_lose
+from oddsdb.core.bets import Bet, Outcome, win_or_lose
 from oddsdb.games.hilo.rules import RANKS, Button, Pricing, chance
 
 MAX_CALLS = 100
 
 
+def _outcomes(pricing: Pricing, calls: Sequence[int]) -> tuple[Outcome, ...]:
+    return win_or_lose(chance(calls), pricing.payout(calls), "right", "wrong")
+
+
 def button_bet(pricing: Pricing, button: Button) -> Bet:
-    calls = [button.winning_ranks]
-    return pricing.bet(
-        f"{button.card}/{button.name}",
-        f"{button.name.replace('_', ' ')} on {button.card}",
-        win_or_lose(chance(calls), pricing.payout(calls), "right", "wrong"),
-        is_featured=True,
-    )
+    path, what = f"{button.card}/{button.name}", f"{button.name.replace('_', ' ')} on {button.card}"
+    return pricing.bet(path, what, _outcomes(pricing, [button.winning_ranks]), is_featured=True)
 
 
 def ladder(pricing: Pricing, winning_ranks: int) -> Iterator[tuple[Bet, Fraction]]:
@@ -26,18 +25,10 @@ def ladder(pricing: Pricing, winning_ranks: int) -> Iterator[tuple[Bet, Fraction
     for calls in range(1, MAX_CALLS + 1):
         product, all_right = product * step, all_right * right
         payout = pricing.cash_out(product, calls)
-        bet = pricing.bet(
-            f"ladder/{winning_ranks}x{calls}",
-            f"ladder of {calls} × {winning_ranks} in 13",
-            win_or_lose(all_right, payout, "right", "wrong"),
-        )
-        yield bet, payout
+        path, what = f"ladder/{winning_ranks}x{calls}", f"ladder of {calls} × {winning_ranks} in 13"
+        yield pricing.bet(path, what, win_or_lose(all_right, payout, "right", "wrong")), payout
 
 
 def run_bet(pricing: Pricing, calls: Sequence[int]) -> Bet:
     route = "-".join(map(str, calls))
-    return pricing.bet(
-        f"run/{route}",
-        f"run {route}",
-        win_or_lose(chance(calls), pricing.payout(calls), "right", "wrong"),
-    )
+    return pricing.bet(f"run/{route}", f"run {route}", _outcomes(pricing, calls))

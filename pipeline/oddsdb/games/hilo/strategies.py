@@ -75,9 +75,7 @@ def strategy_bet(pricing: Pricing, strategy: str, calls: int) -> Bet:
     cases, unit = len(RANKS) * (2 * len(RANKS)) ** calls, 10**pricing.decimals
     outcomes = [
         Outcome(
-            f"pays_{_text(ticks, pricing.decimals)}",
-            Fraction(count, cases),
-            Fraction(ticks - unit, unit),
+            f"pays_{_text(ticks, pricing.decimals)}", Fraction(count, cases), Fraction(ticks - unit, unit)
         )
         for ticks, count in sorted(ways.items(), reverse=True)
     ]

@@ -17,6 +17,7 @@ from oddsdb.equipment.drums import (
     MAX_PICKS,
     Format,
     catch_chances,
+    chance_columns,
     parse_format,
     possible_catches,
     ticket_draw,
@@ -42,42 +43,37 @@ def _formats(settings: Settings) -> list[Format]:
     return [STANDARD, *sorted(set(map(parse_format, settings["formats"])) - {STANDARD})]
 
 
+def _tickets(settings: Settings) -> Iterator[tuple[Format, int]]:
+    """Each format with each number of picks."""
+    for game in _formats(settings):
+        yield from ((game, picks) for picks in range(1, min(game.balls, MAX_PICKS) + 1))
+
+
 def _by_catch(settings: Settings) -> Iterator[Wager[int]]:
     paytable = Paytable("keno", parse_lines(PAYOUTS), settings["payouts"], unlisted_lines_lose=True)
     overridden = {line.rpartition("/")[0] for line in settings["payouts"]}
-    for game in _formats(settings):
-        for picks in range(1, min(game.balls, MAX_PICKS) + 1):
-            path, draw = f"{game.path}/{picks}", ticket_draw(game, picks)
-            if path in overridden or any(_settle(path, n, paytable.of(path))[1] > -1 for n in draw.events):
-                spots = counted(picks, "spot")
-                name = f"Keno {game.draws} of {game.balls}: {spots}"
-                facts = {"balls": game.balls, "draws": game.draws, "picks": picks}
-                yield Wager(
-                    path,
-                    name,
-                    draw,
-                    partial(_settle, path),
-                    facts,
-                    variant=game.path,
-                    wager=f"pick_{picks}",
-                    wager_label=spots,
-                )
+    for game, picks in _tickets(settings):
+        path, draw, spots = f"{game.path}/{picks}", ticket_draw(game, picks), counted(picks, "spot")
+        if path in overridden or any(_settle(path, n, paytable.of(path))[1] > -1 for n in draw.events):
+            yield Wager(
+                path,
+                f"Keno {game.draws} of {game.balls}: {spots}",
+                draw,
+                partial(_settle, path),
+                {"balls": game.balls, "draws": game.draws, "picks": picks},
+                variant=game.path,
+                wager=f"pick_{picks}",
+                wager_label=spots,
+            )
 
 
 def _catch_rows(settings: Settings) -> Iterator[dict[str, Any]]:
     priced = {wager.path for wager in _by_catch(settings)}
-    for game in _formats(settings):
-        for picks in range(1, min(game.balls, MAX_PICKS) + 1):
-            if picks <= settings["max_picks"] or f"{game.path}/{picks}" in priced:
-                ticket = {"balls": game.balls, "draws": game.draws, "picks": picks}
-                for caught, chance in catch_chances(**ticket).items():
-                    yield {
-                        **ticket,
-                        "catches": caught,
-                        "probability": chance,
-                        "probability_fraction": str(chance),
-                        "one_in": 1 / chance,
-                    }
+    for game, picks in _tickets(settings):
+        if picks <= settings["max_picks"] or f"{game.path}/{picks}" in priced:
+            ticket = {"balls": game.balls, "draws": game.draws, "picks": picks}
+            for caught, chance in catch_chances(**ticket).items():
+                yield {**ticket, "catches": caught, **chance_columns(chance)}
 
 
 def _line(name: str) -> str:

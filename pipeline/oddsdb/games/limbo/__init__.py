@@ -56,7 +56,6 @@ def _all_targets(rtp: Fraction) -> Iterator[BetFrames | Table]:
 
 
 def bets(settings: Settings) -> Iterator[BetFrames | Table]:
-
     for rtp in settings["rtp"]:
         yield from _all_targets(rtp)
 

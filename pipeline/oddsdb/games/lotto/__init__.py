@@ -14,6 +14,7 @@ from typing import Any
 
 from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Game, Settings, Table
+from oddsdb.equipment.drums import chance_columns
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.values.typed import list_of, shown
 
@@ -50,9 +51,9 @@ class Lottery:
         if self.second_drum_balls:
             second = comb(self.second_drum_balls - self.bonus_draws, self.bonus_draws - bonus_matches)
             return hits * comb(undrawn, misses) * second
-        return (
-            hits * comb(undrawn - self.bonus_draws, misses - bonus_matches) if bonus_matches <= misses else 0
-        )
+        if bonus_matches > misses:
+            return 0
+        return hits * comb(undrawn - self.bonus_draws, misses - bonus_matches)
 
 
 def parse_lottery(value: Any) -> Lottery:
@@ -91,9 +92,7 @@ def _rows(lottery: Lottery) -> Iterator[dict[str, Any]]:
                 "matches": matches,
                 "bonus_matches": bonus_matches,
                 "tickets": tickets,
-                "probability": (chance := Fraction(tickets, lottery.all_tickets)),
-                "probability_fraction": str(chance),
-                "one_in": 1 / chance,
+                **chance_columns(Fraction(tickets, lottery.all_tickets)),
             }
 
 

@@ -55,16 +55,9 @@ def bets(settings: Settings) -> Iterator[Bet | Table]:
     for path, multipliers in all_tables("plinko", settings["tables"]).items():
         yield _bet(path, multipliers, path in settings["tables"])
         rows, risk = len(multipliers) - 1, path.partition("/")[2]
+        board = {"bet_id": f"plinko/{path}", "peg_rows": rows, "risk": risk}
         buckets += [
-            {
-                "bet_id": f"plinko/{path}",
-                "peg_rows": rows,
-                "risk": risk,
-                "bucket": n,
-                "paths": comb(rows, n),
-                "paid": paid,
-            }
-            for n, paid in enumerate(multipliers)
+            {**board, "bucket": n, "paths": comb(rows, n), "paid": paid} for n, paid in enumerate(multipliers)
         ]
     yield Table("plinko_landings", buckets)
 

@@ -6,36 +6,20 @@ from itertools import product
 
 from oddsdb.core.game import Game, Settings, Table
 from oddsdb.core.stage import Inputs, Section, Stage
-from oddsdb.equipment.cards.deck import COMBOS, HANDS, RANKS, combo_name, hand_name, kind_of
+from oddsdb.equipment.cards.deck import COMBOS, HANDS, Combo, combo_name, hand_columns, hand_name
 from oddsdb.equipment.packaged import packaged
 
 
-def _tables(settings: Settings) -> Iterator[Table]:
-    from oddsdb.equipment.cards.frequencies import count_categories
+def _combo_row(order: int, combo: Combo) -> dict[str, int | str]:
+    hand_order = HANDS.index(hand_name(combo)) + 1
+    return {"combo_order": order, "combo": combo_name(combo), "hand_order": hand_order, **hand_columns(combo)}
 
-    yield Table(
-        "poker_categories",
-        [
-            {"cards": cards, "category": category, "category_rank": 10 - index, "combinations": count}
-            for cards in (5, 6, 7)
-            for index, (category, count) in enumerate(count_categories(cards).items())
-        ],
-    )
-    yield Table(
-        "poker_combos",
-        [
-            {
-                "combo_order": index + 1,
-                "combo": combo_name(combo),
-                "hand_order": HANDS.index(hand_name(combo)) + 1,
-                "hand": hand_name(combo),
-                "kind": kind_of(combo),
-                "high_rank": RANKS[combo[0] // 4],
-                "low_rank": RANKS[combo[1] // 4],
-            }
-            for index, combo in enumerate(COMBOS)
-        ],
-    )
+
+def _tables(settings: Settings) -> Iterator[Table]:
+    from oddsdb.equipment.cards.frequencies import frequency_rows
+
+    yield Table("poker_categories", frequency_rows())
+    yield Table("poker_combos", [_combo_row(order, combo) for order, combo in enumerate(COMBOS, 1)])
 
 
 def _matchups(inputs: Inputs) -> Iterator[Table]:
@@ -43,11 +27,10 @@ def _matchups(inputs: Inputs) -> Iterator[Table]:
     from oddsdb.games.poker.ranges import spellings, terms
 
     yield Table("poker_showdowns", matchup_rows())
+    members = [{"term": term, "combo_order": n + 1} for term, _, combos in terms() for n in combos]
+    yield Table("poker_terms", members)
     yield Table(
-        "poker_terms", [{"term": term, "combo_order": n + 1} for term, _, combos in terms() for n in combos]
-    )
-    yield Table(
-        "poker_spellings", [{"spelling": text, "term": term[0]} for text, term in spellings().items()]
+        "poker_spellings", [{"spelling": text, "term": term} for text, (term, *_) in spellings().items()]
     )
 
 
@@ -68,7 +51,7 @@ def _flops(inputs: Inputs) -> Iterator[Table]:
 
 
 def _multiway(inputs: Inputs) -> Iterator[Table]:
-    from oddsdb.games.poker.multiway.equities import equity_rows
+    from oddsdb.games.poker.multiway.stage import equity_rows
 
     yield Table("poker_multiway_shares", list(equity_rows()))
 

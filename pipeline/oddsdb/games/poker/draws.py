@@ -13,18 +13,20 @@ from oddsdb.core.arrays import Flags, Ints
 from oddsdb.equipment.cards.deck import DECK, Combo
 from oddsdb.equipment.cards.evaluator import (
     BIT_COUNT,
+    CARD_BITS,
     CATEGORY_SHIFT,
     FULL_DECK,
     RANK_BITS,
     STRAIGHT,
     Deck,
     rank_strength,
+    suit_masks,
 )
 
 
-def suit_masks(cards: Ints) -> Ints:
-    """The ranks held in each suit, along a new first axis. The last axis of `cards` lists them."""
-    return np.stack([(RANK_BITS[cards // 4] * (suit == cards % 4)).sum(axis=-1) for suit in range(4)])
+def ranks_by_suit(cards: Ints) -> Ints:
+    """`suit_masks` of the cards that the last axis lists."""
+    return suit_masks(CARD_BITS[cards].sum(axis=-1))
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Boards:
     def of(cls, cards: Ints) -> "Boards":
         counts = (cards[:, :, None] // 4 == np.arange(13)).sum(axis=1)
         _, first, ranks_of = np.unique(counts @ 8 ** np.arange(13), return_index=True, return_inverse=True)
-        return cls(suit_masks(cards), counts[first], ranks_of, cards.shape[1])
+        return cls(ranks_by_suit(cards), counts[first], ranks_of, cards.shape[1])
 
     @classmethod
     def flops(cls, dead: Sequence[int] = ()) -> "Boards":
@@ -60,7 +62,7 @@ def events(combo: Combo, boards: Boards, deck: Deck = FULL_DECK) -> dict[str, Fl
 
     The ten categories come first, from the best down. The other events overlap with them and with each other.
     """
-    hole_suits, (high, low) = suit_masks(np.array([combo])), RANK_BITS[np.array(combo) // 4]
+    hole_suits, (high, low) = ranks_by_suit(np.array([combo])), RANK_BITS[np.array(combo) // 4]
     possible = ~(boards.suits & hole_suits).any(axis=0)
     suits, ranks_of = boards.suits[:, possible] | hole_suits, boards.ranks_of[possible]
 

@@ -11,8 +11,8 @@ from oddsdb.core.arrays import Ints
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
 from oddsdb.equipment.cards.deck import DECK, card_name
-from oddsdb.equipment.cards.evaluator import CATEGORY_SHIFT, strength
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS
+from oddsdb.equipment.cards.evaluator import CARD_BITS, CATEGORY_SHIFT, strength
+from oddsdb.equipment.cards.strength_tables import CARDS, COMBO_BITS
 from oddsdb.games.poker.omaha.spots import omaha_showdowns
 from oddsdb.games.poker.showdowns import MAX_DEALS, Spot, all_deals, showdowns
 from oddsdb.games.poker.typed_spots import OmahaSpot
@@ -29,9 +29,9 @@ def equity_rows(ranges: Sequence[str], spot: Spot | OmahaSpot, seed: int) -> pl.
         is_counted = not result.is_exact or not spot.is_weighted
 
     def count(weight: float) -> float:
-        return (
-            round(weight) if is_counted else float(f"{weight:.12g}") if weight > 1e-13 * result.total else 0.0
-        )
+        if is_counted:
+            return round(weight)
+        return significant(weight, 12) if weight > 1e-13 * result.total else 0.0
 
     pot_shares, rows = 1 / np.arange(1, len(ranges) + 1), []
     for player, (text, shared) in enumerate(zip(ranges, result.shared[:, 1:], strict=True)):
@@ -104,12 +104,11 @@ class _Race:
                 ahead, level = standing
                 kind = "clean" if ahead > 0.5 else "split" if ahead + level > 0.5 else "dirty"
                 if kind != "dirty" or self._improves(card):
+                    made = self._place([*self._hole, *self._spot.board, card])
                     yield {
                         "next_card": card_name(card),
                         "out": kind,
-                        "category": self._spot.deck.categories[
-                            self._place([*self._hole, *self._spot.board, card])
-                        ],
+                        "category": self._spot.deck.categories[made],
                         "ahead_share": round(ahead, 12),
                         "level_share": round(level, 12),
                     }

@@ -8,9 +8,8 @@ import numpy as np
 
 from oddsdb.equipment.cards import evaluator as ev
 from oddsdb.equipment.cards.deck import COMBOS, RANKS, card_name, hand_name
-from oddsdb.equipment.cards.frequencies import count_categories
+from oddsdb.equipment.cards.frequencies import categories_by_hand
 from oddsdb.games.poker.draws import Boards, events
-from oddsdb.runtime.threads import in_parallel
 
 # The combos of a class differ only by a swap of suits, so one stands for all.
 _ONE_OF_EACH = {hand_name(combo): combo for combo in COMBOS}
@@ -30,9 +29,9 @@ def flop_events() -> Iterator[dict[str, Any]]:
 
 
 def made_categories(board_cards: int) -> Iterator[dict[str, Any]]:
-    counts = in_parallel(lambda combo: count_categories(2 + board_cards, combo), _ONE_OF_EACH.values())
-    for hand, by_category in zip(_ONE_OF_EACH, counts, strict=True):
-        for number, (category, boards) in enumerate(by_category.items()):
+    counts = categories_by_hand(2 + board_cards, np.array(list(_ONE_OF_EACH.values())))
+    for hand, by_category in zip(_ONE_OF_EACH, counts.tolist(), strict=True):
+        for number, (category, boards) in enumerate(zip(ev.CATEGORIES, by_category, strict=True)):
             yield {"hand": hand, "category": category, "category_rank": 10 - number, "boards": boards}
 
 

@@ -15,7 +15,7 @@ from oddsdb.equipment.cards.deck import COMBOS, Combo
 from oddsdb.equipment.cards.evaluator import CATEGORIES
 from oddsdb.equipment.cards.frequencies import categories_by_hand
 from oddsdb.equipment.cards.strength_tables import CARDS
-from oddsdb.games.poker.draws import Boards, events, suit_masks
+from oddsdb.games.poker.draws import Boards, events, ranks_by_suit
 from oddsdb.games.poker.omaha.spots import omaha_categories
 from oddsdb.games.poker.showdowns import Spot
 from oddsdb.games.poker.typed_spots import OmahaSpot
@@ -78,10 +78,10 @@ def category_rows(spot: Spot | OmahaSpot) -> pl.DataFrame:
 
 def _events_by_combo(spot: Spot, boards: Boards) -> list[dict[str, int]]:
     """Combos that differ by a swap of suits, which leaves the board and the dead cards alone, are counted once."""
-    on_board, dead = (suit_masks(np.array(cards, dtype=int)).tolist() for cards in (spot.board, spot.dead))
+    on_board, dead = (ranks_by_suit(np.array(cards, dtype=int)).tolist() for cards in (spot.board, spot.dead))
 
     def shape(combo: Combo) -> tuple[tuple[int, int, int], ...]:
-        return tuple(sorted(zip(suit_masks(np.array(combo)).tolist(), on_board, dead, strict=True)))
+        return tuple(sorted(zip(ranks_by_suit(np.array(combo)).tolist(), on_board, dead, strict=True)))
 
     combos = [COMBOS[index] for index in spot.combos[0]]
     shapes = [shape(combo) for combo in combos]

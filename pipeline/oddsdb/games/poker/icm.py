@@ -9,12 +9,10 @@ from itertools import permutations
 from math import comb
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.runtime.jit import kernel
 from oddsdb.runtime.threads import in_parallel
-
-Floats = NDArray[np.float64]
 
 
 def steps(players: int, places: int) -> int:
@@ -23,12 +21,12 @@ def steps(players: int, places: int) -> int:
 
 
 @cache
-def _binomials(players: int, places: int) -> NDArray[np.int64]:
+def _binomials(players: int, places: int) -> Ints:
     return np.array([[comb(n, k) for k in range(places + 1)] for n in range(players + 1)], np.int64)
 
 
 @kernel
-def _place(stacks: Floats, choose: NDArray[np.int64], above: Floats, placed: int, chances: Floats) -> Floats:
+def _place(stacks: Doubles, choose: Ints, above: Doubles, placed: int, chances: Doubles) -> Doubles:
     """Fills `chances` with each player's chance of the place below the first `placed`. All stacks are positive.
 
     Returns, for each set of `placed` players, the chance that it fills those places, divided by the chips
@@ -62,7 +60,7 @@ def _place(stacks: Floats, choose: NDArray[np.int64], above: Floats, placed: int
     return per_chip
 
 
-def place_probabilities(stacks: Floats, places: int) -> Floats:
+def place_probabilities(stacks: Doubles, places: int) -> Doubles:
     """Indexed by place, then player. Players without chips share the last places equally."""
     has_chips = stacks > 0
     live = stacks[has_chips]
@@ -76,7 +74,7 @@ def place_probabilities(stacks: Floats, places: int) -> Floats:
     return result
 
 
-def required_equities(stacks: Floats, prizes: Floats) -> Floats:
+def required_equities(stacks: Doubles, prizes: Doubles) -> Doubles:
     """The chance of winning at which a player (row) can call an opponent's (column) all-in, with no dead money.
 
     NaN where there is no such bet, or the prize equity at stake is too small to give the ratio six decimals.
@@ -87,7 +85,7 @@ def required_equities(stacks: Floats, prizes: Floats) -> Floats:
     if len(paid) == len(live):
         paid = paid - paid[-1]
 
-    def after_all_in(pair: tuple[int, int]) -> Floats:
+    def after_all_in(pair: tuple[int, int]) -> Doubles:
         winner, loser = pair
         after, bet = live.copy(), min(live[winner], live[loser])
         after[winner] += bet

@@ -1,39 +1,56 @@
-"""The two inner loops of the matchups. Strengths are 16-bit, so that a loop compares 16 boards at a time."""
+"""The inner loops of the matchups. Strengths are 16-bit, so that a loop compares 16 boards at a time."""
+
+from typing import Any
 
 import numpy as np
+from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.runtime.jit import kernel
+
+Int32s = NDArray[np.int32]
 
 # The columns of a kind of hand, relative to one suit. An off-suit rank is -1 where that card is in the suit.
 _RANK_PAIR, _MASK, _IN_SUIT, _FIRST_OFF_SUIT, _SECOND_OFF_SUIT = range(5)
 _WEAKEST, _STRONGEST = np.int64(-1), np.int64(2**15 - 1)
 
 
-@kernel
-def count_by_ranks(
-    strengths: Shorts, ways: Shorts, held: Ints, heroes: Ints, villains: Ints, wins: Ints
-) -> None:
-    """Fills `wins[hero, villain]` for rank pairs, as if flushes did not exist.
+def _bit_count_instruction(typing_context: Any, word: Any) -> Any:
+    """The processor's own instruction, for which Numba has no function."""
+    return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
 
-    `strengths[pair, board]` is over the rank boards, `held[pair, rank]` counts a pair's cards, and
-    `ways[rank, n, board]` the suitings of the board's cards of that rank once n of its cards are held.
+
+bit_count: Any = intrinsic(_bit_count_instruction)
+
+
+@kernel
+def count_by_ranks(strengths: Shorts, ways: Shorts, held: Ints, deals: Ints) -> Int32s:
+    """`[2, deal]`: the boards on which the hero is ahead of all, and behind none, as if flushes did not exist.
+
+    A deal is the hero's rank pair, and then those of one or two villains. `strengths[pair, board]` is over the rank
+    boards, `held[pair, rank]` counts a pair's cards, and `ways[rank, n, board]` the suitings of the board's cards of
+    that rank once n of its cards are held.
     """
-    suitings = np.empty(strengths.shape[1], dtype=np.int16)
-    for hero in heroes:
-        mine = strengths[hero]
-        for villain in villains:
-            theirs = strengths[villain]
+    counts, suitings = np.empty((2, len(deals)), dtype=np.int32), np.empty(strengths.shape[1], dtype=np.int16)
+    for deal, pairs in enumerate(deals):
+        for board in range(len(suitings)):
+            suitings[board] = 1
+        for rank in range(13):
+            taken = 0
+            for pair in pairs:
+                taken += held[pair, rank]
+            factors = ways[rank, taken]
             for board in range(len(suitings)):
-                suitings[board] = mine[board] > theirs[board]
-            for rank in range(13):
-                factors = ways[rank, held[hero, rank] + held[villain, rank]]
-                for board in range(len(suitings)):
-                    suitings[board] *= factors[board]
-            total = np.int32(0)
-            for board in range(len(suitings)):
-                total = np.int32(total + suitings[board])
-            wins[hero, villain] = total
+                suitings[board] *= factors[board]
+        mine, first, last = strengths[pairs[0]], strengths[pairs[1]], strengths[pairs[-1]]
+        ahead = not_behind = np.int32(0)
+        for board in range(len(suitings)):
+            theirs = max(first[board], last[board])
+            ahead = np.int32(ahead + suitings[board] * (mine[board] > theirs))
+            not_behind = np.int32(not_behind + suitings[board] * (mine[board] >= theirs))
+        counts[0, deal], counts[1, deal] = ahead, not_behind
+    return counts
 
 
 @kernel
@@ -83,9 +100,8 @@ def add_flush_wins(
             suitings = 1
             for n in range(len(off_suit)):
                 rank = off_suit[n]
-                free = (
-                    left[rank] - (heroes[h, _FIRST_OFF_SUIT] == rank) - (heroes[h, _SECOND_OFF_SUIT] == rank)
-                )
+                free = left[rank]
+                free -= (heroes[h, _FIRST_OFF_SUIT] == rank) + (heroes[h, _SECOND_OFF_SUIT] == rank)
                 free -= (villains[v, _FIRST_OFF_SUIT] == rank) + (villains[v, _SECOND_OFF_SUIT] == rank)
                 if n and off_suit[0] == rank:
                     # Two cards of one rank, in either order.

@@ -2,31 +2,35 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
+from itertools import product
 from math import comb
 
 import numpy as np
 import polars as pl
 
-from oddsdb.core.arrays import Ints
+from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.equipment.cards.deck import COMBOS, hand_name
-from oddsdb.equipment.cards.evaluator import CHOOSE, FULL_DECK, RANK_BITS, Deck
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS, tables
+from oddsdb.equipment.cards.evaluator import CARD_BITS, CHOOSE, FULL_DECK, RANK_BITS, Deck
+from oddsdb.equipment.cards.strength_tables import CARDS, COMBO_BITS, tables
 from oddsdb.games.poker.matchup_kernels import add_flush_wins, count_by_ranks
 from oddsdb.games.poker.one_suit import kinds_of, suited_boards
 from oddsdb.runtime.threads import cores, in_parallel
 
 
+def suitings(left: Ints, deck: Deck = FULL_DECK) -> Shorts:
+    """The `ways` of `count_by_ranks`, if `left[rank]` cards exist. Three hands can ask for six of a rank."""
+    free = (left[:, None] - np.arange(7)).clip(0)
+    return np.ascontiguousarray(CHOOSE[free[:, :, None], tables(deck).boards.T[:, None, :]], dtype=np.int16)
+
+
 def _wins_by_ranks(heroes: Ints, villains: Ints, left: Ints, deck: Deck) -> Ints:
-    lookup = tables(deck)
-    mine, theirs = lookup.pair_of_combo[heroes], lookup.pair_of_combo[villains]
-    free = (left[:, None] - np.arange(5)).clip(0)
-    ways = np.ascontiguousarray(CHOOSE[free[:, :, None], lookup.boards.T[:, None, :]], dtype=np.int16)
-    wins = np.zeros((len(lookup.pairs),) * 2, dtype=np.int64)
-    in_parallel(
-        lambda share: count_by_ranks(lookup.by_ranks, ways, lookup.pairs, share, np.unique(theirs), wins),
-        np.array_split(np.unique(mine), cores()),
-    )
-    return wins.take(mine, axis=0).take(theirs, axis=1)
+    lookup, ways = tables(deck), suitings(left, deck)
+    mine, my_row = np.unique(lookup.pair_of_combo[heroes], return_inverse=True)
+    theirs, their_column = np.unique(lookup.pair_of_combo[villains], return_inverse=True)
+    shares = np.array_split(np.array(list(product(mine.tolist(), theirs.tolist()))), cores())
+    counts = in_parallel(lambda deals: count_by_ranks(lookup.by_ranks, ways, lookup.pairs, deals)[0], shares)
+    wins = np.concatenate(counts, dtype=np.int64).reshape(len(mine), len(theirs))
+    return wins.take(my_row, axis=0).take(their_column, axis=1)
 
 
 def _flush_wins(heroes: Ints, villains: Ints, dead_mask: int, left: Ints, deck: Deck) -> Ints:
@@ -37,17 +41,8 @@ def _flush_wins(heroes: Ints, villains: Ints, dead_mask: int, left: Ints, deck: 
         change = np.zeros((len(heroes), len(villains)), dtype=np.int64)
         for off_suit, masks, rank_boards in boards[first :: cores()]:
             live = masks & dead_mask == 0
-            add_flush_wins(
-                lookup.by_ranks,
-                lookup.flushes,
-                heroes,
-                villains,
-                masks[live],
-                rank_boards[live],
-                off_suit,
-                left,
-                change,
-            )
+            live_boards = masks[live], rank_boards[live], off_suit
+            add_flush_wins(lookup.by_ranks, lookup.flushes, heroes, villains, *live_boards, left, change)
         return change
 
     total: Ints = np.sum(in_parallel(share, range(cores())), axis=0)
@@ -89,9 +84,8 @@ def preflop_wins(
         # Suits with the same dead cards share one table, so without dead cards there is one in all.
         dead_mask = int(RANK_BITS @ (1 - live[:, suit]))
         if dead_mask not in changes:
-            changes[dead_mask] = _flush_wins(
-                my_kinds, their_kinds, dead_mask, live.sum(axis=1) - live[:, suit], deck
-            )
+            left_outside = live.sum(axis=1) - live[:, suit]
+            changes[dead_mask] = _flush_wins(my_kinds, their_kinds, dead_mask, left_outside, deck)
         wins += changes[dead_mask].take(their_kind_of[suit], axis=1).take(my_kind_of[suit], axis=0)
     return wins * can_meet(mine, theirs, gone)
 

@@ -6,8 +6,10 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from oddsdb.core.arrays import Doubles
+from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
-from oddsdb.games.poker.icm import Floats, place_probabilities, required_equities, steps
+from oddsdb.games.poker.icm import place_probabilities, required_equities, steps
 from oddsdb.intake.values.amounts import parse_amounts
 from oddsdb.intake.values.typed import Number
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
@@ -54,8 +56,8 @@ def _refuse_too_large(players: int, places: int, calls: bool) -> None:
         )
 
 
-def _significant(values: Floats) -> list[float]:
-    return [float(f"{value:.11e}") for value in values.tolist()]
+def _significant(values: Doubles) -> list[float]:
+    return [significant(value, 12) for value in values.tolist()]
 
 
 @with_notes

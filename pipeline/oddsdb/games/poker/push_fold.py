@@ -17,7 +17,8 @@ from scipy.optimize import linprog
 from oddsdb.core.arrays import Doubles, Flags
 from oddsdb.core.errors import CheckError
 from oddsdb.core.game import Table
-from oddsdb.equipment.cards.deck import COMBOS, HANDS, hand_name
+from oddsdb.equipment.cards.deck import HANDS
+from oddsdb.equipment.cards.strength_tables import HAND_OF
 
 SMALL_BLIND, BIG_BLIND = 0.5, 1.0
 # A stack is counted before the blind and the ante are posted.
@@ -46,8 +47,7 @@ class Deals:
 
 def deals_of(showdowns: pl.DataFrame) -> Deals:
     """Sums the combo pairs by class. The sums are whole numbers below 2^53, so they are exact."""
-    hand_of = np.array([HANDS.index(hand_name(combo)) for combo in COMBOS])
-    heroes, villains = (hand_of[showdowns[side].to_numpy() - 1] for side in ("hero_order", "villain_order"))
+    heroes, villains = (HAND_OF[showdowns[side].to_numpy() - 1] for side in ("hero_order", "villain_order"))
     cells = heroes * len(HANDS) + villains
     wins, ties, losses = (
         np.bincount(cells, showdowns[result].to_numpy()).reshape(len(HANDS), -1)

@@ -218,6 +218,5 @@ def parse_range(text: str, ranking: Callable[[], Sequence[str]], missing: Collec
         raise refusal(group, "Close it, like [50]AA[/50].")
     if not any(weights.values()):
         raise OddsError(f"The range {text[:60]!r} holds no hand. Give one, like QQ+,AKs.")
-    return Range(
-        {index: weight for index, weight in sorted(weights.items()) if weight}, tuple(dict.fromkeys(notes))
-    )
+    held = {index: weight for index, weight in sorted(weights.items()) if weight}
+    return Range(held, tuple(dict.fromkeys(notes)))

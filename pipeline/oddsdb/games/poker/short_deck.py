@@ -5,16 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from oddsdb.core.game import Table
-from oddsdb.equipment.cards.deck import COMBOS, RANKS, hand_name, kind_of
+from oddsdb.equipment.cards.deck import COMBOS, hand_columns, hand_name
 from oddsdb.equipment.cards.evaluator import Deck, short_deck
-from oddsdb.equipment.cards.frequencies import count_categories
+from oddsdb.equipment.cards.frequencies import frequency_rows
 from oddsdb.games.poker.matchups import all_wins, board_count, can_meet, combos_of
-
-
-def _categories(deck: Deck) -> Iterator[dict[str, Any]]:
-    for cards in (5, 6, 7):
-        for place, (category, count) in enumerate(reversed(count_categories(cards, deck=deck).items()), 1):
-            yield {"cards": cards, "category": category, "category_rank": place, "combinations": count}
 
 
 def _classes(deck: Deck) -> Iterator[dict[str, Any]]:
@@ -23,13 +17,9 @@ def _classes(deck: Deck) -> Iterator[dict[str, Any]]:
     hands = [hand_name(COMBOS[index]) for index in indices]
     for order, (hand, combos) in enumerate(Counter(hands).items(), 1):
         first = hands.index(hand)
-        high, low = combo = COMBOS[indices[first]]
         yield {
-            "hand": hand,
+            **hand_columns(COMBOS[indices[first]]),
             "hand_order": order,
-            "kind": kind_of(combo),
-            "high_rank": RANKS[high // 4],
-            "low_rank": RANKS[low // 4],
             "combos": combos,
             "wins": int(wins[first].sum()),
             "losses": int(wins[:, first].sum()),
@@ -39,5 +29,5 @@ def _classes(deck: Deck) -> Iterator[dict[str, Any]]:
 
 def tables(trips_beat_straight: bool) -> Iterator[Table]:
     deck, rule = short_deck(trips_beat_straight), {"trips_beat_straight": trips_beat_straight}
-    yield Table("short_deck_categories", [row | rule for row in _categories(deck)])
+    yield Table("short_deck_categories", [row | rule for row in frequency_rows(deck)])
     yield Table("short_deck_classes", [row | rule for row in _classes(deck)])

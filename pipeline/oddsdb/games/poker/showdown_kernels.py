@@ -1,13 +1,10 @@
 """Showdowns of ranges over given boards. `strengths[board, hand]` is -1 where the two share a card."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from oddsdb.core.arrays import Ints, Shorts
+from oddsdb.core.arrays import Doubles, Ints, Shorts
 from oddsdb.equipment.cards.strength_tables import STRENGTHS
 from oddsdb.runtime.jit import kernel
-
-Doubles = NDArray[np.float64]
 
 # Weights are kept by card, and their sum after the last card.
 _ALL = 52

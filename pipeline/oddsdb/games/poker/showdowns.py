@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import permutations
 from math import comb
 from typing import TypeVar
 
@@ -10,8 +9,8 @@ import numpy as np
 
 from oddsdb.core.arrays import Doubles, Ints, Random, Shorts
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards.evaluator import FULL_DECK, Deck
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS, subsets, tables
+from oddsdb.equipment.cards.evaluator import CARD_BITS, FULL_DECK, Deck
+from oddsdb.equipment.cards.strength_tables import CARDS, COMBO_BITS, COMBO_OF, SUIT_SWAPS, subsets, tables
 from oddsdb.games.poker.matchups import board_count, can_meet, preflop_wins
 from oddsdb.games.poker.showdown_kernels import sweep, tally
 from oddsdb.runtime.threads import in_parallel
@@ -22,8 +21,6 @@ T = TypeVar("T")
 MAX_DEALS = 2_000_000
 MAX_WORK = 4e9
 TRIALS = 1_000_000
-# Merging the deals that differ by a swap of suits saves at most this factor.
-_SUIT_SWAPS = 24
 
 NO_DEAL = "These ranges cannot be dealt together: they need the same cards."
 
@@ -95,9 +92,8 @@ def _over_boards(spot: Spot, hands: Ints, taken: int, work: Callable[[Shorts], T
         strengths[bits[:, None] & COMBO_BITS[hands] != 0] = -1
         return work(strengths)
 
-    return in_parallel(
-        piece, np.array_split(boards, min(len(boards), 2 + len(boards) * len(hands) // 100_000))
-    )
+    pieces = min(len(boards), 2 + len(boards) * len(hands) // 100_000)
+    return in_parallel(piece, np.array_split(boards, pieces))
 
 
 def _heads_up(spot: Spot) -> Showdowns:
@@ -115,9 +111,8 @@ def _heads_up(spot: Spot) -> Showdowns:
         total = deals * spot.runouts
     else:
         won = preflop_wins(heroes, villains, spot.dead, spot.deck)
-        lost = (
-            won if np.array_equal(heroes, villains) else preflop_wins(villains, heroes, spot.dead, spot.deck)
-        )
+        is_mirror = np.array_equal(heroes, villains)
+        lost = won if is_mirror else preflop_wins(villains, heroes, spot.dead, spot.deck)
         wins, losses, total = mine @ won @ theirs, theirs @ lost @ mine, deals * board_count(spot.dead)
     ties = max(total - wins - losses, 0)
     return Showdowns(np.array([[0, wins, ties], [0, losses, ties]]), total)
@@ -143,13 +138,10 @@ def all_deals(spot: Spot) -> tuple[Ints, Doubles] | None:
 
 def _merge_alike(spot: Spot, deals: Ints, weights: Doubles) -> tuple[Ints, Doubles]:
     """Deals that differ by a swap of suits, which leaves the board and the dead cards alone, fare alike."""
-    by_bits, least = np.argsort(COMBO_BITS), deals.copy()
-    for suits in permutations(range(4)):
-        swapped = np.arange(52) // 4 * 4 + np.array(suits)[np.arange(52) % 4]
+    least = deals.copy()
+    for swapped in SUIT_SWAPS:
         if all(set(swapped[list(cards)]) == set(cards) for cards in (spot.board, spot.dead)):
-            swapped_bits = CARD_BITS[swapped[CARDS]].sum(axis=1)
-            swapped_combos = by_bits[np.searchsorted(COMBO_BITS[by_bits], swapped_bits)]
-            image = swapped_combos[deals]
+            image = COMBO_OF[*swapped[CARDS].T][deals]
             first_difference = (image != least).argmax(axis=1)[:, None]
             is_less = np.take_along_axis(image < least, first_difference, axis=1)[:, 0]
             least[is_less] = image[is_less]
@@ -162,7 +154,8 @@ def _enumerated(spot: Spot) -> Showdowns | None:
         return None
     boards = comb(52 - len(spot.board) - len(spot.dead), 5 - len(spot.board))
     deals, weights = found
-    if deals.size * boards > _SUIT_SWAPS * MAX_WORK:
+    # Merging the deals that are alike saves a factor of 24 at most.
+    if deals.size * boards > len(SUIT_SWAPS) * MAX_WORK:
         return None
     if len(deals) > 1 and boards > 100:
         deals, weights = _merge_alike(spot, deals, weights)
@@ -201,9 +194,8 @@ def _simulated(spot: Spot, seed: int) -> Showdowns:
     tables(spot.deck)
     for wave in range(100):
         streams = [np.random.default_rng([seed, wave, part]) for part in range(8)]
-        shared += np.sum(
-            in_parallel(lambda random: _random_showdowns(spot, random, TRIALS // 8), streams), axis=0
-        )
+        tallies = in_parallel(lambda random: _random_showdowns(spot, random, TRIALS // 8), streams)
+        shared += np.sum(tallies, axis=0)
         total = round(float((shared[:, 1:] / np.arange(1, players + 1)).sum()))
         if total >= TRIALS:
             break

@@ -9,17 +9,16 @@ import numpy as np
 import polars as pl
 
 from oddsdb.core.arrays import Ints, Shorts
-from oddsdb.equipment.cards.deck import COMBOS, HANDS, hand_name
-from oddsdb.equipment.cards.evaluator import CHOOSE
-from oddsdb.equipment.cards.strength_tables import COMBO_BITS, tables
+from oddsdb.equipment.cards.deck import COMBOS, HANDS
+from oddsdb.equipment.cards.strength_tables import COMBO_BITS, HAND_OF, tables
+from oddsdb.games.poker.matchup_kernels import Int32s, count_by_ranks
+from oddsdb.games.poker.matchups import suitings
 from oddsdb.games.poker.one_suit import kinds_of, suited_boards
 from oddsdb.games.poker.three_way_kernels import (
     BLOCK_BOARDS,
     BLOCKED,
     PADDED_KINDS,
-    Int32s,
     add_flush_changes,
-    count_by_ranks,
     sum_over_combos,
 )
 from oddsdb.runtime.threads import in_parallel
@@ -27,9 +26,6 @@ from oddsdb.runtime.threads import in_parallel
 _BOARDS = comb(46, 5)
 # About 600,000 rows, so that the whole table is never in memory as text.
 _HEROES_PER_FRAME = 22
-_HAND_OF: Ints = np.array([HANDS.index(hand_name(combo)) for combo in COMBOS])
-# The ways to choose k of a rank's cards once n are held, by [n, k]. Three hands can ask for six.
-_SUITINGS = CHOOSE[(4 - np.arange(7)).clip(0)].astype(np.int16)
 
 
 @dataclass(frozen=True)
@@ -73,7 +69,17 @@ class _Counter:
         self._kinds = len(kinds)
         self._kind_of = np.argsort(most_in_suit_first)[kind_of]
         self._blocks = list(_blocks(kinds[most_in_suit_first]))
-        self._ways = np.ascontiguousarray(_SUITINGS[:, tables().boards].transpose(2, 0, 1))
+        self._ways = suitings(np.full(13, 4))
+
+    def _by_ranks(self, hero: int) -> Int32s:
+        """The counts for a rank pair as if flushes did not exist, by the rank pairs of both villains."""
+        lookup = tables()
+        first, second = np.triu_indices(len(lookup.pairs))
+        deals = np.column_stack([np.full_like(first, hero), first, second])
+        counts = np.empty((2, len(lookup.pairs), len(lookup.pairs)), dtype=np.int32)
+        counts[:, first, second] = count_by_ranks(lookup.by_ranks, self._ways, lookup.pairs, deals)
+        counts[:, second, first] = counts[:, first, second]
+        return counts
 
     def _flush_changes(self, hero: int) -> Int32s:
         """What one suit's flushes change for a kind of hero, by the kinds of both villains."""
@@ -88,17 +94,16 @@ class _Counter:
         """For classes of the same two ranks: `[hero, (deals, wins, wins or splits), villain, second villain]`."""
         lookup = tables()
         # Swapping suits turns a combo into any other of its class, so the first stands for them all.
-        heroes = np.searchsorted(_HAND_OF, hands)
-        by_ranks = np.empty((2, len(lookup.pairs), len(lookup.pairs)), dtype=np.int32)
-        count_by_ranks(lookup.by_ranks, self._ways, lookup.pairs, lookup.pair_of_combo[heroes[0]], by_ranks)
+        heroes = np.searchsorted(HAND_OF, hands)
+        by_ranks = self._by_ranks(lookup.pair_of_combo[heroes[0]])
         changes = {kind: self._flush_changes(kind) for kind in np.unique(self._kind_of[:, heroes])}
         totals = np.zeros((len(hands), 3, len(HANDS), len(HANDS)), dtype=np.int64)
         for hero, total in zip(heroes, totals, strict=True):
             by_suit = np.stack([changes[kind] for kind in self._kind_of[:, hero]])
             left = np.flatnonzero(COMBO_BITS & COMBO_BITS[hero] == 0)
             pair_of, kind_of = lookup.pair_of_combo[left], self._kind_of.take(left, axis=1)
-            sum_over_combos(by_ranks, by_suit, COMBO_BITS[left], pair_of, kind_of, _HAND_OF[left], total)
-            total *= np.count_nonzero(_HAND_OF[hero] == _HAND_OF)
+            sum_over_combos(by_ranks, by_suit, COMBO_BITS[left], pair_of, kind_of, HAND_OF[left], total)
+            total *= np.count_nonzero(HAND_OF[hero] == HAND_OF)
         in_both_orders: Ints = totals + totals.swapaxes(2, 3)
         return in_both_orders
 

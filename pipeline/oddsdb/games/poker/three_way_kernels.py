@@ -4,17 +4,11 @@ Counts come in twos along their first axis: the boards on which the hero is ahea
 it is behind neither. Strengths are whole numbers, so the second count is the first with a head start of 1.
 """
 
-from typing import Any
-
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
-from numpy.typing import NDArray
 
 from oddsdb.core.arrays import Ints, Shorts
+from oddsdb.games.poker.matchup_kernels import Int32s, bit_count
 from oddsdb.runtime.jit import kernel
-
-Int32s = NDArray[np.int32]
 
 _HEAD_STARTS = 2
 # A set of boards is nine words of 32 bits, which just holds the 286 ways to have three cards in a suit.
@@ -26,39 +20,6 @@ PADDED_KINDS = 22 * _VECTOR
 # The strength of a hand that shares a card with the board. Nobody beats or ties it.
 BLOCKED = 2**15 - 1
 _PLAIN, _TRUE = range(2)
-
-
-def _bit_count_instruction(typing_context: Any, word: Any) -> Any:
-    """The processor's own instruction, for which Numba has no function."""
-    return types.uint32(types.uint32), lambda context, builder, signature, words: builder.ctpop(words[0])
-
-
-_bit_count: Any = intrinsic(_bit_count_instruction)
-
-
-@kernel
-def count_by_ranks(strengths: Shorts, ways: Shorts, held: Ints, hero: int, counts: Int32s) -> None:
-    """Fills `counts[head start, first, second]` for rank pairs, as if flushes did not exist.
-
-    `strengths[pair, board]` is over the rank boards, `held[pair, rank]` counts a pair's cards, and
-    `ways[rank, n, board]` the suitings of the board's cards of that rank once n of its cards are held.
-    """
-    mine, suitings = strengths[hero], np.empty(strengths.shape[1], dtype=np.int16)
-    for first in range(len(held)):
-        for second in range(first, len(held)):
-            for board in range(len(suitings)):
-                suitings[board] = 1
-            for rank in range(13):
-                factors = ways[rank, held[hero, rank] + held[first, rank] + held[second, rank]]
-                for board in range(len(suitings)):
-                    suitings[board] *= factors[board]
-            ahead = not_behind = np.int32(0)
-            for board in range(len(suitings)):
-                theirs = max(strengths[first, board], strengths[second, board])
-                ahead = np.int32(ahead + suitings[board] * (mine[board] > theirs))
-                not_behind = np.int32(not_behind + suitings[board] * (mine[board] >= theirs))
-            counts[0, first, second] = counts[0, second, first] = ahead
-            counts[1, first, second] = counts[1, second, first] = not_behind
 
 
 @kernel
@@ -91,8 +52,8 @@ def add_flush_changes(
             for second in range(np.uint64(first - first % _VECTOR), np.uint64(PADDED_KINDS)):
                 gained = np.int32(0)
                 for word in range(_WORDS):
-                    true = _bit_count(beaten[_TRUE, word, first] & beaten[_TRUE, word, second])
-                    plain = _bit_count(beaten[_PLAIN, word, first] & beaten[_PLAIN, word, second])
+                    true = bit_count(np.uint32(beaten[_TRUE, word, first] & beaten[_TRUE, word, second]))
+                    plain = bit_count(np.uint32(beaten[_PLAIN, word, first] & beaten[_PLAIN, word, second]))
                     gained = np.int32(gained + true - plain)
                 suitings = np.int32((free_one - held[0, second]) * (free_other - held[1, second]))
                 # Two cards of one rank were counted in either order.
@@ -118,11 +79,8 @@ def sum_over_combos(
                 by_kind = changes[suit, head_start, kind_of[suit, first]]
                 for second in range(first):
                     count[second] += by_kind[kind_of[suit, second]]
-        deals, ahead, not_behind = (
-            totals[0, hand_of[first]],
-            totals[1, hand_of[first]],
-            totals[2, hand_of[first]],
-        )
+        hand = hand_of[first]
+        deals, ahead, not_behind = totals[0, hand], totals[1, hand], totals[2, hand]
         for second in range(first):
             if not bits[first] & bits[second]:
                 deals[hand_of[second]] += 1

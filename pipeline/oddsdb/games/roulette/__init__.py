@@ -93,18 +93,13 @@ def wagers(settings: Settings) -> Iterator[Wager[int]]:
         for kind, chips in {} if is_american else CALLED.items():
             layout[kind] = partial(_settle_called, chips), len(set().union(*chips)), len(chips)
         for kind, (settle, covered, count) in layout.items():
+            facts = {"wheel": wheel, "wager": kind, "pockets": len(pockets)}
             yield Wager(
                 f"{wheel}/{kind}",
                 f"{wheel.title()} roulette: {kind.replace('_', ' ')}",
                 seeded_spin if kind in ON_FIXED_NUMBERS and not is_american else spin,
                 settle,
-                {
-                    "wheel": wheel,
-                    "wager": kind,
-                    "pockets": len(pockets),
-                    "numbers_covered": covered,
-                    "chips": count,
-                },
+                facts | {"numbers_covered": covered, "chips": count},
                 variant=wheel,
                 is_paid_in_parts=count > 1,
             )

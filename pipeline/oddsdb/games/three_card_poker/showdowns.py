@@ -6,13 +6,14 @@ A strength compares as hands do. It is a number in base 13: the category, then t
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations
 from math import comb
 
 import numpy as np
 
 from oddsdb.core.arrays import Array, Ints
 from oddsdb.equipment.cards.deck import DECK, RANKS
+from oddsdb.equipment.cards.strength_tables import SUIT_SWAPS
 
 CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush")
 HIGH_CARD, PAIR, FLUSH, STRAIGHT, TRIPS, STRAIGHT_FLUSH = range(6)
@@ -67,10 +68,8 @@ class Showdown:
 
 def keys_of(hands: Array) -> Ints:
     """A number that hands share if renaming the suits turns one into the other: their largest mask of cards."""
-    cards = np.arange(52)
-    bits = (1 << (cards - cards % 4 + np.take(suits, cards % 4)) for suits in permutations(range(4)))
     first, second, third = hands.T
-    keys: Ints = np.max([bit[first] | bit[second] | bit[third] for bit in bits], axis=0)
+    keys: Ints = np.max([bit[first] | bit[second] | bit[third] for bit in 1 << SUIT_SWAPS], axis=0)
     return keys
 
 

@@ -16,12 +16,12 @@ import numpy as np
 
 from oddsdb.core.arrays import Doubles, Flags, Ints, Random
 from oddsdb.core.errors import OddsError
-from oddsdb.equipment.cards.deck import COMBOS, HANDS, deal, hand_name
-from oddsdb.equipment.cards.evaluator import CATEGORIES, CATEGORY_SHIFT, HIGH_CARD, strength
-from oddsdb.equipment.cards.strength_tables import CARD_BITS
+from oddsdb.equipment.cards.deck import COMBOS, HANDS, deal
+from oddsdb.equipment.cards.evaluator import CARD_BITS, CATEGORIES, CATEGORY_SHIFT, HIGH_CARD, strength
+from oddsdb.equipment.cards.strength_tables import COMBO_OF, HAND_OF
 from oddsdb.equipment.solved_wager import Ending, Solution, odds_label
 from oddsdb.games.ultimate_texas_holdem import rules
-from oddsdb.games.ultimate_texas_holdem.kinds import COMBO_OF, board_kinds, flops, hand_kinds
+from oddsdb.games.ultimate_texas_holdem.kinds import board_kinds, flops, hand_kinds
 from oddsdb.games.ultimate_texas_holdem.rules import (
     BEFORE_FLOP,
     FOLD,
@@ -38,9 +38,7 @@ from oddsdb.games.ultimate_texas_holdem.showdowns import DEALER_HANDS, Showdowns
 DEALS_PER_COMBO = comb(50, 3) * comb(47, 2) * DEALER_HANDS
 # Below this, a round's net as a whole number can be summed over all runouts and dealer's hands in 64 bits.
 LARGEST_NET = 10**12
-# Each combo's place in HANDS.
-_HAND_OF: Ints = np.array([HANDS.index(hand_name(combo)) for combo in COMBOS])
-_COMBOS_OF: list[int] = np.bincount(_HAND_OF).tolist()
+_COMBOS_OF: list[int] = np.bincount(HAND_OF).tolist()
 
 
 class FirstChoice(NamedTuple):
@@ -64,7 +62,7 @@ class Strategy:
     @property
     def before_flop(self) -> Flags:
         """By combo."""
-        return np.array([choice.raises for choice in self.first_choices])[_HAND_OF]
+        return np.array([choice.raises for choice in self.first_choices])[HAND_OF]
 
     def play_bets(self, holes: Ints, boards: Ints) -> Ints:
         """For rows of two and five cards, with the flop first. A fold is 0."""
@@ -101,7 +99,7 @@ def _means_by_hand(sums: Ints, scale: int) -> list[Fraction]:
     # The totals can pass 64 bits, so the high and the low halves are added apart.
     high, low = ((flops().copies @ half).tolist() for half in np.divmod(sums, 2**32))
     totals = [0] * len(HANDS)
-    for combo, hand in enumerate(_HAND_OF):
+    for combo, hand in enumerate(HAND_OF):
         totals[hand] += high[combo] * 2**32 + low[combo]
     return [
         Fraction(total, scale * DEALS_PER_COMBO * combos)
@@ -182,9 +180,5 @@ def solve(lines: tuple[tuple[str, Fraction], ...]) -> Solution:
     label = " and ".join(dict.fromkeys(odds_label(pays[line]) for line in ("ante", "play")))
     if (blind := max(net for line, net in lines if line.startswith("blind"))) > 0:
         label += f", blind up to {odds_label(blind)}"
-    return Solution(
-        _endings(showdowns, strategy, pays),
-        partial(_play, strategy, pays),
-        label,
-        partial(_choice_rows, strategy),
-    )
+    endings = _endings(showdowns, strategy, pays)
+    return Solution(endings, partial(_play, strategy, pays), label, partial(_choice_rows, strategy))

@@ -8,28 +8,20 @@ A combo is a place in `COMBOS`. It stands for two hole cards, or for a *runout*:
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import permutations
 
 import numpy as np
 
 from oddsdb.core.arrays import Array, Ints
 from oddsdb.equipment.cards.deck import COMBOS
-from oddsdb.equipment.cards.evaluator import BIT_COUNT, RANK_BITS
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, COMBO_BITS, subsets, tables
+from oddsdb.equipment.cards.evaluator import ALL_RANKS, BIT_COUNT, CARD_BITS, RANK_BITS
+from oddsdb.equipment.cards.strength_tables import CARDS, COMBO_BITS, COMBO_OF, SUIT_SWAPS, subsets, tables
 
 # The flush suit of a board that has none. No card is in it.
 NO_SUIT = 4
 # The kinds of hand with no card in the suit come first. They are the only ones on a board of NO_SUIT.
 OFF_SUIT_HANDS = 91
-_ONE_SUIT = 2**13 - 1
 # Of a runout or a hand that repeats a card of the flop.
 IMPOSSIBLE = -1
-
-# By two cards, in either order.
-COMBO_OF: Ints = np.zeros((52, 52), dtype=np.int64)
-COMBO_OF[CARDS, CARDS[:, ::-1]] = np.arange(len(COMBOS))[:, None]
-# `[renaming, card]`: the card under each of the 24 ways to rename the suits.
-_RENAMED: Ints = np.add.outer(4 * np.arange(13), list(permutations(range(4)))).swapaxes(0, 1).reshape(24, 52)
 
 
 @dataclass(frozen=True)
@@ -56,7 +48,7 @@ def hand_kinds() -> HandKinds:
 def _keys_and_suits(boards: Ints) -> tuple[Ints, Ints]:
     """Boards are sums of CARD_BITS. A key is the rank board, and below it the mask of the flush suit."""
     read = tables().read(boards)
-    masks = boards >> read.shifts & _ONE_SUIT
+    masks = boards >> read.shifts & ALL_RANKS
     has_suit = BIT_COUNT[masks] >= 3
     return read.rank_boards << 13 | masks * has_suit, np.where(has_suit, read.shifts // 13, NO_SUIT)
 
@@ -73,7 +65,7 @@ class BoardKinds:
     @property
     def masks(self) -> Ints:
         """Its ranks in the flush suit, or 0."""
-        return self.keys & _ONE_SUIT
+        return self.keys & ALL_RANKS
 
     def find(self, boards: Ints) -> tuple[Ints, Ints]:
         """The kind and the flush suit of each board, given as a sum of CARD_BITS."""
@@ -98,7 +90,7 @@ def board_kinds() -> BoardKinds:
 
 def _renamings(flops: Ints) -> tuple[Ints, Ints]:
     """For rows of three cards: the largest sum of CARD_BITS that renaming suits can give, and a renaming that does."""
-    bits = sum(CARD_BITS[_RENAMED].T[cards] for cards in flops.T)
+    bits = sum(CARD_BITS[SUIT_SWAPS].T[cards] for cards in flops.T)
     return np.max(bits, axis=1), np.argmax(bits, axis=1)
 
 
@@ -116,7 +108,7 @@ class Flops:
     def find(self, flops: Ints, holes: Ints) -> tuple[Ints, Ints]:
         """The flop and the combo that stand for each row of three and two cards."""
         bits, renamings = _renamings(flops)
-        first, second = _RENAMED[renamings, holes.T]
+        first, second = SUIT_SWAPS[renamings, holes.T]
         return np.searchsorted(self.bits, bits), COMBO_OF[first, second]
 
 

@@ -127,10 +127,8 @@ def count_showdowns() -> Showdowns:
     in_suit, has_suit = masks & RANK_BITS > 0, masks > 0
     off_suit = lookup.boards[rank_boards] - in_suit
     left = np.hstack([np.where(has_suit, 3, 4) - off_suit, has_suit & ~in_suit])
-    by_ranks, category_of = (
-        np.ascontiguousarray(lookup.by_ranks[hands.pairs].T),
-        lookup.categories.astype(np.int8),
-    )
+    by_ranks = np.ascontiguousarray(lookup.by_ranks[hands.pairs].T)
+    category_of = lookup.categories.astype(np.int8)
     qualifies = int(np.count_nonzero(category_of == HIGH_CARD))
     counts = np.zeros((len(masks), len(hands.cards), 3), dtype=np.int16)
     categories = np.empty(counts.shape[:2], dtype=np.int8)

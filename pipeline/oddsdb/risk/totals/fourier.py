@@ -30,10 +30,15 @@ def noise_of(summands: Summands) -> float:
 
 def _likeliest(summands: Summands) -> Doubles:
     """The likeliest rise of each summand. Phases lose the fewest digits when they are measured from these anchors."""
-    is_top = summands.chances == np.maximum.reduceat(summands.chances, summands.starts[:-1]).repeat(
-        summands.sizes
-    )
+    top_chances = np.maximum.reduceat(summands.chances, summands.starts[:-1])
+    is_top = summands.chances == top_chances.repeat(summands.sizes)
     return np.maximum.reduceat(summands.rises * is_top, summands.starts[:-1])
+
+
+def _transform(summands: Summands, turns: Doubles, points: int) -> tuple[Wholes, Complexes]:
+    from oddsdb.risk.totals.kernels import transform
+
+    return transform(summands.rounds, summands.starts, turns, summands.chances, points // 2 + 1)
 
 
 def _round_less_one(places: Doubles, chances: Doubles, points: int) -> Complexes:
@@ -60,18 +65,14 @@ def lattice_window(summands: Summands) -> range:
 
 def _lattice_spectrum(summands: Summands, window: range) -> tuple[Wholes, Complexes, int, int]:
     """The frequencies, the transform at each, the points of its circle, and the one at which the window starts."""
-    from oddsdb.risk.totals.kernels import raise_into, transform
+    from oddsdb.risk.totals.kernels import raise_into
 
     # Whole steps over a power of two are exact in doubles. A draw 1e-8 off the lattice would leak that much.
     points = 1 << len(window).bit_length()
     places, is_crowded = np.rint(summands.rises / summands.step), summands.sizes > CROWDED
     anchors = np.rint(_likeliest(summands) / summands.step) * ~is_crowded
-    turns = (
-        np.fmod(places - anchors.repeat(summands.sizes), points) / points * ~is_crowded.repeat(summands.sizes)
-    )
-    frequencies, amplitudes = transform(
-        summands.rounds, summands.starts, turns, summands.chances, points // 2 + 1
-    )
+    turns = np.fmod(places - anchors.repeat(summands.sizes), points) / points
+    frequencies, amplitudes = _transform(summands, turns * ~is_crowded.repeat(summands.sizes), points)
     for summand in np.flatnonzero(is_crowded).tolist():
         entries = summands.entries(summand)
         one_round = _round_less_one(places[entries], summands.chances[entries], points)
@@ -130,9 +131,8 @@ def on_lattice(summands: Summands) -> ListedLaw | Waves:
         waves = frequencies[found], amplitudes[found]
         return Waves(origin, summands.step, len(window) - 1, points, first, *waves, noise_of(summands))
     totals = summands.floor + summands.step * np.arange(window.start, window.stop)
-    return ListedLaw(
-        totals, _unrolled(frequencies, amplitudes, points, first)[: len(window)], noise_of(summands)
-    )
+    masses = _unrolled(frequencies, amplitudes, points, first)[: len(window)]
+    return ListedLaw(totals, masses, noise_of(summands))
 
 
 @cache
@@ -147,19 +147,11 @@ def smoothed(summands: Summands, points: int) -> ListedLaw:
 
     No payout is moved onto the grid, so no error builds up over the rounds.
     """
-    from oddsdb.risk.totals.kernels import transform
-
     step, anchors = (summands.high - summands.low) / (points - 2 * _PADDING - 2), _likeliest(summands)
     turns = (summands.rises - anchors.repeat(summands.sizes)) / (step * points)
-    frequencies, amplitudes = transform(
-        summands.rounds, summands.starts, turns, summands.chances, points // 2 + 1
-    )
+    frequencies, amplitudes = _transform(summands, turns, points)
     anchored = summands.floor + summands.rounds @ anchors
     first = floor((summands.low - anchored) / step) - _PADDING
     masses = _unrolled(frequencies, amplitudes * _smoothing(points)[frequencies], points, first)
-    return ListedLaw(
-        anchored + step * np.arange(first, first + points),
-        masses,
-        noise_of(summands),
-        _SMOOTHING_STEPS * step,
-    )
+    totals = anchored + step * np.arange(first, first + points)
+    return ListedLaw(totals, masses, noise_of(summands), _SMOOTHING_STEPS * step)

@@ -134,10 +134,8 @@ def splits(summands: Summands) -> Iterator[Split]:
         rare = float(summands.chances[is_jackpot].sum())
         if not summands.rises[entry] or rare >= min(_MOST_CHANCE, _MOST_HITS / rounds):
             return
-        counts, jackpots = (
-            _counts(rare, rounds),
-            np.rint(summands.rises[is_jackpot] / summands.step).astype(np.int64),
-        )
+        counts = _counts(rare, rounds)
+        jackpots = np.rint(summands.rises[is_jackpot] / summands.step).astype(np.int64)
         ordinary, _ = summands.given_none_of(is_jackpot)
         if len(counts) * summands.widest + ordinary.high - ordinary.floor < _MOST_POINTS * summands.step:
             yield Split(summands, summand, ordinary, jackpots, summands.chances[is_jackpot] / rare, counts)

@@ -1,4 +1,4 @@
-"""The compiled loops over the arrays of `Terms`: Chernoff's bound, and the Fourier transform.
+"""The compiled loops over the arrays of `Summands`: Chernoff's bound, and the Fourier transform.
 
 A complex number near 1 is kept *less one*, because a power of a billion would magnify the digits lost in 1 + tiny.
 This module is imported on first use, so that a binomial total does not wait for Numba.

@@ -51,9 +51,8 @@ class ListedLaw(Law):
         return float(self._cumulative[count - 1]) if count else 0.0
 
     def first_past(self, level: float) -> float:
-        return float(
-            self.totals[min(int(self._cumulative.searchsorted(level, "right")), len(self.totals) - 1)]
-        )
+        place = int(self._cumulative.searchsorted(level, "right"))
+        return float(self.totals[min(place, len(self.totals) - 1)])
 
     def mirrored(self) -> "ListedLaw":
         return ListedLaw(-self.totals[::-1], self.masses[::-1], self.noise, self.smoothing)
@@ -75,9 +74,8 @@ class OnLattice(Law):
         return self.up_to(k) if 0 <= k < self.last else float(k >= 0)
 
     def first_past(self, level: float) -> float:
-        return self.origin + self.step * bisect_left(
-            range(self.last), True, key=lambda k: self.up_to(k) > level
-        )
+        first = bisect_left(range(self.last), True, key=lambda k: self.up_to(k) > level)
+        return self.origin + self.step * first
 
 
 @dataclass(frozen=True)

@@ -93,10 +93,8 @@ class Summands:
 
     def given_none_of(self, unwanted: NDArray[np.bool_]) -> tuple["Summands", float]:
         """The total if no round draws one of these entries, and the chance of that. Each summand must keep one."""
-        left, lost = (
-            self.sum_by_summand(self.chances * ~unwanted),
-            self.sum_by_summand(self.chances * unwanted),
-        )
+        left = self.sum_by_summand(self.chances * ~unwanted)
+        lost = self.sum_by_summand(self.chances * unwanted)
         # Whichever is smaller has kept its digits.
         logs = np.where(lost < left, np.log1p(-np.minimum(lost, 0.5)), np.log(left))
         starts = np.append(0, np.cumsum(~unwanted))[self.starts]

@@ -68,10 +68,8 @@ class Total:
 
     def _note_use_of(self, law: Law) -> None:
         if law.smoothing or law.noise > EXACT:
-            self.method, self.resolution = (
-                "approximate",
-                max(self.resolution, float(self._unit * law.smoothing)),
-            )
+            self.method = "approximate"
+            self.resolution = max(self.resolution, float(self._unit * law.smoothing))
 
     def _chance(self, k: int, *, above: bool = False) -> float:
         """Of point k or a lower one, or else of those above it. It is 0 or 1 only if it is so."""

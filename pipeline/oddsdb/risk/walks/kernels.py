@@ -4,12 +4,9 @@ None of them subtracts probabilities, so even a tiny chance of ruin keeps its si
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.runtime.jit import kernel
-
-Doubles = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 # Smaller masses are dropped, because arithmetic on denormal numbers is slow.
 NEGLIGIBLE = 1e-290

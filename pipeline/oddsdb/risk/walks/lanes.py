@@ -9,7 +9,7 @@ A buffer holds a row of LANES chances for each level, flattened so that the comp
 
 import numpy as np
 
-from oddsdb.risk.walks.kernels import Doubles, Ints
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.runtime.jit import kernel
 
 LANES = 64

@@ -19,7 +19,7 @@ from oddsdb.risk.walks.lattice import Lattice
 from oddsdb.risk.walks.many_rounds import quickest_walk
 from oddsdb.risk.walks.reach import OUT_OF_REACH, RATES, log_mean_exp, reach
 from oddsdb.risk.walks.round_by_round import WalkState
-from oddsdb.risk.walks.steps import Steps, TooLargeError, round_grid
+from oddsdb.risk.walks.steps import Steps, TooLargeError, round_grids
 
 # In nanoseconds on one core, estimated: the most for an exact answer, and for any answer.
 EXACT_WORK = 1.5e10
@@ -70,15 +70,13 @@ class Playthrough:
             return exact
         if self._is_surely_lost:
             return Plan(0, partial(Cashout, 0.0, 0.0, None, 1.0))
-        grid = _FINEST_GRID + 1
-        while (grid := round_grid(grid - 1)) > 1:
+        # Whole stakes, the last grid, get the greater limit below.
+        for grid in round_grids(_FINEST_GRID)[:-1]:
             coarse = replace(self, steps=self.steps.spread(grid))._cheapest(exact_work)
             if coarse.work <= exact_work:
                 return replace(coarse, grid=grid)
-        exact, coarse = (
-            self._cheapest(MAX_WORK),
-            replace(self, steps=self.steps.spread(1))._cheapest(MAX_WORK),
-        )
+        exact = self._cheapest(MAX_WORK)
+        coarse = replace(self, steps=self.steps.spread(1))._cheapest(MAX_WORK)
         if min(exact.work, coarse.work) > MAX_WORK:
             raise TooLargeError(f"{self.rounds:,} rounds are past the limit on work for this bet.")
         return exact if exact.work <= min(2 * coarse.work, MAX_WORK) else replace(coarse, grid=1)
@@ -92,10 +90,7 @@ class Playthrough:
     def may_be_short_of_a_raise(self) -> bool:
         """Where the balance cannot plausibly fall that far, it makes no difference."""
         is_possible = self.steps.may_be_short_of_a_raise(self.bankroll, self.rounds)
-        return is_possible and self.bankroll < self._reach(-1)
-
-    def _reach(self, way: int) -> int:
-        return reach(self.steps, self.rounds, way)
+        return is_possible and self.bankroll < reach(self.steps, self.rounds, -1)
 
     @property
     def _is_surely_lost(self) -> bool:
@@ -107,7 +102,7 @@ class Playthrough:
     @cached_property
     def _binding_cap(self) -> Fraction | None:
         """The balance from which the cap holds, if that is within reach."""
-        if self.cap is None or self.cap + self.sticky >= self.bankroll + self._reach(1):
+        if self.cap is None or self.cap + self.sticky >= self.bankroll + reach(self.steps, self.rounds, 1):
             return None
         return self.cap + self.sticky
 
@@ -117,7 +112,7 @@ class Playthrough:
         # Above this last balance, the cash-out is a straight line.
         bend = cap or self.sticky
         # From here up, a balance is never ruined, and ends above the bend.
-        safe = max(bend, Fraction(1)) + self._reach(-1)
+        safe = max(bend, Fraction(1)) + reach(self.steps, self.rounds, -1)
         if self.bankroll >= safe or not self.rounds:
             free = self.bankroll + self.rounds * steps.mean if cap is None else cap
             return Plan(0, partial(Cashout, 1.0, float(free - self.sticky), self.rounds, float(free)))

@@ -19,7 +19,7 @@ from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.core.bets import Method
 from oddsdb.risk.walks.lattice import Lattice
 from oddsdb.risk.walks.spectral import visits_from
-from oddsdb.risk.walks.steps import EXACT, Steps, TooLargeError, grain, round_grid
+from oddsdb.risk.walks.steps import EXACT, Steps, TooLargeError, grain, round_grids
 
 # A range of more totals than the first is put on a grid of about the second. No range may outgrow the third.
 _EXACT_POSITIONS, _COARSE_POSITIONS, _MAX_POSITIONS = 60_000, 20_000, 300_000
@@ -140,8 +140,8 @@ def _spacing(steps: Steps, width: float) -> Fraction:
     finest = grain(net for net in steps.nets if net <= 4 * width + 4)
     if width / finest <= _EXACT_POSITIONS:
         return finest
-    per_unit = round_grid(_COARSE_POSITIONS / width)
-    coarse = Fraction(1, per_unit) if per_unit else Fraction(ceil(width / _COARSE_POSITIONS))
+    grids = round_grids(_COARSE_POSITIONS / width)
+    coarse = Fraction(1, grids[0]) if grids else Fraction(ceil(width / _COARSE_POSITIONS))
     # A grid that is coarse against the bet's spread only widens the range with it.
     return max(finest, min(coarse, Fraction(ceil(steps.variance / 100))))
 

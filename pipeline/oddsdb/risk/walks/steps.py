@@ -78,14 +78,12 @@ class Steps:
         """Whether a round may lose more than the balance, as a double or an odds bet can."""
         return self.nets[0] < -1 and (rounds is None or bankroll + rounds * self.nets[0] < 0)
 
-    def rounded(self, per_unit: int, direction: Callable[[Fraction], int]) -> "Steps":
-        return Steps.merged(
-            (Fraction(direction(net * per_unit), per_unit), chance) for net, chance in self.pairs()
-        )
+    def _rounded(self, per_unit: int, direction: Callable[[Fraction], int]) -> "Steps":
+        return Steps.merged((Fraction(direction(net * per_unit), per_unit), p) for net, p in self.pairs())
 
     def better_and_worse(self, per_unit: int) -> tuple["Steps", "Steps"]:
         """A better and a worse bet on a coarser grid. In every sequence of rounds this one lies between them."""
-        return self.rounded(per_unit, ceil), self.rounded(per_unit, floor)
+        return self._rounded(per_unit, ceil), self._rounded(per_unit, floor)
 
     def spread(self, per_unit: int) -> "Steps":
         """A bet with the same mean on a coarser grid: each result is shared between its two neighbours.
@@ -111,10 +109,14 @@ def grain(values: Iterable[Fraction]) -> Fraction:
     return Fraction(gcd(*(top for top, _ in ratios)) or 1, lcm(*(bottom for _, bottom in ratios)))
 
 
-def round_grid(most: float) -> int:
-    """The finest grid of 1, 2 or 5 times a power of ten per unit, up to `most`, so most payouts stay on it."""
-    grids = [first * 10**power for power in range(9) for first in (1, 2, 5) if first * 10**power <= most]
-    return grids[-1] if grids else 0
+def round_grids(finest: float) -> list[int]:
+    """Points per unit, from `finest` down. Most payouts stay on a grid of 1, 2 or 5 times a power of ten.
+
+    >>> round_grids(75)
+    [50, 20, 10, 5, 2, 1]
+    """
+    grids = (first * 10**power for power in reversed(range(9)) for first in (5, 2, 1))
+    return [grid for grid in grids if grid <= finest]
 
 
 @dataclass(frozen=True)

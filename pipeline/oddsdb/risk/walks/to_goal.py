@@ -5,7 +5,7 @@ from math import ceil, inf, pi
 
 from oddsdb.risk.walks import kernels
 from oddsdb.risk.walks.lattice import Lattice
-from oddsdb.risk.walks.steps import EXACT, Ruin, Steps, TooLargeError, grain, round_grid
+from oddsdb.risk.walks.steps import EXACT, Ruin, Steps, TooLargeError, grain, round_grids
 
 # Work is estimated in nanoseconds on one core, to choose a method and to refuse before starting.
 MAX_WORK = 3e10
@@ -80,10 +80,9 @@ def ruin_before_goal(steps: Steps, bankroll: Fraction, goal: Fraction, limit: fl
     if solved := solve_within_limit(steps, bankroll, goal, limit):
         return solved
     positions = int(min(MAX_POSITIONS, max(limit - _SPECTRAL_START, 0) / _SPECTRAL_PER_POSITION))
-    if grid := round_grid(positions / float(goal)):
-        better, worse = (
-            solve_within_limit(rounded, bankroll, goal, limit) for rounded in steps.better_and_worse(grid)
-        )
+    if grids := round_grids(positions / float(goal)):
+        rounded = steps.better_and_worse(grids[0])
+        better, worse = (solve_within_limit(each, bankroll, goal, limit) for each in rounded)
         if better and worse:
             return Ruin.between(better, worse)
     raise TooLargeError(

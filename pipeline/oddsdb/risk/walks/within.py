@@ -10,7 +10,7 @@ import numpy as np
 
 from oddsdb.core.arrays import Doubles
 from oddsdb.risk.walks import kernels
-from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError, grain, round_grid
+from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError, grain, round_grids
 
 MAX_ROUNDS = 10_000_000
 # In nanoseconds on one core, estimated.
@@ -42,9 +42,8 @@ class _Passage:
         counting = looking = transforming = inf
         if len(jumps) == 2 and jumps[1] > 0 and np.abs(jumps).max() * self.moves + self.size < 2**62:
             spread = 2 * deviations * sqrt(self.moves * chances.prod()) + deviations**2
-            counting = (
-                0.3 * len(self.starts) * self.moves * min(self.moves / 2, spread, self.size / -jumps[0] + 2)
-            )
+            width = min(self.moves / 2, spread, self.size / -jumps[0] + 2)
+            counting = 0.3 * len(self.starts) * self.moves * width
         if self.size - self.jumps[0] <= MAX_POSITIONS:
             drift = float(chances @ jumps)
             spread = deviations * sqrt(self.moves * float(chances @ jumps**2)) + max(-drift, 0) * self.moves
@@ -112,6 +111,8 @@ def _made_within(moving: float, rounds: int) -> Doubles:
 def _solve(
     steps: Steps, bankrolls: Sequence[Fraction], horizons: Sequence[int], goal: Fraction | None, limit: float
 ) -> list[list[Ruin]] | None:
+    if not steps.moving:
+        return [[Ruin.exactly(0, float(rounds))] * len(bankrolls) for rounds in horizons]
     moves, count = steps.moves, max(horizons)
     passages: dict[str, _Passage] = {}
     if steps.nets[0] < 0:
@@ -134,9 +135,7 @@ def _solve(
         made = _made_within(float(steps.moving), rounds)
         chances = made @ np.diff(ruined[: rounds + 1], axis=0)
         played = made @ (1 - ruined - arrived)[:rounds] / float(steps.moving)
-        results.append(
-            [Ruin.exactly(*figures) for figures in zip(chances.tolist(), played.tolist(), strict=True)]
-        )
+        results.append(list(map(Ruin.exactly, chances.tolist(), played.tolist())))
     return results
 
 
@@ -148,16 +147,10 @@ def ruin_within(
     limit: float = MAX_WORK,
 ) -> list[list[Ruin]]:
     """By horizon, then bankroll; with a goal, for one bankroll. Exact, or bounded by payouts rounded up and down."""
-
-    def solve(steps: Steps) -> list[list[Ruin]] | None:
-        if not steps.moving:
-            return [[Ruin.exactly(0, float(rounds))] * len(bankrolls) for rounds in horizons]
-        return _solve(steps, bankrolls, horizons, goal, limit)
-
+    solve = partial(_solve, bankrolls=bankrolls, horizons=horizons, goal=goal, limit=limit)
     if solved := solve(steps):
         return solved
-    grid = _FINEST_GRID + 1
-    while grid := round_grid(grid - 1):
+    for grid in round_grids(_FINEST_GRID):
         better, worse = steps.better_and_worse(grid)
         if (upper := solve(worse)) and (lower := solve(better)):
             return [list(map(Ruin.between, *pair)) for pair in zip(lower, upper, strict=True)]

@@ -147,10 +147,8 @@ def best_play(machine: Machine) -> BestPlay:
     unit = lcm(*(pay.denominator for pay in machine.pays))
     holds, totals = _best_holds(tally, [int(pay * unit) for pay in machine.lines.values()])
     # Given the deal two hands are independent, so their covariance is the variance of the deal's expected return.
-    returns, chances = (
-        totals / float(unit * tally.deals.common_draws),
-        tally.deals.weights / tally.deals.weights.sum(),
-    )
+    returns = totals / float(unit * tally.deals.common_draws)
+    chances = tally.deals.weights / tally.deals.weights.sum()
     covariance = np.sum(chances * (returns - np.sum(chances * returns)) ** 2)
     return BestPlay(machine, holds.astype(np.int8), _final_hands(tally, holds), float(covariance))
 

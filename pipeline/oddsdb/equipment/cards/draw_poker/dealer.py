@@ -5,8 +5,9 @@ import numpy as np
 from oddsdb.core.arrays import Doubles, Ints, Random
 from oddsdb.core.game import Player
 from oddsdb.equipment.cards.draw_poker.best_play import best_play, draws_by_line, paid_lines
-from oddsdb.equipment.cards.draw_poker.deals import HOLDS, JOKER, all_deals, suit_masks
+from oddsdb.equipment.cards.draw_poker.deals import HOLDS, JOKER, all_deals
 from oddsdb.equipment.cards.draw_poker.machine import Machine
+from oddsdb.equipment.cards.evaluator import suit_masks
 
 
 def _as_sets(cards: Ints) -> Ints:
@@ -16,7 +17,7 @@ def _as_sets(cards: Ints) -> Ints:
 
 def _look_up(dealt: Ints, deck_size: int) -> tuple[Ints, Ints]:
     """For rows of five cards: the place of each row's class in `Deals.sets`, and each card's bit in a hold."""
-    masks = np.stack(suit_masks(_as_sets(dealt)), axis=1)
+    masks = suit_masks(_as_sets(dealt)).T
     new_suits = np.argsort(np.argsort(-masks, axis=1), axis=1)
     suits = np.take_along_axis(new_suits, dealt // 13 % 4, axis=1)
     renamed = np.where(dealt == JOKER, JOKER, 13 * suits + dealt % 13)

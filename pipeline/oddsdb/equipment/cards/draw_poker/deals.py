@@ -12,21 +12,16 @@ from math import comb, lcm
 import numpy as np
 
 from oddsdb.core.arrays import Ints
+from oddsdb.equipment.cards.evaluator import suit_masks
 
 JOKER = 52
-SUIT = (1 << 13) - 1
 HOLDS = range(32)
 KEEP_ALL = 31
 
 
-def suit_masks(sets: Ints) -> list[Ints]:
-    """The ranks held in each suit."""
-    return [sets >> 13 * suit & SUIT for suit in range(4)]
-
-
 def canonical(sets: Ints) -> Ints:
     """The set that stands for each one's class: its suits' masks are in falling order."""
-    masks = [mask.astype(np.int16) for mask in suit_masks(sets)]
+    masks = list(suit_masks(sets).astype(np.int16))
     for a, b in ((0, 1), (2, 3), (0, 2), (1, 3), (1, 2)):
         masks[a], masks[b] = np.maximum(masks[a], masks[b]), np.minimum(masks[a], masks[b])
     ordered = sets & 1 << JOKER

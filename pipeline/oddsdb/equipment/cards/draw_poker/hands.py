@@ -175,13 +175,8 @@ def names_no_win(text: str) -> bool:
 def parse_hand(text: str, wild: Wild) -> Hand:
     """Refuses a name that is unknown, and a hand that the deck cannot make."""
     if not (hand := hand_named(text)):
-        usual = [
-            *(kind.replace("_", " ") for kind in KINDS[:-1]),
-            "four aces",
-            "four 2s to 4s",
-            "jacks or better",
-        ]
-        raise unknown("hand", text, usual)
+        kinds = [kind.replace("_", " ") for kind in KINDS[:-1]]
+        raise unknown("hand", text, [*kinds, "four aces", "four 2s to 4s", "jacks or better"])
     if wild == "deuces" and hand.kind == "four_of_a_kind" and hand.ranks == "2":
         return Hand("four_deuces", kickers=hand.kickers)
     if hand.kind in ("four_deuces", "wild_royal_flush", "five_of_a_kind"):

@@ -30,9 +30,8 @@ class Machine:
     @property
     def lines(self) -> dict[str, Fraction]:
         """Every way to end, with what it pays. A line's number is its place here, so the last one loses."""
-        return {hand.name: pay for hand, pay in zip(self.hands, self.pays, strict=True)} | {
-            NOTHING: Fraction(0)
-        }
+        paying = {hand.name: pay for hand, pay in zip(self.hands, self.pays, strict=True)}
+        return paying | {NOTHING: Fraction(0)}
 
     def as_paid(self, net_units: Callable[[Fraction], Fraction]) -> "Machine":
         return replace(self, pays=tuple(1 + net_units(pay - 1) for pay in self.pays))

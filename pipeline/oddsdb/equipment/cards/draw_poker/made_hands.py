@@ -7,9 +7,8 @@ import numpy as np
 
 from oddsdb.core.arrays import Flags, Ints
 from oddsdb.equipment.cards.deck import RANKS
-from oddsdb.equipment.cards.draw_poker.deals import SUIT, suit_masks
 from oddsdb.equipment.cards.draw_poker.hands import Hand, Wild
-from oddsdb.equipment.cards.evaluator import BIT_COUNT, MASKS, STRAIGHT_TOP
+from oddsdb.equipment.cards.evaluator import ALL_RANKS, BIT_COUNT, MASKS, STRAIGHT_TOP, suit_masks
 
 _STRAIGHTS = MASKS[(BIT_COUNT == 5) & (STRAIGHT_TOP > 0)]
 _FITS_A_STRAIGHT: Flags = (MASKS[:, None] & ~_STRAIGHTS == 0).any(axis=1)
@@ -54,13 +53,13 @@ class Shapes:
 
 
 def shapes_of(sets: Ints, wild: Wild) -> Shapes:
-    natural = SUIT & ~_mask("2") if wild == "deuces" else SUIT
-    suits = [mask & natural for mask in suit_masks(sets)]
+    natural = ALL_RANKS & ~_mask("2") if wild == "deuces" else ALL_RANKS
+    suits = suit_masks(sets) & natural
     held = np.zeros((6, len(sets)), dtype=np.int64)
-    held[0] = SUIT
+    held[0] = ALL_RANKS
     for mask in suits:
         held[1:] |= held[:-1] & mask
-    lengths = BIT_COUNT[np.array(suits)]
+    lengths = BIT_COUNT[suits]
     return Shapes(5 - lengths.sum(axis=0), lengths.max(axis=0) == lengths.sum(axis=0), held)
 
 

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsdb.core.arrays import Doubles, Ints, Shorts
-from oddsdb.equipment.cards.deck import COMBOS, DECK, HANDS, hand_name
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, CARDS, tables
+from oddsdb.equipment.cards.deck import COMBOS, DECK, HANDS
+from oddsdb.equipment.cards.evaluator import ALL_RANKS, CARD_BITS
+from oddsdb.equipment.cards.strength_tables import COMBO_OF, HAND_OF, tables
 from oddsdb.runtime.jit import kernel
 from oddsdb.runtime.threads import in_parallel
 
@@ -20,13 +21,6 @@ _BATCHES, _DEALS_IN_A_BATCH = 400, 1_000
 _POT = 2520
 _BOARD_CARDS = 5
 _COMBO_COUNT = len(COMBOS)
-_ONE_SUIT = 2**13 - 1
-
-
-def _by_cards(by_combo: Ints) -> Unsigned:
-    table = np.zeros((len(DECK), len(DECK)), dtype=np.uint16)
-    table[CARDS[:, 0], CARDS[:, 1]] = table[CARDS[:, 1], CARDS[:, 0]] = by_combo
-    return table
 
 
 @kernel
@@ -79,26 +73,18 @@ def kept_shares(fewest: int, batches: int = _BATCHES) -> tuple[Doubles, Doubles]
     The heroes of one deal are not independent, so the error comes from the spread between batches of deals.
     """
     lookup = tables()
-    by_board, pair_of = np.ascontiguousarray(lookup.by_ranks.T), _by_cards(lookup.pair_of_combo)
-    class_of = _by_cards(np.array([HANDS.index(hand_name(combo)) for combo in COMBOS]))
+    by_board = np.ascontiguousarray(lookup.by_ranks.T)
+    pair_of, class_of = (by_combo[COMBO_OF].astype(np.uint16) for by_combo in (lookup.pair_of_combo, HAND_OF))
     in_order = np.tile(DECK, (_DEALS_IN_A_BATCH, 1))
 
     def batch(number: int) -> Ints:
         decks = np.random.default_rng([_SEED, number]).permuted(in_order, axis=1)
         bits = CARD_BITS[decks]
         boards = lookup.read(bits[:, :_BOARD_CARDS].sum(axis=1))
-        suit_bits = (bits >> boards.shifts[:, None] & _ONE_SUIT).astype(np.uint16)
+        suit_bits = (bits >> boards.shifts[:, None] & ALL_RANKS).astype(np.uint16)
         chips = np.zeros((len(HANDS), MOST_OPPONENTS + 1), dtype=np.int64)
-        _tally(
-            decks.astype(np.uint16),
-            by_board[boards.rank_boards],
-            suit_bits,
-            lookup.flushes,
-            pair_of,
-            class_of,
-            fewest,
-            chips,
-        )
+        by_ranks = by_board[boards.rank_boards]
+        _tally(decks.astype(np.uint16), by_ranks, suit_bits, lookup.flushes, pair_of, class_of, fewest, chips)
         return chips
 
     won = np.array(in_parallel(batch, range(batches)))

@@ -16,12 +16,7 @@ from numpy.typing import NDArray
 from oddsdb.core.arrays import Ints, Shorts
 from oddsdb.equipment.cards.evaluator import CHOOSE
 from oddsdb.equipment.cards.strength_tables import STRENGTHS, tables
-from oddsdb.games.poker.omaha.strengths import (
-    HOLE_CARDS,
-    PLAYED,
-    five_cards,
-    pair_strengths,
-)
+from oddsdb.games.poker.omaha.strengths import HOLE_CARDS, PLAYED, five_cards, pair_strengths
 from oddsdb.games.poker.one_suit import CARDS_BY_LABEL, IN_SUIT, LABELS, suited_boards
 from oddsdb.runtime.jit import kernel
 from oddsdb.runtime.threads import in_parallel
@@ -166,10 +161,8 @@ def _add_change(kinds: _Kinds, boards: int, ways: Ints, true: Results, plain: Re
 
 def _ways(deck: Ints, board: Sequence[int] | Ints = ()) -> tuple[int, Ints]:
     """In how many ways the deck gives a board with these labels, and after it each kind."""
-    taken, ways = (
-        np.bincount(np.array(board, dtype=int), minlength=LABELS),
-        np.empty(len(_places()), dtype=np.int64),
-    )
+    taken = np.bincount(np.array(board, dtype=int), minlength=LABELS)
+    ways = np.empty(len(_places()), dtype=np.int64)
     _fill_ways(_kinds(), deck - taken, ways)
     return int(CHOOSE[deck, taken].prod()), ways
 

@@ -11,15 +11,10 @@ import numpy as np
 
 from oddsdb.core.arrays import Ints, Random, Shorts
 from oddsdb.equipment.cards.deck import DECK
-from oddsdb.equipment.cards.evaluator import BIT_COUNT, CATEGORIES, MASKS
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, MASK_KEYS, subsets
-from oddsdb.games.poker.omaha.strengths import (
-    HOLE_CARDS,
-    five_cards,
-    hand_strengths,
-    labels,
-    pair_strengths,
-)
+from oddsdb.equipment.cards.evaluator import BIT_COUNT, CARD_BITS, CATEGORIES, MASKS, suit_masks
+from oddsdb.equipment.cards.strength_tables import MASK_KEYS, subsets
+from oddsdb.games.poker.matchup_kernels import bit_count
+from oddsdb.games.poker.omaha.strengths import HOLE_CARDS, five_cards, hand_strengths, labels, pair_strengths
 from oddsdb.games.poker.showdowns import TRIALS, Showdowns
 from oddsdb.runtime.jit import kernel
 from oddsdb.runtime.threads import in_parallel
@@ -27,16 +22,6 @@ from oddsdb.runtime.threads import in_parallel
 Hand = Sequence[int] | None
 
 _BOARDS_AT_ONCE = 4_000
-
-
-@kernel
-def _bit_count(bits: int) -> int:
-    """The compiler makes one instruction of this."""
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
 
 
 @kernel
@@ -55,7 +40,7 @@ def _count_weaker(pairs: Shorts, unseen: Ints, limits: Ints, counts: Ints) -> No
                 for b in range(a):
                     bits |= (1 if pairs[board, cards[a], cards[b]] < limit else 0) << b
                 weak[a] = bits
-                weak_pairs += _bit_count(weak[a])
+                weak_pairs += bit_count(weak[a])
             # A limit that lets in no further pair lets in no further hand.
             if weak_pairs != weak_pairs_before:
                 hands = 0
@@ -64,7 +49,7 @@ def _count_weaker(pairs: Shorts, unseen: Ints, limits: Ints, counts: Ints) -> No
                         if weak[a] >> b & 1:
                             with_both = weak[a] & weak[b]
                             for c in range(b):
-                                hands += _bit_count(with_both & weak[c]) * (with_both >> c & 1)
+                                hands += bit_count(with_both & weak[c]) * (with_both >> c & 1)
             counts[board, n] = hands
 
 
@@ -93,8 +78,7 @@ class _KnownCards:
             for suit in range(4)
         ]
         keys = np.zeros_like(boards)
-        for suit in range(4):
-            masks = boards >> 13 * suit & MASKS[-1]
+        for suit, masks in enumerate(suit_masks(boards)):
             flush_keys = (4 * MASKS + known.index(known[suit])) * (BIT_COUNT >= 3)
             keys += (MASK_KEYS * 4 * len(MASKS) + flush_keys)[masks]
         _, first, counts = np.unique(keys, return_index=True, return_counts=True)
@@ -107,9 +91,8 @@ class _Boards:
     def __init__(self, spot: _KnownCards, bits: Ints, weights: Ints) -> None:
         on_board = bits[:, None] & CARD_BITS != 0
         is_unseen = ~on_board & np.isin(DECK, spot.unseen)
-        self._cards, self._unseen = (
-            np.nonzero(are)[1].reshape(len(bits), -1) for are in (on_board, is_unseen)
-        )
+        self._cards = np.nonzero(on_board)[1].reshape(len(bits), -1)
+        self._unseen = np.nonzero(is_unseen)[1].reshape(len(bits), -1)
         self._pairs = pair_strengths(labels(self._cards, self._cards))
         self.strengths = hand_strengths(self._pairs, labels(spot.held, self._cards))
         self.weights = weights

@@ -9,8 +9,9 @@ import numpy as np
 from oddsdb.core.arrays import Ints
 from oddsdb.core.game import Table
 from oddsdb.equipment.cards.deck import RANKS, card_name
-from oddsdb.equipment.cards.evaluator import MASKS
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, subsets
+from oddsdb.equipment.cards.evaluator import CARD_BITS, suit_masks
+from oddsdb.equipment.cards.frequencies import category_rows
+from oddsdb.equipment.cards.strength_tables import subsets
 from oddsdb.games.poker.omaha.against_random import wins_and_ties
 from oddsdb.games.poker.omaha.spots import omaha_categories
 from oddsdb.games.poker.omaha.strengths import HOLE_CARDS
@@ -31,9 +32,8 @@ def classes() -> tuple[Ints, Ints]:
 
     It is the hand whose best holding of one suit is in spades, the next in hearts, and so on, as in `omaha_class`.
     """
-    suit_shifts = 13 * np.arange(4)
-    holdings = subsets(CARD_BITS, HOLE_CARDS)[:, None] >> suit_shifts & MASKS[-1]
-    bits, combos = np.unique((np.sort(holdings) << suit_shifts).sum(axis=1), return_counts=True)
+    holdings = np.sort(suit_masks(subsets(CARD_BITS, HOLE_CARDS)).T)
+    bits, combos = np.unique((holdings << 13 * np.arange(4)).sum(axis=1), return_counts=True)
     return np.nonzero(bits[:, None] & CARD_BITS)[1].reshape(-1, HOLE_CARDS)[:, ::-1], combos
 
 
@@ -41,32 +41,21 @@ def _group_sizes(values: Sequence[int]) -> str:
     return "".join(str(size) for _, size in Counter(values).most_common())
 
 
+def _class_row(hand: Sequence[int], combos: int, wins: int, ties: int) -> dict[str, int | str]:
+    return {
+        "hand": "".join(map(card_name, hand)),
+        "hand_ranks": "".join(RANKS[card // 4] for card in hand),
+        "pairing": _PAIRINGS[_group_sizes([card // 4 for card in hand])],
+        "suit_pattern": _SUIT_PATTERNS[_group_sizes([card % 4 for card in hand])],
+        "combos": combos,
+        "wins": wins,
+        "ties": ties,
+        "showdowns": comb(48, 4) * comb(44, 5),
+    }
+
+
 def tables() -> Iterator[Table]:
-    counts = omaha_categories(None, (), (), 5)
-    yield Table(
-        "omaha_categories",
-        [
-            {"category": category, "category_rank": len(counts) - index, "combinations": count}
-            for index, (category, count) in enumerate(counts.items())
-        ],
-    )
+    yield Table("omaha_categories", category_rows(omaha_categories(None, (), (), 5)))
     hands, combos = classes()
-    results = wins_and_ties(hands)
-    yield Table(
-        "omaha_classes",
-        [
-            {
-                "hand": "".join(map(card_name, hand)),
-                "hand_ranks": "".join(RANKS[card // 4] for card in hand),
-                "pairing": _PAIRINGS[_group_sizes([card // 4 for card in hand])],
-                "suit_pattern": _SUIT_PATTERNS[_group_sizes([card % 4 for card in hand])],
-                "combos": count,
-                "wins": wins,
-                "ties": ties,
-                "showdowns": comb(48, 4) * comb(44, 5),
-            }
-            for hand, count, (wins, ties) in zip(
-                hands.tolist(), combos.tolist(), results.tolist(), strict=True
-            )
-        ],
-    )
+    wins, ties = wins_and_ties(hands).T.tolist()
+    yield Table("omaha_classes", list(map(_class_row, hands.tolist(), combos.tolist(), wins, ties)))

@@ -40,7 +40,6 @@ class FiveCards:
 def five_cards() -> FiveCards:
     ranks = np.indices((13,) * 5).reshape(5, 13, 13, 13, 13 * 13)
     multisets = rank_multisets(5)
-    multisets = multisets[np.argsort(multisets @ RANK_KEYS)]
     # Five cards of a rank find some other hand here, but cannot be dealt and so never count.
     found = np.searchsorted(multisets @ RANK_KEYS, RANK_KEYS[ranks].sum(axis=0)).clip(max=len(multisets) - 1)
     plain, suited = rank_strength(multisets), FLUSH_STRENGTH
