@@ -1,8 +1,3 @@
-with metrics as (
-    select * from {{ ref('bet_metrics') }}
-    where game = 'keno'
-)
-
 select
     bet_id,
     printf('%d of %d', wagers.draws, wagers.balls) as draw_format,
@@ -14,7 +9,8 @@ select
     metrics.return_to_player,
     metrics.house_edge,
     metrics.std_dev,
-    'keno' as game
+    metrics.game
 from {{ source('keno', 'keno_wagers') }} as wagers
-inner join metrics using (bet_id)
+inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
+where metrics.game = 'keno'
 order by wagers.balls, wagers.draws, wagers.picks

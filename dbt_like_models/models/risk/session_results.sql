@@ -1,23 +1,13 @@
 with sessions as (
     select
         totals.* exclude (method),
-        bets.game,
-        bets.bet_name,
+        labels.* exclude (bet_id, method),
         bets.bet_order,
-        labels.game_label,
-        labels.family,
-        labels.family_label,
-        labels.variant,
-        labels.rtp,
-        labels.is_headline,
-        labels.sort_order,
         case when bets.method = 'exact' then totals.method else bets.method end as method,
-        bets.house_edge,
-        bets.variance,
-        totals.rounds * bets.house_edge as loss,
-        sqrt(totals.rounds * bets.variance) as spread
+        totals.rounds * labels.house_edge as loss,
+        sqrt(totals.rounds * labels.variance) as spread
     from {{ source('risk', 'risk_totals') }} as totals
-    inner join {{ ref('bet_metrics') }} as bets using (bet_id)
+    inner join {{ ref('bets') }} as bets using (bet_id)
     inner join {{ ref('featured_bets') }} as labels using (bet_id)
     where bets.is_featured
 )

@@ -1,16 +1,10 @@
 -- The edge is found twice: from the values of the best choices, and as the mean of the outcomes.
-with solved as (
-    select
-        bet_id,
-        -fsum(probability * best_ev_units + (1 - probability) / 2 * (win_units - 1)) as edge
-    from {{ source('casino_war', 'casino_war_choices') }}
-    group by bet_id
-)
-
 select
     bet_id,
     bets.house_edge,
-    solved.edge
-from {{ ref('casino_war_bets') }} as bets
-inner join solved using (bet_id)
-where abs(bets.house_edge - solved.edge) > 1e-9 * (1 + abs(solved.edge))
+    -fsum(choices.probability * choices.best_ev_units + (1 - choices.probability) / 2 * (choices.win_units - 1))
+        as edge
+from {{ source('casino_war', 'casino_war_choices') }} as choices
+inner join {{ ref('casino_war_bets') }} as bets using (bet_id)
+group by bet_id, bets.house_edge
+having abs(bets.house_edge - edge) > 1e-9 * (1 + abs(edge))

@@ -1,12 +1,3 @@
--- The linter cannot parse DuckDB's lambdas of two parameters.
--- noqa: disable=PRS
-
--- C(n, k) for whole numbers with k <= n <= 60. Each step divides as it goes, which always leaves a whole number.
-create macro raw.choose(n, k) as list_reduce(
-    list_transform(range(k::bigint + 1), lambda nth_card: greatest(nth_card, 1)::hugeint),
-    lambda ways_so_far, nth_card: ways_so_far * (n::hugeint - nth_card + 1) // nth_card
-)::bigint;
-
 -- The ways to choose k cards from n, C(n, k), for a deck of up to 60.
 -- Example: select card_combinations(52, 2)
 -- Gives: 1326
@@ -15,8 +6,7 @@ create macro card_combinations(n, k) as (
         when n::double + k is null then null
         when not (n between 0 and 60 and k between 0 and 60 and n = floor(n) and k = floor(k))
             then error('card_combinations: n and k must be whole numbers from 0 to 60')
-        when k > n then 0
-        else raw.choose(n, k)
+        else raw.ways(n::bigint, k::bigint)::bigint
     end
 );
 

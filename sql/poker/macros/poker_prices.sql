@@ -67,7 +67,7 @@ create macro set_mining_needed(call, others_in_pot) as (
         when not raw.are_chips(call, others_in_pot)
             then error('set_mining_needed: call and others_in_pot must be 0 or more')
         else raw.net_of(
-            call::double * raw.choose(48, 3) / (raw.choose(50, 3) - raw.choose(48, 3)), others_in_pot::double
+            call::double * raw.ways(48, 3) / (raw.ways(50, 3) - raw.ways(48, 3)), others_in_pot::double
         )
     end
 );

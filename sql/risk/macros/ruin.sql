@@ -1,3 +1,11 @@
+-- The chance that a walk with exponent theta ends exactly `down` below its start, not exactly `up` above.
+create macro raw.exit_below(theta, down, up) as (
+    case
+        when theta = 0 then up / (up + down)
+        else exp(least(theta, 0) * down) * raw.decay(abs(theta) * up) / raw.decay(abs(theta) * (up + down))
+    end
+);
+
 -- The chance of ruin before the goal when each round wins one unit with probability p, and otherwise loses one.
 -- Example: select gamblers_ruin(18 / 38, 20, 40)
 -- Gives: 0.8916020104
