@@ -142,10 +142,18 @@ def test_every_card_of_a_small_shoe_dealt_out(changes):
     assert {net: law.get(net, 0) for net in true} == approx(true, abs=1e-13 if is_exact else 2e-3)
 
 
-def test_the_chart_is_the_published_one(full):
-    oddsdb.export(["wall_blackjack_strategy"], out="out", db=full)
-    with Path("out/wall_blackjack_strategy_6d_s17_surrender.csv").open() as sheet:
-        chart = {line[0]: line[1:11] for line in csv.reader(sheet)}
+@pytest.fixture(scope="module")
+def sheet_of(full, tmp_path_factory):
+    """Gives the lines of a rule set's wall sheet."""
+    out = tmp_path_factory.mktemp("sheets")
+    oddsdb.export(["wall_blackjack_strategy"], out=out, db=full)
+    return lambda name: csv.reader(
+        (out / f"wall_blackjack_strategy_{name}.csv").read_text("utf-8").splitlines()
+    )
+
+
+def test_the_chart_is_the_published_one(sheet_of):
+    chart = {line[0]: line[1:11] for line in sheet_of("6d_s17_surrender")}
     published = {
         "hard 9": "HDDDDHHHHH",
         "hard 11": "DDDDDDDDDH",
@@ -162,16 +170,16 @@ def test_the_chart_is_the_published_one(full):
     assert (chart["hard 12"][2], chart["soft 18"][1], chart["soft 13"][3]) == ("S*", "Ds", "Dh")
 
 
-def test_doubled_hands_are_rescued_as_customary(full, rows):
+def test_doubled_hands_are_rescued_as_customary(sheet_of, rows):
     """The customary advice for Spanish 21: 12 to 16 against an eight or better, and 17 against an ace."""
-    oddsdb.export(["wall_blackjack_strategy"], out="out", db=full)
-    with Path("out/wall_blackjack_strategy_spanish_21_6d_s17.csv").open() as sheet:
-        chart = {line[0]: "".join(line[1:11]) for line in csv.reader(sheet) if line[0].startswith("doubled")}
+    lines = sheet_of("spanish_21_6d_s17")
+    chart = {line[0]: "".join(line[1:11]) for line in lines if line[0].startswith("doubled")}
     assert chart == {"doubled 16 or less": "SSSSSSRRRR", "doubled 17": "SSSSSSSSSR", "doubled 18": "S" * 10}
     with_rows = rows("select distinct bet_id from blackjack_rescues order by 1")
     assert with_rows == rows("select bet_id from blackjack_rules where double_rescue order by 1")
 
 
+@pytest.mark.slow
 def test_the_tall_chart_prints_upright(full):
     oddsdb.export(["wall_blackjack_strategy"], out="chart.xlsx", to="xlsx", db=full)
     assert load_workbook("chart.xlsx")["Basic strategy"].page_setup.orientation == "portrait"

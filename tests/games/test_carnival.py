@@ -96,17 +96,15 @@ def test_one_game_is_built_without_the_others():
 
 
 @pytest.mark.slow
-def test_the_built_strategies_and_their_cards(cli):
-    oddsdb.build(GAMES)
-    (stud,) = cli("query", "from mississippi_stud_bets", "--format", "json").json
+def test_the_built_strategies_and_their_cards(cli, full, row):
+    stud = row("from mississippi_stud_bets")
     # John Grochowski, "House edge and element of risk", Casino City Times.
     assert stud["average_wager_units"] == approx(3.59, abs=0.005)
     assert stud["house_edge_per_wagered"] == approx(0.0137, abs=0.00005)
     # Eight of 48 cards make a straight at 5 to 1, and the rest lose.
-    sql = "from let_it_ride_strategy where seen_ranks = '9876' and not is_one_suit"
-    (draw,) = cli("query", sql, "--format", "json").json
+    draw = row("from let_it_ride_strategy where seen_ranks = '9876' and not is_one_suit")
     assert (draw["ride_gain_units"], draw["best_choice"]) == (8 * 5 - 40, "ride")
-    assert cli("export", *(f"wall_{game}_strategy" for game in GAMES), "--out", "out").code == 0
+    assert cli("export", *(f"wall_{game}_strategy" for game in GAMES), "--out", "out", "--db", full).code == 0
     _, play, fold = Path("out/wall_three_card_poker_strategy.csv").read_text("utf-8").splitlines()[:3]
     assert play.startswith("Play,A-K-Q (straight flush),Q-6-4")
     assert fold.startswith("Fold,Q-6-3")

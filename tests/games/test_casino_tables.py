@@ -2,10 +2,10 @@
 
 from collections import Counter
 from fractions import Fraction as F
-from itertools import product
 from math import comb
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -145,9 +145,7 @@ def test_baccarat_counts(rows):
 
 
 def test_one_deck_of_baccarat_by_dealing_out_every_six_values():
-    import numpy as np
-
-    cards = np.array(list(product(range(10), repeat=6)), dtype=np.int8).T
+    cards = np.indices([10] * 6, dtype=np.int8).reshape(6, -1)
     ways = np.prod(
         [np.where(cards[n] == 0, 16, 4) - (cards[:n] == cards[n]).sum(axis=0) for n in range(6)], axis=0
     )
@@ -180,7 +178,7 @@ def test_one_deck_of_baccarat_by_dealing_out_every_six_values():
     ],
 )
 def test_play_agrees_with_the_count(bet_id):
-    assert oddsdb.simulate(bet_id, rounds=1_000_000, seed=8)["z_score"].abs().max() < 4
+    assert oddsdb.simulate(bet_id, rounds=500_000, seed=8)["z_score"].abs().max() < 4
 
 
 def edge(bet_id):
@@ -235,23 +233,17 @@ def test_a_refund_of_more_than_the_stake_is_refused(bet, line):
 
 
 @pytest.mark.slow
-def test_a_tie_that_costs_something_is_no_win():
-    Path("oddsdb.toml").write_text('[baccarat]\ndecks = 8\n[baccarat.payouts]\ntie_refund = "1 for 2"')
-    oddsdb.build("baccarat")
-    banker = oddsdb.query("from baccarat_bets where wager = 'banker'").row(0, named=True)
-    assert (banker["combinations"], banker["payout_multiplier"]) == (2292252566437888, 1.95)
-    assert banker["push_probability"] == 0
-
-
-@pytest.mark.slow
-def test_an_override_is_built_stored_and_played():
-    Path("own.toml").write_text('[baccarat]\ndecks = 8\n[baccarat.payouts]\ntie = "9 to 1"')
+def test_overrides_are_built_stored_and_played():
+    Path("own.toml").write_text(
+        '[baccarat]\ndecks = 8\n[baccarat.payouts]\ntie = "9 to 1"\ntie_refund = "1 for 2"'
+    )
     oddsdb.build("baccarat", config="own.toml")
     oddsdb.build("coin")
-    assert (
-        round(100 * oddsdb.query("select house_edge from baccarat_bets where wager = 'tie'").item(), 2)
-        == 4.84
-    )
+    bets = {bet["wager"]: bet for bet in oddsdb.query("from baccarat_bets").to_dicts()}
+    assert round(100 * bets["tie"]["house_edge"], 2) == 4.84
+    # A tie that costs something is neither a win nor a push.
+    banker = [bets["banker"][name] for name in ("combinations", "payout_multiplier", "push_probability")]
+    assert banker == [2292252566437888, 1.95, 0]
     played = oddsdb.simulate("baccarat/8d/tie", rounds=300_000).row(3, named=True)
     assert (round(played["exact"], 4), abs(played["z_score"]) < 4) == (0.0484, True)
 

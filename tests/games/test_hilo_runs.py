@@ -1,9 +1,10 @@
 """Figures are those of the Betkyo Journal's hi-lo article, or recomputed here by brute force."""
 
+from collections import Counter
 from decimal import ROUND_DOWN, Decimal, localcontext
 from fractions import Fraction as F
 from functools import cache
-from math import floor
+from math import ceil, floor, prod
 
 import numpy as np
 import pytest
@@ -138,26 +139,31 @@ def test_strategies_match_every_sequence_of_cards(rows, strategy, rounding, rtp)
             strategy
         ]
 
-    expected = {}
-
-    def deal(card, left, product, p):
-        if not left:
-            net = paid(rounding, F(rtp), product) - 1
-            expected[net] = expected.get(net, 0) + p
-            return
-        best = [s for s in win_sets(card) if score(len(s)) == max(score(len(t)) for t in win_sets(card))]
-        for wins in best:
-            for drawn in wins:
-                deal(drawn, left - 1, product * step(rounding, len(wins)), p / 13 / len(best))
-
+    # Two equally likely picks on each card, so that every sequence of cards and picks weighs the same.
+    picks, sequences = {}, Counter()
     for card in range(1, 14):
-        deal(card, 3, F(1), F(1, 13))
+        best = [s for s in win_sets(card) if score(len(s)) == max(score(len(t)) for t in win_sets(card))]
+        picks[card] = best[0], best[-1]
+
+    def deal(card, calls):
+        for wins in picks[card]:
+            if len(calls) == 2:
+                sequences[*calls, len(wins)] += len(wins)
+            else:
+                for drawn in wins:
+                    deal(drawn, (*calls, len(wins)))
+
+    for card in picks:
+        deal(card, ())
+    expected = Counter()
+    for calls, count in sequences.items():
+        expected[paid(rounding, F(rtp), prod(step(rounding, k) for k in calls)) - 1] += F(count, 13 * 26**3)
     expected[-1] = 1 - sum(expected.values())
     found = rows(f"from bet_outcomes where bet_id = 'hilo/{rounding}/{rtp}/strategy/{strategy}/3'")
     assert {F(o["net_units_fraction"]): F(o["probability_fraction"]) for o in found} == expected
 
 
-@pytest.mark.parametrize("rtp", ["0.99", "0.3", "0.05"])
+@pytest.mark.parametrize("rtp", ["0.99", "0.3", pytest.param("0.05", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("rounding", ["per_call", "once"])
 def test_dropping_routes_early_changes_no_best_route(rounding, rtp, monkeypatch):
     pricing, targets = Pricing(rounding, F(rtp)), [F(2), F(10), F(25)]
@@ -193,9 +199,15 @@ def test_the_route_to_double(row, value):
     ],
 )
 def test_routes_match_an_exhaustive_search(rounding, rtp, target):
-    def best(product, p, highest):
-        if paid(rounding, F(rtp), product) >= F(target):
-            return p
-        return max(best(product * step(rounding, k), p * F(k, 13), k) for k in range(1, highest + 1))
+    scale, steps = 100 if rounding == "per_call" else 10_000, [step(rounding, k) for k in range(1, 13)]
+    ratios, needed, cases = [each.as_integer_ratio() for each in steps], ceil(F(target) * scale), 13**50
 
-    assert chance(best_route(Pricing(rounding, F(rtp)), F(target))) == best(F(1), F(1), 12)
+    def best(top, bottom, ways, highest):
+        """A cash-out pays top // bottom in last decimals, and is reached in so many of all `cases`."""
+        if top // bottom >= needed:
+            return ways
+        calls = enumerate(ratios[:highest], 1)
+        return max(best(top * up, bottom * down, ways // 13 * k, k) for k, (up, down) in calls)
+
+    likeliest = F(best(*(F(rtp) * scale).as_integer_ratio(), cases, 12), cases)
+    assert chance(best_route(Pricing(rounding, F(rtp)), F(target))) == likeliest

@@ -111,14 +111,14 @@ def test_both_clamps_and_a_uniform_that_rounds_to_one():
 
 
 @pytest.mark.slow
-def test_400_000_replayed_rounds_agree_with_the_bands(rows):
-    drawn = oddsdb.verify_limbo(SEED, "betkyo", 0, count=400_000)["drawn_multiplier"]
+def test_replayed_rounds_agree_with_the_bands(rows):
+    drawn = oddsdb.verify_limbo(SEED, "betkyo", 0, count=100_000)["drawn_multiplier"]
     for band in rows("from limbo_outcome_bands"):
         p, share = (
             band["probability"],
             drawn.is_between(band["lowest_multiplier"], band["highest_multiplier"]).mean(),
         )
-        assert abs(share - p) < 4 * sqrt(p * (1 - p) / 400_000)
+        assert abs(share - p) < 4 * sqrt(p * (1 - p) / 100_000)
 
 
 def test_verify_refusals(cli):

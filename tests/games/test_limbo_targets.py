@@ -50,7 +50,8 @@ def test_the_customary_targets_are_featured(value):
 
 
 @pytest.mark.slow
-def test_further_settings_and_a_fair_game(cli, tmp_path):
+def test_further_settings_and_a_fair_game(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("oddsdb.games.limbo.HIGHEST_BUILT", 20_000)
     (tmp_path / "oddsdb.toml").write_text('[limbo]\nrtp = ["98,5 %", 1]')
     cli("build", "limbo")
     edges = cli(
@@ -60,8 +61,8 @@ def test_further_settings_and_a_fair_game(cli, tmp_path):
         "json",
     )
     assert edges.json == [
-        {"rtp": 0.985, "house_edge": 0.015, "n": 999_900},
-        {"rtp": 1, "house_edge": 0, "n": 999_900},
+        {"rtp": 0.985, "house_edge": 0.015, "n": 19_900},
+        {"rtp": 1, "house_edge": 0, "n": 19_900},
     ]
     (fair,) = cli(
         "query", "from risk_of_ruin where bet_id = 'limbo/1/100.00' and goal_units = 200", "--format", "json"

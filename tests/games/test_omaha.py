@@ -20,7 +20,6 @@ from oddsdb.games.poker.omaha.against_random import wins_and_ties
 from oddsdb.games.poker.omaha.spots import omaha_categories, omaha_showdowns
 from oddsdb.games.poker.omaha.stage import classes
 from oddsdb.runtime.progress import Progress
-from oddsdb.warehouse.reading.connections import attach
 from support import plain_omaha
 from support.plain_poker import cards
 from support.tools import side_environment
@@ -177,7 +176,7 @@ def test_straight_flushes_by_one_suit_alone():
     assert total == sum(FINAL_HANDS[:2]) == 411_293_904 - 144
 
 
-def test_omaha_class_is_the_same_for_every_swap_of_suits(small):
+def test_omaha_class_is_the_same_for_every_swap_of_suits(connection):
     hands, combos = classes()
     assert (len(hands), combos.sum()) == (16_432, comb(52, 4))
     generator, typed, expected = random.Random(0), [], []
@@ -186,32 +185,25 @@ def test_omaha_class_is_the_same_for_every_swap_of_suits(small):
         assert len(swaps) == combos[place]
         typed += [text(generator.sample(swap, 4)) for swap in swaps]
         expected += [(text(hands[place]),)] * len(swaps)
-    with attach(small) as connection:
-        assert (
-            connection.execute("select omaha_class(cards) from unnest(?) as t(cards)", [typed]).fetchall()
-            == expected
-        )
+    found = connection.execute("select omaha_class(cards) from unnest(?) as t(cards)", [typed]).fetchall()
+    assert found == expected
 
 
 @pytest.mark.parametrize(
     "typed", ["AsAhTsTh", "tdacadtc", "TDACADTC", "[10♦, A♣, A♦\ufe0f, 10♣]", " Td-Ac Ad;Tc "]
 )
-def test_omaha_class_takes_cards_as_players_type_them(small, typed):
-    with attach(small) as connection:
-        assert connection.execute("select omaha_class(?), omaha_class(null)", [typed]).fetchone() == (
-            "AsAhTsTh",
-            None,
-        )
+def test_omaha_class_takes_cards_as_players_type_them(connection, typed):
+    found = connection.execute("select omaha_class(?), omaha_class(null)", [typed]).fetchone()
+    assert found == ("AsAhTsTh", None)
 
 
-def test_omaha_class_refuses_what_is_not_four_cards(small):
-    with attach(small) as connection:
-        for typed in ("", "AsKs", "AsAsKsKh", "AsAhKsKhQd", "AsAsAhKsKh", "AAKKds", "AsAhKsKx", "AsAhKsKh!"):
-            with pytest.raises(duckdb.Error, match="omaha_class: give four different cards"):
-                connection.execute("select omaha_class(?)", [typed]).fetchall()
+def test_omaha_class_refuses_what_is_not_four_cards(connection):
+    for typed in ("", "AsKs", "AsAsKsKh", "AsAhKsKhQd", "AsAsAhKsKh", "AAKKds", "AsAhKsKx", "AsAhKsKh!"):
+        with pytest.raises(duckdb.Error, match="omaha_class: give four different cards"):
+            connection.execute("select omaha_class(?)", [typed]).fetchall()
 
 
-def test_before_it_is_built_every_way_in_says_how_to_get_it(cli, small):
+def test_before_it_is_built_every_way_in_says_how_to_get_it(cli, tiny):
     assert cli("query", "from omaha_starting_hands").refused("`oddsdb build omaha`")
     assert cli("export", "omaha_hand_frequencies").refused("`oddsdb build omaha`")
     assert cli("export", "wall_omaha_best_hands").refused("`oddsdb build omaha`")

@@ -236,6 +236,7 @@ def test_the_zero_one_game_by_linear_program(row):
     assert solved.x[n // 2 : n].sum() / n == approx(game["value_bet_range"], abs=1e-6)
 
 
+@pytest.mark.slow
 def test_the_stage_needs_no_other():
     oddsdb.build("decisions")
     assert oddsdb.query(

@@ -14,14 +14,13 @@ from support.plain_poker import cards
 def deal_every_board(hero, villain, dead=()):
     """(wins, ties, losses), card by card. The evaluator is checked against the rule book elsewhere."""
     deck = np.array(sorted(set(range(52)) - {*hero, *villain, *dead}))
-    boards = deck[places(len(deck))]
-    _, first, kinds = np.unique((5 ** (boards // 4)).sum(axis=1), return_index=True, return_inverse=True)
-    suits = (1 << (boards % 4 * 13 + boards // 4)).sum(axis=1)
+    boards = places(len(deck))
+    keys, kinds = np.unique((5 ** (deck // 4))[boards].sum(axis=1), return_inverse=True)
+    board_counts = keys[:, None] // 5 ** np.arange(13) % 5
+    suits = (1 << (deck % 4 * 13 + deck // 4))[boards].sum(axis=1)
 
     def strengths(hand):
-        counts = np.array(
-            [np.bincount([*board, *np.array(hand) // 4], minlength=13) for board in boards[first] // 4]
-        )
+        counts = board_counts + np.bincount(np.array(hand) // 4, minlength=13)
         best = rank_strength(counts)[kinds]
         for suit in range(4):
             held = sum(RANK_BITS[card // 4] for card in hand if card % 4 == suit)

@@ -10,8 +10,8 @@ from pytest import approx
 
 import oddsdb
 from oddsdb.equipment.cards.deck import COMBOS, HANDS
-from oddsdb.equipment.cards.evaluator import strength
-from oddsdb.equipment.cards.strength_tables import CARD_BITS, tables
+from oddsdb.equipment.cards.evaluator import CARD_BITS, strength
+from oddsdb.equipment.cards.strength_tables import tables
 from oddsdb.games.poker.multiway.counted import chips_by_ranks, chips_in_suit
 from oddsdb.games.poker.multiway.dealt import kept_shares
 from oddsdb.games.poker.multiway.graph_kernels import POT

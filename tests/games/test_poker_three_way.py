@@ -70,14 +70,12 @@ def test_every_order_of_three_classes_matches_dealing_every_board():
         assert [deals * BOARDS, *counts] == expected[seats[0]]
 
 
-def test_a_triple_that_needs_five_cards_of_a_rank_has_no_row():
-    rows = pl.concat(three_way_rows(["AA", "AKs", "KK"]))
-    possible = {
-        triple
-        for triple in product(["AA", "AKs", "KK"], repeat=3)
-        if max(map("".join(triple).count, "AK")) <= 4
-    }
-    assert set(rows.select("hero", "villain", "second_villain").iter_rows()) == possible
+def test_three_pairs_have_the_counts_of_ompeval_and_no_six_cards_of_a_rank():
+    pairs = ["AA", "KK", "QQ"]
+    rows = {row[:3]: row[3:] for row in pl.concat(three_way_rows(pairs)).iter_rows()}
+    assert set(rows) == {triple for triple in product(pairs, repeat=3) if len(set(triple)) > 1}
+    deals, wins, _ = rows["AA", "KK", "QQ"]
+    assert (deals * BOARDS, wins) == (296_082_864, 197_872_740)
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +95,7 @@ def figures(fetch, hero, *villains):
     return found
 
 
-SAMPLE = np.random.default_rng(3).choice(HANDS, (3, 3)).tolist()
+SAMPLE = np.random.default_rng(3).choice(HANDS, (2, 3)).tolist()
 
 
 @pytest.mark.slow

@@ -13,7 +13,8 @@ from oddsdb.equipment.cards.deck import HANDS
 from oddsdb.games.poker.push_fold import PushOrFold, deals_of, refine
 from oddsdb.runtime.paths import ASSETS
 
-CHECK = "push_fold_cannot_be_exploited"
+CHECK = ASSETS / "sql/poker/checks/push_fold_cannot_be_exploited.sql"
+CHECK_SQL = re.sub(r"{{ ref\('(\w+)'\) }}", r"\1", CHECK.read_text("utf-8"))
 
 
 def frame_of(connection, sql):
@@ -89,9 +90,26 @@ def test_63s_pushes_folds_and_pushes_again(games):
     assert [frequency for frequency, _ in groupby(pushes)] == [1, 0, 1, 0]
 
 
+@pytest.fixture(scope="module")
+def deals(connection):
+    return deals_of(frame_of(connection, "from raw.poker_showdowns"))
+
+
+@pytest.fixture(scope="module")
+def copy(connection, tmp_path_factory):
+    """Of the tables that the data check reads."""
+    with duckdb.connect() as copy:
+        for name in ("poker_matchups", "poker_push_fold", "poker_push_fold_summary"):
+            file = str(tmp_path_factory.mktemp("copy") / f"{name}.parquet")
+            frame_of(connection, f"from {name}").write_parquet(file)
+            copy.read_parquet(file).create(name)
+        assert copy.sql(CHECK_SQL).fetchall() == []
+        yield copy
+
+
 @pytest.mark.parametrize(("stack", "ante"), [(1.5, 0.125), (10, 0), (17.5, 0.125)])
-def test_a_useless_guess_leads_to_the_same_equilibrium(games, connection, stack, ante):
-    game = PushOrFold(deals_of(frame_of(connection, "from raw.poker_showdowns")), stack, ante)
+def test_a_useless_guess_leads_to_the_same_equilibrium(games, deals, stack, ante):
+    game = PushOrFold(deals, stack, ante)
     push, call = refine(game, np.ones(169), np.zeros(169))
     assert push == pytest.approx(games[stack, ante]["push_frequency"], abs=1e-8)
     assert call == pytest.approx(games[stack, ante]["call_frequency"], abs=1e-8)
@@ -107,18 +125,11 @@ def test_a_useless_guess_leads_to_the_same_equilibrium(games, connection, stack,
         "delete from poker_push_fold where stack_bb = 10",
     ],
 )
-def test_the_data_check_finds_damage(connection, damage, tmp_path):
-    sql = re.sub(
-        r"{{ ref\('(\w+)'\) }}", r"\1", (ASSETS / "sql/poker/checks" / f"{CHECK}.sql").read_text("utf-8")
-    )
-    with duckdb.connect() as copy:
-        for name in ("poker_matchups", "poker_push_fold", "poker_push_fold_summary"):
-            file = str(tmp_path / f"{name}.parquet")
-            frame_of(connection, f"from {name}").write_parquet(file)
-            copy.read_parquet(file).create(name)
-        assert copy.sql(sql).fetchall() == []
-        copy.execute(damage)
-        assert sorted(found[:2] for found in copy.sql(sql).fetchall()) == [(10, 0), (10, 0.125)]
+def test_the_data_check_finds_damage(copy, damage):
+    copy.execute(f"begin; {damage}")
+    found = copy.execute(CHECK_SQL).fetchall()
+    copy.execute("rollback")
+    assert sorted(row[:2] for row in found) == [(10, 0), (10, 0.125)]
 
 
 def test_the_wall_sheet_gives_back_every_choice(full, games):

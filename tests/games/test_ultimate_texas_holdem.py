@@ -11,10 +11,10 @@ import pytest
 from pytest import approx
 
 import oddsdb
-from oddsdb.equipment.cards.evaluator import CATEGORY_SHIFT, strength
-from oddsdb.equipment.cards.strength_tables import CARD_BITS
+from oddsdb.equipment.cards.evaluator import CARD_BITS, CATEGORY_SHIFT, strength
+from oddsdb.equipment.cards.strength_tables import COMBO_OF
 from oddsdb.games.ultimate_texas_holdem import ANTE_LINES, best_play
-from oddsdb.games.ultimate_texas_holdem.kinds import COMBO_OF, board_kinds, flops, hand_kinds
+from oddsdb.games.ultimate_texas_holdem.kinds import board_kinds, flops, hand_kinds
 from oddsdb.games.ultimate_texas_holdem.rules import RESULTS
 from oddsdb.games.ultimate_texas_holdem.runouts import deals_on_the_river, sum_over_runouts
 from oddsdb.games.ultimate_texas_holdem.showdowns import count_showdowns, results
@@ -26,6 +26,7 @@ BEST_PLAY, TRIPS = f"{GAME}/best_play", f"{GAME}/trips"
 ODD_PAYS = dict(zip(ANTE_LINES, map(F, ("3/2", "1/2", "5000000", "40", "7", "0", "5/2", "-1")), strict=True))
 # The same in half antes, with the blind by category from high card up.
 ANTE, PLAY, BLIND = 3, 1, np.array([0, 0, 0, 0, -2, 5, 0, 14, 80, 10_000_000])
+TWO_OF_45 = np.array(list(combinations(range(45), 2)))
 
 
 def seeded(count, size):
@@ -45,7 +46,7 @@ def place_of(hole, board):
 def dealt_values(hole, board):
     """The half antes won against all of the dealer's hands, by play bet."""
     own = strength(np.array([*hole, *board]))
-    dealers = np.array(pairs_without([*hole, *board]))
+    dealers = np.setdiff1d(range(52), [*hole, *board])[TWO_OF_45]
     dealer = strength(np.hstack([dealers, np.tile(board, (len(dealers), 1))]))
     wins, loses, qualifies = own > dealer, own < dealer, dealer >> CATEGORY_SHIFT > 0
     ante = ANTE * (wins & qualifies).sum() - 2 * (loses & qualifies).sum()
@@ -141,7 +142,6 @@ def test_dealt_cards_agree_with_the_count_under_other_payouts():
     assert oddsdb.simulate(BEST_PLAY, rounds=400_000, overrides=overrides)["z_score"].abs().max() < 4
 
 
-@pytest.mark.slow
 def test_the_built_edge_and_first_choices(row, rows):
     bet = row(f"from {GAME}_bets where bet_id = '{BEST_PLAY}'")
     assert bet["house_edge"] == approx(0.021849713763, abs=1e-12)

@@ -216,17 +216,16 @@ def test_dealt_cards_agree_with_the_count(path):
 
 
 @pytest.mark.slow
-def test_the_published_tables(tmp_path):
-    oddsdb.build(["video_poker"], db=(db := tmp_path / "odds.duckdb"))
+def test_the_published_tables(full):
     _, variance, covariance = FIGURES[JACKS]
     spread = f"select hands_per_deal, deal_variance from video_poker_multi_hand where bet_id = 'video_poker/{JACKS}'"
     expected = {n: n * variance + n * (n - 1) * covariance for n in (1, 3, 5, 10, 50, 100)}
-    assert dict(oddsdb.query(spread, db).rows()) == pytest.approx(expected, rel=1e-6)
+    assert dict(oddsdb.query(spread, full).rows()) == pytest.approx(expected, rel=1e-6)
     favourable = "select bet_id, lifetime_bankroll_units from video_poker_paytables where favours_player"
-    bankrolls = oddsdb.query(favourable, db).rows()
+    bankrolls = oddsdb.query(favourable, full).rows()
     assert len(bankrolls) == 4
     for bet_id, units in bankrolls:
-        assert oddsdb.ruin(bet_id, risk="1%", db=db)["bankroll_units"].item() == units
+        assert oddsdb.ruin(bet_id, risk="1%", db=full)["bankroll_units"].item() == units
 
 
 def test_a_cap_changes_the_best_play(cli, tmp_path):

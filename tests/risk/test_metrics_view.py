@@ -1,8 +1,10 @@
 from fractions import Fraction as F
+from math import log
 from statistics import NormalDist
 
 import pytest
 from pytest import approx
+from scipy.optimize import minimize_scalar
 
 import oddsdb
 from oddsdb.core.bets import Bet, Outcome
@@ -14,13 +16,19 @@ EXTREMES = [
     {F(-1, 10): 1},
     {F(99, 100) / TINY - 1: TINY, -1: 1 - TINY},
 ]
+PRIZES = {9: F(1, 20), 1: F(1, 5), -1: F(3, 4)}
 PAYOUTS = ["-7", "0", "0.0000001", "0.01", "1.13", "4633736.64", "1234567890123.45", "1234567890123.45"]
 
 
 @pytest.fixture(scope="module")
 def db(tmp_path_factory):
-    bets = [toy_bet(f"seeded/{n}", chances) for n, chances in enumerate(SEEDED)]
+    bets = [toy_bet(f"seeded/{n}", chances, is_featured=False) for n, chances in enumerate(SEEDED)]
     bets += [toy_bet(f"extreme/{n}", chances) for n, chances in enumerate(EXTREMES)]
+    bets += [
+        toy_bet("bank/a", PRIZES),
+        toy_bet("bank/b", {1: F(1, 2), -1: F(1, 2)}),
+        toy_bet("bank/c", {-1: 1}),
+    ]
     outcomes = tuple(Outcome(str(n), F(1, 8), F(payout) - 1) for n, payout in enumerate(PAYOUTS))
     return toy_database(tmp_path_factory, [*bets, Bet("toy/wheel", "Wheel", outcomes)])
 
@@ -67,3 +75,19 @@ def test_payouts_show_as_written_and_the_top_one_sums_its_outcomes(db):
     assert shown.to_series().to_list() == list(map(float, PAYOUTS))
     (wheel,) = metrics_of(db, "wheel")
     assert (wheel["top_payout_multiplier"], wheel["top_payout_probability"]) == (1234567890123.45, 0.25)
+
+
+def test_reserves_for_several_prizes_no_edge_and_no_prize(db):
+    best = minimize_scalar(
+        lambda f: -sum(p * log(1 - f * x) for x, p in PRIZES.items()),
+        bounds=(0, 1 / 9),
+        options={"xatol": 1e-10},
+    )
+    a, b, c = oddsdb.query(
+        "select reserve_units, kelly_stake_share from house_reserves"
+        " where accepted_risk = 0.05 and bet_id like 'toy/bank/%' order by bet_id",
+        db=db,
+    ).rows()
+    assert a[1] == approx(best.x, rel=1e-5)
+    assert sum(p * 20 ** (x / a[0]) for x, p in PRIZES.items()) == approx(1, abs=1e-11)
+    assert (b, c) == ((None, 0), (0, None))

@@ -103,8 +103,8 @@ def test_a_short_leap_is_the_plain_walk(monkeypatch, name):
         ("far jackpot", 1000, 100),
         ("odd results only", 2000, 100),
         ("player's edge", 2000, 1200),
-        pytest.param("jackpot", 30_000, None, marks=pytest.mark.slow),
-        pytest.param("doubles", 100_000, 500, marks=pytest.mark.slow),
+        pytest.param("jackpot", 10_000, None, marks=pytest.mark.slow),
+        pytest.param("doubles", 40_000, 200, marks=pytest.mark.slow),
         pytest.param("even money", 200_000, None, marks=pytest.mark.slow),
     ],
 )

@@ -1,17 +1,13 @@
 from fractions import Fraction as F
-from itertools import product
 from math import log
 
 import duckdb
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from scipy.optimize import minimize_scalar
 
 import oddsdb
-from support.toys import seeded_distributions, toy_bet, toy_database
-from support.walks import solve_within
 
 
 @pytest.mark.parametrize(
@@ -67,25 +63,6 @@ def test_sessions_by_table_macro_and_command(row, target, bankroll, rounds, ruin
         assert found["expected_rounds"] == approx(stored["expected_rounds"], rel=1e-10)
 
 
-SEEDED, PRIZES = seeded_distributions(36), {9: F(1, 20), 1: F(1, 5), -1: F(3, 4)}
-
-
-@pytest.fixture(scope="module")
-def toys(tmp_path_factory):
-    bets = [toy_bet(n, chances, is_featured=False) for n, chances in enumerate(SEEDED)]
-    bets += [toy_bet("a", PRIZES), toy_bet("b", {1: F(1, 2), -1: F(1, 2)}), toy_bet("c", {-1: 1})]
-    return toy_database(tmp_path_factory, bets)
-
-
-def test_the_macro_matches_fractions(toys):
-    with duckdb.connect(toys, read_only=True) as connection:
-        for n, (chances, (bankroll, rounds)) in enumerate(
-            zip(SEEDED, product([1, 2.5, 4], range(1, 13)), strict=True)
-        ):
-            ((*found, _),) = connection.sql(f"from ruin_within('toy/{n}', {bankroll}, {rounds})").fetchall()
-            assert found == approx([float(x) for x in solve_within(chances, bankroll, rounds)], abs=1e-10)
-
-
 def test_the_macro_takes_columns_and_huge_prizes(rows, value):
     found = rows("""
         select b.bet_id, r.ruin_probability from bets as b, ruin_within(b.bet_id, 10, 100) as r
@@ -139,22 +116,6 @@ def test_house_reserves(row):
     assert (double["kelly_stake_share"], hundred["kelly_stake_share"]) == approx((0.01, 0.01 / 99), rel=1e-11)
 
 
-def test_reserves_for_several_prizes_no_edge_and_no_prize(toys):
-    best = minimize_scalar(
-        lambda f: -sum(p * log(1 - f * x) for x, p in PRIZES.items()),
-        bounds=(0, 1 / 9),
-        options={"xatol": 1e-10},
-    )
-    a, b, c = oddsdb.query(
-        "select reserve_units, kelly_stake_share from house_reserves where accepted_risk = 0.05 order by bet_id",
-        db=toys,
-    ).rows()
-    assert a[1] == approx(best.x, rel=1e-5)
-    assert sum(p * 20 ** (x / a[0]) for x, p in PRIZES.items()) == approx(1, abs=1e-11)
-    assert (b, c) == ((None, 0), (0, None))
-
-
-@settings(max_examples=60)
 @given(
     st.sampled_from([0, 0.01, 0.3, 0.5, 0.505, 0.75, 0.9, 0.99, 1]), st.integers(1, 14), st.integers(0, 3000)
 )

@@ -1,32 +1,14 @@
 """The macro `ruin_before`, against fractions and the Python solver."""
 
-import json
 import random
-import subprocess
-import sys
 from fractions import Fraction as F
 
 import pytest
 from pytest import approx
 
 from oddsdb.risk.walks.to_goal import ruin_before_goal
-from support.tools import side_environment
 from support.toys import seeded_distributions, toy_bet, toy_database
 from support.walks import solve_to_goal, steps_of
-
-CLIENT = """
-import json, sys, duckdb
-connection = duckdb.connect(sys.argv[1], read_only=True)
-connection.execute("set enable_progress_bar = false")
-
-def answer(sql):
-    try:
-        return connection.execute(sql).fetchall()
-    except duckdb.Error as error:
-        return str(error)
-
-print(json.dumps([answer(sql) for sql in json.load(sys.stdin)]))
-"""
 
 
 def win_or_lose(net, rtp=F(99, 100)):
@@ -53,15 +35,6 @@ BETS = {
 @pytest.fixture(scope="module")
 def toys(tmp_path_factory):
     return toy_database(tmp_path_factory, [toy_bet(*bet, is_featured=False) for bet in BETS.items()])
-
-
-@pytest.fixture(params=["current", pytest.param("old-client", marks=pytest.mark.slow)])
-def answers(request):
-    """Gives the rows of each query, or its error."""
-    python = sys.executable if request.param == "current" else side_environment(request.param) / "python"
-    return lambda db, *queries: json.loads(
-        subprocess.check_output([python, "-c", CLIENT, db], input=json.dumps(queries), text=True)
-    )
 
 
 def joined(cases):
@@ -139,10 +112,9 @@ def test_bad_and_null_arguments(toys, answers):
 
 
 @pytest.mark.slow
-def test_it_refuses_to_read_the_bets_of_another_database(toys, tmp_path_factory, answers):
-    other = toy_database(tmp_path_factory, [toy_bet("even", BETS["favoured"], is_featured=False)])
+def test_it_refuses_to_read_the_bets_of_another_database(toys, tiny, answers):
     (error,) = answers(
-        other, f"attach '{toys}' as own (read_only); from own.main.ruin_before('toy/even', 1, 3)"
+        tiny, f"attach '{toys}' as own (read_only); from own.main.ruin_before('toy/even', 1, 3)"
     )
     assert "ruin_before: a macro reads the current database" in error
 

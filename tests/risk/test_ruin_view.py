@@ -29,7 +29,7 @@ HARD = [
     {2: F(99, 100), -1: F(1, 100)},
     {2: F(1, 3) - F(1, 10**12), -1: F(2, 3) + F(1, 10**12)},
 ]
-GROUPS = {"seeded": seeded_distributions(180), "closed": CLOSED, "hard": HARD}
+GROUPS = {"seeded": seeded_distributions(100), "closed": CLOSED, "hard": HARD}
 NEAR = [[1, 2], [2, 7], [5, 6], [4, 9]]
 
 
@@ -39,12 +39,14 @@ def ruin_of(tmp_path_factory):
     bets = {f"{group}/{n}": chances for group, each in GROUPS.items() for n, chances in enumerate(each)}
     settings = f"[risk]\nscenarios = {[*NEAR, [10, 20], [30, 60]]}"
     db = toy_database(tmp_path_factory, starmap(toy_bet, bets.items()), settings)
-    everything = oddsdb.query("from risk_of_ruin order by bet_order, bankroll_units, goal_units", db=db)
+    everything = oddsdb.query(
+        "from risk_of_ruin order by bet_order, bankroll_units, goal_units", db=db
+    ).to_dicts()
 
     def rows_of(group, scenarios):
         found = [
             (bets[row["bet_id"].removeprefix("toy/")], row)
-            for row in everything.to_dicts()
+            for row in everything
             if group in row["bet_id"] and [row["bankroll_units"], row["goal_units"]] in scenarios
         ]
         assert len(found) == len(GROUPS[group]) * len(scenarios)
@@ -54,9 +56,7 @@ def ruin_of(tmp_path_factory):
 
 
 def truth(chances, row):
-    return solve_to_goal(
-        {F(net): F(p) for net, p in chances.items()}, row["bankroll_units"], row["goal_units"]
-    )[0]
+    return solve_to_goal(chances, row["bankroll_units"], row["goal_units"])[0]
 
 
 def test_bounds_hold_the_truth_and_exact_means_exact(ruin_of):

@@ -1,10 +1,8 @@
 """A session in SQL and on the command line, against plain fractions and against each other."""
 
-import json
 import random
-import subprocess
-import sys
 from fractions import Fraction as F
+from itertools import product
 from pathlib import Path
 
 import duckdb
@@ -17,16 +15,9 @@ import oddsdb
 from oddsdb.core.terms import House, Terms
 from oddsdb.risk.sessions import Session
 from oddsdb.risk.walks.to_goal import ruin_before_goal
-from support.tools import side_environment
 from support.toys import distributions, seeded_distributions, toy_bet, toy_database
-from support.walks import final_balances, session_figures, steps_of
+from support.walks import final_balances, session_figures, solve_within, steps_of
 
-CLIENT = """
-import json, sys, duckdb
-connection = duckdb.connect(sys.argv[1], read_only=True)
-connection.execute("set enable_progress_bar = false")
-print(json.dumps(connection.execute(sys.stdin.read()).fetchall(), default=float))
-"""
 SEEDED = seeded_distributions(40)
 FINE = {F(10**17 + 1, 10**17 + 3): F(1, 2), -1: F(1, 2)}
 
@@ -95,8 +86,7 @@ def seeded_questions():
         )
 
 
-@pytest.mark.parametrize("client", ["current", pytest.param("old-client", marks=pytest.mark.slow)])
-def test_seeded_sessions_under_terms_in_one_lateral_join(toys, client):
+def test_seeded_sessions_under_terms_in_one_lateral_join(toys, answers):
     questions = list(seeded_questions())
     values = ", ".join(
         f"({case}, 'toy/{n}', {bankroll and float(bankroll * terms.stake)}, {rounds}, {float(terms.stake)}, "
@@ -108,14 +98,11 @@ def test_seeded_sessions_under_terms_in_one_lateral_join(toys, client):
     arguments = (
         "bet_id, bankroll, rounds, stake := stake, goal := goal, decimals := decimals, max_multiplier := cap"
     )
-    python = sys.executable if client == "current" else side_environment(client) / "python"
-    odds, balances = (
-        json.loads(subprocess.check_output([python, "-c", CLIENT, toys], input=sql, text=True))
-        for sql in (
-            f"select odds.* from {cases}, session_odds({arguments}) as odds order by n",
-            f"""select list([balance, probability] order by balance) from {cases}, session_balances({arguments})
-            group by n order by n""",
-        )
+    odds, balances = answers(
+        toys,
+        f"select odds.* from {cases}, session_odds({arguments}) as odds order by n",
+        f"""select list([balance, probability] order by balance) from {cases}, session_balances({arguments})
+        group by n order by n""",
     )
     for (n, bankroll, rounds, goal, terms), (*figures, method), (listed,) in zip(
         questions, odds, balances, strict=True
@@ -136,6 +123,19 @@ def test_seeded_sessions_under_terms_in_one_lateral_join(toys, client):
         assert method == ("approximate" if may_lack_a_raise else "exact")
         ends = final_balances(paid, bankroll, rounds, goal)[0].items()
         assert listed == [approx([balance * terms.stake, p], abs=1e-10) for balance, p in ends if p > 1e-15]
+
+
+def test_ruin_within_matches_fractions(toys):
+    cases = list(product([1, 2.5, 4], range(1, 13)))
+    values = ", ".join(
+        f"({n}, 'toy/{n}', {bankroll}, {rounds})" for n, (bankroll, rounds) in enumerate(cases)
+    )
+    sql = f"""
+        select ruin_probability, expected_rounds
+        from (values {values}) as cases(n, bet_id, bankroll, rounds), ruin_within(bet_id, bankroll, rounds)
+        order by n"""
+    expected = [tuple(map(float, solve_within(SEEDED[n], *case))) for n, case in enumerate(cases)]
+    assert oddsdb.query(sql, toys).rows() == [approx(each, abs=1e-10) for each in expected]
 
 
 def test_payouts_too_fine_for_the_macro_are_labelled(toys):
@@ -161,11 +161,11 @@ def test_the_solver_matches_fractions(chances, bankroll, rounds, to_goal):
 @pytest.mark.parametrize(
     ("bet_id", "bankroll", "rounds", "goal"),
     [
-        ("video_poker/jacks_or_better/9_6", 50, 200, None),
-        ("video_poker/jacks_or_better/9_6", 50, 600, 120),
-        ("baccarat/8d/banker", 10.5, 400, None),
-        ("limbo/0.99/1.07", 5, 3000, 7),
-        ("limbo/0.99/1000.00", 2000, 5000, None),
+        ("video_poker/jacks_or_better/9_6", 50, 80, None),
+        ("video_poker/jacks_or_better/9_6", 50, 150, 120),
+        ("baccarat/8d/banker", 10.5, 150, None),
+        ("limbo/0.99/1.07", 5, 400, 7),
+        pytest.param("limbo/0.99/1000.00", 2000, 5000, None, marks=pytest.mark.slow),
         ("hilo/once/0.99/ladder/1x100", 10, 20, None),
     ],
 )

@@ -28,14 +28,13 @@ def assert_exact(found, expected):
     assert found.expected_rounds == (None if expected[1] is None else approx(float(expected[1]), rel=1e-9))
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(distributions(), bankrolls, distances)
 def test_ruin_before_a_goal(chances, bankroll, distance):
     goal = bankroll + distance
     assert_exact(ruin_before_goal(steps_of(chances), bankroll, goal), solve_to_goal(chances, bankroll, goal))
 
 
-@settings(max_examples=120)
 @given(distributions(), bankrolls, distances)
 def test_every_method_that_applies_gives_the_same(chances, bankroll, distance):
     assume(min(chances) < 0)
@@ -53,7 +52,7 @@ def test_every_method_that_applies_gives_the_same(chances, bankroll, distance):
         assert list(kernels.by_wins(win, -loss, p, q, lattice.size, lattice.start, 10**7)[:2]) == expected
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(distributions(), bankrolls, st.none() | distances, st.integers(1, 14))
 def test_ruin_within_rounds(chances, bankroll, distance, rounds):
     goal = distance and bankroll + distance

@@ -3,8 +3,7 @@
 import csv
 import json
 import random
-import subprocess
-import sys
+import shutil
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -16,34 +15,11 @@ import oddsdb
 from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.terms import House, Terms
-from support.tools import side_environment
-from support.toys import toy_bet, toy_game
+from support.toys import toy_bet, toy_database
 
-CLIENTS = ["current", pytest.param("old-client", marks=pytest.mark.slow)]
-CLIENT = """
-import json, sys, duckdb
-connection = duckdb.connect(sys.argv[1], read_only=True)
-connection.execute("set enable_progress_bar = false")
-
-def answer(sql):
-    try:
-        return connection.execute(sql).fetchall()
-    except duckdb.Error as error:
-        return str(error)
-
-print(json.dumps([answer(sql) for sql in json.load(sys.stdin)]))
-"""
 FIGURES = "return_to_player, house_edge, std_dev, rounding_edge, cap_edge, max_payout, method"
 LONG_SHOT = toy_bet("long", {999: F(99, 100_000), -1: F(99_901, 100_000)})
 SAFE = toy_bet("safe", {F(6, 100): F(12, 13), -1: F(1, 13)})
-
-
-def answers(client, db, queries):
-    """The rows of each query, or its error."""
-    python = sys.executable if client == "current" else side_environment(client) / "python"
-    return json.loads(
-        subprocess.check_output([python, "-c", CLIENT, db], input=json.dumps(queries), text=True)
-    )
 
 
 def seeded_bet(rng, number):
@@ -57,6 +33,7 @@ def seeded_bet(rng, number):
         f"toy/{number}",
         "Toy",
         tuple(outcomes),
+        is_featured=False,
         is_paid_in_parts=number % 2 == 0,
         has_best_play=number % 5 < 2,
     )
@@ -92,15 +69,30 @@ def as_values(number, bet, terms):
     return f"({number}, '{bet.bet_id}', {decimals}, '{house.rounding}', {', '.join(cells)})"
 
 
-@pytest.mark.parametrize("client", CLIENTS)
-def test_the_macro_pays_as_terms_do_and_refuses_in_its_own_name(client):
-    rng = random.Random(16)
-    bets = [seeded_bet(rng, number) for number in range(60)]
-    cases = [(bet, seeded_terms(rng)) for bet in bets for _ in range(10)]
+SEEDED = [seeded_bet(random.Random(number), number) for number in range(60)]
+# At a stake of 10, the prize of the first just meets the cap of `toys`, and that of the second is cut.
+PLAYED = [
+    toy_bet(f"played/{net}", {net: F(1, 600), -1: F(599, 600)}, has_best_play=True) for net in (500, 501)
+]
+UNFEATURED = {
     # 1.1 less a hair: no integer type holds the denominator, and a double cannot see the hair.
-    unwieldy = toy_bet("unwieldy", {F(1, 10) - F(1, 10**50): F(1, 2), -1: F(1, 2)})
-    with toy_game([*bets, SAFE, unwieldy]):
-        oddsdb.build("toy", db="toy.duckdb")
+    "unwieldy": {F(1, 10) - F(1, 10**50): F(1, 2), -1: F(1, 2)},
+    "bleeding": {F(-1, 2): F(1, 2), -1: F(1, 2), 5: 0},
+    "rarely_wins": {1: F(1, 10**20), -1: 1 - F(1, 10**20)},
+    "rarely_loses": {1: 1 - F(1, 10**20), -1: F(1, 10**20)},
+}
+
+
+@pytest.fixture(scope="module")
+def toys(tmp_path_factory):
+    others = [toy_bet(*bet, is_featured=False) for bet in UNFEATURED.items()]
+    settings = "[house]\nstakes = [0.10, 10]\nmax_profit = 5000\n"
+    return toy_database(tmp_path_factory, [SAFE, LONG_SHOT, *PLAYED, *SEEDED, *others], settings)
+
+
+def test_the_macro_pays_as_terms_do_and_refuses_in_its_own_name(toys, answers):
+    rng = random.Random(16)
+    cases = [(bet, seeded_terms(rng)) for bet in SEEDED for _ in range(10)]
     values = ", ".join(as_values(number, *case) for number, case in enumerate(cases))
     # The caller's columns have the names of the parameters, and are passed unqualified.
     lateral = f"""
@@ -129,56 +121,57 @@ def test_the_macro_pays_as_terms_do_and_refuses_in_its_own_name(client):
     queries = [lateral.format(stake) for stake in stakes]
     queries += ["select method from bet_at_stake('toy/unwieldy', 1)", "from bet_at_stake('toy/safe', null)"]
     queries += [f"select count(*) from bet_at_stake({arguments})" for arguments in refusals]
-    found = answers(client, "toy.duckdb", queries)
+    found = answers(toys, *queries)
 
-    for rows in found[:3]:
-        for row, (bet, terms) in zip(rows, cases, strict=True):
-            assert row == expected(bet, terms), (bet.bet_id, terms)
+    for (bet, terms), *rows in zip(cases, *found[:3], strict=True):
+        assert rows == [expected(bet, terms)] * 3, (bet.bet_id, terms)
     assert found[3:5] == [[["approximate"]], []]
     for error, words in zip(found[5:], refusals.values(), strict=True):
         assert f"Error: bet_at_stake: {words}" in error
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("client", CLIENTS)
-def test_every_limbo_target_is_floored_to_the_right_cent(built_once, client):
-    """The win is the return over the chance to win, which is 0.99 / target."""
+def test_limbo_targets_are_floored_to_the_right_cent(full, answers):
+    """All up to 200, and every 53rd beyond. The win is the return over the chance to win, which is 0.99 / target."""
     queries = [
         f"""
-        select count(*), count(*) filter (
-            round(paid.return_to_player * t.target / 0.99 * {cents}) != round(t.target * 100)::bigint * {cents} // 100
+        with targets as materialized (
+            select bet_id, target, round(target * 100)::bigint as hundredths from limbo_targets
+            where target <= 200 or round(target * 100) % 53 = 0
         )
-        from limbo_targets as t, bet_at_stake(t.bet_id, {cents} / 100) as paid"""
+        select count(*), count(*) filter (
+            round(paid.return_to_player * t.target / 0.99 * {cents}) != t.hundredths * {cents} // 100
+        )
+        from targets as t, bet_at_stake(t.bet_id, {cents} / 100) as paid"""
         for cents in (100, 37)
     ]
-    assert answers(client, built_once("limbo", ["limbo"]), queries) == [[[999_900, 0]]] * 2
+    assert answers(full, *queries) == [[[19_900 + 1_000_000 // 53 - 20_000 // 53, 0]]] * 2
 
 
-def test_the_table_and_its_sheet_follow_the_settings_and_a_wrong_row_fails_the_check(cli):
-    Path("oddsdb.toml").write_text("[house]\nstakes = [0.10, 10]\nmax_profit = 5000\n")
-    with toy_game([SAFE, LONG_SHOT]):
-        oddsdb.build("toy")
-        house = House(decimals=2, max_profit=F(5000))
-        found = oddsdb.query(f"select {FIGURES} from stake_metrics order by bet_order, stake").rows()
-        assert list(map(list, found)) == [
-            expected(bet, Terms(stake, house)) for bet in (SAFE, LONG_SHOT) for stake in (F(1, 10), F(10))
-        ]
-
-        oddsdb.export(["wall_stake_card"], out="out")
-        sheet = Path("out", "wall_stake_card_toy.csv")
-        rows = list(csv.DictReader(sheet.read_text("utf-8").splitlines()))
-        assert [row["House edge"] for row in rows] == ["7.6923%", "2.1538%", "1.0000%", "50.4010%"]
-
-        with duckdb.connect("data/odds.duckdb") as connection:
-            connection.execute("update stake_metrics set cap_edge = 0")
-        checked = cli("check", "--format", "json")
-    assert [row["check_name"] for row in json.loads(checked.out) if not row["passed"]] == [
-        "stake_edges_add_up"
+def test_the_table_and_its_sheet_follow_the_settings(toys):
+    house, stakes = House(decimals=2, max_profit=F(5000)), (F(1, 10), F(10))
+    found = oddsdb.query(f"select {FIGURES} from stake_metrics order by bet_order, stake", toys)
+    assert list(map(list, found.rows())) == [
+        expected(bet, Terms(stake, house)) for bet in (SAFE, LONG_SHOT, *PLAYED) for stake in stakes
     ]
+    # Only a cap that cuts a bet with choices makes it approximate.
+    assert found["method"].to_list() == ["exact"] * 7 + ["approximate"]
+
+    oddsdb.export(["wall_stake_card"], out="out", db=toys)
+    sheet = Path("out", "wall_stake_card_toy.csv").read_text("utf-8")
+    edges = [row["House edge"] for row in csv.DictReader(sheet.splitlines())]
+    assert edges[:4] == ["7.6923%", "2.1538%", "1.0000%", "50.4010%"]
+    assert sheet.count("solved without the cap") == 1
 
 
-@pytest.mark.parametrize("client", CLIENTS)
-def test_limbo_macros_pay_as_terms_do(full, client):
+def test_a_wrong_row_fails_the_check(toys, cli):
+    with duckdb.connect(shutil.copy(toys, "damaged.duckdb")) as connection:
+        connection.execute("update stake_metrics set cap_edge = 0")
+    checked = json.loads(cli("check", "--db", "damaged.duckdb", "--format", "json").out)
+    assert [row["check_name"] for row in checked if not row["passed"]] == ["stake_edges_add_up"]
+
+
+def test_limbo_macros_pay_as_terms_do(full, answers):
     rng = random.Random(29)
     cases = [(F(rng.randint(101, 3000), 100), seeded_terms(rng)) for _ in range(300)]
     values = ", ".join(
@@ -188,12 +181,9 @@ def test_limbo_macros_pay_as_terms_do(full, client):
     named = ", ".join(f"{name} := {name}::double" for name in ("max_profit", "max_payout", "max_multiplier"))
     arguments = f"stake::double, target, decimals := decimals, rounding := rounding, {named}"
     (rows,) = answers(
-        client,
         full,
-        [
-            f"""select limbo_payout({arguments}), limbo_house_edge({arguments}) from (values {values})
-            as cases(n, target, decimals, rounding, stake, max_profit, max_payout, max_multiplier) order by n"""
-        ],
+        f"""select limbo_payout({arguments}), limbo_house_edge({arguments}) from (values {values})
+        as cases(n, target, decimals, rounding, stake, max_profit, max_payout, max_multiplier) order by n""",
     )
     for row, (target, terms) in zip(rows, cases, strict=True):
         paid = terms.payout(target)
@@ -201,36 +191,11 @@ def test_limbo_macros_pay_as_terms_do(full, client):
         assert row == [approx(float(paid), rel=1e-14), approx(float(edge), abs=1e-12)], (target, terms)
 
 
-@pytest.fixture(scope="module")
-def choices(tmp_path_factory):
-    """Bets at the edges of ruin, and one with choices whose top prize a stake of 100 takes over the cap."""
-    bets = [
-        toy_bet("played", {99: F(1, 200), -1: F(199, 200)}, has_best_play=True),
-        toy_bet("bleeding", {F(-1, 2): F(1, 2), -1: F(1, 2), 5: 0}),
-        toy_bet("rarely_wins", {1: F(1, 10**20), -1: 1 - F(1, 10**20)}),
-        toy_bet("rarely_loses", {1: 1 - F(1, 10**20), -1: F(1, 10**20)}),
-    ]
-    db = tmp_path_factory.mktemp("choices") / "odds.duckdb"
-    with toy_game(bets):
-        return oddsdb.build("toy", db=db, overrides=["house.max_payout=1000"]).path
-
-
-def test_a_cap_that_cuts_a_bet_with_choices_makes_it_approximate(choices):
-    """At a stake of 10 the prize just meets the cap."""
-    found = oddsdb.query(
-        "select method from stake_metrics where bet_id = 'toy/played' order by stake", db=choices
-    )
-    assert found["method"].to_list() == ["exact", "exact", "exact", "approximate"]
-    oddsdb.export(["wall_stake_card"], out="out", db=choices)
-    assert Path("out/wall_stake_card_toy.csv").read_text("utf-8").count("solved without the cap") == 1
-
-
-@pytest.mark.parametrize("client", CLIENTS)
-def test_ruin_within_is_0_or_1_only_if_that_is_certain(choices, client):
+def test_ruin_within_is_0_or_1_only_if_that_is_certain(toys, answers):
     """Ruin is a balance below 1. From 3 it takes three whole losses, or five half ones."""
     walks = ["'toy/bleeding', 3, 2", "'toy/bleeding', 3, 4", "'toy/bleeding', 3, 5"]
     walks += ["'toy/rarely_wins', 3, 50", "'toy/rarely_loses', 50, 50", "'toy/rarely_loses', 50, 49"]
-    found = answers(client, choices, [f"select ruin_probability from ruin_within({walk})" for walk in walks])
+    found = answers(toys, *(f"select ruin_probability from ruin_within({walk})" for walk in walks))
     never, likely, always, nearly_always, nearly_never, out_of_reach = (rows[0][0] for rows in found)
     assert (never, likely, always, out_of_reach) == (0, 15 / 16, 1, 0)
     assert 1 - 1e-12 < nearly_always < 1

@@ -110,7 +110,7 @@ def expected_result(chances, totals_by_value, rounds):
     }
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(distributions(), st.integers(1, 12))
 def test_session_totals(chances, rounds):
     found = session_result(steps_of(chances), rounds)

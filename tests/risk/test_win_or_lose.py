@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 from fractions import Fraction as F
-from math import floor, isnan
+from math import isnan
 from pathlib import Path
 
 import numpy as np
@@ -21,10 +21,12 @@ def plain_walk(chance, win, bankroll, goal):
     """Win by win until nobody is left, for a loss of one unit. Place n holds those who can lose n times."""
     mass, ruin, wins = np.zeros(goal - 1), 0.0, 0
     mass[bankroll - 1] = 1
+    top, bottom = win.as_integer_ratio()
+    losses = np.array([1.0]), np.array([1, chance - 1])
     while mass.sum() > 1e-11:
-        passing = lfilter([1], [1, chance - 1], mass[::-1])[::-1]
+        passing = lfilter(*losses, mass[::-1])[::-1]
         ruin += (1 - chance) * passing[0]
-        rise = floor((wins + 1) * win) - floor(wins * win)
+        rise = (wins + 1) * top // bottom - wins * top // bottom
         mass, wins = np.concatenate([np.zeros(rise), chance * passing])[: goal - 1], wins + 1
     return ruin
 
@@ -61,11 +63,14 @@ def test_a_walk_that_is_too_long_has_no_answer():
 @pytest.mark.slow
 def test_a_seeded_sample_of_the_default_build(rows):
     sample = rows("""
-        select bankroll_units, goal_units, ruin_probability, probability, net_units_fraction
-        from risk_of_ruin join bet_outcomes using (bet_id, game)
-        where net_units between 0.001 and goal_units - 1 and bet_id not like '%/strategy/%'
-            and game in ('limbo', 'dice', 'hilo', 'mines', 'tower', 'crash') and bet_id like '%/%/%'
-        qualify row_number() over (partition by game, goal_units order by md5(bet_id)) <= 2""")
+        with bets as materialized (
+            select bet_id, goal_units, probability, net_units_fraction
+            from bet_outcomes, (select distinct goal_units from raw.scenarios)
+            where net_units between 0.001 and goal_units - 1 and bet_id not like '%/strategy/%'
+                and game in ('limbo', 'dice', 'hilo', 'mines', 'tower', 'crash') and bet_id like '%/%/%'
+            qualify row_number() over (partition by game, goal_units order by md5(bet_id)) <= 2
+        )
+        select bets.*, bankroll_units, ruin_probability from bets join risk_of_ruin using (bet_id, goal_units)""")
     assert len(sample) == 48
     for found in sample:
         bet = found["probability"], F(found["net_units_fraction"])
@@ -83,31 +88,33 @@ def test_only_bets_with_several_payouts_stay_bounded(value):
 
 
 def ruin_of_unfeatured(all_chances, settings):
-    Path("oddsdb.toml").write_text(f"[risk]\nscenarios = [[3, 7], [3, 12]]\n{settings}")
+    Path("oddsdb.toml").write_text(f"[risk]\nscenarios = [[3, 7], [3, 12], [3, 13]]\n{settings}")
     with toy_game(replace(toy_bet(n, chances), is_featured=False) for n, chances in enumerate(all_chances)):
         oddsdb.build(["toy", "risk"])
     return oddsdb.query("from risk_of_ruin order by bet_order, goal_units").to_dicts()
 
 
-def test_pushes_other_losses_and_long_fractions():
+def test_pushes_other_losses_and_long_fractions_up_to_the_goal_of_the_setting():
     bets = [
         {F(5, 4): F(3, 10), 0: F(3, 10), -1: F(2, 5)},
         {F(3, 4): F(2, 5), F(-1, 2): F(3, 5)},
         {F(3, 2): F(1, 2), -2: F(1, 2)},
     ]
     long_win = F(5, 4) + F(1, 3 * 10**18)
-    *found, _, _ = everything = ruin_of_unfeatured([*bets, {long_win: F(2, 5), -1: F(3, 5)}], "")
+    everything = ruin_of_unfeatured([*bets, {long_win: F(2, 5), -1: F(3, 5)}], "solve_all_up_to = 12")
+    assert [row["method"] for row in everything[:3]] == ["exact", "exact", "bounded"]
+    *found, _, _ = solved = [row for row in everything if row["goal_units"] <= 12]
     for row in found:
         chances = {F(net): chance for net, chance in bets[row["bet_order"] - 1].items()}
         truth, _ = solve_to_goal(chances, 3, row["goal_units"])
         assert row["ruin_lower"] == row["ruin_upper"] == approx(float(truth), abs=1e-9)
         assert row["method"] == ("approximate" if -2 in chances else "exact")
-    for row in everything[-2:]:
+    for row in solved[-2:]:
         truth = plain_walk(0.4, long_win, 3, row["goal_units"])
         assert (row["method"], row["ruin_probability"]) == ("exact", approx(truth, abs=1e-9))
 
 
-@pytest.mark.parametrize(("limit", "methods"), [(0, ["bounded", "bounded"]), (7, ["exact", "bounded"])])
-def test_the_setting_limits_the_goals(limit, methods):
-    found = ruin_of_unfeatured([{F(5, 4): F(2, 5), -1: F(3, 5)}], f"solve_all_up_to = {limit}")
-    assert [row["method"] for row in found] == methods
+@pytest.mark.slow
+def test_a_setting_of_0_solves_none():
+    found = ruin_of_unfeatured([{F(5, 4): F(2, 5), -1: F(3, 5)}], "solve_all_up_to = 0")
+    assert [row["method"] for row in found] == ["bounded"] * 3

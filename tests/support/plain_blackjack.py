@@ -1,4 +1,4 @@
-"""Blackjack the plain way, in fractions. Cards are their values, with 1 for an ace."""
+"""Blackjack the plain way, card by card. Cards are their values, with 1 for an ace."""
 
 from collections import Counter
 from fractions import Fraction as F
@@ -16,10 +16,14 @@ def with_card(cards, card):
     return tuple(sorted((*cards, card)))
 
 
+@cache
 def draws(shoe, is_infinite=False):
-    for n, count in enumerate(shoe):
-        if count:
-            yield n + 1, F(count, sum(shoe)), shoe if is_infinite else (*shoe[:n], count - 1, *shoe[n + 1 :])
+    """Each card, its chance, and the shoe that it leaves."""
+    return [
+        (n + 1, count / sum(shoe), shoe if is_infinite else (*shoe[:n], count - 1, *shoe[n + 1 :]))
+        for n, count in enumerate(shoe)
+        if count
+    ]
 
 
 @cache
@@ -27,7 +31,7 @@ def dealer(cards, shoe, hits_soft_17, is_infinite=False):
     """The law of the final total: 0 for a bust, and 22 for a blackjack."""
     best = total(cards)
     if best > 17 or (best == 17 and not (hits_soft_17 and sum(cards) == 7)):
-        return {0 if best > 21 else 22 if (best, len(cards)) == (21, 2) else best: F(1)}
+        return {0 if best > 21 else 22 if (best, len(cards)) == (21, 2) else best: 1}
     law = Counter()
     for card, chance, rest in draws(shoe, is_infinite):
         for result, later in dealer(with_card(cards, card), rest, hits_soft_17, is_infinite).items():
@@ -81,7 +85,7 @@ def dealt_out(solution, shoe):
                 yield from ((end, chance * p, left) for end, p, left in finished(actions, made, up, rest))
 
     def split(card, up, shoe):
-        plan, states, ends = solution.splits[card - 1], Counter({((), 2, shoe): F(1)}), Counter()
+        plan, states, ends = solution.splits[card - 1], Counter({((), 2, shoe): 1}), Counter()
         while states:
             following = Counter()
             for (done, hands, left), chance in states.items():

@@ -1,5 +1,6 @@
 """What two cards have on one board, worked out card by card."""
 
+from functools import cache
 from itertools import combinations
 
 from oddsdb.equipment.cards.evaluator import CATEGORIES
@@ -12,28 +13,34 @@ def straights(lowest=0):
     return [line[start : start + 5] for start in range(len(line) - 4)]
 
 
-def plain_events(hole, board, trips_beat_straight=None):
-    """In short deck if `trips_beat_straight` is given."""
-    if trips_beat_straight is None:
-        runs, category = straights(), best_value([*hole, *board])[0]
-    else:
-        runs, category = straights(4), best_short_deck_value([*hole, *board], trips_beat_straight)[2]
-    made = CATEGORIES[category]
-    mine, shown = [card // 4 for card in hole], [card // 4 for card in board]
-    ranks, from_the_top = {*mine, *shown}, sorted(set(shown), reverse=True)
+@cache
+def _straight_draw(mine, shown, lowest):
+    """The ranks that would make a better straight than the board's, and whether two of them end four in a row."""
+    runs, ranks = straights(lowest), mine | shown
 
     def best_straight(held):
         return max((place for place, run in enumerate(runs) if held.issuperset(run)), default=-1)
 
-    can_draw = len(board) < 5
-    outs = set()
-    if can_draw and category < (3 if trips_beat_straight else 4):
-        missing = {rank for run in runs if len(lacks := set(run) - ranks) == 1 for rank in lacks}
-        outs = {rank for rank in missing if best_straight({*ranks, rank}) > best_straight({*shown, rank})}
-    is_open = any(
+    missing = {rank for run in runs if len(lacks := set(run) - ranks) == 1 for rank in lacks}
+    outs = {rank for rank in missing if best_straight({*ranks, rank}) > best_straight({*shown, rank})}
+    return outs, any(
         low[1:] == high[:4] and ranks.issuperset(low[1:]) and {low[0], high[4]} <= outs
-        for low, high in (combinations(runs, 2) if len(outs) > 1 else ())
+        for low, high in combinations(runs, 2)
     )
+
+
+def plain_events(hole, board, trips_beat_straight=None):
+    """In short deck if `trips_beat_straight` is given."""
+    if trips_beat_straight is None:
+        lowest, category = 0, best_value([*hole, *board])[0]
+    else:
+        lowest, category = 4, best_short_deck_value([*hole, *board], trips_beat_straight)[2]
+    made = CATEGORIES[category]
+    mine, shown = [card // 4 for card in hole], [card // 4 for card in board]
+    from_the_top, can_draw = sorted(set(shown), reverse=True), len(board) < 5
+    outs, is_open = set(), False
+    if can_draw and category < (3 if trips_beat_straight else 4):
+        outs, is_open = _straight_draw(frozenset(mine), frozenset(shown), lowest)
     suited = max(sum(card % 4 == own % 4 for card in [*hole, *board]) for own in hole)
     is_pair = mine[0] == mine[1]
     paired = [] if is_pair else [place for place, rank in enumerate(from_the_top) if rank in mine]

@@ -22,10 +22,10 @@ def category(value):
 
 def values(hands, board):
     """Of each row of four cards: the best of any two of them with any three of the board."""
-    hands, best = np.array(hands), np.zeros((52, 52), dtype=np.int64)
-    for two in combinations(np.unique(hands).tolist(), 2):
+    hands, best = np.array(hands), np.zeros((52, 52), dtype=np.int32)
+    for two in combinations(np.flatnonzero(np.bincount(hands.ravel())).tolist(), 2):
         best[two] = best[two[::-1]] = max(
-            _number(tuple(sorted(card // 4 for card in five)), len({card % 4 for card in five}) == 1)
+            _number(tuple(sorted([card // 4 for card in five])), len({card % 4 for card in five}) == 1)
             for five in (two + three for three in combinations(board, 3))
         )
     return np.max([best[hands[:, a], hands[:, b]] for a, b in combinations(range(4), 2)], axis=0)
@@ -54,11 +54,13 @@ def class_wins_and_ties(heroes, ranks):
     # A class fares alike on boards that differ by a swap of suits.
     distinct = Counter(min(suit_swaps(board)) for board in boards if len(set(board)) == 5)
     places, totals = np.array(list(combinations(range(47), 4))), np.zeros((len(heroes), 2), dtype=np.int64)
+    classes = list(map(suit_swaps, heroes))
     for board, count in distinct.items():
         hands = np.setdiff1d(range(52), board)[places]
         bits, strengths = (1 << hands).sum(axis=1), values(hands, board)
-        for total, hero in zip(totals, heroes, strict=True):
-            for combo in (combo for combo in suit_swaps(hero) if not set(combo) & set(board)):
-                mine, theirs = values([combo], board), strengths[bits & sum(1 << card for card in combo) == 0]
-                total += count * np.array([np.count_nonzero(mine > theirs), np.count_nonzero(mine == theirs)])
+        for total, combos in zip(totals, classes, strict=True):
+            for combo in (combo for combo in combos if not set(combo) & set(board)):
+                mine, is_free = values([combo], board), bits & sum(1 << card for card in combo) == 0
+                results = is_free & (mine > strengths), is_free & (mine == strengths)
+                total += [count * np.count_nonzero(each) for each in results]
     return totals

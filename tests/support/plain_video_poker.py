@@ -9,6 +9,7 @@ RANKS = "23456789TJQKA"
 DECK = [rank + suit for rank in RANKS for suit in "cdhs"]
 
 
+@cache
 def _names(ranks, is_flush, wilds):
     """Every line that these five ranks could be called, the highest first."""
     (top, most), *rest = Counter(ranks).most_common()
@@ -40,14 +41,17 @@ def _names(ranks, is_flush, wilds):
 @cache
 def _pay(ranks, is_flush, pays):
     wilds, lines = 5 - len(ranks), dict(pays)
-    readings = (_names(ranks + more, is_flush, wilds) for more in combinations_with_replacement(RANKS, wilds))
+    readings = (
+        _names(tuple(sorted(ranks + more)), is_flush, wilds)
+        for more in combinations_with_replacement(RANKS, wilds)
+    )
     return max(next((lines[name] for name in names if name in lines), 0) for names in readings)
 
 
 def pay(cards, pays, wild):
     """`pays` is a tuple of lines and their pays."""
     natural = [card for card in cards if card != "Joker" and not (wild == "deuces" and card[0] == "2")]
-    return _pay(tuple(sorted(card[0] for card in natural)), len({card[1] for card in natural}) == 1, pays)
+    return _pay(tuple(sorted([card[0] for card in natural])), len({card[1] for card in natural}) == 1, pays)
 
 
 def expected_return(dealt, held, pays, wild):

@@ -3,18 +3,27 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import accumulate
+from math import ceil, inf, lcm
 
 from oddsdb.risk.walks.steps import Steps
+
+
+def _in_whole_steps(chances, bankroll, goal):
+    """The steps in a stake, and then the chances by net, the bankroll and the goal in such steps."""
+    stake = lcm(*(Fraction(amount).denominator for amount in (bankroll, *chances)))
+    by_net = {int(Fraction(net) * stake): Fraction(p) for net, p in chances.items()}
+    return stake, by_net, int(Fraction(bankroll) * stake), ceil(Fraction(goal) * stake) if goal else inf
 
 
 def solve_to_goal(chances, bankroll, goal):
     """The chance of ruin and the expected rounds, by Gaussian elimination over every reachable balance."""
     if all(net == 0 for net in chances):
         return Fraction(0), None
-    balances, frontier = set(), {Fraction(bankroll)}
+    stake, chances, bankroll, goal = _in_whole_steps(chances, bankroll, goal)
+    balances, frontier = set(), {bankroll}
     while frontier:
         balances |= frontier
-        frontier = {b + net for b in frontier for net in chances if 1 <= b + net < goal} - balances
+        frontier = {b + net for b in frontier for net in chances if stake <= b + net < goal} - balances
 
     # Each balance is a linear form in other balances, "ruin" and "rounds".
     forms = {}
@@ -22,7 +31,7 @@ def solve_to_goal(chances, bankroll, goal):
         form = forms[balance] = {"rounds": Fraction(1)}
         for net, p in chances.items():
             if balance + net < goal:
-                term = "ruin" if balance + net < 1 else balance + net
+                term = "ruin" if balance + net < stake else balance + net
                 form[term] = form.get(term, 0) + p
     for balance in [*sorted(balances - {bankroll}), bankroll]:
         form = forms.pop(balance)
@@ -35,34 +44,32 @@ def solve_to_goal(chances, bankroll, goal):
     return form.get("ruin", Fraction(0)), form["rounds"]
 
 
-def solve_within(chances, bankroll, rounds, goal=None):
-    """The chance of ruin and the expected rounds, by carrying every balance forward."""
-    balances, ruin, played = {Fraction(bankroll): Fraction(1)}, Fraction(0), Fraction(0)
-    for _ in range(rounds):
-        played += sum(balances.values())
-        after = {}
-        for balance, mass in balances.items():
-            for net, p in chances.items():
-                if balance + net < 1:
-                    ruin += mass * p
-                elif goal is None or balance + net < goal:
-                    after[balance + net] = after.get(balance + net, 0) + mass * p
-        balances = after
-    return ruin, played
-
-
 def final_balances(chances, bankroll, rounds, goal=None):
     """{balance: probability} when play stops, and the expected rounds. Unlimited money starts at 0."""
-    playing, stopped, played = {Fraction(bankroll or 0): Fraction(1)}, Counter(), Fraction(0)
+    stake, chances, start, goal = _in_whole_steps(chances, bankroll or 0, goal)
+    lowest, cases = stake if bankroll else -inf, lcm(*(p.denominator for p in chances.values()))
+    weights = {net: int(p * cases) for net, p in chances.items()}
+    # Each round has so many equally likely `cases`, and all of their sequences are counted.
+    playing, stopped, played = Counter({start: cases**rounds}), Counter(), 0
     for _ in range(rounds):
-        played += sum(playing.values())
+        played += playing.total()
         after = Counter()
-        for balance, mass in playing.items():
-            for net, p in chances.items():
-                stops = (bankroll and balance + net < 1) or (goal and balance + net >= goal)
-                (stopped if stops else after)[balance + net] += mass * p
+        for balance, ways in playing.items():
+            for net, weight in weights.items():
+                (after if lowest <= balance + net < goal else stopped)[balance + net] += (
+                    ways // cases * weight
+                )
         playing = after
-    return dict(sorted((stopped + Counter(playing)).items())), played
+    ends = sorted((stopped + playing).items())
+    return {Fraction(end, stake): Fraction(ways, cases**rounds) for end, ways in ends}, Fraction(
+        played, cases**rounds
+    )
+
+
+def solve_within(chances, bankroll, rounds, goal=None):
+    """The chance of ruin and the expected rounds."""
+    balances, played = final_balances(chances, bankroll, rounds, goal)
+    return sum((p for balance, p in balances.items() if balance < 1), Fraction(0)), played
 
 
 def session_figures(chances, bankroll, rounds, goal=None, stake=1):
@@ -83,14 +90,7 @@ def session_figures(chances, bankroll, rounds, goal=None, stake=1):
 
 def total_of(chances, rounds):
     """{total: probability} after these rounds."""
-    totals = {Fraction(0): Fraction(1)}
-    for _ in range(rounds):
-        after = {}
-        for total, mass in totals.items():
-            for net, p in chances.items():
-                after[total + net] = after.get(total + net, 0) + mass * p
-        totals = after
-    return totals
+    return final_balances(chances, None, rounds)[0]
 
 
 def steps_of(chances):
