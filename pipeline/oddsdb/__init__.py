@@ -35,9 +35,10 @@ if TYPE_CHECKING:
     from oddsdb.games.poker.prize_equity import icm
     from oddsdb.mixes.hold import hold
     from oddsdb.warehouse.build.run import build
-    from oddsdb.warehouse.reading.connections import engine, query
+    from oddsdb.warehouse.reading.connections import engine
     from oddsdb.warehouse.reading.describe import describe
     from oddsdb.warehouse.reading.inspection import check, stages
+    from oddsdb.warehouse.reading.queries import query
     from oddsdb.warehouse.settings.starter import init
 
 __version__ = "0.2.0"
@@ -124,7 +125,8 @@ _EXPORTS = {
     "games.poker.prize_equity": ["icm"],
     "mixes.hold": ["hold"],
     "warehouse.build.run": ["build"],
-    "warehouse.reading.connections": ["engine", "query"],
+    "warehouse.reading.connections": ["engine"],
+    "warehouse.reading.queries": ["query"],
     "warehouse.reading.describe": ["describe"],
     "warehouse.reading.inspection": ["check", "stages"],
     "warehouse.settings.starter": ["init"],

@@ -98,7 +98,7 @@ def query(
 
     Example: oddsdb query "select * from limbo_targets where target = 2"
     """
-    from oddsdb.warehouse.reading.connections import streamed_query
+    from oddsdb.warehouse.reading.queries import streamed_query
 
     with streamed_query(typed_query(sql), db) as (columns, rows):
         print_rows(columns, rows, output)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from oddsdb.core.bets import Bet, Outcome, win_or_lose
+from oddsdb.core.bets import Bet, Method, Outcome, win_or_lose
 
 
 def name_key(name: str) -> str:
@@ -76,15 +76,12 @@ class HouseGame:
             for outcome in bet.outcomes
         )
         methods = {bet.method for bet, _ in bets}
+        inexact: Method = "simulated" if "simulated" in methods else "approximate"
         return Bet(
             self._bet_id,
             self.name,
             outcomes,
-            method="simulated"
-            if "simulated" in methods
-            else "exact"
-            if methods == {"exact"}
-            else "approximate",
+            method="exact" if methods == {"exact"} else inexact,
             is_paid_in_parts=any(bet.is_paid_in_parts for bet, _ in bets),
             has_best_play=any(bet.has_best_play for bet, _ in bets),
         )

@@ -64,7 +64,8 @@ def share_name(share: Fraction) -> str:
     ('jackpot', '2.5% of jackpot', '1/3 of jackpot')
     """
     percent = decimal_text(100 * share)
-    return "jackpot" if share == 1 else f"{share if '/' in percent else f'{percent}%'} of jackpot"
+    part = str(share) if "/" in percent else f"{percent}%"
+    return "jackpot" if share == 1 else f"{part} of jackpot"
 
 
 def has_frozen_play(bet: Bet) -> bool:

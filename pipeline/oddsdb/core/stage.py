@@ -47,7 +47,7 @@ class Stage:
     name: str
     summary: str
     run: Callable[[Inputs], Iterable[Item]]
-    section: Section | None = None
+    section: Section = Section("")
     # Stages whose tables this one reads.
     needs: tuple[str, ...] = ()
     # Whether it reads the featured bets of every game in the file.

@@ -23,6 +23,11 @@ def user_path(path: StrPath) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def written_path(text: str) -> Path:
+    """A path in a settings file, which may have been written on Windows."""
+    return user_path(text.strip().replace("\\", "/"))
+
+
 def real_path(path: Path) -> Path:
     """Where the symlinks lead, whether or not a file is there yet. A loop is an OSError in every Python."""
     real = Path(os.path.realpath(path))

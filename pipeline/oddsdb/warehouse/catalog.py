@@ -15,6 +15,8 @@ from oddsdb.runtime.progress import note
 FORMAT_VERSION = 1
 PRIVATE = "Private to oddsdb; may change in any release."
 
+Row = tuple[Any, ...]
+
 _SQL_KINDS = {"table": "table", "view": "view", "macro": "macro", "table_macro": "macro table"}
 # Among the stages behind a table, this stands for the games of one that is made game by game. Such a table outlives a
 # change of a game, and loses only that game's rows.
@@ -228,7 +230,7 @@ def raw_tables(connection: DuckDBPyConnection) -> set[str]:
 def read_stored(connection: DuckDBPyConnection) -> Stored:
     tables = raw_tables(connection)
 
-    def rows(table: Owned, columns: str = "*") -> list[tuple[Any, ...]]:
+    def rows(table: Owned, columns: str = "*") -> list[Row]:
         query = f"select {columns} from {table.key}"
         return connection.execute(query).fetchall() if table.name in tables else []
 
@@ -290,10 +292,11 @@ class Catalog:
             self.connection.execute(f"drop {owned.sql_name}")
             del self.ours[owned.key]
 
-    def create_table(self, table: Owned, columns: Mapping[str, str]) -> None:
+    def create_table(self, table: Owned, columns: Mapping[str, str], rows: Iterable[Row] = ()) -> None:
         self.create(table, f"({', '.join(f'{name} {kind}' for name, kind in columns.items())})")
+        self.insert(table, rows)
 
-    def insert(self, table: Owned, rows: Iterable[tuple[object, ...]]) -> None:
+    def insert(self, table: Owned, rows: Iterable[Row]) -> None:
         """For the rows of bookkeeping. DuckDB takes a list for each column far sooner than it parses VALUES."""
         if columns := [list(column) for column in zip(*rows, strict=True)]:
             cells = ", ".join(["unnest(?)"] * len(columns))
@@ -306,8 +309,7 @@ class Catalog:
             (FILES, SqlFile, stored.files),
         ):
             types = {column.name: "integer" if column.type is int else "varchar" for column in fields(kind)}
-            self.create_table(table, types)
-            self.insert(table, map(astuple, rows))
+            self.create_table(table, types, map(astuple, rows))
 
     def record_objects(self) -> None:
         self.create_table(OBJECTS, dict.fromkeys(_OBJECTS_COLUMNS.split(), "varchar"))

@@ -56,12 +56,12 @@ def all_rows_of(suffix: str, stages: Sequence[str]) -> str:
 
 def join_games(catalog: Catalog, stages: Sequence[str], also_featured: Sequence[str] = ()) -> None:
     """Creates `raw.bets` and `raw.outcomes` over the given stages' tables."""
-    for suffix in BET_TABLES:
-        query = all_rows_of(suffix, stages)
+    for view in (BETS, OUTCOMES):
+        query = all_rows_of(view.name, stages)
         if also_featured:
             is_featured = f"is_featured or bet_id in ({', '.join(map(literal, also_featured))})"
             query = f"select * replace (({is_featured}) as is_featured) from ({query})"
-        catalog.create(Owned("raw", suffix, "view"), f"as {query}")
+        catalog.create(view, f"as {query}")
 
 
 def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
@@ -101,9 +101,8 @@ def read_bets_of_few_payouts(connection: DuckDBPyConnection, most: int) -> list[
 
     def among(column: str, condition: str) -> str:
         """A condition that lists the values, which lets DuckDB skip the tables of other games."""
-        values = connection.execute(
-            f"select distinct {column} from raw.outcomes where {condition}"
-        ).fetchall()
+        query = f"select distinct {column} from raw.outcomes where {condition}"
+        values = connection.execute(query).fetchall()
         return f"{column} in ({', '.join(literal(value) for (value,) in values)})" if values else "false"
 
     # Finding the games first spares a million bets of two outcomes the slow count of distinct values.

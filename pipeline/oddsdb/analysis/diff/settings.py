@@ -8,7 +8,7 @@ from oddsdb import risk
 from oddsdb.warehouse.catalog import StoredStage
 
 # A game's section has the name of its stage.
-_SECTIONS = {stage.name: stage.section.name for stage in risk.STAGES if stage.section}
+_SECTIONS = {stage.name: stage.section.name for stage in risk.STAGES}
 # The keys that tell the entries of a list apart, as in house.games and own_games.files.
 _LABELS = ("name", "file")
 

@@ -46,7 +46,7 @@ from oddsdb.delivery.sheets.parquet_files import write_parquet
 from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
-from oddsdb.warehouse.reading.connections import reading, recording_reads, user_sql
+from oddsdb.warehouse.reading.connections import reading, recording_reads
 from oddsdb.warehouse.reading.published import (
     Relation,
     Relations,
@@ -54,6 +54,7 @@ from oddsdb.warehouse.reading.published import (
     published_relations,
     without,
 )
+from oddsdb.warehouse.reading.queries import user_sql
 
 if TYPE_CHECKING:
     from oddsdb.delivery.sheets.wall_sheets import WallSheet

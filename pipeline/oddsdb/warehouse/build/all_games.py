@@ -69,8 +69,7 @@ def join_all_bets(catalog: Catalog, plan: BuildPlan) -> None:
     """Once in a build, after the last game has run. The added ids are also stored, for the bet card."""
     if BETS.key not in catalog.ours:
         added = _added_ids(catalog, plan)
-        catalog.create_table(ADDED, {"bet_id": "varchar"})
-        catalog.insert(ADDED, [(bet_id,) for bet_id in added])
+        catalog.create_table(ADDED, {"bet_id": "varchar"}, [(bet_id,) for bet_id in added])
         join_games(catalog, plan.stages_with_bets, added)
 
 
@@ -84,24 +83,20 @@ def list_bet_games(catalog: Catalog) -> None:
     )
 
 
+def _games_in(catalog: Catalog, stage: str) -> list[str]:
+    """The first parts of the ids of a stage's bets."""
+    query = f"select distinct game from {identifier('raw', f'{stage}_bets')}"
+    return [game for (game,) in catalog.connection.execute(query).fetchall()]
+
+
 def _unbuilt_with_bets(catalog: Catalog, plan: BuildPlan) -> Iterator[StoredGame]:
     """The games of which the file has only the house's bets."""
-    if Name("raw", f"{HOUSE_GAMES.name}_bets") in catalog.ours:
-        for (name,) in catalog.connection.sql(
-            f"select distinct game from raw.{HOUSE_GAMES.name}_bets"
-        ).fetchall():
-            if name in plan.known.games and name not in plan.steps:
-                game = plan.known.games[name].game
-                yield StoredGame(
-                    name,
-                    game.label,
-                    game.family,
-                    "The house's own bets",
-                    HOUSE_GAMES.name,
-                    "oddsdb",
-                    "",
-                    None,
-                )
+    stage = HOUSE_GAMES.name
+    # While that stage itself runs, it has no table yet.
+    for name in _games_in(catalog, stage) if Name("raw", f"{stage}_bets") in catalog.ours else ():
+        if name in plan.known.games and name not in plan.steps:
+            game = plan.known.games[name].game
+            yield StoredGame(name, game.label, game.family, "The house's own bets", stage, "oddsdb")
 
 
 def game_rows(catalog: Catalog, plan: BuildPlan) -> list[StoredGame]:
@@ -111,10 +106,7 @@ def game_rows(catalog: Catalog, plan: BuildPlan) -> list[StoredGame]:
         found = plan.known.games[name]
         game, prefixes = found.game, set() if found.game.locate else {name}
         if game.bets:
-            spelled = catalog.connection.execute(
-                f"select distinct game from {identifier('raw', f'{name}_bets')}"
-            )
-            prefixes |= {prefix.lower() for (prefix,) in spelled.fetchall()}
+            prefixes.update(map(str.lower, _games_in(catalog, name)))
         origin = "file" if game.locate and not found.is_users else found.origin
         for prefix in sorted(prefixes):
             labels = game.label if prefix == name else label_of(prefix), game.family, game.summary

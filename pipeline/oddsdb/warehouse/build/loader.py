@@ -1,14 +1,10 @@
 """Runs a stage and writes what it yields into the `raw` schema."""
 
-import json
-import zlib
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from fractions import Fraction
-from hashlib import sha256
-from typing import Any, Self
+from typing import Self
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -19,7 +15,8 @@ from oddsdb.core.game import Item, Note, Settings, Table
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.core.stage import Inputs, Stage
 from oddsdb.runtime.progress import note
-from oddsdb.warehouse.catalog import Catalog, Name, Owned
+from oddsdb.warehouse.build.stored_answers import StoredAnswers
+from oddsdb.warehouse.catalog import Catalog, Owned
 from oddsdb.warehouse.frames import frame_of, register
 from oddsdb.warehouse.stored_bets import (
     BET_COLUMNS,
@@ -75,7 +72,7 @@ class Loader:
     def create_table(self, table: Owned, columns: Mapping[str, str]) -> None:
         self._writes.append(self._thread.submit(self.catalog.create_table, table, columns))
 
-    def append(self, table: Owned, frame: pl.DataFrame, select: str) -> None:
+    def append(self, table: Owned, frame: pl.DataFrame, select: str = "*") -> None:
         if frame.height > 100_000:
             self.wait(self._BACKLOG)
         self._writes.append(self._thread.submit(self._write, table, frame, f"select {select} from incoming"))
@@ -98,18 +95,19 @@ class StageWriter:
         self._pending: list[Bet] = []
         self._bets_written = bets_before
 
+    def _table(self, name: str) -> Owned:
+        return Owned("raw", name, "table", stage=self._stage)
+
     def create_bet_tables(self) -> None:
         for suffix, columns in BET_TABLES.items():
-            self._loader.create_table(
-                Owned("raw", f"{self._stage}_{suffix}", "table", stage=self._stage), columns
-            )
+            self._loader.create_table(self._table(f"{self._stage}_{suffix}"), columns)
 
     def write(self, items: Iterable[Item]) -> None:
         for item in items:
             if isinstance(item, Note):
                 note(item.text)
             elif isinstance(item, Table):
-                self._append(item.name, frame_of(item.rows))
+                self._loader.append(self._table(item.name), frame_of(item.rows))
             elif isinstance(item, BetFrames):
                 self._flush()
                 self._write_frames(item)
@@ -124,10 +122,10 @@ class StageWriter:
         self.write([bet])
         labels = f"{literal(bet.bet_id)}, {literal(bet.game)}, {bet.is_featured}"
         columns = f"{labels}, null, probability, null, net_units, null, {self._bets_written}"
-        self._append(f"{self._stage}_outcomes", outcomes, columns)
+        self._append("outcomes", outcomes, columns)
 
-    def _append(self, table: str, frame: pl.DataFrame, select: str = "*") -> None:
-        self._loader.append(Owned("raw", table, "table", stage=self._stage), frame, select)
+    def _append(self, suffix: str, frame: pl.DataFrame, select: str = "*") -> None:
+        self._loader.append(self._table(f"{self._stage}_{suffix}"), frame, select)
 
     def _flush(self) -> None:
         bets: list[tuple[object, ...]] = []
@@ -141,70 +139,33 @@ class StageWriter:
         for suffix, rows in (("bets", bets), ("outcomes", outcomes)):
             if rows:
                 schema = {name: _TYPES[kind] for name, kind in BET_TABLES[suffix].items()}
-                self._append(f"{self._stage}_{suffix}", pl.DataFrame(rows, schema, orient="row"))
+                self._append(suffix, pl.DataFrame(rows, schema, orient="row"))
         self._bets_written += len(bets)
         self._pending = []
 
     def _write_frames(self, frames: BetFrames) -> None:
         game = literal(frames.game)
         bets = frames.bets.with_row_index("bet_order", self._bets_written + 1)
-        variant, rtp = (
-            "null" if label is None else literal(label) for label in (frames.variant, _double(frames.rtp))
-        )
+        variant = "null" if frames.variant is None else literal(frames.variant)
+        rtp = "null" if frames.rtp is None else literal(float(frames.rtp))
         columns = f"bet_id, {game}, bet_name, is_featured, 'exact', bet_order, {variant}, wager, {rtp}, false"
-        self._append(f"{self._stage}_bets", bets, f"{columns}, null, null, null, false, null")
+        self._append("bets", bets, f"{columns}, null, null, null, false, null")
         outcomes = frames.outcomes.hstack(bets.drop("bet_name", "wager")[frames.outcomes["bet"]])
         fractions = f"{_fraction_columns('probability')}, {_fraction_columns('net')}"
-        self._append(
-            f"{self._stage}_outcomes",
-            outcomes,
-            f"bet_id, {game}, is_featured, outcome, {fractions}, bet_order",
-        )
+        self._append("outcomes", outcomes, f"bet_id, {game}, is_featured, outcome, {fractions}, bet_order")
         self._bets_written += bets.height
 
 
 def _bet_row(bet: Bet, order: int) -> tuple[object, ...]:
     """The other columns are named as the bet's fields are."""
     jackpot = bet.jackpot.as_text() if bet.jackpot else None
-    special = {"bet_name": bet.name, "bet_order": order, "rtp": _double(bet.rtp), "jackpot": jackpot}
+    rtp = None if bet.rtp is None else float(bet.rtp)
+    special = {"bet_name": bet.name, "bet_order": order, "rtp": rtp, "jackpot": jackpot}
     return tuple(special[name] if name in special else getattr(bet, name) for name in BET_COLUMNS)
-
-
-def _double(value: Fraction | None) -> float | None:
-    return None if value is None else float(value)
 
 
 def _both(value: Fraction) -> tuple[float, str]:
     return nearest_double(value), str(value)
-
-
-class StoredAnswers:
-    """A stage's slow results, kept in the file so that its next run solves only what is new.
-
-    `context` stands for the code and settings, so answers to other ones never match.
-    """
-
-    def __init__(self, stage: str, context: str) -> None:
-        self.table = Name("raw", f"{stage}_memo")
-        self._context = context
-        self._known: dict[str, bytes] = {}
-        # Only these are stored, so the table does not grow from build to build.
-        self.asked: dict[str, bytes] = {}
-
-    def read_from(self, old: DuckDBPyConnection) -> None:
-        query = f"select question, try_cast(answer as blob) from {self.table} where answer is not null"
-        for question, answer in old.execute(query).fetchall():
-            # zlib's checksum tells an answer that somebody has changed.
-            with suppress(zlib.error):
-                self._known[question] = zlib.decompress(answer)
-
-    def recall(self, questions: Sequence[Any], solve: Callable[[list[Any]], Sequence[Any]]) -> list[Any]:
-        keys = [sha256(repr((self._context, question)).encode()).hexdigest()[:32] for question in questions]
-        if new := {key: each for key, each in zip(keys, questions, strict=True) if key not in self._known}:
-            for key, answer in zip(new, solve(list(new.values())), strict=True):
-                self._known[key] = json.dumps(answer).encode()
-        self.asked |= {key: self._known[key] for key in keys}
-        return [json.loads(self._known[key]) for key in keys]
 
 
 def run_stage(loader: Loader, stage: Stage, settings: Settings, answers: StoredAnswers) -> None:
@@ -224,5 +185,4 @@ def run_stage(loader: Loader, stage: Stage, settings: Settings, answers: StoredA
     if stage.has_bets:
         writer.create_bet_tables()
     writer.write(stage.run(inputs))
-    if rows := [{"question": key, "answer": zlib.compress(text, 1)} for key, text in answers.asked.items()]:
-        writer.write([Table(answers.table.name, rows)])
+    writer.write(answers.tables())

@@ -1,7 +1,7 @@
 """What a build has to do, worked out from the settings, the user's folders and the database before anything runs."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,8 +14,8 @@ from oddsdb.intake.values.typed import Number, several
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES
 from oddsdb.warehouse.catalog import EACH_GAME, Inventory, Name, SqlFile, outside_input
 from oddsdb.warehouse.fingerprints import code_digest, fingerprint_of
-from oddsdb.warehouse.models.precedence import project_to_build
-from oddsdb.warehouse.models.project import Project
+from oddsdb.warehouse.models.precedence import with_users_sql
+from oddsdb.warehouse.models.project import Project, load_project
 from oddsdb.warehouse.models.sql_files import users_files
 from oddsdb.warehouse.plugins.known_games import (
     KnownGames,
@@ -26,7 +26,6 @@ from oddsdb.warehouse.plugins.known_games import (
 )
 from oddsdb.warehouse.settings.file import (
     SettingsFile,
-    has_key,
     overridden,
     overrides_of,
     settings_json,
@@ -114,23 +113,14 @@ def _named_stages(names: Sequence[str], known: KnownGames, requested: Sequence[s
     return named | {HOUSE_GAMES.name} if HOUSE.name in named else named
 
 
-def _rtp_takers(known: KnownGames, named: set[str]) -> list[Stage]:
-    """`--rtp` goes to the game that leads it if that is named, and else to every named game that has an rtp."""
-    stages = [stage for name, stage in known.stages.items() if name in named and has_key(stage, "rtp")]
-    return [stage for stage in stages if stage.game and stage.game.takes_rtp_option] or stages
-
-
-def _with_rtp(
-    settings: dict[str, Settings], takers: Sequence[Stage], rtp: Number | Sequence[Number]
-) -> Iterator[str]:
-    """Puts `--rtp` into the settings, and yields a note if that has no effect."""
-    values = several(rtp)
-    if values and not takers:
-        yield "--rtp has no effect, since none of the stages that you named has an rtp."
-    for stage in takers if values else ():
-        is_list = isinstance(settings[stage.name]["rtp"], list | tuple) or len(values) > 1
-        changes: Overrides = {(stage.name, "rtp"): values if is_list else values[0]}
+def _with_rtp(settings: dict[str, Settings], named: Sequence[Stage], rtp: Sequence[Number]) -> bool:
+    """Gives `--rtp` to the game that leads it if that is named, else to every named game that has an rtp, if any."""
+    with_rtp = [stage for stage in named if "rtp" in settings[stage.name]]
+    for stage in [stage for stage in with_rtp if stage.game and stage.game.takes_rtp_option] or with_rtp:
+        is_list = isinstance(settings[stage.name]["rtp"], list | tuple) or len(rtp) > 1
+        changes: Overrides = {(stage.name, "rtp"): rtp if is_list else rtp[0]}
         settings[stage.name] = overridden(stage, settings[stage.name], changes, "--rtp")
+    return bool(with_rtp)
 
 
 def _with_needs(wanted: Collection[str], stages: Mapping[str, Stage], stored: Collection[str]) -> set[str]:
@@ -211,7 +201,7 @@ def _steps(
         if name in known.absent:
             continue
         is_todays = name in named or name not in stored or (name in wanted and file.given(stage))
-        settings = todays[name] if is_todays else stored_settings(stage, stored[name].settings)
+        settings = todays[name] if is_todays else stored_settings(stage, stored)
         own_code = known.games[name].digest if stage.game else ""
         context = fingerprint_of(name, code, own_code, settings_json(settings))
         fingerprint = fingerprint_of(
@@ -241,17 +231,19 @@ def plan_build(
 
     require_known(file, known)
     settings = {name: file.settings_of(stage) for name, stage in known.stages.items()}
-    notes += _with_rtp(settings, _rtp_takers(known, named), rtp)
+    stages = [stage for name, stage in known.stages.items() if name in named]
+    if (rtps := several(rtp)) and not _with_rtp(settings, stages, rtps):
+        notes.append("--rtp has no effect, since none of the stages that you named has an rtp.")
     # A setting on the command line is meant for this build, so its stage counts as named.
     named |= {name for name, stage in known.stages.items() if overrides_of(stage, file.overrides)}
     steps = _steps(file, known, old, named, settings, force)
 
     game_folders = {name: found.path for name, found in known.games.items() if found.path}
     files = users_files(file, game_folders, known.absent, old.stored.files)
-    project = project_to_build(old, files, [found.game.name for found in known.withheld])
+    ours = load_project(without=[found.game.name for found in known.withheld])
     notes += known.notes
     notes += [
         f"Your model {name} is no longer in its folder, and is removed. Views that read it will not work."
         for name in sorted(_model_names(old.stored.files) - _model_names(files))
     ]
-    return BuildPlan(file, old, known, steps, project, files, notes)
+    return BuildPlan(file, old, known, steps, with_users_sql(ours, files, old.theirs), files, notes)

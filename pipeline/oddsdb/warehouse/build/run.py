@@ -16,6 +16,7 @@ from oddsdb.runtime.paths import StrPath, database_path
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.build.all_games import game_rows, join_all_bets, list_bet_games
 from oddsdb.warehouse.build.plan import BuildPlan, plan_build
+from oddsdb.warehouse.build.stored_answers import StoredAnswers
 from oddsdb.warehouse.build.swap import replacing
 from oddsdb.warehouse.catalog import FORMAT_VERSION, Catalog, Inventory, Stored, StoredStage, read_inventory
 from oddsdb.warehouse.models import dictionary
@@ -106,7 +107,7 @@ def _run_stages(
     catalog: Catalog, plan: BuildPlan, old: duckdb.DuckDBPyConnection | None, progress: Progress
 ) -> None:
     # It imports Polars, which a build with nothing to do can spare.
-    from oddsdb.warehouse.build.loader import Loader, StoredAnswers, run_stage
+    from oddsdb.warehouse.build.loader import Loader, run_stage
 
     with Loader(catalog) as loader:
         for name in plan.built:

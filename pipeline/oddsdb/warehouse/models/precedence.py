@@ -38,14 +38,14 @@ def redirected_chart(sql: str, displaced: Collection[Name]) -> str:
     return redirected(sql, displaced)
 
 
-def _joined(ours: Project, theirs: Project, taken: Collection[Name]) -> Project:
-    models = {
-        model.place for name, model in ours.models.items() if model.place in taken or name in theirs.models
-    }
-    macros = {
-        macro.place for name, macro in ours.macros.items() if macro.place in taken or name in theirs.macros
-    }
-    displaced = frozenset(models | macros)
+def with_users_sql(ours: Project, files: Sequence[SqlFile], taken: Collection[Name]) -> Project:
+    """`taken` names the objects that they made by hand."""
+    theirs = parse_project(files, is_users=True)
+    displaced = frozenset(
+        part.place
+        for part in ours.parts
+        if part.place in taken or part.name in (theirs.macros if part.place.is_macro else theirs.models)
+    )
 
     def followed(parts: dict[str, Part]) -> dict[str, Part]:
         return {name: replace(part, sql=redirected(part.sql, displaced)) for name, part in parts.items()}
@@ -61,25 +61,15 @@ def _joined(ours: Project, theirs: Project, taken: Collection[Name]) -> Project:
 
     checks = followed(ours.checks)
     checks |= {f"yours: {name}" if name in checks else name: check for name, check in theirs.checks.items()}
-    return Project(
+    return replace(
+        ours,
         models=moved(ours.models) | theirs.models,
         macros=moved(ours.macros) | theirs.macros,
         checks=checks,
         sheets=followed(ours.sheets) | theirs.sheets,
-        glossary=ours.glossary,
         displays=theirs.displays + ours.displays,
-        sources=ours.sources,
         users_glossary=theirs.glossary,
         displaced=displaced,
-    )
-
-
-def project_to_build(
-    inventory: Inventory, users_files: Sequence[SqlFile], withheld: Collection[str]
-) -> Project:
-    """`withheld` names our games that are left out."""
-    return _joined(
-        load_project(without=withheld), parse_project(users_files, is_users=True), inventory.theirs.keys()
     )
 
 
@@ -87,11 +77,9 @@ def project_as_built(inventory: Inventory, users_files: Sequence[SqlFile] | None
     """For reading a database. An object of ours that was altered since the build still stands for ours."""
     users_games = {game.game for game in inventory.stored.games if game.origin != "oddsdb"}
     ours = load_project(without=users_games)
-    places = [model.place for model in ours.models.values()] + [macro.place for macro in ours.macros.values()]
-    taken = {place for place in places if private_name(place) in inventory.ours}
+    taken = {part.place for part in ours.parts if private_name(part.place) in inventory.ours}
     taken |= inventory.theirs.keys() - {owned.key for owned in inventory.lost}
-    theirs = parse_project(inventory.stored.files if users_files is None else users_files, is_users=True)
-    return _joined(ours, theirs, taken)
+    return with_users_sql(ours, inventory.stored.files if users_files is None else users_files, taken)
 
 
 def displacement_notes(project: Project, built: Collection[Name]) -> list[str]:

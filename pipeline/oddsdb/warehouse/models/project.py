@@ -153,12 +153,10 @@ def _reading(file: SqlFile, is_users: bool, near: str = "") -> Iterator[None]:
 
 def _model(file: SqlFile, entry: Mapping[str, Any], described_in: SqlFile, is_users: bool) -> Model:
     name = file.stem
-    default = (
-        (_opening_comment(file.text) or f"Your model in {PurePosixPath(file.path).name}.") if is_users else ""
-    )
-    if not (description := entry.get("description") or default):
+    default = _opening_comment(file.text) or f"Your model in {PurePosixPath(file.path).name}."
+    if not (description := entry.get("description") or (is_users and default)):
         raise CheckError(f"The model {name} has no description. Describe it in the YAML file beside it.")
-    config = entry.get("config") or {}
+    config, columns = entry.get("config") or {}, entry.get("columns") or ()
     meta = config.get("meta") or entry.get("meta") or {}
     key = tuple([meta["key"]] if isinstance(meta.get("key"), str) else meta.get("key", ()))
     # A view over a file would work only in this folder on this machine.
@@ -183,16 +181,16 @@ def _model(file: SqlFile, entry: Mapping[str, Any], described_in: SqlFile, is_us
         featured_only=meta.get("featured_only", False),
         by_game=not is_users and meta.get("by_game", False),
         on_request="" if is_users else meta.get("on_request", ""),
-        column_types={
-            c["name"]: c["data_type"].upper() for c in entry.get("columns") or () if "data_type" in c
-        },
+        column_types={c["name"]: c["data_type"].upper() for c in columns if "data_type" in c},
         is_bulk=not is_users and meta.get("bulk", False),
-        notes={
-            c["name"]: _one_line(c["description"]) for c in entry.get("columns") or () if c.get("description")
-        },
+        notes={c["name"]: _one_line(c["description"]) for c in columns if c.get("description")},
         chart=meta.get("chart", True),
         described_at=(described_in.path, _line_with(name, described_in)),
     )
+
+
+def _ref(model: str) -> str:
+    return "{{ ref('" + model + "') }}"
 
 
 def _unique(rows: str, columns: list[str]) -> str:
@@ -210,7 +208,7 @@ def _yaml_test(model: str, column: str, test: str | dict[str, Any]) -> tuple[str
     arguments = body.get("arguments", body)
     where = body.get("config", {}).get("where", "true")
     name = identifier(column)
-    rows = f"(select {name} from {{{{ ref('{model}') }}}} where {where})"
+    rows = f"(select {name} from {_ref(model)} where {where})"
     if kind == "not_null":
         sql = f"from {rows} where {name} is null"
     elif kind == "unique":
@@ -218,10 +216,9 @@ def _yaml_test(model: str, column: str, test: str | dict[str, Any]) -> tuple[str
     elif kind == "accepted_values":
         sql = f"from {rows} where {name} not in ({', '.join(map(literal, arguments['values']))})"
     elif kind == "relationships":
-        parent = (
-            f"{{{{ {arguments['to']} }}}} as parent on child.{name} = parent.{identifier(arguments['field'])}"
-        )
-        sql = f"from {rows} as child anti join {parent} where child.{name} is not null"
+        parent, key = "{{ " + arguments["to"] + " }}", identifier(arguments["field"])
+        sql = f"""from {rows} as child anti join {parent} as parent on child.{name} = parent.{key}
+            where child.{name} is not null"""
     else:
         raise CheckError(f"{model}.{column} has the unknown test {kind!r}.")
     return f"{kind}: {model}.{column}", sql
@@ -232,9 +229,7 @@ def _model_tests(model: Model, entry: Mapping[str, Any]) -> Iterator[tuple[str, 
     # Grouping a bulk model by its key would slow every build, so it has a cheaper check of its own.
     if model.key and not model.is_bulk:
         # Where a relation spans all games, its million other rows come from checked ones by the same SQL.
-        rows = (
-            f"(from {{{{ ref('{model.name}') }}}} where {'is_featured' if model.featured_only else 'true'})"
-        )
+        rows = f"(from {_ref(model.name)} where {'is_featured' if model.featured_only else 'true'})"
         yield f"key: {model.name}", _unique(rows, [identifier(column) for column in model.key])
     for column in entry.get("columns") or ():
         for test in column.get("data_tests", column.get("tests")) or ():

@@ -142,10 +142,8 @@ def drop_changed_games(catalog: Catalog, kept_games: list[str]) -> None:
 
 
 def _add_missing_games(catalog: Catalog, table: Name, sql: str, games: set[str]) -> None:
-    present = {
-        game for (game,) in catalog.connection.execute(f"select distinct game from {table}").fetchall()
-    }
-    if missing := ", ".join(map(literal, sorted(games - present))):
+    present = catalog.connection.execute(f"select distinct game from {table}").fetchall()
+    if missing := ", ".join(map(literal, sorted(games - {game for (game,) in present}))):
         catalog.connection.execute(f"insert into {table} from ({sql}\n) where game in ({missing})")
 
 
@@ -160,12 +158,7 @@ def _stages_of_table(model: Model, behind: set[str], games: Set[str]) -> list[st
     return sorted((behind - {_ALL_BETS}).union(games))
 
 
-def run_models(
-    catalog: Catalog,
-    project: Project,
-    fingerprints: Mapping[str, str],
-    games: Set[str],
-) -> None:
+def run_models(catalog: Catalog, project: Project, fingerprints: Mapping[str, str], games: Set[str]) -> None:
     """Creates every macro and model whose inputs are in the file. `games` are the stages with bets.
 
     A table that is still in the file is kept if its SQL and all the stages behind it are unchanged. So is a macro of

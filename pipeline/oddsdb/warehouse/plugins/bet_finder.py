@@ -16,7 +16,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.core.bets import Bet, BetFrames
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.core.game import Game, Offer, Settings
+from oddsdb.core.game import Game, Item, Offer, Settings
 from oddsdb.core.house_games import HouseGame, is_file, is_pattern
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.intake.values.typed import parse_rtp
@@ -73,7 +73,11 @@ class _Deferred(Mapping[str, Any]):
         return len(self._read())
 
 
-def _by_id(items: Iterable[object]) -> dict[str, Bet]:
+def _items(game: Game, settings: Settings) -> Iterable[Item]:
+    return game.bets(settings) if game.bets else ()
+
+
+def _by_id(items: Iterable[Item]) -> dict[str, Bet]:
     return {bet.bet_id.lower(): bet for bet in items if isinstance(bet, Bet)}
 
 
@@ -125,37 +129,38 @@ class BetFinder:
     def _is_stored(self, name: str) -> bool:
         return name in self._stored.stages and name in self._known.stored
 
-    def _is_built(self, game: Game) -> bool:
-        """Whether the database has its bets under the settings in force."""
-        return self._is_stored(game.name) and not self._is_overridden(game.name)
+    def _is_built(self, name: str) -> bool:
+        """Whether the database has the game's bets under the settings in force."""
+        return self._is_stored(name) and not self._is_overridden(name)
+
+    def _built_ids(self, query: str) -> list[str]:
+        rows = self._connection.execute(query).fetchall() if self._connection and self._stored.stages else ()
+        return [bet_id for (bet_id,) in rows]
 
     def _read_settings(self, name: str) -> Settings:
         stage = self._known.stages[name]
         if self._is_stored(name):
-            return overridden(
-                stage, stored_settings(stage, self._stored.stages[name].settings), self._overrides
-            )
+            return overridden(stage, stored_settings(stage, self._stored.stages), self._overrides)
         file = self._building.file if self._building else read_settings(overrides=self._overrides)
         require_known(file, self._known)
         return file.settings_of(stage)
 
     def _find_owner(self, prefix: str) -> Game | None:
         """The game that has this name, that was built with this prefix, or that declares it."""
-        named = (
-            self._games[name] for name in (prefix, self._users_prefixes.get(prefix)) if name in self._games
-        )
-        declaring = (
-            game for name, game in self._games.items() if prefix in game.owned_prefixes(self._settings[name])
-        )
-        return next(chain(named, declaring), None)
+        for name in (prefix, self._users_prefixes.get(prefix)):
+            if name in self._games:
+                return self._games[name]
+        for name, game in self._games.items():
+            if prefix in game.owned_prefixes(self._settings[name]):
+                return game
+        return None
 
     def _list_unbuilt(self, name: str) -> dict[str, Bet]:
-        game = self._games[name]
-        return _by_id(game.bets(self._settings[name]) if game.bets and not self._is_built(game) else ())
+        return {} if self._is_built(name) else _by_id(_items(self._games[name], self._settings[name]))
 
     def _list_built(self, condition: str) -> dict[str, Bet]:
-        return _by_id(
-            read_bets(self._connection, condition) if self._connection and self._stored.stages else ()
+        return (
+            _by_id(read_bets(self._connection, condition)) if self._connection and self._stored.stages else {}
         )
 
     def _listed(self, bet_id: str, owner: Game | None) -> Bet | None:
@@ -165,13 +170,13 @@ class BetFinder:
         if owner and owner.is_large:
             condition += f" and lower(bet_id) = {literal(bet_id)}"
         names = [owner.name] if owner else [name for name in self._games if self._known.games[name].is_users]
-        is_outdated = any(map(self._is_overridden, [owner.name] if owner else ()))
+        is_outdated = owner and self._is_overridden(owner.name)
         listings = chain([] if is_outdated else [self._built(condition)], map(self._unbuilt, names))
         return next((listing[bet_id] for listing in listings if bet_id in listing), None)
 
     def _require_as_built(self, bet: Bet, game: Game) -> None:
         """A user's code can change after a build, and one id must not have two answers."""
-        built = self._listed(bet.bet_id.lower(), game) if self._is_built(game) else None
+        built = self._listed(bet.bet_id.lower(), game) if self._is_built(game.name) else None
         if built and set(built.outcomes) != set(bet.outcomes):
             raise OddsError(
                 f"Your game {game.name} has changed since the build. Run `oddsdb build {game.name}`."
@@ -190,11 +195,9 @@ class BetFinder:
                 self._require_as_built(offer.bet, owner)
         elif self._users_prefixes.get(prefix) in self._known.absent:
             offer = Offer(play=_needs_its_code)
-        return (
-            offer
-            if offer and offer.bet
-            else replace(offer or Offer(), bet=self._listed(bet_id.lower(), owner))
-        )
+        if offer and offer.bet:
+            return offer
+        return replace(offer or Offer(), bet=self._listed(bet_id.lower(), owner))
 
     def offer(self, bet_id: str) -> Listed:
         """Raises OddsError, with the nearest ids, if there is none."""
@@ -208,28 +211,21 @@ class BetFinder:
         return Listed(offer.bet, offer)
 
     def _ids_built(self, stage: str, pattern: str) -> list[str]:
-        if (
-            not self._connection
-            or stage not in self._stored.stages
-            or (stage in self._games and not self._is_built(self._games[stage]))
-        ):
+        if stage not in self._stored.stages or (stage in self._games and not self._is_built(stage)):
             return []
-        rows = self._connection.sql(f"""
+        return self._built_ids(f"""
             select bet_id from {identifier("raw", f"{stage}_bets")}
             where lower(bet_id) glob {literal(pattern.replace("[", "[[]"))}
             order by bet_order limit {MOST_MATCHES + 1}""")
-        return [bet_id for (bet_id,) in rows.fetchall()]
 
     def _ids_listed(self, game: Game, pattern: str) -> Iterator[str]:
         """Under the settings that the pattern states, which need not be those in force."""
-        settings = {
-            **self._settings[game.name],
-            **(game.settings_in_id(pattern) if game.settings_in_id else {}),
-        }
+        stated = game.settings_in_id(pattern) if game.settings_in_id else {}
+        settings = {**self._settings[game.name], **stated}
         if (rtp := _RTP_SEGMENT.search(pattern)) and isinstance(settings.get("rtp"), tuple):
             settings["rtp"] = (parse_rtp(rtp[1]),)
         matches = re.compile(translate(pattern.replace("[", "[[]")), re.IGNORECASE).match
-        for item in game.bets(settings) if game.bets else ():
+        for item in _items(game, settings):
             if isinstance(item, BetFrames):
                 yield from filter(matches, item.bets["bet_id"])
             elif isinstance(item, Bet) and matches(item.bet_id):
@@ -254,20 +250,18 @@ class BetFinder:
     def _in_file(self, file: str) -> list[Listed]:
         """All bets of a paytable, or the paid spin of a slot."""
         for name, game in self._games.items():
-            for prefix in sorted(prefixes_of(file, game, self._settings[name])) if game.locate else ():
-                return self.matching(f"{prefix}/*")[: 1 if file.lower().endswith(".toml") else None]
+            if game.locate and (prefixes := prefixes_of(file, game, self._settings[name])):
+                found = self.matching(f"{min(prefixes)}/*")
+                return found[:1] if file.lower().endswith(".toml") else found
         raise OddsError(f"The database was built without {file}. Run `oddsdb build house`.")
 
     def of_house(self, game: HouseGame) -> Iterator[tuple[Listed, Fraction | None]]:
         """Its bets, each with its share of the rounds if it has one."""
         for text, share in game.bets.items():
-            found = (
-                self._in_file(text)
-                if is_file(text)
-                else self.matching(text)
-                if is_pattern(text)
-                else [self.offer(text)]
-            )
+            if is_file(text):
+                found = self._in_file(text)
+            else:
+                found = self.matching(text) if is_pattern(text) else [self.offer(text)]
             if share and found[1:]:
                 raise OddsError(
                     f"A share belongs to one bet, and {text} has {len(found)}. Give an id, like {found[0].bet.bet_id}."
@@ -287,7 +281,7 @@ class BetFinder:
         return self._settings[game]
 
     def find(self, bet_id: str) -> Bet:
-        return self.offer(bet_id)[0]
+        return self.offer(bet_id).bet
 
     def _unknown(self, wanted: str) -> OddsError:
         """A bare word such as `insurance` is rather a part of an id than a misspelt one."""
@@ -304,17 +298,14 @@ class BetFinder:
         )
 
     def _suggestions(self, bet_id: str) -> list[str]:
-        ids = []
-        if self._connection and self._stored.stages:
-            sample = f"select bet_id from raw.bets where is_featured or bet_order <= {_SAMPLE}"
-            featured_first = f"{sample} order by is_featured desc, game, bet_order"
-            ids = [row[0] for row in self._connection.sql(featured_first).fetchall()]
-        unbuilt = {name: game for name, game in self._games.items() if not self._is_built(game)}
+        ids = self._built_ids(f"""
+            select bet_id from raw.bets where is_featured or bet_order <= {_SAMPLE}
+            order by is_featured desc, game, bet_order""")
+        unbuilt = [name for name in self._games if not self._is_built(name)]
         prefix = bet_id.partition("/")[0].lower()
         owner = self._owner(prefix)
         for name in get_close_matches(owner.name if owner else prefix, unbuilt, n=1):
-            bets = unbuilt[name].bets
-            for item in islice(bets(self._settings[name]) if bets else (), _SAMPLE):
+            for item in islice(_items(self._games[name], self._settings[name]), _SAMPLE):
                 if isinstance(item, BetFrames):
                     ids += item.bets.filter(pl.col("is_featured"))["bet_id"].to_list()
                 elif isinstance(item, Bet):

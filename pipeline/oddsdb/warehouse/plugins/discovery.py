@@ -18,11 +18,12 @@ from oddsdb import games, risk
 from oddsdb.core.charts import Chart, Widget
 from oddsdb.core.errors import OddsError, first_line
 from oddsdb.core.game import Game
+from oddsdb.core.seeds import GameScheme
 from oddsdb.core.stage import Stage, stage_of
 from oddsdb.warehouse.fingerprints import files_digest
 from oddsdb.warehouse.plugins.blame import BlamedError, in_python, shown_path
 from oddsdb.warehouse.plugins.user_games import guarded
-from oddsdb.warehouse.plugins.user_schemes import UserScheme, listed_schemes
+from oddsdb.warehouse.plugins.user_schemes import UserScheme
 from oddsdb.warehouse.settings.file import PROJECT
 
 ENTRY_POINT = "oddsdb.games"
@@ -165,9 +166,8 @@ def _of_user(game: object, module: ModuleType, origin: Origin, path: Path, root:
     """`root` holds all the code that counts as this user's."""
     file = Path(module.__file__ or path)
     if not isinstance(game, Game):
-        raise BlamedError(
-            shown_path(file), None, "GAME is no Game. Write GAME = Game(name=, summary=, bets=)."
-        )
+        gist = "GAME is no Game. Write GAME = Game(name=, summary=, bets=)."
+        raise BlamedError(shown_path(file), None, gist)
     if game.name in (PROJECT, "oddsdb", *(stage.name for stage in risk.STAGES)):
         raise BlamedError(shown_path(file), None, f"No game can be named {game.name!r}. Choose another name.")
     return Found(guarded(game, file, root), module, origin, path, digest)
@@ -214,8 +214,10 @@ def _in_folders(modules: Sequence[tuple[ModuleType, Path]]) -> Iterator[Found]:
 
 
 def _schemes_in(module: ModuleType, path: Path) -> list[UserScheme]:
-    file = Path(module.__file__ or path)
-    return listed_schemes(getattr(module, "SCHEMES", ()), file, path.parent)
+    """A game's file may use the name `SCHEMES` for something else."""
+    listed, file = getattr(module, "SCHEMES", ()), Path(module.__file__ or path)
+    items = listed if isinstance(listed, list | tuple) else [listed]
+    return [UserScheme(item, file, path.parent) for item in items if isinstance(item, GameScheme)]
 
 
 def their_code(folders: Sequence[Path]) -> tuple[list[Found], list[UserScheme]]:

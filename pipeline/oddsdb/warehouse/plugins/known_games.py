@@ -1,12 +1,11 @@
 """Decides which games count, of ours, the user's and those that a database holds. A user's name always wins."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 
 from oddsdb import risk
 from oddsdb.core.errors import OddsError
-from oddsdb.core.game import Game
 from oddsdb.core.stage import Stage, stage_of
 from oddsdb.warehouse.catalog import Stored, StoredStage
 from oddsdb.warehouse.plugins.discovery import Found, our_games, their_code
@@ -23,9 +22,9 @@ class KnownGames:
     # The stored stages that still count.
     stored: Mapping[str, StoredStage]
     # A user's stored games whose code is not on this machine. They stay as they were built.
-    absent: frozenset[str]
+    absent: Set[str]
     # Those that the user has deleted from their folder since the last build.
-    deleted: frozenset[str]
+    deleted: Set[str]
     # Our games that are left out, since a user's game has their name or their ids.
     withheld: Sequence[Found]
     notes: Sequence[str]
@@ -45,26 +44,23 @@ def _in_order(listed: Sequence[Stage]) -> dict[str, Stage]:
     return {name: stages[name] for name in TopologicalSorter(graph).static_order()}
 
 
-def _file_prefixes(game: Game, file: SettingsFile, stored: Stored, is_renewed: bool) -> set[str]:
-    """The ids that a user's paytables and slots have today, and have in the database if it keeps them."""
-    stage = stage_of(game)
-    prefixes = game.owned_prefixes(file.settings_of(stage))
-    if game.name in stored.stages and not is_renewed:
-        prefixes |= game.owned_prefixes(stored_settings(stage, stored.stages[game.name].settings))
-    return prefixes - {game.name}
-
-
 def _users_names(
     games: Sequence[Found], file: SettingsFile, stored: Stored, renewed: Collection[str] | None
 ) -> set[str]:
-    """The names and id prefixes of a user's games, whether written in Python or read from files."""
+    """The names and id prefixes of a user's games, whether written in Python or read from files.
+
+    Files count with the ids that they have today, and with those in the database if it keeps them.
+    """
     names: set[str] = set()
     for found in games:
-        game = found.game
+        game, stage = found.game, stage_of(found.game)
         if found.is_users:
-            names |= game.owned_prefixes(file.settings_of(stage_of(game)))
+            names |= game.owned_prefixes(file.settings_of(stage))
         elif game.locate:
-            names |= _file_prefixes(game, file, stored, renewed is None or game.name in renewed)
+            prefixes = game.owned_prefixes(file.settings_of(stage))
+            if game.name in stored.stages and renewed is not None and game.name not in renewed:
+                prefixes |= game.owned_prefixes(stored_settings(stage, stored.stages))
+            names |= prefixes - {game.name}
     return names
 
 
@@ -104,12 +100,8 @@ def known_games(file: SettingsFile, stored: Stored, renewed: Collection[str] | N
     withheld = [found for found in ours if _names_of(found) & taken]
     games = {found.game.name: found for found in [*ours, *theirs] if found not in withheld}
     left_out = _in_the_way(games.values(), {*absent, *(found.game.name for found in theirs)})
-    of_games = [
-        stage
-        for found in games.values()
-        for stage in found.stages
-        if stage.game or stage.name not in left_out
-    ]
+    of_games = [stage for found in games.values() for stage in found.stages]
+    of_games = [stage for stage in of_games if stage.game or stage.name not in left_out]
     stages = _in_order([*of_games, *risk.STAGES])
 
     # What the file holds under a withheld name is ours and goes, unless the user's game has been built there.
@@ -130,9 +122,7 @@ def known_games(file: SettingsFile, stored: Stored, renewed: Collection[str] | N
         "To get it, give yours another name and build again."
         for name in left_out
     ]
-    return KnownGames(
-        games, stages, still_stored, frozenset(absent), frozenset(deleted), withheld, sorted(notes)
-    )
+    return KnownGames(games, stages, still_stored, absent, deleted, withheld, sorted(notes))
 
 
 def games_for_reading(stored: Stored, overrides: Overrides | None = None) -> KnownGames:

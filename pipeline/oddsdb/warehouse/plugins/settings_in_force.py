@@ -30,9 +30,7 @@ def settings_in_force(stage: Stage, db: StrPath | None, overrides: Overrides) ->
     stated = file.settings_of(stage)
     if overrides:
         return stated, "as --set says"
-    built = (
-        stored_settings(stage, stored.stages[stage.name].settings) if stage.name in stored.stages else None
-    )
+    built = stored_settings(stage, stored.stages) if stage.name in stored.stages else None
     if not file.given(stage):
         return (built, f"as {database_path(db)} was built") if built else (stated, "by default")
     if built and built != stated:

@@ -71,12 +71,6 @@ def _draws(game: Game, options: Settings) -> dict[str, SeedDraw]:
     return {draw.scheme.name: draw for draw in game.draws(options)} if game.draws else {}
 
 
-def listed_schemes(listed: object, file: Path, root: Path) -> list[UserScheme]:
-    """Those in one file's `SCHEMES`. A game's file may use that name for something else."""
-    items = listed if isinstance(listed, list | tuple) else [listed]
-    return [UserScheme(item, file, root) for item in items if isinstance(item, GameScheme)]
-
-
 def _check(added: UserScheme, games: Mapping[str, Game]) -> None:
     rule, message = added.rule, added.rule.scheme.message
     if not re.fullmatch(r"[a-z][a-z0-9_]*", added.name) or added.name == "none":

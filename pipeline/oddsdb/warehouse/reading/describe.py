@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.errors import OddsError
 from oddsdb.runtime.paths import StrPath
 from oddsdb.warehouse.catalog import CatalogEntry
-from oddsdb.warehouse.models.dictionary import Entry, entries_on_request
+from oddsdb.warehouse.models.dictionary import ENTRY_COLUMNS, Entry, entries_on_request
 from oddsdb.warehouse.models.display import CONVENTIONS
 from oddsdb.warehouse.models.project import load_project
 from oddsdb.warehouse.reading.connections import not_built_yet, reading
@@ -26,23 +26,10 @@ from oddsdb.warehouse.reading.published import (
     topics,
 )
 
-# The columns of `data_dictionary`.
-_COLUMNS = {
-    "object_name": pl.String,
-    "object_type": pl.String,
-    "column_name": pl.String,
-    "column_order": pl.Int32,
-    "data_type": pl.String,
-    "is_key": pl.Boolean,
-    "description": pl.String,
-    "object_description": pl.String,
-    "signature": pl.String,
-    "example": pl.String,
-    "example_result": pl.String,
-    "display_format": pl.String,
-    "is_summable": pl.Boolean,
-    "sort_column": pl.String,
-}
+# The columns of `data_dictionary`, in its order.
+_COLUMNS = """object_name object_type column_name column_order data_type is_key description object_description
+    signature example example_result display_format is_summable sort_column"""
+_TYPES = {"varchar": pl.String, "integer": pl.Int32, "boolean": pl.Boolean}
 
 
 class Match(IntEnum):
@@ -61,8 +48,8 @@ class Answer:
     matches: list[Match] = field(default_factory=list)
 
     def frame(self) -> pl.DataFrame:
-        rows = [[getattr(entry, column) for column in _COLUMNS] for entry in self.entries]
-        return pl.DataFrame(rows, _COLUMNS, orient="row")
+        schema = {name: _TYPES[kind] for name, kind in ENTRY_COLUMNS.items()}
+        return pl.DataFrame(list(map(tuple, self.entries)), schema, orient="row").select(_COLUMNS.split())
 
 
 def _hand_made_entries(connection: DuckDBPyConnection, made: CatalogEntry) -> list[Entry]:

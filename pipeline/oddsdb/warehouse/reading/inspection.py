@@ -17,7 +17,7 @@ def stages(db: StrPath | None = None) -> pl.DataFrame:
     known = games_for_reading(stored_in(db))
     built = known.stored
     summaries = {
-        name: stage.summary + f". On request: oddsdb build {name}" * stage.on_request
+        name: f"{stage.summary}. On request: oddsdb build {name}" if stage.on_request else stage.summary
         for name, stage in known.stages.items()
     }
     summaries |= {name: built[name].summary for name in sorted(known.absent)}

@@ -49,12 +49,11 @@ class Relation:
     @property
     def comment(self) -> str:
         """The description, and which rows were taken."""
-        return self.description + FEATURED_REMARK * self.featured_only
+        return self.description + FEATURED_REMARK if self.featured_only else self.description
 
     def select(self, expressions: str = "*") -> str:
-        return f"select {expressions} from {self.source}" + (
-            f" order by {self.order_by}" if self.order_by else ""
-        )
+        query = f"select {expressions} from {self.source}"
+        return f"{query} order by {self.order_by}" if self.order_by else query
 
 
 @contextmanager
@@ -164,7 +163,7 @@ class Relations:
 
     @property
     def names(self) -> list[str]:
-        published = [relation.name for relation in self._published.values()]
+        published = [relation.name for relation in self.published]
         return list(dict.fromkeys(published + [made.label for made in self.hand_made]))
 
     def find(self, name: str) -> Relation | None:
@@ -184,10 +183,8 @@ class Relations:
         if relation := self.find(name):
             return relation
         wanted = plain_name(name)
-        is_our_macro = any(
-            entry.object_name.lower() == wanted for entry in dictionary_entries(self._connection)
-        )
-        if is_our_macro or find_hand_made(self.hand_made_macros, name):
+        ours = {entry.object_name.lower() for entry in dictionary_entries(self._connection)}
+        if wanted in ours or find_hand_made(self.hand_made_macros, name):
             raise OddsError(f"{wanted} is a macro, and has no rows of its own. Call it in a query.")
         if error := not_built_yet(wanted):
             raise error

@@ -17,8 +17,9 @@ from oddsdb.core.stage import Section, Stage
 from oddsdb.intake.toml_file import plain_keys, read_toml
 from oddsdb.intake.values.typed import parse_number, parse_switch, several, shown
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES
-from oddsdb.runtime.paths import StrPath, user_path
+from oddsdb.runtime.paths import StrPath, user_path, written_path
 from oddsdb.runtime.progress import SILENT, listening
+from oddsdb.warehouse.catalog import StoredStage
 from oddsdb.warehouse.fingerprints import fingerprint_of
 from oddsdb.warehouse.settings.house_files import with_files_of_the_house, with_tables_read
 from oddsdb.warehouse.settings.overrides import Overrides, replaced
@@ -78,10 +79,11 @@ class SettingsFile:
                 gone = " If its game is gone, delete the section." if "games" in self.folders else ""
                 raise OddsError(f"{self.path}: {unknown(what, name, known)}{gone}")
 
+    def _table(self, section: str) -> dict[str, Any]:
+        return _section(self.path, section, self.sections.get(section, {}))
+
     def given(self, stage: Stage) -> dict[str, Any]:
-        if not stage.section:
-            return {}
-        table = _section(self.path, stage.section.name, self.sections.get(stage.section.name, {}))
+        table = self._table(stage.section.name)
         given = {key: table[key] for key in _parsers(stage.section) if key in table}
         if stage is HOUSE_GAMES and "games" in given:
             return given | {"games": self._house_entries}
@@ -91,9 +93,9 @@ class SettingsFile:
 
     @cached_property
     def _house_entries(self) -> list[dict[str, Any]]:
-        table = _section(self.path, HOUSE.name, self.sections.get(HOUSE.name, {}))
+        games = self._table(HOUSE.name).get("games")
         with at(f"{self.path}: [{HOUSE.name}] games"):
-            return with_tables_read(table.get("games"), self.path.parent)
+            return with_tables_read(games, self.path.parent)
 
     def settings_of(self, stage: Stage) -> Settings:
         settings = overridden(stage, parse_settings(stage, self.given(stage), str(self.path)), self.overrides)
@@ -103,7 +105,7 @@ class SettingsFile:
 def _known_keys(stages: Iterable[Stage]) -> dict[str, list[str]]:
     known: dict[str, list[str]] = {PROJECT: list(_PROJECT_KEYS)}
     for stage in stages:
-        if stage.section and (keys := _parsers(stage.section)):
+        if keys := _parsers(stage.section):
             known.setdefault(stage.section.name, []).extend(keys)
     return known
 
@@ -117,19 +119,10 @@ def require_known_overrides(overrides: Overrides, stages: Iterable[Stage]) -> No
             raise OddsError(f"--set: [{section}]: {unknown('key', key, known[section])}")
 
 
-def has_key(stage: Stage, key: str) -> bool:
-    return bool(stage.section and key in _parsers(stage.section))
-
-
 def overrides_of(stage: Stage, overrides: Overrides) -> Overrides:
     """Those of one stage's keys, without the section."""
-    if not (section := stage.section):
-        return {}
-    return {
-        path[1:]: value
-        for path, value in overrides.items()
-        if path[0] == section.name and path[1] in _parsers(section)
-    }
+    name, keys = stage.section.name, _parsers(stage.section)
+    return {path[1:]: value for path, value in overrides.items() if path[0] == name and path[1] in keys}
 
 
 def overridden(stage: Stage, settings: Settings, overrides: Overrides, origin: str = "--set") -> Settings:
@@ -160,7 +153,7 @@ def _folders(path: Path, kind: str, value: Any) -> tuple[Path, ...]:
                 f'{path}: [{PROJECT}] {kind}: {shown(name)} names no folder. Write {kind} = ["{kind}"], '
                 "and a Windows path in single quotes."
             )
-    folders = (path.parent / user_path(name.strip().replace("\\", "/")) for name in names)
+    folders = (path.parent / written_path(name) for name in names)
     return tuple({folder.resolve(): folder for folder in folders}.values())
 
 
@@ -213,9 +206,8 @@ def _parsers(section: Section) -> dict[str, Callable[[Any], Any]]:
 
 def parse_settings(stage: Stage, given: Mapping[str, Any], origin: str) -> Settings:
     """A stage's typed settings: `given` over its defaults."""
-    if not (section := stage.section):
-        return {}
-    values, settings = {**section.defaults, **given}, {}
+    section, settings = stage.section, {}
+    values = {**section.defaults, **given}
     for key, parse in _parsers(section).items():
         with at(f"{origin}: [{section.name}] {key}"):
             settings[key] = parse(values.get(key))
@@ -225,10 +217,12 @@ def parse_settings(stage: Stage, given: Mapping[str, Any], origin: str) -> Setti
     return settings
 
 
-def stored_settings(stage: Stage, text: str) -> Settings:
+def stored_settings(stage: Stage, stored: Mapping[str, StoredStage]) -> Settings:
+    """Those that it was built with, or its defaults if it is not built."""
+    given = json.loads(stored[stage.name].settings) if stage.name in stored else {}
     # A stored 1.125 has one reading, and needs no note.
     with listening(SILENT):
-        return parse_settings(stage, json.loads(text), "Stored settings")
+        return parse_settings(stage, given, "Stored settings")
 
 
 def settings_json(settings: Settings) -> str:

@@ -14,7 +14,7 @@ from oddsdb.intake.values.house_terms import house_of
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES
 from oddsdb.runtime.paths import StrPath
 from oddsdb.runtime.progress import note
-from oddsdb.warehouse.catalog import Stored, raw_tables, read_stored
+from oddsdb.warehouse.catalog import raw_tables, read_stored
 from oddsdb.warehouse.reading.connections import stored_in
 from oddsdb.warehouse.settings.file import overridden, parse_settings, read_settings, stored_settings
 from oddsdb.warehouse.settings.overrides import Overrides
@@ -32,20 +32,13 @@ def built_terms(connection: duckdb.DuckDBPyConnection) -> BuiltTerms | None:
     """None where the stage `house` is not built."""
     if "oddsdb_house_terms" not in raw_tables(connection):
         return None
-    (stake,) = max(
-        connection.sql("select stake from raw.oddsdb_house_terms").fetchall(), key=lambda row: float(row[0])
-    )
-    stated = stored_settings(HOUSE, read_stored(connection).stages[HOUSE.name].settings)
-    return BuiltTerms(house_of(stated), Fraction(stake))
-
-
-def _built_games(stored: Stored) -> Settings:
-    built = stored.stages.get(HOUSE_GAMES.name)
-    return stored_settings(HOUSE_GAMES, built.settings if built else "{}")
+    stakes = connection.execute("select stake from raw.oddsdb_house_terms").fetchall()
+    stated = stored_settings(HOUSE, read_stored(connection).stages)
+    return BuiltTerms(house_of(stated), max(Fraction(stake) for (stake,) in stakes))
 
 
 def built_house_name(connection: duckdb.DuckDBPyConnection) -> str | None:
-    name: str | None = _built_games(read_stored(connection))["name"]
+    name: str | None = stored_settings(HOUSE_GAMES, read_stored(connection).stages)["name"]
     return name
 
 
@@ -53,7 +46,7 @@ def name_and_games(db: StrPath | None) -> Settings:
     """Those of the settings file if it has [house], else those that the database was built with."""
     if HOUSE.name in (file := read_settings()).sections:
         return file.settings_of(HOUSE_GAMES)
-    return _built_games(stored_in(db))
+    return stored_settings(HOUSE_GAMES, stored_in(db).stages)
 
 
 def _without_overrides(db: StrPath | None) -> Settings:
@@ -68,14 +61,13 @@ def _without_overrides(db: StrPath | None) -> Settings:
             house_only.require_known(risk.STAGES)
             return file.settings_of(HOUSE)
     with suppress(OddsError):
-        if stored := stored_in(db).stages.get(HOUSE.name):
-            settings = stored_settings(HOUSE, stored.settings)
-            if keys := [key for key, value in settings.items() if value is not None]:
-                note(
-                    f"The database was built with these settings under [house], which hold unless you give "
-                    f"others: {', '.join(keys)}. `oddsdb build house` resets them."
-                )
-            return settings
+        settings = stored_settings(HOUSE, stored_in(db).stages)
+        if keys := [key for key, value in settings.items() if value is not None]:
+            note(
+                f"The database was built with these settings under [house], which hold unless you give "
+                f"others: {', '.join(keys)}. `oddsdb build house` resets them."
+            )
+        return settings
     return parse_settings(HOUSE, {}, "The defaults")
 
 

@@ -11,11 +11,7 @@ from oddsdb.core.game import Game, Settings
 from oddsdb.core.house_games import is_file
 from oddsdb.intake.values.house_entries import house_games, parse_entries
 from oddsdb.runtime.inputs import record_input
-from oddsdb.runtime.paths import user_path
-
-
-def _path(text: str) -> Path:
-    return user_path(text.strip().replace("\\", "/"))
+from oddsdb.runtime.paths import written_path
 
 
 def with_tables_read(value: Any, folder: Path) -> list[dict[str, Any]]:
@@ -25,11 +21,11 @@ def with_tables_read(value: Any, folder: Path) -> list[dict[str, Any]]:
         if isinstance(entry, str):
             from oddsdb.intake.tables.house_table import read_entries
 
-            entries += read_entries(folder / _path(entry))
+            entries += read_entries(folder / written_path(entry))
         else:
             entries.append(entry)
     for file in _files(entries):
-        record_input(folder / _path(file))
+        record_input(folder / written_path(file))
     return entries
 
 
@@ -41,16 +37,15 @@ def with_files_of_the_house(given: Mapping[str, Any], entries: Iterable[Mapping[
     """A file that is listed already keeps its options."""
     listed = given.get("files") or []
     listed = listed if isinstance(listed, list) else [listed]
-    paths = {_path(str(each.get("file", "") if isinstance(each, dict) else each)) for each in listed}
-    more = {_path(file): file for file in _files(entries) if _path(file) not in paths}
+    paths = {written_path(str(each.get("file", "") if isinstance(each, dict) else each)) for each in listed}
+    more = {written_path(file): file for file in _files(entries) if written_path(file) not in paths}
     return {**given, "files": [*listed, *more.values()]} if more else dict(given)
 
 
 def prefixes_of(file: str, game: Game, settings: Settings) -> set[str]:
     """The first parts of the ids of a file of the house. `settings` have been located, and so start with a folder."""
-    parts = _path(file).parts
+    parts = written_path(file).parts
     ending = [entry for entry in settings["files"] if Path(entry["file"]).parts[-len(parts) :] == parts]
     nearest = min((entry["file"] for entry in ending), key=len, default=None)
-    return game.owned_prefixes({"files": [entry for entry in ending if entry["file"] == nearest]}) - {
-        game.name
-    }
+    files = [entry for entry in ending if entry["file"] == nearest]
+    return game.owned_prefixes({"files": files}) - {game.name}
