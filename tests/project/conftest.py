@@ -3,6 +3,10 @@ from textwrap import dedent
 
 import pytest
 
+from support.lean import lean
+
+__all__ = ["lean"]
+
 FOLDERS = '[project]\ngames = ["games"]\nmodels = ["models"]\nsheets = ["sheets"]\n'
 SEVENS = """\
 from fractions import Fraction

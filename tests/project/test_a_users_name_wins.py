@@ -28,18 +28,21 @@ def test_their_tables_views_and_macros_stay_and_ours_work_around_them(cli):
         create view bet_outcomes as select 1 as x;
         create table data_dictionary as select 2 as x;
         create table roulette_bets as select 3 as x;
+        create table games as select 'chess' as title;
         create macro ruin_within(x) as 4;
         create schema raw; create macro raw.significant(x) as 5;
     """)
     result = cli("build", "coin", "roulette")
     assert result.code == 0
-    for name in ("bets", "bet_outcomes", "data_dictionary", "roulette_bets", "ruin_within"):
+    for name in ("bets", "bet_outcomes", "data_dictionary", "roulette_bets", "games", "ruin_within"):
         assert f" {name} keeps its name" in result.err
     theirs = (
         "select *, ruin_within(0), raw.significant(0) from bets, bet_outcomes, data_dictionary, roulette_bets"
     )
     assert execute(theirs) == [("mine", 1, 2, 3, 4, 5)]
     assert execute("select std_dev from bet_metrics where bet_id = 'coin/fair'") == [(1.0,)]
+    assert execute("from games") == [("chess",)]
+    assert execute("select distinct game_label from featured_ruin where game = 'coin'") == [("Coin toss",)]
     assert [cli(command).code for command in ("check", "describe", "export", "report")] == [0] * 4
     assert not Path("data/sheets/bets.csv").exists()
     assert "Three roulette wheels" in Path("data/odds-book.html").read_text("utf-8")
@@ -51,7 +54,7 @@ def test_their_tables_views_and_macros_stay_and_ours_work_around_them(cli):
     assert execute("select count(*) from bets where game = 'coin'") == [(2,)]
 
 
-def test_their_model_takes_the_name_and_our_models_do_not_read_it(cli, sevens, write):
+def test_their_model_takes_the_name_and_our_models_do_not_read_it(lean, cli, sevens, write):
     write("models/bets.sql", "select 'mine' as owner")
     write("models/reader.sql", "from {{ ref('bets') }}")
     assert "bets keeps its name" in cli("build", "sevens").err
@@ -59,7 +62,7 @@ def test_their_model_takes_the_name_and_our_models_do_not_read_it(cli, sevens, w
     assert games() == {"sevens/seven": pytest.approx(1 / 6)}
 
 
-def test_their_paytable_keeps_its_ids_when_we_ship_a_game_of_that_name(cli, write):
+def test_their_paytable_keeps_its_ids_when_we_ship_a_game_of_that_name(lean, cli, write):
     write("plinko.csv", "probability,multiplier\n0.5,1.5\n0.5,0\n")
     write("keno.csv", "probability,multiplier\n0.5,1\n0.5,0\n")
     write("oddsdb.toml", '[own_games]\nfiles = ["plinko.csv", "keno.csv"]')

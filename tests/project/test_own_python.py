@@ -45,7 +45,7 @@ def test_init_says_what_an_existing_settings_file_lacks(cli, write):
     assert Path("oddsdb.toml").read_text() == "[hilo]\nrtp = 0.9\n"
 
 
-def test_an_edit_reruns_what_it_touches(sevens, write):
+def test_an_edit_reruns_what_it_touches(lean, sevens, write):
     write("games/odds.py", "PAYS = 2")
     eights = sevens.replace("sevens", "eights").replace(", 5)", ", PAYS)")
     write("games/eights.py", f"from odds import PAYS\n{eights}")
@@ -147,7 +147,7 @@ def test_a_line_missing_from_a_paytable_is_refused(cli, sevens, write):
     assert cli("build", "flip").refused("games/flip.py", "'heads'", "paytable lacks")
 
 
-def test_a_bet_is_found_under_a_prefix_that_is_not_its_games_name(cli, sevens, write):
+def test_a_bet_is_found_under_a_prefix_that_is_not_its_games_name(lean, cli, sevens, write):
     write("games/sevens.py", sevens.replace("sevens/seven", "lucky/seven"))
     ask = ("ruin", "lucky/seven", "--bankroll", 1, "--rounds", 1, "--format", "json")
     assert cli(*ask).json[0]["ruin_probability"] == pytest.approx(5 / 6)
@@ -213,7 +213,7 @@ def test_the_database_works_on_a_machine_without_the_folder(cli, sevens, write, 
     assert not Path("../ran").exists()
 
 
-def test_what_is_deleted_from_its_folder_leaves_the_database(cli, sevens, write):
+def test_what_is_deleted_from_its_folder_leaves_the_database(lean, cli, sevens, write):
     write("models/one.sql", "select 1 as one")
     oddsdb.build(["sevens", "coin"])
     Path("games/sevens.py").unlink()
@@ -231,7 +231,7 @@ def test_what_is_deleted_from_its_folder_leaves_the_database(cli, sevens, write)
         ("tables/sevens.csv", "int(next(Path(__file__).parent.glob('*/*.csv')).read_text()[-1])"),
     ],
 )
-def test_an_edit_beside_a_game_is_noticed(sevens, write, file, reading):
+def test_an_edit_beside_a_game_is_noticed(lean, sevens, write, file, reading):
     write("games/sevens.py", "from pathlib import Path\n" + sevens.replace(", 5)", f", {reading})"))
     for payout, edge in ((6, 0), (3, 0.5)):
         write(f"games/{file}", f"PAY = {payout}")
@@ -239,7 +239,7 @@ def test_an_edit_beside_a_game_is_noticed(sevens, write, file, reading):
         assert edges() == {"sevens/seven": edge}
 
 
-def test_a_tables_parts_are_joined_by_name_in_types_that_hold_them(sevens, write):
+def test_a_tables_parts_are_joined_by_name_in_types_that_hold_them(lean, sevens, write):
     parts = '[{"k": 1, "p": 1}]', '[{"p": Fraction(1, 4), "k": 2**70 + 1}]'
     yields = "".join(f'    yield Table("parts", {rows})\n' for rows in parts)
     write("games/sevens.py", sevens.replace("    yield Bet", f"{yields}    yield Bet"))
@@ -248,7 +248,7 @@ def test_a_tables_parts_are_joined_by_name_in_types_that_hold_them(sevens, write
     assert oddsdb.query("from parts").rows() == [("1", 1), (str(2**70 + 1), 0.25)]
 
 
-def test_a_built_id_has_one_answer(cli, sevens, write, monkeypatch):
+def test_a_built_id_has_one_answer(lean, cli, sevens, write, monkeypatch):
     source = """
         from oddsdb import Wager, equally_likely, table_game, wins_if
         WAGER = Wager("heads", "Heads", equally_likely("HT"), wins_if(lambda side: side == "H", "heads"))
@@ -262,7 +262,7 @@ def test_a_built_id_has_one_answer(cli, sevens, write, monkeypatch):
     assert cli("simulate", "flip/heads", "--db", "odds.duckdb").refused("takes its code")
 
 
-def test_a_new_project_leaves_a_colleagues_games_and_models_alone(cli, sevens, write, monkeypatch):
+def test_a_new_project_leaves_a_colleagues_games_and_models_alone(lean, cli, sevens, write, monkeypatch):
     write("games/eights.py", sevens.replace("sevens", "eights"))
     write("floor.csv", "tables\n3\n")
     write("models/theirs.sql", "from read_csv('floor.csv')")
@@ -283,7 +283,7 @@ def test_a_mistyped_folder_is_refused(cli, write):
     assert cli("build", "coin").refused("no folder gmaes")
 
 
-def test_an_installed_package_adds_a_game(sevens, write, monkeypatch):
+def test_an_installed_package_adds_a_game(lean, sevens, write, monkeypatch):
     Path("oddsdb.toml").unlink()
     write("site/lucky_dice/__init__.py", sevens)
     write("site/lucky_dice/models/lucky.sql", "select count(*) as n from {{ ref('bets') }}")

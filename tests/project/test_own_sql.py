@@ -30,7 +30,7 @@ def test_a_table_that_joins_one_games_bets_to_all_bets_follows_every_game(sevens
     assert oddsdb.query("from cheaper_than_red order by 1").rows() == [("coin/fair",), ("coin/toss",)]
 
 
-def test_a_table_is_kept_unless_it_reads_what_a_build_cannot_follow(sevens, write):
+def test_a_table_is_kept_unless_it_reads_what_a_build_cannot_follow(lean, sevens, write):
     write("stakes.csv", "stake\n1\n")
     write("models/kept.sql", TABLE + "with b as (from {{ ref('bets') }}) select uuid()::varchar as id from b")
     oddsdb.build("sevens")
@@ -44,7 +44,7 @@ def test_a_table_is_kept_unless_it_reads_what_a_build_cannot_follow(sevens, writ
     assert (oddsdb.query("from a_total").item(), oddsdb.query("from kept").item()) == (6, first)
 
 
-def test_a_model_needs_no_yaml_and_inherits_only_the_meanings_of_what_it_reads(sevens, write):
+def test_a_model_needs_no_yaml_and_inherits_only_the_meanings_of_what_it_reads(lean, sevens, write):
     Path("models/Mine.sql").write_text(
         "-- Größte Kante.\r\nselect house_edge, 'é;' as total from {{ ref('bet_metrics') }}; -- done\r\n",
         "utf-16",
@@ -89,7 +89,7 @@ def test_a_model_of_a_stage_that_is_not_built_waits(cli, sevens, write):
     ],
 )
 def test_a_mistake_names_the_file_and_line_and_leaves_the_database_whole(
-    cli, tiny, sevens, write, file, text, words
+    cli, tiny, lean, sevens, write, file, text, words
 ):
     before = tiny.read_bytes()
     write("models/one.sql", "select 1 as one")

@@ -21,9 +21,9 @@ def stored_settings():
 
 
 def test_a_subset_publishes_what_it_can(cli):
-    assert oddsdb.build("poker").built == ("poker",)
+    assert oddsdb.build("lotto").built == ("lotto",)
     names = oddsdb.describe()["object_name"].to_list()
-    assert "poker_starting_hands" in names
+    assert "lotto_matches" in names
     assert "hilo_buttons" not in names
     assert oddsdb.query("from bet_metrics").is_empty()
     assert cli("check").code == cli("export").code == 0
@@ -34,18 +34,21 @@ def test_an_unchanged_build_leaves_the_file_alone(tiny):
     before = tiny.stat()
     assert not oddsdb.build("coin").changed
     assert (tiny.stat().st_ino, tiny.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
-    assert oddsdb.build("coin", force=True).built == ("coin",)
 
 
 @pytest.mark.slow
-def test_other_stages_keep_their_stored_settings(small):
+def test_other_stages_keep_their_stored_settings(lean):
+    def rtps():
+        return oddsdb.query("select distinct rtp from bets where game = 'crash' order by 1")["rtp"].to_list()
+
     Path("mine.toml").write_text("[risk]\nscenarios = [[3, 6]]")
-    assert oddsdb.build("hilo", rtp=["97%", 0.97, "0,9"], config="mine.toml").built == ("hilo", "scenarios")
-    oddsdb.build("poker", force=True)
-    assert stored_settings()["hilo"]["rtp"] == ["0.9", "0.97"]
-    assert oddsdb.query("select distinct rtp from hilo_buttons order by 1")["rtp"].to_list() == [0.9, 0.97]
-    assert oddsdb.build("hilo", rtp=np.array([0.99])).built == ("hilo",)
-    assert oddsdb.query("select distinct bankroll_units, goal_units from risk_of_ruin").rows() == [(3, 6)]
+    oddsdb.build(["coin", "crash"])
+    assert oddsdb.build("crash", rtp=["97%", 0.97, "0,9"], config="mine.toml").built == ("crash", "scenarios")
+    assert oddsdb.build("coin", force=True).built == ("coin",)
+    assert (stored_settings()["crash"]["rtp"], rtps()) == (["0.9", "0.97"], [0.9, 0.97])
+    assert oddsdb.build("crash", rtp=np.array([0.99])).built == ("crash",)
+    assert rtps() == [0.99]
+    assert oddsdb.query("select bankroll_units, goal_units from raw.scenarios").rows() == [(3, 6)]
 
 
 def test_rtp_says_when_it_has_no_effect(cli, tiny):
@@ -53,7 +56,7 @@ def test_rtp_says_when_it_has_no_effect(cli, tiny):
 
 
 @pytest.mark.slow
-def test_a_stage_is_refreshed_when_a_stage_that_it_reads_changes():
+def test_a_stage_is_refreshed_when_a_stage_that_it_reads_changes(lean):
     source = """
 from oddsdb import Game, Table
 from oddsdb.core.stage import Stage
@@ -72,41 +75,35 @@ STAGES = [Stage("tally", "Counts", run=tables, needs=("hilo",), reads_bets=True)
             "tally",
         )
         assert oddsdb.query("from raw.tally").rows() == [(104, 104)]
-        assert oddsdb.build("poker", force=True).built == ("poker",)
+        assert oddsdb.build("lotto", force=True).built == ("lotto",)
         assert oddsdb.build("hilo", rtp=0.9).built == ("hilo", "tally")
         assert not oddsdb.build("tally").changed
         assert oddsdb.query("from raw.tally").rows() == [(52, 52)]
     with pytest.raises(oddsdb.OddsError, match="'tally'"):
-        oddsdb.build("poker")
+        oddsdb.build("lotto")
 
 
 @pytest.mark.slow
-def test_builds_are_reproducible_by_any_route(small):
-    oddsdb.build("poker", db="other.duckdb")
-    oddsdb.build("hilo", rtp=0.5, db="other.duckdb")
-    oddsdb.build("hilo", db="other.duckdb")
-    first, second = (
-        oddsdb.export(out="a", all_bets=True),
-        oddsdb.export(out="b", all_bets=True, db="other.duckdb"),
-    )
-    assert [file.read_bytes() for file in first] == [file.read_bytes() for file in second]
+def test_rebuilding_does_not_grow_the_file(lean):
+    file = oddsdb.build("hilo", rtp=0.99).path
+    before = file.stat().st_size
+    for _ in range(3):
+        oddsdb.build("hilo", rtp=0.99, force=True)
+        assert file.stat().st_size < 1.3 * before
 
 
+@pytest.mark.parametrize(
+    "dropped",
+    [["view bet_metrics", "table featured_bets", "macro table ruin_within"], ["table raw.coin_outcomes"]],
+)
 @pytest.mark.slow
-def test_rebuilding_does_not_grow_the_file(small):
-    before = small.stat().st_size
-    for _ in range(5):
-        oddsdb.build("hilo", force=True)
-    assert small.stat().st_size < 1.3 * before
-
-
-@pytest.mark.parametrize("dropped", ["view bet_metrics", "table hilo_buttons", "table raw.hilo_outcomes"])
-@pytest.mark.slow
-def test_a_dropped_object_is_reported_and_restored(cli, small, dropped):
-    with duckdb.connect(small) as connection:
-        connection.execute(f"drop {dropped}")
-    assert cli("check").code == 1
-    assert oddsdb.build("poker").changed
+def test_a_dropped_object_is_reported_and_restored(cli, tiny, dropped):
+    with duckdb.connect(tiny) as connection:
+        connection.execute("; ".join(f"drop {each}" for each in dropped))
+    reported = cli("check", "--format", "csv")
+    assert reported.code == 1
+    assert all(each.split()[-1] in reported.out for each in dropped)
+    assert oddsdb.build("scenarios").changed
     assert cli("check").code == 0
 
 
@@ -119,12 +116,24 @@ def test_no_package_above_the_warehouse_counts_as_a_stages_code():
 
 
 def test_a_newer_format_is_refused(cli, tiny):
+    assert cli("stages").code == 0
     with duckdb.connect(tiny) as connection:
         connection.execute("update raw.oddsdb_stages set format_version = 99")
     assert cli("build", "coin").refused("99", "Upgrade")
+    assert cli("stages").refused("99", "Upgrade")
 
 
-def test_the_engine_reflects_everything_and_cannot_write(full, value):
+def test_the_engine_reads_comments_and_cannot_write(tiny):
+    with oddsdb.engine(tiny).connect() as connection:
+        metrics = sqlalchemy.Table("bet_metrics", sqlalchemy.MetaData(), autoload_with=connection)
+        assert "expected loss" in metrics.c.house_edge.comment
+        assert len(connection.execute(metrics.select()).all()) == 2
+        with pytest.raises(sqlalchemy.exc.DBAPIError, match="read-only"):
+            connection.execute(sqlalchemy.text("create table mine as select 1"))
+
+
+@pytest.mark.slow
+def test_the_engine_reflects_everything(full, value):
     engine, metadata = oddsdb.engine(full), sqlalchemy.MetaData()
     metadata.reflect(engine, views=True)
     published = value("select list(distinct object_name) from data_dictionary where column_name is not null")
@@ -134,5 +143,3 @@ def test_the_engine_reflects_everything_and_cannot_write(full, value):
         for table in metadata.tables.values():
             assert not any(isinstance(column.type, sqlalchemy.types.NullType) for column in table.c)
             assert connection.execute(table.select().limit(1)).all() or table.name.startswith("house_")
-        with pytest.raises(sqlalchemy.exc.DBAPIError, match="read-only"):
-            connection.execute(sqlalchemy.text("create table mine as select 1"))

@@ -1,7 +1,5 @@
 """`games`, `featured_bets` and `featured_ruin`. Expected payouts are those of the games' paytables."""
 
-from pathlib import Path
-
 import duckdb
 import pytest
 
@@ -112,13 +110,3 @@ def test_featured_tables_hold_the_featured_rows(ask):
         assert ask(f"select {columns} from {table} order by all") == expected
     first = "select scenario, ruin_probability from featured_ruin where bet_id = 'coin/fair' and scenario_order = 1"
     assert ask(first) == [("10 units to 20", 0.5)]
-
-
-def test_a_users_table_named_games_stays():
-    with duckdb.connect("mine.duckdb") as connection:
-        connection.execute("create table games as select 'chess' as title")
-    oddsdb.build("coin", db=Path("mine.duckdb"))
-    assert oddsdb.query("from games", db="mine.duckdb").rows() == [("chess",)]
-    assert (
-        oddsdb.query("select distinct game_label from featured_ruin", db="mine.duckdb").item() == "Coin toss"
-    )

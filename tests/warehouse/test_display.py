@@ -35,7 +35,7 @@ def test_every_table_of_bets_names_their_game(rows, value):
         )
 
 
-def test_a_users_glossary_says_how_their_columns_are_shown():
+def test_a_users_glossary_says_how_their_columns_are_shown(lean):
     Path("models").mkdir()
     Path("oddsdb.toml").write_text('[project]\nmodels = "models"')
     Path("models/tiers.sql").write_text("select 'gold' as tier, 1 as tier_rank, 0.02 as hold, 5 as turnover")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import oddsdb
+from support.toys import toy_bet, toy_game
 
 LADDER = "hilo/once/0.99/ladder/7x3"
 RISK = "[hilo]\nrtp = 0.99\n[risk]\nscenarios = [[3, 6]]\nsession_rounds = [10]\nresult_rounds = [10]\n"
@@ -30,12 +31,13 @@ def test_added_bets_reach_every_featured_table_and_leave_again():
     assert not ladders_in("session_risk") and not ladders_in("house_reserves")
 
 
-@pytest.mark.parametrize(("pattern", "word"), [("coin/heads", "matches no built bet"), ("dice/*", "limit")])
+@pytest.mark.parametrize(("pattern", "word"), [("toy/heads", "matches no built bet"), ("toy/*", "limit")])
 def test_a_pattern_that_adds_nothing_or_too_much_is_refused(cli, pattern, word):
-    assert cli("build", pattern.split("/")[0], "--set", f"house.featured={pattern}").refused(pattern, word)
+    with toy_game(toy_bet(n, {0: 1}, is_featured=False) for n in range(1001)):
+        assert cli("build", "toy", "--set", f"house.featured={pattern}").refused(pattern, word)
 
 
-def test_a_pattern_of_a_game_that_is_not_built_waits(cli):
+def test_a_pattern_of_a_game_that_is_not_built_waits(lean, cli):
     result = cli("build", "coin", "--set", "house.featured=limbo/0.99/500.00")
     assert (result.code, "matches no bet that is built" in result.err) == (0, True)
 

@@ -13,15 +13,25 @@ import oddsdb
 from support.toys import toy_bet, toy_game
 
 
+@pytest.fixture
+def project(lean):
+    """With a table of two hands."""
+    folder = lean / "dbt_like_models" / "models" / "toy"
+    folder.mkdir()
+    (folder / "glossary.yml").write_text("hand: A class of starting hand.\ncombos: How many it has.")
+    add_model(lean, "hands", "from (values ('AA', 6), ('AKs', 4)) as hands(hand, combos)")
+    return lean
+
+
 def add_model(project, name, sql, **entry):
-    folder = project / "dbt_like_models" / "models" / "poker"
+    folder = project / "dbt_like_models" / "models" / "toy"
     (folder / f"{name}.sql").write_text(sql)
     (folder / f"{name}.yml").write_text(
         yaml.dump({"models": [{"name": name, "description": "It's a toy.", **entry}]})
     )
 
 
-def test_models_run_in_ref_order_as_views_or_tables_with_comments(small, project):
+def test_models_run_in_ref_order_as_views_or_tables_with_comments(project):
     add_model(
         project,
         "a_last",
@@ -31,10 +41,10 @@ def test_models_run_in_ref_order_as_views_or_tables_with_comments(small, project
     add_model(
         project,
         "z_first",
-        "select hand from {{ ref('poker_starting_hands') }} where hand = 'AA'",
+        "select hand from {{ ref('hands') }} where hand = 'AA'",
         config={"materialized": "table"},
     )
-    assert oddsdb.build("poker").built == ()
+    oddsdb.build("coin")
     assert oddsdb.query("from a_last").item() == "AA"
     assert (
         oddsdb.query("select comment from duckdb_tables() where table_name = 'z_first'").item()
@@ -48,7 +58,7 @@ def test_models_run_in_ref_order_as_views_or_tables_with_comments(small, project
     assert comment.endswith("Only aces.")
 
     add_model(project, "z_first", "select 'KK' as hand", config={"materialized": "table"})
-    oddsdb.build("poker")
+    assert oddsdb.build("coin").built == ()
     assert oddsdb.query("from a_last").item() == "KK"
 
 
@@ -56,9 +66,9 @@ def hand_test(test):
     return {"columns": [{"name": "hand", "data_tests": [test]}]}
 
 
-def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project):
-    before = small.read_bytes()
-    known_hand = {"relationships": {"to": "ref('poker_starting_hands')", "field": "hand"}}
+def test_each_yaml_test_can_fail_and_stops_the_swap(cli, tiny, project):
+    before = tiny.read_bytes()
+    known_hand = {"relationships": {"to": "ref('hands')", "field": "hand"}}
     faults = {
         "relationships: a.hand": ("'AA', 'XX'", hand_test(known_hand)),
         "unique: b.hand": ("'AA', 'AA'", hand_test("unique")),
@@ -71,10 +81,10 @@ def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project):
     }
     for name, (values, entry) in zip("abcde", faults.values(), strict=True):
         add_model(project, name, f"select unnest([{values}]) as hand", **entry)
-    result = cli("build", "poker")
+    result = cli("build", "coin")
     assert result.code == 1
     assert f"({', '.join(faults)}), first on {{'hand': XX}}" in result.err
-    assert small.read_bytes() == before
+    assert tiny.read_bytes() == before
 
 
 @pytest.mark.parametrize(
@@ -90,7 +100,7 @@ def test_each_yaml_test_can_fail_and_stops_the_swap(cli, small, project):
     ],
 )
 @pytest.mark.slow
-def test_a_faulty_model_fails_the_build(tiny, project, sql, entry, message):
+def test_a_faulty_model_fails_the_build(project, sql, entry, message):
     add_model(project, "toy", sql, **entry)
     with pytest.raises(oddsdb.CheckError, match=message):
         oddsdb.build("coin")
@@ -158,14 +168,22 @@ def test_each_sql_check_finds_its_damage(full):
     assert {check for _, check in damages} <= set(oddsdb.check(copy).filter(passed=False)["check_name"])
 
 
-def test_a_macro_is_published_with_its_example(cli, small, project):
-    (project / "sql" / "macros" / "toy.sql").write_text(
+def test_a_macro_is_published_with_its_example_and_follows_its_file(cli, project):
+    file = project / "sql" / "macros" / "toy.sql"
+    file.write_text(
         "-- Counts combos.\n-- Example: select n from combos_of('AA')\n-- Gives: 6\n"
         "create macro combos_of(name) as table\n"
-        "select combos as n from {{ ref('poker_starting_hands') }} where hand = name;\n"
+        "select combos as n from {{ ref('hands') }} where hand = name;\n"
     )
-    oddsdb.build("poker")
+    oddsdb.build("coin")
     (entry,) = oddsdb.describe("combos_of").to_dicts()
     assert (entry["object_type"], entry["signature"]) == ("table_macro", "combos_of(name)")
     assert oddsdb.query(entry["example"]).item() == 6
     assert "Counts combos." in cli("describe", "combos_of").out
+
+    file.write_text(file.read_text().replace("select combos", "select 2 * combos"))
+    oddsdb.build("coin")
+    assert oddsdb.query(entry["example"]).item() == 12
+    file.unlink()
+    oddsdb.build("coin")
+    assert cli("query", entry["example"]).refused("combos_of")

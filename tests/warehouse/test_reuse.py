@@ -81,21 +81,25 @@ def test_a_changed_payout_leaves_the_rows_of_other_games_alone():
     assert oddsdb.query("select house_edge from bet_metrics where bet_id = 'coin/toss'").item() == 0.25
 
 
-def test_a_new_game_or_featured_bet_gives_what_a_new_file_holds():
-    """Hi-lo moves the other games in `sort_order`."""
+def exported(folder):
+    return {file.name: file.read_bytes() for file in oddsdb.export(out=folder, all_bets=True)}
+
+
+def test_builds_by_any_route_give_the_same_rows_and_sheets():
+    """By a new game, a featured bet and a payout, or at once. Hi-lo moves the other games in `sort_order`."""
     featured = RISK + '[hilo]\nrtp = 0.99\n[house]\nfeatured = ["hilo/once/0.99/ladder/7x3"]\n'
     build("hilo", settings=featured.partition("[house]")[0])
     build("featured", settings=featured)
     build("roulette", settings=featured + PAYOUT)
-    step_by_step = all_rows()
+    step_by_step = all_rows() | exported("a")
     DATABASE.unlink()
     build("coin", "hilo", "roulette", "risk", settings=featured + PAYOUT)
-    at_once = all_rows()
+    at_once = all_rows() | exported("b")
     assert [name for name in at_once | step_by_step if at_once.get(name) != step_by_step.get(name)] == []
 
 
 @pytest.mark.parametrize("change", ["scenarios", "settings", "code", "stored answers"])
-def test_answers_are_not_reused_after_a_change_of(change, monkeypatch):
+def test_answers_are_not_reused_after_a_change_of(lean, change, monkeypatch):
     solved, settings = listen(monkeypatch, solver, "solve"), RISK + PAYOUT
     if change == "scenarios":
         settings = settings.replace("[3, 6]", "[3, 7]")

@@ -77,7 +77,7 @@ def test_an_analysts_objects_survive_and_stay_unpublished(tiny):
     assert tiny.stat().st_mode & 0o777 == 0o640
 
 
-def test_an_analysts_own_database_is_kept_and_made_readable_for_old_clients():
+def test_an_analysts_own_database_is_kept_and_made_readable_for_old_clients(lean):
     execute("mine.duckdb", ANALYSTS_WORK)
     oddsdb.build("coin", db="mine.duckdb")
     assert_work_survives("mine.duckdb")
@@ -86,7 +86,7 @@ def test_an_analysts_own_database_is_kept_and_made_readable_for_old_clients():
     ) == [("v1.0.0+",)]
 
 
-def test_typed_macros_keep_their_types(cli):
+def test_typed_macros_keep_their_types(lean, cli):
     execute("mine.duckdb", "create macro cubed(x bigint) as x * x * x")
     assert "cubed" in cli("build", "coin", "--db", "mine.duckdb").err
     assert execute("mine.duckdb", "select cubed(5000)") == [(5000**3,)]
@@ -101,7 +101,7 @@ def test_a_column_added_to_our_table_is_not_dropped(cli, tiny):
     assert execute(tiny, f"{both} where noted.house_edge != new.house_edge") == [("mine", 0.25)]
 
 
-def test_a_database_that_needs_a_newer_format_keeps_it(cli):
+def test_a_database_that_needs_a_newer_format_keeps_it(lean, cli):
     execute("mine.duckdb", "create table v as select 5::variant as x")
     assert "keeps its storage format" in cli("build", "coin", "--db", "mine.duckdb").err
     assert execute("mine.duckdb", "select x::integer, (select count(*) from bets) from v") == [(5, 2)]
@@ -115,7 +115,7 @@ def test_a_file_that_is_no_database_is_never_replaced(cli, content, name):
     assert Path(name).read_bytes() == content
 
 
-def test_paths(cli):
+def test_paths(lean, cli):
     Path("folder").mkdir()
     assert cli("build", "poker", "--db", "folder").refused("folder")
     assert cli("build", "poker", "--db", "raw.duckdb").refused("raw")
@@ -174,14 +174,14 @@ def crash_a_writer(path):
     assert Path(f"{path}.wal").exists()
 
 
-def test_work_in_a_crashed_writers_log_is_kept_once(tiny):
+def test_work_in_a_crashed_writers_log_is_kept_once(tiny, lean):
     crash_a_writer(tiny)
     oddsdb.build("coin", force=True)
     assert not leftovers(tiny)
     assert execute(tiny, "from mine") == [(1,)]
 
 
-def test_the_log_of_a_deleted_database_is_not_replayed(tiny):
+def test_the_log_of_a_deleted_database_is_not_replayed(tiny, lean):
     crash_a_writer(tiny)
     tiny.unlink()
     oddsdb.build("coin")

@@ -1,0 +1,3 @@
+from support.lean import lean
+
+__all__ = ["lean"]
