@@ -249,7 +249,8 @@ def test_an_unclear_table_is_refused(cli, rows, words):
 def test_a_build_follows_the_settings_and_keeps_the_games_elsewhere(built):
     db = shutil.copy(built, "odds.duckdb")
     ask = "select list(bet_id order by bet_id) from bet_metrics where game = 'limbo'"
-    oddsdb.build(["coin", "risk"], db=db)
+    brief = {"risk.scenarios": [[3, 6]], "risk.session_rounds": [10], "risk.result_rounds": [10]}
+    oddsdb.build(["coin", "risk"], db=db, overrides=brief)
     assert oddsdb.query("select count(*) from session_risk where game = 'limbo'", db).item() > 0
     assert not oddsdb.build("coin", db=db).changed
 

@@ -85,10 +85,11 @@ STAGES = [Stage("tally", "Counts", run=tables, needs=("hilo",), reads_bets=True)
 
 @pytest.mark.slow
 def test_rebuilding_does_not_grow_the_file(lean):
-    file = oddsdb.build("hilo", rtp=0.99).path
+    Path("oddsdb.toml").write_text('[hilo]\nrtp = 0.99\nrules = ["once"]')
+    file = oddsdb.build("hilo").path
     before = file.stat().st_size
     for _ in range(3):
-        oddsdb.build("hilo", rtp=0.99, force=True)
+        oddsdb.build("hilo", force=True)
         assert file.stat().st_size < 1.3 * before
 
 

@@ -8,7 +8,15 @@ import oddsdb
 from support.toys import toy_bet, toy_game
 
 LADDER = "hilo/once/0.99/ladder/7x3"
-RISK = "[hilo]\nrtp = 0.99\n[risk]\nscenarios = [[3, 6]]\nsession_rounds = [10]\nresult_rounds = [10]\n"
+RISK = """
+[hilo]
+rtp = 0.99
+rules = ["once"]
+[risk]
+scenarios = [[3, 6]]
+session_rounds = [10]
+result_rounds = [10]
+"""
 
 
 def ladders_in(relation):

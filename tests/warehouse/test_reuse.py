@@ -30,12 +30,13 @@ def execute(sql):
 
 
 def all_rows():
-    """Of every table but the two that say how the file came about."""
+    """Their count and a digest, of every table but the two that say how the file came about."""
     with duckdb.connect(DATABASE, read_only=True) as connection:
         tables = connection.sql("""
             select schema_name || '.' || table_name from duckdb_tables()
             where table_name not in ('oddsdb_stages', 'oddsdb_objects')""").fetchall()
-        return {name: connection.sql(f"from {name} order by all").fetchall() for (name,) in tables}
+        digest = "select count(*), sum(hash(entry)) from {} as entry"
+        return {name: connection.execute(digest.format(name)).fetchone() for (name,) in tables}
 
 
 def listen(monkeypatch, module, function):
@@ -67,7 +68,7 @@ def test_a_changed_payout_solves_one_walk_and_gives_what_a_forced_build_gives(mo
     reused = all_rows()
     solved.clear()
     build("coin", "roulette", "risk", settings=RISK + PAYOUT, force=True)
-    assert len(solved) == len(set(solved)) == len(reused["raw.risk_memo"]) > 10
+    assert len(solved) == len(set(solved)) == reused["raw.risk_memo"][0] > 10
     assert all_rows() == reused != before
 
 
@@ -87,7 +88,9 @@ def exported(folder):
 
 def test_builds_by_any_route_give_the_same_rows_and_sheets():
     """By a new game, a featured bet and a payout, or at once. Hi-lo moves the other games in `sort_order`."""
-    featured = RISK + '[hilo]\nrtp = 0.99\n[house]\nfeatured = ["hilo/once/0.99/ladder/7x3"]\n'
+    featured = (
+        RISK + '[hilo]\nrtp = 0.99\nrules = ["once"]\n[house]\nfeatured = ["hilo/once/0.99/ladder/7x3"]\n'
+    )
     build("hilo", settings=featured.partition("[house]")[0])
     build("featured", settings=featured)
     build("roulette", settings=featured + PAYOUT)
