@@ -11,7 +11,7 @@ import polars as pl
 from oddsdb.core.errors import CheckError, OddsError, unknown
 from oddsdb.core.game import Game
 from oddsdb.core.seeds import ChainRound, SeedDraw
-from oddsdb.equipment.schemes import commitment_of, seeded_numbers
+from oddsdb.equipment.schemes import commitment_of, plain_numbers
 from oddsdb.intake.values.typed import MAX_NONCE, Number, parse_rtp, parse_whole, shown
 from oddsdb.runtime.progress import SILENT, Progress, with_notes
 from oddsdb.warehouse.catalog import Stored
@@ -68,9 +68,8 @@ def _draw(game: Game, scheme: str | None, given: Mapping[str, Any]) -> SeedDraw:
 def _seeded_rounds(draw: SeedDraw, server_seed: str, client_seed: str, nonces: range) -> pl.DataFrame:
     results: list[str] = []
     for start in range(0, len(nonces), _ROUNDS_AT_ONCE):
-        some = list(nonces[start : start + _ROUNDS_AT_ONCE])
-        seeds = pl.DataFrame({"server": server_seed, "client": client_seed, "nonce": some})
-        results += map(draw.text, seeded_numbers(draw.scheme, seeds, draw.count))
+        seeds = ((server_seed, client_seed, nonce) for nonce in nonces[start : start + _ROUNDS_AT_ONCE])
+        results += map(draw.text, plain_numbers(draw.scheme, seeds, draw.count))
     return pl.DataFrame({"nonce": nonces, "result": results, "scheme": draw.scheme.name})
 
 
@@ -116,9 +115,8 @@ def verify(
         return pl.DataFrame(list(chain), schema, orient="row")
     if first is None:
         raise OddsError(f"A round of {found.name} has a nonce. Give it after the client seed.")
-    frame = _seeded_rounds(
-        _draw(found, scheme, given), server_seed, client_seed, range(first, first + rounds)
-    )
+    nonces = range(first, first + rounds)
+    frame = _seeded_rounds(_draw(found, scheme, given), server_seed, client_seed, nonces)
     if found.result_column:
         return frame.insert_column(1, frame["result"].cast(float).alias(found.result_column))
     return frame

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import fsum, inf
 
-from oddsdb.auditing.log.columns import LogOptions
+from oddsdb.auditing.options import AuditOptions
 from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.auditing.terms import TermsInForce
 from oddsdb.core.bets import Bet, require_true_prizes
@@ -88,8 +88,8 @@ def only_bet(resolver: Resolver, game: HouseGame) -> Listed:
 class Catalogue:
     """In a log of the steps taken, an id of a game with steps says how far a round went, and not what was planned."""
 
-    def __init__(self, resolver: Resolver, terms: TermsInForce, options: LogOptions) -> None:
-        self._resolver, self.terms, self.options = resolver, terms, options
+    def __init__(self, resolver: Resolver, terms: TermsInForce, options: AuditOptions) -> None:
+        self.resolver, self.terms, self.options = resolver, terms, options
         self.bets: list[AuditedBet] = []
         # By the house's name, and the id as it is spelled.
         self._places: dict[tuple[str, str | None], int] = {}
@@ -102,16 +102,14 @@ class Catalogue:
     def run_of(self, bet_id: str) -> Run | None:
         wanted = bet_id.strip().strip("/")
         game = self._games_with_steps.get(wanted.partition("/")[0].lower())
-        return (
-            game.read_run(wanted, self._resolver.finder.settings_of(game.name))
-            if game and game.read_run
-            else None
-        )
+        if not (game and game.read_run):
+            return None
+        return game.read_run(wanted, self.resolver.finder.settings_of(game.name))
 
     def _add(self, name: str, bet: Bet, offer: Offer, run: Run | None = None) -> int:
         if (name, bet.bet_id) not in self._places:
             require_true_prizes(bet)
-            game = self._resolver.house_game(name) if name else None
+            game = self.resolver.house_game(name) if name else None
             self._places[name, bet.bet_id] = len(self.bets)
             self.bets.append(
                 AuditedBet(
@@ -158,10 +156,10 @@ class Catalogue:
 
     def _place_as_planned(self, name: str, bet_id: str, cure: str) -> int:
         try:
-            return self._add(name, *self._resolver.finder.offer(bet_id))
+            return self._add(name, *self.resolver.finder.offer(bet_id))
         except OddsError as error:
             # If this is a name that a mistake in the settings hid, that mistake is raised.
-            if self._resolver.house_game(bet_id):
+            if self.resolver.house_game(bet_id):
                 raise OddsError(
                     f"{bet_id} is a name of the house, and no id. Give a column of names with --bet-column."
                 ) from error
@@ -173,7 +171,7 @@ class Catalogue:
 
     def _find(self, name: str, bet_id: str | None, cure: str) -> int:
         if bet_id is None:
-            return self.enter(name, only_bet(self._resolver, self._resolver.house_games[name_key(name)]))
+            return self.enter(name, only_bet(self.resolver, self.resolver.house_games[name_key(name)]))
         taken = self._place_as_taken(name, bet_id) if self.options.has_steps_taken(name) else None
         return self._place_as_planned(name, bet_id, cure) if taken is None else taken
 

@@ -9,18 +9,21 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 import polars as pl
-from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
 
 from oddsdb.auditing.bad_rows import BadRows
 from oddsdb.auditing.catalogue import AuditedBet, Catalogue
 from oddsdb.auditing.log.keys import LogKeys
 from oddsdb.auditing.log.names import has_name_sql
-from oddsdb.auditing.log.rounds import SAMPLE_ROWS, Log, store
+from oddsdb.auditing.log.rounds import SAMPLE_ROWS, Log
 from oddsdb.auditing.log.total_search import require_true_totals, skip_unlabelled_totals
 from oddsdb.auditing.log.unknown_names import require_known_names
+from oddsdb.auditing.monitor.faults import CLASS_WIDTH
 from oddsdb.auditing.payouts.impossible import impossible_rows, store_multipliers
 from oddsdb.auditing.payouts.rules import RulesByName
 from oddsdb.auditing.payouts.total_bounds import Play
@@ -61,6 +64,11 @@ class Tally:
     withheld: float
     impossible_rows: int
     mismatched_rows: int | None
+
+
+def joined(tallies: Sequence[Tally], *arrays: str) -> list[NDArray[Any]]:
+    """Each of these arrays, such as "play.rounds", for the classes of all the tallies."""
+    return [np.concatenate(list(map(attrgetter(array), tallies))) for array in arrays]
 
 
 def _quick_width(log: Log) -> float:
@@ -117,9 +125,8 @@ def _require_stakes_within(log: Log, by_name: RulesByName) -> None:
         above = f"> {float(most):.17e} and {has_name_sql([name])}"
         if log.run(f"from cells where highest_stakes {above} limit 1"):
             ((row, stake),) = log.first_rows(f"kind = 0 and stake {above}", ["stake"])
-            payout, profit = (
-                (f"max_payout for {name}", "max_profit") if name else ("--max-payout", "--max-profit")
-            )
+            payout = f"max_payout for {name}" if name else "--max-payout"
+            profit = "max_profit" if name else "--max-profit"
             raise OddsError(
                 f"{log.table.place(row)}: the stake of {stake:.15g} is above the maximum payout of "
                 f"{decimal_text(most)}, so even a win would lose money. Raise {payout}, or give {profit} if "
@@ -150,10 +157,8 @@ def _withheld(log: Log, by_name: RulesByName) -> dict[int, float]:
     return at(in_cells)
 
 
-def _require_few_classes(connection: DuckDBPyConnection) -> None:
-    ((classes,),) = connection.execute(
-        "select count(distinct (tally, stake_class)) from all_cells"
-    ).fetchall()
+def _require_few_classes(log: Log) -> None:
+    ((classes,),) = log.run("select count(distinct (tally, stake_class)) from all_cells")
     if classes > MAX_FIXED_CLASSES:
         raise OddsError(
             f"The logs have {classes:,} combinations of bet, group, day and class of stake, and the limit is "
@@ -161,33 +166,27 @@ def _require_few_classes(connection: DuckDBPyConnection) -> None:
         )
 
 
-def _classes(connection: DuckDBPyConnection, width: float, is_fixed: bool) -> pl.DataFrame:
+def _classes(log: Log, width: float, is_fixed: bool) -> pl.DataFrame:
     """A row for each tally and class of stake. Where the first rows promised too few cells, classes are joined."""
-    ((cells,),) = connection.execute("select count(*) from all_cells").fetchall()
-    joined = 1 if is_fixed else 4 ** (cells // MAX_CELLS).bit_length()
+    ((cells,),) = log.run("select count(*) from all_cells")
+    together = 1 if is_fixed else 4 ** (cells // MAX_CELLS).bit_length()
     if is_fixed and cells > MAX_FIXED_CLASSES:
-        _require_few_classes(connection)
+        _require_few_classes(log)
     query = f"""
         select tally, floor(min(stake_class) * {width:.17e})::bigint as stake_levels, sum(rounds)::bigint as rounds,
             fsum(stake_sums) as stake_sums, sum(stake_squares) as stake_squares,
             min(lowest_stakes) as lowest_stakes, max(highest_stakes) as highest_stakes,
             sum(losses)::bigint as losses, fsum(multiplier_sums) as multiplier_sums, fsum(payout) as payout
         from all_cells
-        group by tally, floor(stake_class / {joined})
+        group by tally, floor(stake_class / {together})
         order by tally, lowest_stakes"""
-    return pl.DataFrame(connection.sql(query))
+    return log.frame(query)
 
 
-def tally_logs(
-    logs: Sequence[Log],
-    catalogue: Catalogue,
-    scheme: str | None,
-    listing: BadRows,
-    fixed_width: float | None = None,
-    since: str = "",
-) -> list[Tally]:
-    """Without a `fixed_width`, the classes of stake suit the logs. With `since`, the last group is the day."""
-    connection, bets, width = logs[0].stream.connection, catalogue.bets, fixed_width or _class_width(logs)
+def tally_logs(logs: Sequence[Log], catalogue: Catalogue, listing: BadRows) -> list[Tally]:
+    """The monitor's classes of stake have a fixed width. Those of an audit suit its logs."""
+    bets, options = catalogue.bets, catalogue.options
+    since, width = options.since, CLASS_WIDTH if options.monitor else _class_width(logs)
     # In SQL, `tally` is the number given here to a bet's place in the catalogue and the names of its groups.
     numbers: dict[tuple[int, tuple[str, ...]], int] = {}
     withheld, impossible, mismatched = Counter[int](), Counter[int](), Counter[int]()
@@ -207,29 +206,26 @@ def tally_logs(
                 f"The logs have over {MAX_TALLIES:,} combinations of bet and group, which is the limit. "
                 "Use fewer columns in --by, or audit them in parts."
             )
-        store(
-            connection,
-            "numbers",
-            pl.DataFrame({"bet": places, "tally": own}, dict.fromkeys(("bet", "tally"), pl.Int32)),
-        )
+        numbered = pl.DataFrame({"bet": places, "tally": own}, {"bet": pl.Int32, "tally": pl.Int32})
+        log.store("numbers", numbered)
         log.run(f"""
             create or replace table {log.keys_table} as
                 from {log.keys_table} positional join numbers where tally is not null;
             create or replace table cells as select * exclude ({log.key_list}) from {log.with_bets("counted")};
             create table if not exists all_cells as from cells limit 0;
             insert into all_cells from cells""")
-        store_multipliers(connection, bets)
+        store_multipliers(log, bets)
         rules = catalogue.terms.among(log.names.possible)
         if rules.has_caps:
             _require_stakes_within(log, rules)
             withheld.update(_withheld(log, rules))
         impossible.update(impossible_rows(log, bets, rules, listing))
-        mismatched.update(mismatched_rows(log, list(dict.fromkeys(played)), bets, scheme, rules, listing))
+        mismatched.update(mismatched_rows(log, list(dict.fromkeys(played)), bets, rules, listing))
     if not numbers:
         raise OddsError(f"No round was played on or after {since}. Give an earlier --since, or a later log.")
-    require_scheme(bets, scheme)
+    require_scheme(bets, options.scheme)
 
-    columns = _classes(connection, width, is_fixed=bool(fixed_width))
+    columns = _classes(logs[0], width, is_fixed=options.monitor)
     tally, levels, *play, losses, multiplier_sums, payout = (column.to_numpy() for column in columns)
     edges = tally.searchsorted(np.arange(len(numbers) + 1))
     turnovers, payouts = (np.add.reduceat(sums, edges[:-1]).tolist() for sums in (play[1], payout))

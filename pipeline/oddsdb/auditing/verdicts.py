@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
+from oddsdb.auditing.options import AuditOptions
 from oddsdb.auditing.payouts.limits import Judgement, judge
 from oddsdb.auditing.survival_rates import Played, Survived, judge_survival
 from oddsdb.auditing.tally import Tally
@@ -93,10 +94,10 @@ def _batches(tests: Tests) -> Iterator[dict[Names, list[Tally]]]:
 
 
 def _added(amounts: Iterable[float]) -> float:
-    return float(f"{fsum(amounts):.14g}")
+    return significant(fsum(amounts), 14)
 
 
-def _ratio(value: float) -> float:
+def rounded_rtp(value: float) -> float:
     """Adding 0.0 turns -0.0 into 0.0."""
     return round(value, 8) + 0.0
 
@@ -104,9 +105,9 @@ def _ratio(value: float) -> float:
 def _return_due(tallies: Sequence[Tally], turnover: float) -> float | None:
     if any(tally.bet.run for tally in tallies):
         # A lost round does not show where it would have stopped. So its return is known only if all stops have one.
-        returns = {None if tally.withheld else _ratio(tally.bet.return_to_player) for tally in tallies}
+        returns = {None if tally.withheld else rounded_rtp(tally.bet.return_to_player) for tally in tallies}
         return returns.pop() if len(returns) == 1 else None
-    return _ratio(fsum(t.turnover * t.bet.return_to_player - t.withheld for t in tallies) / turnover)
+    return rounded_rtp(fsum(t.turnover * t.bet.return_to_player - t.withheld for t in tallies) / turnover)
 
 
 def observed(tallies: Sequence[Tally]) -> dict[str, Any]:
@@ -116,7 +117,7 @@ def observed(tallies: Sequence[Tally]) -> dict[str, Any]:
     return {
         "rounds": sum(int(tally.play.rounds.sum()) for tally in tallies),
         "turnover": turnover,
-        "actual_rtp": _ratio(_added(tally.payout for tally in tallies) / turnover),
+        "actual_rtp": rounded_rtp(_added(tally.payout for tally in tallies) / turnover),
         "return_to_player": _return_due(tallies, turnover),
         "impossible_rows": sum(tally.impossible_rows for tally in tallies),
         "mismatched_rows": sum(verified) if verified else None,
@@ -127,15 +128,12 @@ def _figures(tallies: Sequence[Tally], found: Judgement | Survived) -> dict[str,
     figures = observed(tallies)
     figures.update(p_value=significant(found.p_value, 6), verdict=found.verdict)
     if isinstance(found, Survived):
-        return figures | {
-            "method": "bounded",
-            "losses": found.losses,
-            "expected_losses": round(found.expected_losses, 2),
-        }
+        expected = round(found.expected_losses, 2)
+        return figures | {"method": "bounded", "losses": found.losses, "expected_losses": expected}
     is_exact = all(tally.bet.is_exact and not tally.bet.extra_edge for tally in tallies)
     return figures | {
-        "lower_rtp": _ratio(found.lower_payout / figures["turnover"]),
-        "upper_rtp": _ratio(found.upper_payout / figures["turnover"]),
+        "lower_rtp": rounded_rtp(found.lower_payout / figures["turnover"]),
+        "upper_rtp": rounded_rtp(found.upper_payout / figures["turnover"]),
         "method": found.method if is_exact else "approximate",
     }
 
@@ -173,12 +171,12 @@ def result_frame(
     return pl.DataFrame(cells, name_columns(heading, headings, figures) | figures, orient="row")
 
 
-def verdicts(tallies: Sequence[Tally], by: Sequence[str], *, pool: bool, alpha: float) -> pl.DataFrame:
-    tests = tests_of(tallies, pool)
-    found = judged(tests, alpha, len(tests))
+def verdicts(tallies: Sequence[Tally], options: AuditOptions) -> pl.DataFrame:
+    tests = tests_of(tallies, options.pool)
+    found = judged(tests, options.alpha, len(tests))
     survived = {names: each for names, each in found.items() if isinstance(each, Survived)}
     for names in [names for names, each in survived.items() if each.verdict != "ok"][:_NOTED]:
         note(f"{in_words(names)}: {survived[names].where}.")
     columns = FIGURES | LOSSES if survived else FIGURES
     rows = [(*names, *map(_figures(own, found[names]).get, columns)) for names, own in tests.items()]
-    return result_frame(rows, by, columns, pool=pool)
+    return result_frame(rows, options.by, columns, pool=options.pool)

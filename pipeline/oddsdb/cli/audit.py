@@ -6,18 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import oddsdb
-from oddsdb.cli.options import (
-    CAPS,
-    PAYTABLE,
-    PLAY,
-    Alpha,
-    Database,
-    Format,
-    Output,
-    Passed,
-    option,
-    taking,
-)
+from oddsdb.cli.options import ALPHA, CAPS, DB, PAYTABLE, PLAY, Format, Output, Passed, taking
 from oddsdb.cli.printing import print_frame
 from oddsdb.cli.terminal import TerminalProgress, say
 from oddsdb.core.words import counted
@@ -35,42 +24,42 @@ def _standing_alarms(result: "pl.DataFrame") -> list[str]:
     """The monitor's, the earliest first."""
     names = result.columns[: result.columns.index("day")]
     raised = result.filter(result["verdict"] != "ok").sort("day", maintain_order=True)
-    first = raised.unique(names, keep="first", maintain_order=True).select(
-        *names, "verdict", "day", "fault_began"
-    )
+    first = raised.unique(names, keep="first", maintain_order=True)[*names, "verdict", "day", "fault_began"]
     alarms = [
         f"{' '.join(filter(None, name))} has been {verdict} since {day}. The fault most likely began on {began}."
-        for *name, verdict, day, began in first.head(_NAMED).iter_rows()
+        for *name, verdict, day, began in first.head(_NAMED).rows()
     ]
-    if first.height > _NAMED:
-        alarms.append(f"{first.height:,} alarms stand in all.")
-    return alarms
+    return [*alarms, f"{first.height:,} alarms stand in all."] if first.height > _NAMED else alarms
 
 
-def _alarms(result: "pl.DataFrame", bad_rows: Path | None, monitor: bool) -> list[str]:
-    from oddsdb.auditing.bad_rows import PROBLEMS
+def _outside_the_limits(result: "pl.DataFrame") -> list[str]:
+    outside = result.filter(result["verdict"] != "ok").sort("p_value", maintain_order=True)
+    if outside.is_empty():
+        return []
+    worst = outside[*result.columns[: result.columns.index("rounds")], "verdict"].head(_NAMED).rows()
+    named = "; ".join(f"{' '.join(filter(None, name))} is {verdict}" for *name, verdict in worst)
+    end = "; ..." if outside.height > _NAMED else "."
+    return [f"Outside the limits in {outside.height:,} of {counted(result.height, 'test')}: {named}{end}"]
 
-    alarms = []
-    if monitor:
-        alarms += _standing_alarms(result)
-    elif (outside := result.filter(result["verdict"] != "ok").sort("p_value", maintain_order=True)).height:
-        names = outside.select(*result.columns[: result.columns.index("rounds")], "verdict").head(_NAMED)
-        worst = "; ".join(
-            f"{' '.join(filter(None, name))} is {verdict}" for *name, verdict in names.iter_rows()
-        )
-        alarms.append(
-            f"Outside the limits in {outside.height:,} of {counted(result.height, 'test')}: {worst}"
-            f"{'; ...' if outside.height > _NAMED else '.'}"
-        )
-    where = f"They are listed in {bad_rows}." if bad_rows else "--bad-rows FILE lists them all."
-    for problem, what in PROBLEMS.items():
-        if count := int(result[f"{problem}_rows"].sum()):
-            alarms.append(f"{counted(count, 'row')} {what}. {where}")
-    return alarms
+
+def _has_many_thin_bets(result: "pl.DataFrame") -> bool:
+    return result["bet_id"].n_unique() >= 20 and (result["rounds"] < _FEW_ROUNDS).sum() > result.height / 2
 
 
 @app.command()
 @taking(
+    Passed(
+        "by",
+        "NAME",
+        "Split by a column, day, week, month, quarter, year or stake_band. Repeatable.",
+        repeats=True,
+    ),
+    Passed("pool", None, "One verdict for each game, not each bet."),
+    ALPHA,
+    Passed("monitor", None, "A verdict for each day. --alpha is then for a year of daily looks."),
+    Passed("since", "DAY", "With --monitor: start afresh on this day, as after a repair."),
+    Passed("bad_rows", "FILE", "Write every bad row to this CSV file."),
+    Passed("report", "FILE", "Write an HTML page to hand in."),
     Passed("bet", "ID|NAME|FILE", "The bet of all rows: an id, a game of the house, a paytable or a slot."),
     Passed("bet_template", "TEXT", "Ids from columns: 'limbo/0.99/{target}'."),
     Passed("stake", "S", "The stake of every round, if the log has none."),
@@ -91,28 +80,12 @@ def _alarms(result: "pl.DataFrame", bad_rows: Path | None, monitor: bool) -> lis
     Passed("bust_column", "NAME", "With --steps taken: where lost rounds ended."),
     Passed("time_column", "NAME", "The column of times."),
     *PLAY,
+    DB,
 )
 def audit(
     logs: Annotated[
-        list[Path],
-        typer.Argument(metavar="LOG...", help="CSV, TSV, JSON, xlsx or Parquet, or gzip of one."),
+        list[Path], typer.Argument(metavar="LOG...", help="CSV, TSV, JSON, xlsx or Parquet, or gzip of one.")
     ],
-    by: Annotated[
-        list[str] | None,
-        option("NAME", "Split by a column, day, week, month, quarter, year or stake_band. Repeatable."),
-    ] = None,
-    pool: Annotated[bool, typer.Option("--pool", help="One verdict for each game, not each bet.")] = False,
-    alpha: Alpha = "0.05",
-    monitor: Annotated[
-        bool,
-        typer.Option("--monitor", help="A verdict for each day. --alpha is then for a year of daily looks."),
-    ] = False,
-    since: Annotated[
-        str | None, option("DAY", "With --monitor: start afresh on this day, as after a repair.")
-    ] = None,
-    bad_rows: Annotated[Path | None, option("FILE", "Write every bad row to this CSV file.")] = None,
-    report: Annotated[Path | None, option("FILE", "Write an HTML page to hand in.")] = None,
-    db: Database = None,
     output: Output = Format.TABLE,
     **options: Any,
 ) -> None:
@@ -120,32 +93,20 @@ def audit(
 
     Example: oddsdb audit log.csv --bet-template 'limbo/0.99/{target}' --pool --by month
     """
-    given = {name: value for name, value in options.items() if value is not None}
-    result = oddsdb.audit(
-        logs,
-        by=by or (),
-        pool=pool,
-        alpha=alpha,
-        monitor=monitor,
-        since=since,
-        bad_rows=bad_rows,
-        report=report,
-        db=db,
-        progress=TerminalProgress(),
-        **given,
-    )
+    from oddsdb.auditing.bad_rows import bad_rows_in_words
+
+    result = oddsdb.audit(logs, progress=TerminalProgress(), **options)
     print_frame(result, output)
-    if report:
+    if report := options.get("report"):
         say(f"Wrote {report}.")
-    if (
-        not (pool or monitor)
-        and result["bet_id"].n_unique() >= 20
-        and (result["rounds"] < _FEW_ROUNDS).sum() > result.height / 2
-    ):
+    if not (options["pool"] or options["monitor"]) and _has_many_thin_bets(result):
         say(
             f"Note: Most bets have under {_FEW_ROUNDS:,} rounds, which prove little. --pool judges whole games."
         )
-    alarms = _alarms(result, bad_rows, monitor)
+    file = options.get("bad_rows")
+    where = f"They are listed in {file}." if file else "--bad-rows FILE lists them all."
+    alarms = _standing_alarms(result) if options["monitor"] else _outside_the_limits(result)
+    alarms += [f"{rows}. {where}" for rows in bad_rows_in_words(result)]
     for alarm in alarms:
         say(f"Alarm: {alarm}")
     if alarms:

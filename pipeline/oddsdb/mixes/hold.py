@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 import polars as pl
 
-from oddsdb.auditing.audit import parse_alpha
+from oddsdb.auditing.options import parse_alpha
 from oddsdb.auditing.payouts.rules import USUAL_DECIMALS, decimals_shown
 from oddsdb.auditing.verdicts import name_columns, natural_order
 from oddsdb.core.bets import require_true_prizes

@@ -33,7 +33,7 @@ class LogKeys:
     def __init__(self, log: Log, found: Sequence[Texts]) -> None:
         self._log, self._found = log, found
         self._names = {text: name for name, texts in log.names.spellings.items() for text in texts}
-        self._group_keys = [log.keys.index(group.key) for group in log.columns.groups]
+        self._group_keys = [log.keys.index(group.in_sql) for group in log.columns.groups]
         self._keys_of = cache(lambda template: list(map(log.keys.index, template.fields)))
         self._mark, self._group = cache(self._column_mark), cache(self._group_name)
 
@@ -64,25 +64,18 @@ class LogKeys:
         except OddsError as error:
             if not keys:
                 raise
-            same = "".join(
-                f" and {log.key_texts()[key]} "
-                + ("is null" if (text := texts[key]) is None else f"= {cell_sql(text)}")
-                for key in keys
-            )
-            same += f" and {has_name_sql([self._name(texts)])}" if template else ""
-            ((row, is_lost),) = log.first_rows(f"kind = {Kind.ROUND}{same}", ["payout = 0"])
+            same = [f"kind = {Kind.ROUND}", *(_equals_sql(log.key_texts()[key], texts[key]) for key in keys)]
+            if template:
+                same.append(has_name_sql([self._name(texts)]))
+            ((row, is_lost),) = log.first_rows(" and ".join(same), ["payout = 0"])
             last = log.keys[keys[-1]]
             column = last.if_lost if is_lost and last.if_lost is not None else last.column
             step = text_of(cell_of(texts[keys[-1]])).lower()
             has_no_step = step in MISSING or _ZERO.fullmatch(step)
-            cure = (
-                self._cure_for_loss(self._name(texts), template.bust)
-                if is_lost and has_no_step and template
-                else ""
-            )
-            raise OddsError(
-                f"{log.table.place(row, column if len(keys) == 1 else None)}: {error}{cure}"
-            ) from error
+            message = f"{log.table.place(row, column if len(keys) == 1 else None)}: {error}"
+            if is_lost and has_no_step and template:
+                message += self._cure_for_loss(self._name(texts), template.bust)
+            raise OddsError(message) from error
 
     def _cure_for_loss(self, name: str, bust: int | None) -> str:
         """For a lost round whose id has no last step."""
@@ -167,6 +160,10 @@ class LogKeys:
         return [
             tuple(self._group(key, group.period, texts[key]) for key, group in pairs) for texts in self._found
         ]
+
+
+def _equals_sql(value: str, text: str | None) -> str:
+    return f"{value} is null" if text is None else f"{value} = {cell_sql(text)}"
 
 
 def _stake_band(power: int) -> str:

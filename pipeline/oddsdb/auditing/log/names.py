@@ -3,16 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from oddsdb.auditing.log.columns import (
-    Group,
-    LogColumns,
-    LogOptions,
-    Template,
-    find_bust,
-    find_template,
-    game_column,
-    require_template,
-)
+from oddsdb.auditing.log.columns import Key, LogColumns, Template, find_bust, find_template, require_template
+from oddsdb.auditing.log.headings import game_column
+from oddsdb.auditing.options import AuditOptions
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.house_games import HouseGame
 from oddsdb.core.sqltext import literal
@@ -46,7 +39,7 @@ class LogNames:
     A round's name is the one in the settings. It is "" if the round has only an id.
     """
 
-    def __init__(self, stream: Stream, columns: LogColumns, options: LogOptions) -> None:
+    def __init__(self, stream: Stream, columns: LogColumns, options: AuditOptions) -> None:
         self._stream, self._columns, self._options = stream, columns, options
         # The column of ids or names. With --bet or --bet-template there is none.
         self.column = columns.bet.fields[0].column if options.bet is None else None
@@ -77,11 +70,8 @@ class LogNames:
         stream = self._stream
 
         def has_steps(column: int) -> bool:
-            return bool(
-                stream.run(
-                    f"select 1 from {stream.rows} where {multiplier_sql(stream.text(column))} > 1 limit 1"
-                )
-            )
+            multiplier = multiplier_sql(stream.text(column))
+            return bool(stream.run(f"select 1 from {stream.rows} where {multiplier} > 1 limit 1"))
 
         return find_bust(stream.table, self._options, name, has_steps)
 
@@ -128,7 +118,7 @@ class LogNames:
         )
         return f"case {' '.join(cases)} else '' end"
 
-    def readers(self) -> dict[Group, list[str]]:
+    def readers(self) -> dict[Key, list[str]]:
         """The names in whose rows each further column is read."""
         readers = defaultdict(list)
         for name in self.spellings:

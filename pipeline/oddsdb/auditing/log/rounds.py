@@ -5,11 +5,11 @@ from enum import IntEnum
 from typing import Any, NoReturn
 
 import polars as pl
-from duckdb import DuckDBPyConnection
 
-from oddsdb.auditing.log.columns import Group, LogOptions, find_columns
+from oddsdb.auditing.log.columns import Key, find_columns
 from oddsdb.auditing.log.names import LogNames, has_name_sql, multiplier_sql
 from oddsdb.auditing.log.stake_and_payout import StakeAndPayout
+from oddsdb.auditing.options import AuditOptions
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
 from oddsdb.core.words import counted
@@ -52,18 +52,13 @@ _NOTED = {
 }
 
 
-def store(connection: DuckDBPyConnection, name: str, frame: pl.DataFrame) -> None:
-    register(connection, "incoming", frame)
-    connection.execute(f"create or replace table {name} as from incoming")
-
-
 class Log:
     """`keys` are the distinct columns that make a round's bet and groups. In SQL they are k0, k1 and so on.
 
     `sample` is a table of the rounds among the first rows. `keys_table` has the `bet` and `tally` of each set of keys.
     """
 
-    def __init__(self, stream: Stream, options: LogOptions, numbers: NumberReader) -> None:
+    def __init__(self, stream: Stream, options: AuditOptions, numbers: NumberReader) -> None:
         self.stream, self.table, self.options, self._numbers = stream, stream.table, options, numbers
         self.run, self.sample, self.keys_table = stream.run, f"{stream.rows}_sample", f"{stream.rows}_keys"
         self.columns = find_columns(stream.table, options)
@@ -82,7 +77,7 @@ class Log:
 
     def _choose_keys(self) -> None:
         stream, self._readers = self.stream, self.names.readers()
-        groups = (group.key for group in self.columns.groups)
+        groups = (group.in_sql for group in self.columns.groups)
         self.keys = list(dict.fromkeys([*self.columns.bet.fields, *groups, *self._readers]))
         self.key_names = [f"k{n}" for n in range(len(self.keys))]
         self.key_list = ", ".join(["kind", *self.key_names])
@@ -94,17 +89,24 @@ class Log:
         self._seen = [n for n in range(len(stream.types)) if not stream.has_named_cells or n in used]
         self._labels = [f"c{n}" for n in self._seen if stream.types[n] == "VARCHAR"] or ["null::varchar"]
 
+    def frame(self, query: str) -> pl.DataFrame:
+        return pl.DataFrame(self.stream.connection.sql(query))
+
+    def store(self, table: str, frame: pl.DataFrame) -> None:
+        register(self.stream.connection, "incoming", frame)
+        self.stream.connection.execute(f"create or replace table {table} as from incoming")
+
     def learn_names(self, relation: str, value: str | None = None) -> bool:
         """As `LogNames.learn`. After a new spelling, rows that were read before have the wrong name and keys."""
         if is_new := self.names.learn(relation, value):
             self._choose_keys()
         return is_new
 
-    def _where_read(self, key: Group, value: str) -> str:
+    def _where_read(self, key: Key, value: str) -> str:
         """NULL in the rows of games that do not need the column, whatever it holds there."""
         return f"case when {has_name_sql(self._readers[key])} then {value} end" if key.is_by_name else value
 
-    def _key(self, key: Group) -> str:
+    def _key(self, key: Key) -> str:
         if key.is_stake_band:
             return _STAKE_BAND
         if key.if_lost is not None:
@@ -158,9 +160,8 @@ class Log:
             when not regexp_full_match({label}, {literal(STATISTIC_LABEL)}) then true
             else {bool(self.options.stake)} or stake is null or payout is null end"""
         texts = [key for key in self.keys if self.stream.types[key.column] == "VARCHAR"]
-        has_error = (
-            " or ".join(self._where_read(key, error_sql(f"c{key.column}")) for key in texts) or "false"
-        )
+        errors = (self._where_read(key, error_sql(f"c{key.column}")) for key in texts)
+        has_error = " or ".join(errors) or "false"
         cells = (
             f"c{n}::varchar" if n in self._used else unless_error_sql(f"c{n}::varchar") for n in self._seen
         )
@@ -186,13 +187,12 @@ class Log:
 
     def rows(self, source: str) -> str:
         """Adds `kind`, `name`, `stake`, `payout`, `ratio_class`, `is_numbered` and the keys to the stream's rows."""
-        keys = "".join(
-            f", {self._where_read(key, self._key(key))} as k{n}" for n, key in enumerate(self.keys)
-        )
+        keys = [f", {self._where_read(key, self._key(key))} as k{n}" for n, key in enumerate(self.keys)]
         named = f"(select *, {self.names.sql()} as name from {source})"
         is_numbered = f"coalesce(ltrim({self._labels[0]}, ' {TYPED}') between '0' and ':', false)"
         return f"""(
-            select *, case when kind = 0 then {_RATIO_CLASS} end as ratio_class, {is_numbered} as is_numbered{keys}
+            select *, case when kind = 0 then {_RATIO_CLASS} end as ratio_class, {is_numbered} as is_numbered
+                {"".join(keys)}
             from (select *, {self._kind()}::utinyint as kind from {self.amounts.added_to(named)}))"""
 
     def with_bets(self, rows: str) -> str:

@@ -1,6 +1,7 @@
 """A log's stake and payout as SQL, from cells that may be in other units, or a profit, or missing for a loss."""
 
-from oddsdb.auditing.log.columns import LogColumns, LogOptions
+from oddsdb.auditing.log.columns import LogColumns
+from oddsdb.auditing.options import AuditOptions
 from oddsdb.core.errors import OddsError, at
 from oddsdb.core.sqltext import literal
 from oddsdb.intake.tables.headers import heading_scale
@@ -22,7 +23,7 @@ from oddsdb.intake.values.numbers import (
 class StakeAndPayout:
     """`columns` are the stake's, if any, and the payout's or profit's. `marks` and `scales` have an entry for each."""
 
-    def __init__(self, stream: Stream, columns: LogColumns, options: LogOptions) -> None:
+    def __init__(self, stream: Stream, columns: LogColumns, options: AuditOptions) -> None:
         self._stream, self._options = stream, options
         self._is_profit = options.profit_column is not None
         self._stake, self._returned = columns.stake, columns.payout

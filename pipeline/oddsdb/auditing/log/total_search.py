@@ -15,13 +15,12 @@ from oddsdb.runtime.progress import note
 
 # The search holds the stakes and payouts in memory.
 MAX_SEARCHED = 12_000_000
-_QUICKLY_READ = 200_000
+QUICKLY_READ = 200_000
 _FOOTER_ROWS = 3
 
 
 def _rounds_in(log: Log, relation: str) -> pl.DataFrame:
-    query = f"select stake, payout, is_numbered from {relation} where kind = 0"
-    return pl.DataFrame(log.stream.connection.sql(query))
+    return log.frame(f"select stake, payout, is_numbered from {relation} where kind = 0")
 
 
 def _as_rows(rounds: pl.DataFrame) -> Rows:
@@ -35,15 +34,14 @@ def _has_huge_stakes(log: Log, whole: Sums) -> bool:
         where kind = 0 and highest_stakes > (select 100 * median(stake) from {log.sample})""")
     if not stake or stake < whole.stake / 10:
         return False
-    return bool(
-        largest > whole.stake / 10 or np.isclose(payout / stake, whole.payout / whole.stake, rtol=0.02)
-    )
+    returns_as_all_do = np.isclose(payout / stake, whole.payout / whole.stake, rtol=0.02)
+    return bool(largest > whole.stake / 10 or returns_as_all_do)
 
 
 def _may_have_totals(log: Log, whole: Sums) -> bool:
     seen = _rounds_in(log, log.sample)
     if seen.height < whole.rounds:
-        if whole.rounds <= _QUICKLY_READ or _has_huge_stakes(log, whole):
+        if whole.rounds <= QUICKLY_READ or _has_huge_stakes(log, whole):
             return True
         if tail := log.stream.tail():
             seen = pl.concat([seen, _rounds_in(log, log.rows(tail)).tail(END_ROWS)])
@@ -69,9 +67,7 @@ def skip_unlabelled_totals(log: Log) -> bool:
         select ordinal, kind, stake, payout, is_numbered, row_number() over () as place
         from {log.rows(log.stream.numbered)} where kind = 0 qualify {searched}""")
     places = total_rows(_as_rows(_rounds_in(log, "ordered")), whole)
-    ordinals = pl.DataFrame(log.stream.connection.sql("select ordinal from ordered"))["ordinal"].gather(
-        places
-    )
+    ordinals = log.frame("select ordinal from ordered")["ordinal"].gather(places)
     log.run("drop table ordered")
     if count := len(ordinals):
         first = [log.stream.row_number(ordinal) for ordinal in ordinals[:NAMED_ROWS]]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from oddsdb.auditing.log.columns import game_column, looks_like_id
+from oddsdb.auditing.log.columns import looks_like_id
+from oddsdb.auditing.log.headings import game_column
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.core.house_games import name_key
 from oddsdb.intake.tables.rows import text_of

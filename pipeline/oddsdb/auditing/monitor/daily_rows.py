@@ -11,12 +11,10 @@ import polars as pl
 
 from oddsdb.auditing.monitor.evidence import by_lowest_level, starting_weights, watch
 from oddsdb.auditing.monitor.faults import payout_log_ratios, survival_log_ratios
-from oddsdb.auditing.tally import Tally
-from oddsdb.auditing.verdicts import Names, Tests, observed, result_frame, tests_of
+from oddsdb.auditing.options import AuditOptions
+from oddsdb.auditing.tally import Tally, joined
+from oddsdb.auditing.verdicts import Names, Tests, observed, result_frame, rounded_rtp, tests_of
 from oddsdb.core.digits import significant
-from oddsdb.core.errors import OddsError
-from oddsdb.intake.values.dates import PERIODS
-from oddsdb.intake.values.typed import shown
 from oddsdb.risk.totals.summands import Doubles, Wholes
 
 FIGURES = {
@@ -39,25 +37,6 @@ ROLLING_DAYS = 30
 Days = dict[str, list[Tally]]
 
 
-def groups_by_day(by: Sequence[str]) -> tuple[str, ...]:
-    periods = {name: word for name in by if (word := str(name).strip().lower()) in PERIODS}
-    if longer := [name for name, word in periods.items() if word != "day"]:
-        raise OddsError(f"--monitor follows each game from day to day. Leave out --by {longer[0]}.")
-    return (*(name for name in by if name not in periods), "day")
-
-
-def parse_since(value: date | str | None, monitor: bool) -> str:
-    """As YYYY-MM-DD, or "", which comes before every day."""
-    if value is None:
-        return ""
-    if not monitor:
-        raise OddsError("--since is the day on which the monitor starts afresh. Give --monitor too.")
-    try:
-        return (value if isinstance(value, date) else date.fromisoformat(str(value).strip())).isoformat()[:10]
-    except ValueError:
-        raise OddsError(f"--since {shown(value)} is no day. Write it like 2026-03-31.") from None
-
-
 def _histories(tests: Tests) -> dict[Names, Days]:
     histories: dict[Names, Days] = defaultdict(dict)
     for names, tallies in tests.items():
@@ -77,22 +56,13 @@ def _log_ratios(days: Days) -> tuple[Doubles, Doubles]:
             by_bet[tally.bet.bet_id].append((place, tally))
 
     def of_bet(placed: Sequence[tuple[int, Tally]]) -> tuple[Wholes, Wholes, Doubles]:
-        classes = [
-            (
-                t.stake_levels,
-                t.losses,
-                t.play.rounds,
-                t.multiplier_sums,
-                t.play.lowest_stakes,
-                t.play.highest_stakes,
-            )
-            for _, t in placed
-        ]
-        levels, losses, rounds, sums, lowest, highest = map(np.concatenate, zip(*classes, strict=True))
-        places = np.repeat([place for place, _ in placed], [len(tally.losses) for _, tally in placed])
-        if (bet := placed[0][1].bet).run:
-            return places, levels, survival_log_ratios(bet.run, rounds, losses)
-        return places, levels, payout_log_ratios(bet, rounds, sums, lowest, highest)
+        places, own = zip(*placed, strict=True)
+        levels, losses, sums = joined(own, "stake_levels", "losses", "multiplier_sums")
+        rounds, lowest, highest = joined(own, "play.rounds", "play.lowest_stakes", "play.highest_stakes")
+        of_class = np.repeat(places, [len(tally.losses) for tally in own])
+        if (bet := own[0].bet).run:
+            return of_class, levels, survival_log_ratios(bet.run, rounds, losses)
+        return of_class, levels, payout_log_ratios(bet, rounds, sums, lowest, highest)
 
     played = np.unique(np.concatenate([t.stake_levels for tallies in days.values() for t in tallies]))
     return by_lowest_level(len(days), played, map(of_bet, by_bet.values()))
@@ -102,7 +72,7 @@ def _rolling_returns(days: Days, numbers: Wholes) -> Iterator[float]:
     paid = [fsum(tally.payout for tally in tallies) for tallies in days.values()]
     staked = [fsum(tally.turnover for tally in tallies) for tallies in days.values()]
     for end, start in enumerate(numbers.searchsorted(numbers - ROLLING_DAYS, "right").tolist(), 1):
-        yield round(fsum(paid[start:end]) / fsum(staked[start:end]), 8) + 0.0
+        yield rounded_rtp(fsum(paid[start:end]) / fsum(staked[start:end]))
 
 
 def _method(tallies: Sequence[Tally]) -> str:
@@ -138,14 +108,15 @@ def would_stay_ok(own: Tests, among: Tests, alpha: float) -> bool:
     )
 
 
-def daily_rows(tallies: Sequence[Tally], by: Sequence[str], *, pool: bool, alpha: float) -> pl.DataFrame:
-    """In the order of `tests_of`. `by` ends with the day."""
-    tests = tests_of(tallies, pool)
+def daily_rows(tallies: Sequence[Tally], options: AuditOptions) -> pl.DataFrame:
+    """In the order of `tests_of`."""
+    tests = tests_of(tallies, options.pool)
     histories = _histories(tests)
     first_days = _first_days(histories)
     found = {
         (*names, row["day"]): tuple(row[column] for column in FIGURES)
         for names, days in histories.items()
-        for row in _rows(days, first_days, alpha)
+        for row in _rows(days, first_days, options.alpha)
     }
-    return result_frame([(*names[:-1], *found[names]) for names in tests], by[:-1], FIGURES, pool=pool)
+    rows = [(*names[:-1], *found[names]) for names in tests]
+    return result_frame(rows, options.by[:-1], FIGURES, pool=options.pool)

@@ -1,4 +1,4 @@
-"""Looks for a cap or a rounding under which an audit would have found no impossible row.
+"""Notes the likely cause of impossible rows, above all a cap or a rounding under which there would be none.
 
 A few of the impossible rows suggest terms. Terms are named only if every round of every log is possible under them.
 Each of the house's games is looked at by itself, as it may have terms of its own.
@@ -7,15 +7,20 @@ Each of the house's games is looked at by itself, as it may have terms of its ow
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import lcm
 
 from oddsdb.auditing.log.names import has_name_sql
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.payouts.impossible import EXAMPLES, unexplained_sql
-from oddsdb.auditing.payouts.rules import NO_CAPS, Caps, PayoutRules, Rounding, RulesByName
+from oddsdb.auditing.payouts.rules import NO_CAPS, Caps, PayoutRules, Rounding, RulesByName, as_logged
+from oddsdb.auditing.tally import Tally
 from oddsdb.core.decimals import decimal_text
 from oddsdb.intake.values.house_terms import MAX_DECIMALS
+from oddsdb.runtime.progress import note
 
 _MULTIPLIER_DECIMALS = range(3)
+# Each takes some readings of the log.
+_GAMES_EXPLAINED = 5
 
 
 @dataclass(frozen=True)
@@ -83,17 +88,15 @@ def _first_that_fits(name: str, guesses: Iterable[_Guess], logs: Sequence[Log]) 
     return None
 
 
-def explaining_terms(logs: Sequence[Log], name: str, rules: PayoutRules) -> list[str]:
+def _explaining_terms(logs: Sequence[Log], name: str, rules: PayoutRules) -> list[str]:
     """Each of them alone explains all impossible rows of this name. They are its settings, or else options."""
     logs = [log for log in logs if name in log.names.possible]
     examples = logs[0].run(
         f"select stake, payout from {EXAMPLES} where {has_name_sql([name])} order by stake desc, payout desc"
     )
-    amounts = [Fraction(f"{amount:.15g}") for row in examples for amount in row]
-    shown = next(
-        (n for n in range(MAX_DECIMALS) if all(10**n % amount.denominator == 0 for amount in amounts)),
-        MAX_DECIMALS,
-    )
+    amounts = [as_logged(amount) for row in examples for amount in row]
+    common = lcm(*(amount.denominator for amount in amounts))
+    shown = next((n for n in range(MAX_DECIMALS) if 10**n % common == 0), MAX_DECIMALS)
     if rounding := _first_that_fits(name, _rounding_guesses(rules, shown), logs):
         return [rounding]
     # Rounds that were paid in full show no cap.
@@ -108,3 +111,31 @@ def explaining_terms(logs: Sequence[Log], name: str, rules: PayoutRules) -> list
     }
     found = (_first_that_fits(name, _cap_guesses(rules, key, values), logs) for key, values in caps.items())
     return list(filter(None, found))
+
+
+def _note_likely_cause(name: str, tallies: Sequence[Tally], logs: Sequence[Log]) -> None:
+    """Of the impossible rows among the tallies of one name."""
+    count, bet = sum(tally.impossible_rows for tally in tallies), tallies[0].bet
+    game = logs[0].options.game(name)
+    # No cap or rounding explains a round that goes against its bust.
+    if not any(log.reads_busts(name) for log in logs) and (terms := _explaining_terms(logs, name, bet.rules)):
+        rows = "the impossible row" if count == 1 else f"all {count:,} impossible rows"
+        whose = f"For {name}, the setting " * bool(name)
+        note(f"{whose}{' or '.join(terms)} would explain {rows}. Give that only if it is the house's rule.")
+    elif deep := [tally.bet for tally in tallies if tally.impossible_rows and tally.bet.multipliers[0] < 0]:
+        note(
+            f"{deep[0].bet_id} can lose more than its stake. Log the first stake, and as the payout that stake plus "
+            "the round's net result, which may be below 0."
+        )
+    elif count > max(sum(tally.play.rounds.sum() for tally in tallies) / 100, 5):
+        note(
+            "So many impossible rows often mean a wrong bet id, a payout column without the stake (see "
+            "--profit-column), or other --decimals or --rounding."
+        )
+        if game and not game.template and len({tally.bet.bet_id for tally in tallies}) == 1:
+            note(f"Every round of {name} is judged as {bet.bet_id}. If players choose, give it a template.")
+
+
+def note_likely_causes(tallies: Sequence[Tally], logs: Sequence[Log]) -> None:
+    for name in sorted({tally.bet.name for tally in tallies if tally.impossible_rows})[:_GAMES_EXPLAINED]:
+        _note_likely_cause(name, [tally for tally in tallies if tally.bet.name == name], logs)

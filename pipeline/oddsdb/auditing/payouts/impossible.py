@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import polars as pl
-from duckdb import DuckDBPyConnection
 
 from oddsdb.auditing.bad_rows import BadRow, BadRows
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.log.rounds import Log, store
+from oddsdb.auditing.log.rounds import Log
 from oddsdb.auditing.payouts.rules import NOISE, RulesByName
 
 # A table of the `name`, `bet`, `stake` and `payout` of some impossible rows of each log and name.
@@ -16,7 +15,7 @@ EXAMPLES = "impossible_examples"
 _EXAMPLES_OF_EACH = 200
 
 
-def store_multipliers(connection: DuckDBPyConnection, bets: Sequence[AuditedBet]) -> None:
+def store_multipliers(log: Log, bets: Sequence[AuditedBet]) -> None:
     """The table `multipliers` has each outcome of each bet, with a range just wide enough for the noise of doubles.
 
     A bet that lists its payouts in lumps may pay anything. Only a cap rules out its payouts.
@@ -30,7 +29,7 @@ def store_multipliers(connection: DuckDBPyConnection, bets: Sequence[AuditedBet]
     multiplier = pl.col("multiplier")
     margin = pl.when("is_lumped").then(1e300).otherwise(NOISE * multiplier.abs())
     frame = pl.DataFrame(outcomes, schema, orient="row")
-    store(connection, "multipliers", frame.with_columns(least=multiplier - margin, most=multiplier + margin))
+    log.store("multipliers", frame.with_columns(least=multiplier - margin, most=multiplier + margin))
 
 
 def unexplained_sql(ranges: str) -> str:

@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from math import floor
 from typing import Literal
 
 import numpy as np
 
+from oddsdb.core.digits import significant
 from oddsdb.core.sqltext import literal
 from oddsdb.core.terms import House
 from oddsdb.risk.totals.summands import Doubles
@@ -29,6 +29,11 @@ USUAL_DECIMALS = range(2, 9)
 NOISE = 2e-15
 # As a share of a coin. It keeps a payout that is one whole coin short from passing as rounded down.
 _HAIR = 1e-7
+
+
+def as_logged(amount: float) -> Fraction:
+    """The decimal that a double was read from."""
+    return Fraction(f"{amount:.15g}")
 
 
 def decimals_shown(amounts: Doubles, noise: float) -> int:
@@ -97,11 +102,11 @@ class PayoutRules:
         >>> [PayoutRules(2, way).paid(0.1, Fraction("1.98")) for way in ("down", "nearest", "unknown")]
         [0.19, 0.2, 0.198]
         """
-        staked, scale = Fraction(f"{stake:.15g}"), 10**self.decimals
+        staked = as_logged(stake)
         due, cap = staked * multiplier, self.caps.house.cap(staked)
         if self.rounding != "unknown":
-            due = Fraction(floor(due * scale + Fraction(self.rounding == "nearest", 2)), scale)
-        return float(f"{float(due if cap is None else min(due, cap)):.15g}")
+            due = House(decimals=self.decimals, rounding=self.rounding).rounded(due)
+        return significant(due if cap is None else min(due, cap), 15)
 
     def paid_between(self, stakes: Doubles, multipliers: Doubles) -> tuple[Doubles, Doubles]:
         """The least and the most that is paid. A cap between two coins may be paid as either."""
@@ -144,12 +149,9 @@ class PayoutRules:
         return f"{self.caps.multiplier_sql()} * {1 + NOISE:.17e} < {self.lowest_sql()}"
 
     def __str__(self) -> str:
-        way = {"down": "down", "nearest": "to the nearest", "unknown": "down or to the nearest"}[
-            self.rounding
-        ]
-        return (
-            f"payouts rounded {way} at {self.decimals} decimals, {self.caps.house if self.caps else 'no cap'}"
-        )
+        ways = {"down": "down", "nearest": "to the nearest", "unknown": "down or to the nearest"}
+        caps = self.caps.house if self.caps else "no cap"
+        return f"payouts rounded {ways[self.rounding]} at {self.decimals} decimals, {caps}"
 
 
 @dataclass(frozen=True)

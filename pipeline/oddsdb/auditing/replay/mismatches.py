@@ -16,7 +16,8 @@ from oddsdb.auditing.replay.scheme_fit import Fit, Replayer
 from oddsdb.auditing.replay.seeded_rounds import SEEDS, Batch, seeded_batches
 from oddsdb.auditing.replay.settlements import Order
 from oddsdb.core.errors import OddsError, unknown
-from oddsdb.equipment.schemes import seeded_numbers
+from oddsdb.core.words import first_few
+from oddsdb.equipment.schemes import plain_numbers
 from oddsdb.runtime.progress import note
 
 NO_REPLAY = "none"
@@ -27,22 +28,19 @@ def _joined(names: Iterable[str]) -> str:
 
 
 def _list(log: Log, wrong: pl.DataFrame, bets: Sequence[AuditedBet], listing: BadRows) -> None:
-    drawn: dict[int, str] = {}
-    draws = [bets[place].replays[scheme].draw for place, scheme in wrong["bet", "scheme"].rows()]
-    kinds = pl.Series([hash((draw.scheme, draw.count)) for draw in draws])
-    for alike in wrong.with_row_index().with_columns(kind=kinds).partition_by("kind"):
-        draw = draws[alike["index"][0]]
-        numbers = seeded_numbers(draw.scheme, alike, draw.count)
-        drawn |= {n: draws[n].text(row) for n, row in zip(alike["index"], numbers, strict=True)}
-    for n, (ordinal, place, stake, payout, due) in enumerate(
-        wrong["ordinal", "bet", "stake", "payout", "due"].rows()
-    ):
-        bet = bets[place]
-        listing.add(log, BadRow("mismatched", ordinal, bet, stake, payout, bet.nearest(due), drawn[n]))
+    rows = wrong["ordinal", "bet", "scheme", "stake", "payout", "due", *SEEDS].iter_rows()
+    for ordinal, place, scheme, stake, payout, due, server, client, nonce in rows:
+        if not listing.wants("mismatched"):
+            return
+        bet, draw = bets[place], bets[place].replays[scheme].draw
+        (numbers,) = plain_numbers(draw.scheme, [(server, client, nonce)], draw.count)
+        listing.add(
+            log, BadRow("mismatched", ordinal, bet, stake, payout, bet.nearest(due), draw.text(numbers))
+        )
 
 
 def _said(fit: Fit, is_named: bool) -> str:
-    games, rounds, wrong = fit.sessions["game"].unique(), *fit.sessions["rounds", "wrong"].sum().row(0)
+    games, rounds, wrong = fit.sessions["game"].unique(), fit.rounds, int(fit.sessions["wrong"].sum())
     said = f"recomputed {rounds:,} {_joined(games)} rounds from their seeds; {wrong:,} did not match."
     if not fit.is_sure:
         return f"{said} They agree with the {fit.scheme} scheme, but so few wins and losses may by chance."
@@ -68,7 +66,7 @@ def _order_said(order: Order, wrong: int) -> str:
 def _remarks(batches: Sequence[Batch], fits: Sequence[Fit], schemes: Sequence[str], is_named: bool) -> str:
     said = [_said(fit, is_named) for fit in fits]
     said[1:] = [f"Also {each}" for each in said[1:]]
-    if left := sum(batch.rounds for batch in batches) - sum(fit.sessions["rounds"].sum() for fit in fits):
+    if left := sum(batch.rounds for batch in batches) - sum(fit.rounds for fit in fits):
         said.append(
             f"{left:,}{' more' * bool(fits)} round{'s' * (left != 1)} could not be verified: no known scheme "
             f"({', '.join(schemes)}) clearly fits. That is no sign of a fault. The operator may have another "
@@ -96,38 +94,39 @@ def require_scheme(bets: Sequence[AuditedBet], named: str | None) -> None:
     raise unknown(f"scheme for {games}", named, [*known, NO_REPLAY])
 
 
-def mismatched_rows(
-    log: Log,
-    places: Sequence[int],
-    bets: Sequence[AuditedBet],
-    named: str | None,
-    rules: RulesByName,
-    listing: BadRows,
-) -> dict[int, int]:
-    """Their number, in each tally of which any round was verified. `places` are those of the log's bets in `bets`."""
-    played = [bets[place] for place in places]
+def _schemes_to_try(log: Log, played: Sequence[AuditedBet]) -> list[str]:
+    """A note says which bets they leave out, and why."""
+    named, has_seeds = log.options.scheme, len(log.columns.seeds) == len(SEEDS)
     if named == NO_REPLAY:
-        return {}
+        return []
     if not (schemes := [scheme for scheme in _schemes(played) if scheme == named or not named]):
         if named and _schemes(played):
             note(f"{log.table}: the {named} scheme recomputes none of its bets.")
-        elif len(log.columns.seeds) == len(SEEDS):
+        elif has_seeds:
             note(
                 f"{log.table}: the seeds are not used, as a log cannot show how {played[0].bet_id} was drawn. "
                 "Only the payouts are tested."
             )
-        return {}
-    if len(log.columns.seeds) < len(SEEDS):
+        return []
+    if not has_seeds:
         if log.columns.seeds or named:
             note(f"{log.table}: to recompute rounds, give the columns server_seed, client_seed and nonce.")
-        return {}
-    if named and (lacking := [bet.bet_id for bet in played if named not in bet.replays]):
-        others = f" and {len(lacking) - 1:,} more" * (len(lacking) > 1)
-        note(f"{log.table}: the {named} scheme does not recompute {lacking[0]}{others}.")
+        return []
+    if named and (left := [bet.bet_id for bet in played if named not in bet.replays]):
+        note(f"{log.table}: the {named} scheme does not recompute {first_few(left, 1)}.")
     seeded_games = {bet.game for bet in played if bet.replays}
     if not named and (left := [bet.bet_id for bet in played if bet.game in seeded_games and not bet.replays]):
-        others = f" and {len(left) - 1:,} more" * (len(left) > 1)
-        note(f"{log.table}: no scheme recomputes {left[0]}{others}. Only the payouts are tested there.")
+        note(f"{log.table}: no scheme recomputes {first_few(left, 1)}. Only the payouts are tested there.")
+    return schemes
+
+
+def mismatched_rows(
+    log: Log, places: Sequence[int], bets: Sequence[AuditedBet], rules: RulesByName, listing: BadRows
+) -> dict[int, int]:
+    """Their number, in each tally of which any round was verified. `places` are those of the log's bets in `bets`."""
+    if not (schemes := _schemes_to_try(log, [bets[place] for place in places])):
+        return {}
+    named = log.options.scheme
     games = {n: bets[n].name or bets[n].game for n in places if bets[n].replays.keys() & schemes}
     counts = Counter[int]()
     with TemporaryDirectory(prefix="oddsdb-replay-") as folder:

@@ -13,8 +13,9 @@ from pathlib import Path
 import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
-from oddsdb.auditing.replay.seeded_rounds import Batch, read_frame
+from oddsdb.auditing.replay.seeded_rounds import SEEDS, Batch, read_frame
 from oddsdb.auditing.replay.settlements import (
+    AMOUNTS,
     NO_TABLE,
     PAID,
     Order,
@@ -35,19 +36,6 @@ _MANY_SESSIONS = 10
 # Wrong rounds are few up to this share.
 _MOST_WRONG = 0.1
 _SAMPLE_ROWS = 2_000
-_SETTLED = (
-    "ordinal",
-    "tally",
-    "game",
-    "server_id",
-    "session",
-    *PAID,
-    "due",
-    "chance",
-    "is_wrong",
-    "is_fresh",
-)
-
 # A session's rounds are summed apart for each table of prizes, whose order takes a proof of its own.
 _SESSION = ("game", "server_id", "session", "table")
 
@@ -63,15 +51,8 @@ def _session_sums(replayed: pl.DataFrame) -> pl.DataFrame:
         name: (share + (1 - share) * ~pl.col("is_wrong") / pl.col("chance")).log() * pl.col("is_fresh")
         for name, share in _STRAY_SHARES.items()
     }
-    return (
-        replayed.with_columns(**ratios)
-        .group_by(_SESSION)
-        .agg(
-            pl.col(*ratios).sum(),
-            rounds=pl.len().cast(pl.Int64),
-            wrong=pl.col("is_wrong").sum().cast(pl.Int64),
-        )
-    )
+    counts = {"rounds": pl.len().cast(pl.Int64), "wrong": pl.col("is_wrong").sum().cast(pl.Int64)}
+    return replayed.with_columns(**ratios).group_by(_SESSION).agg(pl.col(*ratios).sum(), **counts)
 
 
 def _log_evidence(*, pooled: bool = False) -> pl.Expr:
@@ -122,6 +103,10 @@ class Fit:
     # By the place of the bet. A table that has none here is in our order.
     orders: Mapping[int, Order] = field(default_factory=dict)
 
+    @property
+    def rounds(self) -> int:
+        return int(self.sessions["rounds"].sum())
+
 
 class Replayer:
     """Replays the batches under one scheme after another, and keeps each round's result beside its batch."""
@@ -143,7 +128,7 @@ class Replayer:
             for fit in done:
                 rounds = rounds.join(fit.sessions, on="session", how="anti")
             settled = settlements(rounds, self._bets, scheme, self._is_named)
-            settled.select(_SETTLED).write_ipc(self._file(batch, scheme))
+            settled.drop("bet", *AMOUNTS, *SEEDS).write_ipc(self._file(batch, scheme))
             return _session_sums(settled)
 
         return pl.concat(in_parallel(replay, self._batches)).group_by(_SESSION).sum()
@@ -156,17 +141,12 @@ class Replayer:
     def _summed(
         self, fit: Fit, sums: Callable[[pl.DataFrame], pl.DataFrame], by: Sequence[str]
     ) -> pl.DataFrame:
-        return (
-            pl.concat(in_parallel(lambda batch: sums(self.judged(batch, fit)), self._batches))
-            .group_by(by)
-            .sum()
-        )
+        parts = in_parallel(lambda batch: sums(self.judged(batch, fit)), self._batches)
+        return pl.concat(parts).group_by(by).sum()
 
     def in_best_orders(self, fit: Fit) -> Fit:
         """The same sessions, with each table in the order that suits their rounds best."""
-        with_wrong_rounds = fit.sessions.filter(pl.col("table") != NO_TABLE, pl.col("wrong") > 0)[
-            "table"
-        ].unique()
+        with_wrong_rounds = fit.sessions.filter(pl.col("table") != NO_TABLE, _wrong > 0)["table"].unique()
         if with_wrong_rounds.is_empty():
             return fit
         paid = self._summed(fit, lambda rounds: rounds.group_by(PAID).len("rounds"), PAID)
@@ -237,9 +217,7 @@ class Replayer:
         sure: list[Fit] = []
         unsure: dict[str, Fit] = {}
         for scheme in self._likeliest_first():
-            if sum(fit.sessions["rounds"].sum() for fit in sure) == sum(
-                batch.rounds for batch in self._batches
-            ):
+            if sum(fit.rounds for fit in sure) == sum(batch.rounds for batch in self._batches):
                 break
             for (game,), sessions in self.sessions(scheme, sure).partition_by("game", as_dict=True).items():
                 if (fitting := self._fitting(scheme, sessions)).height:

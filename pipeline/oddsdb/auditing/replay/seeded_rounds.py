@@ -68,9 +68,8 @@ def _nonce(log: Log, ordinal: int, text: str | None) -> int:
     try:
         return parse_whole(digits, "nonce", 0, MAX_NONCE)
     except OddsError as error:
-        raise OddsError(
-            f"{log.table.place(log.stream.row_number(ordinal), log.columns.seeds[2])}: {error}"
-        ) from error
+        place = log.table.place(log.stream.row_number(ordinal), log.columns.seeds[2])
+        raise OddsError(f"{place}: {error}") from error
 
 
 def _nonces(log: Log, rounds: pl.DataFrame) -> pl.Series:

@@ -14,16 +14,19 @@ import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.payouts.rules import NOISE
-from oddsdb.core.seeds import PrizeTable, Scheme
-from oddsdb.equipment.schemes import seeded_numbers
+from oddsdb.auditing.replay.seeded_rounds import SEEDS
+from oddsdb.core.seeds import Numbers, PrizeTable, Scheme
+from oddsdb.equipment.schemes import plain_numbers, seeded_numbers
 from oddsdb.risk.totals.summands import Doubles
 
 # What `best_order` needs to know of a round.
 PAID = ("table", "result", "least", "most")
-_AMOUNTS = ("stake", "payout", "lowest", "highest")
+AMOUNTS = ("stake", "payout", "lowest", "highest")
 # A difference of sums of chances is no finer than this.
 _LEAST_CHANCE = 1e-15
 NO_TABLE = -1
+# Python works out this many digests in the time that DuckDB takes to start.
+_FEW_DIGESTS = 8_000
 
 
 def _paid_as(bet: AuditedBet, amounts: Doubles) -> tuple[Doubles, Doubles, Doubles]:
@@ -52,6 +55,12 @@ def _is_wrong() -> pl.Expr:
     return due.is_not_nan() & ~due.is_between(least - NOISE * least.abs(), most + NOISE * most.abs())
 
 
+def _numbers(scheme: Scheme, rounds: pl.DataFrame, count: int) -> Numbers:
+    if rounds.height * scheme.blocks(count) <= _FEW_DIGESTS:
+        return plain_numbers(scheme, rounds.select(SEEDS).iter_rows(), count)
+    return seeded_numbers(scheme, rounds, count)
+
+
 def settlements(
     rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str, is_named: bool = False
 ) -> pl.DataFrame:
@@ -66,18 +75,15 @@ def settlements(
     kinds: dict[tuple[Scheme, int], list[int]] = defaultdict(list)
     for place, replay in replays.items():
         kinds[replay.draw.scheme, replay.draw.count].append(place)
-    found = [
-        rounds.clear().with_columns(
-            due=0.0, least=0.0, most=0.0, chance=1.0, table=0, result=0, is_fresh=True
-        )
-    ]
+    empty = rounds.clear().with_columns(due=0.0, least=0.0, most=0.0, chance=1.0)
+    found = [empty.with_columns(table=0, result=0, is_fresh=True)]
     for (hashing, count), places in kinds.items():
         alike = rounds.filter(pl.col("bet").is_in(places)).sort("bet", maintain_order=True)
         if hashing.salts and not is_named:
             alike = alike.filter(pl.col("client").is_in(hashing.salts))
         if alike.is_empty():
             continue
-        numbers, amounts = seeded_numbers(hashing, alike, count), alike.select(_AMOUNTS).to_numpy()
+        numbers, amounts = _numbers(hashing, alike, count), alike.select(AMOUNTS).to_numpy()
         due, least, most, chance = np.empty((4, alike.height))
         tables, results = np.full((2, alike.height), NO_TABLE, dtype=np.int32)
         start = 0
@@ -91,17 +97,8 @@ def settlements(
             least[rows], most[rows], chance[rows] = _paid_as(bets[place], amounts[rows])
         chance = np.where(np.isnan(due), 1, np.maximum(chance, _LEAST_CHANCE))
         is_fresh = (alike["session"] ^ pl.Series(numbers[:, 0]).hash()).is_first_distinct()
-        found.append(
-            alike.with_columns(
-                due=due,
-                least=least,
-                most=most,
-                chance=chance,
-                table=tables,
-                result=results,
-                is_fresh=is_fresh,
-            )
-        )
+        settled = alike.with_columns(due=due, least=least, most=most, chance=chance)
+        found.append(settled.with_columns(table=tables, result=results, is_fresh=is_fresh))
     return pl.concat(found).with_columns(is_wrong=_is_wrong())
 
 
@@ -137,11 +134,8 @@ def best_order(table: PrizeTable, paid: pl.DataFrame) -> Order:
     # All of these together weigh less than one round, so they only break ties.
     is_in_place = (prizes[:, None] == prizes) / (len(prizes) + 1)
     listed = prizes[linear_sum_assignment(agreeing + is_in_place, maximize=True)[1]]
-    return Order(
-        replace(table, multipliers=listed.tolist()),
-        is_ours=bool((listed == prizes).all()),
-        pays_one_way=pays_one_way,
-    )
+    is_ours = bool((listed == prizes).all())
+    return Order(replace(table, multipliers=listed.tolist()), is_ours, pays_one_way)
 
 
 def _settled_by(table: PrizeTable, rounds: pl.DataFrame) -> pl.DataFrame:
@@ -151,9 +145,8 @@ def _settled_by(table: PrizeTable, rounds: pl.DataFrame) -> pl.DataFrame:
     first = prizes[rising].searchsorted(rounds["least"].to_numpy() * (1 - NOISE))
     past = prizes[rising].searchsorted(rounds["most"].to_numpy() * (1 + NOISE), "right")
     chance = np.maximum(chances_below[past] - chances_below[first], _LEAST_CHANCE)
-    return rounds.with_columns(due=prizes[rounds["result"].to_numpy()], chance=chance).with_columns(
-        is_wrong=_is_wrong()
-    )
+    due = prizes[rounds["result"].to_numpy()]
+    return rounds.with_columns(due=due, chance=chance).with_columns(is_wrong=_is_wrong())
 
 
 def in_orders(settled: pl.DataFrame, orders: Mapping[int, Order]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """The result of `audit` as one HTML file, with no script and nothing to fetch."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
@@ -8,13 +9,14 @@ import polars as pl
 from oddsdb.auditing.bad_rows import PROBLEMS, BadRows
 from oddsdb.auditing.catalogue import Catalogue
 from oddsdb.auditing.report.charts import Timeline, strip
-from oddsdb.auditing.report.finding import finding
-from oddsdb.auditing.report.results import Result, games_of, results_of, sums
+from oddsdb.auditing.report.results import Result, finding, games_of, results_of, sums
 from oddsdb.auditing.report.scope import LogFile, without_folders
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.digits import decimals_for, fixed, percent, readable
+from oddsdb.core.errors import OddsError
 from oddsdb.core.words import counted, first_few
 from oddsdb.delivery.html_page import REPORT_STYLE, write_html
+from oddsdb.pricing.resolver import Resolver
 from oddsdb.runtime.inputs import inputs_so_far
 from oddsdb.runtime.progress import notes_so_far
 
@@ -36,9 +38,7 @@ def _returns(row: dict[str, float | None]) -> dict[str, str]:
     actual, low, high = (known.get(column, 0) for column in ("actual_rtp", "lower_rtp", "upper_rtp"))
     passed = min(max(actual, low), high) if "lower_rtp" in known else actual
     decimals = next((n for n in range(2, 7) if percent(actual, n) != percent(passed, n)), 2)
-    return dict.fromkeys(_RETURNS, "–") | {
-        column: percent(value, decimals) for column, value in known.items()
-    }
+    return {column: percent(known[column], decimals) if column in known else "–" for column in _RETURNS}
 
 
 def _period(days: Collection[object]) -> str:
@@ -46,16 +46,15 @@ def _period(days: Collection[object]) -> str:
     return " to ".join(dict.fromkeys(ordered[:1] + ordered[-1:]))
 
 
+def _house_name(resolver: Resolver) -> str | None:
+    """A mistake in the settings does not stop a log of ids."""
+    with suppress(OddsError):
+        return resolver.name_and_games["name"] or None
+    return None
+
+
 def write_page(
-    path: Path,
-    frame: pl.DataFrame,
-    files: Sequence[LogFile],
-    catalogue: Catalogue,
-    listing: BadRows,
-    *,
-    house_name: str | None,
-    alpha: float,
-    since: str,
+    path: Path, frame: pl.DataFrame, files: Sequence[LogFile], catalogue: Catalogue, listing: BadRows
 ) -> None:
     """`frame` is the audit's or the monitor's. A failure leaves an earlier file as it was."""
     options, bets, is_monitor = catalogue.options, catalogue.bets, catalogue.options.monitor
@@ -81,10 +80,10 @@ def write_page(
             "strip": strip,
             "timeline": Timeline,
         },
-        house_name=house_name,
+        house_name=_house_name(catalogue.resolver),
         finding=finding(ranked, frame, last_day),
         is_monitor=is_monitor,
-        since=since,
+        since=options.since,
         period=_period(frame["day"].unique().to_list() if is_monitor else logged),
         files=files,
         total=sums([result.row for result in results]),
@@ -101,6 +100,6 @@ def write_page(
         methods=set(frame["method"]),
         has_lumps=any(bet.is_lumped for bet in bets),
         has_steps=any(bet.run for bet in bets),
-        alpha=f"{readable(100 * alpha)}%",
+        alpha=f"{readable(100 * options.alpha)}%",
         notes=[note for note in notes_so_far() if not note.startswith(in_tables)],
     )

@@ -1,16 +1,24 @@
-"""The frame of an audit or of the monitor, as the page lists it: a result for each test, and sums for each game."""
+"""The frame of an audit or of the monitor, as the page has it: each test's result, each game's sums, the finding."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
+from oddsdb.auditing.bad_rows import bad_rows_in_words
 from oddsdb.auditing.catalogue import AuditedBet
+from oddsdb.core.words import counted, first_few
 
 Row = dict[str, Any]
+
+_NAMED = 3
+_NO_PROOF = "That does not rule out a fault too small to show in this many rounds."
+_NO_TOTAL = (
+    "Their total is not tested. A fault too small to show in the rounds of any one result is not ruled out."
+)
 
 
 @dataclass(frozen=True)
@@ -41,11 +49,9 @@ class Result:
     @property
     def raised(self) -> str | None:
         """The first day of the monitor's alarm, which stands from then on."""
-        return (
-            None
-            if self.days is None
-            else next(iter(self.days.filter(pl.col("verdict") != "ok")["day"]), None)
-        )
+        if self.days is None:
+            return None
+        return next(iter(self.days.filter(pl.col("verdict") != "ok")["day"]), None)
 
     def __str__(self) -> str:
         return f"{self.title} in {self.in_groups}" if self.groups else self.title
@@ -97,3 +103,42 @@ def games_of(results: Sequence[Result], bets: Sequence[AuditedBet]) -> list[Row]
         {"title": "".join(key), "ids": ids[key], "terms": terms[key], **sums(own)}
         for key, own in rows.items()
     ]
+
+
+class Finding(NamedTuple):
+    tone: Literal["good", "alarm"]
+    headline: str
+    details: list[str]
+
+
+def _fault(result: Result) -> str:
+    is_low = result.row["verdict"] == "low"
+    if result.row.get("losses") is not None:
+        return f"{result} lost its steps {'more' if is_low else 'less'} often than chance allows"
+    said = f"{result} paid {'less' if is_low else 'more'} than chance allows"
+    began = result.row.get("fault_began")
+    return f"{said}, most likely from {began} on" if began else said
+
+
+def finding(results: Sequence[Result], frame: pl.DataFrame, last_day: str | None) -> Finding:
+    """What the page opens with. `last_day` is the monitor's, if any. `results` come with the gravest first."""
+    alarms = [result for result in results if result.is_alarm]
+    when = f" as of {last_day}" if last_day else ""
+    faults, details = [f"the log has {rows}" for rows in bad_rows_in_words(frame)], []
+    if len(alarms) == 1:
+        faults.insert(0, _fault(alarms[0]))
+    elif alarms:
+        faults.insert(0, f"{len(alarms):,} of {len(results):,} results are outside their limits")
+        details.append(first_few([f"{result} is {result.row['verdict']}" for result in alarms], _NAMED) + ".")
+    elif faults:
+        details.append("Every return is within its limits all the same.")
+    if faults:
+        return Finding("alarm", f"Alarm{when}: {', and '.join(faults)}.", details)
+    rounds = counted(int(frame["rounds"].sum()), "round")
+    who = f"{results[0]} is" if len(results) == 1 else f"each of the {len(results):,} results is"
+    up_to = f" up to {last_day}" if last_day else ""
+    return Finding(
+        "good",
+        f"No alarm in {rounds}{up_to}: {who} within the limits of an honest game.",
+        [_NO_TOTAL if results[1:] else _NO_PROOF],
+    )

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from oddsdb.auditing.log.columns import time_column
+from oddsdb.auditing.log.headings import time_column
 from oddsdb.auditing.log.rounds import Log
 from oddsdb.core.errors import OddsError
 from oddsdb.intake.tables.rows import text_of
@@ -49,9 +49,8 @@ def without_folders(paths: Sequence[Path]) -> Callable[[str], str]:
         names[str(path)] = f"{path.name} ({seen[path.name]})" if alike[path.name] > 1 else path.name
     if not names:
         return str
-    pattern = re.compile(
-        "|".join(rf"(?<!\w){re.escape(name)}" for name in sorted(names, key=len, reverse=True))
-    )
+    longest_first = sorted(names, key=len, reverse=True)
+    pattern = re.compile("|".join(rf"(?<!\w){re.escape(name)}" for name in longest_first))
     return lambda text: pattern.sub(lambda match: names[match[0]], text)
 
 
