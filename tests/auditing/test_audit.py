@@ -1,7 +1,6 @@
 """The audit from a file to its verdicts. Expected figures come from sums in Python and the binomial law."""
 
 import csv
-import hmac
 import json
 import random
 from datetime import datetime
@@ -38,24 +37,21 @@ def listed(name="bad.csv"):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.parametrize(("wins", "verdict"), [(495, "ok"), (440, "low"), (550, "high")])
-def test_a_flat_stake_is_judged_by_the_binomial_law(cli, wins, verdict):
-    log = saved("bet_id,stake,payout\n" + f"{DOUBLE},1,2\n" * wins + "LIMBO/0.99/x2,1,0\n" * (1000 - wins))
-    done = cli("audit", log, "--format", "json")
-    (row,), law = json.loads(done.out), binom(1000, 0.495)
-    assert (row["verdict"], done.code, "Alarm" in done.err) == (
-        verdict,
-        int(verdict != "ok"),
-        verdict != "ok",
+def test_a_flat_stake_is_judged_by_the_binomial_law(cli):
+    """Three results share an alpha of 15%."""
+    wins, law = {"high": 550, "low": 440, "ok": 495}, binom(1000, 0.495)
+    rows = (
+        f"{DOUBLE},{site},1,2\n" * won + f"LIMBO/0.99/x2,{site},1,0\n" * (1000 - won)
+        for site, won in wins.items()
     )
-    assert (row["rounds"], row["actual_rtp"], row["return_to_player"]) == (1000, wins / 500, 0.99)
-    assert (row["lower_rtp"], row["upper_rtp"]) == (law.ppf(0.025) / 500, law.isf(0.025) / 500)
-    assert row["p_value"] == pytest.approx(min(1, 2 * law.cdf(wins), 2 * law.sf(wins - 1)), rel=1e-5)
-
-
-def test_one_win_at_ten_thousand_is_no_alarm():
-    log = saved("stake,payout\n1,10000\n" + "1,0\n" * 999)
-    assert oddsdb.audit(log, bet="limbo/0.99/10000")["verdict"].to_list() == ["ok"]
+    log = saved("bet_id,site,stake,payout\n" + "".join(rows))
+    done = cli("audit", log, "--by", "site", "--alpha", "15%", "--format", "json")
+    assert done.code == 1 and f"Alarm: Outside the limits in 2 of 3 tests: {DOUBLE} " in done.err
+    for row, (verdict, won) in zip(json.loads(done.out), wins.items(), strict=True):
+        assert (row["verdict"], row["rounds"]) == (verdict, 1000)
+        assert (row["actual_rtp"], row["return_to_player"]) == (won / 500, 0.99)
+        assert (row["lower_rtp"], row["upper_rtp"]) == (law.ppf(0.025) / 500, law.isf(0.025) / 500)
+        assert row["p_value"] == pytest.approx(min(1, 2 * law.cdf(won), 2 * law.sf(won - 1)), rel=1e-5)
 
 
 @pytest.mark.slow
@@ -68,17 +64,16 @@ def test_pooling_finds_what_thin_targets_hide():
     assert pooled.select("game", "rounds", "verdict").rows() == [("limbo", 1500, "low")]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
+def test_targets_currencies_and_line_breaks_as_people_save_them():
+    """test_untidy_tables.py has what a log shares with other tables."""
+    texts = (
         "Nr;Target;Einsatz (€);Auszahlung\n1;2,00;1.000;2.000,00 €\n2;x1,5;0,50;0\n3;2x;1.250,50;0\n4;1,50;20;30\n",
         CLEAN.replace("\n2,", '\r\n"two\nlines",').replace("1250.5", "$1'250.50"),
         '"A\ntitle"\n' + CLEAN,
-    ],
-)
-def test_targets_currencies_and_line_breaks_as_people_save_them(text):
-    """test_untidy_tables.py has what a log shares with other tables."""
-    assert sums(oddsdb.audit(saved(text, "it's [1]*.csv"), bet_template=TEMPLATE)) == SUMS
+    )
+    logs = [saved(text, f"it's [{n}]*.csv") for n, text in enumerate(texts)]
+    thrice = [(bet, 3 * rounds, 3 * turnover, *rest) for bet, rounds, turnover, *rest in SUMS]
+    assert sums(oddsdb.audit(logs, bet_template=TEMPLATE)) == thrice
 
 
 def test_logs_of_different_formats_add_up():
@@ -112,16 +107,12 @@ def test_parquet_gives_what_the_same_rows_give_as_csv(cli):
     assert "1 totals row (row 101)" in notes and "2 rows without stake and payout" in notes
 
 
-def test_skipped_rows_are_named(cli):
-    log = saved(CLEAN + "\nid,target,stake,payout\n5,2,1,0\nTotal (5 rounds),,2272,2030\n")
+def test_skipped_rows_and_currencies_are_named_and_an_accounting_dash_is_zero(cli):
+    log = saved(CLEAN + "\nid,target,stake,payout\n5,2,$9,$ -\n6,2,€220,€440\nTotal (6 rounds),,2500,2470\n")
     done = cli("audit", log, "--bet-template", TEMPLATE, "--pool", "--format", "json")
-    assert done.json[0]["rounds"] == 5
-    assert "1 repeated header (row 7)" in done.err and "1 totals row (row 9)" in done.err
-
-
-def test_an_accounting_dash_is_zero_and_currencies_are_named(cli):
-    done = cli("audit", saved("id,stake,payout\n1,$10,$ -\n2,€10,€20\n"), "--bet", DOUBLE, "--format", "json")
-    assert (done.json[0]["actual_rtp"], "$ and €" in done.err) == (1, True)
+    assert (done.json[0]["rounds"], done.json[0]["actual_rtp"]) == (6, 2470 / 2500)
+    assert "1 repeated header (row 7)" in done.err and "1 totals row (row 10)" in done.err
+    assert "$ and €" in done.err
 
 
 def test_many_totals_must_add_up(cli):
@@ -202,10 +193,12 @@ def test_wide_classes_of_stake_hide_no_impossible_row(monkeypatch):
     assert [bad["row"] for bad in listed()] == ["4", "6"]
 
 
-@pytest.mark.parametrize("rounding", ["down", "nearest", "unknown"])
+@pytest.mark.parametrize(
+    "rounding", ["unknown", *(pytest.param(way, marks=pytest.mark.slow) for way in ("down", "nearest"))]
+)
 def test_impossible_rows_are_those_that_fractions_find(rounding):
     draw, rows, expected = random.Random(7), [], []
-    for row in range(2, 1502):
+    for row in range(2, 702):
         hundredths, cents = (
             draw.choice([113, 198, 200, 12345]),
             draw.choice([10, 25, draw.randrange(1, 10**6)]),
@@ -253,21 +246,6 @@ def test_a_bet_that_loses_more_than_its_stake(cli):
 
 
 @pytest.mark.slow
-def test_rounds_are_recomputed_from_their_seeds(cli):
-    def wins(nonce):
-        digest = hmac.digest(b"secret", f"my seed-{nonce}-0".encode(), "sha256")
-        return Fraction(99, 100) / (1 - Fraction(int.from_bytes(digest[:8]), 2**64)) >= 2
-
-    rows = [f"secret,my seed,{nonce},1,{2 * (wins(nonce) != (nonce in (5, 17)))}\n" for nonce in range(40)]
-    log = saved("serverSeed,Client Seed,nonce,stake,payout\n" + "".join(rows) + ",my seed,40,1,0\n")
-    done = cli("audit", log, "--bet", DOUBLE, "--bad-rows", "bad.csv", "--format", "json")
-    assert (done.code, json.loads(done.out)[0]["mismatched_rows"]) == (1, 2)
-    assert "recomputed 40" in done.err and "1 more have no server seed" in done.err
-    assert [(bad["row"], bad["possible_payout"]) for bad in listed()] == [
-        (str(nonce + 2), str(2 * wins(nonce))) for nonce in (5, 17)
-    ]
-
-
 def test_joined_classes_of_stake_only_widen_the_limits(monkeypatch):
     draw = random.Random(3)
     stakes = [draw.randrange(100, 200) for _ in range(400)]

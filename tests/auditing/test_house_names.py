@@ -135,6 +135,7 @@ def test_a_payout_is_right_in_one_game_and_wrong_in_another(cli):
     assert "Rocket (limbo/0.99/10.00) paid 50 on a stake of 5. The nearest possible payout is 25." in done.err
 
 
+@pytest.mark.slow
 def test_bet_takes_a_name_with_its_template_and_terms():
     rounds = [{key: each[key] for key in ("target", "stake", "payout")} for each in lobby()[1::4]]
     named = oddsdb.audit(saved(rounds), bet="ROCKET")
@@ -148,9 +149,11 @@ def test_bet_takes_a_name_with_its_template_and_terms():
     ("game", "words"),
     [
         ("Roulette", ["only typical", 'template = "roulette/european/{wager}"']),
-        ("Any mines", ["several bets", 'template = "mines/0.99/3/{wager}"']),
+        pytest.param(
+            "Any mines", ["several bets", 'template = "mines/0.99/3/{wager}"'], marks=pytest.mark.slow
+        ),
         ("Pai Gow", ["edge and deviation", "oddsdb hold"]),
-        ("Limbo", ["the template of Limbo", "'target'"]),
+        pytest.param("Limbo", ["the template of Limbo", "'target'"], marks=pytest.mark.slow),
     ],
 )
 def test_a_round_whose_bet_is_not_known_is_refused(cli, game, words):
@@ -159,6 +162,7 @@ def test_a_round_whose_bet_is_not_known_is_refused(cli, game, words):
     assert cli("audit", log, "--bet", game).refused(game, *words)
 
 
+@pytest.mark.slow
 def test_all_unknown_names_are_listed_with_entries_that_can_be_pasted(cli):
     names = ["Dice", "DICE", 'The "Big" 6/5', RED]
     first = saved([{"game": game, "stake": 1, "payout": 0} for game in names], "a.csv")
@@ -286,7 +290,6 @@ def test_a_log_of_ids_is_as_it_is_without_the_house():
     assert result.equals(oddsdb.audit(log)) and result.columns[0] == "bet_id"
 
 
-@pytest.mark.slow
 def test_a_house_without_settings_is_told_its_names():
     settings("")
     with pytest.raises(OddsError, match="4 names") as caught:

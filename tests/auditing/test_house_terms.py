@@ -1,7 +1,6 @@
 """The audit under a house's terms. Honest payouts come from whole cents here, or from `Terms`."""
 
 import csv
-import hmac
 import json
 from fractions import Fraction
 from itertools import product
@@ -106,6 +105,7 @@ def test_stakes_on_both_sides_of_a_cap_accuse_no_more_often_than_alpha(caps, wid
     assert found.upper_payout - found.lower_payout < (7 if width == 1 / 2 else 4.2) * totals.std()
 
 
+@pytest.mark.slow
 def test_the_return_uses_each_rows_own_stake_in_wide_classes(monkeypatch):
     monkeypatch.setattr(tally, "CLASS_WIDTHS", [1 / 2])
     draw, caps = np.random.default_rng(2), CAPS[3]
@@ -124,16 +124,6 @@ def test_a_payout_above_or_short_of_the_cap_is_impossible():
     with Path("bad.csv").open(encoding="utf-8") as file:
         listed = [(row["row"], row["possible_payout"]) for row in csv.DictReader(file)]
     assert listed == [("3", "5010"), ("4", "5010"), ("5", "5010"), ("7", "1000")]
-
-
-def test_a_capped_round_agrees_with_its_seeds():
-    def wins(nonce):
-        digest = hmac.digest(b"server", f"client-{nonce}-0".encode(), "sha256")
-        return Fraction(99, 100) / (1 - Fraction(int.from_bytes(digest[:8]), 2**64)) >= 2
-
-    rows = "".join(f"10,{15 * wins(nonce)},server,client,{nonce}\n" for nonce in range(20))
-    log = saved("stake,payout,server_seed,client_seed,nonce\n" + rows)
-    assert oddsdb.audit(log, bet=DOUBLE, max_profit=5)["impossible_rows", "mismatched_rows"].row(0) == (0, 0)
 
 
 @pytest.mark.slow
@@ -156,13 +146,14 @@ def test_a_capped_round_agrees_with_its_seeds():
 )
 def test_an_option_is_named_only_if_it_explains_the_whole_log(cli, bet, rows, options, hint):
     logs = log_of(rows[:1], "first.csv"), log_of([*rows[1:], (1, 0)])
-    command = ("audit", *logs, "--bet", bet, "--alpha", "1e-12", *options)
-    done = cli(*command)
+    command = ("audit", "--bet", bet, "--alpha", "1e-12", *options)
+    done = cli(*command, *logs)
     assert done.code == 1
     assert f"Note: {hint} would explain" in done.err if hint else "would explain" not in done.err
-    assert not hint or cli(*command, *hint.split()).code == 0
+    assert not hint or cli(*command, log_of([*rows, (1, 0)]), *hint.split()).code == 0
 
 
+@pytest.mark.slow
 def test_an_option_beats_a_setting_and_a_setting_the_default(cli):
     saved('[house]\nmax_profit = 50\nrounding = "down"\ndecimals = 1\n', "oddsdb.toml")
     command = ("audit", log_of([(100, 150), (1, 1.6), (1, 0)]), "--bet", "limbo/0.99/1.57")
@@ -172,18 +163,28 @@ def test_an_option_beats_a_setting_and_a_setting_the_default(cli):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "options"),
+    ("texts", "options"),
     [
-        ("log.csv", "payout\n1\n0\n\n1\n", {}),
-        ("log.csv", "round,payout\n1,1\n2,\n,\nround,payout\n3,1\nTotal,2\n", {"missing_is_loss": True}),
-        ("log.csv", "round;net\n1;0,5\n2;-0,5\n3;0,5\n", {"profit_column": "net"}),
-        ("log.csv", "round,payout (cents)\n1,100\n2,0\n3,100\n", {}),
-        ("log.json", '[{"payout": 1}, {"payout": null}, {"payout": 1}]', {"missing_is_loss": True}),
+        (["payout\n1\n0\n\n1\n", "round,payout (cents)\n1,100\n2,0\n3,100\n"], {}),
+        (
+            [
+                "round,payout\n1,1\n2,\n,\nround,payout\n3,1\nTotal,2\n",
+                '[{"payout": 1}, {"payout": null}, {"payout": 1}]',
+            ],
+            {"missing_is_loss": True},
+        ),
+        (["round;net\n1;0,5\n2;-0,5\n3;0,5\n"], {"profit_column": "net"}),
     ],
 )
-def test_a_flat_stake_stands_in_for_the_column(name, text, options):
-    result = oddsdb.audit(saved(text, name), bet=DOUBLE, stake="0.50", **options)
-    assert result["rounds", "turnover", "actual_rtp", "impossible_rows"].row(0) == (3, 1.5, 1.33333333, 0)
+def test_a_flat_stake_stands_in_for_the_column(texts, options):
+    logs = [saved(text, f"{n}.log") for n, text in enumerate(texts)]
+    result = oddsdb.audit(logs, bet=DOUBLE, stake="0.50", **options)
+    assert result["rounds", "turnover", "actual_rtp", "impossible_rows"].row(0) == (
+        3 * len(logs),
+        1.5 * len(logs),
+        1.33333333,
+        0,
+    )
 
 
 @pytest.mark.slow
@@ -200,6 +201,7 @@ def test_prizes_in_money_are_scaled_to_each_logged_stake(cli, paytable):
     assert cli(*ask, "--prizes-for", 1).code == 1
 
 
+@pytest.mark.slow
 def test_beside_a_stake_column_the_stake_is_that_of_prizes_in_money():
     table = saved("chance,prize\n1 in 10,$15\n", "card.csv")
     reading = {"rest_loses": True, "pays": "for-one", "stake": 2, "stake_column": "stake"}
@@ -207,6 +209,7 @@ def test_beside_a_stake_column_the_stake_is_that_of_prizes_in_money():
     assert result["return_to_player", "impossible_rows"].row(0) == (0.75, 0)
 
 
+@pytest.mark.slow
 def test_the_stake_does_not_divide_net_units():
     table = saved("outcome,weight,net\nwin,18,1\nlose,19,-1\n", "red.csv")
     result = oddsdb.audit(saved("payout\n10\n0\n"), bet=table, stake=5)
@@ -219,6 +222,7 @@ def test_a_bet_comes_from_a_frame():
     assert result["return_to_player", "impossible_rows"].row(0) == (0.9, 1)
 
 
+@pytest.mark.slow
 def test_a_bet_comes_from_a_file_with_any_name():
     table = saved("pays,probability\n3,0.2\n", "my {new} table.csv")
     result = oddsdb.audit(log_of([(1, 4), (1, 0)]), bet=table, rest_loses=True, pays="to-one")

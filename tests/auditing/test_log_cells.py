@@ -60,15 +60,10 @@ def plainly(text, mark):
 @example(["-1.000", "-1,000", "-1.5", "-2"], None)
 @example(["1.000", "1,000", "1.000,5", "1.5", "0.000", "1.000.000", "5,-"], ",")
 @example(["1.000", "1,000", "1.000 €", "1.500e2", "1 000", "0.125", "$1,000", "10⁶", "9¹", "50¢", "2k"], None)
-def test_streamed_numbers_are_those_of_the_plain_reader(duck, texts, mark):
+def test_streamed_numbers_and_marks_are_those_of_the_plain_reader(duck, texts, mark):
     sql = f"""select {number_sql("t", "v", mark)}
         from (select t, {cast_sql("t", mark)} as v from unnest($1) as texts(t))"""
     assert [value for (value,) in duck.execute(sql, [texts]).fetchall()] == [plainly(t, mark) for t in texts]
-
-
-@settings(max_examples=25)
-@given(TEXTS)
-def test_streamed_numbers_show_the_same_marks(duck, texts):
     found = duck.execute(
         f"select t, {marks_sql('t')} from unnest($1) as texts(t) group by t", [texts]
     ).fetchall()

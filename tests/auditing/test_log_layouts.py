@@ -14,14 +14,13 @@ from oddsdb.intake.values.dates import orders_possible, read_day
 
 DOUBLE = "limbo/0.99/2.00"
 ROUNDS = [{"stake": 1.125, "payout": 2.25}, {"stake": 3, "payout": 0}, {"payout": "1.00", "stake": "0.50"}]
-SUMS = (3, 4.625, round(3.25 / 4.625, 8), 0)
 LINES = "\n".join(map(json.dumps, ROUNDS))
 NESTED = [{"bet": {"amount": r["stake"]}, "result": {"payout": r["payout"]}, "tags": [{}]} for r in ROUNDS]
 
 
-def saved(content):
-    Path("log.dat").write_bytes(content.encode() if isinstance(content, str) else content)
-    return "log.dat"
+def saved(content, name="log.dat"):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
 
 
 def sums(log, **options):
@@ -29,9 +28,8 @@ def sums(log, **options):
     return result.select("rounds", "turnover", "actual_rtp", "impossible_rows").row(0)
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
+def test_json_and_gzip_are_known_by_their_content():
+    contents = [
         json.dumps(NESTED, indent=2),
         json.dumps(ROUNDS).encode("utf-16"),
         json.dumps({"stake": 9, "payout": 9, "links": [{"url": ""}], "data": {"bets": NESTED}}),
@@ -39,11 +37,9 @@ def sums(log, **options):
         "\n".join(json.dumps({**r, "legs": [{"stake": 7, "payout": 7}]}, indent=1) for r in ROUNDS),
         gzip.compress(LINES.encode(), mtime=0),
         gzip.compress(b"[Export]\nstake;payout\n1,125;2,25\n3;0\n0,5;1\n", mtime=0),
-    ],
-    ids=["nested", "utf-16", "under a key", "pages", "indented objects", "gzip lines", "gzip text"],
-)
-def test_json_and_gzip_are_known_by_their_content(content):
-    assert sums(saved(content)) == SUMS
+    ]
+    logs = [saved(content, f"{n}.dat") for n, content in enumerate(contents)]
+    assert sums(logs) == (3 * len(logs), 4.625 * len(logs), round(3.25 / 4.625, 8), 0)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +96,7 @@ def test_a_missing_profit_is_a_loss_only_when_told():
     assert sums(log, profit_column="profit", missing_is_loss=True) == (6, 40, 0.5, 0)
 
 
+@pytest.mark.slow
 def test_a_profit_adds_no_noise():
     """In doubles 0.3 - (0.1 + 0.2) is below 0."""
     stake = 98765.43210987
@@ -109,8 +106,11 @@ def test_a_profit_adds_no_noise():
 
 
 def test_units_in_headings():
-    assert sums(saved("Stake (cents),Payout in thousands\n150,0.003\n250,0\n")) == (2, 4, 0.75, 0)
-    assert sums(saved("Stake (cents),Payout\n150,3\n250,0\n")) == (2, 4, 0.75, 0)
+    logs = [
+        saved("Stake (cents),Payout in thousands\n150,0.003\n250,0\n", "both.csv"),
+        saved("Stake (cents),Payout\n150,3\n250,0\n"),
+    ]
+    assert sums(logs) == (4, 8, 0.75, 0)
 
 
 def test_frames_stand_beside_files():
@@ -152,6 +152,7 @@ def test_a_year_that_could_come_first_is_a_question(column, day):
         assert str(read_day(column[0], "year-first")) == "2026-01-05"
 
 
+@pytest.mark.slow
 def test_a_text_is_a_footnote_only_below_the_last_round():
     rounds = ["player,stake,payout", "Ann,1,2", "# checked", "Bob,3,0"]
     assert sums(saved("\n".join([*rounds, "Source: our own count"])))[:2] == (2, 4)
@@ -159,6 +160,7 @@ def test_a_text_is_a_footnote_only_below_the_last_round():
         sums(saved("\n".join([*rounds, "Carla", "Dan,1,0"])))
 
 
+@pytest.mark.slow
 def test_a_loose_heading_counts_above_the_empty_cells_of_losses():
     assert sums(saved("Bet,Win\n" + "1,\n" * 49 + "1,2\n"), missing_is_loss=True) == (50, 50, 0.04, 0)
 

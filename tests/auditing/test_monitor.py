@@ -92,6 +92,7 @@ def test_since_is_the_same_as_a_log_that_starts_then():
     assert monitor([old, new], since=date(2026, 1, 4)).equals(monitor(new))
 
 
+@pytest.mark.slow
 def test_a_longer_log_keeps_the_earlier_rows(monkeypatch):
     """Later come a new bet, higher and lower stakes, and so many cells that an audit would join its classes."""
     early = limbo([0.99] * 5 + [0.6] * 3, stakes=(0.1, 0.11, 0.13, 1.0, 1.01))
@@ -104,6 +105,7 @@ def test_a_longer_log_keeps_the_earlier_rows(monkeypatch):
     assert after.filter(pl.col("day") < day(8)).equals(before)
 
 
+@pytest.mark.slow
 def test_a_fault_at_high_stakes_is_not_drowned_by_the_low_ones():
     log = pl.concat([limbo([0.99] * 20, 1000), limbo([0.5] * 20, 10, (200.0,))])
     assert monitor(log)["verdict"][-1] == "low"
@@ -216,6 +218,7 @@ def test_options_that_make_no_sense_are_refused(options, cure):
         monitor(limbo([0.99]), **options)
 
 
+@pytest.mark.slow
 def test_what_the_log_leaves_open_is_asked_for(monkeypatch):
     with pytest.raises(oddsdb.OddsError, match="--time-column"):
         monitor(limbo([0.99]).drop("time"))

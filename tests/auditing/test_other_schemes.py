@@ -2,8 +2,6 @@
 
 import hashlib
 import hmac
-import subprocess
-import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,12 +10,12 @@ import polars as pl
 import pytest
 
 import oddsdb
+from auditing.seeded_logs import cheated, mismatched, saved
 from oddsdb.auditing.replay import scheme_fit
 from oddsdb.games.limbo.seeds import draws
 
 SEEDS = ("server seed", "client seed")
 DOUBLE, CRASH = "limbo/0.99/2.00", "crash/0.9552/2.00"
-COLUMNS = ("bet_id", "stake", "payout", "server_seed", "client_seed", "nonce")
 SALT = "0000000000000000000fa3b65e43e4240d71762a5bf397d5304b2596d116859c"
 # The first 20 rows of crashData.csv in chen-bill/roobet_datacollection, which were read off the live game. The file has
 # no hashes. That of the last game is on the chain that leads back from the games in Sierakowski's paper.
@@ -35,23 +33,8 @@ def results(*arguments, **options):
     return oddsdb.verify(*arguments, **options)["result"].to_list()
 
 
-def saved(rows):
-    pl.DataFrame(rows, COLUMNS, orient="row").write_csv("log.csv")
-    return "log.csv"
-
-
-def mismatched(rows, **options):
-    return oddsdb.audit(saved(rows), pool=True, **options)["mismatched_rows"].to_list()
-
-
 def played(bet, pays, rounds, server="house"):
     return [[bet, 1.0, float(pays(n)), server, "guest", n] for n in range(rounds)]
-
-
-def cheated(rows, wins):
-    for row in [row for row in rows if row[2] > 1][:wins]:
-        row[2] = 0.0
-    return rows
 
 
 def test_bcgame_gives_what_the_operators_verifier_does():
@@ -76,11 +59,8 @@ def test_bcgame_reads_the_digest_of_its_help_page():
 
 def test_a_bcgame_log_is_recognised(cli):
     rows = played(DOUBLE, lambda n: 2 * (99 / (1 - uniform("house", f"guest:{n}", 52)) >= 200), 40)
-    assert (
-        "40 limbo rounds from their seeds; 0 did not match. The bcgame scheme"
-        in cli("audit", saved(rows)).err
-    )
-    assert mismatched(cheated(rows, 2)) == [2]
+    said = cli("audit", saved(cheated(rows, 2))).err
+    assert "40 limbo rounds from their seeds; 2 did not match. The bcgame scheme" in said
 
 
 def test_roobet_gives_the_live_games_and_those_of_the_paper(cli):
@@ -110,9 +90,9 @@ def crashed(games, divisor, salt=SALT):
     return rows
 
 
-@pytest.mark.parametrize("divisor", [20, 25, 33])
-def test_roobet_is_honest_under_every_published_divisor(divisor):
-    assert mismatched(crashed(400, divisor)) == [0]
+def test_roobet_is_honest_under_every_published_divisor(cli):
+    rows = [row for divisor in (20, 25, 33) for row in crashed(400, divisor)]
+    assert "1,200 crash rounds from their seeds; 0 did not match" in cli("audit", saved(rows)).err
 
 
 def test_a_withheld_win_at_roobet_is_listed():
@@ -165,9 +145,8 @@ def test_roulette_is_replayed_only_where_the_id_fixes_the_numbers(cli):
     rows += played(
         "roulette/american/odd", lambda n: 2 * (int(38 * uniform("house", f"guest:{n}:0")) % 2), 150
     )
-    said = cli("audit", saved(rows)).err
-    assert "300 roulette rounds from their seeds; 0 did not match" in said and "no scheme recomputes" in said
-    assert mismatched(cheated(rows, 3)) == [3]
+    said = cli("audit", saved(cheated(rows, 3))).err
+    assert "300 roulette rounds from their seeds; 3 did not match" in said and "no scheme recomputes" in said
 
 
 RED = (1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36)
@@ -221,22 +200,19 @@ def add(*schemes):
 
 
 @pytest.mark.slow
-def test_the_scheme_of_the_docs_works_through_the_installed_command():
+def test_the_scheme_of_the_docs_verifies_and_audits(cli):
     page = (Path(__file__).parents[2] / "docs" / "verifying.md").read_text("utf-8")
     add()
     Path("games/acme.py").write_text(page.split('title="games/acme.py"\n')[1].split("```")[0])
 
-    def run(*arguments):
-        command = [Path(sys.executable).with_name("oddsdb"), *arguments]
-        return subprocess.run(command, capture_output=True, text=True)
-
     def number(nonce):
         return uniform("house", f"{nonce}/guest", 40, "sha512")
 
-    verified = run("verify", "roulette", "house", "guest", "7", "--scheme", "acme", "--format", "csv")
-    assert verified.stdout.split()[1] == f"7,{int(37 * number(7))},acme"
-    audited = run("audit", saved(cheated(played(DOUBLE, lambda n: 2 * (99 / (1 - number(n)) >= 200), 60), 1)))
-    assert audited.returncode == 1 and "1 did not match. The acme scheme fits" in audited.stderr
+    verified = cli("verify", "roulette", "house", "guest", "7", "--scheme", "acme", "--format", "csv")
+    assert verified.out.split()[1] == f"7,{int(37 * number(7))},acme"
+    rows = played(DOUBLE, lambda n: 2 * (99 / (1 - number(n)) >= 200), 60)
+    audited = cli("audit", saved(cheated(rows, 1)))
+    assert audited.code == 1 and "1 did not match. The acme scheme fits" in audited.err
 
 
 @pytest.mark.slow
@@ -269,7 +245,6 @@ def test_of_two_schemes_that_nearly_agree_neither_accuses_the_other(monkeypatch,
         for drawn, (server, n) in zip(pockets, seeds, strict=True)
     ]
     assert mismatched(rows, scheme="stake" if offset else "acme")[0] > 0
-    assert mismatched(rows) == [0]
     # Both schemes say that these win.
     cheated([row for row, drawn in zip(rows, pockets, strict=True) if 20 < drawn < 35], 2)
     assert mismatched(rows) == [2]

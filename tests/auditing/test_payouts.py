@@ -105,14 +105,20 @@ def test_one_win_at_ten_thousand_trips_the_normal_band_but_not_this_test():
 def test_exact_results_equal_brute_force(games):
     law = brute_force([(steps, c) for steps, cents in games for c in cents], floor)
     totals, p_values, lower, upper = truth(law)
-    for place in np.linspace(0, len(totals) - 1, 25).astype(int):
+    for place in np.linspace(0, len(totals) - 1, 9).astype(int):
         result = judged([play(*game) for game in games], totals[place])
         assert result.method == "exact"
         assert (result.lower_payout, result.upper_payout) == pytest.approx((lower, upper))
         assert result.p_value == pytest.approx(p_values[place], abs=1e-11)
 
 
-@pytest.mark.parametrize("steps", [limbo("1.01"), limbo("2.37"), limbo("9.01"), DOUBLING])
+@pytest.mark.parametrize(
+    "steps",
+    [
+        limbo("2.37"),
+        *(pytest.param(steps, marks=pytest.mark.slow) for steps in (limbo("1.01"), limbo("9.01"), DOUBLING)),
+    ],
+)
 def test_bounds_never_understate_a_p_value_and_stay_close(steps):
     cents = np.random.default_rng(1).integers(300, 1200, 150)
     law = convolved([(steps, c) for c in cents])

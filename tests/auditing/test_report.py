@@ -14,7 +14,7 @@ from oddsdb.core.errors import OddsError
 DOUBLE = "limbo/0.99/2.00"
 SEED = "5ec4e7" * 10
 # 688 pixels is A4 less the margins.
-PHONE_AND_A4 = [(390, "screen"), pytest.param(688, "print", marks=pytest.mark.slow)]
+PHONE_AND_A4 = [(390, "screen"), (688, "print")]
 
 
 def saved(name, header, rows):
@@ -29,30 +29,39 @@ def played(wins, rounds, *cells):
 
 
 @contextmanager
-def shown(browser, width=390):
-    """Fails if the page is wider than the window, or asks for anything but its own file."""
+def shown(browser):
+    """Fails if the page is wider than a phone or than A4, or asks for anything but its own file."""
     address, requests = Path("page.html").resolve().as_uri(), []
-    with browser.new_page(viewport={"width": width, "height": 900}) as page:
+    with browser.new_page(viewport={"width": 390, "height": 900}) as page:
         page.on("request", lambda request: requests.append(request.url))
         page.goto(address)
         yield page
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        for width in layouts(page):
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert requests == [address]
 
 
+def layouts(page):
+    for width, media in PHONE_AND_A4:
+        page.set_viewport_size({"width": width, "height": 900})
+        page.emulate_media(media=media)
+        yield width
+
+
 def cells(page, part):
-    rows = page.locator(f"#{part} tbody tr").all()
-    return [[" ".join(text.split()) for text in row.locator("th, td").all_text_contents()] for row in rows]
+    rows = page.locator(f"#{part} tbody tr").evaluate_all(
+        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    )
+    return [[" ".join(text.split()) for text in row] for row in rows]
 
 
-@pytest.mark.parametrize(("width", "media"), PHONE_AND_A4)
-def test_an_alarm_opens_the_page_and_its_dot_lies_outside_the_limits(cli, browser, width, media):
+@pytest.mark.slow
+def test_an_alarm_opens_the_page_and_its_dot_lies_outside_the_limits(cli, browser):
     rows = played(495, 1000, "2026-01-05", "north") + played(400, 1000, "2026-03-31", "<b>south</b>")
     log = saved("log.csv", "date,brand,stake,payout", rows)
     asked = ("--bet", DOUBLE, "--by", "brand", "--max-profit", 50, "--report", "page.html")
     assert cli("audit", log, *asked).code == 1
-    with shown(browser, width) as page:
-        page.emulate_media(media=media)
+    with shown(browser) as page:
         assert (
             page.locator("h2").first.inner_text()
             == f"Alarm: {DOUBLE} in <b>south</b> paid less than chance allows."
@@ -63,12 +72,16 @@ def test_an_alarm_opens_the_page_and_its_dot_lies_outside_the_limits(cli, browse
         assert (actual, theory, verdict) == ("80.00%", "99.00%", "▼ Low")
         wins = binom.ppf([0.05 / 4, 1 - 0.05 / 4], 1000, 0.495)
         assert [float(limit[:-1]) for limit in limits.split(" to ")] == pytest.approx(wins / 5, abs=0.21)
-        for row, is_within in ((".low", False), (".ok", True)):
-            bar, dot = (page.locator(f"#results {row} {mark}").bounding_box() for mark in ("rect", "circle"))
-            assert (bar["x"] < dot["x"] < bar["x"] + bar["width"]) == is_within
+        for _ in layouts(page):
+            for row, is_within in ((".low", False), (".ok", True)):
+                bar, dot = (
+                    page.locator(f"#results {row} {mark}").bounding_box() for mark in ("rect", "circle")
+                )
+                assert (bar["x"] < dot["x"] < bar["x"] + bar["width"]) == is_within
         assert "maximum profit of 50" in cells(page, "games")[0][-1]
 
 
+@pytest.mark.slow
 def test_bad_rows_are_listed_without_seeds_or_folders(browser):
     def payout(nonce):
         digest = hmac.digest(SEED.encode(), f"me:{nonce}:0".encode(), "sha256")
@@ -91,6 +104,15 @@ def test_bad_rows_are_listed_without_seeds_or_folders(browser):
         assert "log.csv (1): skipped" in page.locator("#notes").inner_text()
     with pytest.raises(OddsError, match="would show the seeds in 'server_seed'"):
         oddsdb.audit(logs[1], bet=DOUBLE, by="server_seed", report="page.html")
+
+
+def test_the_page_states_an_alarm_and_shows_no_seed_or_folder():
+    rows = [(SEED, "me", nonce, 1, 0) for nonce in range(40)]
+    log = saved("south/log.csv", "server_seed,client_seed,nonce,stake,payout", rows)
+    oddsdb.audit(log, bet=DOUBLE, scheme="stake", report="page.html")
+    html = Path("page.html").read_text(encoding="utf-8")
+    assert f"Alarm: {DOUBLE} paid less than chance allows" in html and "log.csv, row" in html
+    assert SEED[:12] not in html and "south" not in html
 
 
 @pytest.mark.slow
@@ -122,8 +144,8 @@ def test_steps_taken_show_their_losses_in_place_of_limits(browser):
         assert cells(page, "results")[0][3:] == ["–", "1 lost, 0.4 expected", "OK"]
 
 
-@pytest.mark.parametrize(("width", "media"), PHONE_AND_A4)
-def test_the_monitors_page_dates_the_alarm_and_draws_the_evidence_across_its_limit(browser, width, media):
+@pytest.mark.slow
+def test_the_monitors_page_dates_the_alarm_and_draws_the_evidence_across_its_limit(browser):
     """In the south, no round wins from the 11th on."""
     rows = [
         row
@@ -133,8 +155,7 @@ def test_the_monitors_page_dates_the_alarm_and_draws_the_evidence_across_its_lim
     ]
     log = saved("log.csv", "date,brand,stake,payout", rows)
     oddsdb.audit(log, bet=DOUBLE, by="brand", monitor=True, report="page.html")
-    with shown(browser, width) as page:
-        page.emulate_media(media=media)
+    with shown(browser) as page:
         assert page.locator("h2").first.inner_text() == (
             f"Alarm as of 2026-03-20: {DOUBLE} in south paid less than chance allows, most likely from 2026-03-11 on."
         )
@@ -145,10 +166,11 @@ def test_the_monitors_page_dates_the_alarm_and_draws_the_evidence_across_its_lim
             ["99.00%"] * 3,
             ["49.50%", "99.00%", "49.50%"],
         ]
-        for chart, crosses in zip(page.locator(".chart").all(), (True, False), strict=True):
-            evidence, limit = (chart.locator(line).bounding_box() for line in (".evidence", ".limit"))
-            assert (evidence["y"] < limit["y"]) == crosses
-            assert chart.locator("rect").count() == 2 * crosses
+        for _ in layouts(page):
+            for chart, crosses in zip(page.locator(".chart").all(), (True, False), strict=True):
+                evidence, limit = (chart.locator(line).bounding_box() for line in (".evidence", ".limit"))
+                assert (evidence["y"] < limit["y"]) == crosses
+                assert chart.locator("rect").count() == 2 * crosses
 
 
 def test_the_page_of_a_monitor_started_afresh_leaves_out_the_earlier_days():

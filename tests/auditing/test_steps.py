@@ -67,25 +67,23 @@ def test_a_log_of_planned_steps_needs_no_option():
     assert set(oddsdb.audit(mines_rounds(planned=True), bet_template=MINES)["verdict"]) == {"ok"}
 
 
-@pytest.mark.parametrize("planned", [False, True])
+@pytest.mark.parametrize("planned", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_rigged_game_raises_an_alarm_without_a_question(cli, planned):
     log = saved(mines_rounds(is_rigged=lambda rng, pick, stake: rng.random() < 0.1, planned=planned))
     done = cli("audit", log, "--bet-template", MINES)
     assert done.code == 1 and "Read as taken, they raise an alarm too" in done.err
 
 
-@pytest.mark.parametrize(
-    ("is_rigged", "where"),
-    [
-        (lambda rng, pick, stake: pick == 3 and rng.random() < 0.3, "at pick 3,"),
-        (lambda rng, pick, stake: stake >= 8 and rng.random() < 0.2, "at stakes from 7.39 up,"),
-    ],
-)
-def test_rigging_of_one_step_or_of_large_stakes_is_found(cli, is_rigged, where):
-    done = cli("audit", saved(mines_rounds(is_rigged=is_rigged)), "--bet-template", MINES, "--steps", "taken")
-    assert done.code == 1 and where in done.err and "mines/0.99/3/* is low" in done.err
+def test_rigging_of_one_step_or_of_large_stakes_is_found(cli):
+    one_step = mines_rounds(is_rigged=lambda rng, pick, stake: pick == 3 and rng.random() < 0.3)
+    high_stakes = mines_rounds(is_rigged=lambda rng, pick, stake: stake >= 8 and rng.random() < 0.2)
+    log = pl.concat([one_step.with_columns(site=1), high_stakes.with_columns(site=2)])
+    done = cli("audit", saved(log), "--bet-template", MINES, "--steps", "taken", "--by", "site")
+    assert done.code == 1 and "mines/0.99/3/* 1 is low" in done.err and "mines/0.99/3/* 2 is low" in done.err
+    assert "* 1: at pick 3," in done.err and "* 2: at stakes from 7.39 up," in done.err
 
 
+@pytest.mark.slow
 def test_a_win_must_pay_for_its_steps(cli):
     log = pl.concat([mines_rounds(), pl.DataFrame({"picks": 5, "stake": 1, "payout": 1.47})])
     assert taken(log)["verdict", "impossible_rows"].row(0) == ("ok", 1)
@@ -124,13 +122,14 @@ def test_a_payout_must_agree_with_the_cash_out_and_the_bust():
     assert pl.read_csv("bad.csv")["row", "possible_payout"].rows()[:2] == [(2, 15), (3, 0)]
 
 
+@pytest.mark.slow
 def test_a_cash_out_at_one_returns_the_stake():
     log = pl.DataFrame({"cashed": [1.0, 1.0, 1.0], "stake": 10, "payout": [10, 0, 15]})
     assert taken(log, "crash/1/{cashed}")["losses", "impossible_rows"].row(0) == (1, 1)
 
 
-@pytest.mark.parametrize(("extra", "verdict"), [(0, "ok"), (0.1, "low"), (-0.1, "high")])
-def test_tower_and_hilo(extra, verdict):
+def towers_and_calls(extra):
+    """Each step is lost with a chance that is higher by `extra`."""
     rng, rows = random.Random(3), []
     for _ in range(700):
         goal = rng.randint(1, 4)
@@ -140,11 +139,17 @@ def test_tower_and_hilo(extra, verdict):
         end = next((n for n, ranks in enumerate(calls, 1) if rng.random() > ranks / 13 - extra), None)
         payout = 0.0 if end else prod(0.99 * 13 / ranks for ranks in calls)
         rows.append((f"hilo/compounding/0.99/run/{'-'.join(map(str, calls[:end]))}", payout))
-    log = pl.DataFrame(rows, ["bet_id", "payout"], orient="row")
-    result = oddsdb.audit(log.with_columns(pl.col("payout").round(8)), stake=1, steps="taken")
+    return pl.DataFrame(rows, ["bet_id", "payout"], orient="row").with_columns(pl.col("payout").round(8))
+
+
+def test_tower_and_hilo():
+    extras = {"high": -0.1, "low": 0.1, "ok": 0}
+    log = pl.concat(towers_and_calls(extra).with_columns(site=pl.lit(site)) for site, extra in extras.items())
+    result = oddsdb.audit(log, stake=1, steps="taken", by="site", alpha=0.15)
     assert result["bet_id", "return_to_player", "verdict", "impossible_rows"].rows() == [
-        ("hilo/compounding/0.99/*", None, verdict, 0),
-        ("tower/0.98/easy/*", 0.98, verdict, 0),
+        (bet, rtp, verdict, 0)
+        for bet, rtp in (("hilo/compounding/0.99/*", None), ("tower/0.98/easy/*", 0.98))
+        for verdict in extras
     ]
 
 
@@ -165,7 +170,7 @@ def test_refusals(cli, arguments, words):
     ).refused(*words)
 
 
-@pytest.mark.parametrize("game", ["mines", "crash"])
+@pytest.mark.parametrize("game", ["mines", pytest.param("crash", marks=pytest.mark.slow)])
 def test_no_way_of_stopping_raises_more_alarms_than_the_level(game):
     """Every course of five rounds, with its chance. The goal follows the past, and the log ends at the first alarm."""
 

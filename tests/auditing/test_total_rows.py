@@ -25,24 +25,30 @@ def saved(rows):
     return "log.csv"
 
 
+def test_a_total_and_an_average_in_any_language_are_skipped():
+    assert counted(saved("平均,1.8,1.5\n" + ROUNDS + "Итого,7,6")) == (4, 7, 0)
+
+
 @pytest.mark.parametrize(
-    ("rows", "expected"),
+    ("text", "places"),
     [
-        (ROUNDS + "5,7,6", (4, 7, 0)),
-        (ROUNDS + "Moyenne,1.75,1.5", (4, 7, 0)),
-        (ROUNDS + "Итого,7,6\n" + "Среднее,1.75,1.5", (4, 7, 0)),
-        ("平均,1.8,1.5\n" + ROUNDS + "合計,7,6", (4, 7, 0)),
-        (ROUNDS + "5,10.25,20.5\nYhteensä,17,27", (5, 17.25, 0)),
-        ("a,1,2\nb,1,0\nc,1,0\n" * 3 + "Moyenne,1,0.67", (9, 9, 0)),
-        ((ROUNDS + "小計,7,6\n") * 3 + "平均,1.75,1.5", (12, 21, 0)),
-        ("1,1,2\n2,1,0\n3,1,2\n4,1,0\n5,1,1", (5, 5, 1)),
-        ("a,1,2\nb,3,6\nc,2,4\nd,2,4", (4, 8, 0)),
-        ("1,1,0\n2,1,0\n3,1,0\n4,1,0", (4, 4, 0)),
-        ("1,0.5,0.5\n2,0.1,0.11\n3,0.2,0.22\n4,0.2,0.2", (4, 1, 4)),
+        (ROUNDS + "5,7,6", [4]),
+        (ROUNDS + "Moyenne,1.75,1.5", [4]),
+        (ROUNDS + "Итого,7,6\n" + "Среднее,1.75,1.5", [4, 5]),
+        (ROUNDS + "5,10.25,20.5\nYhteensä,17,27", [5]),
+        ("a,1,2\nb,1,0\nc,1,0\n" * 3 + "Moyenne,1,0.67", [9]),
+        ((ROUNDS + "小計,7,6\n") * 3 + "平均,1.75,1.5", [4, 9, 14, 15]),
+        ("1,1,2\n2,1,0\n3,1,2\n4,1,0\n5,1,1", []),
+        ("a,1,2\nb,3,6\nc,2,4\nd,2,4", []),
+        ("1,1,0\n2,1,0\n3,1,0\n4,1,0", []),
+        ("1,0.5,0.5\n2,0.1,0.11\n3,0.2,0.22\n4,0.2,0.2", []),
     ],
 )
-def test_only_rounds_are_counted(rows, expected):
-    assert counted(saved(rows)) == expected
+def test_totals_and_averages_are_told_from_rounds(text, places):
+    labels, *amounts = zip(*(line.split(",") for line in text.splitlines()), strict=True)
+    stakes, payouts = np.array(amounts, dtype=float)
+    rows = Rows(stakes, payouts, np.char.isdigit(labels))
+    assert total_rows(rows, Sums(len(rows), stakes.sum(), payouts.sum())).tolist() == places
 
 
 def played(count, seed, stakes=(1, 2, 5)):
@@ -99,17 +105,19 @@ def test_subtotals_are_skipped_unless_they_are_rounds(cli):
 @pytest.mark.slow
 @pytest.mark.parametrize("layout", ["average at the end", "total in the middle", "long blocks"])
 def test_a_long_log_gives_a_reason_to_search_it(layout, monkeypatch):
-    rounds = played(210_000, 5) + [(1, 0, True)] * 10_000
+    """Each of the long blocks reaches beyond the first 10,000 rows."""
+    monkeypatch.setattr(total_search, "QUICKLY_READ", 50_000)
+    rounds = played(115_000 if layout == "long blocks" else 55_000, 5) + [(1, 0, True)] * 3000
     count, (stake, payout, _) = len(rounds), total(rounds)
     rows = {
         "average at the end": [*rounds, (round(stake / count, 2), round(payout / count, 2), False)],
-        "total in the middle": [*rounds[:50_000], total(rounds), *rounds[50_000:]],
+        "total in the middle": [*rounds[:30_000], total(rounds), *rounds[30_000:]],
         "long blocks": [row for n in range(11) for row in [*rounds[n::11], total(rounds[n::11])]],
     }[layout]
     log = saved("".join(f"{1 if is_round else '計'},{staked},{paid}\n" for staked, paid, is_round in rows))
     assert counted(log) == counted(pl.read_csv(log, infer_schema=False)) == (count, stake, 0)
     if layout != "long blocks":
-        monkeypatch.setattr(total_search, "MAX_SEARCHED", 100_000)
+        monkeypatch.setattr(total_search, "MAX_SEARCHED", 40_000)
         assert counted(log) == (count, stake, 0)
 
 
