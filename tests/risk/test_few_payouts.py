@@ -8,11 +8,14 @@ import pytest
 from pytest import approx
 
 
-def test_only_hilo_strategies_stay_bounded(value):
-    bounded = (
-        "select count(*) from risk_of_ruin where method = 'bounded' and bet_id not like 'hilo/%/strategy/%'"
-    )
-    assert value(bounded) == 0
+def test_only_hilo_strategies_of_several_payouts_stay_bounded(row):
+    assert row("""
+        select bool_and(bet_id like 'hilo/%/strategy/%') as are_strategies, min(payouts) > 2 as have_several
+        from (
+            select bet_id, count(distinct net_units) filter (net_units != 0) as payouts from bet_outcomes
+            where bet_id in (select bet_id from risk_of_ruin where method = 'bounded')
+            group by bet_id
+        )""") == {"are_strategies": True, "have_several": True}
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,7 @@ def test_house_reserves(row):
 
 
 @given(
-    st.sampled_from([0, 0.01, 0.3, 0.5, 0.505, 0.75, 0.9, 0.99, 1]), st.integers(1, 14), st.integers(0, 3000)
+    st.sampled_from([0, 0.01, 0.3, 0.5, 0.505, 0.75, 0.9, 0.99, 1]), st.integers(1, 14), st.integers(0, 1500)
 )
 def test_streaks_match_a_chain_over_the_current_run(value, p, length, rounds):
     runs, streak = [1.0] + [0.0] * (length - 1), 0

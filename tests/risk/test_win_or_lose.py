@@ -78,15 +78,6 @@ def test_a_seeded_sample_of_the_default_build(rows):
         assert found["ruin_probability"] == approx(expected, abs=1e-9), found
 
 
-def test_only_bets_with_several_payouts_stay_bounded(value):
-    fewest_payouts = value("""
-        select min(payouts) from (
-            select count(distinct net_units) as payouts from bet_outcomes
-            where net_units != 0 and bet_id in (select bet_id from risk_of_ruin where method = 'bounded')
-            group by bet_id)""")
-    assert fewest_payouts > 2
-
-
 def ruin_of_unfeatured(all_chances, settings):
     Path("oddsdb.toml").write_text(f"[risk]\nscenarios = [[3, 7], [3, 12], [3, 13]]\n{settings}")
     with toy_game(replace(toy_bet(n, chances), is_featured=False) for n, chances in enumerate(all_chances)):
