@@ -88,10 +88,7 @@ def _sqlite_file(text: str) -> str:
     except (ArgumentError, ValueError):
         raise refusal from None
     if (
-        url.host
-        or url.username
-        or url.password
-        or url.query
+        any([url.host, url.username, url.password, url.query])
         or not url.database
         or url.database == ":memory:"
     ):

@@ -248,26 +248,23 @@ class PostgresTarget:
             on conflict (table_name) do update set table_id = excluded.table_id""")
         self._created.add(relation.name)
 
-    def empty(self, relation: Relation, new_columns: list[Column]) -> None:
-        table = self._table(relation.name)
+    def empty(self, relation: Relation) -> None:
+        """PostgreSQL itself refuses to drop or change a column that a view uses."""
+        table, found = self._table(relation.name), self.columns(relation.name)
         if dependant := self._value(f"""
             select conrelid::regclass::text from pg_constraint
             where confrelid = {self._oid(relation.name)} and confdeltype not in ('a', 'r')"""):
             raise OddsError(
                 f"Refilling {relation.name} would change rows of {dependant}, through a foreign key. {DEFER_THE_KEY}"
             )
-        for column in new_columns:
-            self._run(f"alter table {table} add column {self._definition(column)}")
+        for column in relation.columns:
+            if column.name not in found:
+                self._run(f"alter table {table} add column {self._definition(column)}")
         key = primary_key_of(relation)
         self._drop_outdated_key(table, key)
         self._identify_rows(table, key)
         self._run(f"delete from only {table}")
-
-    def reshape(self, relation: Relation) -> None:
-        """PostgreSQL itself refuses to drop or change a column that a view uses."""
-        table, found = self._table(relation.name), self.columns(relation.name)
         wanted = {column.name: self.type_of(column) for column in relation.columns}
-        self.empty(relation, [column for column in relation.columns if column.name not in found])
         for name, data_type in found.items():
             if name not in wanted:
                 self._run(f"alter table {table} drop column {identifier(name)}")
@@ -292,10 +289,10 @@ class PostgresTarget:
     def fill(self, relation: Relation) -> int:
         count, table, key = self._copy(relation), self._table(relation.name), key_of(relation)
         statements = [f"comment on table {table} is {literal(relation.comment)}"]
-        statements += [
-            f"comment on column {table}.{identifier(column.name)} is {literal(column.description)}"
-            for column in relation.columns
-        ]
+        for column in relation.columns:
+            statements.append(
+                f"comment on column {table}.{identifier(column.name)} is {literal(column.description)}"
+            )
         if primary_key_of(relation):
             self._add_key(table, key)
         else:

@@ -14,7 +14,7 @@ from oddsdb.delivery.publish.address import Address, may_hold_password, parse_ur
 from oddsdb.delivery.publish.postgres import DEFER_THE_KEY, PostgresTarget, postgres_engine
 from oddsdb.delivery.publish.postgres_rows import fit_to_postgres
 from oddsdb.delivery.publish.sqlite import SqliteTarget, fit_to_sqlite, sqlite_engine
-from oddsdb.delivery.publish.target import Target, new_columns, refuse_added_columns, with_key_checked
+from oddsdb.delivery.publish.target import Target, refuse_lost_columns, with_key_checked
 from oddsdb.delivery.selection import BET_ID, BETS, Selection, is_bets, narrowed, note_incomplete_joins
 from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import StrPath, user_path
@@ -91,10 +91,6 @@ def _as_copy(
     return described_as_copy(source, relations + dictionary, beside)
 
 
-def _may_refer(relation: Relation) -> bool:
-    return any(column.name == BET_ID for column in relation.columns)
-
-
 def _bets_are_featured(target: Target, new_bets: Relation | None) -> bool:
     if new_bets:
         return is_bets(new_bets) and new_bets.featured_only
@@ -121,7 +117,7 @@ def _tables_to_link(
             return {bet_id for (bet_id,) in source.execute(query).fetchall()}
 
     wanted = target.linked() | {relation.name for relation in relations if relation.refers_to_bets}
-    wanted -= {relation.name for relation in relations if not _may_refer(relation)}
+    wanted -= {r.name for r in relations if all(column.name != BET_ID for column in r.columns)}
     bets = bet_ids(BETS) if wanted else set()
     return {name for name in wanted if bet_ids(name) <= bets}
 
@@ -143,18 +139,14 @@ def _copy(target: Target, relations: Sequence[Relation], progress: Progress) -> 
             f"oddsdb did not create {', '.join(taken)} there, and overwrites nothing of yours. "
             "Rename yours, publish elsewhere, or name the other relations."
         )
-    refilled = [relation for relation in relations if relation.name in ours]
-    additions = {r.name: new_columns(target, r) for r in refilled if not r.is_users}
-    for relation in refilled:
-        if relation.is_users:
-            refuse_added_columns(target, relation)
+    for relation in relations:
+        if relation.name in ours:
+            refuse_lost_columns(target, relation)
     counts = {}
     for relation in relations:
         with progress.step(relation.name), naming_failures(relation):
-            if relation.name in ours and relation.is_users:
-                target.reshape(relation)
-            elif relation.name in ours:
-                target.empty(relation, additions[relation.name])
+            if relation.name in ours:
+                target.empty(relation)
             else:
                 target.create(relation)
             counts[relation.name] = target.fill(relation)
@@ -174,10 +166,10 @@ def _fitted(source: DuckDBPyConnection, relations: Sequence[Relation], is_file: 
 
 
 def _note_left(source: DuckDBPyConnection, left: list[str]) -> None:
-    published = {relation.name for relation in published_relations(source)}
+    known = Relations(source)
+    published, hand_made = {each.name for each in known.published}, {made.label for made in known.hand_made}
     if skipped := [name for name in left if name in published]:
         note(f"Left as published before, until you drop them: {', '.join(skipped)}.")
-    hand_made = {made.label for made in Relations(source).hand_made}
     if gone := [name for name in left if name not in hand_made | published]:
         note(f"Not in this database, and left as published before: {', '.join(gone)}.")
     if unnamed := [name for name in left if name in hand_made]:

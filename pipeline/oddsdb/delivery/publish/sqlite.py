@@ -38,7 +38,6 @@ _TYPES = {name: name for name in ("BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DAT
 }
 _WIDE_INTEGERS = ("UBIGINT", "HUGEINT", "UHUGEINT", "BIGNUM")
 
-
 _FOREIGN_KEY = 'foreign key ("bet_id") references "bets" ("bet_id") deferrable initially deferred'
 # Comments, strings and quoted names, in which commas and brackets mean nothing.
 _QUOTED = re.compile(r"""/\*.*?\*/|--[^\n]*|'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]""", re.S)
@@ -224,18 +223,6 @@ class SqliteTarget:
     def create(self, relation: Relation) -> None:
         _create_table(self._connection, relation.name, self._parts(relation, relation.columns))
 
-    def _renew(self, relation: Relation, columns: Sequence[Column]) -> None:
-        stored = self._stored_parts(relation.name)
-        parts = self._parts(relation, columns, stored)
-        if parts == stored:
-            run(self._connection, f"delete from {identifier(relation.name)}")
-        else:
-            _remake_table(self._connection, relation.name, parts)
-
-    def empty(self, relation: Relation, new_columns: list[Column]) -> None:
-        by_name = {column.name: column for column in relation.columns}
-        self._renew(relation, [*(by_name[name] for name in self.columns(relation.name)), *new_columns])
-
     def _working_views(self) -> set[str]:
         views = run(self._connection, "select name from sqlite_master where type = 'view'").scalars().all()
         working = set()
@@ -245,9 +232,19 @@ class SqliteTarget:
                 working.add(view)
         return working
 
-    def reshape(self, relation: Relation) -> None:
-        views = self._working_views()
-        self._renew(relation, relation.columns)
+    def empty(self, relation: Relation) -> None:
+        columns = list(relation.columns)
+        if not relation.is_users:
+            # Ours keep their places, and new ones come last.
+            places = {name: place for place, name in enumerate(self.columns(relation.name))}
+            columns.sort(key=lambda column: places.get(column.name, len(places)))
+        stored = self._stored_parts(relation.name)
+        parts = self._parts(relation, columns, stored)
+        if parts == stored:
+            run(self._connection, f"delete from {identifier(relation.name)}")
+            return
+        views = self._working_views() if relation.is_users else set()
+        _remake_table(self._connection, relation.name, parts)
         if broken := views - self._working_views():
             raise OddsError(
                 f"Nothing was published: the view {min(broken)} uses a column that {relation.name} no longer has. "

@@ -52,11 +52,8 @@ class Target(Protocol):
     def create(self, relation: Relation) -> None:
         """Makes an empty table, marked as ours."""
 
-    def empty(self, relation: Relation, new_columns: list[Column]) -> None:
-        """Readies a table of ours for its new rows. The table itself stays, with all that depends on it."""
-
-    def reshape(self, relation: Relation) -> None:
-        """As `empty`, for a user's relation: columns may also go, or change their types."""
+    def empty(self, relation: Relation) -> None:
+        """Empties a table of ours, and gives it the relation's columns. All that depends on the table stays."""
 
     def fill(self, relation: Relation) -> int:
         """Copies the rows, and sees to their key. Returns their number."""
@@ -89,20 +86,19 @@ def with_key_checked(source: DuckDBPyConnection, relation: Relation) -> Relation
     return replace(relation, key_holds=holds)
 
 
-def refuse_added_columns(target: Target, relation: Relation) -> None:
-    """A user's relation may have any new columns, but what was added on the server is never emptied."""
-    made = target.made_columns(relation.name)
-    for name in target.columns(relation.name):
-        if name not in made:
+def refuse_lost_columns(target: Target, relation: Relation) -> None:
+    """Refuses a table of ours in which new rows would lose or distort something.
+
+    Our relations only gain columns. A user's may change in any way, but what was added on the server is never emptied.
+    """
+    found = target.columns(relation.name)
+    if relation.is_users:
+        if added := found.keys() - target.made_columns(relation.name):
             raise OddsError(
-                f"The table {relation.name} has a column {name!r} on the server that oddsdb did not make for it, "
+                f"The table {relation.name} has a column {min(added)!r} on the server that oddsdb did not make for it, "
                 "and publishing would empty it. Move it to a table of your own, or drop the table."
             )
-
-
-def new_columns(target: Target, relation: Relation) -> list[Column]:
-    """The columns that a table of ours lacks. Refuses one in which new rows would lose or distort something."""
-    found = target.columns(relation.name)
+        return
     wanted = {column.name: target.type_of(column) for column in relation.columns}
     for name, data_type in found.items():
         if name not in wanted:
@@ -115,4 +111,3 @@ def new_columns(target: Target, relation: Relation) -> list[Column]:
                 f"The column {relation.name}.{name} is {data_type} on the server, and must be {wanted[name]}. "
                 "Change its type, or drop the table."
             )
-    return [column for column in relation.columns if column.name not in found]
