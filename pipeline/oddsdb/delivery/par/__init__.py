@@ -5,13 +5,17 @@ from pathlib import Path
 
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.files import reserve_file, writing_file
+from oddsdb.delivery.html_page import HTML_SUFFIXES
+from oddsdb.delivery.par.figures import figures_of
+from oddsdb.delivery.par.page import page
+from oddsdb.delivery.par.spreadsheet import write_spreadsheet
 from oddsdb.equipment.own_game import OwnGame
 from oddsdb.pricing.jackpots import JackpotFigures
 
 
 def require_par_name(path: Path) -> None:
     """Refuses a name that `write_par` cannot write to, before any work is spent."""
-    if path.suffix.lower() not in (".html", ".htm", ".xlsx"):
+    if path.suffix.lower() not in (*HTML_SUFFIXES, ".xlsx"):
         raise OddsError(f"Cannot tell the format of the PAR sheet {path}. End its name in .html or .xlsx.")
     reserve_file(path)
 
@@ -19,15 +23,9 @@ def require_par_name(path: Path) -> None:
 def write_par(game: OwnGame, path: Path, jackpots: Mapping[str, JackpotFigures] | None = None) -> None:
     """The same game gives the same bytes. A failure leaves an earlier file whole. `jackpots` are by bet id."""
     require_par_name(path)
-    from oddsdb.delivery.par.figures import figures_of
-
     with writing_file(path) as scratch:
         figures = figures_of(game.bets, game.unlumped, jackpots)
         if path.suffix.lower() == ".xlsx":
-            from oddsdb.delivery.par.spreadsheet import write_spreadsheet
-
             write_spreadsheet(game, figures, scratch)
         else:
-            from oddsdb.delivery.par.page import page
-
             scratch.write_bytes(page(game, figures))

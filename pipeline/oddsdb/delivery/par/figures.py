@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import groupby, product
 from math import sqrt
-from typing import Any
+from typing import Any, get_args
 
 from oddsdb.core.bets import Bet, Method
 from oddsdb.equipment.own_game import BAND_STARTS, TOP_PRIZE, Banded, PayoutBand, TopPrize, Unlumped
@@ -33,7 +33,6 @@ _FIRST_LARGE_WIN = 10
 # In nanoseconds, estimated. A sheet asks many questions, so each gets less work than `oddsdb ruin` allows.
 _GOAL_WORK = 3e8
 _SESSION_WORK = 1e9
-_BEST_FIRST: tuple[Method, ...] = ("exact", "bounded", "approximate", "simulated")
 
 # A bankroll, with either a goal or a number of plays.
 _Question = tuple[int, int | None, int | None]
@@ -224,7 +223,7 @@ def one_in(chance: Fraction | float) -> float | None:
 
 
 def _worse(*methods: Method) -> Method:
-    return max(methods, key=_BEST_FIRST.index)
+    return max(methods, key=get_args(Method).index)
 
 
 def _return_band(bet: Bet, metrics: Mapping[str, Any], plays: int, total: Mapping[str, Any]) -> ReturnBand:

@@ -15,6 +15,7 @@ from oddsdb.delivery.par.figures import GOALS, SESSIONS, Figures, Prize, Risk, b
 from oddsdb.delivery.par.tables import ParTable, times
 from oddsdb.equipment.own_game import OwnGame
 
+_TEMPLATE = Path(__file__).parent / "template" / "par.html"
 # A bet with more outcomes than this has all but its highest grouped.
 _MOST_LISTED, _TOP_LISTED = 100, 10
 
@@ -75,13 +76,5 @@ def page(game: OwnGame, figures: Sequence[Figures]) -> bytes:
         "readable": readable,
         "ruin": _ruin,
     }
-    template = Path(__file__).parent / "template" / "par.html"
-    return render_page(
-        template,
-        filters=filters,
-        game=game,
-        all_figures=figures,
-        tables=tables,
-        goals=GOALS,
-        sessions=SESSIONS,
-    )
+    values = {"game": game, "all_figures": figures, "tables": tables, "goals": GOALS, "sessions": SESSIONS}
+    return render_page(_TEMPLATE, (), filters, **values)

@@ -1,15 +1,16 @@
 """The PAR sheet as a workbook: each kind of figure on one worksheet, for all bets, ready to filter."""
 
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from oddsdb import __version__
 from oddsdb.core.chances import Notation
 from oddsdb.delivery.par import tables
-from oddsdb.delivery.par.figures import Figures, listed_prizes
+from oddsdb.delivery.par.figures import Figures, Prize, Risk, listed_prizes
 from oddsdb.delivery.par.tables import ParColumn, ParTable
 from oddsdb.delivery.seals import PAR_TITLE_END
 from oddsdb.delivery.workbook.cells import LONGEST_TEXT, shortened, write_cell
@@ -55,40 +56,38 @@ def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
 
 
 def _by_bet(
-    table: ParTable, figures: Sequence[Figures], rows_of: Callable[[Figures], Sized], *, method: bool = False
+    figures: Sequence[Figures],
+    table_of: Callable[[list[Any]], ParTable],
+    rows_of: Callable[[Figures], Iterable[Any]],
+    method: bool = False,
 ) -> ParTable:
-    """Puts the bet's name before each of its rows, and with `method` the bet's method after."""
-    bets = [one.bet for one in figures for _ in range(len(rows_of(one)))]
-    names = ParColumn("Bet", "text", [bet.name for bet in bets])
-    methods = [ParColumn("Method", "method", [bet.method for bet in bets])] if method else []
+    """One table of all bets' rows. Each has its bet's name in front, and with `method` the bet's method at the end."""
+    rows = [(one.bet, row) for one in figures for row in rows_of(one) if row is not None]
+    table = table_of([row for _, row in rows])
+    names = ParColumn("Bet", "text", [bet.name for bet, _ in rows])
+    methods = [ParColumn("Method", "method", [bet.method for bet, _ in rows])] if method else []
     return replace(table, columns=[names, *table.columns, *methods])
 
 
-def _ruin(figures: Sequence[Figures]) -> ParTable:
+def _ruin_table(risks: Sequence[Risk]) -> ParTable:
     """A row for each question, where the page has a grid. Ruin is solved to 1e-9, so it gets no more decimals."""
-    risks = [risk for one in figures for risk in one.risks]
+    bounded = [risk if risk.lower != risk.upper else None for risk in risks]
     columns = [
         ParColumn("Bankroll", "whole", [risk.bankroll for risk in risks]),
         ParColumn("Goal", "whole", [risk.goal for risk in risks]),
         ParColumn("Plays", "whole", [risk.plays for risk in risks]),
         ParColumn("Ruin", "chance", [r.lower if r.lower == r.upper else None for r in risks], Notation()),
-        ParColumn(
-            "Lower bound", "chance", [r.lower if r.lower != r.upper else None for r in risks], Notation()
-        ),
-        ParColumn(
-            "Upper bound", "chance", [r.upper if r.lower != r.upper else None for r in risks], Notation()
-        ),
+        ParColumn("Lower bound", "chance", [risk and risk.lower for risk in bounded], Notation()),
+        ParColumn("Upper bound", "chance", [risk and risk.upper for risk in bounded], Notation()),
         ParColumn("Method", "method", [risk.method or tables.PAST_THE_LIMIT for risk in risks]),
     ]
     explanation = (
         "The chance of falling below one stake before the goal, or within the plays, at flat stakes."
     )
-    return _by_bet(ParTable("Ruin", explanation, columns), figures, lambda one: one.risks)
+    return ParTable("Ruin", explanation, columns)
 
 
-def _lumps(figures: Sequence[Figures]) -> ParTable:
-    lumped = [one for one in figures if one.is_lumped]
-    lumps = [lump for one in lumped for lump in reversed(listed_prizes(one.bet))]
+def _lumps_table(lumps: Sequence[Prize]) -> ParTable:
     columns = [
         ParColumn("Lump", "payout", [lump.payout for lump in lumps]),
         ParColumn("Weight", "chance", [lump.chance for lump in lumps]),
@@ -96,7 +95,7 @@ def _lumps(figures: Sequence[Figures]) -> ParTable:
     explanation = (
         "Not prizes: numerical stand-ins with the bet's return and variance, used for bands and ruin."
     )
-    return _by_bet(ParTable("Lumps", explanation, columns), lumped, lambda one: one.bet.outcomes)
+    return ParTable("Lumps", explanation, columns)
 
 
 def _storable(text: str) -> str:
@@ -175,26 +174,20 @@ def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) 
 
 
 def write_spreadsheet(game: OwnGame, figures: Sequence[Figures], path: Path) -> None:
-    has_bands = any(one.is_lumped for one in figures)
-    prizes = tables.prize_table([prize for one in figures for prize in one.prizes], has_bands)
+    lumped = [one for one in figures if one.is_lumped]
+    prize_table = partial(tables.prize_table, has_bands=bool(lumped))
     with writing_workbook(path, f"{_storable(game.title)[:200]}{PAR_TITLE_END}") as workbook:
         for table in (
             _summary(game, figures),
-            _by_bet(
-                tables.jackpot_table(*figures), figures, lambda one: [one] if one.jackpot else [], method=True
-            ),
-            _by_bet(
-                tables.long_run_table(*figures),
-                figures,
-                lambda one: [one] if one.long_run else [],
-                method=True,
-            ),
-            _by_bet(tables.large_wins_table(*figures), figures, lambda one: one.at_least, method=True),
-            _by_bet(prizes, figures, lambda one: one.prizes, method=True),
-            _by_bet(tables.bands_table(*figures), figures, lambda one: one.bands),
-            _ruin(figures),
+            _by_bet(figures, tables.jackpot_table, lambda one: [one.jackpot], method=True),
+            _by_bet(figures, tables.long_run_table, lambda one: [one.long_run], method=True),
+            _by_bet(figures, tables.large_wins_table, lambda one: one.at_least.items(), method=True),
+            _by_bet(figures, prize_table, lambda one: one.prizes, method=True),
+            _by_bet(figures, tables.bands_table, lambda one: one.bands),
+            _by_bet(figures, _ruin_table, lambda one: one.risks),
         ):
             _write_table(workbook, game.title, table)
         _write_notes(workbook, game, figures)
-        for table in (*map(tables.detail_table, game.details), _lumps(figures)):
+        lumps = _by_bet(lumped, _lumps_table, lambda one: reversed(listed_prizes(one.bet)))
+        for table in (*map(tables.detail_table, game.details), lumps):
             _write_table(workbook, game.title, table)

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 from oddsdb.core.chances import Notation
 from oddsdb.core.digits import HUGE, fixed, percent, readable
 from oddsdb.core.jackpots import share_name
 from oddsdb.core.words import first_few
-from oddsdb.delivery.par.figures import Figures, Prize, one_in
+from oddsdb.delivery.par.figures import Figures, Prize, ReturnBand, one_in
 from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, Detail
+from oddsdb.pricing.jackpots import JackpotFigures, LongRun
 
 PAST_THE_LIMIT = "past the limit"
 NOT_KNOWN = "not known"
@@ -52,34 +53,23 @@ def definitions(figures: Iterable[Figures]) -> dict[str, str]:
     return {term: meaning for term, meaning in DEFINITIONS.items() if term not in unused}
 
 
-Kind = Literal[
-    "text",
-    "fraction",
-    "method",
-    "whole",
-    "number",
-    "money",
-    "payout",
-    "decimal",
-    "percent",
-    "chance",
-    "one in",
-]
-_CELL_FORMATS = {
-    "whole": "#,##0",
-    "number": "#,##0.00#######",
-    "money": "#,##0.00",
-    "payout": "#,##0.00#######",
-    "decimal": "#,##0.0000",
-    "percent": "0.0000%",
-    "one in": "#,##0.00",
+def times(payout: Fraction | float) -> str:
+    return f"×{readable(payout, 6)}"
+
+
+# Each kind of column, with its number format in a workbook and its text on the page. Chances have a `Notation`.
+_KINDS: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "text": ("@", str),
+    "fraction": ("@", str),
+    "method": ("@", str),
+    "whole": ("#,##0", "{:,}".format),
+    "number": ("#,##0.00#######", lambda value: readable(value, 9)),
+    "money": ("#,##0.00", lambda value: readable(value, 2)),
+    "payout": ("#,##0.00#######", times),
+    "decimal": ("#,##0.0000", lambda value: fixed(value, 4)),
+    "percent": ("0.0000%", percent),
+    "one in": ("#,##0.00", lambda value: fixed(value, 2)),
 }
-
-
-def _cell_text(value: Any, show: Callable[[Any], str]) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return with_minus(show(value))
 
 
 def with_minus(number: str) -> str:
@@ -92,35 +82,32 @@ class ParColumn:
     """A column has one notation. That of chances fits the smallest, unless one is given."""
 
     heading: str
-    kind: Kind
+    # "chance", or one of _KINDS.
+    kind: str
     values: Sequence[Any]
     notation: Notation | None = None
 
-    @property
-    def _is_huge_odds(self) -> bool:
-        return self.kind == "one in" and max(filter(None, self.values), default=0) >= HUGE
+    def _notation(self) -> Notation:
+        return self.notation or Notation.fitting(self.values)
+
+    def _look(self) -> tuple[str, Callable[[Any], str]]:
+        if self.kind == "one in" and max(filter(None, self.values), default=0) >= HUGE:
+            return "0.00000E+00", "{:.5e}".format
+        return _KINDS[self.kind]
 
     def cell_formats(self) -> list[str]:
         """The number format of each value in a workbook."""
         if self.kind == "chance":
-            notation = self.notation or Notation.fitting(self.values)
-            return [notation.cell_format(value or 0) for value in self.values]
-        return ["0.00000E+00" if self._is_huge_odds else _CELL_FORMATS.get(self.kind, "@")] * len(self.values)
+            return list(map(self._notation().cell_format, (value or 0 for value in self.values)))
+        return [self._look()[0]] * len(self.values)
 
     def texts(self) -> list[str]:
         """Each value as the page shows it."""
-        show: Any = {
-            "whole": "{:,}".format,
-            "number": lambda value: readable(value, 9),
-            "money": lambda value: readable(value, 2),
-            "payout": times,
-            "decimal": lambda value: fixed(value, 4),
-            "percent": percent,
-            "one in": "{:.5e}".format if self._is_huge_odds else lambda value: fixed(value, 2),
-        }.get(self.kind, str)
-        if self.kind == "chance":
-            show = (self.notation or Notation.fitting(self.values)).text
-        return [_cell_text(value, show) for value in self.values]
+        show = self._notation().text if self.kind == "chance" else self._look()[1]
+        return [
+            (value or "") if value is None or isinstance(value, str) else with_minus(show(value))
+            for value in self.values
+        ]
 
 
 @dataclass(frozen=True)
@@ -140,10 +127,6 @@ class ParTable:
 
     def row_texts(self) -> list[tuple[str, ...]]:
         return list(zip(*(column.texts() for column in self.columns), strict=True))
-
-
-def times(payout: Fraction | float) -> str:
-    return f"×{readable(payout, 6)}"
 
 
 def odds(chance: Fraction) -> str:
@@ -227,64 +210,56 @@ def prize_table(prizes: Sequence[Prize], has_bands: bool) -> ParTable:
     return ParTable("Prizes", explanation, columns)
 
 
-def jackpot_table(*figures: Figures) -> ParTable:
-    jackpots = [one.jackpot for one in figures if one.jackpot]
+def jackpot_table(jackpots: Sequence[JackpotFigures]) -> ParTable:
     explanation = (
         "The stake and the jackpots are money. The base game and the jackpot add up to the return to player. "
         "At the break-even jackpot the return is 100%."
     )
+    break_evens = ["none found" if each.break_even is None else each.break_even for each in jackpots]
     columns = [
         ParColumn("Stake", "number", [each.stake for each in jackpots]),
         ParColumn("Jackpot", "money", [each.amount for each in jackpots]),
         ParColumn("Return of the base game", "percent", [each.base_return for each in jackpots]),
         ParColumn("Return of the jackpot", "percent", [each.jackpot_return for each in jackpots]),
-        ParColumn(
-            "Break-even jackpot",
-            "money",
-            ["none found" if each.break_even is None else each.break_even for each in jackpots],
-        ),
+        ParColumn("Break-even jackpot", "money", break_evens),
     ]
     return ParTable("Jackpot", explanation, columns)
 
 
-def long_run_table(*figures: Figures) -> ParTable:
-    runs = [one.long_run for one in figures if one.long_run]
+def long_run_table(runs: Sequence[LongRun]) -> ParTable:
     explanation = (
         "With p the sum of chance × share over the jackpot's prizes, the return is that of the base game "
         "+ p × seed ÷ stake + rate, and the mean jackpot is seed + rate × stake ÷ p. A hit wins any share, and "
         "the house puts back that share of the seed. A game with choices is played as is best at the seed."
     )
+    full_hits = [run.rounds_between_full_hits for run in runs]
     columns = [
         ParColumn("Seed", "money", [run.funding.seed for run in runs]),
         ParColumn("Rate", "percent", [run.funding.rate for run in runs]),
         ParColumn("Long-run return", "percent", [run.return_to_player for run in runs]),
         ParColumn("Mean jackpot", "money", [run.mean_jackpot for run in runs]),
         ParColumn("Rounds between hits", "one in", [float(run.rounds_between_hits) for run in runs]),
-        ParColumn(
-            "Rounds between full hits",
-            "one in",
-            [run.rounds_between_full_hits and float(run.rounds_between_full_hits) for run in runs],
-        ),
+        ParColumn("Rounds between full hits", "one in", [rounds and float(rounds) for rounds in full_hits]),
     ]
     return ParTable("Jackpot in the long run", explanation, columns)
 
 
-def large_wins_table(*figures: Figures) -> ParTable:
-    chances = [chance for one in figures for chance in one.at_least.values()]
+def large_wins_table(wins: Sequence[tuple[int, Fraction]]) -> ParTable:
+    """From payouts, each with the chance of at least so much."""
+    chances = [chance for _, chance in wins]
     explanation = (
         "The chance that one round pays at least so much: the sum of the bands of prizes from there up. "
         "The rarest are the least precise."
     )
     columns = [
-        ParColumn("Payout of at least", "payout", [payout for one in figures for payout in one.at_least]),
+        ParColumn("Payout of at least", "payout", [payout for payout, _ in wins]),
         ParColumn("Chance", "chance", chances),
         ParColumn("One in", "one in", list(map(one_in, chances))),
     ]
     return ParTable("Large wins", explanation, columns)
 
 
-def bands_table(*figures: Figures) -> ParTable:
-    bands = [band for one in figures for band in one.bands]
+def bands_table(bands: Sequence[ReturnBand]) -> ParTable:
     explanation = (
         "Where the return lies in nine runs out of ten. "
         "The normal band is the customary approximation, and the percentiles are the true band."
@@ -302,10 +277,8 @@ def bands_table(*figures: Figures) -> ParTable:
 
 def detail_table(detail: Detail) -> ParTable:
     def column(key: str, values: Sequence[Any]) -> ParColumn:
-        heading, types = (
-            key[:1].upper() + key[1:].replace("_", " "),
-            {type(v) for v in values if v is not None},
-        )
+        heading = key[:1].upper() + key[1:].replace("_", " ")
+        types = {type(value) for value in values if value is not None}
         if types <= {str}:
             return ParColumn(heading, "text", values)
         if key.endswith(("probability", "return", "share")):
