@@ -5,6 +5,7 @@ import json
 import textwrap
 from collections import defaultdict
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -123,7 +124,9 @@ def _as_script(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=str).replace("<", "\\u003c")
 
 
+@cache
 def _chart_libraries() -> str:
+    """Bundling them takes two seconds."""
     try:
         import vl_convert
     except ImportError:

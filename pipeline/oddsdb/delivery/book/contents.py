@@ -1,6 +1,6 @@
 """Which charts and widgets the odds book holds, and the rows of each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,13 +8,13 @@ import duckdb
 
 from oddsdb.core.charts import Chart, Widget
 from oddsdb.delivery.book import overview, risk, session, stakes
-from oddsdb.delivery.book.default_pages import game_charts, model_charts
+from oddsdb.delivery.book.default_pages import game_charts, model_chart
 from oddsdb.delivery.book.figures import Figure, figure_of
 from oddsdb.delivery.book.packing import QueryResult
 from oddsdb.delivery.book.specs import CUT_COLUMN, with_pale_cuts
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.left_out import LACKING, note_left_out
-from oddsdb.warehouse.catalog import read_inventory
+from oddsdb.warehouse.catalog import Name, read_inventory
 from oddsdb.warehouse.models.precedence import project_as_built, redirected_chart
 from oddsdb.warehouse.plugins.blame import in_python
 from oddsdb.warehouse.plugins.known_games import games_for_reading
@@ -26,10 +26,12 @@ _BEFORE_THE_CAP = (
 _CHANGED_BY_A_CAP = {"house_edge", "edge", "ruin_probability", "ahead_probability"}
 
 
-def _with_sql(declared: Chart | Widget, change: Callable[[str], str]) -> Chart | Widget:
+def _redirected(declared: Chart | Widget, displaced: Collection[Name]) -> Chart | Widget:
+    """Reads our relations where they stand now, as the user may have taken their names."""
     if isinstance(declared, Widget):
-        return replace(declared, queries={name: change(sql) for name, sql in declared.queries.items()})
-    return replace(declared, sql=change(declared.sql))
+        queries = {name: redirected_chart(sql, displaced) for name, sql in declared.queries.items()}
+        return replace(declared, queries=queries)
+    return replace(declared, sql=redirected_chart(declared.sql, displaced))
 
 
 def _with_cuts(result: QueryResult, column: str | None, cap: Cap) -> QueryResult:
@@ -73,15 +75,12 @@ def contents(connection: duckdb.DuckDBPyConnection) -> tuple[list[Figure], dict[
     """The figures that have rows, in the order of the pages, and the label of each game."""
     state = read_inventory(connection)
     project, games = project_as_built(state), games_for_reading(state.stored).games
-
     left_out: list[str] = []
 
     def where_built(*charts: Chart | Widget) -> Iterator[Figure]:
         for chart in charts:
             try:
-                yield figure_of(
-                    connection, _with_sql(chart, lambda sql: redirected_chart(sql, project.displaced))
-                )
+                yield figure_of(connection, _redirected(chart, project.displaced))
             except LACKING:
                 left_out.append(chart.page.title)
 
@@ -103,7 +102,7 @@ def contents(connection: duckdb.DuckDBPyConnection) -> tuple[list[Figure], dict[
         *where_built(*overview.CHARTS, *session.CHARTS),
         *(figure for each in of_games.values() for figure in each),
         *where_built(*game_charts(connection, games, charted), *stakes.CHARTS, *risk.CHARTS),
-        *(figure_of(connection, chart) for chart in model_charts(connection, models)),
+        *(figure_of(connection, chart) for model in models if (chart := model_chart(connection, model))),
     ]
     note_left_out("charts on these pages", left_out)
     if cap := built_cap(connection):

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import altair as alt
-import duckdb
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.charts import Chart, Page, Selector
@@ -14,6 +13,7 @@ from oddsdb.core.errors import unknown
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.core.words import label_of
 from oddsdb.delivery.column_types import columns_of, is_number
+from oddsdb.delivery.left_out import LACKING
 from oddsdb.equipment.charts.shared_pages import payout_chances
 from oddsdb.equipment.charts.style import INK, tip
 from oddsdb.warehouse.catalog import read_stored
@@ -91,16 +91,16 @@ def _game_charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
     )
 
 
-def _names_of(connection: duckdb.DuckDBPyConnection, stage: str) -> set[str]:
+def _names_of(connection: DuckDBPyConnection, stage: str) -> set[str]:
     """A game's bets may go by other names than its own."""
-    with suppress(duckdb.CatalogException, duckdb.BinderException):
+    with suppress(*LACKING):
         bets = identifier("raw", f"{stage}_bets")
         return {stage, *(name for (name,) in connection.sql(f"select distinct game from {bets}").fetchall())}
     return {stage}
 
 
 def game_charts(
-    connection: duckdb.DuckDBPyConnection, games: Mapping[str, Found], charted: set[str]
+    connection: DuckDBPyConnection, games: Mapping[str, Found], charted: set[str]
 ) -> Iterator[Chart]:
     """For the games of the database that are not among the `charted`."""
     taken = {name for stage in charted for name in _names_of(connection, stage)}
@@ -137,8 +137,10 @@ def _draw_model(titles: Mapping[str, str], has_labels: bool, base: alt.Chart) ->
     )
 
 
-def _model_chart(connection: DuckDBPyConnection, model: Model) -> Chart | None:
+def model_chart(connection: DuckDBPyConnection, model: Model) -> Chart | None:
     """Without `meta.chart` it takes the first column, and the first column of numbers after it."""
+    if model.chart is False:
+        return None
     table = identifier("main", model.name)
     numeric = {c.name: is_number(c) for c in columns_of(connection, table)}
     chosen = model.chart if isinstance(model.chart, dict) else {}
@@ -168,8 +170,3 @@ def _model_chart(connection: DuckDBPyConnection, model: Model) -> Chart | None:
         height=60 if has_labels else 340,
         row_height=20 if has_labels else 0,
     )
-
-
-def model_charts(connection: DuckDBPyConnection, models: list[Model]) -> Iterator[Chart]:
-    charts = (_model_chart(connection, model) for model in models if model.chart is not False)
-    return filter(None, charts)

@@ -37,17 +37,10 @@ def _cells(base: alt.Chart, field: str, knee: float, length: str) -> alt.Chart:
     """Adds `<field>_cell`, which numbers stretches of the axis that are about one dot long."""
     at, low, high = (f"{field}_{part}" for part in ("at", "low", "high"))
     extent: dict[str, Any] = {low: f"min({at})", high: f"max({at})"}
-    return (
-        base.transform_calculate(
-            **{at: f"(datum.{field} < 0 ? -1 : 1) * log(1 + abs(datum.{field}) / {knee})"}
-        )
-        .transform_joinaggregate(**extent)
-        .transform_calculate(
-            **{
-                f"{field}_cell": f"round(datum.{at} / max(datum.{high} - datum.{low}, 2) * {length} / {_DOT_PIXELS})"
-            }
-        )
-    )
+    scaled = {at: f"(datum.{field} < 0 ? -1 : 1) * log(1 + abs(datum.{field}) / {knee})"}
+    span = f"max(datum.{high} - datum.{low}, 2)"
+    cell = {f"{field}_cell": f"round(datum.{at} / {span} * {length} / {_DOT_PIXELS})"}
+    return base.transform_calculate(**scaled).transform_joinaggregate(**extent).transform_calculate(**cell)
 
 
 def _dots(base: alt.Chart) -> alt.Chart:

@@ -21,11 +21,9 @@ from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import DEFAULT_DASHBOARD, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.reading.connections import existing, reading
-from oddsdb.warehouse.reading.published import Relation, Relations, published_relations, without
+from oddsdb.warehouse.reading.published import Relation, Relations, without
 
 _DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
-
-
 # Superset's own stand-in. Where it stands, a later import keeps the password that Superset has stored.
 _PASSWORD_MASK = "X" * 10
 
@@ -68,11 +66,9 @@ def _server_connection(url: str) -> dict[str, Any]:
 
 def _our_relations(connection: DuckDBPyConnection) -> dict[str, Relation]:
     """A user's relation under one of our names is not ours to chart."""
-    relations, by_name = published_relations(connection), Relations(connection)
+    known = Relations(connection)
     return {
-        relation.name: relation
-        for relation in relations
-        if not relation.is_users and by_name.find(relation.name) == relation
+        each.name: each for each in known.published if not each.is_users and known.find(each.name) == each
     }
 
 

@@ -85,15 +85,6 @@ def _ticks(number_format: str) -> str:
     return number_format if "~" in number_format else f"{number_format[:-1]}~{number_format[-1]}"
 
 
-def _aligned(number_format: str) -> str:
-    """A percentage keeps its trailing zeros, so that a column's decimal points line up.
-
-    >>> _aligned(",.6~%")
-    ',.6%'
-    """
-    return number_format.replace("~%", "%")
-
-
 def _table_order(chart: TabChart, dataset: Dataset) -> list[tuple[str, bool]]:
     """By `sort`, or else by the columns from the left, each in the dictionary's order."""
     names = [chart.sort] if chart.sort else chart.show
@@ -112,9 +103,8 @@ def _number(chart: TabChart, dataset: Dataset) -> Fields:
 
 def _table(chart: TabChart, dataset: Dataset) -> Fields:
     shown = [dataset.columns[name] for name in chart.show]
-    formats = {
-        column.name: _aligned(d3_format(column.display_format)) for column in shown if is_number(column)
-    }
+    # A percentage keeps its trailing zeros, so that a column's decimal points line up.
+    formats = {c.name: d3_format(c.display_format).replace("~%", "%") for c in shown if is_number(c)}
     return {
         "viz_type": "table",
         "query_mode": "raw",
@@ -190,14 +180,8 @@ def _on_axes(chart: TabChart, dataset: Dataset) -> Fields:
     }
 
 
-_KINDS = {
-    "number": _number,
-    "table": _table,
-    "scatter": _scatter,
-    "bars": _on_axes,
-    "columns": _on_axes,
-    "line": _on_axes,
-}
+_KINDS = {"number": _number, "table": _table, "scatter": _scatter}
+_KINDS |= dict.fromkeys(("bars", "columns", "line"), _on_axes)
 
 
 def chart_fields(chart: TabChart, dataset: Dataset) -> Fields:
