@@ -73,6 +73,7 @@ def survives(connection: DuckDBPyConnection, relation: Relation, column: Column,
 
 def recast(relation: Relation, types: Mapping[str, str]) -> Relation:
     """The relation with new types for these columns. Its rows are still sorted by the original values."""
+    types = {c.name: types[c.name] for c in relation.columns if types.get(c.name, c.data_type) != c.data_type}
     if not types:
         return relation
     casts = ", ".join(f"{identifier(name)}::{new} as {identifier(name)}" for name, new in types.items())

@@ -42,13 +42,22 @@ def free_name(name: str, taken: Iterable[str]) -> str:
     return next(candidate for candidate in numbered if _folded(candidate) not in folded)
 
 
+def free_names(names: Iterable[str]) -> list[str]:
+    """
+    >>> free_names(["bets", "Bets", "games"])
+    ['bets', 'Bets_2', 'games']
+    """
+    taken: list[str] = []
+    for name in names:
+        taken.append(free_name(name, taken))
+    return taken
+
+
 def file_stems(names: Sequence[str]) -> dict[str, str]:
     """A stem for each name. One that is safe as it stands has the first claim.
 
     >>> file_stems(["a/b", "a_b", "a:b"])
     {'a_b': 'a_b', 'a/b': 'a_b_2', 'a:b': 'a_b_3'}
     """
-    stems: dict[str, str] = {}
-    for name in sorted(names, key=lambda name: safe_stem(name) != name):
-        stems[name] = free_name(safe_stem(name), stems.values())
-    return stems
+    in_turn = sorted(names, key=lambda name: safe_stem(name) != name)
+    return dict(zip(in_turn, free_names(map(safe_stem, in_turn)), strict=True))

@@ -4,6 +4,7 @@ It refuses a file that the command reads, keeps any other that is not ours, and 
 files whole. A new file takes the permissions of the one that it replaces, and goes where a symlink of its name points.
 """
 
+import filecmp
 import os
 import shutil
 import tempfile
@@ -26,7 +27,6 @@ from oddsdb.runtime.threads import in_parallel
 from oddsdb.warehouse.settings.file import read_settings
 
 _PREFIX = ".oddsdb-writing-"
-_BLOCK = 2**17
 
 
 def reserve(paths: Iterable[Path]) -> None:
@@ -142,14 +142,7 @@ def _spare_name(path: Path, coming: list[Path]) -> Path:
 
 
 def _are_equal(old: Path, new: Path) -> bool:
-    """Twice as quick as `filecmp`, whose blocks are small."""
-    if not os.access(old, os.R_OK) or old.stat().st_size != new.stat().st_size:
-        return False
-    with old.open("rb") as first, new.open("rb") as second:
-        while block := first.read(_BLOCK):
-            if block != second.read(_BLOCK):
-                return False
-    return True
+    return os.access(old, os.R_OK) and filecmp.cmp(old, new, shallow=False)
 
 
 def _move_in(scratch: Path, folder: Path, is_ours: Callable[[Path], bool]) -> dict[Path, Path]:

@@ -103,9 +103,7 @@ def _is_bulk(connection: DuckDBPyConnection, relation: Relation) -> bool:
         return False
     if not relation.refers_to_bets:
         return True
-    ((bets,),) = connection.execute(
-        f"select count(*) from {_our_bets(connection)} where is_featured"
-    ).fetchall()
+    ((bets,),) = connection.execute("select count(*) from temp.oddsdb_featured").fetchall()
     return _has_rows(connection, relation, over=_BULK_ROWS_PER_BET * bets)
 
 

@@ -16,7 +16,7 @@ from duckdb import DuckDBPyConnection
 from oddsdb.core.sqltext import identifier
 from oddsdb.delivery.column_types import kind_of
 from oddsdb.delivery.file_names import QUERY_NAME, free_name
-from oddsdb.delivery.seals import file_hash, is_sealed
+from oddsdb.delivery.seals import WORKBOOK_TITLE, file_hash, is_sealed
 from oddsdb.delivery.selection import BET_ID, BETS, is_bets
 from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect, write_csv
 from oddsdb.delivery.sheets.parquet_files import is_our_parquet
@@ -29,7 +29,7 @@ _OTHER_NAME = "oddsdb.datapackage.json"
 _GENERATOR = "oddsdb"
 _HEAD = {
     "name": "oddsdb",
-    "title": "Exact odds of games of chance",
+    "title": WORKBOOK_TITLE,
     "profile": "tabular-data-package",
     "generator": _GENERATOR,
 }
@@ -197,7 +197,7 @@ def write_package(
     (scratch / target.name).write_bytes(_as_bytes(package | {_SEAL: _seal(package)}))
 
 
-def beside(relations: list[Relation], cards: Iterable[CsvSheet]) -> list[CsvSheet]:
+def _beside(relations: list[Relation], cards: Iterable[CsvSheet]) -> list[CsvSheet]:
     """A card of a wall sheet that is named like a relation gives way."""
     taken, named = [relation.name for relation in relations], []
     for card in cards:
@@ -238,7 +238,7 @@ def write_csv_files(
     try:
         published = pool.map(write_apart, apart)
         sheets = [CsvSheet(relation) for relation in relations if relation not in apart]
-        own = [write(connection, sheet) for sheet in sheets + beside(relations, cards())]
+        own = [write(connection, sheet) for sheet in sheets + _beside(relations, cards())]
         return [*published, *own]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

@@ -1,12 +1,9 @@
 """Odds sheets: tables and views, the wall sheets or a query, as CSV, Parquet or a workbook."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection, ParserException
 
@@ -20,7 +17,7 @@ from oddsdb.delivery.file_names import (
     WALL_PREFIX,
     WORKBOOK_NAME,
     file_stems,
-    free_name,
+    free_names,
     safe_stem,
 )
 from oddsdb.delivery.files import reserve, reserve_file, writing_into
@@ -36,34 +33,29 @@ from oddsdb.delivery.sheets import front_matter
 from oddsdb.delivery.sheets.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
 from oddsdb.delivery.sheets.csv_folder import (
     USUAL_NAME,
-    beside,
     package_name,
     untouched_in,
     write_csv_files,
     write_package,
 )
+from oddsdb.delivery.sheets.house_sheets import handouts
 from oddsdb.delivery.sheets.parquet_files import write_parquet
+from oddsdb.delivery.sheets.tidy_folder import write_tidy_folder
+from oddsdb.delivery.sheets.wall_files import wall_sheets
+from oddsdb.delivery.sheets.wall_sheets import WallSheet
+from oddsdb.delivery.workbook.odds_workbook import write_workbook
 from oddsdb.intake.values.typed import several
 from oddsdb.runtime.paths import DEFAULT_SHEETS, StrPath, user_path
 from oddsdb.runtime.progress import SILENT, Progress, note, with_notes
 from oddsdb.warehouse.reading.connections import reading, recording_reads
-from oddsdb.warehouse.reading.published import (
-    Relation,
-    Relations,
-    naming_failures,
-    published_relations,
-    without,
-)
+from oddsdb.warehouse.reading.published import Relation, Relations, published_relations, without
 from oddsdb.warehouse.reading.queries import user_sql
-
-if TYPE_CHECKING:
-    from oddsdb.delivery.sheets.wall_sheets import WallSheet
 
 _FORMATS = ("csv", "parquet", "xlsx")
 # A workbook takes a longer relation only by name.
 MOST_ROWS_UNASKED = 100_000
-# The relations, and a function for the wall sheets.
-_Sheets = tuple[list[Relation], Callable[[], "list[WallSheet]"]]
+# The relations, and a function for the wall sheets, which are laid out while the large files are written.
+_Sheets = tuple[list[Relation], Callable[[], list[WallSheet]]]
 
 
 def _dialect(to: str, locale: str | None) -> Dialect:
@@ -113,24 +105,6 @@ def _query_result(connection: DuckDBPyConnection, sql: str, name: str) -> Relati
     return Relation(name, QUERY_DESCRIPTION + sql.strip(), columns_of(connection, source), source)
 
 
-def _wall_sheets(
-    connection: DuckDBPyConnection, names: Sequence[str], choice: GameChoice | None
-) -> list[WallSheet]:
-    """Their templates and settings are slow to import, and the large files need not wait for that."""
-    from oddsdb.delivery.sheets.wall_files import wall_sheets
-
-    return wall_sheets(connection, names, choice)
-
-
-def _handouts(connection: DuckDBPyConnection, selection: Selection, choice: GameChoice) -> _Sheets:
-    from oddsdb.delivery.sheets.house_sheets import handouts
-
-    tables, walls = handouts(connection, selection, choice)
-    if not tables and not walls:
-        raise OddsError("That leaves nothing to export. Exclude less, or name more.")
-    return tables, lambda: walls
-
-
 def _chosen(
     connection: DuckDBPyConnection, selection: Selection, choice: GameChoice | None, to: str
 ) -> _Sheets:
@@ -142,11 +116,11 @@ def _chosen(
     @cache
     def walls() -> list[WallSheet]:
         takes_all = not selection.names and to != "parquet"
-        found = _wall_sheets(connection, (), choice) if takes_all else []
+        found = wall_sheets(connection, (), choice) if takes_all else []
         # An excluded name is looked up too, so that a wrong one is refused.
         laid_out = {wall.name for wall in found}
         if rest := [name for name in dict.fromkeys(wall_names + excluded_walls) if name not in laid_out]:
-            found += _wall_sheets(connection, rest, choice)
+            found += wall_sheets(connection, rest, choice)
         return [wall for wall in found if wall.name not in excluded_walls]
 
     if wall_names or excluded_walls:
@@ -172,11 +146,14 @@ def _chosen(
         relations = described_as_copy(connection, relations)
 
     def later() -> list[WallSheet]:
-        """The large files need not wait for the wall sheets, nor for the note."""
         note_incomplete_joins(connection, relations, selection)
         return walls()
 
-    return (relations if to == "xlsx" else _named_as_files(relations, all_names), later)
+    if to == "xlsx":
+        return relations, later
+    # Stems are shared out among all of the database's names, so that no export overwrites another table's file.
+    stems = file_stems(all_names)
+    return _named_apart([replace(relation, name=stems[relation.name]) for relation in relations]), later
 
 
 def _tables_and_walls(known: Relations, names: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -185,14 +162,9 @@ def _tables_and_walls(known: Relations, names: Sequence[str]) -> tuple[list[str]
     return tables, list(dict.fromkeys(name.strip().lower() for name in names if name not in tables))
 
 
-def _named_as_files(relations: list[Relation], all_names: list[str]) -> list[Relation]:
-    """Stems are shared out among all of the database's names, so that no export overwrites another table's file."""
-    stems = file_stems(all_names)
-    renamed: list[Relation] = []
-    for relation in relations:
-        stem = free_name(stems[relation.name], (earlier.name for earlier in renamed))
-        renamed.append(replace(relation, name=stem))
-    return renamed
+def _named_apart(relations: list[Relation]) -> list[Relation]:
+    names = free_names(relation.name for relation in relations)
+    return [replace(relation, name=name) for relation, name in zip(relations, names, strict=True)]
 
 
 def _write_csv_folder(
@@ -200,7 +172,7 @@ def _write_csv_folder(
     relations: list[Relation],
     walls: Callable[[], list[WallSheet]],
     scratch: Path,
-    package: Path,
+    folder: Path,
     front: front_matter.FrontMatter,
     dialect: Dialect,
 ) -> list[str]:
@@ -208,19 +180,11 @@ def _write_csv_folder(
         return [card for wall in walls() for card in wall.as_csv(connection, dialect)]
 
     resources = write_csv_files(connection, relations, cards, scratch, dialect)
+    package = folder / package_name(folder)
     write_package(package, scratch, resources, front.settings)
+    if package.name != USUAL_NAME:
+        note(f"{folder / USUAL_NAME} is left to its owner. Ours is {package.name}.")
     return [*(resource["path"] for resource in resources), package.name]
-
-
-def _write_parquet_folder(
-    connection: DuckDBPyConnection, relations: list[Relation], walls: list[WallSheet], scratch: Path
-) -> list[str]:
-    files = []
-    cards = (CsvSheet(card.relation) for wall in walls for card in wall.cards.values())
-    for relation in relations + [card.relation for card in beside(relations, cards)]:
-        with naming_failures(relation):
-            files.append(write_parquet(connection, relation, scratch))
-    return files
 
 
 def _too_long(is_named: bool, relation: Relation, count: int) -> str | None:
@@ -273,14 +237,13 @@ def export(
     dialect = _dialect(to, locale)
     selection = Selection(several(names), all_bets, featured, several(exclude))
     games = several(game)
-    if query is not None and (selection.names or all_bets):
-        raise OddsError("--query chooses its own rows. Leave out the names and --all, or leave out --query.")
-    if query is not None and (featured or selection.exclude):
-        raise OddsError(
-            "--query chooses its own rows. Leave out --featured and --exclude, or leave out --query."
-        )
-    if query is not None and (house or games):
-        raise OddsError("--query chooses its own rows. Leave out --house and --game, or leave out --query.")
+    for options, are_given in {
+        "the names and --all": selection.names or all_bets,
+        "--featured and --exclude": featured or selection.exclude,
+        "--house and --game": house or games,
+    }.items():
+        if query is not None and are_given:
+            raise OddsError(f"--query chooses its own rows. Leave out {options}, or leave out --query.")
     if tidy and (selection.names or query is not None or to != "csv"):
         raise OddsError(
             "--tidy writes everything, as CSV and as a workbook. Leave out names, --query and --to."
@@ -298,9 +261,11 @@ def export(
 
     with reading(db) as connection:
         choice = None
+        walls: Callable[[], list[WallSheet]]
         if house:
             choice = choose_house_games(connection, games)
-            relations, walls = _handouts(connection, selection, choice)
+            relations, cards = handouts(connection, selection, choice)
+            walls = cards.copy
         elif query is not None:
             relations, walls = [_query_result(connection, query, stem)], list
         else:
@@ -308,8 +273,6 @@ def export(
             relations, walls = _chosen(connection, selection, choice, to)
         front = front_matter.of_house(connection) if house else front_matter.of_database(connection, choice)
         if tidy:
-            from oddsdb.delivery.sheets.tidy_folder import write_tidy_folder
-
             published = [] if choice else published_relations(connection)
             written = write_tidy_folder(
                 connection, relations, walls(), published, front, folder, dialect, progress
@@ -325,15 +288,11 @@ def export(
             progress.step("sheets"),
         ):
             if to == "csv":
-                package = folder / package_name(folder)
-                files = _write_csv_folder(connection, relations, walls, scratch, package, front, dialect)
-                if package.name != USUAL_NAME:
-                    note(f"{folder / USUAL_NAME} is left to its owner. Ours is {package.name}.")
+                files = _write_csv_folder(connection, relations, walls, scratch, folder, front, dialect)
             elif to == "parquet":
-                files = _write_parquet_folder(connection, relations, walls(), scratch)
+                sheets = relations + [card.relation for wall in walls() for card in wall.cards.values()]
+                files = [write_parquet(connection, sheet, scratch) for sheet in _named_apart(sheets)]
             else:
-                from oddsdb.delivery.workbook.odds_workbook import write_workbook
-
                 files = [workbook]
                 is_named = bool(selection.names) or query is not None
                 write_workbook(

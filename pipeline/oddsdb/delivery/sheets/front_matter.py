@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from oddsdb.delivery.game_choice import GameChoice
 from oddsdb.delivery.seals import WORKBOOK_TITLE
+from oddsdb.warehouse.settings.house import built_house_name
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,4 @@ def of_database(connection: DuckDBPyConnection, choice: GameChoice | None) -> Fr
 
 def of_house(connection: DuckDBPyConnection) -> FrontMatter:
     """No settings, as they name other games. Each card has its own game's terms."""
-    from oddsdb.warehouse.settings.house import built_house_name
-
     return FrontMatter(built_house_name(connection) or WORKBOOK_TITLE, {}, is_as_paid=True)

@@ -122,4 +122,7 @@ def handouts(
         )
     taken = (named or set(known)) - excluded
     tables = of_games(connection, [table for table in tables if table.name in taken], selection, choice)
-    return described_as_copy(connection, tables), [wall for wall in walls if wall.name in taken]
+    walls = [wall for wall in walls if wall.name in taken]
+    if not tables and not walls:
+        raise OddsError("That leaves nothing to export. Exclude less, or name more.")
+    return described_as_copy(connection, tables), walls

@@ -15,7 +15,7 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.column_types import always, recast, survives
 from oddsdb.delivery.file_names import QUERY_DESCRIPTION
 from oddsdb.warehouse.reading.connections import in_memory
-from oddsdb.warehouse.reading.published import Column, Relation
+from oddsdb.warehouse.reading.published import Column, Relation, naming_failures
 
 _AS_NUMBERS = {
     "HUGEINT": "DECIMAL(38,0)",
@@ -57,16 +57,15 @@ def _parquet_type(connection: DuckDBPyConnection, relation: Relation, column: Co
 def write_parquet(connection: DuckDBPyConnection, relation: Relation, folder: Path) -> str:
     """Writes the file and returns its name."""
     name = f"{relation.name}.parquet"
-    types = {
-        column.name: new
-        for column in relation.columns
-        if (new := _parquet_type(connection, relation, column)) != column.data_type
-    }
     meanings = json.dumps({column.name: column.description for column in relation.columns})
     # Metadata is cast to BLOB, in which a backslash would start an escape, unless it is one already.
     notes = f"description: encode({literal(relation.comment)}), columns: encode({literal(meanings)})"
-    rows = recast(relation, types).select()
-    connection.execute(f"copy ({rows}) to {literal(folder / name)} (format parquet, kv_metadata {{{notes}}})")
+    with naming_failures(relation):
+        types = {column.name: _parquet_type(connection, relation, column) for column in relation.columns}
+        rows = recast(relation, types).select()
+        connection.execute(
+            f"copy ({rows}) to {literal(folder / name)} (format parquet, kv_metadata {{{notes}}})"
+        )
     return name
 
 

@@ -30,15 +30,14 @@ from oddsdb.delivery.workbook.odds_workbook import write_workbook
 from oddsdb.runtime.inputs import is_input
 from oddsdb.runtime.progress import Progress, note
 from oddsdb.warehouse.reading.connections import recording_reads
-from oddsdb.warehouse.reading.published import (
-    FEATURED_REMARK,
-    Column,
-    Relation,
-    topics,
-)
+from oddsdb.warehouse.reading.published import FEATURED_REMARK, Column, Relation, topics
 
 # A cell of a workbook takes about a hundred times as long to write as one of CSV.
-_MOST_ROWS_IN_WORKBOOK = 5_000
+MOST_ROWS_IN_WORKBOOK = 5_000
+_ABOUT_WORKBOOK = (
+    f"The workbook: every card, ready to print, and every table of up to {MOST_ROWS_IN_WORKBOOK:,} rows."
+)
+_ABOUT_PACKAGE = "For programs: the columns and hashes of the CSV files, and the settings."
 _TABLES, _CARDS, _INDEX = "tables", "cards", "index"
 _INDEX_COLUMNS = (Column("File", "VARCHAR"), Column("Rows", "BIGINT"), Column("What it holds", "VARCHAR"))
 
@@ -155,26 +154,21 @@ def write_tidy_folder(
     taken, package = {relation.name for relation in relations}, folder / package_name(folder)
     entries = [
         _IndexLine(f"{_INDEX}.csv", None, "This list."),
-        _IndexLine(
-            WORKBOOK_NAME,
-            None,
-            f"The workbook: every card, ready to print, and every table of up to {_MOST_ROWS_IN_WORKBOOK:,} rows.",
-        ),
+        _IndexLine(WORKBOOK_NAME, None, _ABOUT_WORKBOOK),
         *(_IndexLine(card.file_name, count, card.relation.comment) for card, count in counted_cards),
         *(_IndexLine(f"{part.name}.csv", count, part.comment) for part, count in parts),
-        _IndexLine(
-            package.name, None, "For programs: the columns and hashes of the CSV files, and the settings."
-        ),
+        _IndexLine(package.name, None, _ABOUT_PACKAGE),
         *(
             _IndexLine("", None, f"Left out: {relation.name}. To get it, run: oddsdb export {relation.name}")
             for relation in published
             if safe_stem(relation.name) not in taken
         ),
     ]
-    reserve(folder / entry.file for entry in entries if entry.file)
+    written = [folder / entry.file for entry in entries if entry.file]
+    reserve(written)
 
     def where_to_find(relation: Relation, count: int) -> str | None:
-        if count <= _MOST_ROWS_IN_WORKBOOK:
+        if count <= MOST_ROWS_IN_WORKBOOK:
             return None
         files = " and ".join(f"{part.name}.csv" for part, _ in parts_of[relation.name])
         return f"Too long for this workbook: open {files} in its folder. {relation.comment}"
@@ -189,4 +183,4 @@ def write_tidy_folder(
         outdated = _outdated(folder, {entry.file for entry in entries}, published, cards)
         write_package(package, scratch, resources, front.settings, dropped=outdated)
     _remove(folder, outdated)
-    return [folder / entry.file for entry in entries if entry.file]
+    return written

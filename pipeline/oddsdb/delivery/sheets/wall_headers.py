@@ -63,6 +63,17 @@ class Header:
         named = _FIELD.findall(" ".join([self.subtitle, *self.terms]))
         return [name for name in dict.fromkeys(named) if name not in _PHRASES]
 
+    @property
+    def columns(self) -> list[str]:
+        """Those that the sheet's query must have."""
+        return [
+            *self.fields,
+            *self.show,
+            *self.pays,
+            *self.optional,
+            *filter(None, [self.signs, self.best_play]),
+        ]
+
     def legend_for(self, signs: list[str | None] | None) -> Mapping[str, str]:
         """The legend of a card whose rows have these values in the column of signs."""
         if signs is None:

@@ -146,10 +146,8 @@ def _cap_lines(
     return {label: lines(top) for label, top in cards}
 
 
-def _empty_columns(connection: DuckDBPyConnection, table: str, names: tuple[str, ...]) -> set[str]:
-    counts = "".join(f", count({identifier(name)})" for name in names)
-    ((_, *values),) = connection.sql(f"select count(*){counts} from {table}").fetchall()
-    return {name for name, filled_in in zip(names, values, strict=True) if not filled_in}
+def _is_empty(connection: DuckDBPyConnection, table: str, column: str) -> bool:
+    return not connection.execute(f"from {table} where {identifier(column)} is not null limit 1").fetchall()
 
 
 def lay_out(
@@ -157,20 +155,14 @@ def lay_out(
 ) -> WallSheet:
     table = _stored(connection, sql)
     found = {column.name: column for column in columns_of(connection, table)}
-    for wanted in (
-        *header.fields,
-        *header.show,
-        *header.pays,
-        *header.optional,
-        *filter(None, [header.signs, header.best_play]),
-    ):
+    for wanted in header.columns:
         if wanted not in found:
             raise CheckError(
                 f"The header of {name} names a column {wanted!r}. Use one of {', '.join(found)}."
             )
     if texts := [key for key in header.pays if not is_number(found[key])]:
         raise CheckError(f"The header of {name} has {texts[0]!r} under `pays`. Name a column of numbers.")
-    empty = _empty_columns(connection, table, header.optional)
+    empty = {key for key in header.optional if _is_empty(connection, table, key)}
     # A column that is the same all down a card is said once, above it.
     columns = {
         key: replace(column, name=heading(key))

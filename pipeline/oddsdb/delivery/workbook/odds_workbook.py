@@ -114,10 +114,9 @@ def _write_contents(
         )
         sheet.set_row(0, 34)
         write_cell(sheet, 0, 2, remark, workbook.style(PROSE, bold=True, indent=1))
-    for n, heading in enumerate(("Sheet", "Rows", "What it holds")):
-        write_cell(
-            sheet, 1, n, heading, workbook.style(HEADING, align="right" if n == 1 else "left", indent=1)
-        )
+    for n, (heading, side) in enumerate({"Sheet": "left", "Rows": "right", "What it holds": "left"}.items()):
+        write_cell(sheet, 1, n, heading, workbook.style(HEADING, align=side, indent=1))
+    count = workbook.style(PROSE, num_format="#,##0", align="right", indent=1)
     text = workbook.style(PROSE, indent=1)
     link = workbook.style(PROSE, indent=1, font_color="#0B5CAD", underline=1)
     for at, entry in enumerate(entries, 2):
@@ -126,18 +125,15 @@ def _write_contents(
             sheet.write_url(at, 0, f"internal:'{entry.name}'!A1", link, entry.name)
         else:
             write_cell(sheet, at, 0, entry.name, text)
-        write_cell(
-            sheet, at, 1, entry.rows, workbook.style(PROSE, num_format="#,##0", align="right", indent=1)
-        )
+        write_cell(sheet, at, 1, entry.rows, count)
         write_cell(sheet, at, 2, shortened(entry.description, 4000), text)
     if settings := front.settings:
         write_cell(sheet, len(entries) + 3, 0, "Settings", workbook.style(_SUBTITLE))
     for at, stage in enumerate((stage for stage in settings if settings[stage]), len(entries) + 4):
         values = json.dumps(settings[stage], ensure_ascii=False)
+        shown = values if len(values) <= 1000 else "Too long to show: see `oddsdb stages`."
         write_cell(sheet, at, 0, stage, text)
-        write_cell(
-            sheet, at, 2, values if len(values) <= 1000 else "Too long to show: see `oddsdb stages`.", text
-        )
+        write_cell(sheet, at, 2, shown, text)
 
 
 def write_workbook(
