@@ -1,11 +1,32 @@
+import os
+
+import filelock
 import pytest
 
 import oddsdb
+from support.servers import cluster, postgres, server, sqlite  # noqa: F401
 
 
 @pytest.fixture(scope="session")
-def whole_book(full, tmp_path_factory):
-    return oddsdb.report(tmp_path_factory.mktemp("book") / "book.html", db=full)
+def made_once(tmp_path_factory):
+    """Calls `make` with the path of a file to write, once for all test processes. Returns that path."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+
+    def file(name, make):
+        path = shared / name
+        path.parent.mkdir(exist_ok=True)
+        with filelock.FileLock(f"{path.parent}.lock"):
+            if not path.exists():
+                make(path)
+        return path
+
+    return file
+
+
+@pytest.fixture(scope="session")
+def whole_book(full, made_once):
+    return made_once("book/book.html", lambda path: oddsdb.report(path, db=full))
 
 
 HARBOUR = """
@@ -56,9 +77,11 @@ bet = "coin/toss"
 
 
 @pytest.fixture(scope="session")
-def harbour(tmp_path_factory):
+def harbour(made_once):
     """A house's database, to read only. It has craps, which the house does not offer, and one bet of limbo."""
-    folder = tmp_path_factory.mktemp("harbour")
-    (folder / "oddsdb.toml").write_text(HARBOUR, "utf-8")
-    oddsdb.build(["house", "craps"], db=folder / "odds.duckdb", config=folder / "oddsdb.toml")
-    return folder / "odds.duckdb"
+
+    def build(path):
+        path.with_name("oddsdb.toml").write_text(HARBOUR, "utf-8")
+        oddsdb.build(["house", "craps"], db=path, config=path.with_name("oddsdb.toml"))
+
+    return made_once("harbour/odds.duckdb", build)

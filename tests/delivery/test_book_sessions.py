@@ -59,7 +59,7 @@ def ask(page, connection, **question):
 def test_a_seeded_session_of_every_game_is_that_of_the_database(browser, whole_book, connection, rows):
     seeded = random.Random(31)
     games = rows("select list(bet_id order by bet_id) as bets from featured_bets group by game order by game")
-    with opened(browser, whole_book) as page:
+    with opened(browser, whole_book, fragment="#session") as page:
         for place, game in enumerate(games):
             stake = F(seeded.choice(["0.25", "1", "2.5", "10"]))
             bankroll = 0 if place % 5 == 4 else stake * seeded.randint(2, 12) + seeded.choice([0, F("0.1")])
@@ -80,7 +80,10 @@ def test_the_house_terms_round_and_cap_a_session_and_mark_it_approximate(browser
         ("three_card_poker/ante_and_play", "", "5", "", "approximate"),
     ]
     path = oddsdb.report("book.html")
-    with opened(browser, path) as page, duckdb.connect("data/odds.duckdb", read_only=True) as connection:
+    with (
+        opened(browser, path, fragment="#session") as page,
+        duckdb.connect("data/odds.duckdb", read_only=True) as connection,
+    ):
         for bet, bankroll, stake, goal, method in questions:
             shown = ask(page, connection, bet=bet, bankroll=bankroll, stake=stake, rounds=30, goal=goal)
             assert shown["method"] == method
@@ -91,7 +94,7 @@ def test_the_house_terms_round_and_cap_a_session_and_mark_it_approximate(browser
 
 
 def test_limbo_and_hilo_stop_where_the_money_does(browser, whole_book, connection):
-    with opened(browser, whole_book) as page:
+    with opened(browser, whole_book, fragment="#hi-lo") as page:
         question = {"bankroll": 500, "stake": 5, "rounds": 300}
         hilo = widget(page, "hi-lo", calls="K same, A same", **question)
         assert_as_in_sql(hilo, connection, "hilo/per_call/0.99/ladder/1x2", **question)
@@ -156,7 +159,7 @@ def test_ties_bars_and_certainties_are_those_of_a_walk_in_fractions(browser):
 
 
 def test_a_question_that_is_too_large_names_a_command_that_answers_it(browser, whole_book, full, cli):
-    with opened(browser, whole_book, 390) as page:
+    with opened(browser, whole_book, 390, fragment="#session") as page:
         question = {"bet": "blackjack/6d_s17", "bankroll": "", "stake": "2.5", "payouts": "exact"}
         calculator = widget(page, "session", rounds="100,000", **question)
         said = calculator.locator(".verdict").inner_text()

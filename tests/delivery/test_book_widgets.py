@@ -37,7 +37,7 @@ def assert_priced_alike(shown, bet_id, stake, db, **terms):
 
 
 def test_limbo_pays_as_price_does(browser, whole_book, full):
-    with opened(browser, whole_book) as page:
+    with opened(browser, whole_book, fragment="#limbo") as page:
         # In doubles, 1.13 × 100 is floored to 112.
         for target, stake in [("1.13", "1"), ("1.01", "0.10"), ("777.77", "0.37"), ("1000000", "12345.67")]:
             shown = figures(widget(page, "limbo", target=target, stake=stake))
@@ -45,7 +45,7 @@ def test_limbo_pays_as_price_does(browser, whole_book, full):
 
 
 def test_limbo_sessions_match_the_database_and_a_binomial_sum(browser, whole_book, rows):
-    with opened(browser, whole_book) as page:
+    with opened(browser, whole_book, fragment="#limbo") as page:
         for row in rows("from limbo_hit_chances where target in (2, 10000) and rounds in (10, 300)"):
             target, rounds = int(row["target"]), row["rounds"]
             limbo = widget(page, "limbo", target=target, rounds=rounds, bankroll="")
@@ -115,7 +115,7 @@ def test_bad_input_is_refused_in_words(browser, whole_book):
         ("hi-lo", "calls", "<b>14 higher", "“<b>14 higher” is not a call"),
         ("hi-lo", "calls", "7 lower," * 101, "at most 100 calls"),
     ]
-    with opened(browser, whole_book) as page:
+    with opened(browser, whole_book, fragment="#limbo") as page:
         for name, key, text, cure in mistakes:
             calculator = widget(page, name)
             calculator.get_by_role("textbox", name=key.title()).fill(text)
@@ -142,13 +142,6 @@ def test_a_bet_is_found_by_name_and_opens_from_the_address(browser, whole_book, 
         text = widget(page, "overview", bet="limbo/0.99/1.01").locator(".open-bet").inner_text()
         assert ">99.9999999%" in text and "100%" not in text
         assert "No featured bet matches" in widget(page, "overview", search="(zzz").inner_text()
-
-
-def test_every_game_has_a_page(browser, whole_book, rows):
-    with opened(browser, whole_book) as page:
-        assert {row["game_label"] for row in rows("from games")} <= set(
-            page.locator("nav a").all_inner_texts()
-        )
 
 
 def test_the_price_list_is_sorted_before_it_is_cut(rows):

@@ -7,7 +7,6 @@ import pytest
 
 import oddsdb
 from support.tools import run_oddsdb
-from support.toys import toy_bet, toy_game
 
 
 def read(path):
@@ -42,16 +41,15 @@ def test_every_published_relation_has_a_sheet(cli, full, value):
     assert targets == sorted(targets)
 
 
-def test_all_takes_every_bet_and_text_stays_whole(cli):
-    name = 'say "when", Zoë\'s bet'
-    with toy_game([toy_bet(name, {0: 1}), toy_bet("plain", {0: 1}, is_featured=False)]):
-        oddsdb.build("toy")
+def test_all_takes_every_bet(cli, small):
+    featured, every = oddsdb.query("select count(*) filter (is_featured), count(*) from bets").row(0)
     cli("export", "bets", "--out", "it's here")
-    assert [bet["bet_name"] for bet in read("it's here/bets.csv")] == [name]
+    assert len(read("it's here/bets.csv")) == featured < every
     cli("export", "BETS", "--out", "it's here", "--all")
-    assert [bet["bet_name"] for bet in read("it's here/bets.csv")] == [name, "plain"]
+    assert len(read("it's here/bets.csv")) == every
 
 
+@pytest.mark.slow
 def test_a_failed_export_leaves_the_folder_as_it_was(small):
     folder = Path("sheets")
     folder.mkdir()
@@ -59,20 +57,18 @@ def test_a_failed_export_leaves_the_folder_as_it_was(small):
     for name, content in before.items():
         (folder / name).write_bytes(content)
     result = run_oddsdb(
-        "export",
-        "--out",
-        folder,
+        *("export", "bets", "hilo_ladders", "--out", folder),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (70_000, 70_000)),
     )
     assert (result.returncode, "free space" in result.stderr) == (2, True)
     assert {file.name: file.read_bytes() for file in folder.iterdir()} == before
-    oddsdb.export(out=folder)
+    oddsdb.export("bets", out=folder)
     assert (folder / "mine.txt").read_bytes() == b"mine"
 
 
-def test_refusals(cli, small):
+def test_refusals(cli, tiny):
     assert cli("export", "bet_metric").refused("bet_metric", "bet_metrics")
-    assert cli("export", "--out", small).refused("is a file")
+    assert cli("export", "--out", tiny).refused("is a file")
     assert not Path("data/sheets").exists()
     assert cli("export", "--to", "pdf").refused("pdf", "xlsx")
     assert cli("export", "--locale", "fr").refused("fr", "de")
@@ -106,17 +102,18 @@ def test_a_file_that_cannot_be_replaced_brings_the_others_back(cli, small, monke
     ("sql", "text"),
     [
         ("set variable n = 2; select getvariable('n') as n; -- two", "n\n2\n"),
+        ("""select 'say "when", Zoë''s bet' as t""", 't\n"say ""when"", Zoë\'s bet"\n'),
         ("select 1 as a, 2 as a", "a,a_1\n1,2\n"),
         ("select 1 as a where false", "a\n"),
         ("pivot (select 'x' as k, 3 as v) on k using max(v)", "x\n3\n"),
         ("select '=1+1'::enum('=1+1') as e", "e\n'=1+1\n"),
     ],
 )
-def test_a_query_is_exported(small, sql, text):
-    assert oddsdb.export(query=sql)[0].read_text() == text
+def test_a_query_is_exported(tiny, sql, text):
+    assert oddsdb.export(query=sql)[0].read_text("utf-8") == text
 
 
-def test_a_long_query_keeps_its_order(small):
+def test_a_long_query_keeps_its_order(tiny):
     file, _ = oddsdb.export(query="select n, 'x' || n as t from range(500000) as r(n) order by n desc")
     assert pl.read_csv(file)["n"].to_list() == list(reversed(range(500_000)))
 

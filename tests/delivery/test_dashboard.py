@@ -59,26 +59,26 @@ def test_datasets_are_described_formatted_and_sorted(whole):
     assert "card_rank" in [json.loads(column)[0] for column in order]
 
 
-@pytest.mark.parametrize(
-    ("url", "uri"),
-    [
-        ("postgres://me:hush@127.0.0.1:5433/bi", "me:XXXXXXXXXX@127.0.0.1:5433/bi"),
-        ("postgresql://me@%2Ftmp/bi?password=hush&sslpassword=hush", "me:XXXXXXXXXX@/bi?host=%2Ftmp"),
-    ],
-)
-def test_a_copys_bundle_has_the_same_ids_and_no_password(whole, full, cli, url, uri):
-    finished = cli("dashboard", "--out", "x.zip", "--url", url, "--schema", "house", "--db", full)
-    files = read("x.zip")
-    assert "hush" not in str(files) + finished.err
-    assert files["databases/oddsdb"]["sqlalchemy_uri"] == f"postgresql+psycopg2://{uri}"
-    assert files["datasets/games"]["schema"] == "house"
-    assert [file.get("uuid") for file in files.values()] == [file.get("uuid") for file in whole.values()]
+def test_a_copys_bundle_has_the_same_ids_and_no_password(tiny, cli):
+    ids = [file.get("uuid") for file in read(oddsdb.dashboard()).values()]
+    for url, uri in {
+        "postgres://me:hush@127.0.0.1:5433/bi": "me:XXXXXXXXXX@127.0.0.1:5433/bi",
+        "postgresql://me@%2Ftmp/bi?password=hush&sslpassword=hush": "me:XXXXXXXXXX@/bi?host=%2Ftmp",
+    }.items():
+        finished = cli("dashboard", "--out", "x.zip", "--url", url, "--schema", "house")
+        files = read("x.zip")
+        assert "hush" not in str(files) + finished.err
+        assert files["databases/oddsdb"]["sqlalchemy_uri"] == f"postgresql+psycopg2://{uri}"
+        assert files["datasets/games"]["schema"] == "house"
+        assert [file.get("uuid") for file in files.values()] == ids
 
 
 def test_what_a_database_lacks_is_left_out(small, cli):
     finished = cli("dashboard", "--exclude", "hilo_cards")
     files = read("data/odds-dashboard.zip")
     assert "lacks: Limbo" in finished.err
+    # Most databases have no house, so its tab is not missed.
+    assert "Your games" not in finished.err
     assert "charts/poker_hands" in files
     assert not [name for name in files if "limbo" in name or "hilo_cards" in name or "by_card" in name]
     assert files["databases/oddsdb"]["sqlalchemy_uri"] == f"duckdb:///{Path(small).as_posix()}"
@@ -100,10 +100,6 @@ def test_a_new_game_is_on_the_dashboard_with_no_declaration():
     (query,) = json.loads(files["charts/lowest_edge"]["query_context"])["queries"]
     sql = f"select {query['metrics'][0]['sqlExpression']} from featured_bets where {query['extras']['where']}"
     assert oddsdb.query(sql).item() == pytest.approx(0.2)
-
-
-def test_the_tab_of_the_houses_games_is_not_missed_where_there_are_none(small, cli):
-    assert "Your games" not in cli("dashboard").err
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ def package(path="out/datapackage.json"):
     return found, {resource["name"]: resource for resource in found["resources"]}
 
 
-@pytest.mark.parametrize("locale", [None, "de"])
+@pytest.mark.parametrize("locale", [None, pytest.param("de", marks=pytest.mark.slow)])
 def test_frictionless_accepts_the_folder(small, locale):
     names = ["bet_outcomes", "hilo_buttons", "data_dictionary", "build_info"]
     oddsdb.export([*names, "wall_poker_frequencies", "wall_starting_hand_grid"], out="out", locale=locale)
@@ -51,9 +51,9 @@ def test_a_later_export_keeps_the_package_true(small, full):
 
 
 @pytest.mark.parametrize("theirs", [b'{"name": "oddsdb", "resources": []}', b"[]", b"\xff not JSON"])
-def test_a_package_that_is_not_ours_is_left_alone(cli, small, theirs):
+def test_a_package_that_is_not_ours_is_left_alone(cli, tiny, theirs):
     Path("out").mkdir()
     Path("out/datapackage.json").write_bytes(theirs)
-    assert "oddsdb.datapackage.json" in cli("export", "hilo_calls", "--out", "out").err
+    assert "oddsdb.datapackage.json" in cli("export", "games", "--out", "out").err
     assert Path("out/datapackage.json").read_bytes() == theirs
-    assert list(package("out/oddsdb.datapackage.json")[1]) == ["hilo_calls"]
+    assert list(package("out/oddsdb.datapackage.json")[1]) == ["games"]

@@ -1,17 +1,16 @@
 """`--featured`, `--exclude` and keys, on a real PostgreSQL and a real SQLite, and in exported files."""
 
-# ruff: noqa: F811
 import json
 from pathlib import Path
 
 import duckdb
-import psycopg
 import pytest
+import yaml
 
 import oddsdb
 from oddsdb import OddsError
 from support.postgres import binaries, running_cluster
-from support.servers import After, Server, cluster, postgres, server, sqlite, tiny  # noqa: F401
+from support.servers import After, database_of, postgres_at
 from support.tools import require
 
 WHOLE = {"bets": 2, "ladders": 4, "buttons": 1, "pairs": 25_001}
@@ -19,7 +18,7 @@ WHOLE = {"bets": 2, "ladders": 4, "buttons": 1, "pairs": 25_001}
 
 def house(featured="ab"):
     """Three bets, a table with every bet and a row without one, a table with one bet, and a bulk table."""
-    db = tiny(
+    db = database_of(
         f"{featured}.duckdb",
         bets=f"select unnest(['a', 'b', 'c']) as bet_id, contains('{featured}', bet_id) as is_featured",
         ladders="select unnest([1, 2, 3, 4]) as id, unnest(['a', 'b', 'c', null]) as bet_id",
@@ -95,14 +94,14 @@ def test_readers_do_not_wait_for_a_featured_refill(postgres):
 
 def test_a_key_is_primary_only_while_it_holds_no_null(server):
     for value, key in [("2", ["id"]), ("null", []), ("2", ["id"])]:
-        assert server.publish(tiny(a=f"select unnest([1, {value}]) as id")) == {"a": 2}
+        assert server.publish(database_of(a=f"select unnest([1, {value}]) as id")) == {"a": 2}
         assert primary_key(server, "a") == key
 
 
 def test_a_generated_column_outlives_a_new_definition(sqlite):
-    sqlite.publish(tiny(a="select 1 as id"))
+    sqlite.publish(database_of(a="select 1 as id"))
     sqlite("alter table a add column twice as (max(id, 0) * 2)")
-    sqlite.publish(tiny(a="select 2 as id, 3 as n"))
+    sqlite.publish(database_of(a="select 2 as id, 3 as n"))
     assert sqlite("select id, n, twice from a") == [(2, 3, 4)]
 
 
@@ -163,9 +162,8 @@ def test_exported_files_declare_foreign_keys_while_they_hold(small):
 def test_tables_without_keys_are_refilled_under_logical_replication():
     programs = require(binaries(), "PostgreSQL", "install the postgresql package")
     with running_cluster(programs, "fsync=off", "wal_level=logical") as started:
-        url = started.url()
-        server = Server(url, lambda: psycopg.connect(url, autocommit=True, options="-c search_path=odds"))
-        db = tiny(a="select 1 as id", b="select 1 as id", nulls="select null::integer as id")
+        server = postgres_at(started.url())
+        db = database_of(a="select 1 as id", b="select 1 as id", nulls="select null::integer as id")
         server.publish(db)
         server(
             *(f"alter table {name} drop constraint {name}_pkey" for name in "ab"),
@@ -179,19 +177,15 @@ def test_tables_without_keys_are_refilled_under_logical_replication():
         assert server("select indexname from pg_indexes where tablename = 'a'") == [("a_pkey",)]
 
 
-@pytest.mark.parametrize("options", [[], ["--all"], ["--featured"]])
-def test_a_bulk_model_is_exported_only_by_name(cli, small, project, options):
-    bulk, described = "poker_hand_frequencies", project / "dbt_like_models/models/poker/poker.yml"
-    text = described.read_text("utf-8")
-    described.write_text(
-        text.replace("key: [cards, category]", "bulk: true, key: [cards, category]"), "utf-8"
-    )
-    export, sheet = (
-        ("export", "--to", "parquet", "--out", "sheets", *options),
-        Path("sheets", f"{bulk}.parquet"),
-    )
-    assert f"Left out as bulk tables: {bulk}. Name one" in cli(*export).err
-    assert Path("sheets", "poker_starting_hands.parquet").exists()
-    assert not sheet.exists()
-    assert "bulk" not in cli(*export, bulk).err
+def test_a_bulk_model_is_exported_only_by_name(cli, tiny, project):
+    described = project / "dbt_like_models/models/bets/bets.yml"
+    models = yaml.safe_load(described.read_text("utf-8"))
+    (model,) = (model for model in models["models"] if model["name"] == "bet_outcomes")
+    model["config"]["meta"]["bulk"] = True
+    described.write_text(yaml.safe_dump(models), "utf-8")
+    for n, options in enumerate([[], ["--all"], ["--featured"]]):
+        export, sheet = ("export", "--to", "parquet", "--out", n, *options), Path(f"{n}/bet_outcomes.parquet")
+        assert "Left out as bulk tables: bet_outcomes. Name one" in cli(*export).err
+        assert sheet.with_stem("bets").exists() and not sheet.exists()
+    assert "bulk" not in cli(*export, "bet_outcomes").err
     assert sheet.exists()

@@ -1,6 +1,5 @@
 """Tables and views that a user made by hand, exported and published by name."""
 
-# ruff: noqa: F811
 import csv
 import json
 import math
@@ -17,7 +16,7 @@ import pytest
 import oddsdb
 from oddsdb import OddsError
 from oddsdb.core.sqltext import identifier
-from support.servers import cluster, postgres, server, sqlite, tiny  # noqa: F401
+from support.servers import database_of
 
 pytestmark = pytest.mark.slow
 
@@ -78,9 +77,9 @@ AWKWARD = {
 
 
 @pytest.fixture
-def make(small):
+def make(tiny):
     def run(sql):
-        with duckdb.connect(small) as connection:
+        with duckdb.connect(tiny) as connection:
             connection.execute(sql)
 
     return run
@@ -116,12 +115,12 @@ def test_a_table_is_exported_with_its_comments_and_key(make, name):
     assert resource["schema"]["fields"][2]["description"] == "What I saw."
 
 
-def test_nothing_made_by_hand_goes_unnamed(make, sqlite, small, cli):
+def test_nothing_made_by_hand_goes_unnamed(make, sqlite, tiny, cli):
     make(f"{NOTES}; create table gone (a int); create view broken as from gone; drop table gone")
     files = {file.stem for file in oddsdb.export(to="parquet")}
-    assert files == sqlite.publish(small).keys()
+    assert files == sqlite.publish(tiny).keys()
     assert "bets" in files and not {"My notes", "broken"} & files
-    sqlite.publish(small, "my notes")
+    sqlite.publish(tiny, "my notes")
     assert "only if you name them: My notes." in cli("publish", sqlite.url).err
 
 
@@ -178,7 +177,7 @@ def test_a_users_name_wins(make, cli):
     make("""create table wall_street as select 1 n; create table limbo_targets as select 2 n;
         drop view data_dictionary; create table data_dictionary as select 3 n;
         drop view build_info; create table build_info as select 4 n; create macro twice(x) as 2 * x""")
-    files = oddsdb.export(["Wall_Street", "limbo_targets", "data_dictionary", "build_info", "hilo_buttons"])
+    files = oddsdb.export(["Wall_Street", "limbo_targets", "data_dictionary", "build_info", "bet_metrics"])
     assert [cells(file) for file in files[:4]] == [[["n"], [str(n)]] for n in (1, 2, 3, 4)]
     assert "house_edge" in cells(files[4])[0]
     assert cli("export", "twice").refused("macro")
@@ -187,10 +186,10 @@ def test_a_users_name_wins(make, cli):
 
 
 @pytest.mark.parametrize("to", ["csv", "parquet"])
-def test_every_type_can_be_read_back_from_a_file(every_type, small, to):
+def test_every_type_can_be_read_back_from_a_file(every_type, tiny, to):
     file = oddsdb.export("kinds", to=to)[0]
     source = f"read_csv('{file}', all_varchar = true)" if to == "csv" else f"'{file}'"
-    with duckdb.connect(small) as connection:
+    with duckdb.connect(tiny) as connection:
         connection.execute(f"create table back as from kinds limit 0; insert into back from {source}")
         as_text = "select columns(*)::varchar from "
         assert (
@@ -217,9 +216,9 @@ def test_every_type_in_a_workbook(every_type):
     }
 
 
-def test_every_type_on_a_server(every_type, server, small):
+def test_every_type_on_a_server(every_type, server, tiny):
     for _ in range(2):
-        assert server.publish(small, "kinds") == {"kinds": 2}
+        assert server.publish(tiny, "kinds") == {"kinds": 2}
     is_sqlite = "sqlite" in server.url
     expected = tuple(value[2 if is_sqlite else 1] for value in VALUES.values())
     assert server(f"select {every_type} from kinds") == [expected, (None,) * len(VALUES)]
@@ -235,13 +234,13 @@ def test_every_type_on_a_server(every_type, server, small):
     )
 
 
-def test_an_empty_table(make, server, small):
+def test_an_empty_table(make, server, tiny):
     make("create table unused (total hugeint, wait interval)")
     assert cells(oddsdb.export("unused")[0]) == [["total", "wait"]]
     assert duckdb.sql(f"from '{oddsdb.export('unused', to='parquet')[0]}'").shape == (0, 2)
     workbook = openpyxl.load_workbook(oddsdb.export("unused", to="xlsx")[0])
     assert list(workbook["unused"].values) == [("total", "wait")]
-    assert server.publish(small, "unused") == {"unused": 0}
+    assert server.publish(tiny, "unused") == {"unused": 0}
     assert server("select total, wait from unused") == []
 
 
@@ -253,12 +252,12 @@ def test_a_broken_view_is_named(make, cli, server):
         assert cli(*command, "late").refused("Cannot read late", "'x'")
 
 
-def test_any_name_and_a_lone_column_are_published(make, server, small):
+def test_any_name_and_a_lone_column_are_published(make, server, tiny):
     name, column = 'a/b "5%" :x */', "what? 100%"
     make(rf"""create schema lab; create table lab.runs as select 1 n; create table {identifier(name)} as
         select unnest(['\.', '', null, 'last']) as {identifier(column)}""")
     for _ in range(2):
-        assert server.publish(small, name.upper(), "lab.runs") == {name: 4, "lab.runs": 1}
+        assert server.publish(tiny, name.upper(), "lab.runs") == {name: 4, "lab.runs": 1}
     assert server(f"select {identifier(column)} from {identifier(name)}") == [
         ("\\.",),
         ("",),
@@ -268,9 +267,9 @@ def test_any_name_and_a_lone_column_are_published(make, server, small):
     assert server('select n from "lab.runs"') == [(1,)]
 
 
-def test_postgres_gets_comments_and_the_key_and_cuts_no_name(make, postgres, small, cli):
+def test_postgres_gets_comments_and_the_key_and_cuts_no_name(make, postgres, tiny, cli):
     make(f"{NOTES}; create view wordy as select 1 as {'x' * 64}")
-    postgres.publish(small, "my notes")
+    postgres.publish(tiny, "my notes")
     table = """'"My notes"'::regclass"""
     assert postgres(f"select obj_description({table}), col_description({table}, 3)") == [
         ("One row per sitting.", "What I saw.")
@@ -280,31 +279,31 @@ def test_postgres_gets_comments_and_the_key_and_cuts_no_name(make, postgres, sma
     assert cli("publish", postgres.url, "wordy").refused("63 bytes", "wordy")
 
 
-def test_republishing_follows_changed_columns(make, server, small):
+def test_republishing_follows_changed_columns(make, server, tiny):
     make("create table mine (id int primary key, kept int, retyped int, dropped int)")
-    server.publish(small, "mine")
+    server.publish(tiny, "mine")
     server("create view seen as select kept from mine", "create index my_index on mine (kept)")
     make("create or replace table mine as select 1 as kept, 'two' as retyped, 3 as added")
-    server.publish(small, "mine")
+    server.publish(tiny, "mine")
     assert server("select * from mine") == [(1, "two", 3)]
     assert server("select * from seen") == [(1,)]
     server("drop index my_index")
 
     make("create or replace table mine as select 4 as other")
     with pytest.raises(OddsError, match=r"view (odds.)?seen.*Drop"):
-        server.publish(small, "mine")
+        server.publish(tiny, "mine")
     server("drop view seen", "alter table mine add column remark text")
     with pytest.raises(OddsError, match="'remark'"):
-        server.publish(small, "mine")
+        server.publish(tiny, "mine")
     assert server("select * from mine") == [(1, "two", 3, None)]
     server("alter table mine drop column remark")
-    server.publish(small, "mine")
+    server.publish(tiny, "mine")
     assert server("select * from mine") == [(4,)]
 
 
 def test_a_users_model_may_change_its_columns_and_ours_may_not(server):
     def database(query, is_users):
-        path = tiny(a=query)
+        path = database_of(a=query)
         with duckdb.connect(path) as connection:
             connection.execute(
                 "create or replace table raw.oddsdb_topics as "

@@ -11,14 +11,13 @@ from pathlib import Path
 import duckdb
 import frictionless
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from openpyxl import load_workbook
 from pytest import approx
 
 import oddsdb
 from oddsdb.delivery.book import house_pages
 from oddsdb.warehouse.plugins.discovery import our_games
-from support.browser import charts, opened, show, titles, widget
+from support.browser import assert_accessible, charts, opened, show, titles, widget
 
 RING = "=Ring <b>{1}</b> o'clock"
 WITH_CARDS = ["Rocket", "Gems", RING, "Skirmish", "Small skirmish", "Coin"]
@@ -201,8 +200,7 @@ def test_the_houses_book_has_a_page_for_each_game_and_nothing_else(browser, harb
         cells = widget(page, "rocket").locator("td").all_inner_texts()
         assert cells == ["×2.466667", "0.37", "38.400000%", "2.60"]
         assert "Go to war" in widget(page, "skirmish").last.inner_text()
-        results = Axe().run(page)
-        assert not results.violations_count, results.generate_report()
+        assert_accessible(page)
 
 
 @pytest.mark.slow

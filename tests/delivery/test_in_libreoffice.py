@@ -55,7 +55,7 @@ def csv_filter(delimiter, language):
     return f"--infilter=CSV:{ord(delimiter)},34,76,1,,{language},false,true,false,false,false,0,true"
 
 
-def test_german_csv_has_numbers_as_numbers_and_text_as_text(small):
+def test_german_csv_has_numbers_as_numbers_and_text_as_text(tiny):
     file, _ = oddsdb.export(query=QUERY, locale="de")
     assert file.read_bytes().startswith(b"\xef\xbb\xbf'=2+2;")
     with file.open("a") as sheet:
@@ -67,7 +67,7 @@ def test_german_csv_has_numbers_as_numbers_and_text_as_text(small):
     assert (isinstance(unguarded[0], str), unguarded[1]) == (False, 2)
 
 
-def test_plain_csv_is_verbatim_but_runs_no_formula(small):
+def test_plain_csv_is_verbatim_but_runs_no_formula(tiny):
     file, _ = oddsdb.export(query=QUERY)
     guarded = [f"'{text}" for text in FORMULAS]
     with file.open(newline="", encoding="utf-8") as sheet:
@@ -75,7 +75,7 @@ def test_plain_csv_is_verbatim_but_runs_no_formula(small):
     assert [row[0] for row in loaded(file, csv_filter(",", 1033))[-len(FORMULAS) :]] == guarded
 
 
-def test_the_workbook_keeps_all_text_as_it_is(small):
+def test_the_workbook_keeps_all_text_as_it_is(tiny):
     (file,) = oddsdb.export(query=QUERY, to="xlsx")
     header, *rows = loaded(file)
     assert header[:2] == ("=2+2", "1/2")

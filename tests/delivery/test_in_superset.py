@@ -4,20 +4,21 @@ import json
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import zipfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from decimal import Decimal
 from urllib.parse import urlsplit
 
 import pytest
+import yaml
 from playwright.sync_api import expect
 
 import oddsdb
 from oddsdb.delivery.dashboard import local_superset
 from oddsdb.delivery.dashboard.charts import declared_tabs
 from support.postgres import PASSWORD
-from support.servers import cluster, postgres  # noqa: F401
 from support.tools import side_environment
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
@@ -59,9 +60,23 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def superset(browser, full, home):
+def running(browser, full, home):
     with started(browser, oddsdb.dashboard(home.parent / "odds.zip", db=full), home) as (context, _):
         yield context
+
+
+@pytest.fixture
+def superset(running, home):
+    """One server for all tests, as a start takes a quarter of a minute. Whatever a test changes in it is undone."""
+    with (
+        closing(sqlite3.connect(home / "superset.db")) as stored,
+        closing(sqlite3.connect(":memory:")) as before,
+    ):
+        stored.backup(before)
+        yield running
+        for page in running.pages:
+            page.close()
+        before.backup(stored)
 
 
 def api(superset, path):
@@ -71,8 +86,10 @@ def api(superset, path):
 
 
 def saved_charts(superset):
+    """Those that have our titles, by their numbers."""
     declared = CHARTS | {chart.title: chart for chart in HOUSE_TAB.charts}
-    return {chart["id"]: declared[chart["slice_name"]] for chart in api(superset, "chart/?q=(page_size:100)")}
+    saved = api(superset, "chart/?q=(page_size:100)")
+    return {chart["id"]: declared[chart["slice_name"]] for chart in saved if chart["slice_name"] in declared}
 
 
 def import_again(superset, bundle, **fields):
@@ -152,12 +169,13 @@ class OpenDashboard:
             box = self.page.locator(f'[data-test-chart-name="{chart.title}"]')
             expect(box.locator("canvas, td, .header-line").first).to_be_visible(timeout=90_000)
 
-    def choose(self, name, value, reached):
+    def choose(self, values, reached):
         self.answers.clear()
-        self.page.get_by_role("combobox", name=f"NATIVE_FILTER-{name.lower()}").click()
-        self.page.keyboard.type(value)
-        self.page.locator(".ant-select-item-option", has_text=value).first.click()
-        self.page.keyboard.press("Escape")
+        for name, value in values.items():
+            self.page.get_by_role("combobox", name=f"NATIVE_FILTER-{name}").click()
+            self.page.keyboard.type(value)
+            self.page.locator(".ant-select-item-option", has_text=value).first.click()
+            self.page.keyboard.press("Escape")
         self.page.get_by_role("button", name="Apply filters").click()
         for _ in range(300):
             if reached <= set(self.answers):
@@ -173,71 +191,41 @@ def test_every_charts_data_is_that_of_the_file(superset, rows):
     assert_every_chart_is_right(superset, rows)
 
 
-def test_every_tab_is_drawn_from_the_right_rows(superset, rows, tmp_path):
+def test_every_tab_is_drawn_from_the_right_rows(superset, rows):
     dashboard = OpenDashboard(superset)
     for tab in TABS:
         dashboard.show(tab)
         for chart in tab.charts:
             dashboard.check(rows, chart)
-        dashboard.page.wait_for_timeout(1200)  # The bars grow into place.
-        dashboard.page.screenshot(path=tmp_path / f"{tab.order}.png")
-    dashboard.page.close()
 
 
 def test_filters_narrow_the_charts_that_they_should(superset, rows):
     house, hilo, _, risk, poker = TABS
     dashboard = OpenDashboard(superset)
     dashboard.show(house)
-    conditions = []
-    for name, value, condition in [
-        ("Family", "Originals", "family = 'originals'"),
-        ("Game", "Hi-lo", "game = 'hilo'"),
-        ("RTP", "98.5%", "rtp = 0.985"),
-    ]:
-        conditions.append(condition)
-        dashboard.choose(name, value, {chart.id for chart in house.charts})
+    # Limbo too is an original with an RTP of 99%, so each choice leaves out rows that the others keep.
+    of_family, of_rtp = "family = 'originals'", "rtp = 0.99"
+    of_all = f"{of_family} and game = 'hilo' and {of_rtp}"
+    for values, chosen in [({"family": "Originals"}, of_family), ({"game": "Hi-lo", "rtp": "99.0%"}, of_all)]:
+        dashboard.choose(values, {chart.id for chart in house.charts})
         for chart in house.charts:
-            dashboard.check(rows, chart, " and ".join(conditions))
-    for tab, chosen in [(hilo, "rtp = 0.985"), (risk, " and ".join(conditions)), (poker, "true")]:
+            dashboard.check(rows, chart, chosen)
+    for tab, chosen in [(hilo, of_rtp), (risk, of_all), (poker, "true")]:
         dashboard.show(tab)
         for chart in tab.charts:
             dashboard.check(rows, chart, chosen)
-    dashboard.page.close()
 
 
-@pytest.mark.parametrize("featured", [False, True])
-def test_a_later_import_moves_the_charts_to_postgres(superset, rows, full, postgres, tmp_path, featured):  # noqa: F811
+def test_a_later_import_moves_the_charts_to_postgres(superset, rows, full, postgres):
+    """A copy of the featured bets is the least that the charts must work on."""
     before = set(saved_charts(superset))
-    tables = sorted({chart.dataset for chart in CHARTS.values()})
-    oddsdb.publish(postgres.url, () if featured else tables, schema="house", featured=featured, db=full)
-    bundle = oddsdb.dashboard(tmp_path / "copy.zip", url=postgres.url, schema="house", db=full)
-    try:
-        import_again(superset, bundle, passwords=f'{{"databases/oddsdb.yaml": "{PASSWORD}"}}')
-        import_again(superset, bundle)  # This one must keep the password.
-        assert [database["backend"] for database in api(superset, "database/")] == ["postgresql"]
-        assert set(saved_charts(superset)) == before
-        assert_every_chart_is_right(superset, rows)
-    finally:
-        import_again(superset, oddsdb.dashboard(tmp_path / "file.zip", db=full))
-
-
-def test_the_houses_tab_joins_the_dashboard_at_a_restart(browser, superset, home, harbour, tmp_path):
-    """Its server has a copy of the others' home, as a first start is slow."""
-
-    def rows(sql):
-        return oddsdb.query(sql, db=harbour).to_dicts()
-
-    bundle = oddsdb.dashboard("harbour.zip", db=harbour)
-    with started(browser, bundle, shutil.copytree(home, tmp_path / "home")) as (server, _):
-        dashboard = OpenDashboard(server)
-        expect(dashboard.page.get_by_role("tab", selected=True)).to_contain_text(
-            HOUSE_TAB.title, timeout=90_000
-        )
-        dashboard.show(HOUSE_TAB)
-        for chart in HOUSE_TAB.charts:
-            dashboard.check(rows, chart)
-        dashboard.page.wait_for_timeout(1200)
-        dashboard.page.screenshot(path=tmp_path / "house.png")
+    oddsdb.publish(postgres.url, schema="house", featured=True, db=full)
+    bundle = oddsdb.dashboard("copy.zip", url=postgres.url, schema="house", db=full)
+    import_again(superset, bundle, passwords=f'{{"databases/oddsdb.yaml": "{PASSWORD}"}}')
+    import_again(superset, bundle)  # This one must keep the password.
+    assert [database["backend"] for database in api(superset, "database/")] == ["postgresql"]
+    assert set(saved_charts(superset)) == before
+    assert_every_chart_is_right(superset, rows)
 
 
 def send(superset, method, path, **fields):
@@ -302,39 +290,57 @@ def retitled(bundle, new, titles):
     return new
 
 
-def test_what_the_user_made_outlasts_restarts_and_new_bundles(browser, superset, home, full, value, tmp_path):
-    """Its server has a copy of the others' home, as a first start is slow."""
+def chart_titles(bundle):
+    with zipfile.ZipFile(bundle) as archive:
+        charts = (name for name in archive.namelist() if "/charts/" in name)
+        return {yaml.safe_load(archive.read(name))["slice_name"] for name in charts}
+
+
+def test_restarts_bring_new_bundles_and_keep_what_the_user_made(
+    browser, superset, home, full, harbour, tmp_path
+):
+    """One restart adds the house's tab and drops poker's, where the user has a chart. The next undoes that."""
     house, *_, poker = TABS
     edited, renewed = (chart.title for chart in house.charts[:2])
-    own_home, whole = shutil.copytree(home, tmp_path / "home"), home.parent / "odds.zip"
-    with started(browser, whole, own_home) as (server, _):
-        dataset, dashboard = add_own_metric(server), api(server, "dashboard/odds")["id"]
-        placed = add_own_chart(server, "Placed", dataset)
-        place(server, placed, f"ROW-{poker.charts[0].id}")
-        add_own_chart(server, "Saved to it", dataset, dashboards=[dashboard])
-        send(server, "PUT", f"chart/{id_of(server, 'chart', 'slice_name', edited)}", slice_name="Edited")
-        send(server, "PUT", "me/", password="Chosen-by-me-1")
+    dataset, number = add_own_metric(superset), api(superset, "dashboard/odds")["id"]
+    placed = add_own_chart(superset, "Placed", dataset)
+    place(superset, placed, f"ROW-{poker.charts[0].id}")
+    add_own_chart(superset, "Saved to it", dataset, dashboards=[number])
+    send(superset, "PUT", f"chart/{id_of(superset, 'chart', 'slice_name', edited)}", slice_name="Edited")
+    send(superset, "PUT", "me/", password="Chosen-by-me-1")
+    own_home = shutil.copytree(home, tmp_path / "home")
 
-    no_poker = oddsdb.dashboard("less.zip", exclude=[chart.dataset for chart in poker.charts], db=full)
-    later = retitled(no_poker, tmp_path / "later.zip", [edited, renewed])
-    ours = set(CHARTS) - {edited}
-    fewer = ours - {renewed, *(chart.title for chart in poker.charts)} | {f"New {renewed}"}
-    dear = value("select count(*) from featured_bets where house_edge > 0.05")
-    for bundle, titles in [(later, fewer), (whole, ours)]:
+    later = retitled(oddsdb.dashboard("harbour.zip", db=harbour), tmp_path / "later.zip", [edited, renewed])
+    assert f"New {renewed}" in chart_titles(later) and poker.charts[0].title not in chart_titles(later)
+    for bundle, db, first_tab in [(later, harbour, HOUSE_TAB), (home.parent / "odds.zip", full, house)]:
+
+        def rows(sql, db=db):
+            return oddsdb.query(sql, db=db).to_dicts()
+
+        dear = len(rows("from featured_bets where house_edge > 0.05"))
         with started(browser, bundle, own_home, "Chosen-by-me-1") as (server, printed):
             assert (own_home / "password").read_text() not in printed
             assert 'You changed the chart "Edited"' in printed
             shown = {chart["slice_name"] for chart in api(server, "dashboard/odds/charts")}
-            assert shown == titles | {"Placed", "Saved to it", "Edited"}
+            assert shown == chart_titles(bundle) - {edited, f"New {edited}"} | {
+                "Placed",
+                "Saved to it",
+                "Edited",
+            }
             (result,) = api(server, f"chart/{placed}/data/?force=true")
             assert {"is_dear": True, "dear": dear} in result["data"]
             metadata = json.loads(api(server, "dashboard/odds")["json_metadata"])
             names = [each["name"] for each in metadata["native_filter_configuration"]]
             assert names == ["Family", "Game", "RTP", "Mine"]
-            page = server.new_page()
-            page.goto("/superset/dashboard/odds/")
-            page.get_by_role("tab", name=poker.title).click()
-            number = page.locator('[data-test-chart-name="Placed"] .header-line')
-            expect(number).to_have_text(str(dear), timeout=90_000)
-            expect(number).to_be_in_viewport()
-            page.screenshot(path=tmp_path / f"{bundle.stem}.png")
+
+            dashboard = OpenDashboard(server)
+            selected = dashboard.page.get_by_role("tab", selected=True)
+            expect(selected).to_contain_text(first_tab.title, timeout=90_000)
+            if first_tab is HOUSE_TAB:
+                dashboard.show(HOUSE_TAB)
+                for chart in HOUSE_TAB.charts:
+                    dashboard.check(rows, chart)
+            dashboard.page.get_by_role("tab", name=poker.title).click()
+            figure = dashboard.page.locator('[data-test-chart-name="Placed"] .header-line')
+            expect(figure).to_have_text(str(dear), timeout=90_000)
+            expect(figure).to_be_in_viewport()

@@ -36,6 +36,9 @@ def test_the_sheets_keep_the_other_cards(older, cli):
     assert len(notes_to_build(cli("export", "--out", "out"))) == 1
     assert Path("out/wall_poker_frequencies.csv").exists() and not list(Path("out").glob("wall_hilo*"))
     assert cli("export", "wall_hilo_price_card").refused("oddsdb build")
+    # So it is with a whole stage that is not built.
+    assert not list(Path("out").glob("*limbo*"))
+    assert cli("export", "wall_limbo_chart").refused("not built")
 
 
 def test_the_dashboard_keeps_the_other_charts(older, cli):
@@ -46,9 +49,9 @@ def test_the_dashboard_keeps_the_other_charts(older, cli):
     assert "poker_hands" in charts and "hilo_buttons" not in charts
 
 
-def test_an_unknown_column_in_a_users_sheet_is_a_mistake(small, cli):
+def test_an_unknown_column_in_a_users_sheet_is_a_mistake(tiny, cli):
     Path("sheets").mkdir()
-    Path("sheets/mine.sql").write_text("select house_egde from {{ ref('hilo_buttons') }}")
+    Path("sheets/mine.sql").write_text("select house_egde from {{ ref('bet_metrics') }}")
     Path("oddsdb.toml").write_text('[project]\nsheets = ["sheets"]\n')
     finished = cli("export", "--out", "out")
     assert finished.code != 0 and "mine.sql" in finished.err and "house_egde" in finished.err

@@ -42,7 +42,6 @@ def assert_refused(cli, *command):
     assert files() == before
 
 
-@pytest.mark.parametrize("link", [None, os.symlink, os.link])
 @pytest.mark.parametrize(
     ("command", "source"),
     [
@@ -53,10 +52,16 @@ def assert_refused(cli, *command):
         ("price slot.toml --target-rtp 87.5% --out", "slot.toml"),
     ],
 )
-def test_an_input_is_refused_under_any_name(cli, command, source, link):
-    if link:
-        link(source, source := f"linked{Path(source).suffix}")
+def test_an_input_is_refused(cli, command, source):
     assert_refused(cli, *command.split(), source)
+
+
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_an_input_is_refused_under_any_name(cli, link):
+    link("strips.csv", "linked.csv")
+    assert_refused(cli, *AUDIT.split(), "linked.csv")
+    link("strips.xlsx", "linked.xlsx")
+    assert_refused(cli, "price", "other.toml", "--par", "linked.xlsx")
 
 
 def test_a_mix_and_the_files_that_it_names_are_refused(cli):
@@ -97,26 +102,26 @@ def test_what_one_call_read_does_not_bind_the_next():
     assert Path("strips.yours.xlsx").exists()
 
 
-def test_the_database_is_refused(cli, small):
+def test_the_database_is_refused(cli, tiny):
     for name, command in [
         ("a.html", "report --out a.html"),
-        ("a.xlsx", "export hilo_calls --to xlsx --out a.xlsx"),
-        ("hilo_calls.csv", "export hilo_calls --out ."),
+        ("a.xlsx", "export games --to xlsx --out a.xlsx"),
+        ("games.csv", "export games --out ."),
         ("a.zip", "dashboard --out a.zip"),
         ("a.csv", f"{AUDIT} a.csv"),
     ]:
-        Path(name).symlink_to(small)
+        Path(name).symlink_to(tiny)
         assert cli(*command.split()).refused("Will not overwrite", "odds.duckdb")
 
 
-def test_sqlite_does_not_take_over_an_empty_settings_file(cli, small):
+def test_sqlite_does_not_take_over_an_empty_settings_file(cli, tiny):
     Path("oddsdb.toml").touch()
-    assert cli("publish", "sqlite:///oddsdb.toml", "hilo_calls").refused("Will not overwrite")
+    assert cli("publish", "sqlite:///oddsdb.toml", "games").refused("Will not overwrite")
     assert Path("oddsdb.toml").read_bytes() == b""
 
 
-def test_a_file_that_a_query_or_a_view_reads_is_refused(cli, small):
-    with duckdb.connect(small) as connection:
+def test_a_file_that_a_query_or_a_view_reads_is_refused(cli, tiny):
+    with duckdb.connect(tiny) as connection:
         connection.execute("create view prizes as from 'prizes.csv' where multiplier > 0")
     export = ["export", "--out", "."]
     assert_refused(cli, *export, "prizes")
@@ -149,19 +154,25 @@ def edit_archive(path):
         archive.writestr(zipfile.ZipInfo("oddsdb/charts/mine.yaml"), "slice_name: Mine")
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 @pytest.mark.parametrize(
     ("command", "choices", "name", "edit"),
     [
         ("price {} --par", ["prizes.csv", "limbo/0.99/2.00"], "par.html", append),
         ("price {} --par", ["prizes.csv", "limbo/0.99/2.00"], "par.XLSX", edit_workbook),
         ("price {} --target-rtp 87.5% --out", ["slot.toml", "commented.toml"], "tuned.toml", append),
-        ("audit log.csv --bet {} --bad-rows", ["limbo/0.99/2.00", "limbo/0.99/3.00"], "bad.csv", drop_a_row),
-        ("hold mix.csv --alpha {} --report", ["5%", "1%"], "hold.htm", append),
+        slow(
+            "audit log.csv --bet {} --bad-rows", ["limbo/0.99/2.00", "limbo/0.99/3.00"], "bad.csv", drop_a_row
+        ),
+        slow("hold mix.csv --alpha {} --report", ["5%", "1%"], "hold.htm", append),
         ("export --query select({}) --to xlsx --out", ["1", "2"], "mine.xlsx", edit_workbook),
-        ("dashboard --url postgresql://{}/bi --out", ["a", "b"], "odds.zip", edit_archive),
+        slow("dashboard --url postgresql://{}/bi --out", ["a", "b"], "odds.zip", edit_archive),
     ],
 )
-def test_theirs_is_kept_and_ours_is_replaced_until_they_edit_it(cli, small, command, choices, name, edit):
+def test_theirs_is_kept_and_ours_is_replaced_until_they_edit_it(cli, tiny, command, choices, name, edit):
     Path("commented.toml").write_text("# A comment\n" + Path("slot.toml").read_text())
     path = Path("out", name)
     first, second = (path.with_stem(f"{path.stem}.{word}") for word in ("yours", "yours_2"))

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from pypdfium2 import PdfDocument
 
 import oddsdb
+from support.browser import visited
 
 pytestmark = pytest.mark.slow
 
@@ -39,19 +40,18 @@ def sheet(request, tmp_path_factory):
 
 @pytest.fixture
 def page(browser, sheet):
-    with browser.new_page(viewport={"width": 390, "height": 800}) as page:
-        page.goto(sheet.as_uri())
+    with visited(browser, sheet, 390) as page:
         yield page
 
 
-@pytest.mark.parametrize("height", ["297mm", "279mm", "240mm", "210mm"])
-def test_on_paper_no_heading_or_footer_stands_alone(page, height):
+def test_on_paper_no_heading_or_footer_stands_alone(page):
     tables = page.evaluate(MARK)
-    pdf = PdfDocument(page.pdf(width="210mm", height=height))
-    pages = ["".join(each.get_textpage().get_text_range().split()) for each in pdf]
-    assert "Computedbyoddsdb" in pages[-1] and "Definitions" in pages[-1]
-    for n in range(tables):
-        assert [f"@R{n}@" in text for text in pages if f"@H{n}@" in text] == [True]
+    for height in ("297mm", "279mm", "240mm", "210mm"):
+        pdf = PdfDocument(page.pdf(width="210mm", height=height))
+        pages = ["".join(each.get_textpage().get_text_range().split()) for each in pdf]
+        assert "Computedbyoddsdb" in pages[-1] and "Definitions" in pages[-1], height
+        for n in range(tables):
+            assert [f"@R{n}@" in text for text in pages if f"@H{n}@" in text] == [True], height
 
 
 def test_on_paper_no_table_is_cut_off(page):

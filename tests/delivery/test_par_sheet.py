@@ -13,6 +13,7 @@ from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.par import figures, require_par_name, write_par
 from oddsdb.equipment.own_game import Detail, OwnGame
+from support.browser import visited
 
 SCRIPT = "<script>alert(1)</script>"
 
@@ -53,25 +54,15 @@ GAME = OwnGame(
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("par")
-    write_par(GAME, folder / "par.xlsx")
-    write_par(GAME, folder / "par.html")
-    return folder
+def book(tmp_path_factory):
+    write_par(GAME, path := tmp_path_factory.mktemp("par") / "par.xlsx")
+    return openpyxl.load_workbook(path)
 
 
 @pytest.fixture(scope="module")
-def book(folder):
-    return openpyxl.load_workbook(folder / "par.xlsx")
-
-
-@pytest.fixture(scope="module")
-def page(browser, folder):
-    address, requests = (folder / "par.html").as_uri(), []
-    with browser.new_page(viewport={"width": 380, "height": 900}) as page:
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(address)
-        assert requests == [address]
+def page(browser, tmp_path_factory):
+    write_par(GAME, path := tmp_path_factory.mktemp("par") / "par.html")
+    with visited(browser, path, 380) as page:
         yield page
 
 
@@ -140,63 +131,84 @@ def test_certain_results_have_no_spread(book):
     assert table(book, "Prizes", "lost")[0]["Share of return"] is None
 
 
-def test_only_a_top_prize_rarer_than_one_in_100_million_is_flagged(book, page):
+def test_only_a_top_prize_rarer_than_one_in_100_million_is_flagged(book):
     assert [row["Bet"] for row in table(book, "Summary") if row["Top prize flag"]] == ["remote"]
-    assert page.locator("section:has(.flag) h2").all_inner_texts() == ["remote"]
-    assert "1 in 1e+18" in page.locator("section .flag").inner_text()
 
 
-def test_no_figure_is_labelled_better_than_its_bet(book, page):
+def test_no_figure_is_labelled_better_than_its_bet(book):
     for sheet in ("Summary", "Prizes", "Return bands", "Ruin"):
         rows = table(book, sheet, "rounded")
         assert {row.get("Method") or row["Method of percentiles"] for row in rows} == {"approximate"}
     assert {row["Exact fraction"] for row in table(book, "Prizes", "rounded")} == {None}
-    assert set(page.locator("#bet-4 .method").all_inner_texts()) == {"approximate"}
 
 
-def test_the_page_shows_the_figures(page):
-    assert shown(page, "keno", "prizes")[0][1:7] == ["×4.5", "5.7692%", "3/52", "17.33", "25.9615%", "26.21%"]
-    # No win in 1,000 plays has a chance of 90.6%, and at most one of 99.5%.
-    assert shown(page, "limbo", "bands")[0][3:] == ["0.0000%", "1,000.0000%", "exact"]
-    assert shown(page, "red", "ruin")[0][2] == f"{1 - 1 / (1 + (19 / 18) ** 20):.4%} exact"
-    assert page.locator("table.summary tbody tr").count() == len(GAME.bets)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 380
-
-
-def test_only_what_is_certain_or_impossible_is_shown_so(book, page):
-    # Losing 100 stakes in 100 plays takes 100 losses in a row.
-    assert shown(page, "red", "ruin")[2][3] == "<0.0001% exact"
-    assert shown(page, "no_win", "ruin")[0][1] == "100.0000% exact"
-    assert shown(page, "push", "ruin")[0][1] == "0.0000% exact"
-    assert shown(page, "many", "ruin")[0][1] != "100.0000% exact"
+def test_only_what_is_certain_or_impossible_is_shown_so(book):
     assert all(0 < row["Ruin"] < 1 for name in ("red", "remote") for row in table(book, "Ruin", name))
     assert book["Ruin"]["E14"].number_format == '"<0.0001%"'
 
 
-def test_a_column_of_chances_has_one_notation(book, page):
-    assert [row[2] for row in shown(page, "remote", "prizes")][:2] == ["1.00000e-18", "4.90000e-01"]
-    chances = [row[2] for row in shown(page, "on_the_line", "prizes")]
-    assert chances == ["0.000000500%", "0.000000500%", "99.999999000%", "100.000000000%"]
+def test_a_column_of_chances_has_one_notation(book):
     assert {cell.number_format for cell in book["Prizes"]["D"][3:]} == {"0.00000E+00", '">9.99999E-01"'}
 
 
-def test_the_page_groups_many_outcomes_and_the_workbook_lists_them(book, page):
+def test_the_workbook_lists_every_outcome(book):
     assert len(table(book, "Prizes", "many")) == 201
-    *rows, _ = shown(page, "many", "prizes")
-    assert ["20 outcomes, ×10 to ×19.5", "×14.75", "0.02000%", "1/5000"] in [row[:4] for row in rows]
-    assert len(rows) < 25 and sum(F(row[3]) for row in rows) == 1
-    assert "grouped into bands" in page.locator("#bet-11").inner_text()
 
 
-def test_names_stay_text(book, page):
+def test_names_stay_text(book):
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f"]
     assert {"=1+1", "=2+2", GAME.notes[0], "=4+4", SCRIPT} <= {cell.value for cell in cells}
     assert book.sheetnames[4:] == ["Notes", "Ruin (2)", "a b  c   " + "x" * 22, "History (2)"]
     assert table(book, "Ruin (2)")[0] == {"Symbol": "=4+4", "Stops": 3, "Hit probability": 0.125}
-    assert page.locator("script").count() == 0
-    assert page.locator("h1").inner_text() == GAME.title
-    assert page.locator("main").inner_text().count(SCRIPT) == 4
+
+
+@pytest.mark.slow
+class TestThePage:
+    def test_it_shows_the_figures(self, page):
+        assert shown(page, "keno", "prizes")[0][1:7] == [
+            "×4.5",
+            "5.7692%",
+            "3/52",
+            "17.33",
+            "25.9615%",
+            "26.21%",
+        ]
+        # No win in 1,000 plays has a chance of 90.6%, and at most one of 99.5%.
+        assert shown(page, "limbo", "bands")[0][3:] == ["0.0000%", "1,000.0000%", "exact"]
+        assert shown(page, "red", "ruin")[0][2] == f"{1 - 1 / (1 + (19 / 18) ** 20):.4%} exact"
+        assert page.locator("table.summary tbody tr").count() == len(GAME.bets)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+    def test_only_a_top_prize_rarer_than_one_in_100_million_is_flagged(self, page):
+        assert page.locator("section:has(.flag) h2").all_inner_texts() == ["remote"]
+        assert "1 in 1e+18" in page.locator("section .flag").inner_text()
+
+    def test_no_figure_is_labelled_better_than_its_bet(self, page):
+        assert set(page.locator("#bet-4 .method").all_inner_texts()) == {"approximate"}
+
+    def test_only_what_is_certain_or_impossible_is_shown_so(self, page):
+        # Losing 100 stakes in 100 plays takes 100 losses in a row.
+        assert shown(page, "red", "ruin")[2][3] == "<0.0001% exact"
+        assert shown(page, "no_win", "ruin")[0][1] == "100.0000% exact"
+        assert shown(page, "push", "ruin")[0][1] == "0.0000% exact"
+        assert shown(page, "many", "ruin")[0][1] != "100.0000% exact"
+
+    def test_a_column_of_chances_has_one_notation(self, page):
+        assert [row[2] for row in shown(page, "remote", "prizes")][:2] == ["1.00000e-18", "4.90000e-01"]
+        chances = [row[2] for row in shown(page, "on_the_line", "prizes")]
+        assert chances == ["0.000000500%", "0.000000500%", "99.999999000%", "100.000000000%"]
+
+    def test_many_outcomes_are_grouped(self, page):
+        *rows, _ = shown(page, "many", "prizes")
+        assert ["20 outcomes, ×10 to ×19.5", "×14.75", "0.02000%", "1/5000"] in [row[:4] for row in rows]
+        assert len(rows) < 25 and sum(F(row[3]) for row in rows) == 1
+        assert "grouped into bands" in page.locator("#bet-11").inner_text()
+
+    def test_names_stay_text(self, page):
+        assert page.locator("script").count() == 0
+        assert page.locator("h1").inner_text() == GAME.title
+        assert page.locator("main").inner_text().count(SCRIPT) == 4
 
 
 def test_the_workbook_is_formatted(book):
@@ -205,6 +217,7 @@ def test_the_workbook_is_formatted(book):
     assert book["Prizes"].column_dimensions["C"].width >= len("1,000,000,000.00")
 
 
+@pytest.mark.slow
 def test_a_huge_jackpot_does_not_blur_the_bands_of_fine_payouts(tmp_path, monkeypatch):
     monkeypatch.setattr(figures, "_GOAL_WORK", 3e7)
     monkeypatch.setattr(figures, "_SESSION_WORK", 1e7)

@@ -1,6 +1,5 @@
 """Publishing, on a real PostgreSQL and a real SQLite."""
 
-# ruff: noqa: F811
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
@@ -15,7 +14,7 @@ import oddsdb
 from oddsdb import OddsError
 from oddsdb.warehouse.reading.published import published_relations
 from support.postgres import PASSWORD
-from support.servers import After, cluster, edition, postgres, server, sqlite, tiny  # noqa: F401
+from support.servers import After, database_of, edition
 from support.tools import ROOT
 
 pytestmark = pytest.mark.slow
@@ -62,7 +61,9 @@ def test_every_type_and_any_text_arrive_whole(server):
     texts = ", ".join("null" if text is None else f"$${text}$$" for text in TEXTS)
     numbers = """select 1 as id, true as yes, 9007199254740993 as big, 5e-324 as least, 0.1::double + 0.2 as sum,
         12.87::decimal(18, 4) as price, date '2024-02-29' as day, timestamp '2024-02-29 01:02:03.5' as moment"""
-    server.publish(tiny(a=numbers, b=f"select unnest(range({len(TEXTS)})) as id, unnest([{texts}]) as word"))
+    server.publish(
+        database_of(a=numbers, b=f"select unnest(range({len(TEXTS)})) as id, unnest([{texts}]) as word")
+    )
     rest = (Decimal("12.87"), date(2024, 2, 29), datetime(2024, 2, 29, 1, 2, 3, 500000))
     if "sqlite" in server.url:
         rest = (12.87, "2024-02-29", "2024-02-29 01:02:03.5")
@@ -73,7 +74,7 @@ def test_every_type_and_any_text_arrive_whole(server):
 
 def test_postgres_gets_types_comments_and_a_key(postgres):
     schema = 'My "odds" 100% :x'
-    db = tiny(a="select 'x' as id, 0.5::double as p")
+    db = database_of(a="select 'x' as id, 0.5::double as p")
     for scheme in ("postgres:", "postgresql+psycopg2:"):
         oddsdb.publish(postgres.url.replace("postgresql:", scheme), db=db, schema=schema)
     seen = sqlalchemy.inspect(sqlalchemy.create_engine("postgresql+psycopg://", creator=postgres.connect))
@@ -89,7 +90,7 @@ def test_postgres_gets_types_comments_and_a_key(postgres):
 
 def test_sqlite_gets_types_comments_and_a_key(sqlite):
     for _ in range(2):
-        sqlite.publish(tiny(a="select 'x' as id, 0.5::double as p"))
+        sqlite.publish(database_of(a="select 'x' as id, 0.5::double as p"))
     ((table,),) = sqlite("select sql from sqlite_master where sql is not null")
     assert all(text in table for text in ("It's 5% :of", '"id" /* About id */ TEXT', "About p */ DOUBLE"))
     assert 'primary key ("id")' in table
@@ -113,7 +114,7 @@ def test_an_older_snapshot_never_sees_an_empty_table(postgres):
 def test_a_later_release_adds_columns_under_users_views(server):
     server.publish(edition(1))
     server("create view mine as select n from a", "create index my_index on a (n)")
-    server.publish(tiny(a="select 1 as id, 'new' as extra, 2 as n"))
+    server.publish(database_of(a="select 1 as id, 'new' as extra, 2 as n"))
     assert server("select * from mine") == [(2,)]
     assert server("select * from a") == [(1, 2, "new")]
     server("drop index my_index")
@@ -181,7 +182,7 @@ def test_a_users_foreign_key_is_named_and_the_cure_works(postgres, cli):
     assert postgres(BOTH) == [(2, 2)]
 
     # This key is checked at the commit, and the server's refusal leaves no doubt of the outcome.
-    refusal = cli("publish", postgres.url, "--db", tiny(b="select 7 as id, 3 as n"))
+    refusal = cli("publish", postgres.url, "--db", database_of(b="select 7 as id, 3 as n"))
     assert refusal.refused("Nothing was published", "Key (id)=(1) is still referenced")
     assert postgres(BOTH) == [(2, 2)]
 
@@ -201,7 +202,7 @@ def test_row_security_is_named_and_the_cure_works(postgres, cli):
 
 def test_an_encoding_that_lacks_a_character_is_named(postgres, cluster, cli):
     postgres("create database western encoding 'LATIN1' template template0")
-    db = tiny(a="select 'A♠' as id")
+    db = database_of(a="select 'A♠' as id")
     assert cli("publish", cluster.url("western"), "--db", db).refused('encoding "LATIN1"', "ENCODING 'UTF8'")
     assert postgres.publish(db) == {"a": 1}
 
@@ -209,7 +210,7 @@ def test_an_encoding_that_lacks_a_character_is_named(postgres, cluster, cli):
 def test_a_failure_half_way_changes_nothing(server, cli):
     server.publish(edition(1))
     server("create unique index one_each on b (n)")
-    db = tiny(a="select 1 as id, 2 as n, 3 as extra", b="select unnest([1, 2]) as id, 2 as n")
+    db = database_of(a="select 1 as id, 2 as n, 3 as extra", b="select unnest([1, 2]) as id, 2 as n")
     assert cli("publish", server.url, "--db", db).refused("Nothing was published")
     assert server("select * from a, b") == [(1, 1, 1, 1)]
 
@@ -261,7 +262,7 @@ def test_a_held_lock_is_given_up_on(postgres):
 
 def test_a_table_that_is_no_longer_built_stays_with_a_note(sqlite, cli):
     sqlite.publish(edition(1))
-    assert "published before: b." in cli("publish", sqlite.url, "--db", tiny(a="select 1 id, 2 n")).err
+    assert "published before: b." in cli("publish", sqlite.url, "--db", database_of(a="select 1 id, 2 n")).err
     assert sqlite(BOTH) == [(2, 1)]
 
 
@@ -287,7 +288,7 @@ def test_a_table_that_is_no_longer_built_stays_with_a_note(sqlite, cli):
     ],
 )
 def test_a_password_is_never_shown(cluster, cli, form):
-    url, db = form.format(at=f"127.0.0.1:{cluster.port}"), tiny(a="select 1 as id")
+    url, db = form.format(at=f"127.0.0.1:{cluster.port}"), database_of(a="select 1 as id")
     finished = cli("publish", url, "--db", db)
     assert finished.refused()
     with pytest.raises(OddsError) as raised:
@@ -314,5 +315,5 @@ def test_bad_input_is_refused(cli, cluster):
 
 def test_a_long_table_arrives_whole(postgres):
     n = 300_000
-    assert postgres.publish(tiny(a=f"select range as id from range({n})")) == {"a": n}
+    assert postgres.publish(database_of(a=f"select range as id from range({n})")) == {"a": n}
     assert postgres("select count(distinct id), sum(id) from a") == [(n, n * (n - 1) // 2)]

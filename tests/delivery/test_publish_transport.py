@@ -1,6 +1,5 @@
 """How a publish finds PostgreSQL, and how its rows get there."""
 
-# ruff: noqa: F811
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,7 @@ import oddsdb
 from oddsdb import OddsError
 from oddsdb.delivery.publish.address import parse_url
 from support.postgres import PASSWORD, running_pooler
-from support.servers import cluster, edition, postgres, sqlite, tiny  # noqa: F401
+from support.servers import database_of, edition
 from support.tools import require
 
 
@@ -63,6 +62,7 @@ def test_a_socket_folder_and_a_list_of_hosts_reach_the_server(postgres, cluster)
         assert oddsdb.publish(f"postgresql://admin:{PASSWORD}@{hosts}/{name}", db=db) == {"a": 1, "b": 1}
 
 
+@pytest.mark.slow
 def test_publishing_again_works_behind_pgbouncer(postgres, cluster):
     """In transaction mode, the second publish gets the server's session that the first one used."""
     program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
@@ -70,10 +70,11 @@ def test_publishing_again_works_behind_pgbouncer(postgres, cluster):
     tables = {f"t{n}": "select 1 as id" for n in range(8)}
     with running_pooler(program, cluster) as pooler:
         for _ in range(3):
-            counts = oddsdb.publish(pooler.url(postgres.url.rpartition("/")[2]), db=tiny(**tables))
+            counts = oddsdb.publish(pooler.url(postgres.url.rpartition("/")[2]), db=database_of(**tables))
             assert counts == dict.fromkeys(tables, 1)
 
 
+@pytest.mark.slow
 def test_only_postgres_needs_psycopg(sqlite, cluster):
     script = f"""
 import sys
@@ -108,18 +109,18 @@ def test_numbers_and_text_arrive_whole(postgres):
     ]
     columns = ", ".join(f"if(n % {i} = 1, null, {value}) as c{i}" for i, value in enumerate(values, 2))
     rows = f"select n, {columns} from range(35000) as numbers (n) order by n"
-    postgres.publish(tiny(a=rows, b="select null::boolean as lone", c="select 'x' as id where false"))
+    postgres.publish(database_of(a=rows, b="select null::boolean as lone", c="select 'x' as id where false"))
     assert postgres("select * from a order by n") == duckdb.sql(rows).fetchall()
     assert postgres("select * from b") == [(None,)]
     assert postgres("select * from c") == []
 
 
 @pytest.mark.slow
-def test_a_view_that_fails_after_a_million_rows_publishes_nothing(postgres, small):
-    with duckdb.connect(small) as connection:
+def test_a_view_that_fails_after_a_million_rows_publishes_nothing(postgres, tiny):
+    with duckdb.connect(tiny) as connection:
         connection.execute(
             "create view late as select if(range < 1500000, '1', 'x')::integer as n from range(1500001)"
         )
     with pytest.raises(OddsError, match="Cannot read late: Could not convert"):
-        postgres.publish(small, "late")
+        postgres.publish(tiny, "late")
     assert postgres("select to_regclass('late')") == [(None,)]

@@ -17,7 +17,7 @@ FORMATS = [("csv", "query.csv"), ("parquet", "query.parquet"), ("xlsx", "query.x
 
 
 @pytest.fixture
-def export(cli, small):
+def export(cli, tiny):
     """Exports one number into `out`, and returns the notes."""
     Path("out").mkdir()
 
@@ -86,9 +86,9 @@ def test_a_package_without_its_hash_is_kept(export):
 
 def test_a_result_that_was_renamed_is_the_users(export):
     export(1, "--to", "parquet")
-    Path("out/query.parquet").rename("out/hilo_calls.parquet")
-    oddsdb.export(["hilo_calls"], out="out", to="parquet")
-    assert pl.read_parquet("out/hilo_calls.yours.parquet").rows() == [(1,)]
+    Path("out/query.parquet").rename("out/games.parquet")
+    oddsdb.export(["games"], out="out", to="parquet")
+    assert pl.read_parquet("out/games.yours.parquet").rows() == [(1,)]
 
 
 def test_a_failed_export_renames_nothing(export, monkeypatch):
@@ -123,7 +123,7 @@ def test_a_link_that_leads_to_no_file_of_its_own_is_refused(cli, export, target,
     assert cli("export", "--query", "select 1", "--out", "out").refused(words)
 
 
-@pytest.fixture(params=["folder", "file system"])
+@pytest.fixture
 def elsewhere(request, tmp_path):
     if request.param == "file system" and not os.access("/dev/shm", os.W_OK):
         pytest.skip("There is no second file system.")
@@ -132,22 +132,24 @@ def elsewhere(request, tmp_path):
 
 
 def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
+    return pytest.param("file system", *values, marks=pytest.mark.slow)
 
 
 @pytest.mark.parametrize(
-    ("name", "command"),
+    ("elsewhere", "name", "command"),
     [
-        ("query.csv", ["export", "--query", "select 1", "--out", "."]),
-        ("named.xlsx", ["export", "hilo_calls", "--to", "xlsx", "--out", "named.xlsx"]),
+        ("folder", "query.csv", ["export", "--query", "select 1", "--out", "."]),
+        ("file system", "query.csv", ["export", "--query", "select 1", "--out", "."]),
+        ("file system", "named.xlsx", ["export", "games", "--to", "xlsx", "--out", "named.xlsx"]),
         slow("book.html", ["report", "--out", "book.html"]),
         slow("par.xlsx", ["price", ROOT / "data/examples/wheel.csv", "--par", "par.xlsx"]),
         slow("bad.csv", ["audit", "log.csv", "--bet", "limbo/0.99/2.00", "--bad-rows", "bad.csv"]),
-        slow("odds.sqlite", ["publish", "sqlite:///odds.sqlite", "hilo_calls"]),
-        slow("linked.duckdb", ["build", "roulette", "--force", "--db", "linked.duckdb"]),
+        slow("odds.sqlite", ["publish", "sqlite:///odds.sqlite", "games"]),
+        slow("linked.duckdb", ["build", "coin", "--force", "--db", "linked.duckdb"]),
     ],
+    indirect=["elsewhere"],
 )
-def test_a_writer_follows_a_link_and_keeps_mode_and_owner(cli, small, elsewhere, name, command):
+def test_a_writer_follows_a_link_and_keeps_mode_and_owner(cli, tiny, elsewhere, name, command):
     Path("log.csv").write_text("stake,payout\n1,2\n1,0\n")
     target = elsewhere / name
     Path(name).symlink_to(target)

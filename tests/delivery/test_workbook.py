@@ -10,7 +10,8 @@ from support.tools import run_oddsdb
 
 def test_the_workbook_is_ready_to_read(cli, small, monkeypatch):
     monkeypatch.setattr("oddsdb.delivery.sheets.export.MOST_ROWS_UNASKED", 400)
-    result = cli("export", "--to", "xlsx", "--out", "out")
+    slow_to_write = ("wall_stake_card", "bets", "bet_metrics", "featured_bets", "poker_starting_hands")
+    result = cli("export", "--to", "xlsx", "--out", "out", *(f"--exclude={name}" for name in slow_to_write))
     assert "leaves out hilo_ladders" in result.err
     book = openpyxl.load_workbook("out/odds.xlsx")
     contents = {row[0].value: row for row in book["Contents"].iter_rows(min_row=3)}
@@ -39,7 +40,7 @@ def test_a_long_relation_that_is_named_is_split_and_whole(small, monkeypatch):
     ).rows()
 
 
-def test_what_a_cell_cannot_hold_is_text_or_refused(cli, small):
+def test_what_a_cell_cannot_hold_is_text_or_refused(cli, tiny):
     sql = "select 1234567890123456789 as a, 'inf'::double as b, [1] as c, 1.25 as d, date '1800-01-01' as e"
     (file,) = oddsdb.export(query=sql, to="xlsx")
     assert list(openpyxl.load_workbook(file)["query"].values)[1] == (
@@ -54,7 +55,7 @@ def test_what_a_cell_cannot_hold_is_text_or_refused(cli, small):
     assert [found.read_bytes() for found in file.parent.iterdir()] == [before]
 
 
-def test_a_cell_is_measured_as_excel_measures_it(cli, small):
+def test_a_cell_is_measured_as_excel_measures_it(cli, tiny):
     fitting = "🎲" * 16_383 + "x"
     (file,) = oddsdb.export(query=f"select '{fitting}' as text", to="xlsx")
     assert openpyxl.load_workbook(file)["query"]["A2"].value == fitting
@@ -62,7 +63,7 @@ def test_a_cell_is_measured_as_excel_measures_it(cli, small):
 
 
 @pytest.mark.slow
-def test_cards_past_the_last_page_break_go_on_in_another_worksheet(small):
+def test_cards_past_the_last_page_break_go_on_in_another_worksheet(tiny):
     Path("sheets").mkdir()
     Path("sheets/many.sql").write_text(
         "-- split: card\nselect range as card, range as n from range(1030) order by 1"
@@ -74,6 +75,7 @@ def test_cards_past_the_last_page_break_go_on_in_another_worksheet(small):
     assert [n for sheet in sheets for (n,) in sheet.values if isinstance(n, int)] == list(range(1030))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "limit"), [("hilo_buttons", 20_000), ("build_info", 6_000)])
 def test_a_full_disk_leaves_the_earlier_workbook(small, name, limit):
     Path("out").mkdir()

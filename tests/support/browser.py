@@ -1,28 +1,60 @@
-"""Reads the odds book as a person does."""
+"""Reads our pages, and above all the odds book, as a person does."""
 
 import csv
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import urlencode
+
+from axe_playwright_python.sync_playwright import Axe
 
 CHARTS = "section:not([hidden]) figure:not([data-widget])"
 
 
+@lru_cache(maxsize=1)
+def _shared_tab(browser):
+    """A tab that has compiled the chart libraries opens the next book in half the time."""
+    return browser.new_page()
+
+
 @contextmanager
-def opened(browser, path, width=1280, fragment="", **options):
-    """Fails if the page complains, or asks for anything but its own file."""
+def visited(browser, path, width=1280, fragment="", **options):
+    """Any of our pages, newly loaded. Fails if it complains, or asks for anything but its own file.
+
+    With `options`, such as `has_touch`, it gets a tab of its own. Without, only one page can be open at a time.
+    """
     address, troubles = Path(path).resolve().as_uri(), []
-    with browser.new_page(viewport={"width": width, "height": 900}, **options) as page:
-        page.on(
-            "console", lambda message: message.type in ("error", "warning") and troubles.append(message.text)
-        )
-        page.on("pageerror", lambda error: troubles.append(str(error)))
-        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url.startswith(address) or troubles.append(request.url))
+    listeners = {
+        "console": lambda message: message.type in ("error", "warning") and troubles.append(message.text),
+        "pageerror": lambda error: troubles.append(str(error)),
+        "dialog": lambda dialog: (troubles.append(dialog.message), dialog.dismiss()),
+        "request": lambda request: request.url.startswith(address) or troubles.append(request.url),
+    }
+    with ExitStack() as leaving:
+        page = leaving.enter_context(browser.new_page(**options)) if options else _shared_tab(browser)
+        leaving.callback(page.goto, "about:blank")
+        page.set_viewport_size({"width": width, "height": 900})
+        page.emulate_media(media="null")
+        page.mouse.move(0, 0)
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            leaving.callback(page.remove_listener, event, listener)
         page.goto(address + fragment)
-        page.wait_for_function("window.book")
         yield page
     assert troubles == []
+
+
+@contextmanager
+def opened(browser, path, width=1280, fragment="", **options):
+    """The odds book. A `fragment` such as #limbo spares it drawing the overview first."""
+    with visited(browser, path, width, fragment, **options) as page:
+        page.wait_for_function("window.book")
+        yield page
+
+
+def assert_accessible(page):
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
 
 
 def titles(page):
@@ -41,8 +73,11 @@ def charts(page):
 def show(page, title):
     if page.locator("#menu").is_visible():
         page.locator("#menu").click()
-    page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
-    page.get_by_role("heading", name=title, exact=True, level=1).wait_for()
+    # `get_by_role` would take most of a second in the whole book.
+    page.locator("nav a").nth(titles(page).index(title)).click()
+    page.wait_for_function(
+        "title => document.querySelector('section:not([hidden]) h1').textContent == title", arg=title
+    )
     return charts(page)
 
 

@@ -2,7 +2,9 @@
 
 import sqlite3
 from contextlib import closing, contextmanager
-from itertools import count
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 import psycopg
@@ -12,8 +14,6 @@ import oddsdb
 from oddsdb.runtime.progress import Progress
 from support.postgres import binaries, running_cluster
 from support.tools import require
-
-_numbers = count()
 
 
 class Server:
@@ -31,6 +31,10 @@ class Server:
         return oddsdb.publish(self.url, names, db=db, **options)
 
 
+def postgres_at(url):
+    return Server(url, lambda: psycopg.connect(url, autocommit=True, options="-c search_path=odds"))
+
+
 class After(Progress):
     """Calls `action` in the middle of a publish, once the named table is filled."""
 
@@ -44,26 +48,33 @@ class After(Progress):
             self.action()
 
 
-def tiny(path="tiny.duckdb", **relations):
-    """A database that publishes these queries. The first column of each is its key."""
-    with duckdb.connect(path) as connection:
+@cache
+def _database_file(**relations):
+    with TemporaryDirectory() as folder, duckdb.connect(path := Path(folder, "made.duckdb")) as connection:
         connection.execute("""
-            create schema if not exists raw;
-            create or replace table raw.oddsdb_objects (name text);
-            create or replace table raw.oddsdb_relations (object_name text, order_by text, featured_only boolean)""")
+            create schema raw;
+            create table raw.oddsdb_objects (name text);
+            create table raw.oddsdb_relations (object_name text, order_by text, featured_only boolean)""")
         for name, query in relations.items():
-            connection.execute(f"create or replace table {name} as {query}")
+            connection.execute(f"create table {name} as {query}")
             connection.execute("insert into raw.oddsdb_relations values (?, 'all', false)", [name])
         connection.execute(r"""
-            create or replace table raw.oddsdb_dictionary as
+            create table raw.oddsdb_dictionary as
             select table_name as object_name, 'It''s 5% :of */ a \ row' as object_description, column_name, data_type,
                 column_index as column_order, column_index = 1 as is_key, 'About ' || column_name as description
             from duckdb_columns() where not internal and schema_name = 'main'""")
+        connection.close()
+        return path.read_bytes()
+
+
+def database_of(path="tiny.duckdb", **relations):
+    """A database that publishes these queries. The first column of each is its key."""
+    Path(path).write_bytes(_database_file(**relations))
     return path
 
 
 def edition(n):
-    return tiny(f"edition{n}.duckdb", a=f"select 1 as id, {n} as n", b=f"select 1 as id, {n} as n")
+    return database_of(f"edition{n}.duckdb", a=f"select 1 as id, {n} as n", b=f"select 1 as id, {n} as n")
 
 
 @pytest.fixture(scope="session")
@@ -75,12 +86,13 @@ def cluster():
 
 @pytest.fixture
 def postgres(cluster):
-    name = f"bi{next(_numbers)}"
-    with psycopg.connect(cluster.url(), autocommit=True) as admin:
-        admin.execute(f"create database {name}")
-        url = cluster.url(name)
-        yield Server(url, lambda: psycopg.connect(url, autocommit=True, options="-c search_path=odds"))
-        admin.execute(f"drop database {name} with (force)")
+    """All tests share one database, as a new one takes longer than most of them. Each leaves it empty."""
+    server = postgres_at(cluster.url())
+    yield server
+    schemas = server(
+        "select oid::regnamespace::text from pg_namespace where nspname !~ '^(pg_|information_)'"
+    )
+    server(*(f"drop schema {name} cascade" for (name,) in schemas), "create schema public")
 
 
 @pytest.fixture
