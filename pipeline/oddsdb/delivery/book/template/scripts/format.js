@@ -1,7 +1,11 @@
-// Numbers and ids as a reader sees them. A chance is shown as 0% or 100% only if it is.
+// Numbers and ids as a reader sees them, never as 2e-28. A chance is shown as 0% or 100% only if it is.
 
 const MISSING = "–";
 const WORDS = { rtp: "RTP", dont: "don’t", ev: "EV" };
+const LARGE = ["million", "billion", "trillion", "quadrillion", "quintillion"];
+// A chance below this reads "1 in 2.5 million". Below the second, the names of numbers run out.
+const RARE = 1e-6;
+const RAREST = 1e-21;
 // The bundled Vega hands out its d3 formats only through a view.
 const { view } = await vegaEmbed(document.createElement("div"), {}, { mode: "vega", actions: false });
 const d3Format = view.locale().format;
@@ -10,6 +14,15 @@ const isMissing = (value) => value === null || value === undefined || Number.isN
 function grouped(value, fewest, most) {
   const options = { minimumFractionDigits: fewest, maximumFractionDigits: most, signDisplay: "negative" };
   return value.toLocaleString("en-US", options).replace("-", "−");
+}
+
+/** Four digits of a very large or very small number: "3.535 quintillion", or "4.686 × 10²⁹" where it has no name. */
+function abridged(value) {
+  const [digits, power] = value.toExponential(3).split("e").map(Number);
+  const name = LARGE[Math.floor(power / 3) - 2];
+  if (name) return `${grouped(digits * 10 ** (power % 3), 0, 3)} ${name}`;
+  const raised = String(power).replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻");
+  return `${grouped(digits, 0, 3)} × 10${raised}`;
 }
 
 /** `text` is a ratio as a percentage. If rounding made it 0% or 100%, this gives the digits that show it is not. */
@@ -23,16 +36,28 @@ function unrounded(value, text) {
 }
 
 function tiny(value) {
-  if (Math.abs(value) <= 1e-300) return "<1e-298%";
-  return Math.abs(value) < 1e-10 ? `${d3Format(".3~e")(100 * value)}%` : d3Format(".2~p")(value);
+  if (Math.abs(value) >= 1e-10) return d3Format(".2~p")(value);
+  return value > 0 ? "<0.00000001%" : ">−0.00000001%";
+}
+
+function rare(value, faintest) {
+  if (value >= faintest) return `1 in ${abridged(1 / value)}`;
+  return `less than 1 in ${faintest > RAREST ? abridged(1 / faintest) : "a billion trillion"}`;
 }
 
 export function percent(value, decimals = 2) {
   return isMissing(value) ? MISSING : unrounded(value, `${grouped(100 * value, decimals, decimals)}%`);
 }
 
-export function chance(value, digits = 4) {
-  return isMissing(value) ? MISSING : formatted(value, `.${digits}~p`);
+/** `faintest` is the smallest chance whose digits can be trusted. */
+export function chance(value, digits = 4, faintest = RAREST) {
+  return value > 0 && value < faintest ? rare(value, faintest) : formatted(value, `.${digits}~p`);
+}
+
+/** A chance as it stands in a sentence: "32.17% of the time", or "once in 2.5 million times". */
+export function howOften(value, faintest) {
+  const text = chance(value, 4, faintest);
+  return text.endsWith("%") ? `${text} of the time` : `${text.replace("1 in", "once in")} times`;
 }
 
 export function money(value, decimals = 2) {
@@ -48,9 +73,11 @@ export function amount(value) {
 /** With exactly these decimals, or else with up to six significant digits and every whole one. */
 export function number(value, decimals) {
   if (isMissing(value)) return MISSING;
-  if (Math.abs(value) >= 1e15) return d3Format(".4~e")(value);
+  const size = Math.abs(value);
+  if (size >= 1e15) return abridged(value);
   if (decimals !== undefined) return grouped(value, decimals, decimals);
-  return Math.abs(value) >= 1e5 ? grouped(value, 0, 2) : d3Format(",.6~g")(value);
+  if (size > 0 && size < 1e-6) return size < 1e-12 ? abridged(value) : d3Format(".3~r")(value);
+  return size >= 1e5 ? grouped(value, 0, 2) : d3Format(",.6~g")(value);
 }
 
 /** An id such as higher_or_same in words. Other text, such as a hand of cards, stays as it is. */
@@ -60,13 +87,24 @@ export function words(text) {
   return spaced[0].toUpperCase() + spaced.slice(1);
 }
 
-/** Any value as text. `format` is a d3 format, a function of the value, or nothing. */
+/** Any value as text. `format` is a d3 format, a function of the value, or nothing. One that ends in p is a chance's. */
 export function formatted(value, format) {
   if (isMissing(value)) return MISSING;
   if (typeof format === "function") return format(value);
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (typeof value !== "number") return words(String(value));
-  if (!format) return number(value);
-  if (!/[%p]$/.test(format)) return d3Format(format)(value);
-  return value !== 0 && Math.abs(value) < 1e-10 ? tiny(value) : unrounded(value, d3Format(format)(value));
+  if (!format || Math.abs(value) >= 1e15) return number(value);
+  if (format.endsWith("p") && value > 0 && value < RARE) return rare(value, RAREST);
+  const text = d3Format(format)(value);
+  if (/[%p]$/.test(format)) return unrounded(value, text);
+  return /\de[+-]/.test(text) && !format.endsWith("e") ? number(value) : text;
+}
+
+/** The number by which a cell sorts, also where it is text such as "1/36", "×1.5" or "−5 to 1,000". Otherwise NaN. */
+export function figureOf(value) {
+  if (typeof value === "number") return value;
+  const text = String(value).replaceAll("−", "-").replace(/(\d),(?=\d{3})/g, "$1");
+  const [, first, second] = /^(?:1 in |[×<>])?([+-]?\d+(?:\.\d+)?(?:e[+-]?\d+)?)(?:\/(\d+)$)?/.exec(text) ?? [];
+  // A chance is at most 1, so 9/6 is a paytable.
+  return +first <= +second ? first / second : +first;
 }
