@@ -7,20 +7,28 @@ A widget brings a script of its own; delivery/book/template/scripts/book.js says
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import altair as alt
 
+# The group that leads the menu, before the families.
+MAIN_GAMES = "Main games"
+
 
 @dataclass(frozen=True)
 class Page:
-    # Pages stand in the order of this number.
+    # The pages of a group stand in the order of this number.
     position: int
     title: str
     introduction: str
+    _: KW_ONLY
+    # Its heading in the menu. Without one, a game's page stands under the game's family.
+    group: str = ""
+    # A selection that takes any number, such as a calculator's target. A search for the page and a number sets it.
+    number_key: str = ""
 
     @property
     def anchor(self) -> str:

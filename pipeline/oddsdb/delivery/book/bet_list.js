@@ -1,8 +1,10 @@
-// The list of featured bets. One of them may be open, on its metrics, outcomes and risk.
+// The list of featured bets, and the search for bets and pages. One bet of them may be open, on its metrics, outcomes and risk.
 
 import { element } from "book/elements.js";
 import { choiceField, textField } from "book/fields.js";
 import { chance, number, percent, words } from "book/format.js";
+import { pageIndex, pagesFor } from "book/page_search.js";
+import { Words, matching, termsOf } from "book/search.js";
 import { table } from "book/table.js";
 
 const ALL_GAMES = "All games";
@@ -42,22 +44,40 @@ const SESSIONS = [
   column("method", "Method"),
 ];
 
-/** So that "hilo", "dont pass" and "x2" find "Hi-lo", "don't pass" and "×2". */
-const plain = (text) => text.toLowerCase().replaceAll("×", "x").replaceAll("_", " ").replace(/['’,-]/g, "");
+/** Returns the function that finds the bets and the pages for a search. It reads the whole book, so it waits for one. */
+function searcher(root, rows) {
+  const ofGames = new Map(rows.games.map((game) => [game.game_label, game.search_words]));
+  const ofBets = new Map(rows.synonyms.map((bet) => [bet.bet_id, bet.words]));
+  const all = [...rows.bets, ...rows.unfeatured];
+  const entries = all.map((bet) => ({
+    bet,
+    name: bet.bet_name,
+    words: new Words(bet.bet_name, bet.game_label, ofBets.get(bet.bet_id), ofGames.get(bet.game_label)),
+  }));
+  const pages = pageIndex(root, ofGames);
+  const known = [...entries.map(({ words }) => words), ...pages.flatMap(({ words }) => Object.values(words))];
+  return (search) => {
+    const terms = termsOf(search, known);
+    const byId = /[a-z]\//i.test(search) ? all.filter((bet) => bet.bet_id.toLowerCase().includes(search.toLowerCase())) : [];
+    if (!terms.length) return { bets: [], pages: [] };
+    return { bets: byId.length ? byId : matching(entries, terms).map(({ bet }) => bet), pages: pagesFor(pages, terms, search) };
+  };
+}
 
-/** Every word must occur. One of digits must stand whole, so that 7 does not find 97%. */
-function matching(bets, search) {
-  const terms = plain(search).split(/\s+/).filter(Boolean);
-  const has = (text, term) => (/^\d+$/.test(term) ? new RegExp(`(?<![\\d.])${term}(?!\\d)`).test(text) : text.includes(term));
-  const textOf = (bet) => plain(`${bet.bet_name} ${bet.game_label} ${search.includes("/") ? bet.bet_id : ""}`);
-  return bets.filter((bet) => terms.every((term) => has(textOf(bet), term)));
+function counted(found, rows, hasPages) {
+  const featured = found.filter((bet) => bet.featured).length;
+  const others = found.length - featured;
+  const left = rows.bets[0].featured - rows.bets.length;
+  const none = `No featured bet matches. ${hasPages ? "Try a page above." : "Try fewer words, or all games."}`;
+  const some = `${number(featured)} of ${number(rows.bets.length)} featured bets${others ? `, and ${number(others)} not featured` : ""}.`;
+  return (found.length ? some : none) + (left ? ` To keep this file small, ${number(left)} more are left out.` : "");
 }
 
 function details(bet, rows, close) {
   const own = (all) => all.filter((row) => row.bet_id === bet.bet_id);
   const part = (title, columns, some, note) =>
     some.length
-      ? [element("h4", {}, title), element("p", { className: "note" }, note), table(columns, some, { name: `${bet.bet_name}: ${title}` })]
+      ? [element("h4", {}, title), element("p", { className: "note" }, note), table(columns, some, { name: `${bet.bet_name}: ${title}`, key: title })]
       : [];
   const pair = (title, text) => element("div", {}, element("dt", {}, title), element("dd", {}, text));
   const outcomes = own(rows.outcomes);
@@ -70,7 +90,9 @@ function details(bet, rows, close) {
       ...own(rows.payouts).map((row) => pair("Pays", row.payout_label)),
       ...METRICS.filter(({ field }) => (bet[field] ?? null) !== null).map(({ field, title, format }) => pair(title, format(bet[field]))),
     ),
-    element("p", {}, element("a", { href: `#session?${new URLSearchParams({ bet: bet.bet_id })}` }, "Work out a session with your own bankroll")),
+    bet.featured
+      ? element("p", {}, element("a", { href: `#session?${new URLSearchParams({ bet: bet.bet_id })}` }, "Work out a session with your own bankroll"))
+      : element("p", { className: "note" }, `This bet is not featured, so the book has no more on it. Its id for oddsdb is ${bet.bet_id}.`),
     ...part("Outcomes", [...OUTCOMES, ...cutIn(outcomes)], outcomes, cut),
     ...part("Risk of ruin", RUIN, own(rows.ruin), "Flat stakes until the goal is reached or the bankroll is gone."),
     ...part("Sessions with unlimited money", SESSIONS, own(rows.sessions), "Flat stakes, with every round played whatever has been lost."),
@@ -79,16 +101,17 @@ function details(bet, rows, close) {
 
 book.widget("bet_list", ({ element: root, rows, state }) => {
   const games = [ALL_GAMES, ...new Set(rows.bets.map((bet) => bet.game_label).sort())];
-  const search = textField(state, { key: "search", label: "Search", type: "search", placeholder: "Such as craps pass", size: 30 });
+  const search = textField(state, { key: "search", label: "Search", type: "search", placeholder: "Such as pass line", size: 30 });
   const game = choiceField(state, { key: "game_label", label: "Game", options: new Map(games.map((name) => [name, name])) });
   const count = element("p", { className: "note", role: "status" });
   const panel = element("div", { className: "open-bet", role: "region", ariaLabel: "The open bet", hidden: true });
+  const pages = element("div", { className: "found-pages", role: "region", ariaLabel: "Pages found", hidden: true });
   const list = element("div", { className: "bets" });
-  root.append(element("div", { className: "fields" }, search.element, game.element), panel, count, list);
+  root.append(element("div", { className: "fields" }, search.element, game.element), panel, pages, count, list);
 
-  const order = { field: "house_edge", direction: 1 };
   const shown = {};
   let opener;
+  let find;
 
   function open(bet, button) {
     opener = button;
@@ -108,7 +131,7 @@ book.widget("bet_list", ({ element: root, rows, state }) => {
     column("win_probability", "Win chance", chance),
     column("std_dev", "Standard deviation", (value) => number(value, 2)),
     column("top_payout_multiplier", "Top payout", multiplier),
-    ...cutIn(rows.bets),
+    ...cutIn([...rows.bets, ...rows.unfeatured]),
     column("method", "Method"),
   ];
 
@@ -116,17 +139,18 @@ book.widget("bet_list", ({ element: root, rows, state }) => {
     const [text, label] = [search.read(), game.read()];
     if (text === shown.text && label === shown.label) return;
     Object.assign(shown, { text, label });
-    const found = matching(rows.bets.filter((bet) => label === ALL_GAMES || bet.game_label === label), text);
-    const left = rows.bets[0].featured - rows.bets.length;
-    count.textContent =
-      (found.length ? `${number(found.length)} of ${number(rows.bets.length)} featured bets.` : "No featured bet matches. Try fewer words, or all games.") +
-      (left ? ` To keep this file small, ${number(left)} more are left out.` : "");
-    list.replaceChildren(found.length ? table(columns, found, { name: "Featured bets", order }) : "");
+    const found = text ? (find ??= searcher(root, rows))(text) : { bets: rows.bets, pages: [] };
+    const bets = found.bets.filter((bet) => label === ALL_GAMES || bet.game_label === label);
+    const item = ({ title, detail, href }) => element("li", {}, element("a", { href }, element("b", {}, title), " ", detail));
+    pages.hidden = !found.pages.length;
+    pages.replaceChildren(element("h3", {}, "Pages"), element("ul", {}, ...found.pages.map(item)));
+    count.textContent = counted(bets, rows, !pages.hidden);
+    list.replaceChildren(bets.length ? table(columns, bets, { name: "Featured bets", sortedBy: "house_edge" }) : "");
   }
 
   function showBet() {
     const id = state.get("bet");
-    const bet = rows.bets.find((each) => each.bet_id === id);
+    const bet = [...rows.bets, ...rows.unfeatured].find((each) => each.bet_id === id);
     if (id && !bet) state.refuse("bet", undefined, "a featured bet");
     if (bet === shown.bet) return;
     shown.bet = bet;

@@ -17,6 +17,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.delivery.book.contents import contents
 from oddsdb.delivery.book.figures import Figure
 from oddsdb.delivery.book.house_pages import house_figures
+from oddsdb.delivery.book.overview import LIST_SCRIPT
 from oddsdb.delivery.book.packing import first_bets, first_choices, packed
 from oddsdb.delivery.book.specs import table_of
 from oddsdb.delivery.files import writing_file
@@ -151,6 +152,7 @@ def _html(connection: duckdb.DuckDBPyConnection, is_house_only: bool) -> bytes:
     modules = {f"book/{path.name}": _module(path) for path in sorted(TEMPLATE.glob("scripts/*.js"))}
     fixed: dict[str, Any] = {
         "is_house_only": is_house_only,
+        "has_search": any(widget.script == LIST_SCRIPT for widget in widgets),
         "house_name": built_house_name(connection) if is_house_only else None,
         "libraries": _chart_libraries(),
         "theme": _as_script(THEME),

@@ -1,12 +1,12 @@
 """Which charts and widgets the odds book holds, and the rows of each."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 
-from oddsdb.core.charts import Chart, Widget
+from oddsdb.core.charts import MAIN_GAMES, Chart, Widget
 from oddsdb.delivery.book import overview, risk, session, stakes
 from oddsdb.delivery.book.default_pages import game_charts, model_chart
 from oddsdb.delivery.book.figures import Figure, figure_of
@@ -24,6 +24,9 @@ _BEFORE_THE_CAP = (
 )
 # A page that shows one of these, or payouts, states the cap.
 _CHANGED_BY_A_CAP = {"house_edge", "edge", "ruin_probability", "ahead_probability"}
+_ACROSS_GAMES = "Across games"
+# The menu, from the top. Its first pages have no heading.
+_GROUPS = ("", MAIN_GAMES, *overview.FAMILIES.values(), _ACROSS_GAMES)
 
 
 def _redirected(declared: Chart | Widget, displaced: Collection[Name]) -> Chart | Widget:
@@ -71,6 +74,23 @@ def _under_cap(figures: list[Figure], cap: Cap) -> Iterator[Figure]:
         yield replace(shown, declared=replace(shown.declared, page=page))
 
 
+def _in_groups(placed: Iterable[tuple[str, Figure]]) -> list[Figure]:
+    """In the menu's order. A page's first figure gives its group, unless the page names one itself."""
+    groups: dict[str, str] = {}
+    figures = []
+    for group, figure in placed:
+        page = figure.declared.page
+        page = replace(page, group=groups.setdefault(page.anchor, page.group or group))
+        figures.append(replace(figure, declared=replace(figure.declared, page=page)))
+
+    def place(figure: Figure) -> tuple[int, str, int]:
+        page = figure.declared.page
+        known = page.group if page.group in _GROUPS else overview.FAMILIES["own"]
+        return _GROUPS.index(known), page.group, page.position
+
+    return sorted((each for each in figures if each.has_rows), key=place)
+
+
 def contents(connection: duckdb.DuckDBPyConnection) -> tuple[list[Figure], dict[str, str]]:
     """The figures that have rows, in the order of the pages, and the label of each game."""
     state = read_inventory(connection)
@@ -98,16 +118,24 @@ def contents(connection: duckdb.DuckDBPyConnection) -> tuple[list[Figure], dict[
     models = [
         m for m in project.models.values() if m.is_users and m.schema == "main" and m.place in state.ours
     ]
-    figures = [
-        *where_built(*overview.CHARTS, *session.CHARTS),
-        *(figure for each in of_games.values() for figure in each),
-        *where_built(*game_charts(connection, games, charted), *stakes.CHARTS, *risk.CHARTS),
-        *(figure_of(connection, chart) for model in models if (chart := model_chart(connection, model))),
-    ]
+    families = {found.game.label: overview.FAMILIES[found.game.family] for found in games.values()}
+    figures = _in_groups(
+        [
+            *(("", figure) for figure in where_built(*overview.CHARTS, *session.CHARTS)),
+            *((_ACROSS_GAMES, figure) for figure in where_built(*stakes.CHARTS, *risk.CHARTS)),
+            *((families[games[name].game.label], figure) for name in of_games for figure in of_games[name]),
+            *(
+                (families.get(figure.declared.page.title, overview.FAMILIES["own"]), figure)
+                for figure in where_built(*game_charts(connection, games, charted))
+            ),
+            *(
+                (_ACROSS_GAMES, figure_of(connection, chart))
+                for model in models
+                if (chart := model_chart(connection, model))
+            ),
+        ]
+    )
     note_left_out("charts on these pages", left_out)
     if cap := built_cap(connection):
         figures = list(_under_cap(figures, cap))
-    return (
-        sorted((each for each in figures if each.has_rows), key=lambda each: each.declared.page.position),
-        {name: found.game.label for name, found in games.items()},
-    )
+    return figures, {name: found.game.label for name, found in games.items()}

@@ -18,7 +18,7 @@ OVERVIEW = Page(
     "to perfect play.",
 )
 ALL_GAMES = "All games"
-_FAMILIES = {
+FAMILIES = {
     "originals": "Originals",
     "table": "Table games",
     "cards": "Card games",
@@ -27,7 +27,7 @@ _FAMILIES = {
     "own": "Your games",
 }
 _FAIR, _MIXED = "Fair reference", "Several kinds"
-_COLOURS = dict(zip([*_FAMILIES.values(), _FAIR], SERIES, strict=False)) | {_MIXED: MUTED}
+_COLOURS = dict(zip([*FAMILIES.values(), _FAIR], SERIES, strict=False)) | {_MIXED: MUTED}
 # Where each axis turns from linear to logarithmic.
 _SPREAD_KNEE, _EDGE_KNEE = 0.2, 0.01
 _DOT_PIXELS, _NAMES_SHOWN = 16, 8
@@ -96,6 +96,9 @@ LISTED_SQL = f"""(
             limit {MOST_BETS}
         )"""
 
+# A search also finds the other bets of a game that has no more than this. The largest games have a million.
+_SMALL_GAME = 400
+LIST_SCRIPT = Path(__file__).with_name("bet_list.js")
 _LIST_QUERIES = {
     "bets": f"""
         select bet_id, bet_name, game_label, house_edge, return_to_player, win_probability, hit_probability,
@@ -136,6 +139,26 @@ _LIST_QUERIES = {
         semi join {LISTED_SQL} using (bet_id)
         order by bet_id, rounds
         """,
+    "games": "select game_label, search_words from games order by game_label",
+    # Only the words that the bet's name and its game lack, which many bets have alike.
+    "synonyms": f"""
+        select bet_id, array_to_string(list_sort(list_distinct(list_filter(
+                regexp_extract_all(bets.search_words, '[^; ]+'),
+                word -> word not in regexp_extract_all(lower(bet_name) || ' ' || games.search_words, '[^; ]+')
+            ))), '; ') as words
+        from featured_bets as bets
+        join games using (game)
+        semi join {LISTED_SQL} using (bet_id)
+        order by bet_id
+        """,
+    "unfeatured": f"""
+        select bet_id, bet_name, game_label, house_edge, return_to_player, win_probability, hit_probability,
+            std_dev, top_payout_multiplier, top_payout_probability, method, top_payout_multiplier as pays
+        from bet_metrics
+        where not is_featured and game in (select game from raw.bets group by game having count(*) <= {_SMALL_GAME})
+        order by game_label, bet_order
+        limit {2 * _SMALL_GAME}
+        """,
 }
 
 
@@ -143,11 +166,11 @@ CHARTS = (
     Widget(
         OVERVIEW,
         "All featured bets",
-        "Search by name, sort by any heading, and open a bet for its outcomes, metrics and risk.",
+        "Search for a bet or a page in your own words, sort by any heading, and open a bet for its outcomes, metrics and risk.",
         _LIST_QUERIES,
-        Path(__file__).with_name("bet_list.js"),
+        LIST_SCRIPT,
         WIDGET_STYLE,
-        optional=("payouts", "ruin", "sessions"),
+        optional=("payouts", "ruin", "sessions", "games", "synonyms", "unfeatured"),
         pays="pays",
     ),
     Chart(
@@ -157,7 +180,7 @@ CHARTS = (
         "cover each other share a larger dot. Choose a bet by name to see it alone.",
         f"""
         select game_label, bet_name, bet_name as own_name, house_edge, std_dev,
-            if(house_edge = 0, '{_FAIR}', coalesce({in_words("family", _FAMILIES)}, 'Originals')) as kind
+            if(house_edge = 0, '{_FAIR}', coalesce({in_words("family", FAMILIES)}, 'Originals')) as kind
         from {FEATURED_SQL}
         order by game_label, bet_order
         """,

@@ -5,7 +5,7 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.core.charts import MAIN_GAMES, Chart, Page, Selector
 from oddsdb.equipment.charts.shared_pages import calculator
 from oddsdb.equipment.charts.style import BLUE, ORANGE, SETTING, in_words, legend_columns, tip
 from oddsdb.games.hilo.rules import ROUNDING_LABELS
@@ -14,6 +14,7 @@ HILO = Page(
     10,
     "Hi-lo",
     "Payouts are rounded down, so the true edge lies above what the RTP says and depends on the button.",
+    group=MAIN_GAMES,
 )
 _PRICING = (SETTING, Selector("rounding", "Rounding", ROUNDING_LABELS["per_call"]))
 _ROUNDING = in_words("rounding", ROUNDING_LABELS)

@@ -7,9 +7,11 @@ import { Fraction, ONE } from "book/fraction.js";
 
 const RANKS = 13;
 const MOST_CALLS = 100;
+const CALLS_SHOWN = 5;
 const FIRST_CALLS = "7 higher, 10 lower";
 
 const product = (factors) => factors.reduce((all, factor) => all.times(factor), ONE);
+const callsIn = (text) => text.split(/[,;]/).map((call) => call.trim()).filter(Boolean);
 const callOf = (button) => `${button.card} ${button.button.split(" ")[0].toLowerCase()}`;
 
 /** What a run pays under each rounding rule, from the fair multipliers of its calls. */
@@ -22,7 +24,7 @@ const PAYOUTS = {
 
 /** The number of winning ranks of each call in a text such as "7 higher, K same". */
 function parseCalls(text, buttons) {
-  const calls = text.split(/[,;]/).map((call) => call.trim()).filter(Boolean);
+  const calls = callsIn(text);
   if (!calls.length) throw new Refusal(`Write at least one call, such as “${FIRST_CALLS}”, or add one from the table of buttons.`);
   if (calls.length > MOST_CALLS) throw new Refusal(`A run has at most ${MOST_CALLS} calls.`);
   return calls.map((call) => {
@@ -37,11 +39,24 @@ function parseCalls(text, buttons) {
   });
 }
 
-function buttonTable(buttons, state, order) {
-  const add = (button) => {
-    const calls = state.get("calls", FIRST_CALLS).replace(/[\s,;]+$/, "");
-    state.set("calls", calls ? `${calls}, ${callOf(button)}` : callOf(button));
-  };
+/** The run so far and its price, beside the buttons: the field of calls may be a screen away. */
+function runSoFar(state, verdict) {
+  const typed = () => callsIn(state.get("calls", FIRST_CALLS));
+  const keep = (text, count) => element("button", { onclick: () => state.set("calls", typed().slice(0, count).join(", ")) }, text);
+  const status = element("p", { role: "status" });
+  function show() {
+    const calls = typed();
+    const last = `${calls.length > CALLS_SHOWN ? "… " : ""}${calls.slice(-CALLS_SHOWN).join(", ")}`;
+    const run = calls.length ? `${calls.length} ${calls.length === 1 ? "call" : "calls"}: ${last}. ` : "No calls yet. ";
+    status.replaceChildren(element("b", {}, run), verdict());
+  }
+  state.onChange(show);
+  show();
+  return element("div", { className: "so-far" }, status, keep("Undo", -1), keep("Clear", 0));
+}
+
+function buttonTable(buttons, state) {
+  const add = (button) => state.set("calls", [...callsIn(state.get("calls", FIRST_CALLS)), callOf(button)].join(", "));
   const adder = (row) =>
     element("button", { className: "link", ariaLabel: `Add ${row.button} on ${row.card}`, onclick: () => add(row) }, row.button);
   const columns = [
@@ -52,7 +67,7 @@ function buttonTable(buttons, state, order) {
     { field: "hit_probability", title: "Chance", format: ".2%" },
   ];
   const settings = [{ field: "rtp", title: "RTP" }, { field: "rounding", title: "Rounding" }];
-  return book.table(columns, buttons, { name: "Hi-lo buttons", settings, order });
+  return book.table(columns, buttons, { name: "Hi-lo buttons", settings, key: "Buttons" });
 }
 
 book.widget("hilo_calculator", (widget) => {
@@ -63,7 +78,7 @@ book.widget("hilo_calculator", (widget) => {
   const rounding = choiceField(state, { key: "rounding", label: "Rounding", options });
   const parse = (text) => parseCalls(text, rows.buttons);
   const calls = textField(state, { key: "calls", label: "Calls", fallback: FIRST_CALLS, parse, size: 40 });
-  calculator(widget, {
+  const verdict = calculator(widget, {
     name: "Your hi-lo run",
     fields: [rtp, rounding, calls],
     price: (setting, label, run) => ({
@@ -75,10 +90,10 @@ book.widget("hilo_calculator", (widget) => {
 
   const buttons = element("div");
   const hint = "Each is pressed once and cashed out. Choose one to add it to your calls.";
+  const soFar = runSoFar(state, () => verdict() || calls.element.querySelector(".refusal").textContent);
   widget.element.append(
-    element("div", { className: "aside" }, element("h3", {}, "Every button"), element("p", { className: "note" }, hint), buttons),
+    element("div", { className: "aside" }, element("h3", {}, "Every button"), element("p", { className: "note" }, hint), buttons, soFar),
   );
-  const order = {};
   let shown;
   function showButtons() {
     const [setting, label] = [rtp.read(), rounding.read()];
@@ -86,7 +101,7 @@ book.widget("hilo_calculator", (widget) => {
     if (shown === `${setting} ${label}`) return;
     shown = `${setting} ${label}`;
     const chosen = rows.buttons.filter((button) => button.rtp === setting && button.rounding === label);
-    buttons.replaceChildren(buttonTable(chosen, state, order));
+    buttons.replaceChildren(buttonTable(chosen, state));
   }
   state.onChange(showButtons);
   showButtons();

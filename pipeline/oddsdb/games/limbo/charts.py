@@ -5,12 +5,16 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Chart, Page
+from oddsdb.core.charts import MAIN_GAMES, Chart, Page
 from oddsdb.equipment.charts.shared_pages import calculator
 from oddsdb.equipment.charts.style import SETTING, legend_columns, log_axis, tip
 
 LIMBO = Page(
-    20, "Limbo", "Every target costs the same. A higher one buys larger, rarer wins and longer waits."
+    20,
+    "Limbo",
+    "Every target costs the same. A higher one buys larger, rarer wins and longer waits.",
+    group=MAIN_GAMES,
+    number_key="target",
 )
 
 

@@ -5,11 +5,16 @@ from typing import Any
 
 import altair as alt
 
-from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.core.charts import MAIN_GAMES, Chart, Page, Selector
 from oddsdb.equipment.cards.deck import RANKS
 from oddsdb.equipment.charts.style import BLUE, GREEN, INK, PALE, in_words, log_axis, tip
 
-POKER = Page(40, "Poker", "Counted over every possible deal, unless a chart says that it is simulated.")
+POKER = Page(
+    40,
+    "Poker",
+    "Counted over every possible deal, unless a chart says that it is simulated.",
+    group=MAIN_GAMES,
+)
 _BEHIND_TO_AHEAD = ["#e08a45", "#f6f6f4", "#174b80"]
 
 

@@ -9,7 +9,8 @@
 //                 set(key, value)      null or undefined removes it
 //                 onChange(listener)   after any change, also by the back button
 //                 refuse(key, shown)   tells the reader that the address has a value which is not on offer
-//   book.table(columns, rows, { name })   a sortable table with a CSV download, as an element
+//   book.table(columns, rows, { name })   a sortable table with a CSV download, as an element. The address
+//                                         keeps its order, under its name
 //     columns   [{ field, title, format, cell }]. `format` is a d3 format or a function of the value,
 //               and `cell`, a function of the row, gives an element to show in place of the text
 //   book.format.chance, percent, money and number, each (value, digits)

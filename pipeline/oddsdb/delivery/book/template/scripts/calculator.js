@@ -54,7 +54,8 @@ export function rtpField(state, rows) {
   return choiceField(state, { key: "rtp", label: "RTP", options, fallback: 0.99 });
 }
 
-/** `price` takes the values of the game's own `fields`, and gives `bet_id`, and `chance` and `multiplier` as fractions. */
+/** `price` takes the values of the game's own `fields`, and gives `bet_id`, and `chance` and `multiplier` as fractions.
+ *  Returns a function that gives the bet's price in a sentence, or nothing while a field is refused. */
 export function calculator({ element: root, rows, state }, { name, fields, price }) {
   const session = new SessionCalculator(state, rows.house[0], { stake: "1", rounds: "100" });
   const summary = element("p", { className: "verdict", role: "status" });
@@ -76,4 +77,5 @@ export function calculator({ element: root, rows, state }, { name, fields, price
   }
   state.onChange(update);
   update();
+  return () => (summary.hidden ? "" : summary.textContent);
 }

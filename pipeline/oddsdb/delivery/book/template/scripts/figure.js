@@ -22,7 +22,6 @@ class Figure {
       addControl(this.find(".selectors"), selector, (value) => onChoose(selector, value)),
     );
     this.readout = new Readout(this.find(".frame"), this.find(".readout"));
-    this.order = {};
     this.drawing = Promise.resolve();
     this.find(".rows").addEventListener("toggle", () => this.fillTable());
     new ResizeObserver(() => this.fitWidth()).observe(this.plot);
@@ -94,7 +93,7 @@ class Figure {
     const settings = unlisted.filter(({ value }) => value !== undefined).map(asColumn);
     const name = [this.find("h2").textContent, ...this.choices.map(({ shown }) => shown)].join(", ");
     const rows = await calculated(this.rows, formulas);
-    this.find(".rows > div").replaceChildren(table([...varying, ...columns], rows, { name, settings, order: this.order }));
+    this.find(".rows > div").replaceChildren(table([...varying, ...columns], rows, { name, settings, key: this.find("h2").textContent }));
   }
 }
 

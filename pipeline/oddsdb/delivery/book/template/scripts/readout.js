@@ -14,6 +14,27 @@ function distance(mark, { clientX, clientY }) {
   return Math.hypot(Math.max(box.left - clientX, 0, clientX - box.right), Math.max(box.top - clientY, 0, clientY - box.bottom));
 }
 
+const isLevel = (a, b) => Math.abs(a - b) < 2;
+
+/** The marks with their centres, row by row, if they are cells of one size in several rows and columns. */
+function gridOf(marks) {
+  const cells = marks.map((mark) => {
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    return { mark, x: x + width / 2, y: y + height / 2, width, height };
+  });
+  const varies = (measure) => cells.some((cell) => !isLevel(cell[measure], cells[0][measure]));
+  const isGrid = marks.every((mark) => mark.closest(".mark-rect")) && varies("x") && varies("y") && !varies("width") && !varies("height");
+  return isGrid && cells.sort((a, b) => (isLevel(a.y, b.y) ? a.x - b.x : a.y - b.y));
+}
+
+/** The marks that a key moves along. In a grid, Up and Down keep to the column. */
+function pathOf(marks, from, key) {
+  const cells = gridOf(marks);
+  if (!cells) return marks;
+  const column = /Up|Down/.test(key) && cells.find(({ mark }) => mark === from);
+  return cells.filter(({ x }) => !column || isLevel(x, column.x)).map(({ mark }) => mark);
+}
+
 export class Readout {
   constructor(frame, panel) {
     Object.assign(this, { frame, panel });
@@ -40,7 +61,7 @@ export class Readout {
     if (event.key === "Escape") this.show();
     if (!(event.key in STEPS) || event.altKey || event.metaKey || event.ctrlKey) return;
     event.preventDefault();
-    const marks = this.marks();
+    const marks = pathOf(this.marks(), this.mark, event.key);
     const place = Math.min(Math.max(marks.indexOf(this.mark) + STEPS[event.key], 0), marks.length - 1);
     this.show(marks[place]);
     this.mark?.scrollIntoView({ block: "nearest" });

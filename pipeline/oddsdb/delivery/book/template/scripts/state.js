@@ -1,4 +1,4 @@
-// A page's selections. They live in the address, as in #hi-lo?rtp=0.99&card=7.
+// A page's selections. They live in the address, as in #page/figure?rtp=0.99&card=7.
 
 import { element } from "book/elements.js";
 
@@ -6,15 +6,24 @@ import { element } from "book/elements.js";
 const ONE_STEP_MS = 700;
 const states = new Map();
 
+/** A title as a part of the address. */
+export const slug = (title) => title.toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "figure";
+
 export function address() {
-  const [, page, query] = location.hash.match(/^#?([^?]*)\??(.*)$/);
+  const [, page, part, query] = location.hash.match(/^#?([^/?]*)\/?([^?]*)\??(.*)$/);
   // Unlike decodeURIComponent, this takes a stray % as it stands.
-  return { page: new URLSearchParams(`page=${page.replace(/[&+]/g, encodeURIComponent)}`).get("page"), query };
+  const decoded = (text) => new URLSearchParams(`text=${text.replace(/[&+]/g, encodeURIComponent)}`).get("text");
+  return { page: decoded(page), part: decoded(part), query };
+}
+
+export function hashOf({ page, part = "", query }) {
+  const selections = String(query).replaceAll("%2F", "/");
+  return `#${encodeURIComponent(page)}${part && "/"}${encodeURIComponent(part)}${selections && "?"}${selections}`;
 }
 
 class PageState {
   #values = new URLSearchParams();
-  #listeners = [];
+  #listeners = new Set();
   #last = {};
   #timer;
 
@@ -24,8 +33,7 @@ class PageState {
   }
 
   get hash() {
-    const query = String(this.#values).replaceAll("%2F", "/");
-    return `#${encodeURIComponent(this.page)}${query && "?"}${query}`;
+    return hashOf({ page: this.page, query: this.#values });
   }
 
   get(key, fallback) {
@@ -53,8 +61,10 @@ class PageState {
     this.#announce();
   }
 
+  /** Returns a function that ends the listening. */
   onChange(listener) {
-    this.#listeners.push(listener);
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   refuse(key, shown, label = key) {
@@ -77,12 +87,13 @@ class PageState {
     const isSameStep = isDragged && key === this.#last.key && performance.now() - this.#last.time < ONE_STEP_MS;
     this.#last = { key, time: performance.now() };
     clearTimeout(this.#timer);
-    if (!isSameStep) return history.pushState(null, "", this.hash);
+    const hash = hashOf({ page: this.page, part: address().part, query: this.#values });
+    if (!isSameStep) return history.pushState(history.state, "", hash);
     try {
-      history.replaceState(null, "", this.hash);
+      history.replaceState(history.state, "", hash);
     } catch {
       // Safari refuses more than 100 changes of address in ten seconds.
-      this.#timer = setTimeout(() => address().page === this.page && location.replace(this.hash), ONE_STEP_MS);
+      this.#timer = setTimeout(() => address().page === this.page && location.replace(hash), ONE_STEP_MS);
     }
   }
 
