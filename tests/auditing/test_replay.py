@@ -5,7 +5,7 @@ import hashlib
 import hmac
 from collections import Counter
 from fractions import Fraction
-from itertools import count, islice
+from itertools import count, islice, product
 from pathlib import Path
 
 import polars as pl
@@ -73,9 +73,12 @@ def own_tables():
     )
 
 
-@pytest.mark.parametrize("server", ["k", "x" * 64, "x" * 65, "é'{0}"])
-def test_bulk_hashing_is_hmac(server):
-    rounds = pl.DataFrame({"server": [server, "other"], "client": "ü{}'", "nonce": [2**53, 0]})
+@pytest.mark.parametrize("few", [0, 1000], ids=["in DuckDB", "in Python"])
+def test_hashing_is_hmac_for_any_seeds(monkeypatch, few):
+    monkeypatch.setattr("oddsdb.equipment.schemes.FEW_DIGESTS", few)
+    servers = ["", "k", "x" * 64, "x" * 65, "é" * 33, "é'{0}"]
+    seeds = product(servers, ["", "ü{}'", "🎲\\x41\0 {nonce}"], [2**53, 0])
+    rounds = pl.DataFrame(seeds, ["server", "client", "nonce"], orient="row")
     expected = [list(islice(words(seed, n, client=client), 20)) for seed, client, n in rounds.rows()]
     assert (seeded_numbers(STAKE, rounds, 20) * 2**32).tolist() == expected
 

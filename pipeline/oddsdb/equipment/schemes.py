@@ -19,6 +19,8 @@ STAKE = Scheme("stake", "{client}:{nonce}:{block}")
 BETKYO = Scheme("betkyo", "{client}-{nonce}-{block}", words=2)
 BCGAME = Scheme("bcgame", "{client}:{nonce}", bits=52)
 
+# Python works out this many digests in the time that DuckDB takes to start.
+FEW_DIGESTS = 8_000
 _KEY_BYTES = 64
 _PADS = {
     "inner_key": bytes(byte ^ 0x36 for byte in range(256)),
@@ -48,7 +50,7 @@ def _numbers_in(digests: bytes, scheme: Scheme, count: int) -> Numbers:
 
 
 def plain_numbers(scheme: Scheme, rounds: Iterable[tuple[str, str, int]], count: int) -> Numbers:
-    """As `seeded_numbers`, for a few rounds or a hash that DuckDB lacks."""
+    """A row of numbers for each server seed, client seed and nonce."""
     digests = (
         hmac.digest(
             server.encode(),
@@ -62,19 +64,18 @@ def plain_numbers(scheme: Scheme, rounds: Iterable[tuple[str, str, int]], count:
 
 
 def seeded_numbers(scheme: Scheme, rounds: pl.DataFrame, count: int) -> Numbers:
-    """A row of numbers for each `server`, `client` and `nonce`.
+    """As `plain_numbers`, for a frame of `server`, `client` and `nonce`.
 
-    DuckDB does the hashing, because it frees the interpreter lock, so that threads can use every core.
+    DuckDB hashes many rounds, because it frees the interpreter lock, so that threads can use every core.
     """
     import duckdb
     import polars as pl
 
-    if scheme.hash != "sha256":
-        return plain_numbers(scheme, rounds.select("server", "client", "nonce").iter_rows(), count)
-    blocks = scheme.blocks(count)
+    seeds, blocks = rounds.select("server", "client", "nonce"), scheme.blocks(count)
+    if scheme.hash != "sha256" or seeds.height * blocks <= FEW_DIGESTS:
+        return plain_numbers(scheme, seeds.iter_rows(), count)
     keyed = (
-        rounds.select("server", "client", "nonce")
-        .join(_padded_keys(rounds["server"].unique()), on="server", maintain_order="left")
+        seeds.join(_padded_keys(rounds["server"].unique()), on="server", maintain_order="left")
         .drop("server")
         .join(pl.DataFrame({"block": range(blocks)}), how="cross", maintain_order="left_right")
     )

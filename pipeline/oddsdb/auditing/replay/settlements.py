@@ -14,9 +14,8 @@ import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.payouts.rules import NOISE
-from oddsdb.auditing.replay.seeded_rounds import SEEDS
-from oddsdb.core.seeds import Numbers, PrizeTable, Scheme
-from oddsdb.equipment.schemes import plain_numbers, seeded_numbers
+from oddsdb.core.seeds import PrizeTable, Scheme
+from oddsdb.equipment.schemes import seeded_numbers
 from oddsdb.risk.totals.summands import Doubles
 
 # What `best_order` needs to know of a round.
@@ -25,8 +24,6 @@ AMOUNTS = ("stake", "payout", "lowest", "highest")
 # A difference of sums of chances is no finer than this.
 _LEAST_CHANCE = 1e-15
 NO_TABLE = -1
-# Python works out this many digests in the time that DuckDB takes to start.
-_FEW_DIGESTS = 8_000
 
 
 def _paid_as(bet: AuditedBet, amounts: Doubles) -> tuple[Doubles, Doubles, Doubles]:
@@ -55,12 +52,6 @@ def _is_wrong() -> pl.Expr:
     return due.is_not_nan() & ~due.is_between(least - NOISE * least.abs(), most + NOISE * most.abs())
 
 
-def _numbers(scheme: Scheme, rounds: pl.DataFrame, count: int) -> Numbers:
-    if rounds.height * scheme.blocks(count) <= _FEW_DIGESTS:
-        return plain_numbers(scheme, rounds.select(SEEDS).iter_rows(), count)
-    return seeded_numbers(scheme, rounds, count)
-
-
 def settlements(
     rounds: pl.DataFrame, bets: Sequence[AuditedBet], scheme: str, is_named: bool = False
 ) -> pl.DataFrame:
@@ -83,7 +74,7 @@ def settlements(
             alike = alike.filter(pl.col("client").is_in(hashing.salts))
         if alike.is_empty():
             continue
-        numbers, amounts = _numbers(hashing, alike, count), alike.select(AMOUNTS).to_numpy()
+        numbers, amounts = seeded_numbers(hashing, alike, count), alike.select(AMOUNTS).to_numpy()
         due, least, most, chance = np.empty((4, alike.height))
         tables, results = np.full((2, alike.height), NO_TABLE, dtype=np.int32)
         start = 0
