@@ -14,7 +14,7 @@ from benchmarks.bench import Bench, Measurement, seconds
 from oddsdb.auditing.payouts.limits import Judgement, judge
 from oddsdb.auditing.payouts.rules import PayoutRules, Rounding
 from oddsdb.auditing.payouts.total_bounds import Play
-from oddsdb.risk.totals.summands import Doubles, Wholes
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.risk.walks.steps import Steps
 from oddsdb.warehouse.plugins.bet_finder import BetFinder
 
@@ -27,8 +27,8 @@ class Log:
     """`rounds[i]` rounds at a stake of `cents[i]`, which rise."""
 
     steps: Steps
-    cents: Wholes
-    rounds: Wholes
+    cents: Ints
+    rounds: Ints
 
     def play(self, width: float | None = None) -> Play:
         stakes = self.cents / 100

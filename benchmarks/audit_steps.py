@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.bench import Measurement
 from oddsdb.auditing.survival_rates import Played, judge_survival
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.core.runs import Run
 from oddsdb.games import crash, mines
-from oddsdb.risk.totals.summands import Doubles, Wholes
 
 ALPHA = 0.05
 LOGS = 2_000
@@ -23,8 +23,8 @@ HAZARDS = MINES / (TILES - np.arange(MOST_PICKS))
 class Habit:
     """The next round's goal and stake in each log, from the number of rounds lost in a row."""
 
-    goal: Callable[[np.random.Generator, Wholes], Wholes]
-    stake: Callable[[Wholes], Doubles] = lambda lost: np.ones(len(lost))
+    goal: Callable[[np.random.Generator, Ints], Ints]
+    stake: Callable[[Ints], Doubles] = lambda lost: np.ones(len(lost))
 
 
 FIXED = Habit(lambda random, lost: np.full(len(lost), 3))
@@ -34,7 +34,7 @@ CHASING = Habit(
 )
 
 # The chance that the game turns a safe pick into a mine, from the picks' numbers and a column of stakes.
-Rigging = Callable[[Wholes, Doubles], Any]
+Rigging = Callable[[Ints, Doubles], Any]
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Logs:
     """Arrays with a row for each log and a column for each round."""
 
     run: Callable[[int], Run]
-    ends: Wholes
-    is_lost: Wholes
+    ends: Ints
+    is_lost: Ints
     stakes: Doubles
 
     def alarms(self, log: int, rounds: int) -> bool:

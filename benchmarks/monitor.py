@@ -15,9 +15,9 @@ from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.monitor.evidence import Alarm, by_lowest_level, starting_weights, watch
 from oddsdb.auditing.monitor.faults import payout_log_ratios
 from oddsdb.auditing.payouts.rules import PayoutRules
+from oddsdb.core.arrays import Doubles
 from oddsdb.paytables.options import NOT_PLAYED
 from oddsdb.pricing.resolver import resolving
-from oddsdb.risk.totals.summands import Doubles
 from oddsdb.risk.walks.steps import Steps
 
 ALPHA, YEAR, FAULT_DAY, FALL = 0.05, 365, 200, 0.04

@@ -13,9 +13,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.core.chances import NEARLY_NEVER
 from oddsdb.core.runs import Run
-from oddsdb.risk.totals.summands import Doubles, Wholes
 
 # From a loss that is 0.4% likelier to one that is 55 times as likely, and then as much less likely.
 _HARSH = np.exp(2.0 ** np.arange(-8, 2.5, 0.5))
@@ -30,9 +30,9 @@ class Played(NamedTuple):
     """Rounds that ended at the same step, as parallel arrays. Of the `rounds`, `losses` were lost."""
 
     run: Run
-    stake_levels: Wholes
-    rounds: Wholes
-    losses: Wholes
+    stake_levels: Ints
+    rounds: Ints
+    losses: Ints
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,9 @@ from oddsdb.auditing.payouts.rules import RulesByName
 from oddsdb.auditing.payouts.total_bounds import Play
 from oddsdb.auditing.replay.mismatches import mismatched_rows, require_scheme
 from oddsdb.auditing.terms import TermsInForce
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
-from oddsdb.risk.totals.summands import Doubles, Wholes
 
 MAX_TALLIES = 250_000
 MAX_CELLS = 1_000_000
@@ -56,8 +56,8 @@ class Tally:
     bet: AuditedBet
     groups: tuple[str, ...]
     play: Play
-    stake_levels: Wholes
-    losses: Wholes
+    stake_levels: Ints
+    losses: Ints
     multiplier_sums: Doubles
     turnover: float
     payout: float

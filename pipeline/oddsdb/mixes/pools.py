@@ -11,6 +11,7 @@ import numpy as np
 
 from oddsdb.auditing.payouts.rules import ROUNDING_ERRORS
 from oddsdb.auditing.payouts.total_bounds import bernstein_margin
+from oddsdb.core.arrays import Doubles
 from oddsdb.core.bets import Bet
 from oddsdb.core.chances import NEARLY_NEVER
 from oddsdb.core.decimals import sum_of_products
@@ -20,7 +21,6 @@ from oddsdb.mixes.reported_rows import ReportedRow
 from oddsdb.mixes.unknown_names import is_blank
 from oddsdb.pricing.paid_bets import as_paid
 from oddsdb.risk.totals import Total
-from oddsdb.risk.totals.summands import Doubles
 from oddsdb.risk.walks.steps import Steps, grain
 from oddsdb.runtime.threads import kept
 

@@ -11,9 +11,9 @@ import numpy as np
 from scipy.special import logsumexp
 
 from oddsdb.auditing.payouts.limits import SUMMING_NOISE
+from oddsdb.core.arrays import Doubles
 from oddsdb.mixes.pools import Distribution, Pool, PricedRow
 from oddsdb.mixes.reported_rows import Stakes
-from oddsdb.risk.totals.summands import Doubles
 from oddsdb.risk.walks.steps import Steps
 from oddsdb.runtime.threads import kept
 

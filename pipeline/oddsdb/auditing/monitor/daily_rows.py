@@ -14,8 +14,8 @@ from oddsdb.auditing.monitor.faults import payout_log_ratios, survival_log_ratio
 from oddsdb.auditing.options import AuditOptions
 from oddsdb.auditing.tally import Tally, joined
 from oddsdb.auditing.verdicts import Names, Tests, observed, result_frame, rounded_rtp, tests_of
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.core.digits import significant
-from oddsdb.risk.totals.summands import Doubles, Wholes
 
 FIGURES = {
     "day": pl.String,
@@ -44,7 +44,7 @@ def _histories(tests: Tests) -> dict[Names, Days]:
     return histories
 
 
-def _numbers(days: Iterable[str]) -> Wholes:
+def _numbers(days: Iterable[str]) -> Ints:
     return np.array([date.fromisoformat(day).toordinal() for day in days])
 
 
@@ -55,7 +55,7 @@ def _log_ratios(days: Days) -> tuple[Doubles, Doubles]:
         for tally in tallies:
             by_bet[tally.bet.bet_id].append((place, tally))
 
-    def of_bet(placed: Sequence[tuple[int, Tally]]) -> tuple[Wholes, Wholes, Doubles]:
+    def of_bet(placed: Sequence[tuple[int, Tally]]) -> tuple[Ints, Ints, Doubles]:
         places, own = zip(*placed, strict=True)
         levels, losses, sums = joined(own, "stake_levels", "losses", "multiplier_sums")
         rounds, lowest, highest = joined(own, "play.rounds", "play.lowest_stakes", "play.highest_stakes")
@@ -68,7 +68,7 @@ def _log_ratios(days: Days) -> tuple[Doubles, Doubles]:
     return by_lowest_level(len(days), played, map(of_bet, by_bet.values()))
 
 
-def _rolling_returns(days: Days, numbers: Wholes) -> Iterator[float]:
+def _rolling_returns(days: Days, numbers: Ints) -> Iterator[float]:
     paid = [fsum(tally.payout for tally in tallies) for tallies in days.values()]
     staked = [fsum(tally.turnover for tally in tallies) for tallies in days.values()]
     for end, start in enumerate(numbers.searchsorted(numbers - ROLLING_DAYS, "right").tolist(), 1):
@@ -80,7 +80,7 @@ def _method(tallies: Sequence[Tally]) -> str:
     return "approximate" if any(not b.is_exact or b.is_lumped or b.extra_edge for b in bets) else "bounded"
 
 
-def _rows(days: Days, first_days: Wholes, alpha: float) -> Iterator[dict[str, Any]]:
+def _rows(days: Days, first_days: Ints, alpha: float) -> Iterator[dict[str, Any]]:
     texts, numbers = list(days), _numbers(days)
     evidence, alarm = watch(numbers, starting_weights(numbers, first_days, alpha), *_log_ratios(days))
     for place, (day, rolling) in enumerate(zip(texts, _rolling_returns(days, numbers), strict=True)):
@@ -97,7 +97,7 @@ def _rows(days: Days, first_days: Wholes, alpha: float) -> Iterator[dict[str, An
         }
 
 
-def _first_days(histories: Mapping[Names, Days]) -> Wholes:
+def _first_days(histories: Mapping[Names, Days]) -> Ints:
     return np.sort(_numbers(next(iter(days)) for days in histories.values()))
 
 

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from oddsdb.auditing.monitor.faults import IS_LOW, WEIGHTS
-from oddsdb.risk.totals.summands import Doubles, Wholes
+from oddsdb.core.arrays import Doubles, Ints
 
 # Each day, the tests that were known before it share one unit of weight.
 _YEAR = 366
@@ -37,7 +37,7 @@ class Alarm:
     began: int
 
 
-def starting_weights(days: Wholes, first_days: Wholes, alpha: float) -> Doubles:
+def starting_weights(days: Ints, first_days: Ints, alpha: float) -> Doubles:
     """Of one test's rising `days`. `first_days` has the first day of every test, sorted.
 
     Results may decide which other tests appear on a test's first day. But the n-th to appear may have 1 / (n (n + 1)),
@@ -49,7 +49,7 @@ def starting_weights(days: Wholes, first_days: Wholes, alpha: float) -> Doubles:
 
 
 def by_lowest_level(
-    days: int, played: Wholes, bets: Iterable[tuple[Wholes, Wholes, Doubles]]
+    days: int, played: Ints, bets: Iterable[tuple[Ints, Ints, Doubles]]
 ) -> tuple[Doubles, Doubles]:
     """The log ratios by day, lowest level touched, and fault; and the weights by the last two.
 
@@ -65,9 +65,7 @@ def by_lowest_level(
     return from_level[:, weights > 0], np.outer(weights[weights > 0], WEIGHTS)
 
 
-def watch(
-    days: Wholes, starts: Doubles, log_ratios: Doubles, weights: Doubles
-) -> tuple[Doubles, Alarm | None]:
+def watch(days: Ints, starts: Doubles, log_ratios: Doubles, weights: Doubles) -> tuple[Doubles, Alarm | None]:
     """The evidence on each day, and the first alarm. `starts` are the starting weights."""
     daily = log_ratios.clip(-_LARGEST_LOG, _LARGEST_LOG)
     through = daily.cumsum(axis=0)

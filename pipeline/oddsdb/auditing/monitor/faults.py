@@ -10,8 +10,8 @@ from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.payouts.rules import PayoutRules
 from oddsdb.auditing.payouts.total_bounds import is_whole, rounding_errors
 from oddsdb.auditing.survival_rates import step_log_ratios
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.core.runs import Run
-from oddsdb.risk.totals.summands import Doubles, Wholes
 
 # How far ln(stake) ranges within a class. It is the same for every log, so that later rounds change no earlier day.
 CLASS_WIDTH = 1 / 8
@@ -79,7 +79,7 @@ def _log_means(bet: AuditedBet, tilts: Doubles, low: Doubles, high: Doubles) -> 
 
 
 def payout_log_ratios(
-    bet: AuditedBet, rounds: Wholes, multiplier_sums: Doubles, lowest: Doubles, highest: Doubles
+    bet: AuditedBet, rounds: Ints, multiplier_sums: Doubles, lowest: Doubles, highest: Doubles
 ) -> Doubles:
     """A row for each class of stake, and a column for each fault. `multiplier_sums` add up payout / stake."""
     tilts = _tilts(np.array(bet.multipliers), np.array(bet.chances))
@@ -91,7 +91,7 @@ def payout_log_ratios(
     return np.outer(multiplier_sums, tilts) - rounds[:, None] * log_means[places]
 
 
-def survival_log_ratios(run: Run, rounds: Wholes, losses: Wholes) -> Doubles:
+def survival_log_ratios(run: Run, rounds: Ints, losses: Ints) -> Doubles:
     """The same for a log of the steps taken. A shift of -4% makes a step about 4% likelier to be lost."""
     ratios = np.zeros((len(rounds), len(SHIFTS)))
     for steps, counts, is_lost in ((run.won, rounds - losses, False), (run.lost, losses, True)):

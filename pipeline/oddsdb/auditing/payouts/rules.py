@@ -11,10 +11,10 @@ from typing import Literal
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.core.digits import significant
 from oddsdb.core.sqltext import literal
 from oddsdb.core.terms import House
-from oddsdb.risk.totals.summands import Doubles
 
 Rounding = Literal["down", "nearest", "unknown"]
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsdb.auditing.payouts.rules import NOISE, ROUNDING_ERRORS, Caps, PayoutRules
-from oddsdb.risk.totals.summands import Doubles, Summands, Wholes
+from oddsdb.core.arrays import Doubles, Ints
+from oddsdb.risk.totals.summands import Summands
 from oddsdb.risk.walks.steps import Steps
 
 # In classes of several stakes, the largest prizes, up to this many expected hits, take the extreme stakes.
@@ -21,7 +22,7 @@ class Play:
     """Rounds of one bet, by class of stake, as parallel arrays. A class of one stake has lowest == highest."""
 
     steps: Steps
-    rounds: Wholes
+    rounds: Ints
     stake_sums: Doubles
     stake_squares: Doubles
     lowest_stakes: Doubles
@@ -53,7 +54,7 @@ def is_whole(numbers: Doubles) -> NDArray[np.bool_]:
     return np.asarray(np.abs(numbers - np.rint(numbers)) <= NOISE * np.abs(numbers))
 
 
-def _starts(sizes: Wholes) -> Wholes:
+def _starts(sizes: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(sizes)])
 
 

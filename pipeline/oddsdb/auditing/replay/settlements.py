@@ -14,9 +14,9 @@ import polars as pl
 
 from oddsdb.auditing.catalogue import AuditedBet
 from oddsdb.auditing.payouts.rules import NOISE
+from oddsdb.core.arrays import Doubles
 from oddsdb.core.seeds import PrizeTable, Scheme
 from oddsdb.equipment.schemes import seeded_numbers
-from oddsdb.risk.totals.summands import Doubles
 
 # What `best_order` needs to know of a round.
 PAID = ("table", "result", "least", "most")

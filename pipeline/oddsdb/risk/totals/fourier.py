@@ -10,8 +10,9 @@ from math import ceil, floor, sqrt
 import numpy as np
 from numpy.fft import irfft, rfft
 
+from oddsdb.core.arrays import Complexes, Doubles, Ints
 from oddsdb.risk.totals.laws import ListedLaw, OnLattice
-from oddsdb.risk.totals.summands import Complexes, Doubles, Summands, Wholes
+from oddsdb.risk.totals.summands import Summands
 
 # On a lattice, an FFT is quicker for a summand with more entries than this.
 CROWDED = 16
@@ -35,7 +36,7 @@ def _likeliest(summands: Summands) -> Doubles:
     return np.maximum.reduceat(summands.rises * is_top, summands.starts[:-1])
 
 
-def _transform(summands: Summands, turns: Doubles, points: int) -> tuple[Wholes, Complexes]:
+def _transform(summands: Summands, turns: Doubles, points: int) -> tuple[Ints, Complexes]:
     from oddsdb.risk.totals.kernels import transform
 
     return transform(summands.rounds, summands.starts, turns, summands.chances, points // 2 + 1)
@@ -49,7 +50,7 @@ def _round_less_one(places: Doubles, chances: Doubles, points: int) -> Complexes
     return less_one
 
 
-def _unrolled(frequencies: Wholes, amplitudes: Complexes, points: int, first: int) -> Doubles:
+def _unrolled(frequencies: Ints, amplitudes: Complexes, points: int, first: int) -> Doubles:
     """The masses of the circle's points, from this one on."""
     spectrum = np.zeros(points // 2 + 1, np.complex128)
     spectrum[frequencies] = amplitudes
@@ -63,7 +64,7 @@ def lattice_window(summands: Summands) -> range:
     return range(floor(low), ceil(high) + 1)
 
 
-def _lattice_spectrum(summands: Summands, window: range) -> tuple[Wholes, Complexes, int, int]:
+def _lattice_spectrum(summands: Summands, window: range) -> tuple[Ints, Complexes, int, int]:
     """The frequencies, the transform at each, the points of its circle, and the one at which the window starts."""
     from oddsdb.risk.totals.kernels import raise_into
 
@@ -101,7 +102,7 @@ class Waves(OnLattice):
     points: int
     first: int
     # Those above 0, with the transform at each.
-    frequencies: Wholes
+    frequencies: Ints
     amplitudes: Complexes
     noise: float = 0.0
 

@@ -10,9 +10,10 @@ from math import comb, exp, log1p
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.risk.totals.fourier import lattice_masses, lattice_window, noise_of
 from oddsdb.risk.totals.laws import OnLattice
-from oddsdb.risk.totals.summands import Doubles, Summands, Wholes
+from oddsdb.risk.totals.summands import Summands
 
 # Sums less likely than this are dropped. A million of them stay below the rounding of the result.
 _NEGLIGIBLE = 1e-19
@@ -36,9 +37,9 @@ class Mixture(OnLattice):
     step: float
     last: int
     stride: int
-    shifts: Wholes
+    shifts: Ints
     weights: Doubles
-    rows: Wholes
+    rows: Ints
     cumulative: Doubles
     noise: float = 0.0
 
@@ -62,7 +63,7 @@ class Split:
     whole: Summands
     summand: int
     ordinary: Summands
-    jackpots: Wholes
+    jackpots: Ints
     # Given that a round wins one.
     jackpot_chances: Doubles
     # The chance that 0, 1, ... rounds win a jackpot.
@@ -87,7 +88,7 @@ class Split:
         window = self._window
         return (window.stop - window.start) * len(self.counts) + _SUM_WORK * sums
 
-    def _sums(self) -> Iterator[tuple[Wholes, Doubles]]:
+    def _sums(self) -> Iterator[tuple[Ints, Doubles]]:
         """For each count, the possible sums of the jackpots, and the chances of that count and sum."""
         sums, chances = np.zeros(1, dtype=np.int64), np.ones(1)
         for weight in self.counts:

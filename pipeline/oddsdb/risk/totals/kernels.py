@@ -8,7 +8,7 @@ from math import exp, log, pi, sin, sqrt
 
 import numpy as np
 
-from oddsdb.risk.totals.summands import Complexes, Doubles, Wholes
+from oddsdb.core.arrays import Complexes, Doubles, Ints
 from oddsdb.runtime.jit import kernel
 
 # Frequencies are computed, or left out, in blocks of this many.
@@ -19,7 +19,7 @@ _TILT_GROWTH = 1.4
 
 
 @kernel
-def log_moment(rounds: Wholes, starts: Wholes, rises: Doubles, chances: Doubles, tilt: float) -> float:
+def log_moment(rounds: Ints, starts: Ints, rises: Doubles, chances: Doubles, tilt: float) -> float:
     """log E exp(-tilt × the sum of the rises)."""
     found = 0.0
     for term in range(len(rounds)):
@@ -31,7 +31,7 @@ def log_moment(rounds: Wholes, starts: Wholes, rises: Doubles, chances: Doubles,
 
 
 @kernel
-def least_rise(rounds: Wholes, starts: Wholes, rises: Doubles, chances: Doubles, log_chance: float) -> float:
+def least_rise(rounds: Ints, starts: Ints, rises: Doubles, chances: Doubles, log_chance: float) -> float:
     """The rises sum to less than this with at most that chance.
 
     Every tilt gives a true bound. The best is never below Hoeffding's, so the search climbs from there.
@@ -70,7 +70,7 @@ def raise_into(product: Complexes, less_one: Complexes, power: int) -> None:
 
 
 @kernel
-def _is_faint(rounds: Wholes, starts: Wholes, turns: Doubles, chances: Doubles, first: int) -> bool:
+def _is_faint(rounds: Ints, starts: Ints, turns: Doubles, chances: Doubles, first: int) -> bool:
     """Whether a bound shows the transform to be faint throughout the block that starts at this frequency.
 
     A round with two draws of the chances p and q, whose phases are d turns apart, shrinks it by exp(-8 p q d²).
@@ -91,8 +91,8 @@ def _is_faint(rounds: Wholes, starts: Wholes, turns: Doubles, chances: Doubles, 
 
 @kernel
 def transform(
-    rounds: Wholes, starts: Wholes, turns: Doubles, chances: Doubles, count: int
-) -> tuple[Wholes, Complexes]:
+    rounds: Ints, starts: Ints, turns: Doubles, chances: Doubles, count: int
+) -> tuple[Ints, Complexes]:
     """The frequencies k below `count`, and E exp(-2πi k T) at each. T is the sum of the draws from `turns`.
 
     Faint frequencies are left out. A long run of rounds has a smooth law, in which nearly all are faint.

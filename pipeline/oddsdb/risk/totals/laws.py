@@ -7,7 +7,7 @@ from math import floor, inf
 
 from scipy.special import betainc, betaincc
 
-from oddsdb.risk.totals.summands import Doubles
+from oddsdb.core.arrays import Doubles
 from oddsdb.runtime.threads import kept
 
 # A chance below this loses digits when it is taken from 1.

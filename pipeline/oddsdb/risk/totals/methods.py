@@ -6,10 +6,11 @@ from math import comb, log
 import numpy as np
 from scipy.special import gammaln
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.risk.totals.fourier import CROWDED, on_lattice, smoothed
 from oddsdb.risk.totals.jackpots import splits
 from oddsdb.risk.totals.laws import Binomial, Law, ListedLaw, PartialLaw
-from oddsdb.risk.totals.summands import Doubles, Summands
+from oddsdb.risk.totals.summands import Summands
 
 # The most combinations of outcomes that are listed one by one.
 _MOST_LISTED = 2**12

@@ -8,11 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Doubles, Ints
 from oddsdb.runtime.threads import kept
-
-Doubles = NDArray[np.float64]
-Wholes = NDArray[np.int64]
-Complexes = NDArray[np.complex128]
 
 # Totals beyond each end of a window have at most this chance.
 OUTSIDE = 1e-14
@@ -27,8 +24,8 @@ class Summands:
     The total is their sum. Values are multiples of `unit`, unless that is 0.
     """
 
-    rounds: Wholes
-    starts: Wholes
+    rounds: Ints
+    starts: Ints
     values: Doubles
     chances: Doubles
     unit: float
@@ -48,7 +45,7 @@ class Summands:
         return np.add.reduceat(entries, self.starts[:-1], dtype=float)
 
     @kept
-    def sizes(self) -> Wholes:
+    def sizes(self) -> Ints:
         """How many entries each summand has."""
         return self.starts[1:] - self.starts[:-1]
 

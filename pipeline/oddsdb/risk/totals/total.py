@@ -7,11 +7,12 @@ from typing import Self
 
 import numpy as np
 
+from oddsdb.core.arrays import Doubles
 from oddsdb.core.bets import Method
 from oddsdb.core.chances import rounded_chance, uncertain
 from oddsdb.risk.totals.laws import Binomial, Law, PartialLaw
 from oddsdb.risk.totals.methods import law_between, law_of
-from oddsdb.risk.totals.summands import Doubles, Summands
+from oddsdb.risk.totals.summands import Summands
 from oddsdb.risk.walks.steps import EXACT, PERCENTILES, Steps, grain
 
 # This gives lattices of up to four million points.
