@@ -12,7 +12,7 @@ from oddsdb.core.chances import uncertain
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.digits import significant
 from oddsdb.core.errors import OddsError
-from oddsdb.intake.values.typed import Number, parse_number, parse_positive, shown
+from oddsdb.intake.values.typed import Number, parse_number, parse_positive, shown, without_x
 from oddsdb.pricing.paid_bets import TERMS_COLUMNS, Staked, terms_row
 from oddsdb.pricing.resolver import BetOptions, resolving
 from oddsdb.pricing.sources import Bets
@@ -82,8 +82,7 @@ def _promotion(
     paid_in, given = parse_number(deposit, "deposit", "100 or 2.5"), parse_positive(bonus, "bonus")
     if paid_in < 0 or "%" in str(deposit):
         raise OddsError(f"The deposit {shown(deposit)} must be an amount of 0 or more.")
-    bare = wagering.strip().strip("xX\N{MULTIPLICATION SIGN}") if isinstance(wagering, str) else wagering
-    times = parse_number(bare, "wagering", "35 or 35x")
+    times = parse_number(without_x(wagering), "wagering", "35 or 35x")
     if times < 0 or "%" in str(wagering):
         raise OddsError(f"The wagering {shown(wagering)} must be a multiple of 0 or more, such as 35.")
     share = parse_number(weight, "weight", "10% or 0.1")

@@ -13,7 +13,7 @@ from oddsdb.core.seeds import PrizeTable, Replay, SeedDraw
 from oddsdb.core.words import label_of, snake_case
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.values.payouts import MAX_PAYOUT
-from oddsdb.intake.values.typed import parse_number, shown
+from oddsdb.intake.values.typed import parse_number, shown, without_x
 
 MAX_TABLES = 200
 
@@ -21,8 +21,7 @@ Tables = dict[str, tuple[Fraction, ...]]
 
 
 def _multiplier(value: Any) -> Fraction:
-    bare = value.strip("xX× ") if isinstance(value, str) else value
-    number = parse_number(bare, "multiplier", "0, 0.5 or 130")
+    number = parse_number(without_x(value), "multiplier", "0, 0.5 or 130")
     if not 0 <= number <= MAX_PAYOUT:
         raise OddsError(
             f"The multiplier {shown(value)} must be from 0 to {MAX_PAYOUT:,}. It includes the stake."

@@ -16,7 +16,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.game import Player
 from oddsdb.core.seeds import Results
 from oddsdb.core.words import label_of
-from oddsdb.intake.values.typed import parse_number, parse_rtp
+from oddsdb.intake.values.typed import parse_number, parse_rtp, without_x
 
 LOWEST_TARGET, HIGHEST_TARGET = 101, 100_000_000
 MULTIPLIERS = Results("multiplier", decimals=2)
@@ -50,7 +50,7 @@ class Targets:
             return None
         if (plain := _PLAIN_TARGET.fullmatch(parts[2])) and int(plain[1] + plain[2]) >= LOWEST_TARGET:
             return _setting(parts[1]), int(plain[1] + plain[2])
-        rtp, target = _setting(parts[1]), 100 * parse_number(parts[2].strip("xX×"), "target")
+        rtp, target = _setting(parts[1]), 100 * parse_number(without_x(parts[2]), "target")
         if not lowest <= target <= HIGHEST_TARGET:
             raise OddsError(
                 f"The target {parts[2]} is out of range. Targets run from {lowest / 100:.2f} to 1000000.00."

@@ -12,7 +12,7 @@ from oddsdb.core.errors import OddsError
 from oddsdb.core.words import snake_case
 from oddsdb.intake.text import read_text
 from oddsdb.runtime.inputs import record_input
-from oddsdb.runtime.paths import user_path
+from oddsdb.runtime.paths import written_path
 
 MAX_BYTES = 2**20
 
@@ -31,7 +31,7 @@ def toml_text(path: Path) -> str:
 
 def named_path(name: str, folder: Path) -> Path:
     """The file that a TOML file in this folder names, with either kind of slash."""
-    return folder / user_path(name.strip().replace("\\", "/"))
+    return folder / written_path(name)
 
 
 def _file_names(value: Any) -> Iterator[str]:

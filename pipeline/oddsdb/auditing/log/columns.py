@@ -22,7 +22,7 @@ from oddsdb.intake.tables.lookalikes import refuse_mix_as_log
 from oddsdb.intake.tables.table import InputTable
 from oddsdb.intake.values.dates import PERIODS
 from oddsdb.intake.values.numbers import Cell
-from oddsdb.intake.values.typed import shown
+from oddsdb.intake.values.typed import shown, without_x
 
 FIELD = re.compile(r"\{([^{}]+)\}")
 
@@ -113,7 +113,7 @@ def _named(table: InputTable, role: Role) -> int:
 
 
 def _starts_with_steps(table: InputTable, column: int) -> bool:
-    texts = (str(cell).strip("xX×") for cell in first_cells(table, column))
+    texts = (without_x(str(cell)) for cell in first_cells(table, column))
     return any(value > 1 for text in texts for value in possible_values(text))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from oddsdb.core.decimals import Percentage, decimal_text, percent_text
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.terms import House, Rounding
-from oddsdb.intake.values.typed import list_of, parse_number, parse_positive, parse_whole, shown
+from oddsdb.intake.values.typed import list_of, parse_number, parse_positive, parse_whole, shown, without_x
 
 MAX_DECIMALS, MAX_STAKES = 12, 40
 # Bare cashback above this may well be a percentage that lost its sign.
@@ -27,8 +27,7 @@ def parse_rounding(value: Any) -> Rounding:
 
 
 def _multiplier(value: Any) -> Fraction:
-    number = value.strip().strip("xX×") if isinstance(value, str) else value
-    return parse_positive(number, "maximum multiplier")
+    return parse_positive(without_x(value), "maximum multiplier")
 
 
 def _cashback(value: Any) -> Percentage | None:

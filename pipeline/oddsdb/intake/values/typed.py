@@ -34,6 +34,15 @@ def shown(value: Any) -> str:
     return repr(value[:60]) if isinstance(value, str) else str(value)[:60]
 
 
+def without_x(multiple: Any) -> Any:
+    """A multiple may have an x before or after it. What is no text stays as it is.
+
+    >>> without_x(" 35x"), without_x("× 2.5"), without_x(2)
+    ('35', '2.5', 2)
+    """
+    return multiple.strip().strip("xX× ") if isinstance(multiple, str) else multiple
+
+
 def _one_reading(text: str, is_percent: bool, what: str, must_be_clear: bool) -> Decimal:
     """Of the two readings of 1.000 and 1,000, the one in which the point is the decimal mark."""
     found = readings(text)

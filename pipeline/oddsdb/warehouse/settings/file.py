@@ -14,10 +14,10 @@ from oddsdb.core.decimals import Percentage, decimal_text, percent_text
 from oddsdb.core.errors import OddsError, at, unknown
 from oddsdb.core.game import Settings
 from oddsdb.core.stage import Section, Stage
-from oddsdb.intake.toml_file import plain_keys, read_toml
+from oddsdb.intake.toml_file import named_path, plain_keys, read_toml
 from oddsdb.intake.values.typed import parse_number, parse_switch, several, shown
 from oddsdb.risk.house import HOUSE, HOUSE_GAMES
-from oddsdb.runtime.paths import StrPath, user_path, written_path
+from oddsdb.runtime.paths import StrPath, user_path
 from oddsdb.runtime.progress import SILENT, listening
 from oddsdb.warehouse.catalog import StoredStage
 from oddsdb.warehouse.fingerprints import fingerprint_of
@@ -153,7 +153,7 @@ def _folders(path: Path, kind: str, value: Any) -> tuple[Path, ...]:
                 f'{path}: [{PROJECT}] {kind}: {shown(name)} names no folder. Write {kind} = ["{kind}"], '
                 "and a Windows path in single quotes."
             )
-    folders = (path.parent / written_path(name) for name in names)
+    folders = (named_path(name, path.parent) for name in names)
     return tuple({folder.resolve(): folder for folder in folders}.values())
 
 
