@@ -287,10 +287,12 @@ def test_an_installed_package_adds_a_game(lean, sevens, write, monkeypatch):
     Path("oddsdb.toml").unlink()
     write("site/lucky_dice/__init__.py", sevens)
     write("site/lucky_dice/models/lucky.sql", "select count(*) as n from {{ ref('bets') }}")
-    write("site/lucky_dice-1.0.dist-info/METADATA", "Name: lucky-dice\nVersion: 1.0\n")
-    write("site/lucky_dice-1.0.dist-info/entry_points.txt", "[oddsdb.games]\nsevens = lucky_dice:GAME\n")
     with monkeypatch.context() as patch:
         patch.syspath_prepend("site")
+        assert "sevens" not in oddsdb.stages()["stage"]
+        # As pip would from a notebook, while oddsdb is loaded.
+        write("site/lucky_dice-1.0.dist-info/METADATA", "Name: lucky-dice\nVersion: 1.0\n")
+        write("site/lucky_dice-1.0.dist-info/entry_points.txt", "[oddsdb.games]\nsevens = lucky_dice:GAME\n")
         oddsdb.build("sevens")
     del sys.modules["lucky_dice"]
     oddsdb.build("coin")

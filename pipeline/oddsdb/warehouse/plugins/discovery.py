@@ -174,14 +174,16 @@ def _of_user(game: object, module: ModuleType, origin: Origin, path: Path, root:
 
 
 @lru_cache(maxsize=1)
-def _entry_points(_search_path: tuple[str, ...]) -> EntryPoints:
-    """Listing them reads a file of every installed package, so it is done again only if `sys.path` changes."""
+def _entry_points(*_places: tuple[Path, int]) -> EntryPoints:
+    """Listing them reads a file of every installed package, so it is done again only if these places change."""
     return entry_points(group=ENTRY_POINT)
 
 
 def _installed() -> Iterator[Found]:
     """An entry point names a module with `GAME`, or the game itself."""
-    for point in _entry_points(tuple(sys.path)):
+    # Installing or removing a package changes the time of its folder.
+    places = ((place, place.stat().st_mtime_ns) for place in map(Path, sys.path) if os.access(place, os.R_OK))
+    for point in _entry_points(*places):
         package = point.module.partition(".")[0]
         if not (spec := find_spec(package)):
             raise OddsError(
