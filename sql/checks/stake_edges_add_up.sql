@@ -1,15 +1,7 @@
 -- Every featured bet has a row at each stake. Its edge as paid is its listed edge plus what rounding and the cap add,
 -- less cashback.
 -- Rounding down takes less than one coin a round, rounding to the nearest moves at most half, and a cap gives nothing.
-with terms as (
-    -- A database may lack the column.
-    select * from {{ source('house', 'oddsdb_house_terms') }}
-    union all by name
-    select 0 as cashback
-    where false
-),
-
-expected as (
+with expected as (
     select
         metrics.bet_id,
         terms.stake::double as stake,
@@ -17,7 +9,7 @@ expected as (
         pow(10, -terms.decimals) / terms.stake::double as coin_units,
         case when terms.rounding = 'down' then 0.5 else 0 end as middle_coins
     from {{ ref('bet_metrics') }} as metrics
-    cross join terms
+    cross join {{ source('house', 'oddsdb_house_terms') }} as terms
     where metrics.is_featured
 )
 

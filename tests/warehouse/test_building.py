@@ -116,6 +116,20 @@ def test_no_package_above_the_warehouse_counts_as_a_stages_code():
     assert set(AFTER_THE_BUILD) == set(packages[: packages.index("warehouse")])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("is_as_built", [True, False], ids=["by an earlier release", "by the user"])
+def test_a_check_is_left_out_only_for_a_column_that_was_never_built(cli, tiny, is_as_built):
+    with duckdb.connect(tiny) as connection:
+        connection.execute("alter table raw.oddsdb_house_terms drop column cashback")
+        if is_as_built:
+            connection.execute("""
+                update raw.oddsdb_objects set column_names = replace(column_names, ' cashback', '')
+                where object_name = 'oddsdb_house_terms'""")
+    checked = cli("check", "--format", "csv")
+    assert (checked.code == 0, checked.err.count("An earlier oddsdb")) == (is_as_built, is_as_built)
+    assert ("stake_edges_add_up" not in checked.out) == is_as_built
+
+
 def test_a_newer_format_is_refused(cli, tiny):
     assert cli("stages").code == 0
     with duckdb.connect(tiny) as connection:

@@ -78,7 +78,7 @@ def check(db: Database = None, output: Output = Format.TABLE) -> None:
 
     Example: oddsdb check
     """
-    results = oddsdb.check(db)
+    results = oddsdb.check(db, progress=TerminalProgress())
     print_frame(results, output)
     if failed := results.height - int(results["passed"].sum()):
         raise oddsdb.CheckError(

@@ -14,6 +14,9 @@ from oddsdb.runtime.progress import note
 # Raised when an older release could no longer rebuild a file safely.
 FORMAT_VERSION = 1
 PRIVATE = "Private to oddsdb; may change in any release."
+BUILT_EARLIER = (
+    "An earlier oddsdb built this database, and what it lacks is left out. Run `oddsdb build` to add it."
+)
 
 Row = tuple[Any, ...]
 
@@ -216,9 +219,7 @@ def as_far_as_built(connection: DuckDBPyConnection, table: Owned, columns: Mappi
         present = []
     if set(columns) <= set(present):
         return str(table.key)
-    note(
-        "An earlier oddsdb built this database, and what it lacks is left out. Run `oddsdb build` to add it."
-    )
+    note(BUILT_EARLIER)
     return f"({no_rows(columns)} union all by name from {table.key})" if present else f"({no_rows(columns)})"
 
 
