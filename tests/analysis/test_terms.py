@@ -195,8 +195,11 @@ def test_the_terms_of_the_database_hold_and_are_named(cli, with_terms):
 
 @pytest.mark.slow
 def test_a_build_of_the_house_resets_its_terms(cli, with_terms):
+    terms = "select max_payout, cashback from bet_at_stake((select min(bet_id) from bets), 1)"
+    assert oddsdb.query(terms).row(0) == (3, 0.2)
     oddsdb.build("house")
     assert not cli("price", "limbo/0.99/4").err
+    assert oddsdb.query(terms).row(0) == (None, 0)
 
 
 @pytest.mark.parametrize("command", ["price", "simulate --rounds 1"])

@@ -173,7 +173,8 @@ def test_a_macro_is_published_with_its_example_and_follows_its_file(cli, project
     file.write_text(
         "-- Counts combos.\n-- Example: select n from combos_of('AA')\n-- Gives: 6\n"
         "create macro combos_of(name) as table\n"
-        "select combos as n from {{ ref('hands') }} where hand = name;\n"
+        "select raw.scaled(combos) as n from {{ ref('hands') }} where hand = name;\n\n"
+        "-- As it is.\ncreate macro raw.scaled(x) as x;\n"
     )
     oddsdb.build("coin")
     (entry,) = oddsdb.describe("combos_of").to_dicts()
@@ -181,7 +182,8 @@ def test_a_macro_is_published_with_its_example_and_follows_its_file(cli, project
     assert oddsdb.query(entry["example"]).item() == 6
     assert "Counts combos." in cli("describe", "combos_of").out
 
-    file.write_text(file.read_text().replace("select combos", "select 2 * combos"))
+    # Only the macro that it calls changes.
+    file.write_text(file.read_text().replace("as x;", "as 2 * x;"))
     oddsdb.build("coin")
     assert oddsdb.query(entry["example"]).item() == 12
     file.unlink()
