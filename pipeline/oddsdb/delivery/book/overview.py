@@ -166,7 +166,7 @@ CHARTS = (
     Widget(
         OVERVIEW,
         "All featured bets",
-        "Search for a bet or a page in your own words, sort by any heading, and open a bet for its outcomes, metrics and risk.",
+        "Search for a bet or a page in your own words. Sort by any heading, and open a bet for its figures.",
         _LIST_QUERIES,
         LIST_SCRIPT,
         WIDGET_STYLE,

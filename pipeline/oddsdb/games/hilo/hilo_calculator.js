@@ -4,6 +4,7 @@ import { calculator, rtpField } from "book/calculator.js";
 import { element } from "book/elements.js";
 import { Refusal, choiceField, textField } from "book/fields.js";
 import { Fraction, ONE } from "book/fraction.js";
+import { keepStill } from "book/place.js";
 
 const RANKS = 13;
 const MOST_CALLS = 100;
@@ -91,9 +92,10 @@ book.widget("hilo_calculator", (widget) => {
   const buttons = element("div");
   const hint = "Each is pressed once and cashed out. Choose one to add it to your calls.";
   const soFar = runSoFar(state, () => verdict() || calls.element.querySelector(".refusal").textContent);
-  widget.element.append(
-    element("div", { className: "aside" }, element("h3", {}, "Every button"), element("p", { className: "note" }, hint), buttons, soFar),
-  );
+  const aside = element("div", { className: "aside" }, element("h3", {}, "Every button"), element("p", { className: "note" }, hint), buttons, soFar);
+  // The figures above grow and shrink with the run, which would move the next button from under the finger.
+  aside.addEventListener("click", () => keepStill(aside), true);
+  widget.element.append(aside);
   let shown;
   function showButtons() {
     const [setting, label] = [rtp.read(), rounding.read()];

@@ -34,15 +34,21 @@ export function placeOn(section) {
 
 function hold() {
   if (!held) return;
-  scrollBy(0, held.figure.getBoundingClientRect().top - held.top);
+  scrollBy(0, held.part.getBoundingClientRect().top - held.top);
   Object.assign(held, { scrollY, height: document.body.offsetHeight });
 }
 
-/** Puts a figure there, and holds it while those above it are still being drawn. Without one, goes to the page's top. */
+/** Holds a part of the page this far down the window, whatever is drawn above it, until the reader moves. */
+export function keepStill(part, top = part.getBoundingClientRect().top) {
+  held = { part, top };
+  hold();
+}
+
+/** Without a figure, goes to the page's top. */
 export function goTo(figure, top = 12) {
   clearTimeout(timer);
-  held = figure && { figure, top };
-  if (held) hold();
+  held = undefined;
+  if (figure) keepStill(figure, top);
   else scrollTo(0, 0);
 }
 
