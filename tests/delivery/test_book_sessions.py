@@ -151,7 +151,7 @@ def test_ties_bars_and_certainties_are_those_of_a_walk_in_fractions(browser):
         assert (fair["result_p50"], fair["expected_result"], fair["ruin_probability"]) == (-1, 0, 0)
         # Ruin takes 100 losses in a row, which is rare but possible.
         assert (
-            "ruined <0.0000000001%"
+            "ruined less than once in 1 trillion times"
             in widget(page, "session", bet="toy/coin", stake=1, rounds=100).inner_text()
         )
         lost = figures(widget(page, "session", bet="toy/lost", bankroll=35, rounds=3))

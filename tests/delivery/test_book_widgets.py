@@ -65,7 +65,7 @@ def test_limbo_sessions_match_the_database_and_a_binomial_sum(browser, whole_boo
         limbo = widget(page, "limbo", target=10, rounds="1,000,000", bankroll="")
         ahead = figures(limbo, ".figures")["Chance of ending ahead"]
         assert ahead == pytest.approx(row["ahead_probability"], rel=1e-6)
-        assert "<1e-298%" in widget(page, "limbo", rounds=10**9).inner_text()
+        assert "less than 1 in a billion trillion" in widget(page, "limbo", rounds=10**9).inner_text()
 
 
 def test_hilo_pays_as_price_does_under_every_rule_and_the_house_terms(browser):

@@ -1,6 +1,7 @@
 """Reads our pages, and above all the odds book, as a person does."""
 
 import csv
+import re
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -107,10 +108,16 @@ def open_table(figure):
     return table
 
 
-def downloaded_rows(figure):
+def downloaded(figure):
     with figure.page.expect_download() as download:
         figure.get_by_role("button", name="Download CSV").click()
     # Chromium drops downloads that come more than ten a second.
     figure.page.wait_for_timeout(110)
-    with Path(download.value.path()).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+    return download.value
+
+
+def downloaded_rows(figure):
+    """As a spreadsheet shows them, so `="9/6"` is 9/6."""
+    with Path(downloaded(figure).path()).open(encoding="utf-8-sig", newline="") as file:
+        rows = [[re.sub(r'^="(.*)"$', r"\1", cell) for cell in row] for row in csv.reader(file)]
+    return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]

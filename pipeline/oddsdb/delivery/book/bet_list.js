@@ -84,12 +84,14 @@ function details(bet, rows, close) {
   const cut = outcomes[0]?.outcomes > outcomes.length ? `The ${outcomes.length} likeliest of ${number(outcomes[0].outcomes)}.` : "";
   return [
     element("div", { className: "heading" }, element("h3", { tabIndex: -1 }, bet.bet_name), element("button", { onclick: close }, "Close")),
+    bet.bet_rules ? element("p", { className: "rules" }, element("b", {}, "Rules:"), ` ${bet.bet_rules}`) : "",
     element(
       "dl",
       {},
       ...own(rows.payouts).map((row) => pair("Pays", row.payout_label)),
       ...METRICS.filter(({ field }) => (bet[field] ?? null) !== null).map(({ field, title, format }) => pair(title, format(bet[field]))),
     ),
+    element("p", { className: "note" }, bet.method_reason ?? ""),
     bet.featured
       ? element("p", {}, element("a", { href: `#session?${new URLSearchParams({ bet: bet.bet_id })}` }, "Work out a session with your own bankroll"))
       : element("p", { className: "note" }, `This bet is not featured, so the book has no more on it. Its id for oddsdb is ${bet.bet_id}.`),

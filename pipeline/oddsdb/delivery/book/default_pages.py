@@ -14,7 +14,7 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.core.words import label_of
 from oddsdb.delivery.column_types import columns_of, is_number
 from oddsdb.delivery.left_out import LACKING
-from oddsdb.equipment.charts.shared_pages import payout_chances
+from oddsdb.equipment.charts.shared_pages import RULES_SQL, payout_chances
 from oddsdb.equipment.charts.style import INK, tip
 from oddsdb.warehouse.catalog import read_stored
 from oddsdb.warehouse.models.project import Model
@@ -35,7 +35,7 @@ def _edges(base: alt.Chart) -> Any:
             tip("return_to_player", "RTP", ".4%"),
             tip("win_probability", "Win chance", ".4~p"),
             tip("std_dev", "Standard deviation", ",.4f"),
-            tip("method", "Method"),
+            tip("method_in_words", "Method"),
         ],
     )
     edge = alt.X("house_edge:Q", title="House edge").axis(format=".2~%", tickCount=5)
@@ -52,6 +52,7 @@ def _game_charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
                 case when count(*) over (partition by bet_name) = 1 then bet_name
                     else bet_name || ' (' || bet_id || ')' end as bet
             from bet_metrics
+            join {RULES_SQL} using (bet_id)
             where game = {literal(game)}{" and is_featured" if has_featured else ""}
             order by house_edge, bet_order
             limit {MOST_BETS}
@@ -61,7 +62,7 @@ def _game_charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
         "What each bet costs",
         f"Each bar is the expected loss per stake, from the cheapest bet down, for up to {MOST_BETS} bets.",
         f"""{bets}
-        select bet, house_edge, return_to_player, win_probability, std_dev, method
+        select bet, house_edge, return_to_player, win_probability, std_dev, method_in_words
         from shown
         order by house_edge, bet_order
         """,
@@ -74,12 +75,12 @@ def _game_charts(page: Page, game: str, has_featured: bool) -> Iterator[Chart]:
         "What a bet pays",
         f"Each bar is the chance of one payout, the stake included. Only the {MOST_PAYOUTS} likeliest are shown.",
         f"""{bets}
-        select bet, 1 + net_units as payout, sum(probability) as probability,
+        select bet, bet_rules, 1 + net_units as payout, sum(probability) as probability,
             1 / sum(probability) as one_in, sum(probability * (1 + net_units)) as return_contribution
         from shown
         join bet_outcomes using (bet_id, game, bet_order)
         where game = {literal(game)} and probability > 0
-        group by bet, bet_order, payout
+        group by bet, bet_rules, bet_order, payout
         qualify row_number() over (partition by bet order by sum(probability) desc, payout) <= {MOST_PAYOUTS}
         order by bet_order, payout desc
         """,

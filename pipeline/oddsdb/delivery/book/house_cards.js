@@ -2,15 +2,16 @@
 
 import { element } from "book/elements.js";
 import { choiceField } from "book/fields.js";
-import { number, percent } from "book/format.js";
+import { RARE, chance, number, percent } from "book/format.js";
 import { table } from "book/table.js";
 
 /** A function that writes a value in a spreadsheet's number format, such as ×#,##0.00##. Text stays as it is. */
-function writer(numberFormat) {
+function writer(numberFormat, title) {
   const code = /^(×?)[#,]*0(?:\.(0*)(#*))?(%?)$/.exec(numberFormat ?? "");
   if (!code) return (value) => (typeof value === "number" ? number(value) : String(value));
   const [, sign, fixed = "", optional = "", isPercent] = code;
-  if (isPercent) return (value) => percent(value, fixed.length);
+  const isRare = (value) => value > 0 && value < RARE && /chance|probability/i.test(title);
+  if (isPercent) return (value) => (isRare(value) ? chance(value) : percent(value, fixed.length));
   const digits = { minimumFractionDigits: fixed.length, maximumFractionDigits: fixed.length + optional.length };
   return (value) => sign + value.toLocaleString("en-US", digits).replace("-", "−");
 }
@@ -21,7 +22,7 @@ function drawn(card, rows, hasHeading) {
   const columns = card.columns.map(({ title, format }) => ({
     field: title,
     title,
-    format: writer(format),
+    format: writer(format, title),
     cell: (row) => (row[title] === null ? "" : colours.has(row[title]) ? sign(row[title]) : undefined),
   }));
   const line = (text, className) => element("p", { className }, text);

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector, Widget
-from oddsdb.equipment.charts.shared_pages import FEATURED_SQL, WIDGET_STYLE, price_bars
+from oddsdb.equipment.charts.shared_pages import FEATURED_SQL, RULES_SQL, WIDGET_STYLE, price_bars
 from oddsdb.equipment.charts.style import MUTED, SERIES, in_words, legend_columns, tip
 
 OVERVIEW = Page(
@@ -102,7 +102,8 @@ LIST_SCRIPT = Path(__file__).with_name("bet_list.js")
 _LIST_QUERIES = {
     "bets": f"""
         select bet_id, bet_name, game_label, house_edge, return_to_player, win_probability, hit_probability,
-            std_dev, top_payout_multiplier, top_payout_probability, method, top_payout_multiplier as pays,
+            std_dev, top_payout_multiplier, top_payout_probability, top_payout_multiplier as pays,
+            method_in_words as method, method_reason, bet_rules,
             (select count(*) from raw.bets where is_featured) as featured
         from {FEATURED_SQL}
         semi join {LISTED_SQL} using (bet_id)
@@ -153,8 +154,10 @@ _LIST_QUERIES = {
         """,
     "unfeatured": f"""
         select bet_id, bet_name, game_label, house_edge, return_to_player, win_probability, hit_probability,
-            std_dev, top_payout_multiplier, top_payout_probability, method, top_payout_multiplier as pays
+            std_dev, top_payout_multiplier, top_payout_probability, top_payout_multiplier as pays,
+            method_in_words as method, method_reason, bet_rules
         from bet_metrics
+        join {RULES_SQL} using (bet_id)
         where not is_featured and game in (select game from raw.bets group by game having count(*) <= {_SMALL_GAME})
         order by game_label, bet_order
         limit {2 * _SMALL_GAME}
@@ -202,12 +205,12 @@ CHARTS = (
             from {FEATURED_SQL}
         ),
         lists as (
-            select * replace ('{ALL_GAMES}' as game_label) from ranked where in_game <= 2
+            select * replace ('{ALL_GAMES}' as game_label, null as bet_rules) from ranked where in_game <= 2
             union all
             select * from ranked where in_game <= 80
         )
         select game_label, row_number() over (partition by game_label order by house_edge, game, in_game) as place,
-            bet_name, house_edge, std_dev, win_probability, method
+            bet_name, house_edge, std_dev, win_probability, method_in_words, bet_rules
         from lists
         order by game_label != '{ALL_GAMES}', game_label, place
         """,

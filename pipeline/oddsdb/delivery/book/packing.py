@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import groupby, pairwise
 from typing import Any
 
 from oddsdb.core.charts import Selector
@@ -30,15 +31,25 @@ def _cell(value: Any) -> Any:
     return [_cell(each) for each in value] if isinstance(value, list | tuple) else value
 
 
+def _steps(places: list[int]) -> list[int | list[int]]:
+    """How far each place lies from the last. A step that repeats is written once, with its count.
+
+    >>> _steps([0, 1, 2, 3, 0])
+    [0, [1, 3], -3]
+    """
+    runs = [(step, len(list(run))) for step, run in groupby(b - a for a, b in pairwise([0, *places]))]
+    return [step if count == 1 else [step, count] for step, count in runs]
+
+
 def _packed_column(values: list[Any]) -> dict[str, list[Any]]:
-    """A column as its distinct values and their places, if that is shorter."""
+    """A column as its distinct values and the steps through them, if that is shorter."""
     cells = [_cell(value) for value in values]
     if any(isinstance(cell, list | dict) for cell in cells):
         return {"values": cells}
     places = {value: place for place, value in enumerate(dict.fromkeys(cells))}
     if len(places) > 0.7 * len(cells):
         return {"values": cells}
-    return {"values": list(places), "places": [places[cell] for cell in cells]}
+    return {"values": list(places), "steps": _steps([places[cell] for cell in cells])}
 
 
 def packed(result: QueryResult) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _FIRST_BET = "Limbo ×10.00 (99%)"
 # A game whose bets swing alike, such as blackjack, would lie between two round ticks. It gets the scale's own.
 _TICKS = "domain('x')[1] > 4 * domain('x')[0] ? [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10000] : null"
 _CHOSEN_IN_WORDS = """[
-    'The chosen bet is ruined ' + inWords(datum.ruin_probability, '.2%') + ' of the time.',
+    'Ruin of the chosen bet: ' + inWords(datum.ruin_probability, '.4~p') + '.',
     isValid(datum.expected_rounds)
         ? 'Ruin or goal takes ' + inWords(datum.expected_rounds, ',.1f') + ' rounds on average.' : ''
 ]"""
@@ -36,10 +36,10 @@ def _ruin(base: alt.Chart) -> Any:
         .axis(values=alt.ExprRef(_TICKS), format=",.3~f"),
         tooltip=[
             tip("bet_name", "Bet"),
-            tip("ruin_probability", "Ruin", ".4%"),
+            tip("ruin_probability", "Ruin", ".6~p"),
             tip("expected_rounds", "Average rounds to ruin or goal", ",.1f"),
             tip("method", "Method"),
-            tip("ruin_normal_approx", "Textbook", ".4%"),
+            tip("ruin_normal_approx", "Textbook", ".6~p"),
         ],
     )
     y = alt.Y("ruin_probability:Q", title="Chance of ruin").scale(domain=[0, 1]).axis(format="%", tickCount=5)
@@ -77,7 +77,7 @@ def _spread(base: alt.Chart) -> Any:
         tip("p50", "Median", "+.2%"),
         tip("p25", "25th percentile", "+.2%"),
         tip("p05", "5th percentile", "+.2%"),
-        tip("ahead_probability", "Ends ahead, with unlimited money", ".2%"),
+        tip("ahead_probability", "Ends ahead, with unlimited money", ".4~p"),
         tip("method", "Method"),
     ]
     return alt.layer(
@@ -98,7 +98,7 @@ CHARTS = (
         "The square marks the chosen bet, which the next chart follows too.",
         f"""
         select game_label, bankroll_units || ' to ' || goal_units as scenario, bet_name, std_dev,
-            ruin_probability, expected_rounds, ruin_normal_approx, ruin.method
+            ruin_probability, expected_rounds, ruin_normal_approx, ruin.method, bet_rules
         from risk_of_ruin as ruin
         join {FEATURED_SQL} using (bet_id, game, is_featured)
         where is_featured and std_dev > 0 and ruin_probability is not null
@@ -117,7 +117,7 @@ CHARTS = (
         "The bands hold the middle 90% and 50% of players with unlimited money, who play every round. As the rounds "
         "grow, luck fades and the edge remains.",
         f"""
-        select bets.game_label, bets.bet_name, rounds, session_results.method, ahead_probability,
+        select bets.game_label, bets.bet_name, rounds, session_results.method, ahead_probability, bet_rules,
             net_p05_units / rounds as p05, net_p25_units / rounds as p25, net_p50_units / rounds as p50,
             net_p75_units / rounds as p75, net_p95_units / rounds as p95
         from session_results

@@ -19,7 +19,8 @@ _QUERIES = {
         order by house_order
         """,
     "bets": f"""
-        select bet_id, featured.bet_name, game_label, featured.method, is_paid_in_parts, has_best_play,
+        select bet_id, featured.bet_name, game_label, featured.method, featured.method_reason,
+            bet_rules, is_paid_in_parts, has_best_play,
             (select count(*) from raw.bets where is_featured) as featured
         from {FEATURED_SQL} as featured
         join raw.bets using (bet_id)

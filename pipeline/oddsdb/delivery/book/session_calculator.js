@@ -51,7 +51,8 @@ book.widget("session_calculator", ({ element: root, rows, state }) => {
   const choices = element("div", { className: "fields" }, game.element, element("div"));
   const calculator = element("div", {}, element("div"));
   const left = rows.bets[0].featured - rows.bets.length;
-  root.append(choices, calculator);
+  const rules = element("p", { className: "rules" });
+  root.append(choices, rules, calculator);
   if (left) root.append(element("p", { className: "note" }, `To keep this file small, ${book.format.number(left)} featured bets are left out. The command oddsdb session takes any bet.`));
 
   function update() {
@@ -60,6 +61,7 @@ book.widget("session_calculator", ({ element: root, rows, state }) => {
     const { session, shown } = sessionFor(bet.offer);
     if (choices.lastChild !== field.element) choices.lastChild.replaceWith(field.element);
     if (calculator.lastChild !== shown) calculator.lastChild.replaceWith(shown);
+    rules.replaceChildren(...(bet.bet_rules ? [element("b", {}, "Rules:"), ` ${bet.bet_rules}`] : []));
     session.update(bet, [field]);
   }
   state.onChange(update);

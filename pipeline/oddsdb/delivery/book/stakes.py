@@ -38,18 +38,20 @@ _SQL = f"""
     ),
     -- Eight featured bets of each game, from the smallest prize to the largest, and some that the settings add.
     featured as (
-        select bet_id, game_label, bet_name, bet_order, top_payout_multiplier as prize, house_edge as listed_edge,
+        select bet_id, game_label, bet_name, bet_rules, bet_order,
+            top_payout_multiplier as prize, house_edge as listed_edge,
             ntile(8) over (partition by game order by prize, house_edge, bet_order) as band
         from {FEATURED_SQL}
         semi join stake_metrics using (bet_id)
     ),
     chosen as (
-        select bet_id, game_label, bet_name, prize, listed_edge
+        select bet_id, game_label, bet_name, bet_rules, prize, listed_edge
         from featured
         qualify row_number() over (partition by game_label, band order by prize = 1, prize, bet_order) = 1
             or bet_id in (select bet_id from raw.oddsdb_featured order by bet_id limit 40)
     )
-    select chosen.game_label, chosen.bet_name, cap, stake, house_edge, listed_edge, rounding_edge, cap_edge, method
+    select chosen.game_label, chosen.bet_name, cap, stake, house_edge, listed_edge, rounding_edge, cap_edge, method,
+        bet_rules
     from chosen, terms, bet_at_stake(
         chosen.bet_id, terms.amount, decimals := terms.decimals, rounding := terms.rounding,
         max_profit := terms.max_profit, max_payout := terms.max_payout, max_multiplier := terms.max_multiplier
@@ -73,9 +75,10 @@ def _edge_by_stake(base: alt.Chart) -> Any:
         .axis(values=[-0.1, -0.02, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1], format=".1~%")
     )
     colors = alt.Scale(domain=["Rounded", "Paid in full", "Capped"], range=[ORANGE, BLUE, GREEN])
-    dots = stakes.mark_circle(size=70, opacity=1).encode(
+    dots = stakes.mark_point(size=70, opacity=1, filled=True).encode(
         y=y,
         color=alt.Color("cause:N", scale=colors),
+        shape=alt.Shape("cause:N").scale(domain=colors.domain, range=["triangle-up", "circle", "square"]),
         tooltip=[
             tip("stake", "Stake", ",.12~f"),
             tip("house_edge", "House edge", ".4%"),

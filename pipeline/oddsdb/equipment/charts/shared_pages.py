@@ -12,14 +12,27 @@ from oddsdb.equipment.charts.style import INK, in_words, log_axis, tip
 
 WIDGET_STYLE = Path(__file__).with_name("widgets.css")
 
+# Each bet's rules, which the book writes beside any chart whose query has the column `bet_rules`, and how exact it is.
+# The empty select lends its columns to a database that was built without them.
+RULES_SQL = """(
+                select bet_id, rules as bet_rules, method_reason,
+                    if(has_exact_edge and method != 'exact', 'Exact edge, ' || method || ' swings', method)
+                        as method_in_words
+                from (
+                    from raw.bets
+                    union all by name
+                    select '' as rules, '' as method_reason, false as has_exact_edge where false
+                )
+            )"""
 # What every list of featured bets starts from. A bet that has labels but no wager is a whole set of rules, and goes
 # by its variant's label, which spells those out.
-FEATURED_SQL = """(
+FEATURED_SQL = f"""(
             select * exclude (rules) replace (
                     coalesce(game_label || ': ' || rules, replace(bet_name, ': fair price', ''))
                         || if(house_edge = 0, ' (fair reference)', '') as bet_name
                 )
             from bet_metrics
+            join {RULES_SQL} using (bet_id)
             left join (
                 select any_value(bet_id) as bet_id, variant_label as rules
                 from raw.bets
@@ -31,12 +44,6 @@ FEATURED_SQL = """(
         )"""
 # Odds span twenty powers of ten, which only a log scale shows side by side.
 ONE_IN = alt.X("one_in:Q", title="One in (log scale)").scale(type="log", domainMin=1, nice=False).axis(None)
-# Beyond 15 digits a double no longer holds every digit of the odds.
-ODDS_SQL = """'1 in ' || case
-            when one_in < 1000 then format('{:.2f}', one_in)
-            when one_in < 1e15 then format('{:,}', one_in::bigint)
-            else format('{:.3e}', one_in)
-        end as odds"""
 
 
 def calculator(
@@ -76,7 +83,7 @@ def price_bars(base: alt.Chart) -> Any:
             tip("house_edge", "House edge", ".4%"),
             tip("std_dev", "Standard deviation", ",.4f"),
             tip("win_probability", "Win chance", ".4~p"),
-            tip("method", "Method"),
+            tip("method_in_words", "Method"),
         ],
     )
     edge = alt.X("house_edge:Q", title="House edge").axis(
@@ -98,7 +105,7 @@ def price_list(page: Page, game: str) -> Chart:
     """A game's featured bets, the cheapest first."""
     sql = f"""
         select row_number() over (order by house_edge, bet_order) as place,
-            bet_name, house_edge, std_dev, win_probability, method
+            bet_name, house_edge, std_dev, win_probability, method_in_words, bet_rules
         from {FEATURED_SQL}
         where game = '{game}'
         order by place
@@ -109,9 +116,10 @@ def price_list(page: Page, game: str) -> Chart:
 
 def odds_bars(base: alt.Chart, title: str) -> Any:
     """One bar a result, with its odds written beside it."""
-    rows = base.encode(
+    odds = "'1 in ' + inWords(datum.one_in, datum.one_in < 1000 ? '.2f' : ',.0f')"
+    rows = base.transform_calculate(odds=odds).encode(
         y=alt.Y("result:N", title=title, sort=None),
-        tooltip=[tip("result", title), tip("probability", "Chance", ".4~p"), tip("odds", "Odds")],
+        tooltip=[tip("result", title), tip("probability", "Chance", ".4~p"), tip("one_in", "One in", ",.2f")],
     )
     bars = rows.mark_bar().encode(x=ONE_IN, x2=alt.datum(1))
     labels = rows.mark_text(align="left", dx=5, color=INK, fontSize=11).encode(x=ONE_IN, text="odds:N")
@@ -123,7 +131,7 @@ def payout_chances(base: alt.Chart) -> Any:
     rows = base.transform_calculate(result="'×' + format(datum.payout, ',')").encode(
         y=alt.Y("result:N", title="Pays", sort=None),
         tooltip=[
-            tip("result", "Pays"),
+            tip("payout", "Pays", "×,.12~g"),
             tip("probability", "Chance", ".4~p"),
             tip("one_in", "One in", ",.2f"),
             tip("return_contribution", "Adds to the return", ".2%"),
@@ -148,10 +156,11 @@ def payout_chart(
 ) -> Chart:
     """The `payout_chances` of one of a game's bets. `labels` selects the columns of the selectors."""
     sql = f"""
-        select {labels}, 1 + net_units as payout, sum(probability) as probability,
+        select {labels}, bet_rules, 1 + net_units as payout, sum(probability) as probability,
             1 / sum(probability) as one_in, sum(probability * (1 + net_units)) as return_contribution
         from raw.{game}_bets
         join bet_outcomes using (bet_id, game, bet_order)
+        join {RULES_SQL} using (bet_id)
         where game = '{game}' and {where}
         group by all
         order by min(bet_order), payout desc
@@ -199,8 +208,10 @@ def two_edges(page: Page, game: str) -> Chart:
         "The same expected loss under the best play, as a share of the first stake and of all the money wagered.",
         f"""
         select bet_name, unnest(['Per initial stake', 'Per unit wagered']) as label,
-            unnest([house_edge, house_edge_per_wagered]) as edge, average_wager_units
-        from {game}_bets order by bet_order, label
+            unnest([house_edge, house_edge_per_wagered]) as edge, average_wager_units, bet_rules
+        from {game}_bets
+        join {RULES_SQL} using (bet_id)
+        order by bet_order, label
         """,
         lambda base: labelled_bars(base, "edge", "House edge", *tips),
         (Selector("bet_name", "Bet"),),
@@ -224,7 +235,7 @@ def endings(page: Page, game: str, shortened: tuple[str, str] = ("", "")) -> Cha
         f"{page.title}: how a round ends",
         "Each bar is the chance of one ending under the best play, from the best paid down.",
         rf"""
-        select bet_name, replace({in_words("ending")}, {", ".join(map(literal, shortened))}) as label,
+        select bet_name, bet_rules, replace({in_words("ending")}, {", ".join(map(literal, shortened))}) as label,
             sum(probability) as probability,
             sum(probability * net_units) / sum(probability) as mean_net_units
         from (
@@ -232,6 +243,7 @@ def endings(page: Page, game: str, shortened: tuple[str, str] = ("", "")) -> Cha
             from bet_outcomes where game = '{game}'
         )
         join {game}_bets using (bet_id)
+        join {RULES_SQL} using (bet_id)
         group by all
         order by min(bet_order), mean_net_units desc, label
         """,

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import price_chart
+from oddsdb.equipment.charts.shared_pages import RULES_SQL, price_chart
 from oddsdb.equipment.charts.style import BLUE, INK, MUTED, ORANGE, in_words, legend_columns, tip
 
 BLACKJACK = Page(
@@ -16,13 +16,14 @@ BLACKJACK = Page(
 )
 _RULES = Selector("rules", "Rules", "Blackjack: 6 decks, S17")
 # A bet's name with its decks in words: "6d H17 surrender" reads "6 decks, H17 surrender".
-_RULE_SETS = r"""(
-    select bet_id, (bet_name)
+_RULE_SETS = rf"""(
+    select bet_id, bet_rules, method_in_words, (bet_name)
         .regexp_replace(': 1d\b', ': 1 deck')
         .regexp_replace(': (\d+)d\b', ': \1 decks')
         .replace(': infinite', ': infinite decks')
         .regexp_replace('(: \w+ decks?) ', '\1, ') as rules
     from blackjack_rules
+    join {RULES_SQL} using (bet_id)
 )"""
 _RULE_LABELS = {
     "max_hands": "Most hands after splits",
@@ -31,12 +32,13 @@ _RULE_LABELS = {
     "super_bonus_units": "Super bonus",
     "twenty_one_wins": "21 always wins",
 }
+# From light to dark, so that the plays differ in black and white too.
 _COLOURS = {
-    "stand": "#f7e08a",
-    "hit": "#f0b3aa",
-    "double": "#9fd8b1",
-    "split": "#a5c6e8",
-    "surrender": "#c9bde0",
+    "hit": "#fff6f4",
+    "stand": "#ecd470",
+    "double": "#5bb08b",
+    "split": "#2f6cab",
+    "surrender": "#33204d",
 }
 _UPCARDS = alt.X("upcard:N", title="Dealer's upcard", sort=list("23456789TA"))
 
@@ -49,7 +51,7 @@ def _chart(base: alt.Chart) -> Any:
             tip("hand", "Hand"),
             tip("upcard", "Upcard"),
             tip("best_action", "Best"),
-            *(tip(f"{action}_ev", action.title()) for action in _COLOURS),
+            *(tip(f"{action}_ev_units", action.title(), "+.4f") for action in _COLOURS),
             tip("exceptions", "Exceptions"),
             tip("later_actions", "With more cards"),
         ],
@@ -58,7 +60,10 @@ def _chart(base: alt.Chart) -> Any:
         domain=list(map(str.title, _COLOURS)), range=list(_COLOURS.values())
     )
     legend = colour.legend(columns=legend_columns(80))
-    letters = cells.mark_text(color=INK, fontSize=11).encode(text="letter:N")
+    is_dark = alt.FieldOneOfPredicate(field="best_action", oneOf=["Split", "Surrender"])
+    letters = cells.mark_text(fontSize=11, fontWeight=600).encode(
+        text="letter:N", color=alt.when(is_dark).then(alt.value("white")).otherwise(alt.value(INK))
+    )
     return cells.mark_rect(stroke="white").encode(color=legend) + letters
 
 
@@ -99,16 +104,19 @@ CHARTS = (
     Chart(
         BLACKJACK,
         "Basic strategy",
-        "Each cell is the best play of the first two cards, and the table below has the value of every action. "
-        "Where doubling is not allowed, hit on Dh and stand on Ds. A star marks exceptions by composition or suit.",
+        "The best play of the first two cards. H is hit, S stand, D double, P split and R surrender. A small letter "
+        "is the play where that is not allowed: Dh is double or else hit. A star means that some cards or suits play "
+        "differently. T is any card worth ten, and a soft hand counts an ace as 11. The table lists the exceptions, "
+        "and the average result of each play that is allowed, in stakes.",
         f"""
-        select rules, {in_words("player_hand")} as hand, upcard,
+        select rules, bet_rules, {in_words("player_hand")} as hand, upcard,
             {in_words("best_action")} as best_action,
             concat(case best_action when 'split' then 'P' when 'surrender' then 'R' else upper(best_action[1]) end,
-                if(best_action = 'double', if(stand_ev_units > hit_ev_units, 's', 'h'), null),
+                case when best_action not in ('double', 'surrender') then null
+                    when best_action = 'surrender' and split_ev_units > greatest(hit_ev_units, stand_ev_units) then 'p'
+                    when stand_ev_units > hit_ev_units then 's' else 'h' end,
                 case when exceptions is not null then '*' end) as letter,
-            coalesce(printf('%+.4f', columns('(stand|hit|double|split|surrender)_ev_units')), 'not allowed')
-                as "\\1_ev",
+            hit_ev_units, stand_ev_units, double_ev_units, split_ev_units, surrender_ev_units,
             replace(coalesce(exceptions, 'none'), '_', ' ') as exceptions,
             replace(coalesce(later_actions, 'the same'), '_', ' ') as later_actions
         from blackjack_strategy
@@ -122,10 +130,11 @@ CHARTS = (
     price_chart(
         BLACKJACK,
         "The rule sets",
-        "Each bar is the edge off the top of a fresh shoe, under the best play.",
+        "Each bar is the edge off the top of a fresh shoe, under the best play. It is exact. With a finite shoe the "
+        "swings, which are the standard deviation and the win chance, are approximate after a split.",
         f"""
         select row_number() over (order by house_edge, bet_order) as place,
-            rules as bet_name, house_edge, std_dev, win_probability, method
+            rules as bet_name, house_edge, std_dev, win_probability, method_in_words, bet_rules
         from blackjack_rules
         join {_RULE_SETS} using (bet_id)
         order by place
@@ -136,7 +145,7 @@ CHARTS = (
         "What a rule is worth",
         "Each bar changes one rule and solves the game again. Bars to the right favour the house.",
         f"""
-        select rules,
+        select rules, bet_rules,
             replace({in_words("rule", _RULE_LABELS)} || ': ' || case rule || changed_value
                 when 'blackjack_pays1' then '1:1' when 'blackjack_pays1.2' then '6:5'
                 when 'blackjack_pays1.5' then '3:2' when 'blackjack_pays2' then '2:1'
@@ -155,9 +164,10 @@ CHARTS = (
     Chart(
         BLACKJACK,
         "How the dealer ends",
-        "The dealer busts most often on a five or a six, which is why the chart stands and doubles against them.",
+        "The dealer busts most often on a five or a six, which is why the chart stands and doubles against them. "
+        "T is any card worth ten.",
         f"""
-        select rules, upcard, {in_words("dealer_result")} as dealer_result, probability
+        select rules, bet_rules, upcard, {in_words("dealer_result")} as dealer_result, probability
         from blackjack_dealer_totals
         join {_RULE_SETS} using (bet_id)
         order by bet_order, upcard, dealer_result

@@ -28,7 +28,8 @@ def _totals(base: alt.Chart) -> Any:
         y=alt.Y("probability:Q", title="Chance").axis(format="%", tickCount=5),
         tooltip=[
             tip("total", "Total"),
-            tip("probability_fraction", "Chance"),
+            tip("probability", "Chance", ".4~p"),
+            tip("probability_fraction", "As a fraction"),
             tip("one_in", "One in", ".2f"),
         ],
     )

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import MAIN_GAMES, Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import calculator
+from oddsdb.equipment.charts.shared_pages import RULES_SQL, calculator
 from oddsdb.equipment.charts.style import BLUE, ORANGE, SETTING, in_words, legend_columns, tip
 from oddsdb.games.hilo.rules import ROUNDING_LABELS
 
@@ -75,11 +75,12 @@ CHARTS = (
         "Edge by card",
         "Each pair of bars is the two buttons of one card, pressed once and cashed out; the shorter is cheaper.",
         f"""
-        select rtp, {_ROUNDING} as rounding,
+        select rtp, {_ROUNDING} as rounding, bet_rules,
             card_rank, card, {in_words("button")} as button, hit_probability, payout_multiplier, house_edge,
             case when hilo_buttons.button = likelier_button then 'Likelier button' else 'Unlikelier button' end as side
         from hilo_buttons
         join hilo_cards using (rtp, rounding, card_rank, card)
+        join {RULES_SQL} using (bet_id)
         order by rtp desc, hilo_buttons.rounding desc, card_rank, side
         """,
         _edge_by_card,

@@ -68,7 +68,7 @@ function buttonTable(buttons, state) {
     { field: "hit_probability", title: "Chance", format: ".2%" },
   ];
   const settings = [{ field: "rtp", title: "RTP" }, { field: "rounding", title: "Rounding" }];
-  return book.table(columns, buttons, { name: "Hi-lo buttons", settings, key: "Buttons" });
+  return book.table(columns, buttons, { name: `Hi-lo buttons: ${buttons[0].rtp}, ${buttons[0].rounding}`, settings, key: "Buttons" });
 }
 
 book.widget("hilo_calculator", (widget) => {

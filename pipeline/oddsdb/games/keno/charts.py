@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars, payout_chart
+from oddsdb.equipment.charts.shared_pages import odds_bars, payout_chart
 from oddsdb.equipment.charts.style import in_words, tip
 
 KENO = Page(
@@ -23,7 +23,7 @@ def _edges(base: alt.Chart) -> Any:
         tooltip=[
             tip("picks", "Spots", "d"),
             tip("house_edge", "House edge", ".2%"),
-            tip("hit_probability", "Any payout", ".2%"),
+            tip("hit_probability", "Any payout", ".4~p"),
             tip("std_dev", "Standard deviation", ",.2f"),
         ],
     )
@@ -34,8 +34,8 @@ CHARTS = (
         KENO,
         "Keno catches",
         "The odds of exactly this many catches, on a log scale: a longer bar is rarer. No paytable changes them.",
-        f"""
-        select draw_format, picks, catches::varchar as result, probability, one_in, {ODDS_SQL}
+        """
+        select draw_format, picks, catches::varchar as result, probability, one_in
         from keno_catches
         order by balls, draws, picks, catches desc
         """,

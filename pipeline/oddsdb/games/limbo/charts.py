@@ -44,7 +44,7 @@ def _droughts(base: alt.Chart) -> Any:
         tooltip=[
             tip("target", "Target", ",.2f"),
             tip("rounds", "Rounds", ","),
-            tip("no_win_probability", "No win, with unlimited money", ".2%"),
+            tip("no_win_probability", "No win, with unlimited money", ".4~p"),
             tip("rounds_for_95", "Rounds for a 95% chance of a win", ","),
         ],
     )

@@ -106,7 +106,7 @@ def _push_or_fold(action: str, colour: str, title: str, caption: str) -> Chart:
         title,
         caption,
         f"""
-        select ante_bb, stack_bb, hand, round({action}_frequency, 3) as frequency, round({action}_gain_bb, 3) as gain
+        select ante_bb, stack_bb, hand, {action}_frequency as frequency, {action}_gain_bb as gain
         from poker_push_fold
         order by ante_bb, stack_bb, hand_order
         """,
@@ -149,7 +149,7 @@ CHARTS = (
         "Equity before the flop",
         "Each cell is that hand's share of the pot all-in against the chosen opponent: blue is ahead, orange behind.",
         """
-        select opponent, hand, round(equity, 4) as equity
+        select opponent, hand, equity
         from (
             select 'A random hand' as opponent, 0 as place, hand, equity_vs_random as equity
             from poker_starting_hands
@@ -171,7 +171,7 @@ CHARTS = (
         "From four opponents on it is simulated.",
         """
         select
-            opponents, hand, round(equity, 6) as equity, round(equity * (opponents + 1), 4) as even_shares,
+            opponents, hand, equity, equity * (opponents + 1) as even_shares,
             if(method = 'exact', 'Exact', printf('Simulated, standard error %.3f%%', 100 * standard_error)) as accuracy
         from poker_multiway_equity
         order by opponents, hand_order

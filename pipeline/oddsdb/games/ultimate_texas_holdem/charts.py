@@ -28,7 +28,7 @@ def _grid(base: alt.Chart) -> Any:
             tip("check_ev_units", "Net units after a check", ".4f"),
         ],
     )
-    colours = alt.Scale(domain=["Bet 4x", "Check"], range=["#8fd0b0", "#fcefb4"])
+    colours = alt.Scale(domain=["Bet 4x", "Check"], range=["#66b894", "#fefae6"])
     tiles = cells.mark_rect(stroke="white").encode(color=alt.Color("choice:N", scale=colours))
     return tiles + cells.mark_text(color=INK, fontSize=alt.ExprRef("max(8, width / 48)")).encode(
         text="hand:N"
@@ -49,7 +49,7 @@ CHARTS = (
     Chart(
         PAGE,
         "Ultimate Texas Hold'em: before the flop",
-        "The best first choice. Suited hands are above the diagonal, and unsuited hands below it.",
+        "The best first choice. Suited hands (s) are above the diagonal, and unsuited hands (o) below it. T is a ten.",
         """
         select hand, if(best_choice = 'check', 'Check', 'Bet 4x') as choice,
             hand[if(hand like '%o', 2, 1)] as grid_row, hand[if(hand like '%o', 1, 2)] as grid_column,

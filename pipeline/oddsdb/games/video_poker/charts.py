@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
-from oddsdb.equipment.charts.shared_pages import ODDS_SQL, odds_bars, price_chart
+from oddsdb.equipment.charts.shared_pages import RULES_SQL, odds_bars, price_chart
 from oddsdb.equipment.charts.style import tip
 
 VIDEO_POKER = Page(
@@ -38,13 +38,14 @@ CHARTS = (
         "Video poker: what each paytable costs",
         "Each bar is the house edge. Below zero the paytable returns over 100%, and the label gives the bankroll "
         "that keeps the chance of ever being ruined to 1%.",
-        """
+        f"""
         select row_number() over (order by paytables.house_edge, paytables.bet_order) as place,
             variant_label || ', ' || paytable_label
-                || coalesce(format(' ({:,} stakes)', lifetime_bankroll_units), '') as bet_name,
-            paytables.house_edge, std_dev, win_probability, method
+                || coalesce(format(' ({{:,}} stakes)', lifetime_bankroll_units), '') as bet_name,
+            paytables.house_edge, std_dev, win_probability, method_in_words, bet_rules
         from video_poker_paytables as paytables
         join bet_metrics as metrics using (bet_id, game)
+        join {RULES_SQL} using (bet_id)
         where game = 'video_poker'
         order by place
         """,
@@ -54,8 +55,9 @@ CHARTS = (
         "How often each hand is made",
         "The final hand after the draw. A longer bar is a rarer hand.",
         f"""
-        select variant_label, paytable_label, final_hand_label as result, probability, one_in, {ODDS_SQL}
+        select variant_label, paytable_label, final_hand_label as result, probability, one_in, bet_rules
         from video_poker_hands
+        join {RULES_SQL} using (bet_id)
         where probability > 0
         order by bet_order, final_hand_order
         """,

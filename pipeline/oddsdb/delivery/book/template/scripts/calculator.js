@@ -3,7 +3,7 @@
 
 import { element } from "book/elements.js";
 import { choiceField } from "book/fields.js";
-import { chance as chanceText, number, percent } from "book/format.js";
+import { chance as chanceText, howOften, number, percent } from "book/format.js";
 import { Fraction, ONE, ZERO } from "book/fraction.js";
 import { FIGURE_COLUMNS, SessionCalculator, figure, tableWithInputs } from "book/session.js";
 import { cashback, payout } from "book/terms.js";
@@ -71,8 +71,8 @@ export function calculator({ element: root, rows, state }, { name, fields, price
     summary.hidden = !(priced && stake && rounds);
     if (summary.hidden) return output.replaceChildren();
     const found = figures(priced, session.terms.house(), stake, rounds);
-    const [win, , , pays, , edge] = found.map(({ shown }) => shown);
-    summary.textContent = `This wins ${win} of the time and then pays ${pays}, which is a house edge of ${edge}${afterCashback(session.terms.house())}.`;
+    const [, , , pays, , edge] = found.map(({ shown }) => shown);
+    summary.textContent = `This wins ${howOften(priced.chance.toNumber())} and then pays ${pays}, which is a house edge of ${edge}${afterCashback(session.terms.house())}.`;
     output.replaceChildren(tableWithInputs([...fields, session.stake, session.rounds, session.terms])(FIGURE_COLUMNS, found, name));
   }
   state.onChange(update);

@@ -33,6 +33,7 @@ export function textField(state, { key, label, fallback = "", parse = (text) => 
       message = error.message;
     }
     if (input.value !== text) input.value = text;
+    field.dataset.printed = text || "–";
     if (refusal.textContent !== message) refusal.textContent = message;
     input.ariaInvalid = String(Boolean(message));
     return value;

@@ -2,6 +2,7 @@
 
 import { caption, choose, EVERYTHING, isNamed } from "book/choices.js";
 import { addControl } from "book/controls.js";
+import { element } from "book/elements.js";
 import { calculated, draw } from "book/plot.js";
 import { Readout } from "book/readout.js";
 import { dataOf, unpack } from "book/rows.js";
@@ -11,11 +12,24 @@ import { table } from "book/table.js";
 // What the margins and the frame leave of an A4 or Letter sheet, in pixels.
 const PAPER_WIDTH = 656;
 
+// A query's column of this name has the rules of each row's bet.
+const RULES = { field: "bet_rules", title: "Rules" };
+
+/** Rules that all the rows share are one paragraph. Otherwise each text stands under the names of its bets. */
+function rulesOf(allRows) {
+  const rows = allRows.filter((row) => row.is_chosen ?? true);
+  const byText = Map.groupBy(rows, (row) => row[RULES.field] ?? "");
+  const paragraph = (heading, text) => element("p", {}, element("b", {}, heading), " ", text);
+  const names = (some) => [...new Set(some.map((row) => row.bet_name))].join("; ");
+  return [...byText].flatMap(([text, some]) => (text ? paragraph(byText.size > 1 ? `${names(some)}.` : "Rules:", text) : []));
+}
+
 class Figure {
-  constructor(element, onChoose) {
-    this.data = dataOf(element);
-    this.element = element;
-    this.find = (selector) => element.querySelector(selector);
+  constructor(root, onChoose) {
+    this.data = dataOf(root);
+    this.element = root;
+    this.find = (selector) => root.querySelector(selector);
+    this.rules = element("div", { className: "rules" });
     this.plot = this.find(".plot");
     this.allRows = unpack(this.data.columns);
     this.controls = this.data.selectors.map((selector) =>
@@ -48,6 +62,8 @@ class Figure {
     if (this.choices?.every(({ value }, place) => value === choices[place].value)) return;
     Object.assign(this, { choices, rows });
     this.find(".settings").textContent = choices.map(({ selector, shown }) => `${selector.label}: ${shown}`).join(" · ");
+    this.rules.replaceChildren(...rulesOf(rows));
+    this.find(this.rules.children.length > 1 ? ".readout" : ".substitutes").after(this.rules);
     this.redraw();
   }
 
@@ -91,6 +107,7 @@ class Figure {
     const asColumn = ({ selector }) => ({ field: selector.column, title: selector.label, format: (value) => caption(selector, value) });
     const varying = unlisted.filter(({ value }) => value === undefined).map(asColumn);
     const settings = unlisted.filter(({ value }) => value !== undefined).map(asColumn);
+    if (this.rows.some((row) => row[RULES.field])) settings.push(RULES);
     const name = [this.find("h2").textContent, ...this.choices.map(({ shown }) => shown)].join(", ");
     const rows = await calculated(this.rows, formulas);
     this.find(".rows > div").replaceChildren(table([...varying, ...columns], rows, { name, settings, key: this.find("h2").textContent }));

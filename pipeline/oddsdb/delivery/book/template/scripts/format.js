@@ -4,7 +4,7 @@ const MISSING = "–";
 const WORDS = { rtp: "RTP", dont: "don’t", ev: "EV" };
 const LARGE = ["million", "billion", "trillion", "quadrillion", "quintillion"];
 // A chance below this reads "1 in 2.5 million". Below the second, the names of numbers run out.
-const RARE = 1e-6;
+export const RARE = 1e-6;
 const RAREST = 1e-21;
 // The bundled Vega hands out its d3 formats only through a view.
 const { view } = await vegaEmbed(document.createElement("div"), {}, { mode: "vega", actions: false });
@@ -87,12 +87,14 @@ export function words(text) {
   return spaced[0].toUpperCase() + spaced.slice(1);
 }
 
-/** Any value as text. `format` is a d3 format, a function of the value, or nothing. One that ends in p is a chance's. */
+/** Any value as text. `format` is a d3 format, a function of the value, or nothing.
+ *  A d3 format may start with ×, and one that ends in p is that of a chance. */
 export function formatted(value, format) {
   if (isMissing(value)) return MISSING;
   if (typeof format === "function") return format(value);
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (typeof value !== "number") return words(String(value));
+  if (format?.startsWith("×")) return `×${formatted(value, format.slice(1))}`;
   if (!format || Math.abs(value) >= 1e15) return number(value);
   if (format.endsWith("p") && value > 0 && value < RARE) return rare(value, RAREST);
   const text = d3Format(format)(value);

@@ -3,7 +3,7 @@
 import { BalancesChart } from "book/balances.js";
 import { element } from "book/elements.js";
 import { Refusal, parseDecimal, textField } from "book/fields.js";
-import { amount, chance, number, words } from "book/format.js";
+import { amount, chance, figureOf, howOften, number, words } from "book/format.js";
 import { Fraction } from "book/fraction.js";
 import { Lattice } from "book/lattice.js";
 import { roundsInReach } from "book/reach.js";
@@ -25,7 +25,7 @@ const TYPING_MS = 150;
 const SLICE_MS = 25;
 
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
-const chanceText = (value) => (value > 0 && value < FAINTEST ? "<0.0000000001%" : chance(value));
+const chanceText = (value) => chance(value, 4, FAINTEST);
 const averageText = (value) => number(value, Math.abs(value) >= 1 ? 2 : undefined);
 
 function parseBalance(text, stake, name, example) {
@@ -48,12 +48,14 @@ function parseGoal(text, stake, bankroll) {
   return goal;
 }
 
-/** A table whose CSV also has what the reader put in these fields. */
+/** A table whose CSV also has what the reader put in these fields, both in its columns and in its name. */
 export function tableWithInputs(fields) {
-  const inputs = Object.fromEntries(fields.map((field) => [field.label, field.shown()]));
+  const value = (text) => (/^[\d.,]+$/.test(text) ? figureOf(text) : text);
+  const inputs = Object.fromEntries(fields.map((field) => [field.label, value(field.shown())]));
+  const suffix = fields.map((field) => field.shown()).join(", ");
   const settings = Object.keys(inputs).map((label) => ({ field: label, title: label }));
   return (columns, rows, name, more = []) =>
-    table(columns, rows.map((row) => ({ ...row, ...inputs })), { name, settings: [...settings, ...more] });
+    table(columns, rows.map((row) => ({ ...row, ...inputs })), { name: `${name}: ${suffix}`, key: name, settings: [...settings, ...more] });
 }
 
 export const figure = (name, value, format) => ({ figure: name, value, shown: format(value) });
@@ -80,10 +82,10 @@ function figures({ bankroll, goal }, lattice, solved, method) {
 
 function sentence({ bankroll, goal }, solved) {
   const ends = [
-    bankroll && `is ruined ${chanceText(solved.ruin)} of the time`,
-    goal && `reaches ${bankroll ? "the goal" : `a profit of ${goal.toText(0)}`} ${chanceText(solved.goal)} of the time`,
+    bankroll && `is ruined ${howOften(solved.ruin, FAINTEST)}`,
+    goal && `reaches ${bankroll ? "the goal" : `a profit of ${goal.toText(0)}`} ${howOften(solved.goal, FAINTEST)}`,
   ].filter(Boolean);
-  const ahead = `${ends.length ? `${ends.join(", ")} and ` : ""}ends ahead ${chanceText(solved.ahead)} of the time`;
+  const ahead = `${ends.length ? `${ends.join(", ")} and ` : ""}ends ahead ${howOften(solved.ahead, FAINTEST)}`;
   const mean = solved.expectedResult;
   const average = mean ? `a ${mean < 0 ? "loss" : "gain"} of ${averageText(Math.abs(mean))}` : "neither a loss nor a gain";
   return `With ${bankroll ? `a bankroll of ${bankroll.toText(0)} in money` : "unlimited money"}, a player ${ahead}. The average is ${average}.`;
@@ -150,7 +152,7 @@ export class SessionCalculator {
     this.#verdict.textContent = sentence(question, solved) + caveat;
     this.#figures.replaceChildren(
       withInputs(FIGURE_COLUMNS, figures(question, lattice, solved, method), "Your session"),
-      element("p", { className: "note" }, ["A result is the money won, so a loss is below zero.", ...reasons].join(" ")),
+      element("p", { className: "note" }, ["A result is the money won, so a loss is below zero.", bet.method_reason, ...reasons].join(" ")),
     );
     this.#answer.hidden = false;
     await pause();

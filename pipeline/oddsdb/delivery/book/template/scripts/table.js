@@ -2,20 +2,13 @@
 
 import { downloadCsv } from "book/csv.js";
 import { element } from "book/elements.js";
-import { formatted, number } from "book/format.js";
+import { figureOf, formatted, number } from "book/format.js";
 import { slug, stateOf } from "book/state.js";
 
 // Laying out thousands of rows would stall a phone.
 const ROWS_AT_ONCE = 200;
 const ARROWS = "The arrow keys go from row to row.";
 const collator = new Intl.Collator("en", { numeric: true });
-
-// Text that stands for a figure, such as "1 in 2,500", "×1.5" or "-0.25", sorts as that figure.
-const FIGURE = /^(?:1 in |×)?([+-]?\d[\d,]*(?:\.\d+)?(?:e[+-]?\d+)?)%?$/;
-
-function figureOf(value) {
-  return typeof value === "number" ? value : parseFloat(FIGURE.exec(value)?.[1].replaceAll(",", ""));
-}
 
 function compare(a, b) {
   const [first, second] = [figureOf(a), figureOf(b)];
