@@ -54,3 +54,35 @@ create macro raw.amount_label(amount) as (
     format('{:,.0f}', floor(amount::double))
     || regexp_replace(right(amount::varchar::decimal(38, 12)::varchar, 13), '0{1,10}$', '')
 );
+
+-- Words with the numbers up to twelve spelled out: 6 decks is six decks.
+create macro raw.numbers_in_words(words) as (
+    array_to_string(
+        list_transform(
+            string_split(words, ' '),
+            lambda word: coalesce(
+                string_split('one two three four five six seven eight nine ten eleven twelve', ' ')[
+                    list_position(string_split('1 2 3 4 5 6 7 8 9 10 11 12', ' '), word)
+                ],
+                word
+            )
+        ),
+        ' '
+    )
+);
+
+-- Phrases that semicolons join, in lower case and each once.
+create macro raw.distinct_phrases(phrases) as (
+    array_to_string(
+        list_filter( -- noqa: LT01
+            string_split(lower(phrases), '; '), -- noqa: PRS
+            lambda phrase, place: list_position(string_split(lower(phrases), '; '), phrase) = place
+        ),
+        '; '
+    )
+);
+
+-- What a player may type to find a game.
+create macro raw.game_words(game, game_label, synonyms) as (
+    raw.distinct_phrases(concat_ws('; ', game_label, replace(game, '_', ' '), synonyms))
+);

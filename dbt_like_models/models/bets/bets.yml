@@ -52,6 +52,10 @@ models:
     description: What each featured bet pays, in the wording that its outcomes and its game's family suggest.
     config: {schema: raw}
 
+  - name: bet_words
+    description: The words in which a player looks for each featured bet.
+    config: {schema: raw}
+
   - name: bets
     description: >
       One row per bet of every game. A bet is one stake played one way, so the setting, the rounding rule

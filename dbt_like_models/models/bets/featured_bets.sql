@@ -3,7 +3,11 @@ with worded as (
         bet_id,
         variant_label,
         wager_label,
-        payout_label
+        payout_label,
+        is_side_bet,
+        rules,
+        has_exact_edge,
+        method_reason
     from {{ source('games', 'bets') }}
     where is_featured
 )
@@ -34,10 +38,17 @@ select
     metrics.skewness,
     metrics.volatility_index_90,
     metrics.top_payout_multiplier,
-    metrics.top_payout_probability
+    metrics.top_payout_probability,
+    coalesce(worded.is_side_bet, false) as is_side_bet,
+    worded.rules,
+    case when worded.has_exact_edge then 'exact' else metrics.method end as house_edge_method,
+    case when metrics.method != 'exact' then worded.method_reason end as method_reason,
+    words.full_name,
+    words.search_words
 from {{ ref('bet_metrics') }} as metrics
 inner join worded on metrics.bet_id = worded.bet_id
 inner join {{ ref('payout_labels') }} as payouts on metrics.bet_id = payouts.bet_id
+inner join {{ ref('bet_words') }} as words on metrics.bet_id = words.bet_id
 left join {{ ref('headlines') }} as headlines
     on
         metrics.game = headlines.game

@@ -24,7 +24,10 @@ select
     ruin.ruin_lower,
     ruin.ruin_upper,
     ruin.expected_rounds,
-    ruin.method
+    ruin.method,
+    bets.is_side_bet,
+    bets.full_name,
+    bets.search_words
 from {{ ref('risk_of_ruin') }} as ruin
 inner join {{ ref('featured_bets') }} as bets on ruin.bet_id = bets.bet_id
 where ruin.is_featured

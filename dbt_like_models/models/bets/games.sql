@@ -3,7 +3,8 @@ with listed as (
         coalesce(spelled.game, built.game) as game,
         built.game_label,
         built.family,
-        built.summary
+        built.summary,
+        built.synonyms
     from {{ source('games', 'oddsdb_games') }} as built
     left join {{ ref('bet_games') }} as spelled on built.game = lower(spelled.game)
 )
@@ -18,7 +19,8 @@ select
         order by raw.family_order(listed.family), lower(listed.game_label), listed.game
     ))::integer as game_order,
     headlines.variant as headline_variant,
-    headlines.rtp as headline_rtp
+    headlines.rtp as headline_rtp,
+    raw.game_words(listed.game, listed.game_label, listed.synonyms) as search_words
 from listed
 left join {{ ref('headlines') }} as headlines on listed.game = headlines.game
 order by game_order

@@ -31,6 +31,18 @@ is_featured: Whether this is one of the few hundred bets that a person would rea
 method: >
   How the figures were obtained: exact (counted, or solved deterministically to 1e-9), bounded,
   approximate or simulated.
+house_edge_method: How house_edge alone was obtained, in the terms of method.
+method_reason: Why the method is not exact, in whole sentences. NULL if it is exact, or the game gives no reason.
+rules: >
+  What the bet's figures assume and its name does not say, such as the shoe and the table's rules, in whole sentences.
+  NULL if the game adds nothing.
+is_side_bet: >
+  Whether it is an optional bet beside the main bets of a game, such as Pair Plus or insurance. The tie is a main bet
+  in baccarat and Dragon Tiger, and a side bet in Casino War.
+full_name: The bet as a player would type it, with no colon, x for × and abbreviations spelled out. It may be reworded.
+search_words: >
+  The names and synonyms by which a player may look for the row's bet or game, as lower-case phrases joined by
+  semicolons. For searching only; it may be reworded.
 outcome: The name of one way in which a round can end.
 probability: The chance of this row's event, from 0 to 1.
 probability_fraction: >

@@ -14,7 +14,6 @@ pays_bonuses: Whether 6-7-8, 7-7-7 and a 21 of five or more cards win 3:2, 2:1 o
 super_bonus_units: The net units that an unsplit, undoubled, suited 7-7-7 wins against a seven. 0 if there is no such prize.
 double_rescue: Whether a doubled hand that has not bust may be given up for the original stake.
 doubled_ace_is_one: Whether the aces that a hand holds before a double count as one.
-house_edge_method: How house_edge alone was obtained, in the terms of method.
 upcard: "The dealer's open card: 2 to 9, T for any ten-valued card, or A."
 player_cards: The player's first two cards by value, such as T6, A7 or 88.
 player_suits: "Where a bonus depends on them, the suits of the two cards: mixed, suited (not spades) or spades. Else any."

@@ -12,8 +12,10 @@ select
     metrics.win_probability,
     metrics.house_edge,
     metrics.std_dev,
-    metrics.game
+    metrics.game,
+    words.full_name
 from {{ source('hilo', 'hilo_buttons') }} as buttons
 inner join {{ ref('bet_metrics') }} as metrics using (bet_id)
+inner join {{ ref('bet_words') }} as words using (bet_id)
 where metrics.game = 'hilo'
 order by metrics.bet_order

@@ -69,10 +69,25 @@ class Bet:
     is_stand_in: bool = False
     # If some outcomes win a share of a progressive meter.
     jackpot: Jackpot | None = None
+    # What its figures assume and its name does not say, in whole sentences.
+    rules: str | None = None
+    # Why `method` is not exact, in whole sentences.
+    method_reason: str | None = None
+    # Whether its edge and return are exact although `method` is not.
+    has_exact_edge: bool = False
+    # Whether it is an optional bet beside the main bets of a game.
+    is_side_bet: bool = False
+    # For a search: its name with abbreviations spelled out, if it has any, and what else players call it.
+    full_name: str | None = None
+    synonyms: tuple[str, ...] = ()
 
     @property
     def game(self) -> str:
         return self.bet_id.partition("/")[0]
+
+    @property
+    def house_edge_method(self) -> Method:
+        return "exact" if self.has_exact_edge else self.method
 
     @property
     def is_lumped(self) -> bool:
@@ -99,6 +114,8 @@ class BetFrames:
     outcomes: pl.DataFrame
     variant: str | None = None
     rtp: Fraction | None = None
+    # Stored with the featured bets only, since a million copies would slow the build.
+    rules: str | None = None
 
 
 def require_true_prizes(bet: Bet) -> None:

@@ -92,6 +92,8 @@ class Game:
     family: Family = "own"
     # The variant that stands for the game among others. If it is not built, the first that is featured does.
     headline_variant: str | None = None
+    # What else players call it, for a search.
+    synonyms: Sequence[str] = ()
 
     # The keys of its section in the settings file. A key with no parser is read like its default.
     defaults: Settings = field(default_factory=dict)

@@ -66,7 +66,10 @@ class HouseGame:
         else:
             prize = paid + self.std_dev**2 / paid
             outcomes = win_or_lose(paid / prize, prize)
-        return Bet(self._bet_id, self.name, outcomes, method="approximate", is_stand_in=True)
+        reason = "Only its edge and standard deviation are known."
+        return Bet(
+            self._bet_id, self.name, outcomes, method="approximate", method_reason=reason, is_stand_in=True
+        )
 
     def mixed(self, bets: Sequence[tuple[Bet, Fraction]]) -> Bet:
         """Each round is one of these bets, picked by its share."""
@@ -77,11 +80,14 @@ class HouseGame:
         )
         methods = {bet.method for bet, _ in bets}
         inexact: Method = "simulated" if "simulated" in methods else "approximate"
+        reasons = dict.fromkeys(bet.method_reason for bet, _ in bets if bet.method_reason)
         return Bet(
             self._bet_id,
             self.name,
             outcomes,
             method="exact" if methods == {"exact"} else inexact,
+            method_reason=" ".join(reasons) or None,
+            has_exact_edge=all(bet.house_edge_method == "exact" for bet, _ in bets),
             is_paid_in_parts=any(bet.is_paid_in_parts for bet, _ in bets),
             has_best_play=any(bet.has_best_play for bet, _ in bets),
         )

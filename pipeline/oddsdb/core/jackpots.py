@@ -86,7 +86,9 @@ def at_meter(bet: Bet, amount: Fraction, stake: Fraction) -> Bet:
         )
     if jackpot.solve:
         solved = jackpot.solve(jackpot.meter)
-        return replace(bet, outcomes=solved.outcomes, solve_again=solved.solve_again, jackpot=jackpot)
+        return replace(
+            bet, outcomes=solved.outcomes, solve_again=solved.solve_again, rules=solved.rules, jackpot=jackpot
+        )
     outcomes = tuple(
         replace(outcome, net_units=jackpot.payout(outcome.name) - 1)
         if outcome.name in jackpot.shares

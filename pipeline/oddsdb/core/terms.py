@@ -14,6 +14,11 @@ from oddsdb.core.errors import OddsError
 
 Rounding = Literal["down", "nearest"]
 
+_ROUNDED_WHOLE = "A round's total is rounded once, and a house may round each chip, hand or line by itself."
+_OUTDATED_PLAY = (
+    "The play is the one that is best without a cap, and under the cap other play may return more."
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class House:
@@ -121,9 +126,16 @@ class Terms:
         outcomes = tuple(replace(o, net_units=self.net_units(o.net_units)) for o in bet.outcomes)
         if bet.solve_again and outcomes != bet.outcomes:
             outcomes = bet.solve_again(self.net_units).outcomes
-        is_exact = not (self.rounds_parts(bet) or self.outdates_play(bet))
-        method = "approximate" if bet.method == "exact" and not is_exact else bet.method
-        return replace(bet, outcomes=outcomes, method=method, solve_again=None)
+        doubts = [_ROUNDED_WHOLE] if self.rounds_parts(bet) else []
+        doubts += [_OUTDATED_PLAY] if self.outdates_play(bet) else []
+        return replace(
+            bet,
+            outcomes=outcomes,
+            solve_again=None,
+            method="approximate" if bet.method == "exact" and doubts else bet.method,
+            method_reason=" ".join(filter(None, [bet.method_reason, *doubts])) or None,
+            has_exact_edge=bet.has_exact_edge and outcomes == bet.outcomes,
+        )
 
     def rounds_parts(self, bet: Bet) -> bool:
         """Whether it could matter that a house may round each chip or hand by itself."""

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from oddsdb.core.arrays import Array, Doubles, Random
 from oddsdb.core.bets import Bet, Outcome
+from oddsdb.core.decimals import percent_text
 from oddsdb.core.game import Offer
 from oddsdb.core.seeds import Replay, SeedDraw
 
@@ -66,6 +67,10 @@ class Wager(Generic[Event]):
     wager_label: str | None = None
     # A function of the paytable, since the settings can change that. It may give None for the usual wording.
     payout_label: Callable[[Pays], str | None] | None = None
+    # A text, or a function of the paytable where it quotes that.
+    rules: str | Callable[[Pays], str] | None = None
+    is_side_bet: bool = False
+    synonyms: tuple[str, ...] = ()
 
     def _results(self, pays: Pays) -> list[Result]:
         return [self.settle(event, pays) for event in self.draw.events]
@@ -99,6 +104,9 @@ class Wager(Generic[Event]):
             variant_label=self.variant_label,
             wager_label=self.wager_label,
             payout_label=self.payout_label(pays) if self.payout_label else None,
+            rules=self.rules(pays) if callable(self.rules) else self.rules,
+            is_side_bet=self.is_side_bet,
+            synonyms=self.synonyms,
         )
 
     def listed(self, game: str, pays: Pays) -> tuple[Bet, RawRows]:
@@ -132,6 +140,13 @@ def on_a_tie(pays: Pays) -> Result:
     """For a bet on one of two sides: a push, unless the line `tie_refund` keeps some of the stake."""
     net = pays("tie_refund")
     return ("tie", net) if net else PUSH
+
+
+def tie_rule(pays: Pays) -> str:
+    """What `on_a_tie` does, in words."""
+    if (net := pays("tie_refund")) in (0, -1):
+        return "A tie loses." if net else "A tie pushes."
+    return f"A tie returns {percent_text(1 + net)} of the stake."
 
 
 def wins_if(wins: Callable[[Event], bool], line: str) -> Callable[[Event, Pays], Result]:

@@ -28,6 +28,10 @@ class Format:
         """As it stands in ids."""
         return f"{self.draws}_of_{self.balls}"
 
+    @property
+    def rules(self) -> str:
+        return f"{self.draws} of {self.balls} numbers are drawn, and a ticket is paid by the picks that it catches."
+
 
 def parse_format(value: Any) -> Format:
     """

@@ -8,7 +8,8 @@ from oddsdb.core.game import Game
 from oddsdb.core.wagers import LOSE, Draw, Wager
 from oddsdb.core.words import counted
 from oddsdb.equipment.cards.first_cards import MAX_DECKS
-from oddsdb.equipment.table_game import shoe_game
+from oddsdb.equipment.solved_wager import with_payouts
+from oddsdb.equipment.table_game import shoe_game, shoe_rule
 
 
 def side_bet(
@@ -20,6 +21,8 @@ def side_bet(
     count: Callable[[int], Sequence[int]],
     deal: Callable[[int, Random, int], Array],
     headline_variant: str,
+    rules: str = "",
+    synonyms: Sequence[str] = (),
 ) -> Game:
     """`lines` are those of its paytable, and after them comes the loss.
 
@@ -36,6 +39,8 @@ def side_bet(
             variant_label=counted(decks, "deck"),
             wager=name,
             wager_label=label,
+            rules=partial(with_payouts, f"{shoe_rule(decks)} {rules}", lines),
+            is_side_bet=True,
         )
 
     return shoe_game(
@@ -46,5 +51,6 @@ def side_bet(
         game_label=label,
         family="cards",
         headline_variant=headline_variant,
+        synonyms=synonyms,
         defaults={"decks": list(range(1, MAX_DECKS + 1))},
     )

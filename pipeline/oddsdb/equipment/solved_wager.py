@@ -49,8 +49,10 @@ class SolvedWager:
     variant_label: str | None = None
     # Solving takes seconds, so the odds are read from the database where it has them for these payouts.
     is_slow: bool = False
+    # How it is played. Its bet's rules go on to list the payouts, if it has several.
+    rules: str = ""
 
-    def _bet(self, game: str, solution: Solution) -> Bet:
+    def _bet(self, game: str, solution: Solution, pays: Pays) -> Bet:
         total = sum(solution.endings.values())
         endings = sorted(solution.endings.items(), key=lambda item: (-item[0].net_units, item[0].name))
         return Bet(
@@ -64,19 +66,31 @@ class SolvedWager:
             variant_label=self.variant_label,
             wager_label=self.wager_label,
             payout_label=solution.payout_label,
+            rules=with_payouts(self.rules, self.lines, pays) or None,
+            is_side_bet=self.is_side_bet,
         )
 
     def listed(self, game: str, pays: Pays) -> tuple[Bet, RawRows]:
         solution = self.solve(pays)
         wagered = sum(ending.wagered_units * ways for ending, ways in solution.endings.items())
         facts = {"average_wager_units": Fraction(wagered, sum(solution.endings.values()))}
-        return self._bet(game, solution), {"wagers": [facts], "choices": solution.choices()}
+        return self._bet(game, solution, pays), {"wagers": [facts], "choices": solution.choices()}
 
     def offer(self, game: str, pays: Pays) -> Offer:
         if self.is_slow:
             return Offer(play=on_first_round(lambda: self.solve(pays).play))
         solution = self.solve(pays)
-        return Offer(self._bet(game, solution), solution.play)
+        return Offer(self._bet(game, solution, pays), solution.play)
+
+
+def with_payouts(rules: str, lines: Sequence[str], pays: Pays) -> str:
+    """A bet's rules, and then what each of its lines pays. A single line is left to the payout's label.
+
+    >>> with_payouts("One deck.", ["full_house", "flush"], {"full_house": Fraction(3), "flush": Fraction(3, 2)}.get)
+    'One deck. Payouts: full house (3 to 1), flush (3 to 2).'
+    """
+    payouts = ", ".join(f"{line.replace('_', ' ')} ({odds_label(pays(line))})" for line in lines)
+    return f"{rules} Payouts: {payouts}.".lstrip() if len(lines) > 1 else rules
 
 
 def odds_label(net_units: Fraction) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from oddsdb.core.bets import Bet
 from oddsdb.core.game import Game, Offer, Settings, Table
 from oddsdb.core.wagers import Pays, Wager
+from oddsdb.core.words import counted
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.paytable import (
     Paytable,
@@ -70,6 +71,10 @@ def table_game(
 
     fields["parsers"] = {"payouts": partial(parse_overrides, name), **fields.get("parsers", {})}
     return Game(name=name, summary=summary, bets=bets, read_id=read_id, check_settings=check, **fields)
+
+
+def shoe_rule(decks: int) -> str:
+    return f"Each round is dealt from a fresh shoe of {counted(decks, 'deck')}."
 
 
 def shoe_game(

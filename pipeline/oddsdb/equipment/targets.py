@@ -36,12 +36,15 @@ def patterns(game: str, rtp: Fraction) -> tuple[str, str]:
 class Targets:
     game: str
     featured: tuple[int, ...]
+    rules: str
 
     def bet(self, rtp: Fraction, target: int) -> Bet:
         text = hundredths_text(target)
         bet_id, name = (pattern.format(text) for pattern in patterns(self.game, rtp))
         outcomes = win_or_lose(Fraction(100 * rtp.numerator, target * rtp.denominator), Fraction(target, 100))
-        return Bet(bet_id, name, outcomes, target in self.featured, wager=f"x{text}", rtp=rtp)
+        return Bet(
+            bet_id, name, outcomes, target in self.featured, wager=f"x{text}", rtp=rtp, rules=self.rules
+        )
 
     def read(self, bet_id: str, lowest: int = LOWEST_TARGET) -> tuple[Fraction, int] | None:
         """The setting and the target, or None if the id has another shape."""

@@ -154,6 +154,8 @@ def paytable_game(path: Source, title: str, game: str, options: Options) -> OwnG
             _bet_name(title, words) + (EMPTY if jackpot and not jackpot.amount else ""),
             tuple(outcome for outcome, _ in paid),
             method=method,
+            method_reason=None if method == "exact" else "The chances in its file are rounded.",
+            rules=keno.rules if keno else None,
             wager=bet_id.partition("/")[2] if labels else None,
             wager_label=words[:1].upper() + words[1:] or None,
             jackpot=jackpot,

@@ -290,7 +290,12 @@ class LookupTable:
             "into fewer with the same chance, mean and variance. `oddsdb price` does not lump a table that it prices "
             "alone, with no stake, terms or --set."
         )
-        bet, top = replace(self.bet, outcomes=outcomes, method="approximate"), max(weights)
+        lumps = "It has too many different payouts to list, so payouts near each other are lumped into fewer."
+        reason = f"{self.bet.method_reason or ''} {lumps}".lstrip()
+        bet, top = (
+            replace(self.bet, outcomes=outcomes, method="approximate", method_reason=reason),
+            max(weights),
+        )
         top_prize = TopPrize(TOP_PRIZE, Fraction(top, STAKE), Fraction(weights[top], total))
         unlumped = Unlumped(top_prize, lambda: Banded(payout_bands(weights, total, STAKE)))
         return OwnGame(bet.name, (bet,), (*self.notes, note), unlumped={bet.bet_id: unlumped})
@@ -300,5 +305,8 @@ def read_lookup_table(path: Source, game: str, options: Options) -> LookupTable:
     notes: list[str] = []
     weights = _read_weights(path, options, notes.append)
     method: Method = "approximate" if weights.is_rounded else "exact"
-    bet = Bet(f"{game}/main", options.game or name_of(path), (), method=method)
+    reason = (
+        "A number in its file has an exponent, and has probably lost digits." if weights.is_rounded else None
+    )
+    bet = Bet(f"{game}/main", options.game or name_of(path), (), method=method, method_reason=reason)
     return LookupTable(bet, weights, tuple(notes))

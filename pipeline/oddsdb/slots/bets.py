@@ -60,6 +60,12 @@ def _rounds(slot: Slot, wager: SlotWager, paid: Spin, run: FreeRun | None) -> Ro
         return _simulated(slot, wager, error)
 
 
+_REASONS = {
+    "approximate": "It has too many different wins to list, so wins near each other are lumped into fewer.",
+    "simulated": "Its wins cannot be counted, so their chances come from simulated rounds, which can miss rare prizes.",
+}
+
+
 def _outcome(steps: int, rounds: Rounds, stake: int, cap: int | None) -> Outcome:
     prefix = "x" if rounds.method == "exact" or (steps == cap and rounds.cap_chance) else LUMP
     name = f"{prefix}{decimal_text(Fraction(steps, stake))}" if steps else "lose"
@@ -75,6 +81,7 @@ def _bet(slot: Slot, game: str, wager: SlotWager, rounds: Rounds) -> Bet:
         slot.name if wager.name == SPIN else f"{slot.name}, bought free spins",
         tuple(_outcome(steps, rounds, stake, cap) for steps in won),
         method=rounds.method,
+        method_reason=_REASONS.get(rounds.method),
         is_paid_in_parts=len(slot.lines) != 1 or has_feature,
     )
 

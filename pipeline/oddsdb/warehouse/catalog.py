@@ -99,6 +99,8 @@ class StoredGame:
     origin: str
     project_id: str = ""
     headline_variant: str | None = None
+    # Joined by semicolons.
+    synonyms: str | None = None
 
     @property
     def is_users_code(self) -> bool:

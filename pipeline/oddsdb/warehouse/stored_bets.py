@@ -31,6 +31,12 @@ BET_COLUMNS = {
     "payout_label": "varchar",
     "has_best_play": "boolean",
     "jackpot": "varchar",
+    "rules": "varchar",
+    "method_reason": "varchar",
+    "has_exact_edge": "boolean",
+    "is_side_bet": "boolean",
+    "full_name": "varchar",
+    "synonyms": "varchar",
 }
 OUTCOME_COLUMNS = {
     "bet_id": "varchar",
@@ -72,9 +78,11 @@ def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
         from raw.outcomes where {condition} order by net_units desc, outcome
     """).fetchall():
         outcomes[bet_id].append(Outcome(name, Fraction(chance), Fraction(net)))
+    flags = ("is_featured", "is_paid_in_parts", "has_best_play", "has_exact_edge", "is_side_bet")
+    fields = (*flags, "method", "variant", "wager", "rules", "method_reason")
+    columns = (f"coalesce({field}, false)" if field in flags else field for field in fields)
     rows = connection.execute(f"""
-        select bet_id, bet_name, is_featured, method, variant, wager, rtp::varchar, is_paid_in_parts, has_best_play,
-            jackpot
+        select bet_id, bet_name, rtp::varchar, jackpot, {", ".join(columns)}
         from {as_far_as_built(connection, BETS, BET_COLUMNS)} where {condition} order by game, bet_order
     """).fetchall()
     return [
@@ -82,16 +90,11 @@ def read_bets(connection: DuckDBPyConnection, condition: str) -> list[Bet]:
             bet_id,
             name,
             tuple(outcomes[bet_id]),
-            is_featured,
-            method,
-            variant,
-            wager,
-            rtp and Fraction(rtp),
-            is_paid_in_parts=bool(in_parts),
-            has_best_play=bool(has_best_play),
+            rtp=rtp and Fraction(rtp),
             jackpot=Jackpot.from_text(jackpot) if jackpot else None,
+            **dict(zip(fields, values, strict=True)),
         )
-        for bet_id, name, is_featured, method, variant, wager, rtp, in_parts, has_best_play, jackpot in rows
+        for bet_id, name, rtp, jackpot, *values in rows
         if bet_id in outcomes
     ]
 

@@ -250,10 +250,15 @@ def _solve_stud(rules: StudRules, pays: Pays) -> Solution:
     return Solution(play.endings, on_first_round(partial(_player, play)), label, partial(_choice_rows, play))
 
 
-def stud_game(name: str, label: str, wager_label: str, rules: StudRules) -> Game:
+def stud_game(name: str, label: str, wager_label: str, rules: StudRules, in_words: str = "") -> Game:
     """Its one bet is `<name>/best_play`."""
     wager = SolvedWager(
-        "best_play", f"{label}: best play", wager_label, rules.lines, partial(_solve_stud, rules)
+        "best_play",
+        f"{label}: best play",
+        wager_label,
+        rules.lines,
+        partial(_solve_stud, rules),
+        rules=in_words,
     )
     summary, payouts = f"{label} under the best play", packaged(name, "paytable")
     return table_game(name, summary, lambda _: [wager], payouts=payouts, game_label=label, family="cards")

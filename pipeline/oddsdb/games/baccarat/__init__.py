@@ -5,12 +5,17 @@ from functools import partial
 from math import perm
 from typing import Any
 
+from oddsdb.core.decimals import percent_text
 from oddsdb.core.game import Settings, Table
-from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, on_a_tie, wins_if
+from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, on_a_tie, tie_rule, wins_if
 from oddsdb.core.words import counted
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.table_game import shoe_game
+from oddsdb.equipment.solved_wager import with_payouts
+from oddsdb.equipment.table_game import shoe_game, shoe_rule
 from oddsdb.games.baccarat.coups import COUPS, Coup, count_coups, coup_weights, deal_coups, deal_pairs
+
+MAIN_BETS = ("banker", "player", "tie", "banker_no_commission")
+DRAGON_BONUS_LINES = ("natural_win", *(f"win_by_{margin}" for margin in range(4, 10)))
 
 
 def _backing(side: str, coup: Coup, pays: Pays) -> Result:
@@ -43,6 +48,25 @@ def _dragon_bonus(side: str, coup: Coup, pays: Pays) -> Result:
     return PUSH if coup.is_natural and coup.winner == "tie" else LOSE
 
 
+def _rules(decks: int, kind: str, pays: Pays) -> str:
+    rules = f"Punto banco. {shoe_rule(decks)}"
+    if kind.startswith("dragon_bonus"):
+        wins = "The hand must win with a natural, or by 4 points or more. A tie of naturals pushes."
+        return with_payouts(f"{rules} {wins}", DRAGON_BONUS_LINES, pays)
+    if kind == "banker" and 0 < (commission := 1 - pays("banker")) < 1:
+        rules += f" A win is paid less {percent_text(commission)} commission."
+    own = {
+        "banker": tie_rule(pays),
+        "player": tie_rule(pays),
+        "tie": "The two hands must end on the same total.",
+        "pair": "The first two cards of one named hand must be of one rank.",
+        "banker_no_commission": f"A win with a three-card 7 pushes. {tie_rule(pays)}",
+        "dragon_7": "The banker must win with a three-card 7.",
+        "panda_8": "The player must win with a three-card 8.",
+    }
+    return f"{rules} {own[kind]}"
+
+
 def _table(decks: int) -> Iterator[Wager[Any]]:
     coups = Draw(COUPS, partial(coup_weights, decks), partial(deal_coups, decks))
     pairs = Draw((False, True), lambda: (48 * decks, 4 * decks - 1), partial(deal_pairs, decks))
@@ -68,6 +92,8 @@ def _table(decks: int) -> Iterator[Wager[Any]]:
             variant=f"{decks}d",
             variant_label=shoe,
             wager_label=name[0].upper() + name[1:],
+            rules=partial(_rules, decks, kind),
+            is_side_bet=kind not in MAIN_BETS,
         )
 
 
@@ -89,6 +115,7 @@ GAME = shoe_game(
     refunds=["tie_refund"],
     tables=_coup_table,
     family="table",
+    synonyms=("punto banco",),
     headline_variant="8d",
     defaults=packaged("baccarat"),
 )

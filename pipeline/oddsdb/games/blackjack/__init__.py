@@ -66,6 +66,7 @@ GAME = Game(
     name="blackjack",
     summary="Blackjack, Spanish 21 and Pontoon under the best play",
     family="cards",
+    synonyms=("black jack", "21", "twenty-one", "basic strategy"),
     bets=bets,
     tables=_first_cards,
     read_id=read_id,

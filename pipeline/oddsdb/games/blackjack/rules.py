@@ -7,16 +7,28 @@ from functools import cache
 from typing import Any
 
 from oddsdb.core.errors import OddsError, at, unknown
+from oddsdb.core.words import counted
 from oddsdb.equipment.own_game import id_part
 from oddsdb.equipment.packaged import packaged
 from oddsdb.intake.toml_file import plain_keys
-from oddsdb.intake.values.payouts import marked_net
+from oddsdb.intake.values.payouts import marked_net, payout_text
 from oddsdb.intake.values.typed import parse_number, parse_switch, parse_whole, shown
 
 # Ten-valued cards in a deck. A Spanish deck keeps its jacks, queens and kings.
 TENS = {"blackjack": 16, "spanish_21": 12, "pontoon": 12}
-HOLE_CARDS = ("peek", "lose_all", "lose_original_and_busted")
-DOUBLES = ("any_cards", "any_two", "9_to_11", "10_to_11", "none")
+_HOLE_CARD_RULES = {
+    "peek": "dealer peeks",
+    "lose_all": "no hole card, and a dealer's blackjack takes all bets",
+    "lose_original_and_busted": "no hole card, and a dealer's blackjack takes original and busted bets",
+}
+_DOUBLING_RULES = {
+    "any_cards": "double on any number of cards",
+    "any_two": "double on any two cards",
+    "9_to_11": "double on 9 to 11",
+    "10_to_11": "double on 10 to 11",
+    "none": "no doubling",
+}
+HOLE_CARDS, DOUBLES = tuple(_HOLE_CARD_RULES), tuple(_DOUBLING_RULES)
 MAX_DECKS, MAX_HANDS, MAX_SETS = 12, 4, 100
 
 
@@ -44,6 +56,32 @@ class Rules:
     def shoe(self) -> tuple[int, ...]:
         """The cards of each value, from ace to ten."""
         return tuple(count * (self.decks or 1) for count in (*[4] * 9, TENS[self.variant]))
+
+    @property
+    def in_words(self) -> str:
+        shoe = counted(self.decks, "deck") if self.decks else "Infinite shoe"
+        extras = {
+            "resplit aces": self.resplit_aces,
+            "hit split aces": self.hit_split_aces,
+            "late surrender": self.late_surrender,
+            "no surrender": not self.late_surrender,
+            "your 21 always wins": self.twenty_one_wins,
+            "bonuses on 21": self.pays_bonuses,
+            f"super bonus of {self.super_bonus_units} stakes": self.super_bonus_units > 0,
+            "double rescue": self.double_rescue,
+            "aces count 1 when doubling": self.doubled_ace_is_one,
+        }
+        clauses = [
+            shoe if self.variant == "blackjack" else f"{shoe} of 48 cards",
+            f"dealer {'hits' if self.dealer_hits_soft_17 else 'stands on'} soft 17",
+            f"blackjack pays {payout_text(self.blackjack_pays)}",
+            _HOLE_CARD_RULES[self.hole_card],
+            _DOUBLING_RULES[self.double_on],
+            "double after split" if self.double_after_split else "no double after split",
+            "no splitting" if self.max_hands == 1 else f"split to {self.max_hands} hands",
+            *(words for words, holds in extras.items() if holds),
+        ]
+        return f"{'; '.join(clauses)}."
 
 
 def _choice(what: str, choices: tuple[str, ...]) -> Callable[[Any], str]:

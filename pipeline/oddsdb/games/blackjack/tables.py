@@ -26,6 +26,11 @@ _VARIANTS = {"blackjack": "Blackjack", "spanish_21": "Spanish 21", "pontoon": "P
 _MOST_CARDS = 6
 # Of a doubled hand. The first stands for 16 or less. The last shows where rescuing ends.
 RESCUE_TOTALS = (16, 17, 18)
+_SHOE_NAMES = {1: ("single deck",), 2: ("double deck",)}
+_WHY_APPROXIMATE = (
+    "Split hands draw from one shoe but are treated as independent. That changes the spread of results a little, "
+    "and not the edge at the listed payouts."
+)
 _EFFECT_COLUMNS = {"bet_id": str, "rule": str, "rule_value": str, "changed_value": str, "changed_edge": float}
 
 
@@ -62,6 +67,7 @@ def bet_of(name: str, solution: Solution) -> Bet:
         for net, chance in law.items()
     )
     is_exact = rules.decks is None or rules.max_hands == 1
+    label = _variant_label(name, rules)
     return Bet(
         f"blackjack/{name}",
         _title(name, rules),
@@ -70,9 +76,14 @@ def bet_of(name: str, solution: Solution) -> Bet:
         variant=name,
         is_paid_in_parts=True,
         has_best_play=True,
-        variant_label=_variant_label(name, rules),
+        variant_label=label,
         wager_label="Main bet",
         payout_label=payout_text(rules.blackjack_pays),
+        rules=f"{rules.in_words} Each hand is played in the best way, off the top of a fresh shoe.",
+        method_reason=None if is_exact else _WHY_APPROXIMATE,
+        has_exact_edge=True,
+        full_name=f"Blackjack {label}" + ("" if rules.double_after_split else ", no double after split"),
+        synonyms=_SHOE_NAMES.get(rules.decks or 0, ()),
     )
 
 

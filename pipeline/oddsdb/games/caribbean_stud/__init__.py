@@ -15,7 +15,15 @@ def _best_play(pays: Pays) -> Solution:
 
 
 WAGER = SolvedWager(
-    "best_play", "Caribbean Stud: best play", "Ante and raise", tuple(PAYOUTS), _best_play, is_slow=True
+    "best_play",
+    "Caribbean Stud: best play",
+    "Ante and raise",
+    tuple(PAYOUTS),
+    _best_play,
+    is_slow=True,
+    rules="One deck. The player sees five cards and one of the dealer's, and folds or raises by two antes, whichever "
+    "is better. Unless the dealer has ace-king or better, the ante wins and the raise pushes. A winning raise is paid "
+    "by the player's hand. Figures are per ante, without the progressive bet.",
 )
 
 GAME = table_game(

@@ -15,7 +15,7 @@ from oddsdb.core.words import counted
 from oddsdb.equipment.cards.deck import deal
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.solved_wager import Ending, Solution, SolvedWager, odds_label
-from oddsdb.equipment.table_game import shoe_game
+from oddsdb.equipment.table_game import shoe_game, shoe_rule
 
 LOSE = Ending("lose", Fraction(-1))
 
@@ -94,6 +94,9 @@ def _table(decks: int) -> Iterator[SolvedWager]:
         "Main bet",
         ("win", "war_win", "war_tie", "surrender"),
         partial(solve_main_bet, decks),
+        rules=f"{shoe_rule(decks)} The higher card wins, and aces are high. On a tie the player surrenders or goes to "
+        "war with a second, equal bet, whichever is better. A lost war takes both bets. "
+        "Otherwise only the second is paid.",
     )
     yield wager(
         f"{decks}d/tie",
@@ -102,6 +105,7 @@ def _table(decks: int) -> Iterator[SolvedWager]:
         ("tie",),
         partial(solve_tie_bet, decks),
         is_side_bet=True,
+        rules=f"{shoe_rule(decks)} The first two cards must be of one rank.",
     )
 
 

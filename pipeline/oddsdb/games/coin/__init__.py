@@ -23,5 +23,6 @@ GAME = table_game(
     wagers,
     payouts=packaged("coin", "paytable"),
     family="table",
+    synonyms=("coin flip", "heads or tails"),
     game_label="Coin toss",
 )

@@ -10,6 +10,7 @@ from oddsdb.core.arrays import Array, Random
 from oddsdb.core.game import Settings
 from oddsdb.core.wagers import LOSE, PUSH, Draw, Pays, Result, Wager, equally_likely, wins_if
 from oddsdb.equipment.packaged import packaged
+from oddsdb.equipment.solved_wager import odds_label
 from oddsdb.equipment.table_game import table_game
 from oddsdb.intake.values.payouts import payout_text
 
@@ -49,6 +50,18 @@ WAGER_LABELS = {
     "field_triple_twelve": "Field, triple on 12",
     "hop_easy": "Easy hop",
     "hop_hard": "Hard hop",
+}
+SYNONYMS = {
+    "pass": ("pass line",),
+    "dont_pass": ("don't pass line", "dont pass"),
+    "dont_come": ("dont come",),
+    **{f"hard_{n}": (f"hardway {n}", "hardways") for n in ON_A_NUMBER["hard"]},
+    "any_seven": ("big red",),
+    "two": ("snake eyes", "aces"),
+    "three": ("ace deuce",),
+    "eleven": ("yo",),
+    "twelve": ("boxcars", "midnight"),
+    "world": ("whirl",),
 }
 COMMISSION = Fraction(5, 100)
 
@@ -158,11 +171,39 @@ def _commission_label(kind: str, number: int, pays: Pays) -> str | None:
     return f"{payout_text(odds)}, 5% commission up front" if is_customary else None
 
 
+def _line_rules(name: str, odds: Mapping[int, int]) -> str:
+    is_dont = name.startswith("dont")
+    rules = [
+        "A round lasts until the bet is decided.",
+        *(["A 12 on its first roll pushes."] if is_dont else []),
+    ]
+    if any(odds.values()):
+        multiples = f"{odds[4]}× on 4 or 10, {odds[5]}× on 5 or 9 and {odds[6]}× on 6 or 8"
+        amount = f"{odds[4]}× on every point" if odds[4] == odds[6] else multiples
+        rules.append(f"The player {'lays odds to win' if is_dont else 'takes odds of'} {amount}.")
+        rules.append("The odds are always working, and the figures are per unit of the bet without them.")
+    return " ".join(rules)
+
+
+def _number_rules(kind: str, number: int, pays: Pays) -> str:
+    rules = f"The bet is always working, and a round lasts until {number} or 7 is rolled."
+    if kind in ("buy", "lay") and _commission_label(kind, number, pays):
+        on = "the amount bought" if kind == "buy" else "the win"
+        return f"{rules} A commission of 5% of {on} is paid up front, and counts as part of the stake."
+    return f"{rules} It wins only on two {number // 2}s." if kind == "hard" else rules
+
+
+def _field_rules(twelve: str, pays: Pays) -> str:
+    on_2, on_12, otherwise = (odds_label(pays(line)) for line in ("field_2", twelve, "field_other"))
+    return f"One roll decides. A 2 pays {on_2}, a 12 pays {on_12}, and 3, 4, 9, 10 and 11 pay {otherwise}."
+
+
 def _wager(
     path: str,
     draw: Draw[Any],
     settle: Any,
-    rolls: Fraction | int,
+    rules: str | Callable[[Pays], str],
+    rolls: Fraction | int = 1,
     odds: Fraction | int = 0,
     payout_label: Callable[[Pays], str | None] | None = None,
 ) -> Wager[Any]:
@@ -177,6 +218,8 @@ def _wager(
         is_paid_in_parts=bool(odds) or path in SPREADS,
         wager_label=WAGER_LABELS.get(path, words.capitalize().replace("x odds", "× odds")),
         payout_label=payout_label,
+        rules=rules,
+        synonyms=SYNONYMS.get(path.partition("/")[0], ()),
     )
 
 
@@ -185,12 +228,13 @@ def _line_bets() -> Iterator[Wager[Line]]:
     rolls = 1 + sum(chance * Fraction(36, WAYS[point] + WAYS[7]) for point, chance in point_chances.items())
     for name in ("pass", "come", "dont_pass", "dont_come"):
         settle = _dont_pass if name.startswith("dont") else _pass
-        yield _wager(name, LINE, partial(settle, name, NO_ODDS), rolls)
+        yield _wager(name, LINE, partial(settle, name, NO_ODDS), _line_rules(name, NO_ODDS), rolls)
         for label, odds in ODDS.items():
             staked = {p: odds[p] * (1 if settle is _pass else _true_odds(p)) for p in POINTS}
             average = sum(chance * staked[point] for point, chance in point_chances.items())
             path, payout_label = f"{name}/{label}_odds", partial(_with_odds_label, name)
-            yield _wager(path, LINE, partial(settle, name, odds), rolls, average, payout_label)
+            rules = _line_rules(name, odds)
+            yield _wager(path, LINE, partial(settle, name, odds), rules, rolls, average, payout_label)
 
 
 def wagers(settings: Settings) -> Iterator[Wager[Any]]:
@@ -200,12 +244,23 @@ def wagers(settings: Settings) -> Iterator[Wager[Any]]:
             wins = _shows((n // 2, n // 2)) if kind == "hard" else _totals((7 if kind == "lay" else n,))
             path, rolls = f"{kind}_{n}", Fraction(36, WAYS[n] + WAYS[7])
             label = partial(_commission_label, kind, n) if kind in ("buy", "lay") else None
-            yield _wager(path, _until(n), wins_if(wins, path), rolls, payout_label=label)
-    yield _wager("field", ONE, partial(_field, "field_12"), 1)
-    yield _wager("field_triple_twelve", ONE, partial(_field, "field_12_triple"), 1)
-    yield from (_wager(path, ONE, wins_if(_totals(totals), path), 1) for path, totals in ONE_ROLL.items())
-    yield from (_wager(path, ONE, wins_if(_shows(dice), path), 1) for path, dice in HOPS.items())
-    yield from (_wager(path, ONE, partial(_spread, parts), 1) for path, parts in SPREADS.items())
+            rules = partial(_number_rules, kind, n)
+            yield _wager(path, _until(n), wins_if(wins, path), rules, rolls, payout_label=label)
+    for path, twelve in (("field", "field_12"), ("field_triple_twelve", "field_12_triple")):
+        yield _wager(path, ONE, partial(_field, twelve), partial(_field_rules, twelve))
+    for path, totals in ONE_ROLL.items():
+        yield _wager(path, ONE, wins_if(_totals(totals), path), "One roll decides.")
+    for path, dice in HOPS.items():
+        named = f"One roll must show two named faces, such as {dice[0]} and {dice[1]}."
+        yield _wager(path, ONE, wins_if(_shows(dice), path), named)
+    for path, parts in SPREADS.items():
+        among = f"{', '.join(parts[:-1])} and {parts[-1]}".replace("_", " ")
+        yield _wager(
+            path,
+            ONE,
+            partial(_spread, parts),
+            f"One roll decides. The stake is divided evenly among {among}.",
+        )
 
 
 GAME = table_game(

@@ -21,7 +21,12 @@ FEATURED = (101, 110, 150, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 100_000)
 CUSTOMARY = sorted(
     (*FEATURED, 105, 120, 125, 130, 175, 250, 400, 750, 1_500, 2_500, 25_000, 50_000, 1_000_000)
 )
-TARGETS = Targets("crash", FEATURED)
+TARGETS = Targets(
+    "crash",
+    FEATURED,
+    rules="The cash-out is set before the round, and pays if the multiplier reaches it. "
+    "The chance is the RTP over the cash-out.",
+)
 
 
 def bets(settings: Settings) -> Iterator[Bet]:
@@ -43,6 +48,7 @@ GAME = Game(
     name="crash",
     summary="Crash: the customary cash-outs",
     family="originals",
+    synonyms=("cash out", "Aviator"),
     bets=bets,
     read_id=read_id,
     read_run=read_run,

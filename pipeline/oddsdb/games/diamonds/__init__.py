@@ -53,7 +53,8 @@ DRAW = Draw(MATCHES, _ways, lambda rng, rounds: _hand_drawn(rng.random((rounds, 
 
 
 def wagers(settings: Settings) -> Iterator[Wager[int]]:
-    yield Wager("main", "Diamonds", DRAW, _settle, wager_label="Main bet")
+    rules = "Five gems are drawn, each in one of seven equally likely colours. Gems of one colour make a poker hand."
+    yield Wager("main", "Diamonds", DRAW, _settle, wager_label="Main bet", rules=rules)
 
 
 _UNSEEDED = table_game(
@@ -62,6 +63,7 @@ _UNSEEDED = table_game(
     wagers,
     payouts=packaged("diamonds", "paytable"),
     family="originals",
+    synonyms=("gems",),
     draws=lambda options: [SEEDED],
 )
 

@@ -26,6 +26,10 @@ ROLLS = 10_000
 LOWEST_PAYOUT = Fraction("1.01")
 FEATURED_MARKS = (1, 100, 500, 1_000, 2_500, 4_950, 5_000, 7_500, 8_000, 9_000, 9_500, 9_800)
 MAX_SETTINGS = 20
+ROLL_UNDER_RULES = (
+    "A number from 0.00 to 99.99 is drawn, and the mark itself loses. "
+    "A win pays the RTP over its chance, rounded down to 2 decimals."
+)
 
 
 def highest_mark(rtp: Fraction) -> int:
@@ -51,6 +55,7 @@ def roll_under(rtp: Fraction, mark: int) -> Wager[bool]:
         rtp=rtp,
         variant_label="Roll under",
         wager_label=f"Roll under {text}",
+        rules=ROLL_UNDER_RULES,
     )
 
 

@@ -9,11 +9,11 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from oddsdb.core.wagers import LOSE, Draw, Pays, Result, Wager, on_a_tie, wins_if
+from oddsdb.core.wagers import LOSE, Draw, Pays, Result, Wager, on_a_tie, tie_rule, wins_if
 from oddsdb.core.words import counted, label_of
 from oddsdb.equipment.cards.deck import DECK, RANKS, SUITS, deal
 from oddsdb.equipment.packaged import packaged
-from oddsdb.equipment.table_game import shoe_game
+from oddsdb.equipment.table_game import shoe_game, shoe_rule
 
 
 class Card(NamedTuple):
@@ -47,6 +47,19 @@ LAYOUT: dict[str, Callable[[Coup, Pays], Result]] = {
     "small": wins_if(lambda coup: coup.dragon.rank < 7, "small"),
     "suit": wins_if(lambda coup: coup.dragon.suit == "s" and coup.dragon.rank != 7, "suit"),
 }
+SIDE_BETS = {
+    "suited_tie": "The two cards must be of one rank and one suit.",
+    "big": "One named card must be over 7. A 7 loses.",
+    "small": "One named card must be under 7. A 7 loses.",
+    "suit": "One named card must be of a named suit. A 7 loses.",
+}
+
+
+def _rules(decks: int, kind: str, pays: Pays) -> str:
+    main = (
+        "The two cards must be of one rank." if kind == "tie" else f"The higher card wins. {tie_rule(pays)}"
+    )
+    return f"{shoe_rule(decks)} Aces are low. {SIDE_BETS.get(kind, main)}"
 
 
 def _table(decks: int) -> Iterator[Wager[Coup]]:
@@ -60,7 +73,16 @@ def _table(decks: int) -> Iterator[Wager[Coup]]:
         # One deck has no two cards alike.
         if kind != "suited_tie" or decks > 1:
             name = f"Dragon Tiger: {label_of(kind).lower()} ({shoe})"
-            yield Wager(f"{decks}d/{kind}", name, coups, settle, variant=f"{decks}d", variant_label=shoe)
+            yield Wager(
+                f"{decks}d/{kind}",
+                name,
+                coups,
+                settle,
+                variant=f"{decks}d",
+                variant_label=shoe,
+                rules=partial(_rules, decks, kind),
+                is_side_bet=kind in SIDE_BETS,
+            )
 
 
 GAME = shoe_game(

@@ -52,6 +52,7 @@ GAME = Game(
     summary="Hi-lo: buttons, ladders, strategies and routes, under both rounding rules",
     game_label="Hi-lo",
     family="originals",
+    synonyms=("hi lo", "high low", "higher or lower"),
     headline_variant="per_call",
     bets=bets,
     read_id=read_id,

@@ -14,6 +14,7 @@ from oddsdb.core.bets import Bet, Outcome
 from oddsdb.core.decimals import decimal_text, floor_to, percent_text
 
 CARDS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+CARD_NAMES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 ACE, KING = 1, 13
 RANKS = range(ACE, KING + 1)
 # A call is known by its number of winning ranks. No button wins on all 13.
@@ -26,6 +27,18 @@ ROUNDING_LABELS = {
     "once": "Rounded once",
     "unrounded": "Not rounded",
     "compounding": "RTP charged on every call",
+}
+_CARD_RULES = (
+    "All 13 ranks are equally likely on every draw, and the ace is low. A tie wins both calls on 2 to queen. "
+    "On an ace or a king, a tie loses the call of higher or lower, and wins only the call of same."
+)
+_ROUNDING_RULES = {
+    "per_call": "Per call means that each call's fair multiplier is rounded down to 2 decimals, and so is the payout, "
+    "which is their product times the RTP.",
+    "once": "Once means that only the payout is rounded, down to 4 decimals. It is the product of the calls' fair "
+    "multipliers times the RTP.",
+    "unrounded": "Unrounded means that the payout is the product of the calls' fair multipliers times the RTP.",
+    "compounding": "Compounding means that each call multiplies the payout by its fair multiplier times the RTP.",
 }
 # The skips that the `once` engine allows in a run.
 SKIP_ALLOWANCE = 52
@@ -108,18 +121,19 @@ class Pricing:
     def bet_id(self, *parts: object) -> str:
         return "/".join([self._id_prefix, *map(str, parts)])
 
-    def bet(self, path: str, what: str, outcomes: tuple[Outcome, ...], is_featured: bool = False) -> Bet:
-        """`path` ends the id, and `what` says the same in words."""
+    def bet(self, path: str, what: str, outcomes: tuple[Outcome, ...], play: str = "") -> Bet:
+        """`path` ends the id, and `what` says the same in words. `play` says how a run gets its calls."""
         return Bet(
             self.bet_id(path),
             f"Hi-lo {what} ({self._label})",
             outcomes,
-            is_featured,
+            is_featured=False,
             variant=self.rounding,
             wager=path,
             rtp=self.rtp,
             variant_label=ROUNDING_LABELS[self.rounding],
             wager_label=what[0].upper() + what[1:],
+            rules=f"{_CARD_RULES} {_ROUNDING_RULES[self.rounding]} {play}".rstrip(),
         )
 
     @cached_property

@@ -83,4 +83,5 @@ def strategy_bet(pricing: Pricing, strategy: str, calls: int) -> Bet:
         f"strategy/{strategy}/{calls}",
         f"{strategy} button for {counted(calls, 'call')}",
         (*outcomes, Outcome("wrong", 1 - right_chance(pricing, strategy, calls), Fraction(-1))),
+        "The first card is random, and no card is skipped.",
     )

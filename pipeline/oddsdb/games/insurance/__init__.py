@@ -27,8 +27,11 @@ GAME = side_bet(
     "insurance",
     "Insurance",
     "Insurance: blackjack's side bet that the dealer's ace hides a ten",
+    rules="Under the dealer's ace, the hole card must be worth ten. No other card is taken as seen. Figures are per "
+    "unit of the insurance stake.",
     lines=("dealer_blackjack",),
     count=_count,
     deal=_deal,
     headline_variant="6d",
+    synonyms=("blackjack insurance",),
 )

@@ -64,6 +64,8 @@ def _by_catch(settings: Settings) -> Iterator[Wager[int]]:
                 variant=game.path,
                 wager=f"pick_{picks}",
                 wager_label=spots,
+                rules=game.rules,
+                synonyms=(f"pick {picks}",),
             )
 
 

@@ -37,4 +37,6 @@ def wagers(settings: Settings) -> Iterator[Wager[int]]:
             variant=f"{FORMAT.path}/{level}",
             wager=f"pick_{picks}",
             wager_label=spots,
+            rules=FORMAT.rules,
+            synonyms=(f"pick {picks}",),
         )

@@ -15,7 +15,9 @@ MAX_SETTINGS = 12
 # In hundredths. Higher targets are priced on demand.
 HIGHEST_BUILT = 1_000_000
 TARGETS = Targets(
-    "limbo", featured=(101, 110, 150, 198, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 100_000, 1_000_000)
+    "limbo",
+    featured=(101, 110, 150, 198, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 100_000, 1_000_000),
+    rules="The bet pays its target if the drawn multiplier is at least that. The chance is the RTP over the target.",
 )
 
 
@@ -49,7 +51,8 @@ def _all_targets(rtp: Fraction) -> Iterator[BetFrames | Table]:
         net_numerator=pl.when(wins).then(target - 100).otherwise(-1),
         net_denominator=pl.when(wins).then(100).otherwise(1),
     )
-    yield BetFrames("limbo", targets.select("bet_id", "bet_name", "is_featured", "wager"), outcomes, rtp=rtp)
+    listed = targets.select("bet_id", "bet_name", "is_featured", "wager")
+    yield BetFrames("limbo", listed, outcomes, rtp=rtp, rules=TARGETS.rules)
     yield Table(
         "limbo_settings", [{"rtp": rtp, "rtp_numerator": rtp.numerator, "rtp_denominator": rtp.denominator}]
     )

@@ -105,6 +105,7 @@ GAME = Game(
     summary="Lotto: match odds, with bonus balls or a second drum",
     tables=_tables,
     family="lottery",
+    synonyms=("lottery", "Powerball", "EuroMillions"),
     defaults=packaged("lotto"),
     parsers={"formats": list_of(lambda value: str(parse_lottery(value)), MAX_FORMATS)},
 )

@@ -47,6 +47,9 @@ class Board:
         rules += [] if self.decimals is None else [f"{self.decimals}_decimals"]
         variant = "_".join(rules) or None
         rounding = "" if self.decimals is None else f", rounded to {counted(self.decimals, 'decimal')}"
+        paid = (
+            "not rounded" if self.decimals is None else f"rounded down to {counted(self.decimals, 'decimal')}"
+        )
         bet = Bet(
             "/".join(filter(None, ["mines", variant, decimal_text(self.rtp), f"{mines}/{picks}"])),
             f"Mines: {mines} of {self.tiles} tiles, {counted(picks, 'pick')} ({percent_text(self.rtp)})",
@@ -57,6 +60,9 @@ class Board:
             rtp=self.rtp,
             variant_label=f"{self.tiles} tiles{rounding}",
             wager_label=f"{counted(mines, 'mine')}, {counted(picks, 'pick')}",
+            rules=f"Mines lie under {mines} of the {self.tiles} tiles, and the player cashes out after "
+            f"{counted(picks, 'safe pick')}. That pays the RTP over its chance, {paid}.",
+            synonyms=(f"{mines} {picks}",),
         )
         return Survival(bet, steps)
 
@@ -107,6 +113,7 @@ GAME = Game(
     name="mines",
     summary="Mines: every number of mines and picks",
     family="originals",
+    synonyms=("minesweeper",),
     bets=bets,
     read_id=read_id,
     read_run=read_run,

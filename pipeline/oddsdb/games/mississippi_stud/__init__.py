@@ -11,5 +11,9 @@ RULES = StudRules(
     choices={2: FOLD_OR_RAISE, 3: FOLD_OR_RAISE, 4: FOLD_OR_RAISE},
     pairs={"jacks_or_better": "JQKA", "sixes_to_tens": "6789T"},
 )
+IN_WORDS = (
+    "One deck. After two, three and four cards the player folds or raises by one to three antes, whichever is best. "
+    "The five-card hand pays on every bet. Figures are per ante."
+)
 
-GAME = stud_game("mississippi_stud", "Mississippi Stud", "Ante and raises", RULES)
+GAME = stud_game("mississippi_stud", "Mississippi Stud", "Ante and raises", RULES, IN_WORDS)

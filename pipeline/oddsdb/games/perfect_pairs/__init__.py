@@ -26,8 +26,11 @@ GAME = side_bet(
     "perfect_pairs",
     "Perfect Pairs",
     "Perfect Pairs: blackjack's side bet that the first two cards are a pair",
+    rules="The player's first two cards must be of one rank. "
+    "A perfect pair is of one suit, and a coloured pair of one colour.",
     lines=("perfect_pair", "coloured_pair", "mixed_pair"),
     count=_count,
     deal=_deal,
     headline_variant="8d",
+    synonyms=("blackjack pairs",),
 )

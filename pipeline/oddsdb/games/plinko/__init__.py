@@ -6,6 +6,7 @@ from math import comb
 from typing import Any
 
 from oddsdb.core.bets import Bet
+from oddsdb.core.decimals import decimal_text
 from oddsdb.core.game import Game, Offer, Settings, Table
 from oddsdb.core.seeds import SeedDraw
 from oddsdb.equipment.multiplier_tables import (
@@ -47,6 +48,8 @@ def _bet(path: str, multipliers: Sequence[Fraction], is_own: bool) -> Bet:
         variant=f"{rows}_rows",
         wager=risk,
         wager_label=risk_label(risk),
+        rules="At each row the ball goes left or right with equal chance. From the left, the buckets pay "
+        f"{', '.join(map(decimal_text, multipliers))} times the stake.",
     )
 
 

@@ -116,7 +116,11 @@ SHORT_DECK_STAGE = Stage(
     Section("short_deck", packaged("short_deck")),
 )
 GAME = Game(
-    name="poker", summary="Poker: hand frequencies and starting hands", tables=_tables, family="cards"
+    name="poker",
+    summary="Poker: hand frequencies and starting hands",
+    tables=_tables,
+    family="cards",
+    synonyms=("Texas hold'em", "Texas holdem"),
 )
 STAGES = (
     Stage("matchups", "Poker: every heads-up matchup, and ranges", _matchups, needs=("poker",)),

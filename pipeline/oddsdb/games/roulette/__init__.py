@@ -12,6 +12,7 @@ from oddsdb.core.arrays import Array
 from oddsdb.core.game import Settings
 from oddsdb.core.seeds import Numbers, Results, SeedDraw
 from oddsdb.core.wagers import LOSE, Pays, Result, Wager, equally_likely
+from oddsdb.core.words import counted
 from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.schemes import STAKE
 from oddsdb.equipment.table_game import table_game
@@ -56,6 +57,20 @@ CALLED: dict[str, Chips] = {
 }
 CHIP_LINES = {1: "straight_up", 2: "split", 3: "trio", 4: "corner"}
 
+SYNONYMS = {
+    "straight_up": ("single number",),
+    "corner": ("square",),
+    "six_line": ("double street",),
+    "low": ("1 to 18", "1-18"),
+    "high": ("19 to 36", "19-36"),
+    "first_four": ("basket",),
+    "top_line": ("basket", "five number"),
+    "voisins": ("voisins du zero",),
+    "tiers": ("tiers du cylindre",),
+    "orphelins": ("orphans",),
+    "neighbours": ("neighbors",),
+}
+
 # The id of any other bet does not say where its chips lay, so its rounds cannot be recomputed.
 ON_FIXED_NUMBERS = {*EVEN_MONEY, "snake", "first_four", "voisins", "tiers", "orphelins", "jeu_zero"}
 
@@ -84,6 +99,14 @@ def _settle_called(chips: Chips, pocket: int, pays: Pays) -> Result:
     return name, sum((1 + pays(line) for line in lines), Fraction(0)) / len(chips) - 1
 
 
+def _rules(wheel: str, kind: str, covered: int, chips: int) -> str:
+    zeros = "a zero and a double zero" if wheel == "american" else "a single zero"
+    rules = f"The wheel has {len(WHEELS[wheel])} pockets, with {zeros}. The bet covers {counted(covered, 'number')}."
+    if wheel == "french" and kind in EVEN_MONEY:
+        return f"{rules} On zero it loses only half its stake (la partage)."
+    return f"{rules} Its {chips} equal chips together are the stake." if chips > 1 else rules
+
+
 def wagers(settings: Settings) -> Iterator[Wager[int]]:
     for wheel, pockets in WHEELS.items():
         spin, is_american = equally_likely(pockets), wheel == "american"
@@ -102,6 +125,8 @@ def wagers(settings: Settings) -> Iterator[Wager[int]]:
                 facts | {"numbers_covered": covered, "chips": count},
                 variant=wheel,
                 is_paid_in_parts=count > 1,
+                rules=_rules(wheel, kind, covered, count),
+                synonyms=(*SYNONYMS.get(kind, ()), "double zero" if is_american else "single zero"),
             )
 
 

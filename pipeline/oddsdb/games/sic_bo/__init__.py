@@ -10,6 +10,7 @@ from itertools import product
 from oddsdb.core.game import Settings
 from oddsdb.core.wagers import LOSE, Pays, Result, Wager, equally_likely, wins_if
 from oddsdb.equipment.packaged import packaged
+from oddsdb.equipment.solved_wager import with_payouts
 from oddsdb.equipment.table_game import table_game
 
 Throw = tuple[int, ...]
@@ -35,17 +36,30 @@ WINS: dict[str, Callable[[Throw], bool]] = {
 }
 
 
+RULES = {
+    "small": "The three dice must total 4 to 10, and a triple loses.",
+    "big": "The three dice must total 11 to 17, and a triple loses.",
+    "triple": "All three dice must show one named face.",
+    "double": "At least two of the three dice must show one named face.",
+    "two_faces": "The three dice must show both of two named faces.",
+}
+SINGLE_LINES = ("single_once", "single_twice", "single_thrice")
+
+
 def _single(dice: Throw, pays: Pays) -> Result:
     if 6 not in dice:
         return LOSE
-    line = ("single_once", "single_twice", "single_thrice")[dice.count(6) - 1]
+    line = SINGLE_LINES[dice.count(6) - 1]
     return line, pays(line)
 
 
 def wagers(settings: Settings) -> Iterator[Wager[Throw]]:
     for path, wins in WINS.items():
-        yield Wager(path, f"Sic bo: {path.replace('_', ' ')}", THROW, wins_if(wins, path))
-    yield Wager("single", "Sic bo: single face", THROW, _single, wager_label="Single face")
+        yield Wager(
+            path, f"Sic bo: {path.replace('_', ' ')}", THROW, wins_if(wins, path), rules=RULES.get(path)
+        )
+    rules = partial(with_payouts, "It pays by how many of the three dice show one named face.", SINGLE_LINES)
+    yield Wager("single", "Sic bo: single face", THROW, _single, wager_label="Single face", rules=rules)
 
 
 GAME = table_game(
@@ -54,4 +68,5 @@ GAME = table_game(
     wagers,
     payouts=packaged("sic_bo", "paytable"),
     family="table",
+    synonyms=("sicbo", "tai sai"),
 )

@@ -23,7 +23,14 @@ def _pair_plus(pays: Pays) -> Solution:
 
 WAGERS = (
     SolvedWager(
-        "ante_and_play", "Three Card Poker: ante and play", "Ante and play", ANTE_LINES, _ante_and_play
+        "ante_and_play",
+        "Three Card Poker: ante and play",
+        "Ante and play",
+        ANTE_LINES,
+        _ante_and_play,
+        rules="One deck. The player folds or adds an equal play bet, whichever is better. Unless the dealer has queen "
+        "high or better, the ante wins and the play bet pushes. The bonus is paid on the ante of a played hand, even "
+        "if it loses. Figures are per ante.",
     ),
     SolvedWager(
         "pair_plus",
@@ -32,6 +39,7 @@ WAGERS = (
         PAIR_PLUS_LINES,
         _pair_plus,
         is_side_bet=True,
+        rules="One deck. It is paid by the player's three cards, whatever the dealer holds.",
     ),
 )
 
@@ -42,4 +50,5 @@ GAME = table_game(
     payouts=packaged("three_card_poker", "paytable"),
     game_label="Three Card Poker",
     family="cards",
+    synonyms=("3 card poker",),
 )

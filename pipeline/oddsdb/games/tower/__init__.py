@@ -45,6 +45,8 @@ def _climb(rtp: Fraction, difficulty: str, step: Step, levels: int) -> Survival:
         variant=difficulty,
         wager=f"level_{levels}",
         rtp=rtp,
+        rules=f"Each level has {step.choices} tiles, {step.safe} of them safe, and the player cashes out after "
+        f"{counted(levels, 'level')}. That pays the RTP over its chance, not rounded.",
     )
     return Survival(bet, [step] * levels)
 
@@ -105,6 +107,7 @@ GAME = Game(
     name="tower",
     summary="Tower: every difficulty and level",
     family="originals",
+    synonyms=("towers", "dragon tower"),
     bets=bets,
     read_id=read_id,
     read_run=read_run,

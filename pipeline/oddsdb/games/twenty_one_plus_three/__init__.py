@@ -32,8 +32,10 @@ GAME = side_bet(
     "twenty_one_plus_three",
     "21+3",
     "21+3: blackjack's side bet on a poker hand of the first two cards and the upcard",
+    rules="The player's first two cards and the dealer's upcard make a poker hand, in which an ace is high or low.",
     lines=PAID_HANDS,
     count=_count,
     deal=_deal,
     headline_variant="8d",
+    synonyms=("blackjack 21+3", "21 plus 3"),
 )

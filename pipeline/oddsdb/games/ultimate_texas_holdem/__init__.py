@@ -30,8 +30,19 @@ WAGERS = (
         ANTE_LINES,
         _best_play,
         is_slow=True,
+        rules="One deck. After an ante and an equal blind, the player bets four antes before the flop, two on the flop "
+        "or one on the river, or folds, whichever is best. The ante pushes unless the dealer has a pair or better, and "
+        "a winning blind pushes with less than a straight. Figures are per ante.",
     ),
-    SolvedWager("trips", "Ultimate Texas Hold'em: Trips", "Trips", TRIPS_LINES, _trips, is_side_bet=True),
+    SolvedWager(
+        "trips",
+        "Ultimate Texas Hold'em: Trips",
+        "Trips",
+        TRIPS_LINES,
+        _trips,
+        is_side_bet=True,
+        rules="One deck. It is paid by the best five of the player's seven cards, even after a fold.",
+    ),
 )
 
 GAME = table_game(
@@ -41,4 +52,5 @@ GAME = table_game(
     payouts=packaged("ultimate_texas_holdem", "paytable"),
     game_label="Ultimate Texas Hold'em",
     family="cards",
+    synonyms=("UTH",),
 )

@@ -28,6 +28,7 @@ def _bet(schedule: Schedule, machine: Machine) -> Bet:
         wager=schedule.wager,
         variant_label=schedule.variant_label,
         wager_label=f"{schedule.variant_label}, {schedule.wager_label}",
+        rules=f"{machine.rules} The customary 800 for a royal flush needs five coins.",
         payout_label=f"up to {decimal_text(max(machine.pays))} for 1",
     )
 
@@ -84,6 +85,7 @@ GAME = Game(
     bets=bets,
     read_id=read_id,
     family="cards",
+    synonyms=("draw poker",),
     headline_variant="jacks_or_better",
     defaults=packaged(NAME),
     parsers={"paytables": parse_paytables, "payouts": partial(parse_overrides, NAME)},

@@ -41,6 +41,7 @@ def _bet(path: str, multipliers: Sequence[Fraction]) -> Bet:
         variant=f"{segments}_segments",
         wager=risk,
         wager_label=risk_label(risk),
+        rules=f"The wheel stops on each of its {segments} segments with equal chance.",
     )
 
 

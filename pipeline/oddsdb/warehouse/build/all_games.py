@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from oddsdb.core.errors import OddsError
+from oddsdb.core.game import Game
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.core.words import label_of
+from oddsdb.intake.values.typed import several
 from oddsdb.risk.house import FEATURED, HOUSE_GAMES
 from oddsdb.runtime.progress import note
 from oddsdb.warehouse.build.plan import BuildPlan
@@ -89,6 +91,10 @@ def _games_in(catalog: Catalog, stage: str) -> list[str]:
     return [game for (game,) in catalog.connection.execute(query).fetchall()]
 
 
+def _synonyms(game: Game) -> str | None:
+    return "; ".join(map(str, several(game.synonyms))) or None
+
+
 def _unbuilt_with_bets(catalog: Catalog, plan: BuildPlan) -> Iterator[StoredGame]:
     """The games of which the file has only the house's bets."""
     stage = HOUSE_GAMES.name
@@ -96,7 +102,8 @@ def _unbuilt_with_bets(catalog: Catalog, plan: BuildPlan) -> Iterator[StoredGame
     for name in _games_in(catalog, stage) if Name("raw", f"{stage}_bets") in catalog.ours else ():
         if name in plan.known.games and name not in plan.steps:
             game = plan.known.games[name].game
-            yield StoredGame(name, game.label, game.family, "The house's own bets", stage, "oddsdb")
+            labels = game.label, game.family, "The house's own bets"
+            yield StoredGame(name, *labels, stage, "oddsdb", synonyms=_synonyms(game))
 
 
 def game_rows(catalog: Catalog, plan: BuildPlan) -> list[StoredGame]:
@@ -110,9 +117,8 @@ def game_rows(catalog: Catalog, plan: BuildPlan) -> list[StoredGame]:
         origin = "file" if game.locate and not found.is_users else found.origin
         for prefix in sorted(prefixes):
             labels = game.label if prefix == name else label_of(prefix), game.family, game.summary
-            rows.append(
-                StoredGame(prefix, *labels, name, origin, plan.file.project_id, game.headline_variant)
-            )
+            owner = name, origin, plan.file.project_id
+            rows.append(StoredGame(prefix, *labels, *owner, game.headline_variant, _synonyms(game)))
     owners = {name: name for name in plan.known.games}
     for row in rows:
         if owners.setdefault(row.game, row.stage) != row.stage:

@@ -148,8 +148,13 @@ class StageWriter:
         bets = frames.bets.with_row_index("bet_order", self._bets_written + 1)
         variant = "null" if frames.variant is None else literal(frames.variant)
         rtp = "null" if frames.rtp is None else literal(float(frames.rtp))
-        columns = f"bet_id, {game}, bet_name, is_featured, 'exact', bet_order, {variant}, wager, {rtp}, false"
-        self._append("bets", bets, f"{columns}, null, null, null, false, null")
+        rules = "null" if frames.rules is None else f"if(is_featured, {literal(frames.rules)}, null)"
+        given = {"game": game, "method": "'exact'", "variant": variant, "rtp": rtp, "rules": rules}
+        given |= {name: name for name in ("bet_id", "bet_name", "is_featured", "bet_order", "wager")}
+        cells = (
+            given.get(name, "false" if kind == "boolean" else "null") for name, kind in BET_COLUMNS.items()
+        )
+        self._append("bets", bets, ", ".join(cells))
         outcomes = frames.outcomes.hstack(bets.drop("bet_name", "wager")[frames.outcomes["bet"]])
         fractions = f"{_fraction_columns('probability')}, {_fraction_columns('net')}"
         self._append("outcomes", outcomes, f"bet_id, {game}, is_featured, outcome, {fractions}, bet_order")
@@ -160,7 +165,8 @@ def _bet_row(bet: Bet, order: int) -> tuple[object, ...]:
     """The other columns are named as the bet's fields are."""
     jackpot = bet.jackpot.as_text() if bet.jackpot else None
     rtp = None if bet.rtp is None else float(bet.rtp)
-    special = {"bet_name": bet.name, "bet_order": order, "rtp": rtp, "jackpot": jackpot}
+    synonyms = "; ".join(bet.synonyms) or None
+    special = {"bet_name": bet.name, "bet_order": order, "rtp": rtp, "jackpot": jackpot, "synonyms": synonyms}
     return tuple(special[name] if name in special else getattr(bet, name) for name in BET_COLUMNS)
 
 

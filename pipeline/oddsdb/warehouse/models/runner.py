@@ -169,7 +169,7 @@ def run_models(catalog: Catalog, project: Project, fingerprints: Mapping[str, st
         stages_behind[view.key] = {_ALL_BETS} | ({FEATURED.name, HOUSE_GAMES.name} & fingerprints.keys())
     # A bet's place in `sort_order` depends on which games there are, so their list counts as SQL.
     listed = catalog.connection.execute(
-        f"select game, game_label, family, headline_variant from {BET_GAMES.key} order by game"
+        f"select game, game_label, family, headline_variant, synonyms from {BET_GAMES.key} order by game"
     ).fetchall()
     sql_behind = {BET_GAMES.key: fingerprint_of(listed)}
     left_over = {key for key, owned in catalog.ours.items() if owned.fingerprint}

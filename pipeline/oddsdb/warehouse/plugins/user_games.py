@@ -12,7 +12,7 @@ from typing import Any, get_args
 from oddsdb.core.bets import Bet, Method, Outcome
 from oddsdb.core.errors import OddsError, unknown
 from oddsdb.core.game import Game, Item, Offer, Settings, Table
-from oddsdb.intake.values.typed import shown
+from oddsdb.intake.values.typed import several, shown
 from oddsdb.warehouse.plugins.blame import in_python
 
 # What the doubles of an inexact bet may leave of 1.
@@ -55,14 +55,23 @@ def _checked_bet(bet: Bet) -> Bet:
     if abs(total - 1) > (0 if bet.method == "exact" else _ROUNDING):
         raise OddsError(f"The chances of {bet.bet_id} sum to {total}, not 1. List the losing outcomes too.")
     possible = (replace(o, probability=o.probability / total) for o in outcomes if o.probability)
-    texts = ("variant", "wager", "variant_label", "wager_label", "payout_label")
+    texts = (
+        "variant",
+        "wager",
+        "variant_label",
+        "wager_label",
+        "payout_label",
+        "rules",
+        "method_reason",
+        "full_name",
+    )
     labels: dict[str, Any] = {
         name: None if getattr(bet, name) is None else convert(str(getattr(bet, name)))
         for name, convert in (dict.fromkeys(texts, str) | {"rtp": Fraction}).items()
     }
-    return replace(
-        bet, name=str(bet.name), outcomes=tuple(possible), is_featured=bool(bet.is_featured), **labels
-    )
+    labels |= {name: bool(getattr(bet, name)) for name in ("is_featured", "has_exact_edge", "is_side_bet")}
+    synonyms = tuple(map(str, several(bet.synonyms)))
+    return replace(bet, name=str(bet.name), outcomes=tuple(possible), synonyms=synonyms, **labels)
 
 
 def _whole_tables(items: Iterable[Item]) -> Iterator[Item]:

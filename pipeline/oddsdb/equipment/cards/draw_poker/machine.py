@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from oddsdb.core.bets import Bet, SolvedPlay
+from oddsdb.core.decimals import decimal_text
 from oddsdb.core.game import on_first_round
 from oddsdb.equipment.cards.draw_poker.hands import NOTHING, Hand, Wild
 
@@ -33,6 +34,16 @@ class Machine:
         paying = {hand.name: pay for hand, pay in zip(self.hands, self.pays, strict=True)}
         return paying | {NOTHING: Fraction(0)}
 
+    @property
+    def rules(self) -> str:
+        wild = {None: "none wild", "deuces": "deuces wild", "joker": "one of them a wild joker"}[self.wild]
+        lines = zip(self.hands, self.pays, strict=True)
+        pays = ", ".join(f"{hand.name.replace('_', ' ')} ({decimal_text(pay)})" for hand, pay in lines)
+        return (
+            f"{self.deck_size} cards, {wild}. Every deal is held and drawn in the best way. "
+            f"Payouts for each coin, the stake included: {pays}."
+        )
+
     def as_paid(self, net_units: Callable[[Fraction], Fraction]) -> "Machine":
         return replace(self, pays=tuple(1 + net_units(pay - 1) for pay in self.pays))
 
@@ -49,5 +60,6 @@ class Machine:
             name,
             self.solved().outcomes,
             has_best_play=True,
+            rules=self.rules,
             solve_again=lambda net_units: self.as_paid(net_units).solved(),
         )
