@@ -60,8 +60,8 @@ class Board:
             rtp=self.rtp,
             variant_label=f"{self.tiles} tiles{rounding}",
             wager_label=f"{counted(mines, 'mine')}, {counted(picks, 'pick')}",
-            rules=f"Mines lie under {mines} of the {self.tiles} tiles, and the player cashes out after "
-            f"{counted(picks, 'safe pick')}. That pays the RTP over its chance, {paid}.",
+            rules=f"The board has {self.tiles} tiles. "
+            f"Cashing out pays the RTP over the chance of the safe picks, {paid}.",
             synonyms=(f"{mines} {picks}",),
         )
         return Survival(bet, steps)

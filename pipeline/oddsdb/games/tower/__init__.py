@@ -45,8 +45,8 @@ def _climb(rtp: Fraction, difficulty: str, step: Step, levels: int) -> Survival:
         variant=difficulty,
         wager=f"level_{levels}",
         rtp=rtp,
-        rules=f"Each level has {step.choices} tiles, {step.safe} of them safe, and the player cashes out after "
-        f"{counted(levels, 'level')}. That pays the RTP over its chance, not rounded.",
+        rules=f"Each level has {step.choices} tiles, {step.safe} of them safe. "
+        "Cashing out pays the RTP over the chance of getting that far, not rounded.",
     )
     return Survival(bet, [step] * levels)
 

@@ -117,13 +117,6 @@ class StageWriter:
                     self._flush()
         self._flush()
 
-    def write_unnamed(self, bet: Bet, outcomes: pl.DataFrame) -> None:
-        """Adds a frame of `probability` and `net_units` to a bet. With no names or fractions, it only serves sums."""
-        self.write([bet])
-        labels = f"{literal(bet.bet_id)}, {literal(bet.game)}, {bet.is_featured}"
-        columns = f"{labels}, null, probability, null, net_units, null, {self._bets_written}"
-        self._append("outcomes", outcomes, columns)
-
     def _append(self, suffix: str, frame: pl.DataFrame, select: str = "*") -> None:
         self._loader.append(self._table(f"{self._stage}_{suffix}"), frame, select)
 
