@@ -74,7 +74,11 @@ def test_the_printed_list_says_that_it_is_cut_and_has_decks_in_words(browser, wh
         assert "To print more" not in bets.inner_text()
         page.emulate_media(media="print")
         assert bets.inner_text().startswith("The first 200 of")
-        for name in ("1 deck, hits soft 17", "6 decks, stands on soft 17, surrender", "Pontoon, 8 decks"):
+        for name in (
+            "1 deck, hits soft 17, no double after split",
+            "6 decks, stands on soft 17, surrender",
+            "Pontoon, 8 decks",
+        ):
             assert name in bets.inner_text()
 
 

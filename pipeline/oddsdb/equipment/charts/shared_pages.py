@@ -8,33 +8,33 @@ import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector, Widget
 from oddsdb.core.sqltext import literal
-from oddsdb.equipment.charts.style import INK, in_words, log_axis, tip
+from oddsdb.equipment.charts.style import BLUE, INK, PALE, in_words, log_axis, tip
 
 WIDGET_STYLE = Path(__file__).with_name("widgets.css")
 
 # Each bet's rules, which the book writes beside any chart whose query has the column `bet_rules`, and how exact it is.
 # The empty select lends its columns to a database that was built without them.
 RULES_SQL = """(
-                select bet_id, rules as bet_rules, method_reason,
-                    if(has_exact_edge and method != 'exact', 'Exact edge, ' || method || ' swings', method)
-                        as method_in_words
-                from (
-                    from raw.bets
-                    union all by name
-                    select '' as rules, '' as method_reason, false as has_exact_edge where false
-                )
-            )"""
+            select bet_id, full_name, rules as bet_rules, method_reason,
+                if(has_exact_edge and method != 'exact', 'Exact edge, ' || method || ' swings', method)
+                    as method_in_words
+            from (
+                from raw.bets union all by name
+                select '' as full_name, '' as rules, '' as method_reason, false as has_exact_edge where false
+            )
+        )"""
 # What every list of featured bets starts from. A bet that has labels but no wager is a whole set of rules, and goes
-# by its variant's label, which spells those out.
+# by its full name or its variant's label, which spell those out.
 FEATURED_SQL = f"""(
-            select * exclude (rules) replace (
-                    coalesce(game_label || ': ' || rules, replace(bet_name, ': fair price', ''))
-                        || if(house_edge = 0, ' (fair reference)', '') as bet_name
+            select * exclude (rule_set, full_name) replace (
+                    if(rule_set is null, replace(bet_name, ': fair price', ''),
+                        game_label || ': ' || coalesce(replace(full_name, game_label || ' ', ''), rule_set)
+                    ) || if(house_edge = 0, ' (fair reference)', '') as bet_name
                 )
             from bet_metrics
             join {RULES_SQL} using (bet_id)
             left join (
-                select any_value(bet_id) as bet_id, variant_label as rules
+                select any_value(bet_id) as bet_id, variant_label as rule_set
                 from raw.bets
                 where is_featured and wager is null and wager_label is not null
                 group by game, variant_label
@@ -89,12 +89,22 @@ def price_bars(base: alt.Chart) -> Any:
     edge = alt.X("house_edge:Q", title="House edge").axis(
         format=".2~%", orient="top", tickCount=5, grid=False
     )
-    # A long name shrinks to fit a phone. A letter is about 0.56 of its size wide.
-    size = alt.ExprRef("clamp(width / (0.56 * length(datum.label)), 9, 12)")
-    names = rows.mark_text(
-        align="left", dy=-7, color=INK, fontSize=size, limit=alt.ExprRef("width"), aria=False
+    # On paper a long list is pressed onto one sheet, and each name then stands on a pale bar.
+    row = "bandwidth('y')"
+    is_pressed = f"{row} < 20"
+    bars = rows.mark_bar(
+        height=alt.ExprRef(f"min(8, 0.8 * {row})"),
+        yOffset=alt.ExprRef(f"{is_pressed} ? 0 : 6"),
+        color=alt.ExprRef(f"{is_pressed} ? '{PALE}' : '{BLUE}'"),
     )
-    return rows.mark_bar(height=8, yOffset=6).encode(x=edge) + names.encode(x=alt.value(0), text="label:N")
+    # A long name shrinks to fit a phone. A letter is about 0.56 of its size wide.
+    size = alt.ExprRef(f"min(clamp(width / (0.56 * length(datum.label)), 9, 12), {row})")
+    dy = alt.ExprRef(f"{is_pressed} ? 0 : -7")
+    names = rows.mark_text(
+        align="left", dy=dy, color=INK, fontSize=size, limit=alt.ExprRef("width"), aria=False
+    )
+    chart = bars.encode(x=edge) + names.encode(x=alt.value(0), text="label:N")
+    return chart.properties(usermeta={"fits_a_sheet": True})
 
 
 def price_chart(page: Page, title: str, caption: str, sql: str) -> Chart:

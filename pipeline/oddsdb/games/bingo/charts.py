@@ -11,12 +11,14 @@ BINGO = Page(28, "Bingo", "How many calls a card needs. No card is likelier to w
 
 
 def _calls(base: alt.Chart) -> Any:
-    return base.mark_line(point=alt.OverlayMarkDef(size=18)).encode(
+    patterns = ["Line", "Corners", "Blackout"]
+    return base.mark_line(point=alt.OverlayMarkDef(size=40)).encode(
         x=alt.X("balls_drawn:Q", title="Balls called").scale(domain=[0, 75], nice=False),
         y=alt.Y("cumulative_probability:Q", title="Chance that the card has it").axis(
             format="%", tickCount=5
         ),
-        color=alt.Color("pattern:N", sort=["Line", "Corners", "Blackout"]),
+        color=alt.Color("pattern:N").scale(domain=patterns),
+        shape=alt.Shape("pattern:N").scale(domain=patterns),
         tooltip=[
             tip("pattern", "Pattern"),
             tip("balls_drawn", "Balls called", "d"),

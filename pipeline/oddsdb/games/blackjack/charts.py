@@ -14,7 +14,7 @@ BLACKJACK = Page(
     "The best play of blackjack, Spanish 21 and Pontoon, and what each rule costs. "
     "Under S17 the dealer stands on a soft 17, and under H17 hits it.",
 )
-_RULES = Selector("rules", "Rules", "Blackjack: 6 decks, S17")
+_RULES = Selector("rules", "Rule set", "Blackjack: 6 decks, S17")
 # A bet's name with its decks in words: "6d H17 surrender" reads "6 decks, H17 surrender".
 _RULE_SETS = rf"""(
     select bet_id, bet_rules, method_in_words, (bet_name)

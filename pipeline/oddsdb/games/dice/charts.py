@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 
 from oddsdb.core.charts import Chart, Page, Selector
+from oddsdb.equipment.charts.shared_pages import RULES_SQL
 from oddsdb.equipment.charts.style import SETTING, tip
 
 DICE = Page(24, "Dice", "The online game of rolling under a mark, and the totals of ordinary dice.")
@@ -40,9 +41,10 @@ CHARTS = (
         DICE,
         "What the floor costs in roll-under dice",
         "Payouts are floored to two decimals. The lost fraction of a cent weighs most on the likeliest rolls.",
-        """
-        select rtp, roll_under, payout_multiplier, house_edge
+        f"""
+        select rtp, roll_under, payout_multiplier, house_edge, bet_rules
         from dice_rolls
+        join {RULES_SQL} using (bet_id)
         where roll_under = floor(roll_under)
         order by rtp desc, roll_under
         """,

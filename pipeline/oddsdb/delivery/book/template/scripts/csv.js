@@ -2,6 +2,7 @@
 
 import { element } from "book/elements.js";
 import { formatted } from "book/format.js";
+import { slug } from "book/state.js";
 
 // Text that a spreadsheet would turn into a number or a date, such as 9/6. The rule is that of sheets/csv_files.py.
 const MONTHS = "j[aä]n|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]";
@@ -32,7 +33,6 @@ function field(value) {
 
 /** The page and the table's name. One that is too long ends in a checksum of the whole, and so stays its own. */
 function fileName(name) {
-  const slug = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "table";
   const page = slug(document.querySelector("section[data-page]:not([hidden])").dataset.page);
   const stem = slug(name).startsWith(page) ? slug(name) : `${page}-${slug(name)}`;
   if (stem.length <= LONGEST_NAME) return `${stem}.csv`;

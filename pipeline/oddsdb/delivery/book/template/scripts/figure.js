@@ -11,6 +11,7 @@ import { table } from "book/table.js";
 
 // What the margins and the frame leave of an A4 or Letter sheet, in pixels.
 const PAPER_WIDTH = 656;
+const PAPER_HEIGHT = 736;
 
 // A query's column of this name has the rules of each row's bet.
 const RULES = { field: "bet_rules", title: "Rules" };
@@ -63,7 +64,7 @@ class Figure {
     Object.assign(this, { choices, rows });
     this.find(".settings").textContent = choices.map(({ selector, shown }) => `${selector.label}: ${shown}`).join(" · ");
     this.rules.replaceChildren(...rulesOf(rows));
-    this.find(this.rules.children.length > 1 ? ".readout" : ".substitutes").after(this.rules);
+    this.find(this.rules.children.length > 1 ? ".rows" : ".substitutes").after(this.rules);
     this.redraw();
   }
 
@@ -79,7 +80,8 @@ class Figure {
   redraw() {
     const { spec, height, rowHeight } = this.data;
     const width = (this.width = this.wantedWidth());
-    const fullHeight = (height ?? width + 30) + rowHeight * this.rows.length;
+    const room = this.isOnPaper && spec.usermeta?.fits_a_sheet ? PAPER_HEIGHT : Infinity;
+    const fullHeight = Math.min((height ?? width + 30) + rowHeight * this.rows.length, room);
     this.element.ariaBusy = "true";
     const drawing = (this.drawing = this.drawing
       .then(async () => {
