@@ -55,12 +55,13 @@ def csv_filter(delimiter, language):
     return f"--infilter=CSV:{ord(delimiter)},34,76,1,,{language},false,true,false,false,false,0,true"
 
 
-def test_german_csv_has_numbers_as_numbers_and_text_as_text(tiny):
-    file, _ = oddsdb.export(query=QUERY, locale="de")
-    assert file.read_bytes().startswith(b"\xef\xbb\xbf'=2+2;")
+@pytest.mark.parametrize(("locale", "delimiter", "language"), [("de", ";", 1031), ("en", ",", 1033)])
+def test_csv_for_a_locale_has_numbers_as_numbers_and_text_as_text(tiny, locale, delimiter, language):
+    file, _ = oddsdb.export(query=QUERY, locale=locale)
+    assert file.read_text("utf-8").startswith(f"\ufeff'=2+2{delimiter}")
     with file.open("a") as sheet:
-        sheet.write("4:1;=1+1\n")
-    header, *rows, unguarded = loaded(file, csv_filter(";", 1031))
+        sheet.write(f"4:1{delimiter}=1+1\n")
+    header, *rows, unguarded = loaded(file, csv_filter(delimiter, language))
     assert header[:2] == ("'=2+2", "1/2")
     assert [row[0] for row in rows] == [*HONEST, "'=1+1", "+1+1", "-1+1", "'@SUM(1)", "'\t=1+1", "' =1+1"]
     assert {row[1:] for row in rows} == {NUMBERS}

@@ -11,8 +11,12 @@ from oddsdb.delivery.sheets import tidy_folder
 
 
 def lines(path):
-    with Path("out", path).open(newline="", encoding="utf-8") as sheet:
-        return list(csv.reader(sheet))
+    """As a spreadsheet shows them."""
+    with Path("out", path).open(newline="", encoding="utf-8-sig") as sheet:
+        return [
+            [cell[2:-1].replace('""', '"') if cell.startswith('="') else cell for cell in row]
+            for row in csv.reader(sheet)
+        ]
 
 
 def files():

@@ -27,7 +27,7 @@ _SELECTION = (
     Passed("query", "SQL", "Export this query's result; - reads standard input."),
     Passed("name", "NAME", "The name of the query's file. Default: query."),
     Passed("tidy", None, "Write a folder for people: an index, the workbook and sorted CSV."),
-    Passed("locale", "de", "Write CSV for that language's Excel."),
+    Passed("locale", "en|de", "Write CSV for that language's Excel."),
     _HOUSE,
     Passed("game", "NAME", "Only this game, by our name or your house's. May be repeated.", repeats=True),
     *_SELECTION,

@@ -26,7 +26,8 @@ class Dialect:
 
 
 PLAIN = Dialect()
-LOCALES = {"de": Dialect(";", ",", "WAHR", "FALSCH", for_spreadsheets=True)}
+ENGLISH = Dialect(for_spreadsheets=True)
+LOCALES = {"en": ENGLISH, "de": Dialect(";", ",", "WAHR", "FALSCH", for_spreadsheets=True)}
 
 
 @dataclass(frozen=True)
@@ -111,11 +112,11 @@ def _cell(column: Column, dialect: Dialect, number_format: str | None, for_peopl
         return value  # A negative one is no formula, and with an apostrophe could not be read back.
     if kind == "string":
         return _text(f"{value}::varchar", dialect)
-    if kind == "boolean" and dialect != PLAIN:
+    if kind == "boolean" and dialect.true != PLAIN.true:
         return f"case {value} when true then '{dialect.true}' when false then '{dialect.false}' end"
     if number_format:
         value = _bounded(column, number_format) if for_people else _rounded(value, number_format)
-    if dialect != PLAIN and (kind == "number" or number_format):
+    if dialect.decimal_mark != "." and (kind == "number" or number_format):
         return f"replace(({value})::varchar, '.', '{dialect.decimal_mark}')"
     return value
 

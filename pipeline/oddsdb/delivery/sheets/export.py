@@ -30,7 +30,7 @@ from oddsdb.delivery.selection import (
     without_bulk_models,
 )
 from oddsdb.delivery.sheets import front_matter
-from oddsdb.delivery.sheets.csv_files import LOCALES, PLAIN, CsvSheet, Dialect
+from oddsdb.delivery.sheets.csv_files import ENGLISH, LOCALES, PLAIN, CsvSheet, Dialect
 from oddsdb.delivery.sheets.csv_folder import (
     USUAL_NAME,
     package_name,
@@ -58,11 +58,11 @@ MOST_ROWS_UNASKED = 100_000
 _Sheets = tuple[list[Relation], Callable[[], list[WallSheet]]]
 
 
-def _dialect(to: str, locale: str | None) -> Dialect:
+def _dialect(to: str, locale: str | None, tidy: bool) -> Dialect:
     if to not in _FORMATS:
         raise unknown("format", to, _FORMATS)
     if locale is None:
-        return PLAIN
+        return ENGLISH if tidy else PLAIN
     if locale.lower() not in LOCALES:
         raise unknown("locale", locale, LOCALES)
     if to != "csv":
@@ -234,7 +234,7 @@ def export(
     A file of yours that is in the way is kept as `<name>.yours.<extension>`.
     """
     to = to.lower()
-    dialect = _dialect(to, locale)
+    dialect = _dialect(to, locale, tidy)
     selection = Selection(several(names), all_bets, featured, several(exclude))
     games = several(game)
     for options, are_given in {

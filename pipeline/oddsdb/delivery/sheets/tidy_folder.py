@@ -1,6 +1,7 @@
 """The sheets as a folder for people: an index, the workbook, and CSV files in folders, each short enough for Excel."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -87,7 +88,16 @@ def _is_tidy(path: str) -> bool:
     return len(parts) > 1 and parts[0] in (_TABLES, _CARDS) and ".." not in parts
 
 
-def _loose_sheets(earlier: dict[str, Json], published: list[Relation], cards: list[CsvSheet]) -> list[str]:
+def _is_for_programs(path: Path) -> bool:
+    """A file that was written for a locale starts with a byte order mark."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(BOM_UTF8)) != BOM_UTF8
+    return False
+
+
+def _loose_sheets(
+    folder: Path, earlier: dict[str, Json], published: list[Relation], cards: list[CsvSheet]
+) -> list[str]:
     """The files of one plain export of everything. What was exported with options of its own is the user's."""
     if any(map(_is_tidy, earlier)) or "data_dictionary.csv" not in earlier:
         return []
@@ -96,12 +106,11 @@ def _loose_sheets(earlier: dict[str, Json], published: list[Relation], cards: li
     featured = {f"{relation.name}.csv" for relation in published if relation.featured_only}
 
     def is_plain(path: str) -> bool:
-        description, dialect = str(earlier[path].get("description")), earlier[path].get("dialect")
+        description = str(earlier[path].get("description"))
         return (
             not description.startswith(QUERY_DESCRIPTION)
             and description.endswith(FEATURED_REMARK) == (path in featured)
-            and isinstance(dialect, dict)
-            and dialect.get("delimiter") == ","
+            and _is_for_programs(folder / path)
         )
 
     return [path for path in earlier if path in names and is_plain(path)]
@@ -113,7 +122,7 @@ def _outdated(folder: Path, coming: set[str], published: list[Relation], cards: 
     One that a view or the settings read stays.
     """
     earlier, is_untouched = listed_in(folder), untouched_in(folder)
-    paths = [*filter(_is_tidy, earlier), *_loose_sheets(earlier, published, cards)]
+    paths = [*filter(_is_tidy, earlier), *_loose_sheets(folder, earlier, published, cards)]
     return [
         path
         for path in paths
