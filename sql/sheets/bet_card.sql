@@ -2,6 +2,9 @@
 -- subtitle: {game_label}
 -- description: The featured bets of one game.
 -- terms: {listed_odds}
+-- bets: bet_id
+-- notes: bet_id, method
+-- tab: {game_label} bets
 -- pays: top_payout
 -- legend: Pays = As the table writes it. "8 to 1" wins 8 and keeps the stake; "×9" includes the stake.
 -- legend: Chance to win = The chance of ending the round with more than the stake.
@@ -13,6 +16,7 @@
 -- format: chance_to_win, house_edge = 0.0000%
 -- format: one_in, standard_deviation = #,##0.00
 select
+    bet_id,
     metrics.game,
     worded.game_label,
     metrics.bet_name as bet,

@@ -2,6 +2,9 @@
 -- description: What each result pays, and its chance. A result that is not listed loses the stake.
 -- terms: {figures}
 -- terms: {paid_as}
+-- rules: The table has each payout as it is paid, after any rounding and cap.
+-- bets: bet_id
+-- notes: bet_id, method
 -- legend: Pays = In stakes, the stake included.
 -- legend: Payout = The same in money.
 -- legend: Net = The gain or loss of the whole round, raises included.
@@ -86,6 +89,7 @@ games as (
 
 select
     results.name as game,
+    results.bet_id,
     games.figures,
     concat_ws(
         ' ',

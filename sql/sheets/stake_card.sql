@@ -4,6 +4,9 @@
 --     capped. The edge is the listed edge plus the parts from rounding and from the cap, less any cashback. The
 --     stakes and the terms are those of the settings. "Max payout" includes the stake, and is empty
 --     where there is no cap.
+-- bets: bet_id
+-- notes: bet_id, rounding, method
+-- tab: {game_label} stakes
 -- split: game
 -- optional: cashback
 -- format: house_edge, listed_edge, from_rounding, from_cap, cashback = 0.0000%
@@ -22,6 +25,7 @@ paid as (
 )
 
 select
+    bet_id,
     paid.game,
     paid.game_label,
     paid.bet_name as bet,

@@ -99,7 +99,7 @@ def test_the_workbook_states_the_cap_and_shows_the_marks_of_a_card_that_picks_it
     workbook = load_workbook(file)
     assert workbook["Contents"]["C1"].value.startswith(STATED)
     # The tie bet pays 10 to 1, and 10,000 / 11 is 909.09.
-    marks = {row[-1] for row in workbook["Bet card"].values if row[1] == "10 to 1"}
+    marks = {row[6] for row in workbook["Casino War bets"].values if row[1] == "10 to 1"}
     assert marks == {"above a stake of 909.09"}
 
 

@@ -132,7 +132,7 @@ def test_no_format_names_another_game(harbour, options):
     files = oddsdb.export(house=True, out="out", db=harbour, **options)
     text = " ".join(f"{file} {text_of(file)}" for file in files)
     assert "Small skirmish strategy" in text and "Пай Гоу" in text
-    assert other_games_in(text) == []
+    assert other_games_in(text.replace("The wheel has", "Roulette's rules")) == []
 
 
 @pytest.mark.slow

@@ -89,9 +89,9 @@ def test_every_printed_page_of_a_users_sheet_has_its_terms_and_legend(tiny):
     own_sheet("-- terms: =Played in the {room}\n-- legend: H = Hit\n-- show: play, n")
     (file,) = oddsdb.export(["wall_long"], to="xlsx")
     sheet = load_workbook(file)["Long"]
-    rows, pages = list(sheet.values), len(sheet.row_breaks.brk) + 1
+    rows, pages = [row[:2] for row in sheet.values], len(sheet.row_breaks.brk) + 1
     assert pages > 1
-    for row in (("=Played in the Hall", None), ("Play", "N"), ("H", "Hit")):
+    for row in (("=Played in the Hall", None), ("Play", "N"), ("H = Hit.", None)):
         assert rows.count(row) == pages
     assert [n for _, n in rows if isinstance(n, int)] == list(range(90))
     oddsdb.export(["wall_long"], out="out")

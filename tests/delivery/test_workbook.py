@@ -15,7 +15,7 @@ def test_the_workbook_is_ready_to_read(cli, small, monkeypatch):
     assert "leaves out hilo_ladders" in result.err
     book = openpyxl.load_workbook("out/odds.xlsx")
     contents = {row[0].value: row for row in book["Contents"].iter_rows(min_row=3)}
-    assert book.sheetnames[:2] == ["Contents", "Hi-lo price card"]
+    assert book.sheetnames[:2] == ["Contents", "Hi-lo 99% per call"]
     assert all(contents[name][0].hyperlink.location == f"'{name}'!A1" for name in book.sheetnames[1:])
     assert "hilo_ladders" not in book.sheetnames
     assert contents["hilo_ladders"][2].value.startswith("Left out")
@@ -25,8 +25,8 @@ def test_the_workbook_is_ready_to_read(cli, small, monkeypatch):
     assert (sheet.freeze_panes, sheet.auto_filter.ref[:3]) == ("B2", "A1:")
     assert all(cell.comment.text for cell in sheet[1])
     assert sheet[2][stored.columns.index("house_edge")].number_format == "0.0000%"
-    assert len(book["Hi-lo price card"].row_breaks.brk) + 1 == stored.n_unique(["rounding", "rtp"])
-    assert book["Hi-lo price card"].page_setup.orientation == "landscape"
+    assert sum(name.startswith("Hi-lo 9") for name in book.sheetnames) == stored.n_unique(["rounding", "rtp"])
+    assert book["Hi-lo 99% per call"].page_setup.orientation == "landscape"
 
 
 def test_a_long_relation_that_is_named_is_split_and_whole(small, monkeypatch):
@@ -63,16 +63,15 @@ def test_a_cell_is_measured_as_excel_measures_it(cli, tiny):
 
 
 @pytest.mark.slow
-def test_cards_past_the_last_page_break_go_on_in_another_worksheet(tiny):
+def test_a_card_past_the_last_page_break_goes_on_in_another_worksheet(tiny, monkeypatch):
+    monkeypatch.setattr("oddsdb.delivery.workbook.wall_worksheets._MOST_PAGES", 3)
     Path("sheets").mkdir()
-    Path("sheets/many.sql").write_text(
-        "-- split: card\nselect range as card, range as n from range(1030) order by 1"
-    )
+    Path("sheets/many.sql").write_text("select range as n from range(160) order by 1")
     Path("oddsdb.toml").write_text('[project]\nsheets = ["sheets"]\n')
     contents, *sheets = openpyxl.load_workbook(oddsdb.export("wall_many", to="xlsx")[0])
-    assert [len(sheet.row_breaks.brk) for sheet in sheets] == [1023, 5]
-    assert [row[:2] for row in list(contents.values)[2:4]] == [("Many", 1024), ("Many (2)", 6)]
-    assert [n for sheet in sheets for (n,) in sheet.values if isinstance(n, int)] == list(range(1030))
+    assert [len(sheet.row_breaks.brk) for sheet in sheets] == [2, 0]
+    assert [row[:2] for row in list(contents.values)[2:4]] == [("Many", 120), ("Many (2)", 40)]
+    assert [n for sheet in sheets for n, *_ in sheet.values if isinstance(n, int)] == list(range(160))
 
 
 @pytest.mark.slow

@@ -182,7 +182,7 @@ def test_doubled_hands_are_rescued_as_customary(sheet_of, rows):
 @pytest.mark.slow
 def test_the_tall_chart_prints_upright(full):
     oddsdb.export(["wall_blackjack_strategy"], out="chart.xlsx", to="xlsx", db=full)
-    assert load_workbook("chart.xlsx")["Basic strategy"].page_setup.orientation == "portrait"
+    assert load_workbook("chart.xlsx")["Blackjack 6d S17"].page_setup.orientation == "portrait"
 
 
 def test_a_doubled_hand_in_an_infinite_shoe_is_worth_twice_a_standing_one():

@@ -3,6 +3,9 @@
 -- description: The best play of your first two cards against the dealer's upcard. It does not overcome a house edge.
 -- terms: Rules: {table_rules}.
 -- terms: House edge with the best play: {edge}.
+-- rules: The columns are the dealer's upcard, and T is any card worth ten. A soft hand has an ace that counts 11.
+--     Each round is dealt from a fresh shoe.
+-- tab: {tab}
 -- best_play: bet_id
 -- legend: S = Stand
 -- legend: H = Hit
@@ -17,13 +20,13 @@
 -- legend: * = Some cards or suits play differently. The table blackjack_strategy lists them
 -- signs: signs
 -- split: rules
--- colour: S, S[*]*, S (* = #FCEFB4
--- colour: H, H[*]*, H (* = #F6CFC9
--- colour: Ds* = #8FD0B0
--- colour: D* = #D3EFD9
--- colour: P, P[*] = #C4D9EE
--- colour: Rs*, Rp* = #BFAEDC
--- colour: R* = #E4DDF0
+-- colour: S, S[*]*, S (* = #FBE68A
+-- colour: H, H[*]*, H (* = #FFFFFF
+-- colour: Ds* = #7CCB9A
+-- colour: D* = #93D6A0
+-- colour: P, P[*] = #78ADDE
+-- colour: Rs*, Rp* = #B064C4
+-- colour: R* = #AE68C0
 with tables as (
     -- What stands above each card: its rules in words, and its edge.
     select
@@ -126,6 +129,7 @@ select
     bet_id,
     split_part(bet_id, '/', 2) as rules,
     replace(any_value(bet_name), ': ', ', ') as bet_name,
+    replace(replace(any_value(tables.bet_name), ': ', ' '), ':', ' to ') as tab,
     any_value(table_rules) as table_rules,
     any_value(edge) as edge,
     string_agg(signs, ', ' order by upcard) as signs,

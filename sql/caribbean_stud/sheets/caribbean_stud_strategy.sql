@@ -2,6 +2,8 @@
 -- description: Raise with the hand shown or any better one, and fold the rest. No play overcomes a house edge.
 -- terms: House edge: {edge}.
 -- terms: Solved for the payouts that were built. The table caribbean_stud_strategy has the best play of every hand.
+-- bets: bet_id
+-- rules: T is a ten.
 -- best_play: bet_id
 -- legend: With a match = One of your cards has the rank of the dealer's upcard
 select

@@ -1,11 +1,13 @@
 -- title: Diamonds card
 -- description: What each hand of five gems pays, the stake included.
 -- terms: {listed_odds}
+-- bets: bet_id
 -- pays: pays
 -- format: pays = ×#,##0.00
 -- format: chance, adds_to_return, house_edge = 0.0000%
 -- format: one_in = #,##0.00
 select
+    bet_id,
     replace(outcomes.outcome, '_', ' ') as hand,
     1 + outcomes.net_units as pays,
     outcomes.probability as chance,

@@ -1,11 +1,14 @@
 -- title: Dragon Tiger card
 -- description: What each bet pays, the stake included. Aces are low, and a 7 loses big, small and suit.
 -- terms: {listed_odds}
+-- bets: bet_id
+-- notes: bet_id
 -- pays: pays
 -- split: shoe
 -- format: pays, tie_returns = ×#,##0.00
 -- format: chance, house_edge = 0.0000%
 select
+    min(bet_id) as bet_id,
     listed.variant_label as shoe,
     upper(listed.wager[1]) || replace(listed.wager[2:], '_', ' ') as bet,
     1 + max(outcomes.net_units) filter (outcomes.outcome = 'win') as pays,

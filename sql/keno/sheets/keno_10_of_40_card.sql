@@ -1,6 +1,7 @@
 -- title: Keno 10 of 40
 -- description: Every catch that pays, the stake included. The house edge is that of the whole ticket.
 -- terms: {listed_odds}
+-- bets: bet_id
 -- pays: pays
 -- split: risk
 -- format: pays = ×#,##0.00
@@ -8,6 +9,7 @@
 -- format: adds_to_return, house_edge = 0.0000%
 -- format: one_in = #,##0.00
 select
+    bet_id,
     split_part(bet_id, '/', 3) as risk,
     split_part(bet_id, '/', 4)::integer as picks,
     split_part(outcomes.outcome, '_', 2)::integer as catches,

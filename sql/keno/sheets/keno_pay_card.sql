@@ -2,6 +2,7 @@
 -- description: Every catch that pays, stake included. The payouts are an example unless the settings replace them.
 --     The house edge is that of the whole ticket.
 -- terms: {listed_odds}
+-- bets: bet_id
 -- pays: pays
 -- split: game
 -- format: pays = ×#,##0.00
@@ -9,6 +10,7 @@
 -- format: one_in = #,##0.00
 -- format: adds_to_return, house_edge = 0.00%
 select
+    bet_id,
     catches.draw_format as game,
     catches.picks as spots,
     catches.catches as catch,

@@ -2,11 +2,13 @@
 -- description: When to let a bet ride. Pull it back otherwise. This does not overcome a house edge.
 -- terms: House edge with the best play: {edge}.
 -- terms: Solved for the payouts that were built. Of two choices of equal value, it takes the larger bet.
+-- bets: bet_id
+-- rules: T is a ten.
 -- best_play: bet_id
 -- legend: Suited, Unsuited = No pair, and all cards of one suit or not
--- colour: Always = #D3EFD9
--- colour: Never = #F6CFC9
--- colour: With* = #FCEFB4
+-- colour: Always = #7CCB9A
+-- colour: Never = #FFFFFF
+-- colour: With* = #FBE68A
 with hands as (
     select
         *,

@@ -2,6 +2,7 @@
 -- description: The customary targets. A win pays the target, stake included; "fair payout" is what it would pay
 --     with no house edge. The standard deviation is that of one round, in stakes.
 -- terms: {listed_odds}
+-- bets: bet_id
 -- pays: target
 -- covers: limbo
 -- split: setting
@@ -10,6 +11,7 @@
 -- format: house_edge = 0.00%
 -- format: one_in, standard_deviation = #,##0.00
 select
+    bet_id,
     printf('RTP %.10g%%', 100 * rtp) as setting,
     target,
     win_probability as chance_to_win,

@@ -1,6 +1,7 @@
 -- title: Mines card
 -- description: What cashing out pays after a number of safe picks, the stake included.
 -- terms: {listed_odds}
+-- bets: bet_id
 -- pays: pays
 -- split: setting
 -- format: pays = ×#,##0.00####
@@ -8,6 +9,7 @@
 -- format: house_edge = 0.0000%
 -- format: one_in = #,##0.00
 select
+    bet_id,
     printf('RTP %.10g%%', 100 * listed.rtp) as setting,
     split_part(listed.wager, '/', 1)::integer as mines,
     split_part(listed.wager, '/', 2)::integer as picks,

@@ -3,13 +3,15 @@
 --     mississippi_stud_strategy has the later choices. No play overcomes a house edge.
 -- terms: House edge with the best play: {edge}.
 -- terms: Solved for the payouts that were built. Of two choices of equal value, it takes the larger bet.
+-- bets: bet_id
+-- rules: T is a ten.
 -- best_play: bet_id
 -- legend: 3x = Raise three antes
 -- legend: 1x = Raise one ante
 -- legend: Fold = Give up the ante
--- colour: 3x = #8FD0B0
--- colour: 1x, 2x = #FCEFB4
--- colour: Fold = #F6CFC9
+-- colour: 3x = #5FB588
+-- colour: 1x, 2x = #F5DE7A
+-- colour: Fold = #FFFFFF
 with cells as (
     select
         bet_id,

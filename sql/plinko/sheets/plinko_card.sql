@@ -1,12 +1,14 @@
 -- title: Plinko card
 -- description: Each bucket from the left, and what it pays with the stake included.
 -- terms: {listed_odds}
+-- bets: bet_id
 -- pays: pays
 -- split: risk
 -- format: pays = ×#,##0.00
 -- format: chance, adds_to_return, house_edge = 0.0000%
 -- format: one_in = #,##0.00
 select
+    bet_id,
     buckets.risk_level as risk,
     buckets.peg_rows,
     buckets.bucket,

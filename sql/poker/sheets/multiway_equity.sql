@@ -3,8 +3,11 @@
 --     above the pairs and offsuit hands below.
 -- split: against
 -- terms: An even share is {even_share}. {accuracy}
+-- rules: Texas hold'em with one deck of 52. Those who tie share the pot. s is suited, o is offsuit, and T is a ten.
+-- tab: Equity against {against}
 -- legend: ▲ = More than an even share
--- colour: *▲ = #DCEEDC
+-- two_lines: ?
+-- colour: *▲ = #A9DBB2
 with cells as (
     select
         printf('%d opponent%s', opponents, if(opponents = 1, '', 's')) as against,

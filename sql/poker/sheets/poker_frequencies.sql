@@ -1,5 +1,6 @@
 -- title: Poker frequencies
 -- description: How often each category is the best five-card hand among five, six or seven cards from one deck.
+-- rules: 52 cards, none wild. An ace is high or low in a straight. Each hand counts only in its best category.
 -- format: *_hands = #,##0
 -- format: *_chance = 0.000000%
 -- format: *_one_in = #,##0.0

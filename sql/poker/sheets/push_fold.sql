@@ -1,11 +1,15 @@
 -- title: Heads-up push or fold
 -- description: The stacks, from 1.5 to 20 big blinds before posting, at which each hand is played at least half
 --     the time at equilibrium. Suited hands lie above the pairs and offsuit hands below.
+-- rules: No-limit hold'em for chips, with equal stacks. The small blind goes all-in or folds, and the big blind calls
+--     or folds. Blinds are 0.5 and 1, and each player posts any ante. s is suited, o is offsuit, and T is a ten.
+-- tab: {tab}
 -- split: seat
--- colour: *: always = #DCEEDC
--- colour: *: never = #EEEEEE
--- colour: *: *;* = #FBE7B2
--- colour: *: * = #E4ECF7
+-- two_lines: ?
+-- colour: *: always = #7CCB9A
+-- colour: *: never = #FFFFFF
+-- colour: *: *;* = #F2CF6B
+-- colour: *: * = #D5E3F5
 with choices as (
     select
         ante_bb,
@@ -45,6 +49,7 @@ runs as (
 cells as (
     select
         choice || if(ante_bb = 0, ', no ante', printf(', ante %g', ante_bb)) as seat,
+        printf('%s, ante %g', choice, ante_bb) as tab,
         if(hand like '%o', hand[2], hand[1]) as rank,
         if(hand like '%o', hand[1], hand[2]) as across,
         hand || ': ' || coalesce(string_agg(stacks, '; ' order by run), 'never') as cell

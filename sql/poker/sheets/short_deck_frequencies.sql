@@ -1,6 +1,7 @@
 -- title: Short deck frequencies
 -- description: How often each category is the best five-card hand among five, six or seven of the 36 cards.
 -- terms: A flush beats a full house, {rule}, and A-6-7-8-9 is a straight.
+-- rules: The deck has no 2 to 5, and no wild card. Each hand counts only in its best category.
 -- format: *_hands = #,##0
 -- format: *_chance = 0.000000%
 -- format: *_one_in = #,##0.0

@@ -2,9 +2,11 @@
 -- description: Each starting hand's exact equity all-in against one random hand. Pairs lie on the diagonal,
 --     suited hands above it and offsuit hands below.
 -- terms: 36 cards. A flush beats a full house, {rule}, and A-6-7-8-9 is a straight.
--- colour: ??s * = #DCEEDC
--- colour: ??o * = #E4ECF7
--- colour: * = #FBE7B2
+-- rules: A tie is half the pot. s is suited, o is offsuit, and T is a ten.
+-- two_lines: ?
+-- colour: ??s * = #BFE3C4
+-- colour: ??o * = #FFFFFF
+-- colour: * = #E3A93C
 with cells as (
     select
         if(kind = 'offsuit', low_rank, high_rank) as rank,

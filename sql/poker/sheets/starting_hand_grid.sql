@@ -1,9 +1,11 @@
 -- title: Starting-hand grid
 -- description: Hold'em starting hands, each with its number of two-card combos. Pairs lie on the diagonal,
 --     suited hands above it and offsuit hands below.
--- colour: ??s * = #DCEEDC
--- colour: ??o * = #E4ECF7
--- colour: * = #FBE7B2
+-- rules: One deck of 52, which has 1,326 combos. s is suited, o is offsuit, and T is a ten.
+-- two_lines: ?
+-- colour: ??s * = #BFE3C4
+-- colour: ??o * = #FFFFFF
+-- colour: * = #E3A93C
 with cells as (
     select
         if(kind = 'offsuit', low_rank, high_rank) as rank,

@@ -2,11 +2,12 @@
 -- description: Whether to play or fold, from the strongest hand down. It does not overcome a house edge.
 -- terms: House edge with the best play: {edge}.
 -- terms: Solved for the payouts that were built. Of two choices of equal value, it takes the larger bet.
+-- bets: bet_id
 -- best_play: bet_id
 -- legend: By suits = It depends on the suits. The table three_card_poker_strategy has the choice for each pattern
 -- format: chance = 0.00%
--- colour: Play = #D3EFD9
--- colour: Fold = #F6CFC9
+-- colour: Play = #7CCB9A
+-- colour: Fold = #FFFFFF
 with hands as (
     select
         bet_id,

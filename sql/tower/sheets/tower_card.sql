@@ -1,12 +1,15 @@
 -- title: Tower card
 -- description: What cashing out pays on each level, the stake included.
 -- terms: {listed_odds}
+-- bets: bet_id
+-- notes: bet_id
 -- pays: pays
 -- split: setting
 -- format: pays = ×#,##0.00####
 -- format: chance, house_edge = 0.0000%
 -- format: one_in = #,##0.00
 select
+    bet_id,
     printf('RTP %.10g%%', 100 * listed.rtp) as setting,
     listed.variant as difficulty,
     split_part(listed.wager, '_', 2)::integer as level,

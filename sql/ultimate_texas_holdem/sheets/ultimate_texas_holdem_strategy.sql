@@ -3,11 +3,14 @@
 --     play on the flop and the river depends on the board, and fits no card. No play overcomes a house edge.
 -- terms: House edge with the best play on every street: {edge}.
 -- terms: Solved for the payouts that were built. A bet of three antes is never better.
+-- bets: bet_id
+-- rules: T is a ten.
+-- tab: Ultimate Texas Holdem strategy
 -- best_play: bet_id
 -- legend: 4x = Bet four antes
 -- legend: Check = See the flop first
--- colour: 4x = #8FD0B0
--- colour: Check = #FCEFB4
+-- colour: 4x = #6FBF95
+-- colour: Check = #FFFFFF
 with cells as (
     select
         bet_id,

@@ -2,6 +2,8 @@
 -- description: Each final hand under perfect play, with five coins. Pays are for each coin and include the stake.
 --     Any mistake lowers the return.
 -- terms: {listed_odds}
+-- bets: bet_id
+-- tab: {tab}
 -- pays: pays
 -- best_play: bet_id
 -- split: paytable
@@ -30,6 +32,7 @@ with lines as (
 
 select
     paytables.variant_label || ', ' || paytables.paytable_label as paytable,
+    paytables.variant_label || ' ' || replace(paytables.paytable_label, '/', '-') as tab,
     bet_id,
     lines.hand,
     lines.pays,

@@ -1,6 +1,7 @@
 -- title: Wheel card
 -- description: Each multiplier, the stake included, over all the segments that show it.
 -- terms: {listed_odds}
+-- rules: The wheel stops on each segment with equal chance.
 -- pays: pays
 -- split: risk
 -- format: pays = ×#,##0.00

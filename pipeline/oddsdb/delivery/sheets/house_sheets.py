@@ -62,6 +62,7 @@ class _Titles:
                 card,
                 relation=replace(card.relation, name=self._stem(own), description=f"{own}. {description}"),
                 title=own,
+                tab=own,
                 terms=card.terms + terms,
                 legend={sign: without_mentions(text, self._absent) for sign, text in card.legend.items()},
             )

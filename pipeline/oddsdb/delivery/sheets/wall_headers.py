@@ -13,6 +13,11 @@ _KEYS = (
     "subtitle",
     "description",
     "terms",
+    "rules",
+    "bets",
+    "notes",
+    "two_lines",
+    "tab",
     "legend",
     "signs",
     "split",
@@ -31,12 +36,20 @@ _PHRASES = {"listed_odds": "Listed odds, before any rounding to the currency or 
 
 @dataclass(frozen=True)
 class Header:
-    """`subtitle` and `terms` may name columns in braces, which each card fills in from its first row."""
+    """`subtitle`, `terms`, `rules` and `tab` may name columns in braces, filled in from a card's first row."""
 
     title: str
     subtitle: str
     description: str
     terms: tuple[str, ...]
+    # For people only: what the figures assume, and the column with the id of each row's bet, whose rules are added.
+    rules: tuple[str, ...]
+    bets: str | None
+    # For the workbook: the columns that are printed as notes below the table, patterns of those whose first word
+    # has a line to itself, and the name of a card's worksheet.
+    notes: tuple[str, ...]
+    two_lines: tuple[str, ...]
+    tab: str
     # What each sign or word on a card means.
     legend: Mapping[str, str]
     # The column that lists, for each row, the signs of the legend that it needs. None means all.
@@ -60,7 +73,7 @@ class Header:
 
     @property
     def fields(self) -> list[str]:
-        named = _FIELD.findall(" ".join([self.subtitle, *self.terms]))
+        named = _FIELD.findall(" ".join([self.subtitle, *self.terms, *self.rules, self.tab]))
         return [name for name in dict.fromkeys(named) if name not in _PHRASES]
 
     @property
@@ -71,7 +84,8 @@ class Header:
             *self.show,
             *self.pays,
             *self.optional,
-            *filter(None, [self.signs, self.best_play]),
+            *self.notes,
+            *filter(None, [self.signs, self.best_play, self.bets]),
         ]
 
     def legend_for(self, signs: list[str | None] | None) -> Mapping[str, str]:
@@ -147,6 +161,11 @@ def read_header(name: str, text: str) -> Header:
         subtitle=" ".join(lines["subtitle"]),
         description=" ".join(lines["description"]),
         terms=tuple(lines["terms"]),
+        rules=tuple(lines["rules"]),
+        bets=next(iter(lines["bets"]), None),
+        notes=_items(lines["notes"]),
+        two_lines=_items(lines["two_lines"]),
+        tab=" ".join(lines["tab"]),
         legend=legend,
         signs=next(iter(lines["signs"]), None),
         split=next(iter(lines["split"]), None),

@@ -1,7 +1,7 @@
 """Sheets laid out for people: the rows of a query, as cards with the titles, terms and formats of its header."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -11,12 +11,16 @@ from oddsdb.core.errors import CheckError
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.column_types import columns_of, is_number
 from oddsdb.delivery.house_cap import CUT, Cap
+from oddsdb.delivery.sheets.card_rules import footnoted, only_shared, rules_of_rows
 from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect, cells
 from oddsdb.delivery.sheets.wall_headers import Header, filled, first_match, heading
 from oddsdb.warehouse.reading.published import Column, Relation
 
 # The last column of a plain CSV card, whose first row has to stay its headings.
 _ABOUT = Column("About this card", "VARCHAR", description="The card's title, terms and legend, a line a row.")
+_RULES = Column(
+    "Rules of this row", "VARCHAR", description="What this row assumes, beyond the lines above the headings."
+)
 _TABLE_NUMBERS = count()
 
 
@@ -34,6 +38,11 @@ class Card:
     terms: tuple[str, ...]
     legend: Mapping[str, str]
     row_count: int
+    # The name of its worksheet.
+    tab: str
+    # The header's lines, and for each row the sentences of its bet.
+    rules: tuple[str, ...]
+    row_rules: Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -60,26 +69,39 @@ class WallSheet:
         return list(filter(None, [card.title, *card.terms, self.header.description, *legend]))
 
     def as_handouts(self, connection: DuckDBPyConnection, dialect: Dialect) -> list[CsvSheet]:
-        """CSV for people, with the title, the terms and the legend above the headings."""
-        sheets = self._written(connection, self.shown, self.rows, dialect, for_people=True)
-        return [
-            replace(sheet, above=tuple(self._about(card)))
-            for sheet, card in zip(sheets, self.cards.values(), strict=True)
-        ]
+        """CSV for people, with all prose above the headings. Rules that differ by row are in a last column."""
+        above, by_row = [], {}
+        for label, card in self.cards.items():
+            shared, notes = footnoted(card.row_rules)
+            above.append(tuple(filter(None, [*self._about(card), *card.rules, shared])))
+            by_row[label] = [
+                " ".join(note for note, rows in notes.items() if row in rows)
+                for row in range(card.row_count if notes else 0)
+            ]
+        columns, rows = self.shown, self.rows
+        if any(by_row.values()):
+            columns, rows = (*columns, _RULES), self._with_column(_RULES, by_row)
+        sheets = self._written(connection, columns, rows, dialect, for_people=True)
+        return [replace(sheet, above=lines) for sheet, lines in zip(sheets, above, strict=True)]
 
     def as_csv(self, connection: DuckDBPyConnection, dialect: Dialect) -> list[CsvSheet]:
         """Plain tables. Terms and a legend run down a last column, and the last row takes all that is left."""
         if not (self.header.terms or self.header.legend or any(card.terms for card in self.cards.values())):
             return self._written(connection, self.columns, self.rows, dialect)
-        lists = []
+        about = {}
         for label, card in self.cards.items():
             lines, last = self._about(card), card.row_count - 1
-            fitted = filter(None, [*lines[:last], " | ".join(lines[last:])])
-            lists.append(f"when {literal(label)} then [{', '.join(map(literal, fitted))}]")
+            about[label] = list(filter(None, [*lines[:last], " | ".join(lines[last:])]))
+        return self._written(connection, (*self.columns, _ABOUT), self._with_column(_ABOUT, about), dialect)
+
+    def _with_column(self, column: Column, texts: Mapping[str, list[str]]) -> str:
+        """A query of all cards' rows. Each card's texts, by its label, run down a further column."""
+        lists = (
+            f"when {literal(label)} then [{', '.join(map(literal, own))}]" for label, own in texts.items()
+        )
         place = "row_number() over (partition by oddsdb_card order by oddsdb_row)"
-        about = f"(case oddsdb_card {' '.join(lists)} end)[{place}] as {identifier(_ABOUT.name)}"
-        rows = f"select *, {about} from ({self.rows}) order by oddsdb_row"
-        return self._written(connection, (*self.columns, _ABOUT), rows, dialect)
+        text = f"nullif((case oddsdb_card {' '.join(lists)} end)[{place}], '')"
+        return f"select *, {text} as {identifier(column.name)} from ({self.rows}) order by oddsdb_row"
 
     def _written(
         self,
@@ -164,11 +186,12 @@ def lay_out(
         raise CheckError(f"The header of {name} has {texts[0]!r} under `pays`. Name a column of numbers.")
     empty = {key for key in header.optional if _is_empty(connection, table, key)}
     # A column that is the same all down a card is said once, above it.
+    used_up = (header.split, header.signs, header.best_play, header.bets, *header.fields)
     columns = {
         key: replace(column, name=heading(key))
         for key, column in found.items()
         if key not in empty
-        if key in header.show or key not in (header.split, header.signs, header.best_play, *header.fields)
+        if key in header.show or key not in used_up
     }
     if not columns:
         raise CheckError(f"The header of {name} uses up every column. Select one more, to fill the card.")
@@ -181,9 +204,11 @@ def lay_out(
 
     of_cap = _cap_lines(connection, table, split, header, cap) if cap and header.states_cap else {}
 
+    of_row = rules_of_rows(connection, table, header.bets)
+
     cards: dict[str, Card] = {}
-    for label, row_count, used, *first_row in connection.execute(
-        f"select {split}, count(*), {signs}{firsts} from {table} group by 1 order by min(rowid)"
+    for label, row_ids, used, *first_row in connection.execute(
+        f"select {split}, list(rowid order by rowid), {signs}{firsts} from {table} group by 1 order by min(rowid)"
     ).fetchall():
         file = "_".join([name, *re.findall(r"[a-z0-9]+", label.lower())])
         if any(card.relation.name == file for card in cards.values()):
@@ -193,7 +218,17 @@ def lay_out(
         terms = tuple(filter(None, (filled(line, values) for line in header.terms))) + of_cap.get(label, ())
         rows = f"(select {headed} from {table} where {split} = {literal(label)})"
         relation = Relation(file, f"{title}. {header.description}", tuple(columns.values()), rows)
-        cards[label] = Card(relation, title, terms, header.legend_for(used), row_count)
+        row_rules = [of_row.get(row, []) for row in row_ids]
+        cards[label] = Card(
+            relation,
+            title,
+            terms,
+            header.legend_for(used),
+            row_count=len(row_ids),
+            tab=filled(header.tab, values) or title.replace(":", ""),
+            rules=tuple(filter(None, (filled(line, values) for line in header.rules))),
+            row_rules=row_rules if header.bets in header.notes else only_shared(row_rules),
+        )
 
     formats = {
         column.name: number_format

@@ -21,14 +21,16 @@ INK = "#1F3A5F"
 TITLE = {"bold": True, "font_size": 18, "font_color": INK}
 HEADING = {"bold": True, "font_color": "#FFFFFF", "bg_color": INK, "valign": "vcenter"}
 TEXT = {"align": "left", "indent": 1}
+LINK = {"font_color": "#0B5CAD", "underline": 1}
 PROSE = {"text_wrap": True, "valign": "top"}
 
 
 class Workbook:
     """XlsxWriter's workbook, in the mode that holds one row in memory: write each sheet from the top down."""
 
-    def __init__(self, path: Path, spill: str, title: str) -> None:
-        self.file = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": spill, "use_zip64": True})
+    def __init__(self, path: Path, spill: str, title: str, font: Mapping[str, Any] | None) -> None:
+        options = {"constant_memory": True, "tmpdir": spill, "use_zip64": True}
+        self.file = xlsxwriter.Workbook(path, options | ({"default_format_properties": font} if font else {}))
         # The zip format's first day stands in for the clock, so that equal data gives equal bytes.
         # It is also how `seals` knows a workbook that nobody has saved since.
         self.file.set_properties({"title": title, "created": datetime(1980, 1, 1)})
@@ -58,10 +60,10 @@ class Workbook:
 
 
 @contextmanager
-def writing_workbook(path: Path, title: str) -> Iterator[Workbook]:
+def writing_workbook(path: Path, title: str, font: Mapping[str, Any] | None = None) -> Iterator[Workbook]:
     """Saves the workbook when the block ends, and leaves no spilled rows behind whether or not it fails."""
     with TemporaryDirectory(dir=path.parent) as spill:
-        workbook = Workbook(path, spill, title)
+        workbook = Workbook(path, spill, title, font)
         try:
             yield workbook
             workbook.file.close()

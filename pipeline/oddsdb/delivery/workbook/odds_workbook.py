@@ -1,4 +1,4 @@
-"""One xlsx workbook: a contents sheet, the wall sheets, then a worksheet for each relation."""
+"""One xlsx workbook: a contents sheet, then a worksheet for each card and for each relation."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -28,6 +28,7 @@ from oddsdb.delivery.workbook.cells import (
 from oddsdb.delivery.workbook.file import (
     HEADING,
     INK,
+    LINK,
     PROSE,
     ROWS_PER_WORKSHEET,
     TEXT,
@@ -36,7 +37,7 @@ from oddsdb.delivery.workbook.file import (
     column_width,
     writing_workbook,
 )
-from oddsdb.delivery.workbook.wall_worksheets import write_wall
+from oddsdb.delivery.workbook.wall_worksheets import CONTENTS, USUAL_FONT, write_card
 from oddsdb.warehouse.reading.published import FEATURED_REMARK, Relation, naming_failures
 
 _MOST_COLUMNS = 16_384
@@ -104,7 +105,8 @@ def _write_contents(
 ) -> None:
     sheet.hide_gridlines(2)
     sheet.freeze_panes(2, 0)
-    for n, width in enumerate((32, 12, 110)):
+    sheet.repeat_rows(1)
+    for n, width in enumerate((36, 12, 100)):
         sheet.set_column(n, n, width)
     sheet.set_row(0, 28)
     write_cell(sheet, 0, 0, front.title, workbook.style(TITLE))
@@ -118,9 +120,9 @@ def _write_contents(
         write_cell(sheet, 1, n, heading, workbook.style(HEADING, align=side, indent=1))
     count = workbook.style(PROSE, num_format="#,##0", align="right", indent=1)
     text = workbook.style(PROSE, indent=1)
-    link = workbook.style(PROSE, indent=1, font_color="#0B5CAD", underline=1)
+    link = workbook.style(PROSE | LINK, indent=1)
     for at, entry in enumerate(entries, 2):
-        sheet.set_row(at, min(15 * (len(entry.description) // 115 + 1) + 4, 400))
+        sheet.set_row(at, min(15 * (len(entry.description) // 105 + 1) + 4, 400))
         if entry.has_worksheet:
             sheet.write_url(at, 0, f"internal:'{entry.name}'!A1", link, entry.name)
         else:
@@ -145,12 +147,14 @@ def write_workbook(
     left_out: Callable[[Relation, int], str | None],
 ) -> None:
     """`left_out` takes a relation and its number of rows. To leave it out, it says where to find it instead."""
-    with writing_workbook(path, WORKBOOK_TITLE) as workbook:
-        contents = workbook.add_sheet("Contents")
+    with writing_workbook(path, WORKBOOK_TITLE, USUAL_FONT) as workbook:
+        contents = workbook.add_sheet(CONTENTS)
+        # The cards of one wall sheet have the same description, so only the first gives it.
         entries = [
-            _Entry(name, rows, wall.header.description)
+            _Entry(name, rows, card.title if n else card.relation.description)
             for wall in walls
-            for name, rows in write_wall(workbook, connection, wall).items()
+            for n, card in enumerate(wall.cards.values())
+            for name, rows in write_card(workbook, connection, wall, card)
         ]
         for relation in relations:
             count = row_count(connection, relation)

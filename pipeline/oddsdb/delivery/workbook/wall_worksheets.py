@@ -1,197 +1,183 @@
-"""A wall sheet as a worksheet to print. Every page has its card's title, terms, headings and legend."""
+"""A card as a worksheet to print. Every page has its title, terms, headings, legend and rules."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
-from math import ceil
-from textwrap import wrap
-from typing import Any
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
 from oddsdb.delivery.column_types import kind_of
 from oddsdb.delivery.house_cap import CUT
-from oddsdb.delivery.sheets.wall_headers import first_match
+from oddsdb.delivery.sheets.card_rules import footnoted
+from oddsdb.delivery.sheets.wall_headers import first_match, heading
 from oddsdb.delivery.sheets.wall_sheets import Card, WallSheet
+from oddsdb.delivery.workbook.card_layout import MARGIN, Layout, Prose, Wording, best_layout
 from oddsdb.delivery.workbook.cells import bound_format, chance_notation, number_format, rows_of, write_cell
-from oddsdb.delivery.workbook.file import HEADING, INK, PROSE, TITLE, Workbook, column_width
+from oddsdb.delivery.workbook.file import HEADING, INK, LINK, PROSE, TITLE, Workbook
+from oddsdb.delivery.workbook.text_widths import DIGIT, FONT, as_shown
 from oddsdb.warehouse.reading.published import Column
 
-_RULED = {"border": 1, "border_color": "#C5CCD6", "valign": "vcenter"}
+CONTENTS = "Contents"
+# The workbook's own font. Columns are measured in its digits.
+USUAL_FONT = {"font_name": FONT, "font_size": 9}
+_DIGIT_POINTS = DIGIT * 9
+_RULED = {"border": 1, "border_color": "#8A94A3", "valign": "vcenter"}
+_PROSE_STYLES = {"title": PROSE | TITLE, "terms": PROSE | {"bold": True}, "plain": PROSE}
 _CUT_COLOUR = "#F6CFC9"
-# In points: A4 inside its margins, a character's width, and the heights of rows.
-_SHORT_SIDE, _LONG_SIDE, _MARGIN = 523, 770, 36
-_CHARACTER, _LINE, _TITLE_LINE, _ROOMY_ROW, _TIGHT_ROW, _TALLEST_ROW = 5.4, 15, 26, 24, 16, 400
-# Programs differ a little in how wide they print a column.
-_USABLE = 0.94
-# A tall card prints upright, unless it has so many characters across. One of few rows is never split.
-_MOST_ROWS_LYING, _WIDEST_UPRIGHT, _FEW_ROWS = 20, 125, 40
+_NOTE = Column("Note", "VARCHAR", description="The numbers of the row's footnotes.")
+_TALLEST_ROW = 409
+# A taller card needs the room, so its legend is one paragraph.
+_MOST_ROWS_WITH_A_KEY = 25
 # A worksheet holds 1,023 page breaks.
 _MOST_PAGES = 1_024
 
-Row = Sequence[Any]
+
+class _Cell(NamedTuple):
+    value: Any
+    number_format: str
 
 
-def _line_count(text: str, width: float) -> int:
-    return len(wrap(text, max(int(width), 1))) or 1
+def _cells(wall: WallSheet, column: Column, values: Sequence[Any]) -> list[_Cell]:
+    usual = wall.formats.get(column.name) or number_format(column)
+    notation = chance_notation(column.name, usual)
+    if kind_of(column) == "string" and any(
+        fnmatchcase(column.name, heading(p)) for p in wall.header.two_lines
+    ):
+        values = [text and text.replace(" ", "\n", 1) for text in values]
+    return [_Cell(value, bound_format(notation, usual, value) or usual) for value in values]
 
 
-def _usual_width(values: Row, is_text: bool) -> int:
-    """A few long texts are set smaller, so that they do not shrink the whole page."""
-    if not is_text:
-        return max(column_width(values, 60), 13)
-    usual = sorted(values, key=lambda text: len(text or ""))[: ceil(0.9 * len(values))]
-    return max(column_width(usual, 60), ceil(0.65 * column_width(values, 80)), 8)
-
-
-def _widths(wall: WallSheet, rows: list[Row]) -> list[int]:
-    return [
-        max(
-            _usual_width(values, kind_of(column) == "string"),
-            *(len(word) + 4 for word in column.name.split()),
+def _worded(
+    connection: DuckDBPyConnection, wall: WallSheet, card: Card
+) -> tuple[Wording, list[tuple[_Cell, ...]]]:
+    """What need not be in the table is taken out of it, which leaves room for larger type."""
+    values = list(zip(*rows_of(connection, wall.for_people(card)), strict=True))
+    game = card.title.rpartition(": ")[2] + ": "
+    values[0] = tuple(name.removeprefix(game) if isinstance(name, str) else name for name in values[0])
+    table = {column: _cells(wall, column, own) for column, own in zip(wall.shown, values, strict=True)}
+    notes = [list(own) for own in card.row_rules]
+    for column in wall.shown[1:]:
+        if column.name in map(heading, wall.header.notes):
+            for own, cell in zip(notes, table.pop(column), strict=True):
+                own += [f"{column.name}: {cell.value}."] * (cell.value is not None)
+        elif all(cell.value is None for cell in table[column]):
+            del table[column]
+    shared, numbered = footnoted(notes)
+    if numbered:
+        marks = (
+            ",".join(str(number) for number, rows in enumerate(numbered.values(), 1) if row in rows)
+            for row in range(card.row_count)
         )
-        for column, values in zip(wall.shown, zip(*rows, strict=True), strict=True)
-    ]
+        table[_NOTE] = [_Cell(mark or None, "@") for mark in marks]
 
-
-@dataclass(frozen=True)
-class _Text:
-    """A row of prose across the card, behind its `sign` if it belongs to the legend."""
-
-    text: str
-    style: Mapping[str, Any]
-    height: float
-    sign: str | None = None
+    legend = [Prose(text, sign=sign) for sign, text in card.legend.items()]
+    if legend and (len(table) == 1 or card.row_count > _MOST_ROWS_WITH_A_KEY):
+        legend = [Prose(" ".join(f"{line.sign} = {line.text.rstrip('.')}." for line in legend))]
+    rows = list(zip(*table.values(), strict=True))
+    wording = Wording(
+        card.title,
+        above=[*(Prose(line, "terms") for line in card.terms), Prose(wall.header.description)],
+        headings=[column.name for column in table],
+        is_text=[kind_of(column) == "string" for column in table],
+        rows=[[as_shown(*cell) for cell in row] for row in rows],
+        below=[*legend, *map(Prose, filter(None, [*card.rules, shared]))],
+        footnotes={f"[{n}] {text}": own for n, (text, own) in enumerate(numbered.items(), 1)},
+    )
+    return wording, rows
 
 
 class _Printer:
-    """Writes pages from the top down."""
+    """Writes pages into a new worksheet, from the top down."""
 
-    def __init__(self, workbook: Workbook, wall: WallSheet, widths: list[int], upright: bool) -> None:
-        self.workbook, self.wall, self.widths = workbook, wall, widths
-        self.upright = upright
-        self.sheet: Any = None
+    def __init__(self, workbook: Workbook, wall: WallSheet, name: str, layout: Layout) -> None:
+        self.workbook, self.colours, self.layout = workbook, wall.header.colours, layout
+        self.sheet, self.last = workbook.add_sheet(name), len(layout.widths) - 1
         self.at = 0
         self.page_starts: list[int] = []
-        # The number of the cards' rows on each worksheet, by its name.
-        self.written: Counter[str] = Counter()
-        self.across, self.down = (_SHORT_SIDE, _LONG_SIDE) if upright else (_LONG_SIDE, _SHORT_SIDE)
-        lines = (_line_count(c.name, width - 2) for c, width in zip(wall.shown, widths, strict=True))
-        self.headings_height = _LINE * max(lines) + 8
-
-    def _above(self, card: Card, title: str) -> list[_Text]:
-        width = sum(self.widths)
-        prose = [(line, {**PROSE, "bold": True}) for line in card.terms]
-        prose.append((self.wall.header.description, {**PROSE}))
-        return [
-            _Text(title, {**PROSE, **TITLE}, _TITLE_LINE * _line_count(title, width / 1.7) + 2),
-            *(_Text(text, style, _LINE * _line_count(text, width) + 5) for text, style in prose),
-        ]
-
-    def _below(self, card: Card) -> list[_Text]:
-        legend, width = card.legend, sum(self.widths[1:])
-        if not width:
-            return [_Text(f"{sign} = {text}", PROSE, 3 * _LINE) for sign, text in legend.items()]
-        style = {**PROSE, "indent": 1}
-        lines = [
-            _Text(text, style, _LINE * _line_count(text, width) + 1, sign) for sign, text in legend.items()
-        ]
-        return [_Text("", PROSE, 8), *lines] if lines else []
-
-    def _room(self, card: Card) -> float:
-        """The height left for rows. A card that is wider than the page is shrunk, and then more of them fit."""
-        page = _USABLE * self.down * max(1, _CHARACTER * sum(self.widths) / self.across)
-        around = sum(
-            line.height for line in self._above(card, f"{card.title} (10 of 10)") + self._below(card)
-        )
-        return max(page - around - self.headings_height, page / 3)
-
-    def fit_each_to_a_page(self, cards: list[Card]) -> None:
-        while any(self._room(card) < _TIGHT_ROW * card.row_count for card in cards):
-            self.widths = [width + 1 for width in self.widths]
-
-    def _start_page(self) -> None:
-        if 0 < len(self.page_starts) < _MOST_PAGES:
-            self.page_starts.append(self.at)
-            self.sheet.set_h_pagebreaks(self.page_starts[1:])
-            return
-        self.sheet, self.at, self.page_starts = self.workbook.add_sheet(self.wall.header.title), 0, [0]
         self.sheet.hide_gridlines(2)
         self.sheet.set_tab_color(INK)
         self.sheet.center_horizontally()
-        self.sheet.set_margins(*[_MARGIN / 72] * 4)
-        if self.upright:
+        self.sheet.set_margins(*[MARGIN / 72] * 4)
+        if layout.is_upright:
             self.sheet.set_portrait()
-        for n, width in enumerate(self.widths):
-            self.sheet.set_column(n, n, width)
+        for n, width in enumerate(layout.widths):
+            # XlsxWriter adds five pixels to a width, which are five sevenths of a digit.
+            self.sheet.set_column(n, n, width / _DIGIT_POINTS - 5 / 7)
+        self.sheet.write_url(0, self.last + 2, f"internal:{CONTENTS}!A1", workbook.style(LINK), CONTENTS)
 
-    def _write_text(self, line: _Text) -> None:
-        style, first, last = self.workbook.style(line.style), int(bool(line.sign)), len(self.widths) - 1
-        self.sheet.set_row(self.at, min(line.height, _TALLEST_ROW))
+    def _write_prose(self, line: Prose) -> None:
+        size, first = self.layout.size_of(line), int(bool(line.sign))
+        style = self.workbook.style(_PROSE_STYLES[line.kind], font_size=size, valign="vcenter", indent=first)
+        self.sheet.set_row(self.at, min(self.layout.height_of(line), _TALLEST_ROW))
         if line.sign:
-            colour = first_match(self.wall.header.colours, line.sign) or "#FFFFFF"
-            key = self.workbook.style(PROSE, bold=True, align="center", bg_color=colour)
+            colour = first_match(self.colours, line.sign) or "#FFFFFF"
+            key = self.workbook.style(
+                PROSE, font_size=size, bold=True, align="center", valign="vcenter", bg_color=colour
+            )
             write_cell(self.sheet, self.at, 0, line.sign, key)
-        if last > first:
-            self.sheet.merge_range(self.at, first, self.at, last, "", style)
+        if self.last > first:
+            self.sheet.merge_range(self.at, first, self.at, self.last, "", style)
         write_cell(self.sheet, self.at, first, line.text or None, style)
         self.at += 1
 
-    def _number_format(self, column: Column, value: object) -> str:
-        usual = self.wall.formats.get(column.name) or number_format(column)
-        return bound_format(chance_notation(column.name, usual), usual, value) or usual
+    def _style(self, n: int, cell: _Cell, is_striped: bool) -> Any:
+        wording = self.layout.wording
+        colour = (
+            first_match(self.colours, cell.value.replace("\n", " "))
+            if n and isinstance(cell.value, str)
+            else None
+        )
+        if cell.value and wording.headings[n].startswith(CUT):
+            colour = _CUT_COLOUR
+        return self.workbook.style(
+            _RULED,
+            font_size=self.layout.size,
+            bold=n == 0,
+            align="center" if wording.is_text[n] else "right",
+            num_format=cell.number_format,
+            bg_color=colour or ("#F1F4F8" if is_striped else "#FFFFFF"),
+            # A number that does not fit would show as ###.
+            **{"text_wrap" if wording.is_text[n] else "shrink": True},
+        )
 
-    def _write_table(self, rows: list[Row], height: float) -> None:
-        self.sheet.set_row(self.at, self.headings_height)
-        heading = self.workbook.style(HEADING, align="center", text_wrap=True)
-        for n, column in enumerate(self.wall.shown):
-            write_cell(self.sheet, self.at, n, column.name, heading)
-        self.at += 1
-        for offset, row in enumerate(rows):
-            self.sheet.set_row(self.at, height)
-            for n, (column, value) in enumerate(zip(self.wall.shown, row, strict=True)):
-                colour = (
-                    first_match(self.wall.header.colours, value) if n and isinstance(value, str) else None
-                )
-                if value and column.name.startswith(CUT):
-                    colour = _CUT_COLOUR
-                style = self.workbook.style(
-                    _RULED,
-                    align="center" if kind_of(column) == "string" else "right",
-                    num_format=self._number_format(column, value),
-                    bg_color=colour or ("#F1F4F8" if offset % 2 else "#FFFFFF"),
-                    bold=n == 0,
-                    shrink=isinstance(value, str),
-                )
-                write_cell(self.sheet, self.at, n, value, style)
-            self.at += 1
+    def write_page(self, rows: list[tuple[_Cell, ...]], page: range, title_ending: str) -> None:
+        self.page_starts.append(self.at)
+        above, below = self.layout.wording.prose_on(page, title_ending)
+        for line in above:
+            self._write_prose(line)
+        for at, height in enumerate(self.layout.row_heights(page), self.at):
+            self.sheet.set_row(at, min(height, _TALLEST_ROW))
+        style = self.workbook.style(HEADING, font_size=self.layout.size, align="center", text_wrap=True)
+        for n, name in enumerate(self.layout.wording.headings):
+            write_cell(self.sheet, self.at, n, name, style)
+        for offset, row in enumerate(rows[page.start : page.stop], 1):
+            # Among colours, stripes would seem to mean something.
+            is_striped = offset % 2 == 0 and not self.colours
+            for n, cell in enumerate(row):
+                write_cell(self.sheet, self.at + offset, n, cell.value, self._style(n, cell, is_striped))
+        self.at += len(page) + 1
+        for line in below:
+            self._write_prose(line)
 
-    def write_card(self, card: Card, rows: list[Row]) -> None:
-        """Rows close up to fit one page. If they still do not, they are shared evenly among several."""
-        below, room = self._below(card), self._room(card)
-        per_page = ceil(len(rows) / ceil(len(rows) / (room // _TIGHT_ROW)))
-        pages = [rows[start : start + per_page] for start in range(0, len(rows), per_page)]
-        for number, page in enumerate(pages, 1):
-            self._start_page()
-            for line in self._above(card, card.title + f" ({number} of {len(pages)})" * (len(pages) > 1)):
-                self._write_text(line)
-            self._write_table(page, min(room // per_page, _ROOMY_ROW))
-            for line in below:
-                self._write_text(line)
-            self.at += 1
-            self.written[self.sheet.name] += len(page)
+    def finish(self) -> None:
+        self.sheet.print_area(0, 0, self.at - 1, self.last)
+        self.sheet.set_h_pagebreaks(self.page_starts[1:])
+        if len(self.page_starts) == 1:
+            self.sheet.fit_to_pages(1, 1)
+        # Each worksheet keeps a file open until the workbook is saved, and macOS allows a process 256.
+        self.sheet._opt_close()
 
 
-def write_wall(workbook: Workbook, connection: DuckDBPyConnection, wall: WallSheet) -> dict[str, int]:
-    """Starts each card on a new page. Returns the name of each worksheet that it took, with its number of rows."""
-    cards = list(wall.cards.values())
-    rows: list[list[Row]] = [list(rows_of(connection, wall.for_people(card))) for card in cards]
-    widths, tallest = _widths(wall, list(chain(*rows))), max(map(len, rows))
-    upright = tallest > _MOST_ROWS_LYING and sum(widths) <= _WIDEST_UPRIGHT
-    printer = _Printer(workbook, wall, widths, upright)
-    if upright and tallest <= _FEW_ROWS:
-        printer.fit_each_to_a_page(cards)
-    for card, own in zip(cards, rows, strict=True):
-        printer.write_card(card, own)
-    return printer.written
+def write_card(
+    workbook: Workbook, connection: DuckDBPyConnection, wall: WallSheet, card: Card
+) -> Iterator[tuple[str, int]]:
+    """Yields the name of each worksheet that it takes, with its number of rows."""
+    wording, rows = _worded(connection, wall, card)
+    layout = best_layout(wording)
+    count = len(layout.pages)
+    for start in range(0, count, _MOST_PAGES):
+        printer, pages = _Printer(workbook, wall, card.tab, layout), layout.pages[start : start + _MOST_PAGES]
+        for number, page in enumerate(pages, start + 1):
+            printer.write_page(rows, page, f" ({number} of {count})" * (count > 1))
+        printer.finish()
+        yield printer.sheet.name, sum(map(len, pages))

@@ -1,0 +1,45 @@
+"""The rules that a card's bets assume, each said once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from oddsdb.core.sqltext import identifier
+
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=[A-Z0-9])")
+
+
+def rules_of_rows(connection: DuckDBPyConnection, table: str, bet_column: str | None) -> dict[int, list[str]]:
+    """Sentences by rowid: the rules of the row's bet, and why its figures are not exact. An older database has none."""
+    if not bet_column or "rules" not in connection.sql("from raw.bets").columns:
+        return {}
+    rows = connection.sql(f"""
+        select card.rowid, concat_ws(' ', bets.rules, bets.method_reason)
+        from {table} as card join raw.bets on bets.bet_id = card.{identifier(bet_column)}::varchar
+    """).fetchall()
+    return {row: _BETWEEN_SENTENCES.split(text) for row, text in rows if text}
+
+
+def footnoted(sentences_by_row: Sequence[Sequence[str]]) -> tuple[str, dict[str, frozenset[int]]]:
+    """What holds for every row, and each other note with the rows that it holds for.
+
+    >>> footnoted([["Aces are low.", "6 decks."], ["Aces are low."]])
+    ('Aces are low.', {'6 decks.': frozenset({0})})
+    """
+    rows_of: dict[str, set[int]] = defaultdict(set)
+    for row, sentences in enumerate(sentences_by_row):
+        for sentence in sentences:
+            rows_of[sentence].add(row)
+    notes: dict[frozenset[int], list[str]] = defaultdict(list)
+    for sentence, rows in rows_of.items():
+        notes[frozenset(rows)].append(sentence)
+    shared = notes.pop(frozenset(range(len(sentences_by_row))), [])
+    return " ".join(shared), {" ".join(sentences): rows for rows, sentences in notes.items()}
+
+
+def only_shared(sentences_by_row: Sequence[Sequence[str]]) -> list[list[str]]:
+    """For a card whose columns say already how its rows differ."""
+    shared, _ = footnoted(sentences_by_row)
+    return [[shared] if shared else []] * len(sentences_by_row)
