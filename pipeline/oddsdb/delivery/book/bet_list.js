@@ -52,6 +52,7 @@ function searcher(root, rows) {
   const entries = all.map((bet) => ({
     bet,
     name: bet.bet_name,
+    own: new Words(bet.bet_name, bet.game_label),
     words: new Words(bet.bet_name, bet.game_label, ofBets.get(bet.bet_id), ofGames.get(bet.game_label)),
   }));
   const pages = pageIndex(root, ofGames);

@@ -141,12 +141,8 @@ _LIST_QUERIES = {
         order by bet_id, rounds
         """,
     "games": "select game_label, search_words from games order by game_label",
-    # Only the words that the bet's name and its game lack, which many bets have alike.
     "synonyms": f"""
-        select bet_id, array_to_string(list_sort(list_distinct(list_filter(
-                regexp_extract_all(bets.search_words, '[^; ]+'),
-                word -> word not in regexp_extract_all(lower(bet_name) || ' ' || games.search_words, '[^; ]+')
-            ))), '; ') as words
+        select bet_id, replace(bets.search_words, '; ' || games.search_words, '') as words
         from featured_bets as bets
         join games using (game)
         semi join {LISTED_SQL} using (bet_id)

@@ -8,7 +8,9 @@ import { hashOf } from "book/state.js";
 
 const MOST_PAGES = 6;
 // What a term is worth, by where it stands.
-const WORTH = { names: 8, heading: 4, options: 3, cells: 2, prose: 1 };
+const WORTH = { title: 8, names: 7, heading: 4, options: 3, cells: 2, prose: 1 };
+// Rules also say what a game does not allow.
+const UNSEARCHED = /^(bet_id|bet_rules|method.*)$/;
 const NUMBER_BUT_NO_PERCENTAGE = /(?<![\d.,])\d[\d.,]*(?![\d.,]*\s*%)/;
 
 function entryOf(section, [part, figure], synonyms) {
@@ -16,10 +18,11 @@ function entryOf(section, [part, figure], synonyms) {
   const [tables, selectors] = figure.dataset.widget ? [Object.values(data), []] : [[data.columns], data.selectors];
   const [title, heading] = [section.querySelector("h1"), figure.querySelector("h2")].map((each) => each.textContent);
   const options = selectors.flatMap((selector) => data.columns[selector.column].values.map((value) => caption(selector, value)));
-  const cells = tables.flatMap((columns) => Object.entries(columns).flatMap(([name, { values }]) => (name === "bet_id" ? [] : values)));
+  const cells = tables.flatMap((columns) => Object.entries(columns).flatMap(([name, { values }]) => (UNSEARCHED.test(name) ? [] : values)));
   const prose = [section.querySelector(".lead"), figure.querySelector("figcaption p")].map((each) => each.textContent);
   const words = {
-    names: new Words(title, synonyms.get(title)),
+    title: new Words(title),
+    names: new Words(synonyms.get(title)),
     heading: new Words(heading),
     options: new Words(options, selectors.map(({ label }) => label)),
     cells: new Words(cells),
@@ -37,13 +40,16 @@ export function pageIndex(asking, synonyms) {
 
 function scored(entry, terms) {
   const places = terms.map((term) => Object.keys(WORTH).find((place) => entry.words[place].has(term)));
-  const [isNamed, isHeaded] = ["names", "heading"].map((place) => places.includes(place));
+  const isNamed = places.includes("title") || places.includes("names");
+  const isHeaded = places.includes("heading");
   // A chart of all games has every bet among its cells, and would answer every search.
   const isAsked = !entry.spansGames || isNamed || isHeaded || places.every((place) => place === "prose");
   const hasAll = isAsked && terms.every((term, at) => term.isOptional || places[at]);
   const isTitle = wordsOf(entry.title).every((word) => terms.some((term) => term.word === word));
   const score = places.reduce((sum, place) => sum + (WORTH[place] ?? 0), isTitle);
-  return { ...entry, score, isNamed, isHeaded, hasAll, unnamed: terms.filter((_, at) => places[at] && places[at] !== "names") };
+  const isInFigure = (term) => ["heading", "options", "cells"].some((place) => entry.words[place].has(term));
+  const unnamed = terms.filter((term, at) => places[at] === "prose" || (places[at] !== "title" && isInFigure(term)));
+  return { ...entry, score, isNamed, isHeaded, hasAll, unnamed };
 }
 
 /** Each selector takes the option that has most of the terms which those before it left. */
@@ -73,10 +79,11 @@ function linkTo(entry, search) {
   const number = numberKey && entry.isNamed && NUMBER_BUT_NO_PERCENTAGE.exec(search)?.[0];
   if (number) chosen.set(numberKey, { value: number, shown: `Your own ${numberKey}: ${number}` });
   const isFigure = !number && entry.unnamed.length > 0;
+  const heading = entry.heading.replace(`${entry.title}: `, "").replace(/^./, (first) => first.toUpperCase());
   const query = new URLSearchParams([...chosen].map(([key, { value }]) => [key, value]));
   return {
     title: entry.title,
-    detail: [...(isFigure ? [entry.heading.replace(`${entry.title}: `, "")] : []), ...[...chosen.values()].map(({ shown }) => shown)].join(" · "),
+    detail: [...(isFigure ? [heading] : []), ...[...chosen.values()].map(({ shown }) => shown)].join(" · "),
     href: hashOf({ page, part: isFigure ? entry.part : "", query }),
   };
 }

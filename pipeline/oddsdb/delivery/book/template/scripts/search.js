@@ -15,8 +15,9 @@ export function wordsOf(text) {
   const plain = text
     .toLowerCase()
     .normalize("NFD")
-    .replace(/[\p{M}'’]|(?<=\d),(?=\d{3}\b)/gu, "")
-    .replace(/\bx(?=\d)|(?<=\d)x\b/g, " ");
+    .replace(/[\p{M}'’]|(?<=\d),(?=\d{3}(?!\d))/gu, "")
+    .replace(/\bx(?=\d)|(?<=\d)x\b/g, " ")
+    .replace(/twenty[- ]/g, "twenty");
   return (plain.match(/\d+\.\d+|[\p{L}\p{N}]+/gu) ?? []).map((word) =>
     isNumber(word) ? String(+word) : OPTIONAL.has(word) ? word : String(NUMBERS.get(word) ?? word.replace(PLURAL, "")),
   );
@@ -25,10 +26,10 @@ export function wordsOf(text) {
 /** The words of some texts. Two neighbours also count as one word, so that "no limit" is found by "nolimit". */
 export class Words {
   constructor(...texts) {
-    const phrases = [...new Set(texts.flat())].filter((text) => typeof text === "string").map(wordsOf);
-    const joins = (words) => words.slice(1).map((word, place) => words[place] + word).filter((pair) => !/\d/.test(pair));
+    const phrases = [...new Set(texts.flat())].flatMap((text) => (typeof text === "string" ? text.split(";").map(wordsOf) : []));
     this.single = new Set(phrases.flat());
-    this.joined = new Set(phrases.flatMap(joins));
+    this.pairs = new Set(phrases.flatMap((words) => words.slice(1).map((word, place) => `${words[place]} ${word}`)));
+    this.joined = new Set([...this.pairs].filter((pair) => !/\d/.test(pair)).map((pair) => pair.replace(" ", "")));
   }
 
   has({ word, isWhole }) {
@@ -54,16 +55,17 @@ export function termsOf(search, known) {
   }));
 }
 
-/** The entries that have every term, each given as { name, words }. If some also have a search's numbers in its
- *  order, or before the same word, as in "8 decks", then only those. */
+/** The entries that have every term. Each has a `name`, its `own` words, and all its `words`. Of those, only the closest
+ *  stay: with a term among their own words, two terms side by side, as in "8 decks", or the numbers in order. */
 export function matching(entries, terms) {
-  const typed = terms.map(({ word }) => word);
-  const inOrder = new RegExp(typed.filter(isNumber).map((word) => ` ${word.replace(".", "\\.")}(?= )`).join(".*"));
-  const spaced = ({ name }) => ` ${wordsOf(name).join(" ")} `;
+  const numbers = terms.map(({ word }) => word).filter(isNumber);
+  const inOrder = new RegExp(numbers.map((word) => ` ${word.replace(".", "\\.")}(?= )`).join(".*"));
+  const hasPair = (first, second) => (entry) =>
+    entry.words.pairs.has(`${first.word} ${second.word}`) || (!isNumber(first.word) && entry.own.has(first) && entry.own.has(second));
   const preferences = [
-    ...terms.filter(({ isOptional }) => isOptional).map((term) => (entry) => entry.words.has(term)),
-    ...typed.flatMap((word, place) => (isNumber(word) ? (entry) => spaced(entry).includes(` ${word} ${typed[place + 1]} `) : [])),
-    (entry) => inOrder.test(spaced(entry)),
+    ...terms.slice(1).map((term, place) => hasPair(terms[place], term)),
+    ...terms.filter(({ isWhole }) => isWhole).map((term) => (entry) => entry.own.has(term)),
+    (entry) => inOrder.test(` ${wordsOf(entry.name).join(" ")} `),
   ];
   const found = entries.filter(({ words }) => terms.every((term) => term.isOptional || words.has(term)));
   return preferences.reduce((left, isPreferred) => (left.some(isPreferred) ? left.filter(isPreferred) : left), found);
