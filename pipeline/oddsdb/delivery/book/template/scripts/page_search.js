@@ -90,7 +90,8 @@ function linkTo(entry, search) {
 
 /** Links to the pages that have every term, and to the closest if a title has some of them. The best comes first. */
 export function pagesFor(index, terms, search) {
-  const ranked = index.map((entry) => scored(entry, terms)).sort((a, b) => b.score - a.score);
+  const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
+  const ranked = index.map((entry) => scored(entry, distinct)).sort((a, b) => b.score - a.score);
   const best = ranked.find((entry) => entry.hasAll || entry.isNamed || entry.isHeaded)?.score;
   const found = ranked.filter((entry) => (entry.hasAll ? entry.score > best / 2 : (entry.isNamed || entry.isHeaded) && entry.score === best));
   const firstOfPage = found.filter((entry) => entry === found.find(({ section }) => section === entry.section));
