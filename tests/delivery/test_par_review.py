@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
-from math import comb, prod, sqrt
+from math import comb, floor, prod, sqrt
 from pathlib import Path
 
 import openpyxl
@@ -30,6 +30,15 @@ WAYS = """
     scatters = { star = { 3 = 2 } }
     free_spins = { symbol = "star", spins = { 3 = 5 }, retrigger = true, multiplier = 2 }
 """
+# Few enough wins for the page to list each, with a max win that cuts two of them.
+CAPPED = """
+    rows = 1
+    pays_per = "total bet"
+    max_win = 12
+    reels = ["7 BAR BAR Bell Bell Bell - -", "7 BAR BAR Bell Bell Bell - -", "7 BAR BAR Bell Bell Bell - -"]
+    pays = { 7 = { 3 = 60 }, BAR = { 2 = 1.25, 3 = 14.5 }, Bell = { 2 = 0.75, 3 = 7.35 } }
+"""
+TERMS = {"stake": "0.10", "decimals": 2, "max_profit": "0.90"}
 # Each spin pays 1 or 0 with equal chances, and a star brings 20 more spins, which pay tenfold.
 COINS = """
     rows = 1
@@ -38,6 +47,7 @@ COINS = """
     scatters = { coin = { 1 = 1 } }
     free_spins = { symbol = "star", spins = { 1 = 20 }, retrigger = false, multiplier = 10 }
 """
+BEFORE_TERMS = ", before the house's terms"
 
 
 def ends(cell):
@@ -78,7 +88,10 @@ def read(path):
     if path.suffix == ".xlsx":
         sheets = [list(sheet.values) for sheet in openpyxl.load_workbook(path)]
         tables = {
-            s[0][0].split(": ")[-1]: [dict(zip(s[2], row, strict=True)) for row in s[3:]] for s in sheets
+            s[0][0].split(": ")[-1].removesuffix(BEFORE_TERMS): [
+                dict(zip(s[2], row, strict=True)) for row in s[3:]
+            ]
+            for s in sheets
         }
         return tables, tables["Summary"][0], str(sheets)
     page, tables = path.read_text("utf-8"), {}
@@ -86,8 +99,10 @@ def read(path):
         if "<table" in figure:
             header = texts("<th[ >].*?</th>", figure.split("</thead>")[0].split("<tr>")[-1])
             rows = [texts("<td.*?</td>", row) for row in figure.split("<tbody>")[1].split("</tr>")[:-1]]
-            tables[texts("<h3>.*?</h3>", figure)[0]] = [dict(zip(header, row, strict=True)) for row in rows]
+            title = texts("<h3>.*?</h3>", figure)[0].removesuffix(BEFORE_TERMS)
+            tables[title] = [dict(zip(header, row, strict=True)) for row in rows]
     cards = zip(texts("<dt>.*?</dt>", page), texts("<dd>.*?</dd>", page), strict=True)
+    page = html.unescape(page)
     return tables, {name.split(",")[0]: shown for name, shown in reversed(list(cards))}, page
 
 
@@ -150,15 +165,57 @@ def check_pays(rows, cycle, scale, returned, words):
     return total["Return"]
 
 
-def check_slot(tables, summary, words):
-    returned = summary["Return to player"]
-    *sources, total = tables["Return by source"]
-    assert [sources[0]["Source"], total["Source"]] == ["Base game", "Total"]
-    assert adds_up(total["Return"], [row["Return"] for row in sources]) and adds_up(
-        returned, [total["Return"]]
-    )
+def check_terms(tables, summary, words):
+    """Pays each prize again by the terms that the sheet states."""
+    (effect,) = tables["Effect of the terms"]
+    parts = [effect[name] for name in ("Return before terms", "Effect of rounding", "Effect of the cap")]
+    assert adds_up(effect["Return to player"], parts)
+    assert adds_up(summary["Return to player"], [effect["Return to player"]])
+    rows = [row for row in tables["Prizes"] if "Total" not in row.values()]
+    if "Before terms" not in rows[0]:
+        return
+    stake, cap = (Fraction(str(effect[name])) for name in ("Stake", "Cap"))
+    coin = Fraction(1, 10 ** int(re.search(r"rounded down at (\d) decimals", words)[1]))
+    steps = []
+    for row in rows:
+        before = Fraction(str(row["Before terms"]).strip("×"))
+        rounded = floor(stake * before / coin) * coin / stake
+        paid = min(rounded, cap / stake)
+        assert overlaps(row["Payout"], [paid]), row
+        steps.append(
+            [[p * step for p in ends(row["Chance"])] for step in (before, rounded - before, paid - rounded)]
+        )
+    for part, of_rows in zip(parts, zip(*steps, strict=True), strict=True):
+        assert overlaps(part, [sum(side) for side in zip(*of_rows, strict=True)])
+
+
+def check_sources(tables, summary, words):
+    """From the sources, through the max win and the terms, to the headline. Returns them and their sum."""
+    rows = {row["Source"]: row for row in tables["Return by source"]}
+    sources = [rows[name] for name in ("Base game", "Free spins") if name in rows]
+    total = last = rows.get("Total") or rows["Total before the max win"]
+    assert adds_up(total["Return"], [row["Return"] for row in sources])
+    if "Max win" in tables:
+        last, (capped,) = rows["Total after the max win"], tables["Max win"]
+        assert adds_up(last["Return"], [total["Return"], rows["Cut off by the max win"]["Return"]])
+        assert adds_up(capped["Uncapped return"], [total["Return"]]) and adds_up(
+            capped["Return"], [last["Return"]]
+        )
+    if effect := tables.get("Effect of the terms"):
+        assert f"Return by source{BEFORE_TERMS}" in words
+        assert adds_up(effect[0]["Return before terms"], [last["Return"]])
+    else:
+        assert adds_up(summary["Return to player"], [last["Return"]])
+    (stated,) = set(re.findall(r"Return share = return ÷ ([\d.]+%)", words))
+    assert adds_up(stated, [total["Return"]])
     for row in (*sources, total):
+        assert follows(row["Return share"], lambda part, whole: part / whole, row["Return"], stated)
         assert adds_up(row["Return"], [cell for name, cell in row.items() if name.endswith(" return")])
+    return sources, total["Return"]
+
+
+def check_slot(tables, summary, words):
+    sources, returned = check_sources(tables, summary, words)
     cycles, scales = {}, [(1,)]
     for during, title in (("paid spins", "Symbols by reel"), ("free spins", "Symbols by reel in free spins")):
         *symbols, everything = tables.get(title, tables["Symbols by reel"])
@@ -177,7 +234,10 @@ def check_slot(tables, summary, words):
         assert follows(free["Spins per trigger"], lambda n, p: n / p, played, trigger)
         assert follows(free["Total bets per trigger"], lambda r, p: r / p, sources[1]["Return"], trigger)
         *parts, whole = (row["Variance"] for row in tables["Variance by source"])
-        assert adds_up(whole, parts) and follows(summary["Standard deviation"], sqrt, whole)
+        assert adds_up(whole, parts)
+        assert {"Max win", "Effect of the terms"} & set(tables) or follows(
+            summary["Standard deviation"], sqrt, whole
+        )
         scales.append([end * value(free["Multiplier"]) for end in ends(played)])
     for source, title, (during, cycle), scale in zip(
         sources, ("Pays", "Pays in free spins"), cycles.items(), scales, strict=False
@@ -214,6 +274,26 @@ def test_every_row_follows_from_the_rest(tmp_path, game, options, kind):
     assert {"Top prize", "Best paid spin"} & set(sheet[1])
     if game in (WAYS, FEATURES) or str(game).endswith(".toml"):
         check_slot(*sheet)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["html", "xlsx"])
+@pytest.mark.parametrize(
+    ("game", "terms"),
+    [
+        (CAPPED, {}),
+        (CAPPED, TERMS),
+        (CAPPED.replace("max_win = 12", ""), TERMS),
+        (f"max_win = 20{WAYS}", TERMS),
+    ],
+    ids=["max win", "both", "terms", "both with free spins"],
+)
+def test_every_row_follows_under_a_max_win_and_under_terms(tmp_path, game, terms, kind):
+    sheet = sheet_of(game, tmp_path / f"par.{kind}", **terms)
+    check_prizes(*sheet)
+    check_slot(*sheet)
+    if terms:
+        check_terms(*sheet)
 
 
 @pytest.mark.slow

@@ -159,7 +159,7 @@ def test_names_stay_text(book):
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f"]
     assert {"=1+1", "=2+2", GAME.notes[0], "=4+4", SCRIPT} <= {cell.value for cell in cells}
-    assert book.sheetnames[4:] == ["Notes", "Ruin (2)", "a b  c   " + "x" * 22, "History (2)"]
+    assert book.sheetnames[5:] == ["Notes", "Ruin (2)", "a b  c   " + "x" * 22, "History (2)"]
     assert table(book, "Ruin (2)")[0] == {"Symbol": "=4+4", "Stops": 3, "Hit probability": 0.125}
 
 
@@ -181,8 +181,8 @@ class TestThePage:
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
     def test_only_a_top_prize_rarer_than_one_in_100_million_is_flagged(self, page):
-        assert page.locator("section:has(.flag) h2").all_inner_texts() == ["remote"]
-        assert "1 in 1e+18" in page.locator("section .flag").inner_text()
+        assert page.locator("section:has(.flag:has-text('⚑')) h2").all_inner_texts() == ["remote"]
+        assert "1 in 1e+18" in page.locator("section .flag:has-text('⚑')").inner_text()
 
     def test_no_figure_is_labelled_better_than_its_bet(self, page):
         assert set(page.locator("#bet-4 .method").all_inner_texts()) == {"approximate"}

@@ -129,7 +129,7 @@ def test_free_spins_and_their_purchase_match_playing_every_round_out(seed, ways,
         if slot.max_win:
             reached = expected.get(slot.max_win / (8 if place else 1), 0)
             assert (table(game, "Max win")[place]["probability"] or 0) == pytest.approx(reached, abs=1e-11)
-    sources = sum(row["return"] for row in table(game, "Return by source"))
+    sources = sum(row["return"] for row in table(game, "Return by source") if "Total" not in row["source"])
     assert sources == pytest.approx(1 - game.bets[0].house_edge, rel=1e-12)
     assert table(game, "Bought")[0]["return"] == pytest.approx(figures(bought)[1], rel=1e-10) or slot.max_win
 

@@ -201,11 +201,11 @@ def test_examples_return_what_their_pays_add_up_to(name):
     _, game = example(name)
     returned = 1 - game.bets[0].house_edge
     assert 0.90 < returned < 0.97
-    sources = table(game, "Return by source")
+    sources = [row for row in table(game, "Return by source") if not row["source"].startswith("Total")]
     pays = [row for each in game.details if each.title.startswith(("Pays", "Bonuses")) for row in each.rows]
     for rows in (pays + [row for row in sources if "max win" in row["source"]], sources):
         assert float(sum(row["return"] for row in rows)) == pytest.approx(float(returned), abs=1e-15)
-    assert sum(row["return_share"] for row in sources) == 1
+    assert sum(row.get("return_share", 0) for row in sources) == 1
 
 
 @pytest.mark.parametrize("which", [*EXAMPLES, 0, 1, 2, 3])

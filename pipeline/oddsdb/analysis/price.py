@@ -261,7 +261,7 @@ def price(
     if sheet:
         from oddsdb.analysis.price_sheet import write_sheet
 
-        write_sheet(sheet, rows, files, funding, progress)
+        write_sheet(sheet, rows, files, changes, funding, progress)
     if is_whole and not isinstance(sources[0], str):
         return _whole_lookup_table(sources[0], resolver.options_of(sources[0]))
     return _frame(rows, has_long_run=funding is not None)

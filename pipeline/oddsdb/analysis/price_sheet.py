@@ -1,16 +1,18 @@
 """`price --par`: the rows of `price` as the game of a PAR sheet."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from oddsdb.core.bets import Bet
 from oddsdb.core.decimals import decimal_text
 from oddsdb.core.errors import OddsError
 from oddsdb.core.jackpots import meter_note
 from oddsdb.delivery.par import write_par
-from oddsdb.equipment.own_game import TOP_PRIZE, OwnGame, TopPrize, Unlumped
+from oddsdb.equipment.own_game import TOP_PRIZE, Detail, OwnGame, TopPrize, Unlumped
 from oddsdb.pricing.jackpots import (
     Funding,
     JackpotFigures,
@@ -21,17 +23,22 @@ from oddsdb.pricing.paid_bets import (
     player_edge_notes,
 )
 from oddsdb.runtime.progress import Progress
+from oddsdb.warehouse.settings.overrides import Overrides
 
 
 def _labelled_bets(rows: Sequence[PricedBet]) -> Iterator[Bet]:
-    """Where a bet has several rows, its id and name say which one this is."""
+    """Where a bet has several rows, its id and name say which one this is. Two files' games can share a name."""
+    games: dict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        games[row.paid.name].add(row.paid.game)
     has_stakes = len({row.terms.stake for row in rows}) > 1
     for row in rows:
         labels = [row.name] if row.name and row.name != row.paid.name else []
         labels += [f"stake {decimal_text(row.terms.stake)}"] if has_stakes else []
         labels += [row.case] if row.case else []
         suffix = f" ({', '.join(labels)})" if labels else ""
-        yield replace(row.paid, bet_id=row.paid.bet_id + suffix, name=row.paid.name + suffix)
+        whose = f" ({row.paid.game})" if len(games[row.paid.name]) > 1 else ""
+        yield replace(row.paid, bet_id=row.paid.bet_id + suffix, name=row.paid.name + whose + suffix)
 
 
 def _unlumped_as_paid(row: PricedBet, listed: Unlumped) -> Unlumped:
@@ -54,16 +61,36 @@ def _jackpot(row: PricedBet, funding: Funding | None) -> JackpotFigures | None:
     return jackpot_figures(row.listed, row.terms.without_cashback, funding)
 
 
-def _par_game(rows: Sequence[PricedBet], files: Sequence[OwnGame]) -> OwnGame:
+def _setting_text(value: Any) -> str:
+    """
+    >>> _setting_text({"decks": [1, 8], "tie": "9 to 1"})
+    '{decks = [1, 8], tie = 9 to 1}'
+    """
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_setting_text(each)}" for key, each in value.items()) + "}"
+    return f"[{', '.join(map(_setting_text, value))}]" if isinstance(value, list | tuple) else str(value)
+
+
+def _changes_note(changes: Overrides) -> str:
+    settings = " ".join(f"--set '{'.'.join(key)}={_setting_text(value)}'" for key, value in changes.items())
+    return f"Bets marked changed are priced with {settings}. Bets marked current are priced without it."
+
+
+def _before_terms(detail: Detail) -> Detail:
+    """A slot's own tables know nothing of the house."""
+    if not any(key.endswith(("return", "variance", "per_trigger")) for key in detail.columns):
+        return detail
+    explanation = f"{detail.explanation} The house's terms come on top: see Effect of the terms."
+    return replace(detail, title=f"{detail.title}, before the house's terms", explanation=explanation)
+
+
+def _par_game(rows: Sequence[PricedBet], files: Sequence[OwnGame], changes: Overrides) -> OwnGame:
     bets = tuple({bet.bet_id: bet for bet in _labelled_bets(rows)}.values())
-    notes = [*(text for game in files for text in game.notes), *player_edge_notes(row.paid for row in rows)]
+    notes = [_changes_note(changes)] if changes else []
+    notes += [*(text for game in files for text in game.notes), *player_edge_notes(row.paid for row in rows)]
     notes += dict.fromkeys(
         meter_note(row.paid.game, row.jackpot.amount, row.jackpot.stake) for row in rows if row.jackpot
     )
-    terms = dict.fromkeys(row.terms.without_cashback for row in rows if row.terms.house.changes_payouts)
-    if any(row.terms.house.cashback for row in rows):
-        notes.append("Cashback is no prize of the game, so the figures on this sheet leave it out.")
-    notes += [f"The figures are as paid at {each}." for each in terms]
     listed = {bet_id: each for game in files for bet_id, each in game.unlumped.items()}
     unlumped = {
         bet.bet_id: _unlumped_as_paid(row, listed[row.listed.bet_id])
@@ -75,8 +102,8 @@ def _par_game(rows: Sequence[PricedBet], files: Sequence[OwnGame]) -> OwnGame:
         return OwnGame(title, bets, tuple(notes), unlumped=unlumped)
     game = files[0]
     details = (*game.details, *game.more_details())
-    if terms and game.details:
-        notes.append("The tables of symbols and pays are those of the game, before rounding and caps.")
+    if any(row.terms.house.changes_payouts for row in rows):
+        details = tuple(map(_before_terms, details))
     return replace(game, bets=bets, notes=tuple(notes), details=details, unlumped=unlumped)
 
 
@@ -84,15 +111,16 @@ def write_sheet(
     path: Path,
     rows: Sequence[PricedBet],
     files: Sequence[OwnGame],
+    changes: Overrides,
     funding: Funding | None,
     progress: Progress,
 ) -> None:
-    """`files` are the paytables and slots behind the rows."""
+    """`files` are the paytables and slots behind the rows, and `changes` those of `--set`."""
     for unknown in (row.name for row in rows if row.listed.is_stand_in):
         raise OddsError(
             f"A PAR sheet lists payouts, and {unknown} has only an edge and a deviation. Leave it out."
         )
     with progress.step("PAR sheet"):
-        named = zip(rows, _labelled_bets(rows), strict=True)
-        jackpots = {bet.bet_id: found for row, bet in named if (found := _jackpot(row, funding))}
-        write_par(_par_game(rows, files), path, jackpots)
+        by_id = {bet.bet_id: row for row, bet in zip(rows, _labelled_bets(rows), strict=True)}
+        priced = {bet_id: replace(row, jackpot=_jackpot(row, funding)) for bet_id, row in by_id.items()}
+        write_par(_par_game(rows, files, changes), path, priced)

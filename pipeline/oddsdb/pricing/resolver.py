@@ -204,6 +204,10 @@ class Resolver:
             if len(self._paytables) == 1:
                 raise OddsError(no_jackpot_in(name_of(file)))
             note(f"--jackpot changes no prize of {name_of(file)}.", kind="no jackpot")
+        if is_slot(file) and len(self.sources) > 1:
+            # A paytable's notes name their file already.
+            whose = game.title if game.title == file.stem else f"{game.title} ({game.bets[0].game})"
+            game = replace(game, notes=tuple(f"{whose}: {text}" for text in game.notes))
         tell(game.notes)
         return game
 

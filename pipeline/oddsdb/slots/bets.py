@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from oddsdb.core.bets import LUMP, Bet, Outcome
 from oddsdb.core.decimals import decimal_text
+from oddsdb.core.words import counted
 from oddsdb.equipment.own_game import OwnGame
 from oddsdb.slots.distribution.combinations import Spin, count_spin
 from oddsdb.slots.distribution.free_rounds import free_spin_rounds
@@ -83,7 +84,22 @@ def _bet(slot: Slot, game: str, wager: SlotWager, rounds: Rounds) -> Bet:
         method=rounds.method,
         method_reason=_REASONS.get(rounds.method),
         is_paid_in_parts=len(slot.lines) != 1 or has_feature,
+        rules=_rules(slot),
     )
+
+
+def _rules(slot: Slot) -> str:
+    """The outline of the game. The tables of its PAR sheet have the rest."""
+    lanes = counted(len(slot.lines), "line") if slot.lines else counted(slot.rows ** len(slot.reels), "way")
+    said = [f"{counted(len(slot.reels), 'reel')}, {counted(slot.rows, 'row')} and {lanes}."]
+    if feature := slot.free_spins:
+        fewest = min(feature.spins)
+        said.append(
+            f"{fewest} {slot.spelled(feature.symbol)} in the window win {counted(feature.spins[fewest], 'free spin')}."
+        )
+    if slot.max_win:
+        said.append(f"The max win of a round is {decimal_text(slot.max_win)} total bets.")
+    return " ".join(said)
 
 
 def _notes(slot: Slot, wager: SlotWager, rounds: Rounds, earlier: list[str]) -> list[str]:

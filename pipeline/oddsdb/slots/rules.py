@@ -183,6 +183,8 @@ class Slot:
     # Of a whole round, with its free spins.
     max_win: Fraction | None = None
     groups: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    # How the file writes the name of each symbol, group and bonus.
+    spellings: Mapping[str, str] = field(default_factory=dict, compare=False)
     # What the reader of the file should be told.
     notes: tuple[str, ...] = ()
     # These two are set in `free_game` alone.
@@ -228,6 +230,9 @@ class Slot:
     def cap(self) -> int | None:
         """`max_win` in steps."""
         return self.steps(self.max_win) if self.max_win else None
+
+    def spelled(self, name: str) -> str:
+        return self.spellings.get(name, name)
 
     def members(self, name: str) -> frozenset[str]:
         return self.groups.get(name, frozenset([name]))

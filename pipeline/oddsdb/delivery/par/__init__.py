@@ -10,7 +10,7 @@ from oddsdb.delivery.par.figures import figures_of
 from oddsdb.delivery.par.page import page
 from oddsdb.delivery.par.spreadsheet import write_spreadsheet
 from oddsdb.equipment.own_game import OwnGame
-from oddsdb.pricing.jackpots import JackpotFigures
+from oddsdb.pricing.paid_bets import PricedBet
 
 
 def require_par_name(path: Path) -> None:
@@ -20,11 +20,14 @@ def require_par_name(path: Path) -> None:
     reserve_file(path)
 
 
-def write_par(game: OwnGame, path: Path, jackpots: Mapping[str, JackpotFigures] | None = None) -> None:
-    """The same game gives the same bytes. A failure leaves an earlier file whole. `jackpots` are by bet id."""
+def write_par(game: OwnGame, path: Path, priced: Mapping[str, PricedBet] | None = None) -> None:
+    """The same game gives the same bytes. A failure leaves an earlier file whole.
+
+    `priced` has, by bet id, the terms and the jackpot behind each bet.
+    """
     require_par_name(path)
     with writing_file(path) as scratch:
-        figures = figures_of(game.bets, game.unlumped, jackpots)
+        figures = figures_of(game.bets, game.unlumped, priced or {})
         if path.suffix.lower() == ".xlsx":
             write_spreadsheet(game, figures, scratch)
         else:

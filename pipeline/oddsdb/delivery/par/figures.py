@@ -10,9 +10,12 @@ from math import sqrt
 from typing import Any, get_args
 
 from oddsdb.core.bets import Bet, Method
+from oddsdb.core.terms import Terms
+from oddsdb.delivery.par.outcome_names import outcome_labels
 from oddsdb.equipment.own_game import BAND_STARTS, TOP_PRIZE, Banded, PayoutBand, TopPrize, Unlumped
 from oddsdb.pricing.jackpots import JackpotFigures, LongRun
 from oddsdb.pricing.metrics import bet_metrics
+from oddsdb.pricing.paid_bets import PricedBet
 from oddsdb.risk.totals import session_result
 from oddsdb.risk.walks.steps import Ruin, Steps, TooLargeError
 from oddsdb.risk.walks.to_goal import ruin_before_goal
@@ -50,6 +53,9 @@ class Prize:
     jackpot_share: Fraction | None = None
     # Whether all the outcomes that win this prize are together rarer than RARE_ONE_IN.
     is_rare: bool = False
+    # For one outcome: its name in `bet_outcomes`, and its payout before any terms that the bet has.
+    published_name: str | None = None
+    listed_payout: Fraction | None = None
 
     @property
     def fraction(self) -> str | None:
@@ -64,15 +70,27 @@ class Prize:
         return self.contribution / self.return_to_player if self.return_to_player > 0 else None
 
 
-def listed_prizes(bet: Bet) -> list[Prize]:
+def listed_prizes(bet: Bet, before_terms: Bet | None = None) -> list[Prize]:
     """Every outcome: the shares of a jackpot, and then the highest payout first."""
     whole = 1 - bet.house_edge
     # Equal payouts follow the direction of the rest: keno's catches count down all the way.
     rising = bet.outcomes[0].net_units < bet.outcomes[-1].net_units
     outcomes = reversed(bet.outcomes) if rising else bet.outcomes
     shares, is_exact = bet.jackpot.shares if bet.jackpot else {}, bet.method == "exact"
+    labels = outcome_labels(bet)
+    listed = {o.name: 1 + o.net_units for o in before_terms.outcomes} if before_terms else {}
     prizes = [
-        Prize(o.name, 1 + o.net_units, o.probability, is_exact, whole, shares.get(o.name)) for o in outcomes
+        Prize(
+            labels[o.name],
+            1 + o.net_units,
+            o.probability,
+            is_exact,
+            whole,
+            jackpot_share=shares.get(o.name),
+            published_name=o.name,
+            listed_payout=listed.get(o.name),
+        )
+        for o in outcomes
     ]
     prizes.sort(key=lambda prize: (prize.jackpot_share or 0, prize.payout), reverse=True)
     return prizes
@@ -96,7 +114,7 @@ def merged(name: str, prizes: Sequence[Prize]) -> Prize:
     chance = sum((prize.chance for prize in prizes), Fraction(0))
     payout = sum(prize.contribution for prize in prizes) / chance if chance else prizes[0].payout
     is_rare = any(prize.is_rare for prize in prizes)
-    return replace(prizes[0], name=name, payout=payout, chance=chance, jackpot_share=None, is_rare=is_rare)
+    return Prize(name, payout, chance, prizes[0].is_exact, prizes[0].return_to_player, is_rare=is_rare)
 
 
 def band_name(payout: Fraction, open_from: int = BAND_STARTS[-1]) -> str:
@@ -171,6 +189,21 @@ class Risk:
 
 
 @dataclass(frozen=True)
+class TermsEffect:
+    """The return of a bet as listed, and what rounding and then the cap add to it."""
+
+    terms: Terms
+    listed_return: Fraction
+    of_rounding: Fraction
+    of_cap: Fraction
+
+    @classmethod
+    def of(cls, priced: PricedBet) -> "TermsEffect":
+        rounding_edge, cap_edge = priced.terms.added_edges(priced.listed)
+        return cls(priced.terms, 1 - priced.listed.house_edge, -rounding_edge, -cap_edge)
+
+
+@dataclass(frozen=True)
 class Figures:
     bet: Bet
     # The bet's row of `bet_metrics`.
@@ -183,6 +216,9 @@ class Figures:
     bands: tuple[ReturnBand, ...]
     risks: tuple[Risk, ...]
     jackpot: JackpotFigures | None
+    # None where no terms round or cap a payout.
+    effect: TermsEffect | None
+    cashback: Fraction | None
 
     def chance_above(self, payout: int) -> Fraction:
         """In fractions, since `metrics` round a chance near 1 to 1."""
@@ -267,7 +303,7 @@ def _risk(bet: Bet, steps: Steps, question: _Question, ruin: Ruin | None) -> Ris
 def figures_of(
     bets: Sequence[Bet],
     unlumped: Mapping[str, Unlumped],
-    jackpots: Mapping[str, JackpotFigures] | None = None,
+    priced: Mapping[str, PricedBet],
 ) -> list[Figures]:
     """Bets with one distribution are solved once. Each question is a job, so one bet too fills the cores."""
     places: dict[Steps, int] = {}
@@ -283,11 +319,18 @@ def figures_of(
     answers = dict(zip(jobs, in_parallel(answer, jobs), strict=True))
     found = []
     for bet, metrics, place in zip(bets, rows, place_of, strict=True):
-        known = unlumped.get(bet.bet_id)
+        known, row = unlumped.get(bet.bet_id), priced.get(bet.bet_id)
+        effect = TermsEffect.of(row) if row and row.terms.house.changes_payouts else None
+        listed = row.listed if row and effect else None
         is_lumped = bet.is_lumped or known is not None
-        prizes, at_least = banded_prizes(bet, known) if is_lumped else (_flagged(listed_prizes(bet)), {})
+        prizes, at_least = (
+            banded_prizes(bet, known) if is_lumped else (_flagged(listed_prizes(bet, listed)), {})
+        )
         bands = tuple(_return_band(bet, metrics, plays, answers[place, plays]) for plays in PLAYS)
         risks = tuple(_risk(bet, distinct[place], *pair) for pair in answers[place, None].items())
-        top, jackpot = top_prize(bet, known), (jackpots or {}).get(bet.bet_id)
-        found.append(Figures(bet, metrics, prizes, at_least, is_lumped, top, bands, risks, jackpot))
+        top = top_prize(bet, known)
+        jackpot, cashback = (row.jackpot, row.terms.house.cashback) if row else (None, None)
+        found.append(
+            Figures(bet, metrics, prizes, at_least, is_lumped, top, bands, risks, jackpot, effect, cashback)
+        )
     return found

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import groupby
 from math import ceil, floor
 from pathlib import Path
 
@@ -11,32 +10,18 @@ from oddsdb.core.chances import Notation, chance_text, uncertain
 from oddsdb.core.digits import fixed, percent, readable
 from oddsdb.delivery.html_page import render_page
 from oddsdb.delivery.par import tables
-from oddsdb.delivery.par.figures import GOALS, SESSIONS, Figures, Prize, Risk, band_name, merged
-from oddsdb.delivery.par.tables import ParTable, times
+from oddsdb.delivery.par.figures import GOALS, SESSIONS, Figures, Risk, merged
+from oddsdb.delivery.par.tables import ParTable
 from oddsdb.equipment.own_game import OwnGame
 
 _TEMPLATE = Path(__file__).parent / "template" / "par.html"
-# A bet with more outcomes than this has all but its highest grouped.
-_MOST_LISTED, _TOP_LISTED = 100, 10
-
-
-def _group(prizes: list[Prize]) -> Prize:
-    if len(prizes) == 1:
-        return prizes[0]
-    span = " to ".join(map(times, sorted({prizes[-1].payout, prizes[0].payout})))
-    return merged(f"{len(prizes):,} outcomes, {span}", prizes)
 
 
 def _prizes(figures: Figures) -> ParTable:
     """With a total, and without a column that is empty."""
-    prizes, remark = list(figures.prizes), ""
-    if len(prizes) > _MOST_LISTED:
-        remark = (
-            f" Of {len(prizes):,} outcomes, the {_TOP_LISTED} highest are listed. The rest are grouped into bands,"
-            " each with its average payout. The PAR sheet in xlsx lists them all."
-        )
-        bands = groupby(prizes[_TOP_LISTED:], lambda prize: band_name(prize.payout))
-        prizes[_TOP_LISTED:] = [_group(list(band)) for _, band in bands]
+    prizes, remark = tables.grouped_prizes(figures), ""
+    if len(figures.prizes) > tables.MOST_LISTED:
+        remark = f" {tables.GROUPED} The PAR sheet in xlsx lists all {len(figures.prizes):,}."
     table, total = tables.prize_table(prizes, figures.is_lumped), merged("Total", prizes)
     # Rounded, as the chances of a bet that is not exact may miss 1 in their last digits.
     totals = {
@@ -74,6 +59,7 @@ def page(game: OwnGame, figures: Sequence[Figures]) -> bytes:
         "percent": lambda ratio: tables.with_minus(percent(ratio)),
         "prizes": _prizes,
         "readable": readable,
+        "return_flag": tables.return_flag,
         "ruin": _ruin,
     }
     values = {"game": game, "all_figures": figures, "tables": tables, "goals": GOALS, "sessions": SESSIONS}

@@ -31,28 +31,42 @@ _HEADER_ROW = 2
 _NOTE_WIDTH, _LINE_HEIGHT, _TALLEST_ROW = 110, 15, 400
 # The least width of a column, in characters.
 _NARROWEST = 13
+# A flag is a sentence. It wraps, or the whole worksheet would shrink on paper.
+_FLAG_WIDTH = 26
 # Excel shows a longer text as ### in a cell that is formatted as text.
 _LONGEST_WORDS = 254
-_FLAG, _OTHERS_FLAG = "Top prize flag", "Other prizes flag"
+# A table up to this many characters wide prints upright. Of a bulk table, so many rows print.
+_UPRIGHT_WIDTH, _BULK_ROWS_PRINTED = 110, 20
 
 
 def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
-    table = tables.summary_table(figures)
-    said = ["PAR sheet.", table.explanation]
+    table, shared = tables.summary_table(figures), tables.shared_assumptions(figures)
+    said = ["PAR sheet.", table.explanation, *(f"{heading}: {text}" for heading, text in shared.items())]
+    if favourable := sum(bool(tables.return_flag(one)) for one in figures):
+        said.append(f"Returns over 100%: {favourable}.")
     if rare := sum(one.has_rare_top_prize for one in figures):
         said.append(f"Top prizes rarer than 1 in 100 million: {rare}.")
     if others := sum(len(one.other_rare_prizes) for one in figures):
         said.append(f"Other prizes rarer than 1 in 100 million: {others:,}.")
     if any(one.top is None for one in figures):
         said.append(tables.WITHOUT_TOP)
-    if game.notes:
+    if game.notes or any(tables.assumptions(one) != shared for one in figures):
         said.append("Read the Notes sheet with these figures.")
-    flags = ParColumn(_FLAG, "text", list(map(tables.rare_prize_flag, figures)))
-    ids = ParColumn("Bet id", "text", [one.bet.bet_id for one in figures])
-    more = (
-        [ParColumn(_OTHERS_FLAG, "text", list(map(tables.other_rare_prizes_flag, figures)))] if others else []
-    )
-    return ParTable(table.title, " ".join(said), [*table.columns, flags, ids, *more])
+    columns = [
+        *table.columns,
+        ParColumn("Top prize flag", "text", list(map(tables.rare_prize_flag, figures))),
+        ParColumn("Bet id", "text", [one.bet.bet_id for one in figures]),
+    ]
+    if others:
+        columns.append(
+            ParColumn("Other prizes flag", "text", list(map(tables.other_rare_prizes_flag, figures)))
+        )
+    if favourable:
+        columns.append(ParColumn("Return flag", "text", list(map(tables.return_flag, figures))))
+    if any(one.bet.house_edge_method != one.bet.method for one in figures):
+        methods = [one.bet.house_edge_method for one in figures]
+        columns.append(ParColumn("Method of return and edge", "method", methods))
+    return ParTable(table.title, " ".join(said), columns)
 
 
 def _by_bet(
@@ -67,6 +81,23 @@ def _by_bet(
     names = ParColumn("Bet", "text", [bet.name for bet, _ in rows])
     methods = [ParColumn("Method", "method", [bet.method for bet, _ in rows])] if method else []
     return replace(table, columns=[names, *table.columns, *methods])
+
+
+def _prize_tables(figures: Sequence[Figures]) -> list[ParTable]:
+    """Every outcome, with its published name. If a bet has too many for paper, a second table groups them."""
+    table_of = partial(tables.prize_table, has_bands=any(one.is_lumped for one in figures))
+    whole = _by_bet(figures, table_of, lambda one: one.prizes, method=True)
+    prizes = [prize for one in figures for prize in one.prizes]
+    if any(prize.published_name not in (None, prize.name) for prize in prizes):
+        names = ParColumn("Name in the database", "text", [prize.published_name for prize in prizes])
+        whole = replace(whole, columns=[*whole.columns, names])
+    if all(len(one.prizes) <= tables.MOST_LISTED for one in figures):
+        return [whole]
+    grouped = _by_bet(figures, table_of, tables.grouped_prizes, method=True)
+    return [
+        replace(whole, is_bulk=True),
+        replace(grouped, title="Grouped prizes", explanation=f"{grouped.explanation} {tables.GROUPED}"),
+    ]
 
 
 def _ruin_table(risks: Sequence[Risk]) -> ParTable:
@@ -95,7 +126,7 @@ def _lumps_table(lumps: Sequence[Prize]) -> ParTable:
     explanation = (
         "Not prizes: numerical stand-ins with the bet's return and variance, used for bands and ruin."
     )
-    return ParTable("Lumps", explanation, columns)
+    return ParTable("Lumps", explanation, columns, is_bulk=len(lumps) > tables.MOST_LISTED)
 
 
 def _storable(text: str) -> str:
@@ -109,49 +140,81 @@ def _put(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
     write_cell(sheet, row, column, float(value) if isinstance(value, Fraction) else value, style)
 
 
+def _is_flag(column: ParColumn) -> bool:
+    return column.heading.lower().endswith("flag")
+
+
 def _width(column: ParColumn) -> int:
     """A number that does not fit shows as ###. Headings wrap, and leave room for the filter's button."""
-    longest = min(max(map(len, column.texts())), 90)
+    longest = min(max(map(len, column.texts())), _FLAG_WIDTH if _is_flag(column) else 90)
     # A cell may show a payout with three more decimals than the page does.
     return max(longest + 6, *(len(word) + 5 for word in column.heading.split() or [""]), _NARROWEST)
 
 
-def _write_explanation(workbook: Workbook, sheet: Any, table: ParTable) -> None:
+def _height(text: str, width: int) -> int:
+    """Of a row in which the text wraps at so many characters."""
+    return min(_LINE_HEIGHT * (len(text) // width + 1) + 4, _TALLEST_ROW)
+
+
+def _write_explanation(workbook: Workbook, sheet: Any, table: ParTable, width: int) -> None:
     """Wrapped over the width of the table, so that it prints whole."""
     style = workbook.style(PROSE, font_color="#5D6B7A")
-    spanned = len(table.columns)
-    sheet.set_row(1, _LINE_HEIGHT * (len(table.explanation) // (_NARROWEST * spanned) + 1) + 4)
+    spanned, text = len(table.columns), table.explanation
+    if table.is_bulk:
+        text += f" Only the first {_BULK_ROWS_PRINTED} of these {table.row_count:,} rows are set to print."
+    # Words do not fill a line to its end.
+    sheet.set_row(1, _height(text, width - 8))
     if spanned > 1:
         sheet.merge_range(1, 0, 1, spanned - 1, "", style)
-    _put(sheet, 1, 0, table.explanation or None, style)
+    _put(sheet, 1, 0, text or None, style)
 
 
 def _write_table(workbook: Workbook, title: str, table: ParTable) -> None:
     """Rows that one worksheet cannot hold go on in the next. A table without rows gets no worksheet."""
     most, formats = ROWS_PER_WORKSHEET - _HEADER_ROW, [column.cell_formats() for column in table.columns]
     for start in range(0, table.row_count, most):
-        rows, sheet = range(table.row_count)[start : start + most], workbook.add_sheet(table.title)
+        widths = list(map(_width, table.columns))
+        rows, sheet = (
+            range(table.row_count)[start : start + most],
+            workbook.add_sheet(table.title.partition(", ")[0]),
+        )
         sheet.freeze_panes(_HEADER_ROW + 1, 1)
         sheet.repeat_rows(0, _HEADER_ROW)
         sheet.autofilter(_HEADER_ROW, 0, _HEADER_ROW + len(rows), len(table.columns) - 1)
         sheet.set_footer("&RPage &P of &N")
+        if sum(widths) <= _UPRIGHT_WIDTH:
+            sheet.set_portrait()
+        if table.is_bulk:
+            sheet.print_area(0, 0, _HEADER_ROW + _BULK_ROWS_PRINTED, len(table.columns) - 1)
         sheet.set_row(0, 28)
         _put(sheet, 0, 0, f"{title}: {table.title}", workbook.style(TITLE))
-        _write_explanation(workbook, sheet, table)
+        _write_explanation(workbook, sheet, table, sum(widths))
         sheet.set_row(_HEADER_ROW, 34)
         styles = []
         for n, column in enumerate(table.columns):
-            sheet.set_column(n, n, _width(column))
+            sheet.set_column(n, n, widths[n])
             look: Mapping[str, Any] = TEXT if formats[n][0] == "@" else {}
             side = look or {"align": "right", "indent": 2}
             _put(sheet, _HEADER_ROW, n, column.heading, workbook.style({**HEADING, **side}, text_wrap=True))
-            if column.heading in (_FLAG, _OTHERS_FLAG, "Flag"):
-                look = {**look, "bold": True, "font_color": "#9A3415"}
+            if _is_flag(column):
+                look = {**look, "bold": True, "font_color": "#9A3415", "text_wrap": True}
             styles.append({each: workbook.style(look, num_format=each) for each in dict.fromkeys(formats[n])})
         for at, row in enumerate(rows, _HEADER_ROW + 1):
             for n, column in enumerate(table.columns):
                 if column.values[row] is not None:
                     _put(sheet, at, n, column.values[row], styles[n][formats[n][row]])
+
+
+def _assumption_notes(figures: Sequence[Figures]) -> list[tuple[str, str]]:
+    """What holds for every bet stands once. Anything else names its bet."""
+    shared = tables.shared_assumptions(figures)
+    own = [
+        (heading, f"{one.bet.name}. {text}")
+        for one in figures
+        for heading, text in tables.assumptions(one).items()
+        if heading not in shared
+    ]
+    return [*shared.items(), *own]
 
 
 def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) -> None:
@@ -163,11 +226,12 @@ def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) 
     _put(sheet, 0, 0, f"{game.title}: Notes", workbook.style(TITLE))
     lines = [
         *((f"Note {n}", note) for n, note in enumerate(game.notes, 1)),
+        *_assumption_notes(figures),
         *tables.definitions(figures).items(),
         ("Computed by", f"oddsdb {__version__}"),
     ]
     for at, (term, text) in enumerate(lines, 2):
-        sheet.set_row(at, min(_LINE_HEIGHT * (len(text) // _NOTE_WIDTH + 1) + 4, _TALLEST_ROW))
+        sheet.set_row(at, _height(text, _NOTE_WIDTH))
         _put(sheet, at, 0, term, workbook.style(PROSE, bold=True))
         number_format = "@" if len(text) <= _LONGEST_WORDS else "General"
         _put(sheet, at, 1, text, workbook.style(PROSE, num_format=number_format))
@@ -175,14 +239,14 @@ def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) 
 
 def write_spreadsheet(game: OwnGame, figures: Sequence[Figures], path: Path) -> None:
     lumped = [one for one in figures if one.is_lumped]
-    prize_table = partial(tables.prize_table, has_bands=bool(lumped))
     with writing_workbook(path, f"{_storable(game.title)[:200]}{PAR_TITLE_END}") as workbook:
         for table in (
             _summary(game, figures),
+            _by_bet(figures, tables.effect_table, lambda one: [one.effect], method=True),
             _by_bet(figures, tables.jackpot_table, lambda one: [one.jackpot], method=True),
             _by_bet(figures, tables.long_run_table, lambda one: [one.long_run], method=True),
             _by_bet(figures, tables.large_wins_table, lambda one: one.at_least.items(), method=True),
-            _by_bet(figures, prize_table, lambda one: one.prizes, method=True),
+            *_prize_tables(figures),
             _by_bet(figures, tables.bands_table, lambda one: one.bands),
             _by_bet(figures, _ruin_table, lambda one: one.risks),
         ):

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
 from oddsdb.core.chances import Notation
+from oddsdb.core.decimals import percent_text
 from oddsdb.core.digits import HUGE, fixed, percent, readable
 from oddsdb.core.jackpots import share_name
 from oddsdb.core.words import first_few
-from oddsdb.delivery.par.figures import Figures, Prize, ReturnBand, one_in
+from oddsdb.delivery.par.figures import Figures, Prize, ReturnBand, TermsEffect, band_name, merged, one_in
 from oddsdb.equipment.own_game import BEST_PAID_SPIN, TOP_PRIZE, Detail
 from oddsdb.pricing.jackpots import JackpotFigures, LongRun
 
@@ -17,6 +19,11 @@ PAST_THE_LIMIT = "past the limit"
 NOT_KNOWN = "not known"
 RARE = "⚑ under 1 in 100 million"
 _MOST_RARE_NAMED = 10
+MOST_LISTED, _TOP_LISTED = 100, 10
+GROUPED = (
+    f"Over {MOST_LISTED} outcomes are grouped: the {_TOP_LISTED} highest payouts have a row each, and the rest are "
+    "grouped into bands, each with its average payout."
+)
 WITHOUT_TOP = (
     "Its wins are stored in lumps or simulated. For a stored bet, price the game's own file instead."
 )
@@ -42,7 +49,7 @@ DEFINITIONS = {
     "Ruin": "The balance falls below one stake, at flat stakes, before it reaches the goal or within the "
     "number of plays. Bankrolls and goals are in stakes.",
     "Method": "Exact: counted in fractions, or solved to within 1e-9. Bounded: the true figure lies between "
-    "two bounds. Approximate: the bet's chances are not exact (see the notes), or payouts were spread onto a "
+    "two bounds. Approximate: the bet's chances are not exact (the sheet says why), or payouts were spread onto a "
     "coarser grid with the same mean. Simulated: estimated from random plays. Past the limit: too much work "
     "to solve, so no figure is given. No figure is labelled better than its bet.",
 }
@@ -54,7 +61,7 @@ def definitions(figures: Iterable[Figures]) -> dict[str, str]:
 
 
 def times(payout: Fraction | float) -> str:
-    return f"×{readable(payout, 6)}"
+    return f"×{with_minus(readable(payout, 6))}"
 
 
 # Each kind of column, with its number format in a workbook and its text on the page. Chances have a `Notation`.
@@ -79,7 +86,7 @@ def with_minus(number: str) -> str:
 
 @dataclass(frozen=True)
 class ParColumn:
-    """A column has one notation. That of chances fits the smallest, unless one is given."""
+    """A column of chances has one notation, which fits the smallest unless one is given."""
 
     heading: str
     # "chance", or one of _KINDS.
@@ -90,20 +97,18 @@ class ParColumn:
     def _notation(self) -> Notation:
         return self.notation or Notation.fitting(self.values)
 
-    def _look(self) -> tuple[str, Callable[[Any], str]]:
-        if self.kind == "one in" and max(filter(None, self.values), default=0) >= HUGE:
-            return "0.00000E+00", "{:.5e}".format
-        return _KINDS[self.kind]
-
     def cell_formats(self) -> list[str]:
         """The number format of each value in a workbook."""
         if self.kind == "chance":
             return list(map(self._notation().cell_format, (value or 0 for value in self.values)))
-        return [self._look()[0]] * len(self.values)
+        usual = _KINDS[self.kind][0]
+        if self.kind == "one in":
+            return ["0.00000E+00" if (value or 0) >= HUGE else usual for value in self.values]
+        return [usual] * len(self.values)
 
     def texts(self) -> list[str]:
         """Each value as the page shows it."""
-        show = self._notation().text if self.kind == "chance" else self._look()[1]
+        show = self._notation().text if self.kind == "chance" else _KINDS[self.kind][1]
         return [
             (value or "") if value is None or isinstance(value, str) else with_minus(show(value))
             for value in self.values
@@ -117,6 +122,8 @@ class ParTable:
     columns: list[ParColumn]
     # Whether the last row sums the others.
     has_total: bool = False
+    # Whether it is for formulas to read, and too long for paper.
+    is_bulk: bool = False
 
     @property
     def row_count(self) -> int:
@@ -136,6 +143,41 @@ def odds(chance: Fraction) -> str:
     """
     rounds = one_in(chance)
     return "" if rounds is None else f"1 in {fixed(rounds, 2 if rounds < 1e5 else 0)}"
+
+
+def assumptions(figures: Figures) -> dict[str, str]:
+    """What a reader must know of a bet beside its figures, each under a heading."""
+    bet, effect = figures.bet, figures.effect
+    reason = bet.method_reason or "The game gives no reason."
+    on_lumps = " The terms are applied to lumps, so any accuracy that a note claims holds only before them."
+    said = {
+        "Rules": bet.rules,
+        "Terms": effect
+        and f"The figures are as paid at {effect.terms.without_cashback}.{on_lumps if figures.is_lumped else ''}",
+        "Cashback": figures.cashback
+        and f"Cashback of {percent_text(figures.cashback)} is no prize, so the figures leave it out. "
+        f"With it, the return is {percent(1 - bet.house_edge + figures.cashback)}.",
+        f"Why {bet.method}": bet.method != "exact" and reason,
+    }
+    return {heading: text for heading, text in said.items() if text}
+
+
+def shared_assumptions(figures: Sequence[Figures]) -> dict[str, str]:
+    """Those that hold for every bet, and so for a summary."""
+    first, *others = map(assumptions, figures)
+    return {
+        heading: text for heading, text in first.items() if all(each.get(heading) == text for each in others)
+    }
+
+
+def return_flag(figures: Figures) -> str | None:
+    """By the published edge, in which the last digits of a fair bet that is not exact are no advantage."""
+    edge = figures.metrics["house_edge"]
+    if edge >= float(figures.cashback or 0):
+        return None
+    start = "The" if edge < 0 else "With cashback, the"
+    play = ", but only with perfect play" if figures.bet.has_best_play else ""
+    return f"{start} return is over 100%: the player has the advantage{play}."
 
 
 def rare_prize_flag(figures: Figures) -> str | None:
@@ -186,8 +228,31 @@ def summary_table(figures: Sequence[Figures]) -> ParTable:
     return ParTable("Summary", "Amounts are multiples of the stake.", columns)
 
 
+def _group(prizes: Sequence[Prize]) -> Prize:
+    if len(prizes) == 1:
+        return prizes[0]
+    span = " to ".join(map(times, sorted({prizes[-1].payout, prizes[0].payout})))
+    return merged(f"{len(prizes):,} outcomes, {span}", prizes)
+
+
+def grouped_prizes(figures: Figures) -> list[Prize]:
+    """Few enough to print. All that a cap cuts to one payout share a row, and a jackpot's shares keep theirs."""
+    if len(figures.prizes) <= MOST_LISTED:
+        return list(figures.prizes)
+    jackpots = [prize for prize in figures.prizes if prize.jackpot_share]
+    same = [list(group) for _, group in groupby(figures.prizes[len(jackpots) :], lambda prize: prize.payout)]
+    rest = (prize for group in same[_TOP_LISTED:] for prize in group)
+    bands = [list(band) for _, band in groupby(rest, lambda prize: band_name(prize.payout))]
+    return [*jackpots, *map(_group, same[:_TOP_LISTED] + bands)]
+
+
 def prize_table(prizes: Sequence[Prize], has_bands: bool) -> ParTable:
-    explanation = "A payout includes the stake. Contribution = payout × chance."
+    explanation = (
+        "A payout includes the stake. Contribution = payout × chance. "
+        "Share of return = contribution ÷ the bet's return to player."
+    )
+    if any(prize.payout < 0 for prize in prizes):
+        explanation += " A payout is below 0 where a round loses more than its first stake."
     if has_bands:
         explanation += (
             " Where the outcome is a band of payouts, the payout is its average."
@@ -202,12 +267,35 @@ def prize_table(prizes: Sequence[Prize], has_bands: bool) -> ParTable:
         ParColumn("Contribution", "chance", [prize.contribution for prize in prizes]),
         ParColumn("Share of return", "chance", [prize.share for prize in prizes], Notation(2)),
     ]
+    if any(prize.listed_payout is not None for prize in prizes):
+        explanation += (
+            " Payout = stake × the payout before terms, rounded and then capped as the terms say, ÷ stake."
+        )
+        columns.insert(1, ParColumn("Before terms", "payout", [prize.listed_payout for prize in prizes]))
     if any(prize.jackpot_share for prize in prizes):
         parts = [share_name(prize.jackpot_share) if prize.jackpot_share else "base game" for prize in prizes]
         columns.insert(1, ParColumn("Paid from", "text", parts))
     if any(prize.is_rare for prize in prizes):
         columns.append(ParColumn("Flag", "text", [RARE if prize.is_rare else None for prize in prizes]))
     return ParTable("Prizes", explanation, columns)
+
+
+def effect_table(effects: Sequence[TermsEffect]) -> ParTable:
+    explanation = (
+        "The return before terms, plus the effect of rounding, plus that of the cap, is the return to player. "
+        "The stake and the cap are money, and the cap includes the stake."
+    )
+    columns = [
+        ParColumn("Stake", "number", [each.terms.stake for each in effects]),
+        ParColumn("Cap", "number", [each.terms.house.cap(each.terms.stake) or "none" for each in effects]),
+        ParColumn("Return before terms", "percent", [each.listed_return for each in effects]),
+        ParColumn("Effect of rounding", "percent", [each.of_rounding for each in effects]),
+        ParColumn("Effect of the cap", "percent", [each.of_cap for each in effects]),
+        ParColumn(
+            "Return to player", "percent", [e.listed_return + e.of_rounding + e.of_cap for e in effects]
+        ),
+    ]
+    return ParTable("Effect of the terms", explanation, columns)
 
 
 def jackpot_table(jackpots: Sequence[JackpotFigures]) -> ParTable:

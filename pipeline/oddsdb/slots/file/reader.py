@@ -12,8 +12,14 @@ from oddsdb.intake.values.typed import one_of, parse_number, parse_positive, par
 from oddsdb.slots import limits
 from oddsdb.slots.file.bonuses import read_bonuses
 from oddsdb.slots.file.checks import check_rules, lost_role_notes
-from oddsdb.slots.file.strip_files import named_file, read_strips
-from oddsdb.slots.file.strips import parse_lines, parse_reels, repeated_line_notes
+from oddsdb.slots.file.strip_files import strips_of
+from oddsdb.slots.file.strips import (
+    parse_lines,
+    parse_reels,
+    repeated_line_notes,
+    symbol_name,
+    written_symbols,
+)
 from oddsdb.slots.file.values import (
     KEYS,
     by_count,
@@ -61,9 +67,11 @@ def _line_bets(file: dict[str, Any], lines: int) -> int | None:
     return parse_whole(file.get("line_bets", lines), "number of line_bets", 1, limits.MAX_STAKE)
 
 
-def _reels(value: Any, rows: int, folder: Path, prefix: str = "") -> Reels:
-    file = named_file(value, folder)
-    return parse_reels(read_strips(file, rows) if file else value, rows, prefix)
+def _spellings(file: dict[str, Any], strips: list[Any]) -> dict[str, str]:
+    """For a slot that has been read. A dash is still called a blank."""
+    keys = [key for section in ("groups", "bonuses", "jackpots") for key in file.get(section, {})]
+    written = {symbol_name(key, "name"): key.strip() for key in keys} | written_symbols(strips)
+    return {name: spelling for name, spelling in written.items() if spelling.strip("-–—_ ")}
 
 
 def _groups(file: dict[str, Any], symbols: set[str]) -> dict[str, frozenset[str]]:
@@ -210,10 +218,12 @@ def _slot(file: dict[str, Any], path: Path) -> Slot:
     if isinstance(name := file.get("name", ""), dict | list):
         raise OddsError('The name must be text, like name = "Lucky Bars".')
     rows = parse_whole(file["rows"], "number of rows", 1, limits.MAX_ROWS)
-    reels = _reels(file["reels"], rows, path.parent)
+    strips = strips_of(file["reels"], path.parent, rows)
+    reels = parse_reels(strips, rows)
     lines = _lines(file, len(reels), rows)
     free = table_of(file.get("free_spins", {}), "[free_spins]", _FREE_KEYS)
-    free_reels = _reels(free["reels"], rows, path.parent, "[free_spins] ") if "reels" in free else None
+    free_strips = strips_of(free["reels"], path.parent, rows) if "reels" in free else []
+    free_reels = parse_reels(free_strips, rows, "[free_spins] ") if "reels" in free else None
     symbols = {symbol for reel in (*reels, *(free_reels or ())) for symbol in reel.symbols}
     if len(symbols) > limits.MAX_SYMBOLS:
         raise OddsError(f"The reels have {len(symbols):,} symbols, and the limit is {limits.MAX_SYMBOLS}.")
@@ -247,7 +257,8 @@ def _slot(file: dict[str, Any], path: Path) -> Slot:
         slot = replace(slot, stacking=stacking)
     else:
         require_no_stacking_needed(slot)
-    return replace(slot, notes=(*slot.notes, *lost_role_notes(slot)))
+    spellings = _spellings(file, [*free_strips, *strips])
+    return replace(slot, spellings=spellings, notes=(*slot.notes, *lost_role_notes(slot)))
 
 
 def read_slot(path: Path) -> Slot:

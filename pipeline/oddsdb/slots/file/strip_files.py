@@ -249,6 +249,11 @@ def read_strips(file: StripFile, rows_shown: int = 1) -> list[list[str]]:
     return _without_padding(table, _under_headings(table, reels, rows_shown))
 
 
+def strips_of(reels: Any, folder: Path, rows_shown: int = 1) -> Any:
+    """The value of the key `reels`, or the strips in the file that it names."""
+    return read_strips(file, rows_shown) if (file := named_file(reels, folder)) else reels
+
+
 def starter_for(path: Path) -> str:
     """What to say to somebody who prices the strips alone."""
     strips = read_strips(StripFile(path))

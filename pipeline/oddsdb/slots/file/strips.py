@@ -52,6 +52,16 @@ def symbol_and_weight(stop: Any) -> tuple[Any, Any]:
     return stop.rpartition(":")[::2] if isinstance(stop, str) and ":" in stop else (stop, "1")
 
 
+def written_symbols(strips: Any) -> dict[str, str]:
+    """How these strips, which `parse_reels` accepts, write each symbol.
+
+    >>> written_symbols(["BAR:2 -", ["Red Seven"]])
+    {'bar': 'BAR', 'blank': '-', 'red_seven': 'Red Seven'}
+    """
+    written = (str(symbol_and_weight(stop)[0]).strip() for strip in strips for stop in items(strip, "reels"))
+    return {symbol_name(symbol, "reels"): symbol for symbol in written}
+
+
 def _stop(value: Any, where: str) -> tuple[str, int]:
     symbol, weight = symbol_and_weight(value)
     name = symbol_name(symbol, where)

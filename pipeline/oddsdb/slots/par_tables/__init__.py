@@ -26,7 +26,7 @@ def par_tables(
     tables: list[Detail | None] = [
         sources_table(phases, total, lost_to_cap=total - as_paid if slot.max_win else None),
         pays_table(base, total),
-        symbols_table("Symbols by reel", slot.reels),
+        symbols_table("Symbols by reel", slot),
         features.full_screens(phases),
         features.bonuses(phases),
         features.bonus_prizes(slot),
@@ -35,7 +35,7 @@ def par_tables(
         tables += [features.free_spins(expected, free), features.triggers(phases), pays_table(free, total)]
         tables += [features.variances(slot, paid, run)] if paid and run else []
         if free.hits.slot.reels != slot.reels:
-            tables.append(symbols_table("Symbols by reel in free spins", free.hits.slot.reels))
+            tables.append(symbols_table("Symbols by reel in free spins", free.hits.slot))
         tables += [features.purchase(slot, each.wager, free) for each in bets[1:]]
     tables.append(features.max_win(slot, bets))
     return tuple(table for table in tables if table and table.rows)

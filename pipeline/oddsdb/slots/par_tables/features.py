@@ -55,14 +55,15 @@ def _bonus_rows(phase: Phase) -> Iterator[Row]:
     slot = phase.hits.slot
     for bonus in slot.bonuses:
         hits = {win.length: win for win in phase.hits.counts if (win.kind, win.name) == (BONUS, bonus.name)}
+        symbols = " or ".join(map(slot.spelled, sorted(bonus.symbols)))
         for length, plays in bonus.plays.items():
             if not plays:
                 continue
             count = phase.hits.counts[hits[length]] if length in hits else 0
             yield {
                 "during": phase.during,
-                "bonus": bonus.name,
-                "trigger": f"{length} {'on a line' if bonus.on_line else 'in the window'}",
+                "bonus": slot.spelled(bonus.name),
+                "trigger": f"{length} {symbols} {'on a line' if bonus.on_line else 'in the window'}",
                 "plays": _plays(bonus, plays),
                 "average_prize": bonus.mean_prize(plays),
                 "hits": count,
@@ -88,7 +89,12 @@ def bonus_prizes(slot: Slot) -> Detail:
         total = sum(weight for _, weight in items)
         if 1 < len(items) <= _MOST_PRIZES:
             rows += [
-                {"bonus": bonus.name, "prize": prize, "weight": n, "probability": Fraction(n, total)}
+                {
+                    "bonus": slot.spelled(bonus.name),
+                    "prize": prize,
+                    "weight": n,
+                    "probability": Fraction(n, total),
+                }
                 for prize, n in items
             ]
     return Detail(
@@ -100,7 +106,7 @@ def triggers(phases: Sequence[Phase]) -> Detail:
     rows: list[Row] = [
         {
             "during": phase.during,
-            "symbol": win.name,
+            "symbol": phase.hits.slot.spelled(win.name),
             "count": win.length,
             "free_spins": win.plays,
             "hits": count,
@@ -155,9 +161,9 @@ def variances(slot: Slot, paid: Spin, run: FreeRun) -> Detail:
     base = variance(moments_of(wins, paid.total))
     feature, whole = (variance(round_moments(each, paid.total, run)) for each in (awards, paid.results))
     parts = {BASE: base, FREE: feature, "Twice their covariance": whole - base - feature}
-    about = "The whole game's is the square of the standard deviation."
-    if slot.max_win:
-        about = "It is before the max win."
+    about = (
+        "Where no max win or terms change a payout, the whole game's is the square of the standard deviation."
+    )
     return Detail(
         "Variance by source",
         [{"source": source, "variance": part} for source, part in parts.items()],
@@ -195,6 +201,7 @@ def max_win(slot: Slot, bets: Sequence[Priced]) -> Detail:
     ]
     explanation = (
         "The max win is in total bets of a paid spin, for a round with all its free spins. The probability is that "
-        "of reaching it, and is left empty where it is too small to solve, or can only be estimated or simulated."
+        "of reaching it, and is left empty where it is too small to solve, or can only be estimated or simulated. "
+        "The uncapped return is what the pays add up to, and the return is what the max win leaves of it."
     )
     return Detail("Max win", rows, explanation)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from oddsdb.core.digits import percent
 from oddsdb.equipment.own_game import Detail, Row
 from oddsdb.slots.expectation import Hits
 from oddsdb.slots.lanes.rule import BONUS, FROM_RIGHT, TRIGGER, Win
@@ -74,7 +75,7 @@ def _pay_rows(phase: Phase, total: Fraction) -> Iterator[Row]:
                 times = won[key] // (slot.steps(pay.prizes[length]) * slot.multiplier)
                 yield {
                     "kind": kind.replace("_", " "),
-                    "symbol": pay.name,
+                    "symbol": slot.spelled(pay.name),
                     "count": length,
                     "pay": pay.prizes[length] * (in_line_bets or 1),
                     "pay_unit": "line bet" if in_line_bets else "total bet",
@@ -87,22 +88,37 @@ def _pay_rows(phase: Phase, total: Fraction) -> Iterator[Row]:
 
 
 def _rule_sentences(slot: Slot, times: str) -> Iterator[str]:
+    def listed(symbols: frozenset[str]) -> str:
+        return ", ".join(map(slot.spelled, sorted(symbols)))
+
     for pay in (*slot.pays, *slot.pays_anywhere, *slot.scatters):
-        yield from (f"A count of {count} ends the pay of {pay.name}." for count in pay.ends_at)
+        name = slot.spelled(pay.name)
+        if pay.name in slot.groups:
+            yield f"The group {name} is any mix of {listed(pay.symbols)}."
+        yield from (f"A count of {count} ends the pay of {name}." for count in pay.ends_at)
+    paying = frozenset(symbol for pay in (*slot.pays, *slot.pays_anywhere) for symbol in pay.symbols)
+    for name, wild in slot.wilds.items():
+        roles = [f"stands in for {listed(wild.replaces & paying - {name}) or 'no paying symbol'}"]
+        roles += [f"multiplies such a win by {wild.multiplier}"] if wild.multiplier > 1 else []
+        roles += [f"counts as {listed(wild.counts_as)} anywhere in the window"] if wild.counts_as else []
+        yield f"The symbol {slot.spelled(name)} {', and '.join(roles)}."
     if _has_boosting_wilds(slot):
         yield f"A win that wilds multiply counts that many times under {times}."
         yield f"Where several wilds stand in, {_STACKINGS[slot.stacking]}."
     if any(wild.expands for wild in slot.wilds.values()):
         yield "An expanding wild fills its reel, after scatters have been counted."
-    for name, wild in slot.wilds.items():
-        if wild.counts_as:
-            yield f"The wild {name} also counts as {' and '.join(sorted(wild.counts_as))} anywhere in the window."
     if not slot.wilds_pay_as_symbols:
         yield "A run of wilds alone wins only their own pay."
     if slot.both_ways:
         yield _BOTH_WAYS[slot.both_ways]
     if slot.full_screen:
         yield f"A win that a full screen multiplies counts that many times under {times}."
+
+
+def _share_sentence(slot: Slot, total: Fraction) -> str:
+    """Every share in a slot's tables has this one denominator."""
+    before = " before the max win" if slot.max_win else ""
+    return f"Return share = return ÷ {percent(total)}, which is what all sources return{before}."
 
 
 def pays_table(phase: Phase, total: Fraction) -> Detail:
@@ -112,7 +128,7 @@ def pays_table(phase: Phase, total: Fraction) -> Detail:
     sentences = [f"Return = pay × {times} ÷ {cycle:,} combinations{scaled_by}."]
     if slot.line_bets:
         sentences.append(f"Divide a pay in line bets by {slot.line_bets:,} first.")
-    sentences.append("Probability = hits ÷ combinations.")
+    sentences += [_share_sentence(slot, total), "Probability = hits ÷ combinations."]
     if lines > 1:
         sentences.append(
             f"A line pay's hits are summed over {lines} lines, so divide them by {lines} for that."
@@ -136,21 +152,32 @@ def sources_table(phases: Sequence[Phase], total: Fraction, lost_to_cap: Fractio
         kinds.append("scatters")
     if slot.bonuses:
         kinds.append("bonuses")
-    paid = total - (lost_to_cap or 0)
 
-    def row(source: str, of_phases: Sequence[Phase], more: Fraction = Fraction(0)) -> Row:
-        by_kind = dict.fromkeys(kinds if of_phases else [], Fraction(0))
+    def row(source: str, of_phases: Sequence[Phase]) -> Row:
+        by_kind = dict.fromkeys(kinds, Fraction(0))
         for phase in of_phases:
             for win in phase.hits.counts:
                 if win.kind != TRIGGER:
                     kind = {BONUS: "bonuses", "scatter": "scatters"}.get(win.kind, runs)
                     by_kind[kind] += phase.return_of(win)
-        whole = sum(by_kind.values(), more)
+        whole = sum(by_kind.values())
         columns: Row = {f"{kind}_return": each for kind, each in by_kind.items()}
-        return {"source": source, **columns, "return": whole, "return_share": whole / paid if paid else None}
+        return {
+            "source": source,
+            **columns,
+            "return": whole,
+            "return_share": whole / total if total else None,
+        }
 
     rows = [row(FREE if phase.is_free else BASE, [phase]) for phase in phases]
-    if lost_to_cap is not None:
-        rows.append(row("Cut off by the max win", [], -lost_to_cap))
-    explanation = "Each figure is the sum of the matching pays. The total is the return to player."
-    return Detail("Return by source", rows, explanation, row("Total", phases, -(lost_to_cap or Fraction(0))))
+    explanation = (
+        f"For a paid spin. Each figure is the sum of the matching pays. {_share_sentence(slot, total)}"
+    )
+    if lost_to_cap is None:
+        return Detail("Return by source", rows, explanation, row("Total", phases))
+    rows += [
+        row("Total before the max win", phases),
+        {"source": "Cut off by the max win", "return": -lost_to_cap},
+    ]
+    after: Row = {"source": "Total after the max win", "return": total - lost_to_cap}
+    return Detail("Return by source", rows, explanation, after)

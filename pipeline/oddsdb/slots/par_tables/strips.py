@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from oddsdb.equipment.own_game import Detail, Row
 from oddsdb.slots.expectation import SlotCounter
-from oddsdb.slots.rules import Reels, Slot
+from oddsdb.slots.rules import Slot
 from oddsdb.slots.tuning.edits import Edit, edited, return_of
 
 
-def symbols_table(title: str, reels: Reels) -> Detail:
+def symbols_table(title: str, slot: Slot) -> Detail:
     """In virtual stops, where the stops are weighted."""
-    counts = {f"reel_{number}": reel.counts for number, reel in enumerate(reels, 1)}
+    counts = {f"reel_{number}": reel.counts for number, reel in enumerate(slot.reels, 1)}
     rows: list[Row] = [
-        {"symbol": symbol} | {reel: counted[symbol] for reel, counted in counts.items()}
+        {"symbol": slot.spelled(symbol)} | {reel: counted[symbol] for reel, counted in counts.items()}
         for symbol in sorted(sum(counts.values(), Counter()))
     ]
     rows.append({"symbol": "All symbols"} | {reel: counted.total() for reel, counted in counts.items()})
@@ -32,7 +32,7 @@ def _edit_rows(slot: Slot, counter: SlotCounter, is_free: bool) -> Iterator[Row]
     for symbol in sorted({symbol for reel in reels for symbol in reel.symbols}):
         for number, reel in enumerate(reels):
             yield {
-                "symbol": symbol,
+                "symbol": slot.spelled(symbol),
                 "reel": number + 1,
                 "count": reel.counts[symbol],
                 **cells(Edit(number, symbol, 1, is_free), "one_more_return", "added_as_stop"),

@@ -10,19 +10,12 @@ from typing import Any
 import tomlkit
 
 from oddsdb.intake.toml_file import plain_keys, toml_text
-from oddsdb.slots.file.strip_files import named_file, read_strips
-from oddsdb.slots.file.strips import items, symbol_and_weight, symbol_name
+from oddsdb.slots.file.strip_files import named_file, strips_of
+from oddsdb.slots.file.strips import written_symbols
 from oddsdb.slots.rules import Reel, Reels
 
 # Such a symbol can stand in a string of several stops.
 _ONE_WORD = re.compile(r"[^\s,;:\"\\]+")
-
-
-def _spellings(reels: Any, folder: Path) -> dict[str, str]:
-    """How the original's strips write each symbol."""
-    strips = read_strips(file) if (file := named_file(reels, folder)) else reels
-    written = (str(symbol_and_weight(stop)[0]).strip() for strip in strips for stop in items(strip, "reels"))
-    return {symbol_name(symbol, "reels"): symbol for symbol in written}
 
 
 def _strip(reel: Reel, spellings: dict[str, str]) -> Any:
@@ -44,7 +37,7 @@ def with_reels(original: Path, reels: Reels, new: Path) -> str:
     """The strips are written out, even if the original names a file for them. `new` is where the text will be saved."""
     document = tomlkit.parse(toml_text(original))
     place, strips = str(_as_spelled(document, "reels")), tomlkit.array()
-    spellings = _spellings(document.unwrap()[place], original.parent)
+    spellings = written_symbols(strips_of(document.unwrap()[place], original.parent))
     strips.extend(_strip(reel, spellings) for reel in reels)
     document[place] = strips.multiline(True)
     feature: Any = document.get(_as_spelled(document, "free_spins") or "", {})
