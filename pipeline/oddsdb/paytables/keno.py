@@ -17,6 +17,7 @@ from oddsdb.intake.tables.rows import Row, RowKind, is_total, name_in
 from oddsdb.intake.tables.sources import Source, as_file
 from oddsdb.intake.tables.table import InputTable, TakeNote
 from oddsdb.intake.values.numbers import Cell, plain_text, readings
+from oddsdb.intake.values.typed import without_x
 from oddsdb.paytables.columns import BETS, has_payouts, roles
 from oddsdb.paytables.lines import Line, Lines, Paid, grid_nets, read_lines
 from oddsdb.paytables.options import Options
@@ -160,7 +161,7 @@ def _pay_rows(grid: _Grid, note: TakeNote) -> list[Row]:
         # Numbers can name a paytable only where the headings show that they are no pays or counts.
         is_level = place < grid.labels and (_axes_named(table.header[grid.labels]) or is_among(heading, BETS))
         is_aside = _SUMMARY.search(words_of(heading)) or is_total(heading)
-        if not (is_level or is_aside) and any(readings(str(row.at(place)).strip("xX×")) for row in rows):
+        if not (is_level or is_aside) and any(readings(without_x(str(row.at(place)))) for row in rows):
             raise OddsError(
                 f"{table.place(table.header_row)}: the heading {heading[:40]!r} is not one number of picks or hits. "
                 "Write it like 3, Pick 3 or Catch 3, or remove the column. Head the rows' numbers picks or hits."

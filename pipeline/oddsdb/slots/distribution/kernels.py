@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsdb.core.arrays import Ints
 from oddsdb.runtime.jit import kernel
 
-Longs = NDArray[np.int64]
 Nodes = NDArray[np.uint16]
 Gains = NDArray[np.int32 | np.int64]
 
@@ -26,12 +26,12 @@ class Layer(NamedTuple):
     # By node, whether any column keeps it alive.
     can_last: NDArray[np.bool_]
     # By column.
-    weights: Longs
+    weights: Ints
     # By next node, a random number, and 0 for node 0. A state is hashed by their sum.
-    marks: Longs
+    marks: Ints
 
     @classmethod
-    def of(cls, successors: Longs, gains: Longs, weights: Longs, lanes: int) -> "Layer":
+    def of(cls, successors: Ints, gains: Ints, weights: Ints, lanes: int) -> "Layer":
         """Gains are added up much faster in 32 bits, so they have those if the sum over all `lanes` fits."""
         narrowed: Gains = gains.astype(np.int32 if lanes * int(gains.max()) < 2**31 else np.int64, order="C")
         can_last = np.asarray(successors.any(axis=1))
@@ -42,11 +42,11 @@ class Layer(NamedTuple):
 @kernel
 def add_reel(
     nodes: Nodes,
-    tallies: Longs,
+    tallies: Ints,
     layer: Layer,
     new_nodes: Nodes,
-    new_tallies: Longs,
-    by_win: Longs,
+    new_tallies: Ints,
+    by_win: Ints,
     table: NDArray[np.uint32],
     gained: Gains,
 ) -> tuple[int, np.uint64, int]:

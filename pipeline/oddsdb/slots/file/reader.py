@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from oddsdb.core.errors import OddsError, at
 from oddsdb.intake.toml_file import read_toml
-from oddsdb.intake.values.typed import one_of, parse_number, parse_positive, parse_whole, shown
+from oddsdb.intake.values.typed import one_of, parse_number, parse_positive, parse_whole, shown, without_x
 from oddsdb.slots import limits
 from oddsdb.slots.file.bonuses import read_bonuses
 from oddsdb.slots.file.checks import check_rules, lost_role_notes
@@ -107,8 +107,10 @@ def _pays(
 
 def _total_bets(value: Any, what: str) -> Fraction:
     """A cap or a price, which may be written like "5,000x"."""
-    number = value.strip().strip("xX×") if isinstance(value, str) else value
-    amount, most = parse_number(number, what, must_be_clear=True), limits.MAX_WIN // limits.MAX_STAKE
+    amount, most = (
+        parse_number(without_x(value), what, must_be_clear=True),
+        limits.MAX_WIN // limits.MAX_STAKE,
+    )
     if not 1 <= amount <= most:
         raise OddsError(f"The {what} {shown(value)} must be from 1 to {most:,} total bets.")
     return amount
