@@ -12,7 +12,7 @@ from oddsdb.core.sqltext import identifier, literal
 from oddsdb.runtime.progress import note
 
 # Raised when an older release could no longer rebuild a file safely.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PRIVATE = "Private to oddsdb; may change in any release."
 BUILT_EARLIER = (
     "An earlier oddsdb built this database, and what it lacks is left out. Run `oddsdb build` to add it."
