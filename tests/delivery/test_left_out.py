@@ -29,7 +29,7 @@ def notes_to_build(finished):
 def test_the_book_keeps_the_other_charts(older, cli):
     assert len(notes_to_build(cli("report", "--out", "book.html"))) == 1
     book = Path("book.html").read_text("utf-8")
-    assert "<h2>Hand frequencies</h2>" in book and "<h2>Edge by card</h2>" not in book
+    assert ">Hand frequencies</h2>" in book and ">Edge by card</h2>" not in book
 
 
 def test_the_sheets_keep_the_other_cards(older, cli):
