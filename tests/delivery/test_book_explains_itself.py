@@ -102,6 +102,7 @@ def test_each_download_has_a_name_of_its_own(page):
         for name, inputs in asked
     ]
     assert len(set(names)) == len(asked)
+    assert downloaded_rows(widget(page, "limbo", rtp=0.97).locator(".figures"))[0]["RTP"] == "0.97"
     assert all(
         name.startswith(where) and len(name) < 140 for name, (where, _) in zip(names, asked, strict=True)
     )

@@ -82,7 +82,7 @@ export function number(value, decimals) {
 
 /** An id such as higher_or_same in words. Other text, such as a hand of cards, stays as it is. */
 export function words(text) {
-  if (!/^[a-z0-9]{2,}([_ ][a-z0-9]+)*$/.test(text)) return text;
+  if (!/^[a-z0-9]{2,}([_ ][a-z0-9]+(\.\d+)?)*$/.test(text)) return text;
   const spaced = text.split(/[_ ]/).map((word) => (Object.hasOwn(WORDS, word) ? WORDS[word] : word)).join(" ");
   return spaced[0].toUpperCase() + spaced.slice(1);
 }

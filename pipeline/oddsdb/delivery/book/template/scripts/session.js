@@ -50,7 +50,7 @@ function parseGoal(text, stake, bankroll) {
 
 /** A table whose CSV also has what the reader put in these fields, both in its columns and in its name. */
 export function tableWithInputs(fields) {
-  const value = (text) => (/^[\d.,]+$/.test(text) ? figureOf(text) : text);
+  const value = (text) => (/^[\d.,]+%?$/.test(text) ? Number(`${figureOf(text)}${text.endsWith("%") ? "e-2" : ""}`) : text);
   const inputs = Object.fromEntries(fields.map((field) => [field.label, value(field.shown())]));
   const suffix = fields.map((field) => field.shown()).join(", ");
   const settings = Object.keys(inputs).map((label) => ({ field: label, title: label }));
