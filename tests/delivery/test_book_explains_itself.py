@@ -102,7 +102,7 @@ def test_each_download_has_a_name_of_its_own(page):
         for name, inputs in asked
     ]
     assert len(set(names)) == len(asked)
-    assert downloaded_rows(widget(page, "limbo", rtp=0.97).locator(".figures"))[0]["RTP"] == "0.97"
+    assert downloaded_rows(widget(page, "limbo").locator(".figures"))[0]["RTP"] == "0.99"
     assert all(
         name.startswith(where) and len(name) < 140 for name, (where, _) in zip(names, asked, strict=True)
     )
@@ -139,3 +139,8 @@ def test_downloads_guard_text_as_the_sheets_do(page, full):
         list(csv.reader(path.read_text("utf-8-sig").splitlines())) for path in (ours, theirs)
     )
     assert in_book == in_sheet and in_book[1] == ['="9/6"']
+
+
+def test_the_houses_cards_have_their_rules(browser, harbour):
+    with opened(browser, oddsdb.report("book.html", house=True, db=harbour), fragment="#skirmish") as page:
+        assert "fresh shoe of 6 decks" in widget(page, "skirmish").first.locator(".rules").first.inner_text()

@@ -26,6 +26,7 @@ function drawn(card, rows, hasHeading) {
     cell: (row) => (row[title] === null ? "" : colours.has(row[title]) ? sign(row[title]) : undefined),
   }));
   const line = (text, className) => element("p", { className }, text);
+  const names = (places) => [...new Set(places.flatMap((place) => rows[place]?.[columns[0].field] ?? []))].join(", ");
   const cut = `To keep this file small, the last ${number(card.left_out)} rows are left out. The sheets have them all.`;
   // On a phone, the figures would squeeze a long name into a word a line.
   const longest = Math.max(...rows.map((row) => String(row[columns[0].field]).length));
@@ -34,9 +35,11 @@ function drawn(card, rows, hasHeading) {
     { className: "card", style: `--first-column: ${Math.min(longest, 14) + 1}ch` },
     hasHeading ? element("h3", {}, card.title) : "",
     ...card.terms.map((text) => line(text, "terms")),
+    card.rules ? line(card.rules, "rules") : "",
     line(card.description, "note"),
     table(columns, rows, { name: card.title }),
     card.left_out ? line(cut, "note") : "",
+    ...card.notes.map(([places, note]) => (names(places) ? line(`${names(places)}: ${note}`, "rules") : "")),
     element("dl", {}, ...card.legend.flatMap(([text, meaning]) => [element("dt", {}, sign(text)), element("dd", {}, meaning)])),
   );
 }

@@ -14,6 +14,7 @@ from oddsdb.delivery.book.figures import Figure, figure_of
 from oddsdb.delivery.book.packing import QueryResult
 from oddsdb.delivery.file_names import free_name
 from oddsdb.delivery.game_choice import choose_house_games, house_bets
+from oddsdb.delivery.sheets.card_rules import footnoted
 from oddsdb.delivery.sheets.house_sheets import HouseSheet, house_sheets
 from oddsdb.delivery.sheets.wall_files import WallFiles
 from oddsdb.delivery.sheets.wall_headers import first_match
@@ -80,10 +81,13 @@ def _rows_per_card(sheets: Sequence[HouseSheet]) -> int:
 def _about(game: str | None, wall: WallSheet, card: Card, rows: QueryResult) -> dict[str, Any]:
     """All that the script needs of a card besides its rows."""
     texts = {*card.legend, *(cell for row in rows.rows for cell in row[1:] if isinstance(cell, str))}
+    shared, notes = footnoted(card.row_rules)
     return {
         "game": game,
         "title": card.title,
         "terms": list(card.terms),
+        "rules": " ".join([*card.rules, shared]).strip(),
+        "notes": [(sorted(places), note) for note, places in notes.items()],
         "description": wall.header.description,
         "columns": [{"title": column.name, "format": wall.formats.get(column.name)} for column in wall.shown],
         "legend": list(card.legend.items()),
