@@ -51,10 +51,14 @@ class CsvSheet:
 _FORMULA = r"^\s*[=+@-]"
 _SIGNED_NUMBER = r"[+-]?\d+(/\d+|(\.\d+)?([eE][+-]?\d+)?)|-"
 _MONTHS = "j[aä]n|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]"
-_DAYS = r"(mon|tues?|wed|wednes|thu|thurs|fri|sat|satur|sun)(day)?|mo|di|mi|do|fr|sa|so|\pL+tag|mittwoch"
+# Each query compiles these patterns anew, and all of Unicode's letters would make that slow.
+_LETTER = "[a-zà-ÿ]"
+_DAYS = (
+    rf"(mon|tues?|wed|wednes|thu|thurs|fri|sat|satur|sun)(day)?|mo|di|mi|do|fr|sa|so|{_LETTER}+tag|mittwoch"
+)
 # Errs on the wide side, since text that is wrapped without need still shows as it was.
 _CONVERTIBLE = (
-    rf"(?i)\s*([\s(+.,:%\p{{Sc}}-]*\d.*|(({_MONTHS})\pL*|{_DAYS}|eur)[\s.,/-]*\d.*|({_DAYS})[\s.,].*\d.*"
+    rf"(?i)\s*([\s(+.,:%\p{{Sc}}-]*\d.*|(({_MONTHS}){_LETTER}*|{_DAYS}|eur)[\s.,/-]*\d.*|({_DAYS})[\s.,].*\d.*"
     r"|(true|false|wahr|falsch)\s*|#[A-Z/0]+[!?]?)"
 )
 # Excel's limit on a string inside a formula. Longer text can be mistaken only for a number.
@@ -138,10 +142,10 @@ def _headings(connection: DuckDBPyConnection, names: list[str], dialect: Dialect
 def write_csv(connection: DuckDBPyConnection, sheet: CsvSheet, folder: Path, dialect: Dialect) -> list[str]:
     """Writes the file and returns its headings, which are guarded like any other text."""
     columns = sheet.relation.columns
-    headings = _headings(connection, [column.name for column in columns], dialect)
+    texts = _headings(connection, [*sheet.above, *(column.name for column in columns)], dialect)
+    above, headings = texts[: len(sheet.above)], texts[len(sheet.above) :]
     header = io.StringIO()
     header.write("\ufeff" * dialect.for_spreadsheets)
-    above = _headings(connection, list(sheet.above), dialect) if sheet.above else []
     lines = [[line, *[""] * (len(columns) - 1)] for line in above]
     csv.writer(header, delimiter=dialect.delimiter, lineterminator="\n").writerows([*lines, headings])
     rows = sheet.ready or sheet.relation.select(cells(columns, sheet.formats, dialect))
