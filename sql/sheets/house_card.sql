@@ -2,7 +2,7 @@
 -- description: What each result pays, and its chance. A result that is not listed loses the stake.
 -- terms: {figures}
 -- terms: {paid_as}
--- rules: The table has each payout as it is paid, after any rounding and cap.
+-- rules: The table has each payout as it is paid. The game's rules are before the house's rounding and cap.
 -- bets: bet_id
 -- notes: bet_id, method
 -- legend: Pays = In stakes, the stake included.

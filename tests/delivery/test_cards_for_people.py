@@ -146,3 +146,14 @@ def test_many_cards_need_few_open_files(tiny):
     )
     assert result.returncode == 0, result.stderr
     assert load_workbook("many.xlsx", read_only=True).sheetnames[1:] == [f"Many {n}" for n in range(80)]
+
+
+def test_long_text_gets_a_column_wide_enough_to_show_it(tiny):
+    """Set a word to a line it would allow larger type, but no row is that tall."""
+    Path("sheets").mkdir()
+    Path("oddsdb.toml").write_text('[project]\nsheets = ["sheets"]')
+    Path("sheets/long.sql").write_text(
+        "select repeat('W', 90) as a, repeat('x', 35) as b, repeat('word ', 120) as c"
+    )
+    sheet = load_workbook(oddsdb.export(["wall_long"], to="xlsx")[0])["Long"]
+    assert sheet.column_dimensions["C"].width > 20

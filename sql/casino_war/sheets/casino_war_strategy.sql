@@ -2,7 +2,7 @@
 -- description: What to do after a tie, and what each choice nets on average. Neither overcomes a house edge.
 -- terms: Solved for the payouts that were built. Where the two are of equal value, it goes to war.
 -- bets: bet_id
--- rules: Each round is dealt from a fresh shoe. Nets are in first stakes.
+-- rules: Nets are in first stakes, off the top of the shoe.
 -- best_play: bet_id
 -- format: *_nets = 0.0000
 -- format: *edge* = 0.0000%

@@ -12,6 +12,8 @@ from oddsdb.delivery.workbook.text_widths import BOLD, line_count, longest_word,
 
 # In points: A4 inside that margin, and the height of US Letter.
 MARGIN, _SHORT_SIDE, _LONG_SIDE, _LETTER_HEIGHT = 28, 536, 782, 732
+# A worksheet allows no more.
+TALLEST_ROW = 409
 # Sizes of type. A card takes more pages rather than go below the readable size. One of few rows is slower to split.
 _LEAST, _READABLE_IF_SHORT, _READABLE, _LARGEST = 9, 10, 12, 22
 _FEW_ROWS = 40
@@ -163,12 +165,13 @@ def _enlarged(layout: Layout, widest: float) -> Layout:
 
 
 def best_layout(wording: Wording) -> Layout:
-    """Readable type comes first, then few pages, then large type."""
+    """That no cell is cut off comes first, then readable type, then few pages, then large type."""
     enough = _READABLE_IF_SHORT if len(wording.rows) <= _FEW_ROWS else _READABLE
     ranked = []
     for table in _tables(wording):
         for is_upright, across in ((False, _LONG_SIDE), (True, _SHORT_SIDE)):
             widest = min(floor(2 * across / sum(table.widths)) / 2, _LARGEST)
             layout = _enlarged(Layout(wording, table, is_upright, max(min(widest, enough), _LEAST)), widest)
-            ranked.append(((min(widest, enough), -len(layout.pages), layout.size), layout))
+            cut_off = max(layout.size * max(table.heights) - TALLEST_ROW, 0)
+            ranked.append(((-cut_off, min(widest, enough), -len(layout.pages), layout.size), layout))
     return max(ranked, key=lambda pair: pair[0])[1]

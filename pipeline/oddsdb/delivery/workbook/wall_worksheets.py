@@ -11,7 +11,7 @@ from oddsdb.delivery.house_cap import CUT
 from oddsdb.delivery.sheets.card_rules import footnoted
 from oddsdb.delivery.sheets.wall_headers import first_match, heading
 from oddsdb.delivery.sheets.wall_sheets import Card, WallSheet
-from oddsdb.delivery.workbook.card_layout import MARGIN, Layout, Prose, Wording, best_layout
+from oddsdb.delivery.workbook.card_layout import MARGIN, TALLEST_ROW, Layout, Prose, Wording, best_layout
 from oddsdb.delivery.workbook.cells import bound_format, chance_notation, number_format, rows_of, write_cell
 from oddsdb.delivery.workbook.file import HEADING, INK, LINK, PROSE, TITLE, Workbook
 from oddsdb.delivery.workbook.text_widths import DIGIT, FONT, as_shown
@@ -25,7 +25,6 @@ _RULED = {"border": 1, "border_color": "#8A94A3", "valign": "vcenter"}
 _PROSE_STYLES = {"title": PROSE | TITLE, "terms": PROSE | {"bold": True}, "plain": PROSE}
 _CUT_COLOUR = "#F6CFC9"
 _NOTE = Column("Note", "VARCHAR", description="The numbers of the row's footnotes.")
-_TALLEST_ROW = 409
 # A taller card needs the room, so its legend is one paragraph.
 _MOST_ROWS_WITH_A_KEY = 25
 # A worksheet holds 1,023 page breaks.
@@ -108,7 +107,7 @@ class _Printer:
     def _write_prose(self, line: Prose) -> None:
         size, first = self.layout.size_of(line), int(bool(line.sign))
         style = self.workbook.style(_PROSE_STYLES[line.kind], font_size=size, valign="vcenter", indent=first)
-        self.sheet.set_row(self.at, min(self.layout.height_of(line), _TALLEST_ROW))
+        self.sheet.set_row(self.at, min(self.layout.height_of(line), TALLEST_ROW))
         if line.sign:
             colour = first_match(self.colours, line.sign) or "#FFFFFF"
             key = self.workbook.style(
@@ -146,7 +145,7 @@ class _Printer:
         for line in above:
             self._write_prose(line)
         for at, height in enumerate(self.layout.row_heights(page), self.at):
-            self.sheet.set_row(at, min(height, _TALLEST_ROW))
+            self.sheet.set_row(at, min(height, TALLEST_ROW))
         style = self.workbook.style(HEADING, font_size=self.layout.size, align="center", text_wrap=True)
         for n, name in enumerate(self.layout.wording.headings):
             write_cell(self.sheet, self.at, n, name, style)
