@@ -1,33 +1,36 @@
 title: The whole house
 order: 1
 text: >-
-  **What each game costs.** The house edge is the expected loss per unit staked. The lowest and highest edges are those of
+  **What each game costs.** The house edge is the expected loss per unit staked. The cheapest and dearest are among the
   featured bets, leaving out bets at fair odds. Choosing an RTP keeps only the games with that setting. An edge below
   zero is a return of over 100%, which a few video poker paytables give to perfect play and a bankroll of thousands of stakes.
   These are listed odds, before any rounding to the currency or cap on the payout. The table `stake_metrics` has them as paid.
 charts:
   games:
-    {title: Games, kind: number, dataset: featured_bets, values: {Games: count(distinct game)}, width: 3, height: 16}
+    {title: Games, kind: number, dataset: featured_bets, values: {Games: count(distinct game)}, width: 2, height: 27}
   bets:
-    {title: Featured bets, kind: number, dataset: featured_bets, values: {Bets: count(*)}, width: 3, height: 16}
+    {title: Featured bets, kind: number, dataset: featured_bets, values: {Bets: count(*)}, width: 2, height: 27}
   lowest_edge:
-    title: Lowest house edge
-    kind: number
+    title: The cheapest bets
+    kind: list
     dataset: featured_bets
     where: not is_fair
-    values: {House edge: min(house_edge)}
+    show: [bet_name, house_edge]
+    sort: house_edge
     format: .2%
-    width: 3
-    height: 16
+    width: 4
+    height: 27
   highest_edge:
-    title: Highest house edge
-    kind: number
+    title: The dearest bets
+    kind: list
     dataset: featured_bets
     where: not is_fair
-    values: {House edge: max(house_edge)}
+    show: [bet_name, house_edge]
+    sort: house_edge
+    descending: true
     format: .2%
-    width: 3
-    height: 16
+    width: 4
+    height: 27
   lowest_edge_by_game:
     title: House edge of each game's cheapest bet
     kind: bars
@@ -37,7 +40,7 @@ charts:
     values: {Lowest house edge: min(house_edge)}
     format: .2%
     sort: Lowest house edge
-    height: 60
+    height: 66
   highest_edge_by_game:
     title: House edge of each game's dearest bet
     kind: bars
@@ -47,7 +50,7 @@ charts:
     values: {Highest house edge: max(house_edge)}
     format: .2%
     sort: Highest house edge
-    height: 60
+    height: 66
   edge_and_volatility:
     title: Edge against volatility, a dot for each bet
     kind: scatter
@@ -62,7 +65,17 @@ charts:
     title: Every featured bet
     kind: table
     dataset: featured_bets
-    show: [game_label, bet_name, payout_label, win_probability, return_to_player, house_edge, std_dev, method]
+    show: [game_label, bet_name, payout_label, win_probability, return_to_player, house_edge, house_edge_method, std_dev, method]
+    search: search_words
     sort: sort_order
     width: 12
     height: 70
+  bet_rules:
+    title: The rules that each bet's figures assume
+    kind: table
+    dataset: featured_bets
+    where: rules is not null
+    show: [bet_name, rules]
+    search: search_words
+    sort: sort_order
+    width: 12

@@ -3,8 +3,8 @@ order: 4
 text: >-
   **How long a bankroll lasts.** Each round starts with a stake of one unit, and ruin is having less than that. Some bets add
   to that stake: craps with odds plays for several units, so the first chart leaves it out, as it does bets at fair odds.
-  Less ruin does not mean a cheaper bet: bigger swings end play sooner, one way or the other. A chance shown as 100% may be
-  rounded. Where a bet has a house edge, no way of staking overcomes it.
+  Less ruin does not mean a cheaper bet: bigger swings end play sooner, one way or the other. A chance shown as all nines,
+  such as 99.999%, is that or more. Where a bet has a house edge, no way of staking overcomes it.
 charts:
   least_ruin:
     title: Ruin before 100 units double, at its lowest in each game
@@ -15,7 +15,7 @@ charts:
     values: {Lowest chance of ruin: min(ruin_probability)}
     format: .3%
     sort: Lowest chance of ruin
-    height: 60
+    height: 66
   most_session_ruin:
     title: Ruin of 100 units in 1,000 rounds, at its highest in each game
     kind: bars
@@ -25,7 +25,7 @@ charts:
     values: {Highest chance of ruin: max(ruin_probability)}
     format: .3%
     sort: Highest chance of ruin
-    height: 60
+    height: 66
   ruin_and_edge:
     title: Ruin before 100 units double against the edge, for each bet that has one
     kind: scatter
@@ -41,5 +41,6 @@ charts:
     kind: table
     dataset: featured_ruin
     show: [bet_name, scenario, house_edge, ruin_probability, expected_rounds, method]
+    search: search_words
     width: 12
     height: 70

@@ -2,7 +2,9 @@ title: Hi-lo
 order: 2
 text: >-
   **Rounding makes the safe calls the dear ones.** Multipliers are rounded down to the cent, which costs most where they are
-  smallest. The charts show one call, with rounding at every call. Choose an RTP to see that setting alone.
+  smallest. "Per call" rounds each call's multiplier and the payout. "Once" rounds only the payout, to four decimals. A tie wins
+  both calls on 2 to queen, but on an ace or a king it wins only the call of same. The two charts show a single call, rounded per call.
+  Choose an RTP to see that setting alone.
 charts:
   hilo_edge_by_call:
     title: House edge by the number of ranks that win, at each RTP
@@ -18,13 +20,15 @@ charts:
     dataset: hilo_cards
     where: rounding = 'per_call'
     by: card
+    # Float noise below zero would give the axis a negative part.
     values:
-      Likelier button: max(likelier_house_edge - (1 - rtp))
-      Unlikelier button: max(unlikelier_house_edge - (1 - rtp))
+      Likelier button: greatest(max(likelier_house_edge - (1 - rtp)), 0)
+      Unlikelier button: greatest(max(unlikelier_house_edge - (1 - rtp)), 0)
   hilo_buttons:
     title: Every button
     kind: table
     dataset: hilo_buttons
     show: [rtp_label, rounding_label, card, button_label, payout_multiplier, win_probability, house_edge, std_dev]
+    search: full_name
     width: 12
     height: 70

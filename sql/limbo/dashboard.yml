@@ -2,7 +2,7 @@ title: Limbo
 order: 3
 text: >-
   **A higher target buys a longer wait, not a better return.** A round wins if the drawn multiplier reaches the target. The
-  chance of that is the RTP divided by the target. A win is never certain: a chance shown as 100% is rounded.
+  chance of that is the RTP divided by the target. A win is never certain: a chance shown as 99.999999% is that or more.
   The charts are empty if you choose an RTP at which limbo is not built.
 charts:
   limbo_chance:
@@ -28,10 +28,12 @@ charts:
     dataset: limbo_hit_chances
     where: rounds = 100
     show: [rtp_label, target, win_probability, rounds_for_50, rounds_for_95, rounds_for_99]
-    height: 68
+    search: concat('limbo x', target)
+    height: 72
   limbo_bands:
     title: Where the drawn multiplier lands
     kind: table
     dataset: limbo_outcome_bands
     show: [rtp_label, band, probability, one_in]
-    height: 68
+    search: replace(band, '×', 'x')
+    height: 72

@@ -4,6 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import duckdb
 import pytest
 import yaml
 
@@ -59,6 +60,20 @@ def test_datasets_are_described_formatted_and_sorted(whole):
     assert "card_rank" in [json.loads(column)[0] for column in order]
 
 
+def test_side_bets_are_marked_and_no_two_columns_look_alike(whole):
+    assert "is_side_bet" in [column["column_name"] for column in whole["datasets/featured_bets"]["columns"]]
+    for dataset in (fields for name, fields in whole.items() if name.startswith("datasets/")):
+        headings = [column["verbose_name"].lower() for column in dataset["columns"]]
+        assert len(set(headings)) == len(headings), dataset["table_name"]
+
+
+def test_only_a_certain_chance_is_shown_as_100_percent(whole):
+    (metric,) = whole["charts/least_ruin"]["params"]["metrics"]
+    chances = "(values (1, 0.5), (2, 0.9999999), (3, 1), (4, null)) given(n, ruin_probability)"
+    shown = duckdb.sql(f"select ({metric['sqlExpression']})::double from {chances} group by n order by n")
+    assert shown.fetchall() == [(0.5,), (0.99999,), (1,), (None,)]
+
+
 def test_a_copys_bundle_has_the_same_ids_and_no_password(tiny, cli):
     ids = [file.get("uuid") for file in read(oddsdb.dashboard()).values()]
     for url, uri in {
@@ -98,7 +113,7 @@ def test_a_new_game_is_on_the_dashboard_with_no_declaration():
     files = read(oddsdb.dashboard())
     assert [box["meta"]["text"] for box in boxes(files, "TAB")] == ["The whole house", "Risk"]
     (query,) = json.loads(files["charts/lowest_edge"]["query_context"])["queries"]
-    sql = f"select {query['metrics'][0]['sqlExpression']} from featured_bets where {query['extras']['where']}"
+    sql = f"select {query['columns'][-1]} from featured_bets where {query['extras']['where']}"
     assert oddsdb.query(sql).item() == pytest.approx(0.2)
 
 

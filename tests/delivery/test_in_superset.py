@@ -25,6 +25,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 HOUSE_TAB, *TABS = declared_tabs()
 CHARTS = {chart.title: chart for tab in TABS for chart in tab.charts}
+BY_ID = {chart.id: chart for chart in CHARTS.values()}
 
 
 @contextmanager
@@ -122,7 +123,9 @@ def expected_rows(rows, chart, chosen="true"):
 
 def comparable(rows, names):
     def cell(value):
-        return f"{float(value):.8g}" if isinstance(value, int | float | Decimal) else str(value)
+        if not isinstance(value, int | float | Decimal):
+            return str(value)
+        return "nearly 1" if 0.99999 <= float(value) < 1 else f"{float(value):.8g}"
 
     return sorted([cell(row[name]) for name in names] for row in rows)
 
@@ -149,12 +152,21 @@ def as_drawn(chart, expected):
     return list(places.values())
 
 
+# Charts draw their text on a canvas. This keeps the side on which each text is anchored.
+KEEP_LABELS = """
+    const canvas = CanvasRenderingContext2D.prototype, draw = canvas.fillText;
+    window.anchors = {};
+    canvas.fillText = function (text, ...place) { anchors[text] = this.textAlign; draw.call(this, text, ...place); };
+"""
+
+
 class OpenDashboard:
     """Keeps the answer to the latest query that the browser made for each chart."""
 
     def __init__(self, superset):
         self.charts, self.answers, self.page = saved_charts(superset), {}, superset.new_page()
         self.page.on("response", self._keep)
+        self.page.add_init_script(KEEP_LABELS)
         self.page.goto("/superset/dashboard/odds/")
 
     def _keep(self, response):
@@ -169,12 +181,24 @@ class OpenDashboard:
             box = self.page.locator(f'[data-test-chart-name="{chart.title}"]')
             expect(box.locator("canvas, td, .header-line").first).to_be_visible(timeout=90_000)
 
+    def table(self, name):
+        return self.page.locator(f'[data-test-chart-name="{BY_ID[name].title}"]')
+
+    def rows_of(self, name):
+        return self.table(name).locator("tbody tr:visible")
+
+    def search(self, name, words):
+        self.table(name).locator(".dt-global-filter input").fill(words)
+        return self.rows_of(name)
+
     def choose(self, values, reached):
         self.answers.clear()
         for name, value in values.items():
             self.page.get_by_role("combobox", name=f"NATIVE_FILTER-{name}").click()
             self.page.keyboard.type(value)
-            self.page.locator(".ant-select-item-option", has_text=value).first.click()
+            offered = self.page.locator(".ant-select-item-option:visible")
+            expect(offered).to_have_text([value])
+            offered.click()
             self.page.keyboard.press("Escape")
         self.page.get_by_role("button", name="Apply filters").click()
         for _ in range(300):
@@ -191,22 +215,52 @@ def test_every_charts_data_is_that_of_the_file(superset, rows):
     assert_every_chart_is_right(superset, rows)
 
 
-def test_every_tab_is_drawn_from_the_right_rows(superset, rows):
+def assert_cheapest_and_dearest_are_legible(dashboard, rows):
+    cheapest, *_, dearest = rows("from featured_bets where not is_fair order by house_edge")
+    for name, bet in [("lowest_edge", cheapest), ("highest_edge", dearest)]:
+        cells = dashboard.rows_of(name).first.locator("td")
+        expect(cells).to_have_text([bet["bet_name"], f"{bet['house_edge']:.2%}"])
+    # The value of a negative bar runs to the right, away from the bar's name.
+    assert cheapest["house_edge"] < 0
+    assert dashboard.page.evaluate("anchors")[f"{cheapest['house_edge']:.2%}"] == "left"
+
+
+# For a table: what a reader types, and something of each row that it finds.
+SEARCHES = {
+    "every_bet": {
+        "American roulette red": ["American roulette: red"],
+        "limbo x1000": ["Limbo ×1000.00", "Limbo ×10000.00"],
+    },
+    "hilo_buttons": {"king (97%, once": ["Lower or same", "Same"]},
+    "every_ruin": {"limbo x1.01": ["Limbo ×1.01"] * 3 + ["99.999999%"]},
+    "poker_starting_hands": {"AKs": ["AKs"]},
+}
+
+
+def test_every_tab_is_drawn_from_the_right_rows_and_can_be_searched(superset, rows):
     dashboard = OpenDashboard(superset)
     for tab in TABS:
         dashboard.show(tab)
         for chart in tab.charts:
             dashboard.check(rows, chart)
+            for words, found in SEARCHES.get(chart.id, {}).items():
+                shown = dashboard.search(chart.id, words)
+                expect(shown).to_have_count(len(found), timeout=30_000)
+                expect(shown).to_contain_text(found)
+                expect(shown.first.locator("td:visible")).to_have_count(len(chart.show))
+        if tab is TABS[0]:
+            assert_cheapest_and_dearest_are_legible(dashboard, rows)
 
 
 def test_filters_narrow_the_charts_that_they_should(superset, rows):
     house, hilo, _, risk, poker = TABS
     dashboard = OpenDashboard(superset)
+    dashboard.show(hilo)  # Superset then filters and draws it while it is closed.
     dashboard.show(house)
     # Limbo too is an original with an RTP of 99%, so each choice leaves out rows that the others keep.
     of_family, of_rtp = "family = 'originals'", "rtp = 0.99"
     of_all = f"{of_family} and game = 'hilo' and {of_rtp}"
-    for values, chosen in [({"family": "Originals"}, of_family), ({"game": "Hi-lo", "rtp": "99.0%"}, of_all)]:
+    for values, chosen in [({"family": "Originals"}, of_family), ({"game": "Hi-lo", "rtp": "99%"}, of_all)]:
         dashboard.choose(values, {chart.id for chart in house.charts})
         for chart in house.charts:
             dashboard.check(rows, chart, chosen)
@@ -214,6 +268,8 @@ def test_filters_narrow_the_charts_that_they_should(superset, rows):
         dashboard.show(tab)
         for chart in tab.charts:
             dashboard.check(rows, chart, chosen)
+        if tab is hilo:
+            expect(dashboard.rows_of("hilo_buttons")).to_have_count(52)
 
 
 def test_a_later_import_moves_the_charts_to_postgres(superset, rows, full, postgres):
@@ -263,8 +319,11 @@ def add_own_chart(superset, title, dataset, **fields):
     return send(superset, "POST", "chart/", viz_type="big_number_total", **fields)["id"]
 
 
+OWN_STYLES = "h1 {\n  color: teal;\n}\nh2 {\n  color: teal;\n}"
+
+
 def place(superset, chart, row):
-    """As the dashboard's Save does. It also adds a filter."""
+    """As the dashboard's Save does. It also adds a filter and some styles."""
     dashboard = api(superset, "dashboard/odds")
     boxes, metadata = json.loads(dashboard["position_json"]), json.loads(dashboard["json_metadata"])
     meta = {"chartId": chart, "width": 4, "height": 30}
@@ -277,6 +336,7 @@ def place(superset, chart, row):
         "PUT",
         f"dashboard/{dashboard['id']}",
         json_metadata=json.dumps(metadata | {"positions": boxes}),
+        css=f"{dashboard['css']}\n{OWN_STYLES}",
     )
 
 
@@ -329,7 +389,9 @@ def test_restarts_bring_new_bundles_and_keep_what_the_user_made(
             }
             (result,) = api(server, f"chart/{placed}/data/?force=true")
             assert {"is_dear": True, "dear": dear} in result["data"]
-            metadata = json.loads(api(server, "dashboard/odds")["json_metadata"])
+            stored = api(server, "dashboard/odds")
+            assert stored["css"].endswith(OWN_STYLES) and stored["css"].count("tabpane-hidden") == 1
+            metadata = json.loads(stored["json_metadata"])
             names = [each["name"] for each in metadata["native_filter_configuration"]]
             assert names == ["Family", "Game", "RTP", "Mine"]
 

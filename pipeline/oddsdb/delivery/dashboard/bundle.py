@@ -13,7 +13,7 @@ from sqlalchemy import URL
 from oddsdb.core.errors import OddsError
 from oddsdb.delivery.dashboard.charts import Fields, Tab, TabChart, chart_fields, declared_tabs
 from oddsdb.delivery.dashboard.datasets import Dataset, dataset_fields, dataset_of
-from oddsdb.delivery.dashboard.layout import FILTER_DATASET, FILTERS, dashboard_fields, stable_id
+from oddsdb.delivery.dashboard.layout import FILTER_DATASET, dashboard_fields, stable_id
 from oddsdb.delivery.files import writing_file
 from oddsdb.delivery.left_out import LACKING, note_left_out
 from oddsdb.delivery.publish.address import SECRET_OPTIONS, parse_url
@@ -80,7 +80,7 @@ def _has_rows(connection: DuckDBPyConnection, chart: TabChart, relation: Relatio
     rows = f"from ({relation.select()}) where {chart.where}"
     sort = [chart.sort] if chart.sort and chart.sort not in chart.values else []
     try:
-        for expression in (*chart.values.values(), *sort):
+        for expression in filter(None, (*chart.values.values(), *sort, chart.search)):
             connection.execute(f"describe select {expression} {rows}")
         return bool(connection.execute(f"{rows} limit 1").fetchall())
     except LACKING:
@@ -109,10 +109,10 @@ def _tabs_with_rows(
 
 
 def _datasets(tabs: list[Tab], relations: dict[str, Relation]) -> dict[str, Dataset]:
-    wanted = {name: [*FILTERS.values()] for name in (FILTER_DATASET, "games") if name in relations}
+    wanted: dict[str, list[str]] = {name: [] for name in (FILTER_DATASET, "games") if name in relations}
     for chart in (chart for tab in tabs for chart in tab.charts):
-        wanted.setdefault(chart.dataset, []).extend([*chart.groups, *chart.show, FILTERS["rtp"]])
-    return {name: dataset_of(relations[name], columns) for name, columns in wanted.items()}
+        wanted.setdefault(chart.dataset, []).extend([*chart.groups, *chart.show])
+    return {name: dataset_of(relations[name], [*columns, "rtp_label"]) for name, columns in wanted.items()}
 
 
 def _files(tabs: list[Tab], datasets: dict[str, Dataset], database: Fields, schema: str) -> dict[str, Fields]:

@@ -4,6 +4,7 @@ A game's tab is declared in `sql/<game>/dashboard.yml`, and the others in `sql/d
 """
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -16,6 +17,8 @@ from oddsdb.runtime.paths import ASSETS
 Fields = dict[str, Any]
 
 ROW_LIMIT = 10_000
+# The column of a table that holds its `search`. The dashboard's styles hide it.
+FOUND_BY = "found_by"
 
 
 @dataclass(frozen=True)
@@ -24,14 +27,16 @@ class TabChart:
 
     id: str
     title: str
-    kind: Literal["number", "bars", "columns", "line", "scatter", "table"]
+    kind: Literal["number", "bars", "columns", "line", "scatter", "table", "list"]
     dataset: str
     where: str = "true"
     by: str | None = None
     series: str | None = None
     values: dict[str, str] = field(default_factory=dict)
     show: list[str] = field(default_factory=list)
+    search: str | None = None
     sort: str | None = None
+    descending: bool = False
     format: str | None = None
     up_to: float | None = None
     log: bool = False
@@ -65,15 +70,37 @@ def declared_tabs() -> list[Tab]:
     return sorted(tabs, key=lambda tab: tab.order)
 
 
-def metric(label: str, expression: str) -> Fields:
-    """A bare column is shown only where a mark's rows agree on it, so that nothing is averaged by accident."""
-    if expression.isidentifier():
-        expression = f"case when min({expression}) = max({expression}) then min({expression}) end"
+def _calculated(label: str, expression: str) -> Fields:
     return {"expressionType": "SQL", "sqlExpression": expression, "label": label, "hasCustomLabel": True}
 
 
-def _metrics(chart: TabChart) -> list[Fields]:
-    return [metric(label, expression) for label, expression in chart.values.items()]
+def _below_certainty(expression: str, number_format: str) -> str:
+    """Superset's formats can only round. So a chance that would round to 100% is cut to the last step below it.
+
+    >>> _below_certainty("ruin_probability", ".2%")
+    'case when ruin_probability > 0.9999 and ruin_probability < 1 then 0.9999 else ruin_probability end'
+    """
+    decimals = re.search(r"\.(\d+)~?%", number_format)
+    if not decimals or "probability" not in expression:
+        return expression
+    step = "0.99" + "9" * int(decimals[1])
+    return f"case when {expression} > {step} and {expression} < 1 then {step} else {expression} end"
+
+
+def _metrics(chart: TabChart, dataset: Dataset) -> list[Fields]:
+    """A bare column is shown only where a mark's rows agree on it, so that nothing is averaged by accident."""
+    metrics = []
+    for (label, value), number_format in zip(chart.values.items(), _formats(chart, dataset), strict=True):
+        if value.isidentifier():
+            value = f"case when min({value}) = max({value}) then min({value}) end"
+        metrics.append(_calculated(label, _below_certainty(value, number_format)))
+    return metrics
+
+
+def _table_columns(chart: TabChart, dataset: Dataset) -> list[str | Fields]:
+    shown = {name: _below_certainty(name, chart.format or dataset.format_of(name)) for name in chart.show}
+    shown |= {FOUND_BY: chart.search} if chart.search else {}
+    return [name if value == name else _calculated(name, value) for name, value in shown.items()]
 
 
 def _formats(chart: TabChart, dataset: Dataset) -> list[str]:
@@ -89,13 +116,13 @@ def _table_order(chart: TabChart, dataset: Dataset) -> list[tuple[str, bool]]:
     """By `sort`, or else by the columns from the left, each in the dictionary's order."""
     names = [chart.sort] if chart.sort else chart.show
     sorters = dict.fromkeys(dataset.columns[name].sort_column or name for name in names)
-    return [(name, True) for name in sorters]
+    return [(name, not chart.descending) for name in sorters]
 
 
 def _number(chart: TabChart, dataset: Dataset) -> Fields:
     return {
         "viz_type": "big_number_total",
-        "metric": _metrics(chart)[0],
+        "metric": _metrics(chart, dataset)[0],
         "y_axis_format": _formats(chart, dataset)[0],
         "header_font_size": 0.5,
     }
@@ -104,30 +131,32 @@ def _number(chart: TabChart, dataset: Dataset) -> Fields:
 def _table(chart: TabChart, dataset: Dataset) -> Fields:
     shown = [dataset.columns[name] for name in chart.show]
     # A percentage keeps its trailing zeros, so that a column's decimal points line up.
-    formats = {c.name: d3_format(c.display_format).replace("~%", "%") for c in shown if is_number(c)}
+    formats = {
+        c.name: chart.format or d3_format(c.display_format).replace("~%", "%") for c in shown if is_number(c)
+    }
     return {
         "viz_type": "table",
         "query_mode": "raw",
-        "all_columns": chart.show,
+        "all_columns": _table_columns(chart, dataset),
         "order_by_cols": [json.dumps(order) for order in _table_order(chart, dataset)],
         "column_config": {
             name: {"d3NumberFormat": code, "d3SmallNumberFormat": code} for name, code in formats.items()
         },
-        "include_search": "bet_name" in chart.show,
+        "include_search": chart.kind == "table",
         "show_cell_bars": False,
         "allow_render_html": False,
     }
 
 
 def _scatter(chart: TabChart, dataset: Dataset) -> Fields:
-    (x, y), (x_format, y_format) = _metrics(chart), _formats(chart, dataset)
+    (x, y), (x_format, y_format) = _metrics(chart, dataset), _formats(chart, dataset)
     return {
         "viz_type": "bubble_v2",
         "entity": chart.by,
         "series": chart.series,
         "x": x,
         "y": y,
-        "size": metric("Bets", "count(*)"),
+        "size": _calculated("Bets", "count(*)"),
         "max_bubble_size": "10",
         "opacity": 0.8,
         "x_axis_label": x["label"],
@@ -150,7 +179,10 @@ def _axis_order(chart: TabChart, dataset: Dataset) -> Fields:
     if chart.sort in chart.values:
         return ascending | {"x_axis_sort": chart.sort}
     column = chart.sort or dataset.columns[str(chart.by)].sort_column or chart.by
-    return ascending | {"x_axis_sort": "Order", "timeseries_limit_metric": metric("Order", f"min({column})")}
+    return ascending | {
+        "x_axis_sort": "Order",
+        "timeseries_limit_metric": _calculated("Order", f"min({column})"),
+    }
 
 
 def _on_axes(chart: TabChart, dataset: Dataset) -> Fields:
@@ -164,13 +196,16 @@ def _on_axes(chart: TabChart, dataset: Dataset) -> Fields:
         "x_axis_title": "" if is_horizontal else heading(str(chart.by)),
         "x_axis_title_margin": 0 if is_horizontal else 30,
         "groupby": [chart.series] if chart.series else [],
-        "metrics": _metrics(chart),
+        "metrics": _metrics(chart, dataset),
         "truncate_metric": True,
         "y_axis_format": _ticks(_formats(chart, dataset)[0]),
         "y_axis_bounds": [None, chart.up_to],
         "logAxis": chart.log,
         "markerEnabled": True,
         "show_value": is_horizontal,
+        # Unstacked, a negative bar has its value on the left, over its name. One bar looks the same stacked.
+        "stack": "Stack" if is_horizontal and is_single and not chart.series else None,
+        "only_total": False,
         "show_legend": bool(chart.series) or not is_single,
         "sort_series_type": "name",
         "sort_series_ascending": True,
@@ -180,7 +215,7 @@ def _on_axes(chart: TabChart, dataset: Dataset) -> Fields:
     }
 
 
-_KINDS = {"number": _number, "table": _table, "scatter": _scatter}
+_KINDS = {"number": _number, "table": _table, "list": _table, "scatter": _scatter}
 _KINDS |= dict.fromkeys(("bars", "columns", "line"), _on_axes)
 
 
@@ -189,10 +224,10 @@ def chart_fields(chart: TabChart, dataset: Dataset) -> Fields:
     where = {"expressionType": "SQL", "clause": "WHERE", "sqlExpression": chart.where}
     params = _KINDS[chart.kind](chart, dataset) | {"adhoc_filters": [where], "row_limit": ROW_LIMIT}
     query: Fields = {"extras": {"where": chart.where}, "row_limit": ROW_LIMIT}
-    if chart.kind == "table":
-        query |= {"columns": chart.show, "orderby": _table_order(chart, dataset)}
+    if params["viz_type"] == "table":
+        query |= {"columns": params["all_columns"], "orderby": _table_order(chart, dataset)}
     else:
-        query |= {"columns": chart.groups, "metrics": _metrics(chart)}
+        query |= {"columns": chart.groups, "metrics": _metrics(chart, dataset)}
     context = {"queries": [query], "form_data": params, "result_format": "json", "result_type": "full"}
     return {
         "slice_name": chart.title,

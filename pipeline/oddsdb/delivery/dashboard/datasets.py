@@ -9,17 +9,20 @@ from oddsdb.delivery.column_types import is_number
 from oddsdb.warehouse.reading.published import Column, Relation
 
 # Both run on DuckDB and on PostgreSQL. They turn 0.985 into 98.5%, and full_house into Full house.
-# One decimal always stays, so that 98.0% sorts before 98.5%.
+# One decimal always stays, so that a column lines up and 98.0% sorts before 98.5%.
 _AS_PERCENT = "regexp_replace(cast(cast({0} * 100 as decimal(12, 6)) as text), '0{{1,5}}$', '') || '%'"
 _AS_WORDS = "upper(substr({0}, 1, 1)) || replace(substr({0}, 2), '_', ' ')"
+
+# The filter's choices are spelled as a person types them: 97%, and not 97.0%.
+RTP_CHOICE = "rtp_choice"
 
 
 def heading(column: str) -> str:
     """
-    >>> [heading(name) for name in ("house_edge", "game_label", "rtp_label", "bet_name")]
-    ['House edge', 'Game', 'RTP', 'Bet']
+    >>> [heading(name) for name in ("house_edge", "game_label", "rtp_label", "bet_name", "full_name")]
+    ['House edge', 'Game', 'RTP', 'Bet', 'Full name']
     """
-    words = re.sub("_(label|name)$", "", column).replace("_", " ").capitalize()
+    words = re.sub("_label$|(?<=bet)_name$", "", column).replace("_", " ").capitalize()
     return re.sub(r"(?i)\brtp\b", "RTP", words)
 
 
@@ -52,6 +55,12 @@ class Dataset:
             return ",d"
         return d3_format(self.columns[named[0]].display_format)
 
+    def heading_of(self, column: Column) -> str:
+        """Beside game_label, which is headed "Game", game is "Game id"."""
+        if f"{column.name}_label" not in self.columns:
+            return heading(column.name)
+        return heading(column.name) + (" as a number" if is_number(column) else " id")
+
 
 def dataset_of(relation: Relation, wanted: Iterable[str]) -> Dataset:
     """A wanted `x_label` that the relation lacks is calculated from its column `x`."""
@@ -63,6 +72,9 @@ def dataset_of(relation: Relation, wanted: Iterable[str]) -> Dataset:
             columns[name] = replace(
                 plain, name=name, data_type="VARCHAR", display_format=None, sort_column=order
             )
+    if "rtp_label" in labels:
+        labels[RTP_CHOICE] = f"replace({labels['rtp_label']}, '.0%', '%')"
+        columns[RTP_CHOICE] = replace(columns["rtp_label"], name=RTP_CHOICE)
     return Dataset(relation.name, relation.description, columns, labels)
 
 
@@ -91,8 +103,7 @@ def dataset_fields(dataset: Dataset) -> dict[str, Any]:
         "columns": [
             {
                 "column_name": column.name,
-                # Beside game_label, which is headed "Game", game keeps its own name.
-                "verbose_name": None if f"{column.name}_label" in dataset.columns else heading(column.name),
+                "verbose_name": dataset.heading_of(column),
                 "type": column.data_type.replace("DOUBLE", "DOUBLE PRECISION"),
                 "expression": dataset.labels.get(column.name),
                 "description": column.description,

@@ -4,13 +4,13 @@ from math import ceil
 from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
-from oddsdb.delivery.dashboard.charts import Fields, Tab, TabChart
-from oddsdb.delivery.dashboard.datasets import Dataset, heading
+from oddsdb.delivery.dashboard.charts import FOUND_BY, Fields, Tab, TabChart
+from oddsdb.delivery.dashboard.datasets import RTP_CHOICE, Dataset, heading
 from oddsdb.delivery.dashboard.merging import GRID_WIDTH
 
 FILTER_DATASET = "featured_bets"
 # Each filter's column, by the name that a chart's `ignores` uses. A filter narrows the choices of later ones.
-FILTERS = {"family": "family_label", "game": "game_label", "rtp": "rtp_label"}
+FILTERS = {"family": "family_label", "game": "game_label", "rtp": RTP_CHOICE}
 
 # Left to itself, Superset gives each chart's first series the same colour, and keeps it for that label on all tabs.
 _RTP_COLOURS = {
@@ -21,6 +21,15 @@ _RTP_COLOURS = {
     "96.0%": "#d9782d",
     "95.0%": "#c2453f",
 }
+
+# One rule a line, as a restart joins these with the user's own line by line.
+_STYLES = [
+    "/* A table that is filtered in a closed tab stays blank, unless it can measure itself there. */",
+    ".dashboard .ant-tabs-tabpane-hidden "
+    "{ display: block !important; visibility: hidden; height: 0; overflow: hidden; }",
+    "/* A table does not search a column that Superset's own setting hides. */",
+    f"#header-{FOUND_BY}, td[aria-labelledby=header-{FOUND_BY}] {{ display: none; }}",
+]
 
 
 def stable_id(kind: str, name: str) -> str:
@@ -72,11 +81,18 @@ def _filter(name: str, choices: Dataset, unreached: list[int]) -> Fields:
         "id": f"NATIVE_FILTER-{name}",
         "type": "NATIVE_FILTER",
         "filterType": "filter_select",
-        "name": heading(column),
+        "name": heading(name),
         "description": choices.columns[column].description,
         "targets": [{"datasetUuid": stable_id("dataset", choices.name), "column": {"name": column}}],
         "adhoc_filters": [has_value],
-        "controlValues": {"multiSelect": True, "enableEmptyFilter": False, "sortAscending": True},
+        # Unless `creatable` is off, Superset takes whatever is typed for a value.
+        "controlValues": {
+            "multiSelect": True,
+            "creatable": False,
+            "enableEmptyFilter": False,
+            "sortAscending": True,
+        },
+        "sortMetric": "lowest_rtp" if column == RTP_CHOICE else None,
         "defaultDataMask": {"extraFormData": {}, "filterState": {}, "ownState": {}},
         "cascadeParentIds": [f"NATIVE_FILTER-{parent}" for parent in earlier],
         "scope": {"rootPath": ["ROOT_ID"], "excluded": unreached},
@@ -100,6 +116,7 @@ def dashboard_fields(tabs: list[Tab], datasets: dict[str, Dataset]) -> Fields:
         "dashboard_title": "The odds",
         "slug": "odds",
         "published": True,
+        "css": "\n".join(_STYLES),
         "position": _position(tabs, numbers),
         "metadata": {
             "native_filter_configuration": filters,

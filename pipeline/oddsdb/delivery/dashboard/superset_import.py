@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 import yaml
 
-from oddsdb.delivery.dashboard.merging import chart_ids, updated, updated_layout
+from oddsdb.delivery.dashboard.merging import chart_ids, merged, updated, updated_layout
 
 Fields = dict[str, Any]
 
@@ -60,6 +60,7 @@ def _state(dashboard: Any) -> Fields:
         "names": {name: getattr(dashboard, name) for name in ("dashboard_title", "slug", "published")},
         "layout": json.loads(dashboard.position_json or "{}"),
         "metadata": json.loads(dashboard.json_metadata or "{}"),
+        "styles": (dashboard.css or "").splitlines(),
     }
 
 
@@ -74,6 +75,7 @@ def _update_dashboard(dashboard: Any, base: Fields, theirs: Fields, their_charts
         setattr(dashboard, name, value)
     dashboard.position_json = json.dumps(layout)
     dashboard.json_metadata = json.dumps(updated(base.get("metadata"), ours["metadata"], theirs["metadata"]))
+    dashboard.css = "\n".join(merged(base.get("styles", []), ours["styles"], theirs["styles"]))
     # A chart that was saved to the dashboard from its own page may have no box.
     shown = chart_ids(layout) | (their_charts - chart_ids(theirs["layout"]))
     db.session.expire(dashboard, ["slices"])
