@@ -8,6 +8,7 @@ import pytest
 import oddsdb
 from oddsdb import Bet, win_or_lose
 from oddsdb.core.terms import House, Terms
+from oddsdb.games.blackjack.rules import shipped
 from oddsdb.games.hilo.rules import ACE, BUTTONS, KING
 from oddsdb.warehouse.plugins.bet_finder import bet_finder
 
@@ -60,7 +61,14 @@ def test_a_featured_bet_states_its_rules(rows, bet_id, words):
 def test_a_tie_in_hilo_loses_only_on_an_ace_or_a_king_as_the_rules_say():
     losing = {(button.rank, button.name) for button in BUTTONS if button.rank not in button.wins_on}
     assert losing == {(ACE, "higher_or_same"), (KING, "lower_or_same")}
-    assert "On an ace or a king, a tie loses" in rules_of("hilo/once/0.9/5/lower_or_same")
+    rules = rules_of("hilo/once/0.9/5/lower_or_same")
+    assert 'On an ace or a king, a tie loses the call "higher or same" or "lower or same"' in rules
+
+
+def test_blackjack_states_the_limits_on_split_aces_where_they_hold():
+    usual, spanish = (shipped()[name].in_words for name in ("6d_s17", "spanish_21_6d_s17"))
+    assert "split to 4 hands; no resplitting aces; one card to split aces;" in usual
+    assert "split to 4 hands; resplit aces; hit split aces;" in spanish and "no super bonus" in spanish
 
 
 def test_rules_follow_the_settings_without_a_database():

@@ -84,11 +84,11 @@ def _bet(slot: Slot, game: str, wager: SlotWager, rounds: Rounds) -> Bet:
         method=rounds.method,
         method_reason=_REASONS.get(rounds.method),
         is_paid_in_parts=len(slot.lines) != 1 or has_feature,
-        rules=_rules(slot),
+        rules=_rules(slot, wager),
     )
 
 
-def _rules(slot: Slot) -> str:
+def _rules(slot: Slot, wager: SlotWager) -> str:
     """The outline of the game. The tables of its PAR sheet have the rest."""
     lanes = counted(len(slot.lines), "line") if slot.lines else counted(slot.rows ** len(slot.reels), "way")
     said = [f"{counted(len(slot.reels), 'reel')}, {counted(slot.rows, 'row')} and {lanes}."]
@@ -97,6 +97,11 @@ def _rules(slot: Slot) -> str:
         said.append(
             f"{fewest} {slot.spelled(feature.symbol)} in the window win {counted(feature.spins[fewest], 'free spin')}."
         )
+        if wager.name == BUY and feature.purchase:
+            bought = counted(feature.purchase.spins, "free spin")
+            said.append(
+                f"The stake is the price of {bought}, which is {decimal_text(wager.price)} total bets."
+            )
     if slot.max_win:
         said.append(f"The max win of a round is {decimal_text(slot.max_win)} total bets.")
     return " ".join(said)

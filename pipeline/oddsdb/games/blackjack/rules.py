@@ -62,11 +62,14 @@ class Rules:
         shoe = counted(self.decks, "deck") if self.decks else "Infinite shoe"
         extras = {
             "resplit aces": self.resplit_aces,
+            "no resplitting aces": self.max_hands > 2 and not self.resplit_aces,
             "hit split aces": self.hit_split_aces,
+            "one card to split aces": self.max_hands > 1 and not self.hit_split_aces,
             "late surrender": self.late_surrender,
             "no surrender": not self.late_surrender,
             "your 21 always wins": self.twenty_one_wins,
             "bonuses on 21": self.pays_bonuses,
+            "no super bonus": self.pays_bonuses and not self.super_bonus_units,
             f"super bonus of {self.super_bonus_units} stakes": self.super_bonus_units > 0,
             "double rescue": self.double_rescue,
             "aces count 1 when doubling": self.doubled_ace_is_one,

@@ -96,7 +96,7 @@ def _table(decks: int) -> Iterator[SolvedWager]:
         partial(solve_main_bet, decks),
         rules=f"{shoe_rule(decks)} The higher card wins, and aces are high. On a tie the player surrenders or goes to "
         "war with a second, equal bet, whichever is better. A lost war takes both bets. "
-        "Otherwise only the second is paid.",
+        "If it is won or tied, only the second bet is paid.",
     )
     yield wager(
         f"{decks}d/tie",

@@ -181,7 +181,7 @@ def _line_rules(name: str, odds: Mapping[int, int]) -> str:
         multiples = f"{odds[4]}× on 4 or 10, {odds[5]}× on 5 or 9 and {odds[6]}× on 6 or 8"
         amount = f"{odds[4]}× on every point" if odds[4] == odds[6] else multiples
         rules.append(f"The player {'lays odds to win' if is_dont else 'takes odds of'} {amount}.")
-        rules.append("The odds are always working, and the figures are per unit of the bet without them.")
+        rules.append("The odds are always working. Figures include them, and are per unit of the flat bet.")
     return " ".join(rules)
 
 

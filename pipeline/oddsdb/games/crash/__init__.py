@@ -25,7 +25,7 @@ TARGETS = Targets(
     "crash",
     FEATURED,
     rules="The cash-out is set before the round, and pays if the multiplier reaches it. "
-    "The chance is the RTP over the cash-out.",
+    "The chance is the RTP divided by the cash-out.",
 )
 
 

@@ -28,7 +28,7 @@ FEATURED_MARKS = (1, 100, 500, 1_000, 2_500, 4_950, 5_000, 7_500, 8_000, 9_000, 
 MAX_SETTINGS = 20
 ROLL_UNDER_RULES = (
     "A number from 0.00 to 99.99 is drawn, and the mark itself loses. "
-    "A win pays the RTP over its chance, rounded down to 2 decimals."
+    "A win pays the RTP divided by its chance, rounded down to 2 decimals."
 )
 
 

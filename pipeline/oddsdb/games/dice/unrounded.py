@@ -77,7 +77,7 @@ def roll(results: int, rtp: Fraction, side: str, *marks: int) -> Wager[bool]:
         wager_label=f"Roll {words}",
         rules=f"A number from 0.00 to {hundredths_text(results - 1)} is drawn, and "
         f"{'the lower mark wins but not the upper' if side == BAND else 'the mark itself loses'}. "
-        "A win pays the RTP over its chance counted out of 10,000, not rounded.",
+        "A win pays the RTP divided by its chance counted out of 10,000, not rounded.",
     )
 
 

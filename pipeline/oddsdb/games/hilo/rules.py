@@ -30,7 +30,7 @@ ROUNDING_LABELS = {
 }
 _CARD_RULES = (
     "All 13 ranks are equally likely on every draw, and the ace is low. A tie wins both calls on 2 to queen. "
-    "On an ace or a king, a tie loses the call of higher or lower, and wins only the call of same."
+    'On an ace or a king, a tie loses the call "higher or same" or "lower or same", and wins only the call "same".'
 )
 _ROUNDING_RULES = {
     "per_call": "Per call means that each call's fair multiplier is rounded down to 2 decimals, and so is the payout, "

@@ -17,7 +17,8 @@ HIGHEST_BUILT = 1_000_000
 TARGETS = Targets(
     "limbo",
     featured=(101, 110, 150, 198, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 100_000, 1_000_000),
-    rules="The bet pays its target if the drawn multiplier is at least that. The chance is the RTP over the target.",
+    rules="The bet pays its target if the drawn multiplier is at least that. "
+    "The chance is the RTP divided by the target.",
 )
 
 

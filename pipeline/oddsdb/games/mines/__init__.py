@@ -61,7 +61,7 @@ class Board:
             variant_label=f"{self.tiles} tiles{rounding}",
             wager_label=f"{counted(mines, 'mine')}, {counted(picks, 'pick')}",
             rules=f"The board has {self.tiles} tiles. "
-            f"Cashing out pays the RTP over the chance of the safe picks, {paid}.",
+            f"Cashing out pays the RTP divided by the chance of the safe picks, {paid}.",
             synonyms=(f"{mines} {picks}",),
         )
         return Survival(bet, steps)

@@ -46,7 +46,7 @@ def _climb(rtp: Fraction, difficulty: str, step: Step, levels: int) -> Survival:
         wager=f"level_{levels}",
         rtp=rtp,
         rules=f"Each level has {step.choices} tiles, {step.safe} of them safe. "
-        "Cashing out pays the RTP over the chance of getting that far, not rounded.",
+        "Cashing out pays the RTP divided by the chance of getting that far, not rounded.",
     )
     return Survival(bet, [step] * levels)
 

@@ -18,6 +18,8 @@ from oddsdb.equipment.packaged import packaged
 from oddsdb.equipment.paytable import parse_overrides, require_real
 from oddsdb.games.video_poker.paytables import NAME, Schedule, parse_paytables, read_path, schedule_of
 
+_FIVE_COINS = " The customary 800 for a royal flush needs five coins."
+
 
 def _bet(schedule: Schedule, machine: Machine) -> Bet:
     name = f"Video poker: {schedule.variant_label} ({schedule.wager_label}), best play"
@@ -28,7 +30,7 @@ def _bet(schedule: Schedule, machine: Machine) -> Bet:
         wager=schedule.wager,
         variant_label=schedule.variant_label,
         wager_label=f"{schedule.variant_label}, {schedule.wager_label}",
-        rules=f"{machine.rules} The customary 800 for a royal flush needs five coins.",
+        rules=machine.rules + (_FIVE_COINS if machine.lines["royal_flush"] == 800 else ""),
         payout_label=f"up to {decimal_text(max(machine.pays))} for 1",
     )
 
