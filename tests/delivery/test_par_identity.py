@@ -68,12 +68,24 @@ def test_keno_names_its_draw_and_a_tiny_chance_leaves_the_other_odds_plain():
     assert "20 of 80" in book["Summary"]["A2"].value
     rows = {row[1].value: (row[5].number_format, row[-1].value) for row in book["Prizes"].rows}
     assert (rows["Catch 5"], rows["Catch 20"]) == (("#,##0.00", "catch_5"), ("0.00000E+00", "catch_20"))
+    assert re.search(rf">Catch 5<.*>{100 / one_in:.10f}%<", page)
+    assert book["Summary"].print_area.endswith("$A$1:$J$4") and book["Summary"]["J3"].value == "Method"
+    assert any("The top prize of ×1,000 is rarer" in str(row[1].value) for row in book["Notes"].rows)
+    assert [cell.value for cell in book["Prizes"][3]][8:10] == ["Method", "Flag"]
+
+
+def test_a_number_in_a_users_name_is_not_taken_for_its_prize():
+    oddsdb.price(
+        saved("own.csv", "outcome,probability,multiplier\nwin_3,0.1,9\nlose,0.9,0\n"), par="par.html"
+    )
+    assert ">win_3<" in Path("par.html").read_text("utf-8")
 
 
 def test_set_is_named_and_only_a_return_over_100_percent_is_flagged(lines_of):
     text = lines_of(["coin/fair", "roulette/european/red"], overrides="roulette.payouts.red=2 to 1")
     assert "--set 'roulette.payouts.red=2 to 1'" in text
-    assert text.count("The return is over 100%") == 1
+    # Summary's column of flags does not print, so Notes repeats them.
+    assert text.count("The return is over 100%") == (2 if "Read the Notes sheet" in text else 1)
     assert "In 1 of the 4 bets the return is over 100%" in text or "Returns over 100%: 1." in text
 
 

@@ -148,7 +148,8 @@ def test_only_what_is_certain_or_impossible_is_shown_so(book):
 
 
 def test_a_column_of_chances_has_one_notation(book):
-    assert {cell.number_format for cell in book["Prizes"]["D"][3:]} == {"0.00000E+00", '">9.99999E-01"'}
+    formats = {cell.number_format for cell in book["Prizes"]["D"][3:]}
+    assert formats == {"0.0000000000%", '"<0.0000000001%"'}
 
 
 def test_the_workbook_lists_every_outcome(book):
@@ -195,7 +196,7 @@ class TestThePage:
         assert shown(page, "many", "ruin")[0][1] != "100.0000% exact"
 
     def test_a_column_of_chances_has_one_notation(self, page):
-        assert [row[2] for row in shown(page, "remote", "prizes")][:2] == ["1.00000e-18", "4.90000e-01"]
+        assert [row[2] for row in shown(page, "remote", "prizes")][:2] == ["<0.0000000001%", "49.0000000000%"]
         chances = [row[2] for row in shown(page, "on_the_line", "prizes")]
         assert chances == ["0.000000500%", "0.000000500%", "99.999999000%", "100.000000000%"]
 

@@ -28,14 +28,18 @@ class Notation:
 
     @classmethod
     def fitting(cls, column: Iterable[Chance | None]) -> "Notation":
-        """The notation that shows three digits of the column's smallest chance.
+        """The notation that shows three digits of the column's smallest chance, as far as percentages can.
 
-        >>> Notation.fitting([0.25, 1.18e-9]).text(1.18e-9), Notation.fitting([0.25, 1e-18]).text(0.25)
-        ('0.000000118%', '2.50000e-01')
+        It is powers of ten only if every chance is too small for a percentage.
+
+        >>> [Notation.fitting([large, 1e-18]).text(large) for large in (0.25, 1e-17)]
+        ['25.0000000000%', '1.00000e-17']
         """
-        least = min((float(chance) for chance in column if chance and float(chance) > 0), default=1.0)
-        decimals = decimals_for(100 * least, cls.decimals)
-        return cls(decimals) if decimals <= _MOST_DECIMALS else cls(5, is_scientific=True)
+        sizes = (float(chance) for chance in column if chance)
+        needed = [decimals_for(100 * size, cls.decimals) for size in sizes if size > 0] or [cls.decimals]
+        if min(needed) > _MOST_DECIMALS:
+            return cls(5, is_scientific=True)
+        return cls(min(max(needed), _MOST_DECIMALS))
 
     def _digits(self, value: float) -> str:
         return f"{value:.{self.decimals}e}" if self.is_scientific else percent(value, self.decimals)

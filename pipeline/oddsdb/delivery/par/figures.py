@@ -77,7 +77,7 @@ def listed_prizes(bet: Bet, before_terms: Bet | None = None) -> list[Prize]:
     rising = bet.outcomes[0].net_units < bet.outcomes[-1].net_units
     outcomes = reversed(bet.outcomes) if rising else bet.outcomes
     shares, is_exact = bet.jackpot.shares if bet.jackpot else {}, bet.method == "exact"
-    labels = outcome_labels(bet)
+    labels = outcome_labels(bet, before_terms)
     listed = {o.name: 1 + o.net_units for o in before_terms.outcomes} if before_terms else {}
     prizes = [
         Prize(

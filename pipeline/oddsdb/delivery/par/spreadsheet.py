@@ -31,12 +31,15 @@ _HEADER_ROW = 2
 _NOTE_WIDTH, _LINE_HEIGHT, _TALLEST_ROW = 110, 15, 400
 # The least width of a column, in characters.
 _NARROWEST = 13
-# A flag is a sentence. It wraps, or the whole worksheet would shrink on paper.
-_FLAG_WIDTH = 26
 # Excel shows a longer text as ### in a cell that is formatted as text.
 _LONGEST_WORDS = 254
 # A table up to this many characters wide prints upright. Of a bulk table, so many rows print.
 _UPRIGHT_WIDTH, _BULK_ROWS_PRINTED = 110, 20
+
+
+def _flags(figures: Figures) -> list[str]:
+    flags = (tables.return_flag, tables.rare_prize_flag, tables.other_rare_prizes_flag)
+    return [text for flag in flags if (text := flag(figures))]
 
 
 def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
@@ -50,7 +53,7 @@ def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
         said.append(f"Other prizes rarer than 1 in 100 million: {others:,}.")
     if any(one.top is None for one in figures):
         said.append(tables.WITHOUT_TOP)
-    if game.notes or any(tables.assumptions(one) != shared for one in figures):
+    if game.notes or any(_flags(one) or tables.assumptions(one) != shared for one in figures):
         said.append("Read the Notes sheet with these figures.")
     columns = [
         *table.columns,
@@ -66,7 +69,7 @@ def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
     if any(one.bet.house_edge_method != one.bet.method for one in figures):
         methods = [one.bet.house_edge_method for one in figures]
         columns.append(ParColumn("Method of return and edge", "method", methods))
-    return ParTable(table.title, " ".join(said), columns)
+    return ParTable(table.title, " ".join(said), columns, unprinted_columns=len(columns) - len(table.columns))
 
 
 def _by_bet(
@@ -88,9 +91,12 @@ def _prize_tables(figures: Sequence[Figures]) -> list[ParTable]:
     table_of = partial(tables.prize_table, has_bands=any(one.is_lumped for one in figures))
     whole = _by_bet(figures, table_of, lambda one: one.prizes, method=True)
     prizes = [prize for one in figures for prize in one.prizes]
+    # Columns that only some sheets have come last, so that formulas find the others in one place.
+    columns = sorted(whole.columns, key=lambda column: column.heading in ("Before terms", "Flag"))
+    whole = replace(whole, columns=columns)
     if any(prize.published_name not in (None, prize.name) for prize in prizes):
         names = ParColumn("Name in the database", "text", [prize.published_name for prize in prizes])
-        whole = replace(whole, columns=[*whole.columns, names])
+        whole = replace(whole, columns=[*whole.columns, names], unprinted_columns=1)
     if all(len(one.prizes) <= tables.MOST_LISTED for one in figures):
         return [whole]
     grouped = _by_bet(figures, table_of, tables.grouped_prizes, method=True)
@@ -140,15 +146,12 @@ def _put(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
     write_cell(sheet, row, column, float(value) if isinstance(value, Fraction) else value, style)
 
 
-def _is_flag(column: ParColumn) -> bool:
-    return column.heading.lower().endswith("flag")
-
-
 def _width(column: ParColumn) -> int:
     """A number that does not fit shows as ###. Headings wrap, and leave room for the filter's button."""
-    longest = min(max(map(len, column.texts())), _FLAG_WIDTH if _is_flag(column) else 90)
-    # A cell may show a payout with three more decimals than the page does.
-    return max(longest + 6, *(len(word) + 5 for word in column.heading.split() or [""]), _NARROWEST)
+    longest = min(max(map(len, column.texts())), 90)
+    # A cell may show a payout or a number with up to three more decimals than the page does.
+    spare = 6 if column.kind in ("payout", "number", "money") else 3
+    return max(longest + spare, *(len(word) + 5 for word in column.heading.split() or [""]), _NARROWEST)
 
 
 def _height(text: str, width: int) -> int:
@@ -156,14 +159,14 @@ def _height(text: str, width: int) -> int:
     return min(_LINE_HEIGHT * (len(text) // width + 1) + 4, _TALLEST_ROW)
 
 
-def _write_explanation(workbook: Workbook, sheet: Any, table: ParTable, width: int) -> None:
-    """Wrapped over the width of the table, so that it prints whole."""
+def _write_explanation(workbook: Workbook, sheet: Any, table: ParTable, widths: Sequence[int]) -> None:
+    """Wrapped over the columns that print, which have these widths."""
     style = workbook.style(PROSE, font_color="#5D6B7A")
-    spanned, text = len(table.columns), table.explanation
+    spanned, text = len(widths), table.explanation
     if table.is_bulk:
         text += f" Only the first {_BULK_ROWS_PRINTED} of these {table.row_count:,} rows are set to print."
     # Words do not fill a line to its end.
-    sheet.set_row(1, _height(text, width - 8))
+    sheet.set_row(1, _height(text, sum(widths) - 8))
     if spanned > 1:
         sheet.merge_range(1, 0, 1, spanned - 1, "", style)
     _put(sheet, 1, 0, text or None, style)
@@ -174,30 +177,31 @@ def _write_table(workbook: Workbook, title: str, table: ParTable) -> None:
     most, formats = ROWS_PER_WORKSHEET - _HEADER_ROW, [column.cell_formats() for column in table.columns]
     for start in range(0, table.row_count, most):
         widths = list(map(_width, table.columns))
-        rows, sheet = (
-            range(table.row_count)[start : start + most],
-            workbook.add_sheet(table.title.partition(", ")[0]),
-        )
+        printed = widths[: len(widths) - table.unprinted_columns]
+        rows = range(table.row_count)[start : start + most]
+        # What follows a comma in a title stays off the tab, so that formulas find it with or without terms.
+        sheet = workbook.add_sheet(table.title.partition(", ")[0])
         sheet.freeze_panes(_HEADER_ROW + 1, 1)
         sheet.repeat_rows(0, _HEADER_ROW)
         sheet.autofilter(_HEADER_ROW, 0, _HEADER_ROW + len(rows), len(table.columns) - 1)
         sheet.set_footer("&RPage &P of &N")
-        if sum(widths) <= _UPRIGHT_WIDTH:
+        if sum(printed) <= _UPRIGHT_WIDTH:
             sheet.set_portrait()
-        if table.is_bulk:
-            sheet.print_area(0, 0, _HEADER_ROW + _BULK_ROWS_PRINTED, len(table.columns) - 1)
+        if table.is_bulk or table.unprinted_columns:
+            last_row = _HEADER_ROW + (_BULK_ROWS_PRINTED if table.is_bulk else len(rows))
+            sheet.print_area(0, 0, last_row, len(printed) - 1)
         sheet.set_row(0, 28)
         _put(sheet, 0, 0, f"{title}: {table.title}", workbook.style(TITLE))
-        _write_explanation(workbook, sheet, table, sum(widths))
-        sheet.set_row(_HEADER_ROW, 34)
+        _write_explanation(workbook, sheet, table, printed)
+        sheet.set_row(_HEADER_ROW, 48)
         styles = []
         for n, column in enumerate(table.columns):
             sheet.set_column(n, n, widths[n])
             look: Mapping[str, Any] = TEXT if formats[n][0] == "@" else {}
             side = look or {"align": "right", "indent": 2}
             _put(sheet, _HEADER_ROW, n, column.heading, workbook.style({**HEADING, **side}, text_wrap=True))
-            if _is_flag(column):
-                look = {**look, "bold": True, "font_color": "#9A3415", "text_wrap": True}
+            if column.heading.lower().endswith("flag"):
+                look = {**look, "bold": True, "font_color": "#9A3415"}
             styles.append({each: workbook.style(look, num_format=each) for each in dict.fromkeys(formats[n])})
         for at, row in enumerate(rows, _HEADER_ROW + 1):
             for n, column in enumerate(table.columns):
@@ -227,6 +231,7 @@ def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) 
     lines = [
         *((f"Note {n}", note) for n, note in enumerate(game.notes, 1)),
         *_assumption_notes(figures),
+        *(("Flag", f"{one.bet.name}. {flag}") for one in figures for flag in _flags(one)),
         *tables.definitions(figures).items(),
         ("Computed by", f"oddsdb {__version__}"),
     ]

@@ -35,8 +35,9 @@ DEFINITIONS = {
     TOP_PRIZE: "The highest payout of one round, with the chance of all the outcomes that pay it.",
     BEST_PAID_SPIN: "The most that one paid spin wins, without its free spins. It is not the top prize: "
     "a round with free spins can pay more.",
-    "Chances": "A column of chances has one notation: percentages, or ratios in powers of ten where one is "
-    "too small for that. Only what is impossible is 0%, and only what is certain is 100%. One in is 1 ÷ chance.",
+    "Chances": "A column of chances has one notation: percentages, or ratios in powers of ten if all are too "
+    "small for that. Only what is impossible is 0%, and only what is certain is 100%. One in is 1 ÷ chance, "
+    "and gives the digits of a chance that is too small to show.",
     "Hit and win frequency": "A hit is any payout. A win is a payout above the stake.",
     "Standard deviation": "The square root of the variance, which is the sum of chance × (payout − return)² "
     "over all outcomes.",
@@ -124,6 +125,8 @@ class ParTable:
     has_total: bool = False
     # Whether it is for formulas to read, and too long for paper.
     is_bulk: bool = False
+    # How many of its last columns are for filters, and too wide for paper.
+    unprinted_columns: int = 0
 
     @property
     def row_count(self) -> int:
@@ -149,6 +152,8 @@ def assumptions(figures: Figures) -> dict[str, str]:
     """What a reader must know of a bet beside its figures, each under a heading."""
     bet, effect = figures.bet, figures.effect
     reason = bet.method_reason or "The game gives no reason."
+    if bet.has_exact_edge:
+        reason += " The return and the house edge are exact."
     on_lumps = " The terms are applied to lumps, so any accuracy that a note claims holds only before them."
     said = {
         "Rules": bet.rules,
