@@ -26,7 +26,7 @@ PROSE = {"text_wrap": True, "valign": "top"}
 
 
 class Workbook:
-    """XlsxWriter's workbook, in the mode that holds one row in memory: write each sheet from the top down."""
+    """XlsxWriter's workbook. Write each sheet from the top down, as it holds only one row in memory."""
 
     def __init__(self, path: Path, spill: str, title: str, font: Mapping[str, Any] | None) -> None:
         options = {"constant_memory": True, "tmpdir": spill, "use_zip64": True}
@@ -42,8 +42,11 @@ class Workbook:
             self._styles[key] = self.file.add_format(properties)
         return self._styles[key]
 
-    def add_sheet(self, name: str) -> Any:
-        """Under the name as far as a tab allows, and numbered if that is taken."""
+    def add_sheet(self, name: str, *, in_memory: bool = False) -> Any:
+        """Under the name as far as a tab allows, and numbered if that is taken.
+
+        Unless it is kept `in_memory`, a sheet holds a file open until the end, and macOS allows a process 256.
+        """
         name = "".join(
             " " if letter in "[]:*?/\\'" or not letter.isprintable() else letter for letter in name
         )
@@ -52,7 +55,9 @@ class Workbook:
         taken = {"history", *(sheet.name.lower() for sheet in self.file.worksheets())}
         endings = chain([""], (f" ({n})" for n in range(2, len(taken) + 3)))
         names = (cut_to(name, _LONGEST_NAME - len(ending)) + ending for ending in endings)
+        self.file.constant_memory = not in_memory
         sheet = self.file.add_worksheet(next(name for name in names if name.lower() not in taken))
+        self.file.constant_memory = False  # Or saving would look for a file of every sheet.
         sheet.set_landscape()
         sheet.set_paper(9)  # A4
         sheet.fit_to_pages(1, 0)
@@ -71,8 +76,9 @@ def writing_workbook(path: Path, title: str, font: Mapping[str, Any] | None = No
             raise error.args[0] from None
         finally:
             for sheet in workbook.file.worksheets():
-                with suppress(OSError):
-                    sheet.row_data_fh.close()
+                if sheet.constant_memory:
+                    with suppress(OSError):
+                        sheet.row_data_fh.close()
 
 
 def column_width(values: Sequence[Any], longest: int) -> int:

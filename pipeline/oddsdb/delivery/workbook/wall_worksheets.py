@@ -90,7 +90,7 @@ class _Printer:
 
     def __init__(self, workbook: Workbook, wall: WallSheet, name: str, layout: Layout) -> None:
         self.workbook, self.colours, self.layout = workbook, wall.header.colours, layout
-        self.sheet, self.last = workbook.add_sheet(name), len(layout.widths) - 1
+        self.sheet, self.last = workbook.add_sheet(name, in_memory=True), len(layout.widths) - 1
         self.at = 0
         self.page_starts: list[int] = []
         self.sheet.hide_gridlines(2)
@@ -163,8 +163,6 @@ class _Printer:
         self.sheet.set_h_pagebreaks(self.page_starts[1:])
         if len(self.page_starts) == 1:
             self.sheet.fit_to_pages(1, 1)
-        # Each worksheet keeps a file open until the workbook is saved, and macOS allows a process 256.
-        self.sheet._opt_close()
 
 
 def write_card(
