@@ -183,12 +183,14 @@ def write_tidy_folder(
         return f"Too long for this workbook: open {files} in its folder. {relation.comment}"
 
     with writing_into(folder, untouched_in(folder)) as scratch:
-        with recording_reads(connection), progress.step("sheets"):
-            resources = write_csv_files(
-                connection, tables, lambda: [*cards, _index(entries)], scratch, dialect
-            )
-        with progress.step("workbook"):
+
+        def workbook_then_cards() -> list[CsvSheet]:
+            """The workbook takes one core, so it is written while DuckDB writes the tables."""
             write_workbook(connection, scratch / WORKBOOK_NAME, front, walls, relations, where_to_find)
+            return [*cards, _index(entries)]
+
+        with recording_reads(connection), progress.step("sheets"):
+            resources = write_csv_files(connection, tables, workbook_then_cards, scratch, dialect)
         outdated = _outdated(folder, {entry.file for entry in entries}, published, cards)
         write_package(package, scratch, resources, front.settings, dropped=outdated)
     _remove(folder, outdated)

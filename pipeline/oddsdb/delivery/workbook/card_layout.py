@@ -1,7 +1,7 @@
 """How a card goes on paper: upright or lying, on how many pages, and in the largest type that they hold."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -104,6 +104,11 @@ class Layout:
     def _across(self) -> int:
         return _SHORT_SIDE if self.is_upright else _LONG_SIDE
 
+    @property
+    def widest(self) -> float:
+        """The largest type, in half points, in which the table goes across the page."""
+        return min(floor(2 * self._across / sum(self.table.widths)) / 2, _LARGEST)
+
     @cached_property
     def widths(self) -> list[float]:
         """A table that is too wide even in the least type is shrunk by the printer."""
@@ -156,22 +161,30 @@ class Layout:
                 break
         return pages
 
-
-def _enlarged(layout: Layout, widest: float) -> Layout:
-    """In the largest type that takes no more pages."""
-    larger = [replace(layout, size=half / 2) for half in range(int(2 * layout.size) + 1, int(2 * widest) + 1)]
-    fitting = bisect_left(larger, True, key=lambda other: len(other.pages) > len(layout.pages))
-    return larger[fitting - 1] if fitting else layout
+    def enlarged(self) -> "Layout":
+        """In the largest type that its pages hold."""
+        largest = min(self.widest, TALLEST_ROW / max(self.table.heights))
+        halves = range(int(2 * self.size) + 1, int(2 * largest) + 1)
+        larger = [replace(self, size=half / 2) for half in halves]
+        fitting = bisect_left(larger, True, key=lambda other: not all(map(other._holds, self.pages)))
+        return larger[fitting - 1] if fitting else self
 
 
 def best_layout(wording: Wording) -> Layout:
     """That no cell is cut off comes first, then readable type, then few pages, then large type."""
     enough = _READABLE_IF_SHORT if len(wording.rows) <= _FEW_ROWS else _READABLE
-    ranked = []
-    for table in _tables(wording):
-        for is_upright, across in ((False, _LONG_SIDE), (True, _SHORT_SIDE)):
-            widest = min(floor(2 * across / sum(table.widths)) / 2, _LARGEST)
-            layout = _enlarged(Layout(wording, table, is_upright, max(min(widest, enough), _LEAST)), widest)
-            cut_off = max(layout.size * max(table.heights) - TALLEST_ROW, 0)
-            ranked.append(((-cut_off, min(widest, enough), -len(layout.pages), layout.size), layout))
-    return max(ranked, key=lambda pair: pair[0])[1]
+    layouts = [
+        Layout(wording, table, is_upright, enough)
+        for table in _tables(wording)
+        for is_upright in (False, True)
+    ]
+    layouts = [replace(each, size=max(min(each.widest, enough), _LEAST)) for each in layouts]
+    layouts = _least(layouts, lambda each: max(each.size * max(each.table.heights), TALLEST_ROW))
+    layouts = _least(layouts, lambda each: -min(each.widest, enough))
+    layouts = _least(layouts, lambda each: len(each.pages))
+    return max((each.enlarged() for each in layouts), key=lambda each: each.size)
+
+
+def _least(layouts: list[Layout], measure: Callable[[Layout], float]) -> list[Layout]:
+    least = min(map(measure, layouts))
+    return [layout for layout in layouts if measure(layout) == least]

@@ -107,7 +107,12 @@ def _fits_a_number(value: float | Decimal) -> bool:
 
 def write_cell(worksheet: Any, row: int, column: int, value: Any, style: Any) -> None:
     """Never XlsxWriter's `write`, which would take text for a formula or a link."""
-    if value is None:
+    # The two commonest cases come first, as a workbook has a million cells.
+    if type(value) is str and len(value) <= LONGEST_TEXT // 2 and not value.startswith("<r>"):
+        worksheet.write_string(row, column, value, style)
+    elif type(value) is float and math.isfinite(value):
+        worksheet.write_number(row, column, value, style)
+    elif value is None:
         worksheet.write_blank(row, column, None, style)
     elif isinstance(value, bool):
         worksheet.write_boolean(row, column, value, style)
