@@ -2,8 +2,7 @@
 -- subtitle: {game_label}
 -- description: What each featured bet costs as it is paid, with each round's payout rounded to the currency and then
 --     capped. The edge is the listed edge plus the parts from rounding and from the cap, less any cashback. The
---     stakes and the terms are those of the settings. "Max payout" includes the stake, and is empty
---     where there is no cap.
+--     stakes and the terms are those of the settings. A cap ("Max payout") includes the stake.
 -- bets: bet_id
 -- notes: bet_id, rounding, method
 -- tab: {game_label} stakes

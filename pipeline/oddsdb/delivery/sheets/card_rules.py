@@ -22,6 +22,11 @@ def rules_of_rows(connection: DuckDBPyConnection, table: str, bet_column: str | 
     return {row: _BETWEEN_SENTENCES.split(text) for row, text in rows if text}
 
 
+def shared(sentences_by_row: Sequence[Sequence[str]]) -> list[str]:
+    """The sentences that hold for every row."""
+    return [each for each in sentences_by_row[0] if all(each in own for own in sentences_by_row)]
+
+
 def footnoted(sentences_by_row: Sequence[Sequence[str]]) -> tuple[str, dict[str, frozenset[int]]]:
     """What holds for every row, and each other note with the rows that it holds for.
 
@@ -35,11 +40,5 @@ def footnoted(sentences_by_row: Sequence[Sequence[str]]) -> tuple[str, dict[str,
     notes: dict[frozenset[int], list[str]] = defaultdict(list)
     for sentence, rows in rows_of.items():
         notes[frozenset(rows)].append(sentence)
-    shared = notes.pop(frozenset(range(len(sentences_by_row))), [])
-    return " ".join(shared), {" ".join(sentences): rows for rows, sentences in notes.items()}
-
-
-def only_shared(sentences_by_row: Sequence[Sequence[str]]) -> list[list[str]]:
-    """For a card whose columns say already how its rows differ."""
-    shared, _ = footnoted(sentences_by_row)
-    return [[shared] if shared else []] * len(sentences_by_row)
+    common = notes.pop(frozenset(range(len(sentences_by_row))), [])
+    return " ".join(common), {" ".join(sentences): rows for rows, sentences in notes.items()}

@@ -11,7 +11,7 @@ from oddsdb.core.errors import CheckError
 from oddsdb.core.sqltext import identifier, literal
 from oddsdb.delivery.column_types import columns_of, is_number
 from oddsdb.delivery.house_cap import CUT, Cap
-from oddsdb.delivery.sheets.card_rules import footnoted, only_shared, rules_of_rows
+from oddsdb.delivery.sheets.card_rules import rules_of_rows, shared
 from oddsdb.delivery.sheets.csv_files import CsvSheet, Dialect, cells
 from oddsdb.delivery.sheets.wall_headers import Header, filled, first_match, heading
 from oddsdb.warehouse.reading.published import Column, Relation
@@ -72,14 +72,11 @@ class WallSheet:
         """CSV for people, with all prose above the headings. Rules that differ by row are in a last column."""
         above, by_row = [], {}
         for label, card in self.cards.items():
-            shared, notes = footnoted(card.row_rules)
-            above.append(tuple(filter(None, [*self._about(card), *card.rules, shared])))
-            by_row[label] = [
-                " ".join(note for note, rows in notes.items() if row in rows)
-                for row in range(card.row_count if notes else 0)
-            ]
+            common = shared(card.row_rules)
+            above.append(tuple(filter(None, [*self._about(card), *card.rules, " ".join(common)])))
+            by_row[label] = [" ".join(each for each in own if each not in common) for own in card.row_rules]
         columns, rows = self.shown, self.rows
-        if any(by_row.values()):
+        if any(map(any, by_row.values())):
             columns, rows = (*columns, _RULES), self._with_column(_RULES, by_row)
         sheets = self._written(connection, columns, rows, dialect, for_people=True)
         return [replace(sheet, above=lines) for sheet, lines in zip(sheets, above, strict=True)]
@@ -219,6 +216,8 @@ def lay_out(
         rows = f"(select {headed} from {table} where {split} = {literal(label)})"
         relation = Relation(file, f"{title}. {header.description}", tuple(columns.values()), rows)
         row_rules = [of_row.get(row, []) for row in row_ids]
+        if header.bets not in header.notes:  # Its columns say already how its rows differ.
+            row_rules = [shared(row_rules)] * len(row_ids)
         cards[label] = Card(
             relation,
             title,
@@ -227,7 +226,7 @@ def lay_out(
             row_count=len(row_ids),
             tab=filled(header.tab, values) or title.replace(":", ""),
             rules=tuple(filter(None, (filled(line, values) for line in header.rules))),
-            row_rules=row_rules if header.bets in header.notes else only_shared(row_rules),
+            row_rules=row_rules,
         )
 
     formats = {
