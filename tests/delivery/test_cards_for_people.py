@@ -129,6 +129,25 @@ def test_the_folder_for_people_is_written_for_excel_and_has_the_rules(harbour):
 
 
 @slow
+def test_a_row_of_a_csv_card_has_its_bets_rules_word_for_word(harbour):
+    oddsdb.export(tidy=True, game="craps", out="out", db=harbour)
+    card = Path("out/cards/bet_card/wall_bet_card_craps.csv").read_text("utf-8")
+    on_card = {row[0]: row[-1] for row in csv.reader(card.splitlines()) if row[0].startswith("Craps: ")}
+    with Path("out/tables/bets/featured_bets.csv").open(encoding="utf-8-sig") as bets:
+        assert on_card == {bet["bet_name"]: bet["rules"] for bet in csv.DictReader(bets)}
+
+
+@slow
+def test_a_users_model_has_the_last_word_on_the_method_of_an_edge(tiny):
+    Path("models").mkdir()
+    Path("oddsdb.toml").write_text('[project]\nmodels = ["models"]')
+    Path("models/mine.sql").write_text("select 'coin/toss' as bet_id, 'simulated' as house_edge_method")
+    oddsdb.build(["coin"])
+    oddsdb.export(["wall_bet_card"], out="out")
+    assert "edge simulated;" in Path("out/wall_bet_card_coin.csv").read_text("utf-8")
+
+
+@slow
 def test_many_cards_need_few_open_files(tiny):
     Path("sheets").mkdir()
     Path("oddsdb.toml").write_text('[project]\nsheets = ["sheets"]')

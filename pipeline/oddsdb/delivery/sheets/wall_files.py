@@ -27,19 +27,22 @@ def _gather_from_games(connection: DuckDBPyConnection, covered: list[str]) -> No
     """What games say of themselves, as views for the sheets that span all games and may name none.
 
     A game whose edges are better known than its other figures publishes `house_edge_method` beside `bet_id`.
+    That overrules `featured_bets`, which has the column for every bet.
     """
     relations = connection.execute("""
         select object_name from raw.oddsdb_dictionary join raw.oddsdb_relations using (object_name)
         where column_name in ('bet_id', 'house_edge_method') group by object_name having count(*) = 2
     """).fetchall()
     methods = "".join(
-        f" union all select bet_id::varchar, house_edge_method::varchar from {identifier('main', name)}"
+        f" union all select bet_id::varchar, house_edge_method::varchar, {name == 'featured_bets'}"
+        f" from {identifier('main', name)}"
         for (name,) in relations
     )
     connection.execute(f"""
         create or replace temp view oddsdb_edge_methods as
-        select bet_id, min(method) as house_edge_method
-        from (select '' as bet_id, '' as method where false {methods}) group by bet_id;
+        select bet_id, first(method order by is_default, method) as house_edge_method
+        from (select '' as bet_id, '' as method, false as is_default where false {methods})
+        where method is not null group by bet_id;
         create or replace temp view oddsdb_covered_games as
         select unnest([{", ".join(map(literal, covered))}]::varchar[]) as game
     """)
