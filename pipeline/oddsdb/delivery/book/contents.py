@@ -1,5 +1,6 @@
 """Which charts and widgets the odds book holds, and the rows of each."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,27 +15,33 @@ from oddsdb.delivery.book.packing import QueryResult
 from oddsdb.delivery.book.specs import CUT_COLUMN, with_pale_cuts
 from oddsdb.delivery.house_cap import Cap, built_cap
 from oddsdb.delivery.left_out import LACKING, note_left_out
-from oddsdb.warehouse.catalog import Name, read_inventory
+from oddsdb.warehouse.catalog import Name, as_far_as_built, read_inventory
 from oddsdb.warehouse.models.precedence import project_as_built, redirected_chart
 from oddsdb.warehouse.plugins.blame import in_python
 from oddsdb.warehouse.plugins.known_games import games_for_reading
+from oddsdb.warehouse.stored_bets import BET_COLUMNS, BETS
 
 _BEFORE_THE_CAP = (
     "Charts and lists give the odds and the best play without it. The page Stakes has edges as paid."
 )
 # A page that shows one of these, or payouts, states the cap.
 _CHANGED_BY_A_CAP = {"house_edge", "edge", "ruin_probability", "ahead_probability"}
+# The columns of the bets that only put a chart in words. It is drawn without them.
+_WORDING = {name: BET_COLUMNS[name] for name in ("full_name", "rules", "method_reason", "has_exact_edge")}
 _ACROSS_GAMES = "Across games"
 # The menu, from the top. Its first pages have no heading.
 _GROUPS = ("", MAIN_GAMES, *overview.FAMILIES.values(), _ACROSS_GAMES)
 
 
-def _redirected(declared: Chart | Widget, displaced: Collection[Name]) -> Chart | Widget:
-    """Reads our relations where they stand now, as the user may have taken their names."""
+def _redirected(declared: Chart | Widget, displaced: Collection[Name], bets: str) -> Chart | Widget:
+    """Reads our relations where they stand now, as the user may have taken their names, and the bets from `bets`."""
+
+    def redirected(sql: str) -> str:
+        return re.sub(r"\braw\.bets\b", bets, redirected_chart(sql, displaced))
+
     if isinstance(declared, Widget):
-        queries = {name: redirected_chart(sql, displaced) for name, sql in declared.queries.items()}
-        return replace(declared, queries=queries)
-    return replace(declared, sql=redirected_chart(declared.sql, displaced))
+        return replace(declared, queries={name: redirected(sql) for name, sql in declared.queries.items()})
+    return replace(declared, sql=redirected(declared.sql))
 
 
 def _with_cuts(result: QueryResult, column: str | None, cap: Cap) -> QueryResult:
@@ -95,12 +102,13 @@ def contents(connection: duckdb.DuckDBPyConnection) -> tuple[list[Figure], dict[
     """The figures that have rows, in the order of the pages, and the label of each game."""
     state = read_inventory(connection)
     project, games = project_as_built(state), games_for_reading(state.stored).games
+    bets = as_far_as_built(connection, BETS, _WORDING)
     left_out: list[str] = []
 
     def where_built(*charts: Chart | Widget) -> Iterator[Figure]:
         for chart in charts:
             try:
-                yield figure_of(connection, _redirected(chart, project.displaced))
+                yield figure_of(connection, _redirected(chart, project.displaced, bets))
             except LACKING:
                 left_out.append(chart.page.title)
 

@@ -13,15 +13,11 @@ from oddsdb.equipment.charts.style import BLUE, INK, PALE, in_words, log_axis, t
 WIDGET_STYLE = Path(__file__).with_name("widgets.css")
 
 # Each bet's rules, which the book writes beside any chart whose query has the column `bet_rules`, and how exact it is.
-# The empty select lends its columns to a database that was built without them.
 RULES_SQL = """(
             select bet_id, full_name, rules as bet_rules, method_reason,
                 if(has_exact_edge and method != 'exact', 'Exact edge, ' || method || ' swings', method)
                     as method_in_words
-            from (
-                from raw.bets union all by name
-                select '' as full_name, '' as rules, '' as method_reason, false as has_exact_edge where false
-            )
+            from raw.bets
         )"""
 # What every list of featured bets starts from. A bet that has labels but no wager is a whole set of rules, and goes
 # by its full name or its variant's label, which spell those out.
