@@ -16,13 +16,17 @@ SEARCHES = [
     ("mines 3 7", "Mines: 3 of 25 tiles, 7 picks (99%)", "#mines/what-cashing-out-pays-in-mines?mines=3"),
     ("lotto", None, "#lotto"),
     ("bingo", None, "#bingo"),
-    ("single deck black jack", "Blackjack: 1 deck, hits soft 17", "#blackjack/"),
+    ("single deck black jack", "Blackjack: 1 deck, hits soft 17, no double after split", "#blackjack/"),
     ("limbo 1,000x", "Limbo ×1000.00 (99%)", "#limbo?target=1%2C000"),
     ("limbo 7.77", None, "#limbo?target=7.77"),
     ("what is the edge on sicbo triples", "Sic bo: any triple", "#sic-bo"),
     ("keno 15 spots", None, "#keno/keno-catches?picks=15"),
     ("risk of ruin", None, "#risk/ruin-against-the-textbook"),
     ("craps/pass", "Craps: pass", "#craps"),
+    ("double deck", "Blackjack: 2 decks, hits soft 17", "#blackjack/basic-strategy?rules=Blackjack%3A+2+"),
+    ("pocket aces", None, "#poker/starting-hands"),
+    ("pocket sixes equity", None, "#poker/equity-before-the-flop"),
+    ("full house", None, "#poker/hand-frequencies"),
 ]
 FOUND = """() => [
     [...document.querySelectorAll('.bets td:first-child')].map(cell => cell.textContent),
@@ -44,6 +48,8 @@ def test_a_players_words_find_bets_and_pages(browser, whole_book):
             assert any(each.startswith(link) for each in links), text
         assert not any("6 decks" in bet for bet in search(page, "baccarat 8 decks")[0])
         assert {bet.split()[0] for bet in search(page, "double zero")[0]} == {"American"}
+        assert "#blackjack/basic-strategy" in search(page, "hard 8")[1]
+        assert not any("casino-war" in link for link in search(page, "2 decks")[1])
         assert search(page, "(zzz") == [[], []]
 
         show(page, "Bingo")

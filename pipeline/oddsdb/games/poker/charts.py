@@ -15,6 +15,19 @@ POKER = Page(
     "Counted over every possible deal, unless a chart says that it is simulated.",
     group=MAIN_GAMES,
 )
+# Gives each `hand` its name `in_words`, such as "Pocket aces" or "Ace-king suited".
+_NAMES = f"""(
+            with ranks as (
+                select unnest({list(RANKS)}) as rank,
+                    unnest(split('two three four five six seven eight nine ten jack queen king ace', ' ')) as word
+            )
+            select hand,
+                if(high.rank = low.rank, 'Pocket ' || low.word || if(low.word = 'six', 'es', 's'),
+                    {in_words("high.word")} || '-' || low.word || ' ' || kind) as in_words
+            from poker_starting_hands
+            join ranks as high on high.rank = hand[1]
+            join ranks as low on low.rank = hand[2]
+        )"""
 _BEHIND_TO_AHEAD = ["#e08a45", "#f6f6f4", "#174b80"]
 
 
@@ -60,6 +73,7 @@ def _starting_hands(base: alt.Chart) -> Any:
     kinds = alt.Color("kind:N").scale(domain=["Suited", "Pair", "Offsuit"], range=["#e9f1f9", PALE, BLUE])
     tips = [
         tip("hand", "Hand"),
+        tip("in_words", "In words"),
         tip("combos", "Combos"),
         tip("probability", "Dealt", ".3%"),
         tip("one_in", "One in", ".1~f"),
@@ -70,7 +84,8 @@ def _starting_hands(base: alt.Chart) -> Any:
 def _equities(base: alt.Chart) -> Any:
     shades = alt.Scale(domain=[0.1, 0.5, 0.9], range=_BEHIND_TO_AHEAD, clamp=True, interpolate="lab")
     color = alt.Color("equity:Q", scale=shades).legend(format="%", gradientLength=220)
-    return _hand_grid(base, "equity", color, 0.72, [tip("hand", "Hand"), tip("equity", "Equity", ".2%")])
+    tips = [tip("hand", "Hand"), tip("equity", "Equity", ".2%"), tip("in_words", "In words")]
+    return _hand_grid(base, "equity", color, 0.72, tips)
 
 
 def _multiway(base: alt.Chart) -> Any:
@@ -135,10 +150,12 @@ CHARTS = (
     Chart(
         POKER,
         "Starting hands",
-        "The cells are the same size but not equally likely: the darker a class, the more combos it has.",
+        "The cells are the same size but not equally likely: the darker a class, the more combos it has. "
+        "T is a ten, s is suited and o is offsuit.",
         f"""
-        select hand, {in_words("kind")} as kind, combos, probability, one_in
+        select hand, {in_words("kind")} as kind, combos, probability, one_in, in_words
         from poker_starting_hands
+        join {_NAMES} using (hand)
         order by hand_order
         """,
         _starting_hands,
@@ -148,8 +165,8 @@ CHARTS = (
         POKER,
         "Equity before the flop",
         "Each cell is that hand's share of the pot all-in against the chosen opponent: blue is ahead, orange behind.",
-        """
-        select opponent, hand, equity
+        f"""
+        select opponent, hand, equity, in_words
         from (
             select 'A random hand' as opponent, 0 as place, hand, equity_vs_random as equity
             from poker_starting_hands
@@ -158,6 +175,7 @@ CHARTS = (
             from poker_matchups
             join poker_starting_hands on hand = villain
         )
+        join {_NAMES} using (hand)
         order by place, hand
         """,
         _equities,

@@ -3,7 +3,7 @@
 import { caption, choose } from "book/choices.js";
 import { figuresOf } from "book/place.js";
 import { dataOf, unpack } from "book/rows.js";
-import { Words, wordsOf } from "book/search.js";
+import { Words, isNumber, neighbours, wordsOf } from "book/search.js";
 import { hashOf } from "book/state.js";
 
 const MOST_PAGES = 6;
@@ -38,6 +38,12 @@ export function pageIndex(asking, synonyms) {
   );
 }
 
+/** Whether a figure's options count the thing asked for, but never to that number: "6 decks" for "2 decks". */
+function lacksCount({ words: { options } }, [count, thing]) {
+  const counts = (word) => isNumber(word) && options.hasPair([{ word }, thing]);
+  return isNumber(count.word) && !isNumber(thing.word) && !options.has(count) && [...options.single].some(counts);
+}
+
 function scored(entry, terms) {
   const places = terms.map((term) => Object.keys(WORTH).find((place) => entry.words[place].has(term)));
   const isNamed = places.includes("title") || places.includes("names");
@@ -49,14 +55,17 @@ function scored(entry, terms) {
   const score = places.reduce((sum, place) => sum + (WORTH[place] ?? 0), isTitle);
   const isInFigure = (term) => ["heading", "options", "cells"].some((place) => entry.words[place].has(term));
   const unnamed = terms.filter((term, at) => places[at] === "prose" || (places[at] !== "title" && isInFigure(term)));
-  return { ...entry, score, isNamed, isHeaded, hasAll, unnamed };
+  // The 8 of "hard 8" names a row, and must not choose 8 decks.
+  const ofRows = neighbours(terms).filter((pair) => entry.words.cells.hasPair(pair) && !entry.words.options.hasPair(pair)).flat();
+  const choosing = unnamed.filter((term) => !term.isOptional && !(isNumber(term.word) && ofRows.includes(term)));
+  return { ...entry, score, isNamed, isHeaded, hasAll, unnamed, choosing };
 }
 
 /** Each selector takes the option that has most of the terms which those before it left. */
-function selections({ selectors, data, unnamed }) {
-  const rows = selectors.length && unnamed.length ? unpack(data.columns) : [];
+function selections({ selectors, data, choosing }) {
+  const rows = selectors.length && choosing.length ? unpack(data.columns) : [];
   const chosen = new Map();
-  let terms = unnamed.filter(({ isOptional }) => !isOptional);
+  let terms = choosing;
   for (const [place, selector] of rows.length ? selectors.entries() : []) {
     const { options, value } = choose(selectors, rows, (key) => chosen.get(key)?.value).choices[place];
     const hits = (option) => {
@@ -91,7 +100,8 @@ function linkTo(entry, search) {
 /** Links to the pages that have every term, and to the closest if a title has some of them. The best comes first. */
 export function pagesFor(index, terms, search) {
   const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
-  const ranked = index.map((entry) => scored(entry, distinct)).sort((a, b) => b.score - a.score);
+  const possible = index.filter((entry) => !neighbours(terms).some((pair) => lacksCount(entry, pair)));
+  const ranked = possible.map((entry) => scored(entry, distinct)).sort((a, b) => b.score - a.score);
   const best = ranked.find((entry) => entry.hasAll || entry.isNamed || entry.isHeaded)?.score;
   const found = ranked.filter((entry) => (entry.hasAll ? entry.score > best / 2 : (entry.isNamed || entry.isHeaded) && entry.score === best));
   const firstOfPage = found.filter((entry) => entry === found.find(({ section }) => section === entry.section));
