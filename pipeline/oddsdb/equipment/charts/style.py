@@ -24,13 +24,22 @@ SERIES = [
     INK,
     "#9aa5b1",
 ]
+# One for each colour, so that series differ in black and white too. The paths are a star, an x and two bars.
+SHAPES = [
+    *("circle", "square", "triangle-up", "diamond", "triangle-down"),
+    "M0,-1.3L.3,-.4H1.3L.5,.2L.8,1.1L0,.5L-.8,1.1L-.5,.2L-1.3,-.4H-.3Z",
+    *("triangle-right", "triangle-left", "cross"),
+    "M-1,-.7L-.7,-1L1,.7L.7,1ZM.7,-1L1,-.7L-.7,1L-1,.7Z",
+    "M-.3,-1.3H.3V1.3H-.3Z",
+    "M-1.3,-.4H1.3V.4H-1.3Z",
+]
 FONT = 'Inter, "Segoe UI", system-ui, sans-serif'
 
 THEME: dict[str, Any] = {
     "font": FONT,
     "background": None,
     "view": {"stroke": None},
-    "range": {"category": SERIES, "heatmap": ["#f1f6fb", "#8db6dc", "#123f6d"]},
+    "range": {"category": SERIES, "symbol": SHAPES, "heatmap": ["#f1f6fb", "#8db6dc", "#123f6d"]},
     "axis": {
         "domain": False,
         "ticks": False,

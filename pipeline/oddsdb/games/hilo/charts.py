@@ -39,10 +39,13 @@ def _edge_by_card(base: alt.Chart) -> Any:
 
 
 def _edge_up_the_ladder(base: alt.Chart) -> Any:
+    ranks = alt.Scale(domain=list(range(1, 13)))
     lines = base.encode(
         x=alt.X("calls:Q", title="Calls before cashing out").axis(tickCount=10),
         y=alt.Y("house_edge:Q", title="House edge of the run").axis(format="~%", tickCount=6),
-        color=alt.Color("winning_ranks:N").legend(title="Winning ranks", columns=legend_columns(44)),
+        color=alt.Color("winning_ranks:N", scale=ranks).legend(
+            title="Winning ranks", columns=legend_columns(44)
+        ),
     )
     tips = [
         tip("winning_ranks", "Winning ranks"),
@@ -50,7 +53,15 @@ def _edge_up_the_ladder(base: alt.Chart) -> Any:
         tip("payout_multiplier", "Pays", ",.6~g"),
         tip("house_edge", "House edge", ".4%"),
     ]
-    return lines.mark_line(strokeWidth=1.8) + lines.mark_circle(size=120, opacity=0).encode(tooltip=tips)
+    # The ranks take turns, so that those which share a line all show on it.
+    shapes = lines.transform_filter("(datum.calls / 5 - datum.winning_ranks) % 7 == 0").mark_point(
+        size=110, filled=True, opacity=1, aria=False
+    )
+    return alt.layer(
+        lines.mark_line(strokeWidth=1.8),
+        shapes.encode(shape=alt.Shape("winning_ranks:N", scale=ranks)),
+        lines.mark_circle(size=120, opacity=0).encode(tooltip=tips),
+    )
 
 
 _BUTTONS = f"""

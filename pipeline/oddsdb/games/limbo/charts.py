@@ -35,12 +35,16 @@ def _chance(base: alt.Chart) -> Any:
 
 
 def _droughts(base: alt.Chart) -> Any:
-    return base.mark_line(point=alt.OverlayMarkDef(size=45), interpolate="monotone").encode(
+    sessions = base.encode(
         x=alt.X("rounds:Q", title="Rounds played", axis=log_axis(",")).scale(type="log", nice=False),
         y=alt.Y("no_win_probability:Q", title="Chance of no win at all").axis(format="%", tickCount=5),
+    )
+    lines = sessions.mark_line(interpolate="monotone").encode(stroke=alt.Stroke("target:N", legend=None))
+    return lines + sessions.mark_point(size=80, filled=True, opacity=1).encode(
         color=alt.Color("target:N").legend(
             labelExpr="'×' + format(datum.value, ',')", columns=legend_columns(80)
         ),
+        shape="target:N",
         tooltip=[
             tip("target", "Target", ",.2f"),
             tip("rounds", "Rounds", ","),
