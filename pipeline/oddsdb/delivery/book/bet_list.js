@@ -37,6 +37,9 @@ const RUIN = [
   column("expected_rounds", "Average rounds"),
   column("method", "Method"),
 ];
+// Where ruin is not solved, only its bounds are known.
+const BOUNDS = [column("ruin_lower", "Ruin is at least", chance), column("ruin_upper", "Ruin is at most", chance)];
+const boundsIn = (rows) => (rows.some((row) => row.ruin_probability === null) ? BOUNDS : []);
 const SESSIONS = [
   column("rounds", "Rounds"),
   column("expected_loss_units", "Expected loss, in stakes"),
@@ -71,7 +74,8 @@ function counted(found, rows, hasPages) {
   const left = rows.bets[0].featured - rows.bets.length;
   const none = `No featured bet matches. ${hasPages ? "Try a page above." : "Try fewer words, or all games."}`;
   const some = `${number(featured)} of ${number(rows.bets.length)} featured bets${others ? `, and ${number(others)} not featured` : ""}.`;
-  return (found.length ? some : none) + (left ? ` To keep this file small, ${number(left)} more are left out.` : "");
+  const plain = rows.synonyms.length ? "" : " This book's database has no other names of bets to search by: run oddsdb build.";
+  return (found.length ? some : none + plain) + (left ? ` To keep this file small, ${number(left)} more are left out.` : "");
 }
 
 function details(bet, rows, close) {
@@ -82,6 +86,7 @@ function details(bet, rows, close) {
       : [];
   const pair = (title, text) => element("div", {}, element("dt", {}, title), element("dd", {}, text));
   const outcomes = own(rows.outcomes);
+  const ruin = own(rows.ruin);
   const cut = outcomes[0]?.outcomes > outcomes.length ? `The ${outcomes.length} likeliest of ${number(outcomes[0].outcomes)}.` : "";
   return [
     element("div", { className: "heading" }, element("h3", { tabIndex: -1 }, bet.bet_name), element("button", { onclick: close }, "Close")),
@@ -97,7 +102,7 @@ function details(bet, rows, close) {
       ? element("p", {}, element("a", { href: `#session?${new URLSearchParams({ bet: bet.bet_id })}` }, "Work out a session with your own bankroll"))
       : element("p", { className: "note" }, `This bet is not featured, so the book has no more on it. Its id for oddsdb is ${bet.bet_id}.`),
     ...part("Outcomes", [...OUTCOMES, ...cutIn(outcomes)], outcomes, cut),
-    ...part("Risk of ruin", RUIN, own(rows.ruin), "Flat stakes until the goal is reached or the bankroll is gone."),
+    ...part("Risk of ruin", [...RUIN, ...boundsIn(ruin)], ruin, "Flat stakes until the goal is reached or the bankroll is gone."),
     ...part("Sessions with unlimited money", SESSIONS, own(rows.sessions), "Flat stakes, with every round played whatever has been lost."),
   ];
 }

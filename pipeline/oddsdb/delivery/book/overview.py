@@ -128,7 +128,8 @@ _LIST_QUERIES = {
         semi join {LISTED_SQL} using (bet_id)
         """,
     "ruin": f"""
-        select bet_id, bankroll_units, goal_units, method, ruin_probability, expected_rounds
+        select bet_id, bankroll_units, goal_units, method, ruin_probability, expected_rounds,
+            ruin_lower, ruin_upper
         from risk_of_ruin
         semi join {LISTED_SQL} using (bet_id)
         where is_featured
