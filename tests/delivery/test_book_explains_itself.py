@@ -46,6 +46,13 @@ def test_the_strategy_chart_prints_with_its_title_rules_and_key_and_in_five_grey
     assert set(methods) == {"Exact", "Exact edge, approximate swings"}
 
 
+@pytest.mark.parametrize("title", ["Hi-lo", "Limbo"])
+def test_each_of_many_lines_has_a_symbol_of_its_own(page, title):
+    keys = show(page, title).last.locator(".role-legend-symbol path")
+    shapes = keys.evaluate_all("keys => keys.map(key => key.getAttribute('d'))")
+    assert len(set(shapes)) == len(shapes) > 5
+
+
 def test_an_open_bet_and_a_session_have_their_rules(page):
     for name in ("session", "overview"):
         assert (
@@ -141,6 +148,13 @@ def test_downloads_guard_text_as_the_sheets_do(page, full):
     assert in_book == in_sheet and in_book[1] == ['="9/6"']
 
 
-def test_the_houses_cards_have_their_rules(browser, harbour):
+def test_the_houses_cards_have_their_rules_and_download_every_digit(browser, harbour):
     with opened(browser, oddsdb.report("book.html", house=True, db=harbour), fragment="#skirmish") as page:
         assert "fresh shoe of 6 decks" in widget(page, "skirmish").first.locator(".rules").first.inner_text()
+        row = downloaded_rows(widget(page, "skirmish").first)[0]
+        assert "fresh shoe of 6 decks" in row["Rules"] and "At a stake of 5" in row["Terms"]
+        games = {row["Game"]: row for row in downloaded_rows(widget(page, "house"))}
+    ring = games["'=Ring <b>{1}</b> o'clock"]
+    edge = F(3, 4) * F(2, 38) + F(1, 4) * F(1, 37)
+    assert float(ring["Highest house edge"]) == pytest.approx(edge, abs=1e-12)
+    assert float(ring["Lowest return"]) == pytest.approx(1 - edge, abs=1e-12)

@@ -16,7 +16,19 @@ function writer(numberFormat, title) {
   return (value) => sign + value.toLocaleString("en-US", digits).replace("-", "−");
 }
 
-function drawn(card, rows, hasHeading) {
+/** The rows with all that their download says besides the table: their `figures` in full, by name, and the terms and rules. */
+function withDetails(card, rows, figures) {
+  const byName = new Map(figures.map(({ name, ...numbers }) => [name, numbers]));
+  return rows.map((row, place) => {
+    const rules = [card.rules, ...card.notes.filter(([places]) => places.includes(place)).map(([, note]) => note)];
+    return { ...byName.get(row[card.columns[0].title]), Terms: card.terms.join(" "), Rules: rules.join(" ").trim(), ...row };
+  });
+}
+
+function drawn(card, shown, hasHeading, figures = []) {
+  const rows = withDetails(card, shown, figures);
+  const isDetail = (title) => !(title in shown[0]) && rows.some((row) => row[title] !== "");
+  const details = Object.keys(rows[0]).filter(isDetail).map((title) => ({ field: title, title, format: String }));
   const colours = new Map(card.colours);
   const sign = (text) => element("span", { className: "sign", style: `background: ${colours.get(text) ?? "none"}` }, text);
   const columns = card.columns.map(({ title, format }) => ({
@@ -37,7 +49,7 @@ function drawn(card, rows, hasHeading) {
     ...card.terms.map((text) => line(text, "terms")),
     card.rules ? line(card.rules, "rules") : "",
     line(card.description, "note"),
-    table(columns, rows, { name: card.title }),
+    table(columns, rows, { name: card.title, details }),
     card.left_out ? line(cut, "note") : "",
     ...card.notes.map(([places, note]) => (names(places) ? line(`${names(places)}: ${note}`, "rules") : "")),
     element("dl", {}, ...card.legend.flatMap(([text, meaning]) => [element("dt", {}, sign(text)), element("dd", {}, meaning)])),
@@ -46,7 +58,7 @@ function drawn(card, rows, hasHeading) {
 
 book.widget("house_cards", ({ element: root, rows, state }) => {
   const games = [...new Set(rows.cards.map((card) => card.game))];
-  const cardsOf = (game) => rows.cards.flatMap((card, place) => (card.game === game ? [drawn(card, rows[place], rows.cards.length > 1)] : []));
+  const cardsOf = (game) => rows.cards.flatMap((card, place) => (card.game === game ? [drawn(card, rows[place], rows.cards.length > 1, rows.figures)] : []));
   if (games.length === 1) return root.append(...cardsOf(games[0]));
 
   const field = choiceField(state, { key: "game", label: "Game", options: new Map(games.map((game) => [game, game])) });

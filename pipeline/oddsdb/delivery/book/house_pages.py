@@ -33,6 +33,12 @@ _EDGES_SQL = """
     from house_summary
     order by lowest, highest, house_order
     """
+# The card of all games writes these as text. Its download has the numbers too.
+_FIGURES_SQL = f"""
+    select name, round(1 - highest, 15) as "Lowest return", round(1 - lowest, 15) as "Highest return",
+        lowest as "Lowest house edge", highest as "Highest house edge"
+    from ({_EDGES_SQL})
+    """
 
 
 @dataclass(frozen=True)
@@ -131,7 +137,10 @@ def house_figures(connection: DuckDBPyConnection, is_house_only: bool) -> list[F
         height=60,
         row_height=38,
     )
-    figures = [_cards(connection, home, "Return and edge", [summary], most), figure_of(connection, edges)]
+    in_full = connection.sql(redirected_chart(_FIGURES_SQL, files.project.displaced))
+    card = _cards(connection, home, "Return and edge", [summary], most)
+    card.results["figures"] = QueryResult(in_full.columns, in_full.fetchall())
+    figures = [card, figure_of(connection, edges)]
     if not is_house_only:
         if sheets:
             figures.append(_cards(connection, home, "What each game pays", sheets, most))

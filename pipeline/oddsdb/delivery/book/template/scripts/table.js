@@ -56,10 +56,11 @@ function makeOneStop(body) {
   });
 }
 
-/** `settings` are further columns for the CSV alone, such as the selections that all the rows share.
+/** `settings` are further columns for the CSV alone, such as the selections that all the rows share. They come first.
+ *  `details` are others that come last.
  *  `key` stands for the table in the address, where its name changes with its rows.
  *  `sortedBy` is its order until the reader sorts it: a field, after a minus sign if the largest comes first. */
-export function table(columns, rows, { name = "Table", settings = [], key = name, sortedBy } = {}) {
+export function table(columns, rows, { name = "Table", settings = [], details = [], key = name, sortedBy } = {}) {
   function orderOf(text) {
     const { field } = columns.find((column) => [column.field, `-${column.field}`].includes(text)) ?? {};
     return field && { field, direction: field === text ? 1 : -1 };
@@ -111,7 +112,7 @@ export function table(columns, rows, { name = "Table", settings = [], key = name
 
   fill();
   const grid = element("table", {}, element("thead", {}, element("tr", {}, ...headings)), body);
-  const download = button("Download CSV", () => downloadCsv([...settings, ...columns], ordered(), name));
+  const download = button("Download CSV", () => downloadCsv([...settings, ...columns, ...details], ordered(), name));
   const root = element(
     "book-table",
     { className: "table", follow },
