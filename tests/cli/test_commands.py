@@ -73,6 +73,7 @@ def test_query_from_stdin_and_the_environment(small):
     assert result.stdout == "combos\n6\n"
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_error(small):
     command = f"'{sys.executable}' -m oddsdb query 'from range(500000)' --format csv | head -1"
     result = subprocess.run(command, shell=True, capture_output=True, text=True)

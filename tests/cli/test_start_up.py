@@ -57,6 +57,7 @@ def test_nothing_else_is_imported_before_main_runs():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "oddsdb oddsdb.cli\n"
 
 
+@pytest.mark.slow
 def test_a_price_that_needs_no_kernel_does_not_wait_for_numba():
     bets = "limbo/0.99/2.00", ASSETS / "data" / "examples" / "wheel.csv"
     program = "import sys, oddsdb; print(len(oddsdb.price(sys.argv[1:])), 'numba' in sys.modules)"

@@ -132,7 +132,7 @@ def test_parquet_has_the_rows_types_and_descriptions(small):
     assert "combos" in pl.read_parquet_metadata(file)["columns"]
 
 
-@pytest.mark.parametrize("to", ["csv", "parquet", "xlsx"])
+@pytest.mark.parametrize("to", ["csv", "parquet", pytest.param("xlsx", marks=pytest.mark.slow)])
 def test_the_same_database_gives_the_same_bytes(small, to):
     names = ["bet_metrics", "data_dictionary", "wall_starting_hand_grid"]
     first, second = ([file.read_bytes() for file in oddsdb.export(names, to=to, out=out)] for out in "ab")

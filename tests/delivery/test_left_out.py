@@ -26,6 +26,7 @@ def notes_to_build(finished):
     return [line for line in finished.err.splitlines() if "`oddsdb build`" in line]
 
 
+@pytest.mark.slow
 def test_the_book_keeps_the_other_charts(older, cli):
     assert len(notes_to_build(cli("report", "--out", "book.html"))) == 1
     book = Path("book.html").read_text("utf-8")

@@ -73,6 +73,7 @@ def on_a_full_disk():
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
 
+@pytest.mark.slow
 def test_init_heals_after_a_full_disk():
     failed = run_oddsdb("init", preexec_fn=on_a_full_disk, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
     assert failed.returncode == 2 and "free space" in failed.stderr

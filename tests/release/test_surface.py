@@ -49,6 +49,7 @@ def test_a_surface_can_be_pinned_as_text(today):
     assert from_text(to_text(today)) == today
 
 
+@pytest.mark.slow
 def test_a_file_with_every_released_setting_is_accepted(tmp_path):
     """The latest release's project has the keys of the earlier ones too."""
     commit = COMMITS[-1]

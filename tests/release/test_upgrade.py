@@ -283,16 +283,14 @@ def test_the_old_database_exports_the_old_sheets(release, tmp_path):
     assert {"bet_metrics.csv", "wall_blackjack_strategy_our_table.csv"} <= set(names)
     _, changed, missing = filecmp.cmpfiles("old", "new", names, shallow=False)
     # These cards need a table or a column that a release's database lacks until it is built again.
-    assert [name for name in missing if not name.startswith(("wall_bet_card", "wall_stake_card"))] == []
+    waiting = ("wall_bet_card", "wall_stake_card", "wall_blackjack_strategy")
+    assert [name for name in missing if not name.startswith(waiting)] == []
     for name in changed:
         old, new = (pl.read_csv(Path(folder, name), infer_schema=False) for folder in ("old", "new"))
         new = new.drop("Cut by the cap", strict=False)
         assert new.columns[: old.width] == old.columns, name
         # A card's notes state the cap.
         columns = lasting(name.removesuffix(".csv"), old.drop("About this card", strict=False).columns)
-        if name.startswith("wall_blackjack_strategy"):
-            # A cell's first letter is the play. The rest is notation, which the chart's legend explains.
-            old, new = (chart.with_columns(pl.exclude("Your hand").str.head(1)) for chart in (old, new))
         if name == "wall_bet_card_blackjack.csv":
             # The release called the exact edge approximate.
             columns = [column for column in columns if column != "Method"]

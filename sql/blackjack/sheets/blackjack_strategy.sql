@@ -1,10 +1,9 @@
 -- title: Basic strategy
 -- subtitle: {bet_name}
 -- description: The best play of your first two cards against the dealer's upcard. It does not overcome a house edge.
--- terms: Rules: {table_rules}.
+-- terms: Rules: {table_rules}
 -- terms: House edge with the best play: {edge}.
 -- rules: The columns are the dealer's upcard, and T is any card worth ten. A soft hand has an ace that counts 11.
---     Each round is dealt from a fresh shoe.
 -- tab: {tab}
 -- best_play: bet_id
 -- legend: S = Stand
@@ -30,41 +29,13 @@
 with tables as (
     -- What stands above each card: its rules in words, and its edge.
     select
-        bet_id,
-        bet_name,
-        double_on,
-        printf('%.4f%% of the initial stake (%s)', 100 * house_edge, house_edge_method) as edge,
-        -- The payout is a ratio of whole numbers, with a stake of at most 100.
-        list_min([n for n in range(1, 101) if abs(n * blackjack_pays - round(n * blackjack_pays)) < 1e-9]) as per,
-        concat_ws(
-            '; ',
-            case when decks is null then 'infinite shoe' when decks = 1 then '1 deck' else decks || ' decks' end
-            || if(variant = 'blackjack', '', ' of 48 cards'),
-            if(dealer_hits_soft_17, 'dealer hits soft 17', 'dealer stands on soft 17'),
-            printf('blackjack pays %.0f to %d', per * blackjack_pays, per),
-            case hole_card
-                when 'peek' then 'dealer peeks'
-                when 'lose_all' then 'no hole card, and a dealer''s blackjack takes all bets'
-                else 'no hole card, and a dealer''s blackjack takes original and busted bets'
-            end,
-            case double_on
-                when 'none' then 'no doubling'
-                when 'any_two' then 'double on any two cards'
-                when 'any_cards' then 'double on any number of cards'
-                else 'double on ' || replace(double_on, '_', ' ')
-            end,
-            if(double_after_split, 'double after split', 'no double after split'),
-            if(max_hands = 1, 'no splitting', 'split to ' || max_hands || ' hands'),
-            if(resplit_aces, 'resplit aces', null),
-            if(hit_split_aces, 'hit split aces', null),
-            if(late_surrender, 'late surrender', 'no surrender'),
-            if(twenty_one_wins, 'your 21 always wins', null),
-            if(pays_bonuses, 'bonuses on 21', null),
-            if(super_bonus_units > 0, 'super bonus of ' || super_bonus_units || ' stakes', null),
-            if(double_rescue, 'double rescue', null),
-            if(doubled_ace_is_one, 'aces count 1 when doubling', null)
-        ) as table_rules
-    from {{ ref('blackjack_rules') }}
+        sets.bet_id,
+        sets.bet_name,
+        sets.double_on,
+        printf('%.4f%% of the initial stake (%s)', 100 * sets.house_edge, sets.house_edge_method) as edge,
+        listed.rules as table_rules
+    from {{ ref('blackjack_rules') }} as sets
+    inner join {{ ref('featured_bets') }} as listed on sets.bet_id = listed.bet_id
 ),
 
 plays as (
