@@ -9,9 +9,9 @@ from pathlib import Path
 from oddsdb.core.chances import Notation, chance_text, uncertain
 from oddsdb.core.digits import fixed, percent, readable
 from oddsdb.delivery.html_page import render_page
-from oddsdb.delivery.par import tables
+from oddsdb.delivery.par import statements, tables
+from oddsdb.delivery.par.columns import ParTable, times, with_minus
 from oddsdb.delivery.par.figures import GOALS, SESSIONS, Figures, Risk, merged
-from oddsdb.delivery.par.tables import ParTable
 from oddsdb.equipment.own_game import OwnGame
 
 _TEMPLATE = Path(__file__).parent / "template" / "par.html"
@@ -56,11 +56,12 @@ def page(game: OwnGame, figures: Sequence[Figures]) -> bytes:
     filters: dict[str, Callable[..., object]] = {
         "chance": chance_text,
         "fixed": fixed,
-        "percent": lambda ratio: tables.with_minus(percent(ratio)),
+        "percent": lambda ratio: with_minus(percent(ratio)),
         "prizes": _prizes,
         "readable": readable,
-        "return_flag": tables.return_flag,
+        "return_flag": statements.return_flag,
         "ruin": _ruin,
+        "times": times,
     }
-    values = {"game": game, "all_figures": figures, "tables": tables, "goals": GOALS, "sessions": SESSIONS}
-    return render_page(_TEMPLATE, (), filters, **values)
+    values = {"game": game, "all_figures": figures, "goals": GOALS, "sessions": SESSIONS}
+    return render_page(_TEMPLATE, (), filters, statements=statements, tables=tables, **values)

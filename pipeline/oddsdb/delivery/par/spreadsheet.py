@@ -9,9 +9,9 @@ from typing import Any
 
 from oddsdb import __version__
 from oddsdb.core.chances import Notation
-from oddsdb.delivery.par import tables
+from oddsdb.delivery.par import statements, tables
+from oddsdb.delivery.par.columns import ParColumn, ParTable
 from oddsdb.delivery.par.figures import Figures, Prize, Risk, listed_prizes
-from oddsdb.delivery.par.tables import ParColumn, ParTable
 from oddsdb.delivery.seals import PAR_TITLE_END
 from oddsdb.delivery.workbook.cells import LONGEST_TEXT, shortened, write_cell
 from oddsdb.delivery.workbook.file import (
@@ -38,34 +38,34 @@ _UPRIGHT_WIDTH, _BULK_ROWS_PRINTED = 110, 20
 
 
 def _flags(figures: Figures) -> list[str]:
-    flags = (tables.return_flag, tables.rare_prize_flag, tables.other_rare_prizes_flag)
+    flags = (statements.return_flag, statements.rare_prize_flag, statements.other_rare_prizes_flag)
     return [text for flag in flags if (text := flag(figures))]
 
 
 def _summary(game: OwnGame, figures: Sequence[Figures]) -> ParTable:
-    table, shared = tables.summary_table(figures), tables.shared_assumptions(figures)
+    table, shared = tables.summary_table(figures), statements.shared_assumptions(figures)
     said = ["PAR sheet.", table.explanation, *(f"{heading}: {text}" for heading, text in shared.items())]
-    if favourable := sum(bool(tables.return_flag(one)) for one in figures):
+    if favourable := sum(bool(statements.return_flag(one)) for one in figures):
         said.append(f"Returns over 100%: {favourable}.")
     if rare := sum(one.has_rare_top_prize for one in figures):
         said.append(f"Top prizes rarer than 1 in 100 million: {rare}.")
     if others := sum(len(one.other_rare_prizes) for one in figures):
         said.append(f"Other prizes rarer than 1 in 100 million: {others:,}.")
     if any(one.top is None for one in figures):
-        said.append(tables.WITHOUT_TOP)
-    if game.notes or any(_flags(one) or tables.assumptions(one) != shared for one in figures):
+        said.append(statements.WITHOUT_TOP)
+    if game.notes or any(_flags(one) or statements.assumptions(one) != shared for one in figures):
         said.append("Read the Notes sheet with these figures.")
     columns = [
         *table.columns,
-        ParColumn("Top prize flag", "text", list(map(tables.rare_prize_flag, figures))),
+        ParColumn("Top prize flag", "text", list(map(statements.rare_prize_flag, figures))),
         ParColumn("Bet id", "text", [one.bet.bet_id for one in figures]),
     ]
     if others:
         columns.append(
-            ParColumn("Other prizes flag", "text", list(map(tables.other_rare_prizes_flag, figures)))
+            ParColumn("Other prizes flag", "text", list(map(statements.other_rare_prizes_flag, figures)))
         )
     if favourable:
-        columns.append(ParColumn("Return flag", "text", list(map(tables.return_flag, figures))))
+        columns.append(ParColumn("Return flag", "text", list(map(statements.return_flag, figures))))
     if any(one.bet.house_edge_method != one.bet.method for one in figures):
         methods = [one.bet.house_edge_method for one in figures]
         columns.append(ParColumn("Method of return and edge", "method", methods))
@@ -211,11 +211,11 @@ def _write_table(workbook: Workbook, title: str, table: ParTable) -> None:
 
 def _assumption_notes(figures: Sequence[Figures]) -> list[tuple[str, str]]:
     """What holds for every bet stands once. Anything else names its bet."""
-    shared = tables.shared_assumptions(figures)
+    shared = statements.shared_assumptions(figures)
     own = [
         (heading, f"{one.bet.name}. {text}")
         for one in figures
-        for heading, text in tables.assumptions(one).items()
+        for heading, text in statements.assumptions(one).items()
         if heading not in shared
     ]
     return [*shared.items(), *own]
@@ -232,7 +232,7 @@ def _write_notes(workbook: Workbook, game: OwnGame, figures: Sequence[Figures]) 
         *((f"Note {n}", note) for n, note in enumerate(game.notes, 1)),
         *_assumption_notes(figures),
         *(("Flag", f"{one.bet.name}. {flag}") for one in figures for flag in _flags(one)),
-        *tables.definitions(figures).items(),
+        *statements.definitions(figures).items(),
         ("Computed by", f"oddsdb {__version__}"),
     ]
     for at, (term, text) in enumerate(lines, 2):

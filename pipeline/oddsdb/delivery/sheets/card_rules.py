@@ -7,17 +7,20 @@ from collections.abc import Sequence
 from duckdb import DuckDBPyConnection
 
 from oddsdb.core.sqltext import identifier
+from oddsdb.warehouse.catalog import as_far_as_built
+from oddsdb.warehouse.stored_bets import BET_COLUMNS, BETS
 
 _BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=[A-Z0-9])")
 
 
 def rules_of_rows(connection: DuckDBPyConnection, table: str, bet_column: str | None) -> dict[int, list[str]]:
-    """Sentences by rowid: the rules of the row's bet, and why its figures are not exact. An older database has none."""
-    if not bet_column or "rules" not in connection.sql("from raw.bets").columns:
+    """Sentences by rowid: the rules of the row's bet, and why its figures are not exact."""
+    if not bet_column:
         return {}
+    bets = as_far_as_built(connection, BETS, BET_COLUMNS)
     rows = connection.sql(f"""
         select card.rowid, concat_ws(' ', bets.rules, bets.method_reason)
-        from {table} as card join raw.bets on bets.bet_id = card.{identifier(bet_column)}::varchar
+        from {table} as card join {bets} as bets on bets.bet_id = card.{identifier(bet_column)}::varchar
     """).fetchall()
     return {row: _BETWEEN_SENTENCES.split(text) for row, text in rows if text}
 
