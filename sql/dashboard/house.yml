@@ -63,6 +63,7 @@ charts:
     width: 12
   every_bet:
     title: Every featured bet
+    note: A chance of 0.000001% may be less. The download has it in full.
     kind: table
     dataset: featured_bets
     show: [game_label, bet_name, payout_label, win_probability, return_to_player, house_edge, house_edge_method, std_dev, method]

@@ -37,7 +37,7 @@ charts:
     dataset: house_games
     where: bet_id is not null
     show: [name, bet_name, share, stake, max_payout, return_to_player, house_edge, std_dev, method]
-    search: replace(replace(bet_name, '×', 'x'), ':', '')
+    search: bet_name
     sort: house_order
     width: 12
     height: 70

@@ -4,7 +4,8 @@ text: >-
   **How long a bankroll lasts.** Each round starts with a stake of one unit, and ruin is having less than that. Some bets add
   to that stake: craps with odds plays for several units, so the first chart leaves it out, as it does bets at fair odds.
   Less ruin does not mean a cheaper bet: bigger swings end play sooner, one way or the other. A chance shown as all nines,
-  such as 99.999%, is that or more. Where a bet has a house edge, no way of staking overcomes it.
+  such as 99.999%, is that or more, and one of 0.001% or 0.000001% may be less.
+  Where a bet has a house edge, no way of staking overcomes it.
 charts:
   least_ruin:
     title: Ruin before 100 units double, at its lowest in each game

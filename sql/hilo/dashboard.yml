@@ -29,6 +29,7 @@ charts:
     kind: table
     dataset: hilo_buttons
     show: [rtp_label, rounding_label, card, button_label, payout_multiplier, win_probability, house_edge, std_dev]
-    search: full_name
+    # "Hi-lo lower or same on king" is also found as "hi-lo king lower".
+    search: concat(full_name, '; ', regexp_replace(full_name, ' (.*) on ([a-z0-9]+).*', ' \2 \1'))
     width: 12
     height: 70

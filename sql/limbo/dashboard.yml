@@ -35,5 +35,5 @@ charts:
     kind: table
     dataset: limbo_outcome_bands
     show: [rtp_label, band, probability, one_in]
-    search: replace(band, '×', 'x')
+    search: band
     height: 72

@@ -67,11 +67,21 @@ def test_side_bets_are_marked_and_no_two_columns_look_alike(whole):
         assert len(set(headings)) == len(headings), dataset["table_name"]
 
 
-def test_only_a_certain_chance_is_shown_as_100_percent(whole):
-    (metric,) = whole["charts/least_ruin"]["params"]["metrics"]
-    chances = "(values (1, 0.5), (2, 0.9999999), (3, 1), (4, null)) given(n, ruin_probability)"
-    shown = duckdb.sql(f"select ({metric['sqlExpression']})::double from {chances} group by n order by n")
-    assert shown.fetchall() == [(0.5,), (0.99999,), (1,), (None,)]
+def test_only_a_certain_chance_is_shown_as_0_or_100_percent_and_a_table_has_it_in_full(whole):
+    stored = [0, 1e-12, 0.5, 0.9999999999, 1, None]
+    bars = whole["charts/least_ruin"]["params"]
+    table = {
+        c["label"]: c for c in whole["charts/every_ruin"]["params"]["all_columns"] if isinstance(c, dict)
+    }
+    for column, expected in [
+        (bars["metrics"][0], [0, 0.00001, 0.5, 0.99999, 1, None]),
+        (table["ruin_probability"], [0, 0.00000001, 0.5, 0.99999999, 1, None]),
+        (table["ruin_probability_in_full"], stored),
+    ]:
+        sql = f"""
+            select {column["sqlExpression"]} from unnest(?::double[]) given(ruin_probability)
+            group by given.ruin_probability order by given.ruin_probability"""
+        assert [value for (value,) in duckdb.execute(sql, [stored]).fetchall()] == expected
 
 
 def test_a_copys_bundle_has_the_same_ids_and_no_password(tiny, cli):

@@ -140,6 +140,9 @@ def assert_every_chart_is_right(superset, rows):
     for number, chart in charts.items():
         (result,) = api(superset, f"chart/{number}/data/?force=true")
         assert_same(result["data"], expected_rows(rows, chart), chart)
+        if chart.id == "every_bet":
+            found = [row["bet_name"] for row in result["data"] if "1000x limbo" in row["found_by"].lower()]
+            assert found == ["Limbo ×1000.00 (99%)"]
 
 
 def as_drawn(chart, expected):
@@ -229,9 +232,13 @@ def assert_cheapest_and_dearest_are_legible(dashboard, rows):
 SEARCHES = {
     "every_bet": {
         "American roulette red": ["American roulette: red"],
+        "red roulette": ["roulette: red"] * 3,
         "limbo x1000": ["Limbo ×1000.00", "Limbo ×10000.00"],
     },
-    "hilo_buttons": {"king (97%, once": ["Lower or same", "Same"]},
+    "hilo_buttons": {
+        "king (97%, once": ["Lower or same", "Same"],
+        "hi-lo king lower": ["Lower or same"] * 12,
+    },
     "every_ruin": {"limbo x1.01": ["Limbo ×1.01"] * 3 + ["99.999999%"]},
     "poker_starting_hands": {"AKs": ["AKs"]},
 }

@@ -42,12 +42,13 @@ def test_the_sheets_keep_the_other_cards(older, cli):
     assert cli("export", "wall_limbo_chart").refused("not built")
 
 
-def test_the_dashboard_keeps_the_other_charts(older, cli):
+def test_the_dashboard_keeps_the_other_charts_and_columns(older, cli):
     (note,) = notes_to_build(cli("dashboard", "--out", "odds.zip"))
     assert "Hi-lo" in note
     with zipfile.ZipFile("odds.zip") as bundle:
-        charts = {Path(name).stem for name in bundle.namelist() if "/charts/" in name}
-    assert "poker_hands" in charts and "hilo_buttons" not in charts
+        charts = {Path(name).stem: bundle.read(name) for name in bundle.namelist() if "/charts/" in name}
+    assert "poker_hands" in charts
+    assert b"std_dev" in charts["hilo_buttons"] and b"house_edge" not in charts["hilo_buttons"]
 
 
 def test_an_unknown_column_in_a_users_sheet_is_a_mistake(tiny, cli):

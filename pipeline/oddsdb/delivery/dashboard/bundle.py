@@ -87,14 +87,27 @@ def _has_rows(connection: DuckDBPyConnection, chart: TabChart, relation: Relatio
         return None
 
 
+def _trimmed(chart: TabChart, relation: Relation) -> TabChart:
+    """A table without its `search`, and with only the columns that the database has."""
+    known = dataset_of(relation, chart.show).columns
+    show = [name for name in chart.show if name in known]
+    return replace(chart, show=show, search=None) if show else chart
+
+
 def _tabs_with_rows(
     connection: DuckDBPyConnection, relations: dict[str, Relation], taken: Collection[str]
 ) -> list[Tab]:
     tabs, lacking = [], []
     for tab in declared_tabs():
         has_rows = {c.id: _has_rows(connection, c, relations.get(c.dataset)) for c in tab.charts}
-        charts = [chart for chart in tab.charts if has_rows[chart.id] and chart.dataset in taken]
-        if tab.optional and not any(has_rows.values()):
+        charts = []
+        for chart in (chart for chart in tab.charts if chart.dataset in taken):
+            relation = relations[chart.dataset]
+            if has_rows[chart.id]:
+                charts.append(chart)
+            elif _has_rows(connection, trimmed := _trimmed(chart, relation), relation):
+                charts.append(trimmed)
+        if tab.optional and not charts and not any(has_rows.values()):
             continue
         if charts:
             tabs.append(replace(tab, charts=charts))
@@ -104,7 +117,7 @@ def _tabs_with_rows(
             note(f'Left out {missing} of the charts on the tab "{tab.title}", for lack of rows.')
     if not tabs:
         raise OddsError("This database has nothing that the dashboard shows. Run `oddsdb build`.")
-    note_left_out("charts on these tabs", lacking)
+    note_left_out("charts or columns on these tabs", lacking)
     return tabs
 
 

@@ -17,8 +17,8 @@ from oddsdb.runtime.paths import ASSETS
 Fields = dict[str, Any]
 
 ROW_LIMIT = 10_000
-# The column of a table that holds its `search`. The dashboard's styles hide it.
-FOUND_BY = "found_by"
+# The dashboard's styles hide a table's columns whose names end so. Its search and its download still have them.
+FOUND_BY, IN_FULL = "found_by", "_in_full"
 
 
 @dataclass(frozen=True)
@@ -74,17 +74,16 @@ def _calculated(label: str, expression: str) -> Fields:
     return {"expressionType": "SQL", "sqlExpression": expression, "label": label, "hasCustomLabel": True}
 
 
-def _below_certainty(expression: str, number_format: str) -> str:
-    """Superset's formats can only round. So a chance that would round to 100% is cut to the last step below it.
-
-    >>> _below_certainty("ruin_probability", ".2%")
-    'case when ruin_probability > 0.9999 and ruin_probability < 1 then 0.9999 else ruin_probability end'
-    """
+def _short_of_certain(expression: str, number_format: str) -> str:
+    """Superset's formats can only round. So a chance that would round to 0% or 100% is held one step from it."""
     decimals = re.search(r"\.(\d+)~?%", number_format)
     if not decimals or "probability" not in expression:
         return expression
-    step = "0.99" + "9" * int(decimals[1])
-    return f"case when {expression} > {step} and {expression} < 1 then {step} else {expression} end"
+    least, most = f"0.0{'0' * int(decimals[1])}1", f"0.99{'9' * int(decimals[1])}"
+    return (
+        f"case when {expression} > 0 and {expression} < {least} then {least} "
+        f"when {expression} > {most} and {expression} < 1 then {most} else {expression} end"
+    )
 
 
 def _metrics(chart: TabChart, dataset: Dataset) -> list[Fields]:
@@ -93,14 +92,24 @@ def _metrics(chart: TabChart, dataset: Dataset) -> list[Fields]:
     for (label, value), number_format in zip(chart.values.items(), _formats(chart, dataset), strict=True):
         if value.isidentifier():
             value = f"case when min({value}) = max({value}) then min({value}) end"
-        metrics.append(_calculated(label, _below_certainty(value, number_format)))
+        metrics.append(_calculated(label, _short_of_certain(value, number_format)))
     return metrics
 
 
+def _search_text(phrases: str, dataset: Dataset) -> str:
+    """Superset looks for one unbroken phrase. So this also spells x2.50 as 2.5x, and puts the game between
+    the phrases, where "red roulette" and "roulette red" both find it."""
+    typed = f"translate({phrases}, '×:', 'x')"
+    turned = rf"regexp_replace({typed}, 'x([0-9]+([.][0-9]*[1-9])?)[.0]*', '\1x', 'g')"
+    text = f"concat_ws('; ', {typed}, nullif({turned}, {typed}))"
+    return f"replace({text}, '; ', concat(' ', game_label, ' '))" if "game_label" in dataset.columns else text
+
+
 def _table_columns(chart: TabChart, dataset: Dataset) -> list[str | Fields]:
-    shown = {name: _below_certainty(name, chart.format or dataset.format_of(name)) for name in chart.show}
-    shown |= {FOUND_BY: chart.search} if chart.search else {}
-    return [name if value == name else _calculated(name, value) for name, value in shown.items()]
+    shown = {name: _short_of_certain(name, chart.format or dataset.format_of(name)) for name in chart.show}
+    hidden = {name + IN_FULL: name for name, value in shown.items() if value != name}
+    hidden |= {FOUND_BY: _search_text(chart.search, dataset)} if chart.search else {}
+    return [name if value == name else _calculated(name, value) for name, value in (shown | hidden).items()]
 
 
 def _formats(chart: TabChart, dataset: Dataset) -> list[str]:

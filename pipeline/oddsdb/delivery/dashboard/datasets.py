@@ -57,6 +57,8 @@ class Dataset:
 
     def heading_of(self, column: Column) -> str:
         """Beside game_label, which is headed "Game", game is "Game id"."""
+        if column.name == RTP_CHOICE:
+            return "Filter key (not for charts)"
         if f"{column.name}_label" not in self.columns:
             return heading(column.name)
         return heading(column.name) + (" as a number" if is_number(column) else " id")
@@ -107,7 +109,7 @@ def dataset_fields(dataset: Dataset) -> dict[str, Any]:
                 "type": column.data_type.replace("DOUBLE", "DOUBLE PRECISION"),
                 "expression": dataset.labels.get(column.name),
                 "description": column.description,
-                "groupby": True,
+                "groupby": column.name != RTP_CHOICE,
                 "filterable": True,
             }
             for column in columns

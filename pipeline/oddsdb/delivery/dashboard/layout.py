@@ -4,7 +4,7 @@ from math import ceil
 from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
-from oddsdb.delivery.dashboard.charts import FOUND_BY, Fields, Tab, TabChart
+from oddsdb.delivery.dashboard.charts import FOUND_BY, IN_FULL, Fields, Tab, TabChart
 from oddsdb.delivery.dashboard.datasets import RTP_CHOICE, Dataset, heading
 from oddsdb.delivery.dashboard.merging import GRID_WIDTH
 
@@ -28,7 +28,7 @@ _STYLES = [
     ".dashboard .ant-tabs-tabpane-hidden "
     "{ display: block !important; visibility: hidden; height: 0; overflow: hidden; }",
     "/* A table does not search a column that Superset's own setting hides. */",
-    f"#header-{FOUND_BY}, td[aria-labelledby=header-{FOUND_BY}] {{ display: none; }}",
+    *(f"th[id$={end}], td[aria-labelledby$={end}] {{ display: none; }}" for end in (FOUND_BY, IN_FULL)),
 ]
 
 
