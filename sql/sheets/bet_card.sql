@@ -42,8 +42,8 @@ where
         {% if load_relation(source('games', 'oddsdb_featured')) %}
             or metrics.bet_id in (select added.bet_id from {{ source('games', 'oddsdb_featured') }} as added)
         {% endif %}
-        {% if load_relation(source('house_games', 'oddsdb_house_games')) %}
-            or metrics.bet_id in (select offer.bet_id from {{ source('house_games', 'oddsdb_house_games') }} as offer)
+        {% if load_relation(source('oddsdb_house', 'oddsdb_house_games')) %}
+            or metrics.bet_id in (select offer.bet_id from {{ source('oddsdb_house', 'oddsdb_house_games') }} as offer)
         {% endif %}
     )
 order by metrics.game, metrics.bet_order

@@ -31,7 +31,7 @@ with results as (
 ),
 
 caps as (
-    {% if load_relation(source('house_games', 'oddsdb_house_games')) %}
+    {% if load_relation(source('oddsdb_house', 'oddsdb_house_games')) %}
         select
             house_order,
             nullif(concat_ws(
@@ -40,7 +40,7 @@ caps as (
                 'A round pays at most ' || raw.amount_label(max_payout) || ', the stake included.',
                 'A round pays at most ×' || raw.amount_label(max_multiplier) || '.'
             ), '') as in_words
-        from {{ source('house_games', 'oddsdb_house_games') }}
+        from {{ source('oddsdb_house', 'oddsdb_house_games') }}
     {% else %}
         select
             0 as house_order,

@@ -110,3 +110,11 @@ def test_their_game_named_like_a_stage_of_poker_displaces_only_that_stage(cli, w
         "short_deck/main",
     ]
     assert oddsdb.query("from poker_hand_frequencies, short_deck_starting_hands").height
+
+
+def test_their_game_may_be_named_like_the_houses_table(sevens, write):
+    write("games/sevens.py", sevens.replace("sevens", "house_games"))
+    offered = '[[house.games]]\nname = "Lucky"\nbet = "house_games/seven"'
+    write("oddsdb.toml", f'[project]\ngames = ["games"]\n{offered}')
+    oddsdb.build(["house_games", "house"])
+    assert execute("select name, house_edge from house_games") == [("Lucky", pytest.approx(1 / 6))]

@@ -5,9 +5,9 @@ sources:
   - name: house
     schema: raw
     tables: [{name: oddsdb_house_terms}]
-  - name: house_games
+  - name: oddsdb_house
     schema: raw
-    tables: [{name: oddsdb_house_games}, {name: house_games_bets}]
+    tables: [{name: oddsdb_house_games}, {name: oddsdb_house_bets}]
 
 models:
   - name: games

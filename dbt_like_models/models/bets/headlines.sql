@@ -6,8 +6,8 @@ with featured as (
         house_edge,
         bet_order,
         -- A bet that was built only for one of the house's games stands for a game that has no others.
-        {% if load_relation(source('house_games', 'house_games_bets')) %}
-            bet_id in (select lone.bet_id from {{ source('house_games', 'house_games_bets') }} as lone) as is_lone
+        {% if load_relation(source('oddsdb_house', 'oddsdb_house_bets')) %}
+            bet_id in (select lone.bet_id from {{ source('oddsdb_house', 'oddsdb_house_bets') }} as lone) as is_lone
         {% else %}
             false as is_lone
         {% endif %}

@@ -1,6 +1,6 @@
 with offers as (
-    {% if load_relation(source('house_games', 'oddsdb_house_games')) %}
-        select * from {{ source('house_games', 'oddsdb_house_games') }}
+    {% if load_relation(source('oddsdb_house', 'oddsdb_house_games')) %}
+        select * from {{ source('oddsdb_house', 'oddsdb_house_games') }}
     {% else %}
         select
             '' as name,

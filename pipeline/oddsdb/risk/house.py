@@ -90,8 +90,9 @@ FEATURED = Stage(
 )
 
 # It is in a database only if it has a name or games. warehouse/build/house_bets.py does its work.
+# Games and stages share their names, so the prefix leaves `house_games` to a user's game.
 HOUSE_GAMES = Stage(
-    name="house_games",
+    name="oddsdb_house",
     summary="The games that the settings list under the house's own names",
     run=lambda inputs: (),
     section=Section(

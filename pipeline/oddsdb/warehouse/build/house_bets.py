@@ -1,4 +1,4 @@
-"""The work of the stage `house_games`: which bets the house's names stand for, and those that no game has built."""
+"""The work of the stage `oddsdb_house`: which bets the house's names stand for, and those that no game has built."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
