@@ -29,6 +29,8 @@ def test_their_tables_views_and_macros_stay_and_ours_work_around_them(cli):
         create table data_dictionary as select 2 as x;
         create table roulette_bets as select 3 as x;
         create table games as select 'chess' as title;
+        create table featured_bets as select 6 as x;
+        create table risk_of_ruin as select 7 as x;
         create macro ruin_within(x) as 4;
         create schema raw; create macro raw.significant(x) as 5;
     """)

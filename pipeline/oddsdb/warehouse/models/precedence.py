@@ -31,10 +31,12 @@ def redirected(sql: str, displaced: Iterable[Name]) -> str:
 
 
 def redirected_chart(sql: str, displaced: Collection[Name]) -> str:
-    """A chart names its relations without ref(), right after FROM or JOIN."""
+    """A chart names its relations without ref(), right after FROM or JOIN, and any alias with AS."""
     for name in displaced:
         if not name.is_macro:
-            sql = re.sub(rf"\b(from|join)\s+{name.name}\b", rf"\1 {private_name(name)} as {name.name}", sql)
+            read = rf"\b(from|join)\s+{name.name}\b"
+            sql = re.sub(rf"{read}(?=\s+as\b)", rf"\1 {private_name(name)}", sql)
+            sql = re.sub(read, rf"\1 {private_name(name)} as {name.name}", sql)
     return redirected(sql, displaced)
 
 
