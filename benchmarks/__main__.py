@@ -7,7 +7,6 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, Measurement
 
-# Peak memory is measured first: a child process starts out with the peak of this one.
 GROUPS = (
     "simulation",
     "audit",

@@ -18,6 +18,13 @@ import duckdb
 from oddsdb.core.sqltext import literal
 
 REPEATS = 3
+# A process starts out with the peak memory of its parent, so a small one stands between us and the command.
+_PRINTS_PEAK = """
+import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
 
 
 @dataclass(frozen=True)
@@ -74,23 +81,21 @@ def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
 
 def oddsdb(*arguments: object, **environment: str) -> Run:
     """Runs the command in a process of its own, start-up included, away from any oddsdb.toml."""
-    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile("w+") as messages:
+    with tempfile.TemporaryDirectory() as empty:
         started = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "oddsdb", *map(str, arguments)],
-            stdout=subprocess.DEVNULL,
-            stderr=messages,
+        finished = subprocess.run(
+            [sys.executable, "-S", "-c", _PRINTS_PEAK, sys.executable, "-m", "oddsdb", *map(str, arguments)],
+            capture_output=True,
+            text=True,
             cwd=empty,
             env=os.environ | environment,
         )
-        _, status, usage = os.wait4(process.pid, 0)
         elapsed = time.perf_counter() - started
-        messages.seek(0)
-        said = messages.read()
-    if os.waitstatus_to_exitcode(status):
-        raise RuntimeError(said)
-    steps = {name: float(took) for name, took in re.findall(r"^  (\w+) +([\d.]+) s$", said, re.MULTILINE)}
-    return Run(elapsed, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), steps)
+    if finished.returncode:
+        raise RuntimeError(finished.stderr)
+    steps = re.findall(r"^  (\w+) +([\d.]+) s$", finished.stderr, re.MULTILINE)
+    peak_mb = int(finished.stdout) / (1e6 if sys.platform == "darwin" else 1e3)
+    return Run(elapsed, peak_mb, {name: float(took) for name, took in steps})
 
 
 def fresh_build(database: Path, *arguments: object, repeats: int = REPEATS, **environment: str) -> Run:
